@@ -1,0 +1,282 @@
+package v1alpha1
+
+import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+// Phase sums a run up.
+type Phase string
+
+// The phases of a run.
+const (
+	PhasePending   Phase = "Pending"
+	PhaseRunning   Phase = "Running"
+	PhasePaused    Phase = "Paused"
+	PhaseSucceeded Phase = "Succeeded"
+	PhaseAbandoned Phase = "Abandoned"
+)
+
+// Finished reports whether the run has ended.
+func (p Phase) Finished() bool { return p == PhaseSucceeded || p == PhaseAbandoned }
+
+// StepPhase sums a step up.
+type StepPhase string
+
+// The phases of a step.
+const (
+	StepPending   StepPhase = "Pending"
+	StepRunning   StepPhase = "Running"
+	StepPaused    StepPhase = "Paused"
+	StepSucceeded StepPhase = "Succeeded"
+	StepSkipped   StepPhase = "Skipped"
+	// StepFailed is a failure that allowFailure let pass.
+	StepFailed StepPhase = "Failed"
+)
+
+// Origin says how a step's result came about.
+type Origin string
+
+// The origins of a result.
+const (
+	// OriginRan means that the step's command ran.
+	OriginRan Origin = "Ran"
+	// OriginReused means that the command ran before the latest resume, which kept its result.
+	OriginReused Origin = "Reused"
+	// OriginImported means that a resume said that the step was done elsewhere.
+	OriginImported Origin = "Imported"
+	// OriginSkipped means that the step's when was false.
+	OriginSkipped Origin = "Skipped"
+	// OriginFailed means that the step failed and allowFailure let it pass.
+	OriginFailed Origin = "Failed"
+	// OriginAnswered means that a person answered the step's question.
+	OriginAnswered Origin = "Answered"
+	// OriginExpired means that nobody answered in time and allowFailure let that pass.
+	OriginExpired Origin = "Expired"
+	// OriginConfirmed means that the step's confirm script found that the effect had happened.
+	OriginConfirmed Origin = "Confirmed"
+)
+
+// Phase returns the phase of a step whose result has this origin.
+func (o Origin) Phase() StepPhase {
+	switch o {
+	case OriginSkipped:
+		return StepSkipped
+	case OriginFailed, OriginExpired:
+		return StepFailed
+	default:
+		return StepSucceeded
+	}
+}
+
+// WorkflowRunStatus is a view of the run's journal. Every list and message in it is bounded.
+type WorkflowRunStatus struct {
+	// ObservedGeneration is the generation of the spec that this status describes.
+	// +optional
+	ObservedGeneration int64 `json:"observedGeneration,omitempty"`
+
+	// Phase is Pending, Running, Paused, Succeeded or Abandoned.
+	// +optional
+	Phase Phase `json:"phase,omitempty"`
+
+	// Reason says why the run is paused or what it waits for.
+	// +optional
+	Reason Reason `json:"reason,omitempty"`
+
+	// Progress counts the steps that have a result, as in 3/5.
+	// +optional
+	Progress string `json:"progress,omitempty"`
+
+	// CurrentStep is the step that is paused, running or about to start.
+	// +optional
+	CurrentStep string `json:"currentStep,omitempty"`
+
+	// Conditions holds Ready, Reconciling, Paused, Stalled and ResumeAccepted.
+	// +listType=map
+	// +listMapKey=type
+	// +optional
+	Conditions []metav1.Condition `json:"conditions,omitempty"`
+
+	// Pauses holds the open pauses, the most pressing first, up to 10.
+	// +listType=atomic
+	// +optional
+	Pauses []Pause `json:"pauses,omitempty"`
+
+	// Plan says what a resume would reuse and run. It is present while a pause is open.
+	// +optional
+	Plan *Plan `json:"plan,omitempty"`
+
+	// Resumes holds the latest 10 verdicts on entries of spec.resume, oldest first.
+	// +listType=atomic
+	// +optional
+	Resumes []Verdict `json:"resumes,omitempty"`
+
+	// Steps holds an entry for each step. Past 200 it holds those nearest the unfinished work.
+	// +listType=atomic
+	// +optional
+	Steps []StepStatus `json:"steps,omitempty"`
+
+	// Spend holds the total of each meter, time included, over all attempts.
+	// +optional
+	Spend map[string]string `json:"spend,omitempty"`
+
+	// Notes holds the latest 10 notes from steps and resumes.
+	// +listType=atomic
+	// +optional
+	Notes []Note `json:"notes,omitempty"`
+
+	// Revision counts the specs that the run has accepted.
+	// +optional
+	Revision int32 `json:"revision,omitempty"`
+
+	// Head is the latest checkpoint that this status reflects.
+	// +optional
+	Head *Head `json:"head,omitempty"`
+
+	// StartedAt is when the first step started.
+	// +optional
+	StartedAt *metav1.Time `json:"startedAt,omitempty"`
+
+	// FinishedAt is when the run succeeded or was abandoned.
+	// +optional
+	FinishedAt *metav1.Time `json:"finishedAt,omitempty"`
+}
+
+// Pause is one reason why the run, or one of its steps, cannot go on.
+type Pause struct {
+	// ID is what an entry of spec.resume names. It is never used twice.
+	ID string `json:"id"`
+	// Reason says what kind of pause this is.
+	Reason Reason `json:"reason"`
+	// Class is Budget, Interrupted or NeedsYou.
+	Class Class `json:"class"`
+	// Step is the paused step. It is absent if the pause is the whole run's.
+	// +optional
+	Step string `json:"step,omitempty"`
+	// Message gives the cause, the end of the log, and the usual way on.
+	Message string `json:"message"`
+	// Since is when the pause began.
+	Since metav1.Time `json:"since"`
+	// Until is when the pause ends by itself.
+	// +optional
+	Until *metav1.Time `json:"until,omitempty"`
+	// Commands holds the ways on. Each runs as printed.
+	// +listType=atomic
+	// +optional
+	Commands []Command `json:"commands,omitempty"`
+}
+
+// Command is one way on from a pause.
+type Command struct {
+	// Purpose says what the command does.
+	Purpose string `json:"purpose"`
+	// Run is a line for a POSIX shell.
+	Run string `json:"run"`
+}
+
+// Plan is what a resume would do under the current spec.
+type Plan struct {
+	// Requires is the option without which a resume would be refused: adopt or fresh.
+	// +optional
+	Requires string `json:"requires,omitempty"`
+	// Reuse names the first 200 steps whose results would stand.
+	// +listType=atomic
+	// +optional
+	Reuse []string `json:"reuse,omitempty"`
+	// Run holds up to 100 steps that would run, those that lose work first.
+	// +listType=atomic
+	// +optional
+	Run []PlannedStep `json:"run,omitempty"`
+	// Remove names the first 100 steps that have work and are no longer in the spec.
+	// +listType=atomic
+	// +optional
+	Remove []string `json:"remove,omitempty"`
+	// ReuseCount counts all the steps whose results would stand.
+	ReuseCount int32 `json:"reuseCount"`
+	// RunCount counts all the steps that would run.
+	RunCount int32 `json:"runCount"`
+}
+
+// PlannedStep is a step that a resume would run.
+type PlannedStep struct {
+	// Step is its name.
+	Step string `json:"step"`
+	// Cause names the field or the upstream step that makes it run, or says that it has not finished.
+	Cause string `json:"cause"`
+	// Again is true if finished or running work of this step would be discarded.
+	// +optional
+	Again bool `json:"again,omitempty"`
+	// ReusedItems counts the items of a fan-out whose results would stand.
+	// +optional
+	ReusedItems int32 `json:"reusedItems,omitempty"`
+}
+
+// Verdict is the judgement of one entry of spec.resume.
+type Verdict struct {
+	// Pause is the id that the entry named.
+	Pause string `json:"pause"`
+	// Accepted says whether the entry took effect.
+	Accepted bool `json:"accepted"`
+	// Reason is Accepted, or why the entry was refused.
+	Reason Reason `json:"reason"`
+	// Message says what the entry did, or names the ways forward.
+	Message string `json:"message"`
+	// By is who asked, as the entry gave it.
+	// +optional
+	By string `json:"by,omitempty"`
+}
+
+// StepStatus is the state of one step. A fan-out is one entry.
+type StepStatus struct {
+	// Name is the step's name.
+	Name string `json:"name"`
+	// Phase is Pending, Running, Paused, Succeeded, Skipped, or Failed for an allowed failure.
+	Phase StepPhase `json:"phase"`
+	// Attempts counts every start of the step's command in this journal, over all items.
+	// +optional
+	Attempts int32 `json:"attempts,omitempty"`
+	// Interruptions counts those of the attempts that were cut short from outside.
+	// +optional
+	Interruptions int32 `json:"interruptions,omitempty"`
+	// Result says how the result came about: Ran, Reused, Imported, Skipped, Failed, Answered,
+	// Expired or Confirmed.
+	// +optional
+	Result Origin `json:"result,omitempty"`
+	// Pod is the pod of the latest attempt.
+	// +optional
+	Pod string `json:"pod,omitempty"`
+	// Items counts the items of a fan-out.
+	// +optional
+	Items *ItemCounts `json:"items,omitempty"`
+}
+
+// ItemCounts counts the items of a fan-out.
+type ItemCounts struct {
+	// Total counts all items.
+	Total int32 `json:"total"`
+	// Done counts those with a result.
+	Done int32 `json:"done"`
+	// Running counts those that run now.
+	// +optional
+	Running int32 `json:"running,omitempty"`
+	// Failed counts those that wait for a resume.
+	// +optional
+	Failed int32 `json:"failed,omitempty"`
+}
+
+// Note is a lesson left by a step or a person.
+type Note struct {
+	// Step is the step that left the note, or whose pause was answered with it.
+	// +optional
+	Step string `json:"step,omitempty"`
+	// By is the person who left it.
+	// +optional
+	By string `json:"by,omitempty"`
+	// Text is the start of the note.
+	Text string `json:"text"`
+}
+
+// Head identifies the end of a journal.
+type Head struct {
+	// Sequence is the number of the checkpoint.
+	Sequence int64 `json:"sequence"`
+	// Digest is its digest.
+	Digest string `json:"digest"`
+}

@@ -1,0 +1,340 @@
+package v1alpha1
+
+import (
+	corev1 "k8s.io/api/core/v1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+)
+
+// Step is one piece of work: a script, a command, or a question to a person.
+// +kubebuilder:validation:XValidation:rule="(has(self.run) ? 1 : 0) + (has(self.command) ? 1 : 0) + (has(self.ask) ? 1 : 0) == 1",message="a step needs exactly one of run, command and ask"
+type Step struct {
+	// Name identifies the step: letters, digits, hyphens and underscores, starting with a letter.
+	// +kubebuilder:validation:Pattern=`^[A-Za-z][A-Za-z0-9_-]*$`
+	// +kubebuilder:validation:MaxLength=63
+	Name string `json:"name"`
+
+	// Run is a script. It uses its own #! line, else bash if the image has it, else sh. A shell
+	// stops at the first error.
+	// +kubebuilder:validation:MinLength=1
+	// +optional
+	Run string `json:"run,omitempty"`
+
+	// Command is a program and its arguments. It needs no shell, and nothing in it is expanded.
+	// +listType=atomic
+	// +kubebuilder:validation:MinItems=1
+	// +optional
+	Command []string `json:"command,omitempty"`
+
+	// Ask pauses until a person answers.
+	// +optional
+	Ask *Ask `json:"ask,omitempty"`
+
+	// Needs names the steps that come first. The default is every step above; [] is none.
+	// +listType=atomic
+	// +optional
+	Needs []string `json:"needs,omitzero"`
+
+	// When is a CEL expression, or true or false. If false the step is skipped: files pass through
+	// and its dependants run. The default is true.
+	// +optional
+	When *apiextensionsv1.JSON `json:"when,omitempty"`
+
+	// With maps variable names to CEL expressions over inputs, earlier steps and item. Each value
+	// is a file in $REPRISE_INPUTS, and a variable when it fits one. An ask shows them with its question.
+	// +kubebuilder:validation:MaxProperties=256
+	// +optional
+	With map[string]string `json:"with,omitempty"`
+
+	// Outputs declares files that the step must write in $REPRISE_OUTPUTS.
+	// +listType=map
+	// +listMapKey=name
+	// +kubebuilder:validation:MaxItems=256
+	// +optional
+	Outputs []Output `json:"outputs,omitempty"`
+
+	// ForEach runs the step once for each item of a list.
+	// +optional
+	ForEach *ForEach `json:"forEach,omitempty"`
+
+	// AllowFailure goes on when the step's attempts are used up: its input files pass through and
+	// its dependants run.
+	// +optional
+	AllowFailure bool `json:"allowFailure,omitempty"`
+
+	// Effect marks a step that changes the outside world. Once started, it runs again only if
+	// confirm denies that it happened or a resume lists it in repeat.
+	// +optional
+	Effect bool `json:"effect,omitempty"`
+
+	// Confirm is a script that prints yes or no: did this effect happen?
+	// +optional
+	Confirm string `json:"confirm,omitempty"`
+
+	Settings `json:",inline"`
+}
+
+// Settings are what a step can take from spec.defaults.
+type Settings struct {
+	// Image is the container image. Its entrypoint is not used.
+	// +kubebuilder:validation:MinLength=1
+	// +optional
+	Image string `json:"image,omitempty"`
+
+	// ImagePullPolicy is as for a container.
+	// +kubebuilder:validation:Enum=Always;IfNotPresent;Never
+	// +optional
+	ImagePullPolicy corev1.PullPolicy `json:"imagePullPolicy,omitempty"`
+
+	// Env is as for a container, but a value arrives byte for byte: $(NAME) is not expanded.
+	// +listType=atomic
+	// +optional
+	Env []corev1.EnvVar `json:"env,omitempty"`
+
+	// EnvFrom is as for a container.
+	// +listType=atomic
+	// +optional
+	EnvFrom []corev1.EnvFromSource `json:"envFrom,omitempty"`
+
+	// Resources is as for a container. Changing it invalidates nothing.
+	// +optional
+	Resources *corev1.ResourceRequirements `json:"resources,omitempty"`
+
+	// VolumeMounts mounts volumes from pod.volumes. What they hold is not saved.
+	// +listType=atomic
+	// +optional
+	VolumeMounts []corev1.VolumeMount `json:"volumeMounts,omitempty"`
+
+	// SecurityContext is as for a container.
+	// +optional
+	SecurityContext *corev1.SecurityContext `json:"securityContext,omitempty"`
+
+	// Timeout limits each attempt's command. The default is no limit.
+	// +optional
+	Timeout Duration `json:"timeout,omitempty"`
+
+	// Retry starts further attempts without a resume. The default is one attempt.
+	// +optional
+	Retry *Retry `json:"retry,omitempty"`
+
+	// PauseOn turns an exit code or a line of the log into a pause. The first rule that matches
+	// applies, and a step's own come before the defaults.
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=32
+	// +optional
+	PauseOn []PauseRule `json:"pauseOn,omitempty"`
+
+	// Requires names programs that the image must have. They are looked for before any step runs.
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=64
+	// +kubebuilder:validation:items:MinLength=1
+	// +optional
+	Requires []string `json:"requires,omitempty"`
+
+	// Pod holds the settings of the step's pod.
+	// +optional
+	Pod *Pod `json:"pod,omitempty"`
+}
+
+// Pod holds the usual settings of a pod.
+type Pod struct {
+	// Reuse lets a later step run in this pod when it could not tell. The default is true.
+	// +optional
+	Reuse *bool `json:"reuse,omitempty"`
+
+	// StartDeadline is how long a scheduled pod may be unable to start before the run pauses. The
+	// default is 5m.
+	// +optional
+	StartDeadline Duration `json:"startDeadline,omitempty"`
+
+	// ServiceAccountName gives the step that account's API token. By default it has none.
+	// +optional
+	ServiceAccountName string `json:"serviceAccountName,omitempty"`
+
+	// Volumes is as for a pod.
+	// +listType=atomic
+	// +optional
+	Volumes []corev1.Volume `json:"volumes,omitempty"`
+
+	// Sidecars are containers that are ready before the step begins and end with it.
+	// +listType=atomic
+	// +optional
+	Sidecars []corev1.Container `json:"sidecars,omitempty"`
+
+	// NodeSelector is as for a pod.
+	// +optional
+	NodeSelector map[string]string `json:"nodeSelector,omitempty"`
+
+	// Affinity is as for a pod.
+	// +optional
+	Affinity *corev1.Affinity `json:"affinity,omitempty"`
+
+	// Tolerations is as for a pod.
+	// +listType=atomic
+	// +optional
+	Tolerations []corev1.Toleration `json:"tolerations,omitempty"`
+
+	// TopologySpreadConstraints is as for a pod.
+	// +listType=atomic
+	// +optional
+	TopologySpreadConstraints []corev1.TopologySpreadConstraint `json:"topologySpreadConstraints,omitempty"`
+
+	// SchedulerName is as for a pod.
+	// +optional
+	SchedulerName string `json:"schedulerName,omitempty"`
+
+	// RuntimeClassName is as for a pod.
+	// +optional
+	RuntimeClassName *string `json:"runtimeClassName,omitempty"`
+
+	// PriorityClassName is as for a pod.
+	// +optional
+	PriorityClassName string `json:"priorityClassName,omitempty"`
+
+	// SecurityContext is as for a pod.
+	// +optional
+	SecurityContext *corev1.PodSecurityContext `json:"securityContext,omitempty"`
+
+	// ImagePullSecrets is as for a pod.
+	// +listType=atomic
+	// +optional
+	ImagePullSecrets []corev1.LocalObjectReference `json:"imagePullSecrets,omitempty"`
+
+	// TerminationGracePeriodSeconds is the time that a stopped step has to end and have its files
+	// saved. The default is 30.
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=86400
+	// +optional
+	TerminationGracePeriodSeconds *int64 `json:"terminationGracePeriodSeconds,omitempty"`
+
+	// Labels are put on the pod.
+	// +optional
+	Labels map[string]string `json:"labels,omitempty"`
+
+	// Annotations are put on the pod.
+	// +optional
+	Annotations map[string]string `json:"annotations,omitempty"`
+}
+
+// Output is a file that a step must write in $REPRISE_OUTPUTS.
+type Output struct {
+	// Name is the name of the file.
+	// +kubebuilder:validation:Pattern=`^[A-Za-z0-9_][A-Za-z0-9_.-]*$`
+	// +kubebuilder:validation:MaxLength=128
+	Name string `json:"name"`
+
+	// Type says how expressions see the value; lines is a list of the lines that are not empty.
+	// The default is string.
+	// +kubebuilder:validation:Enum=string;number;boolean;json;lines
+	// +optional
+	Type string `json:"type,omitempty"`
+
+	// Choices lists the values that a string, a number or each line may have.
+	// +listType=atomic
+	// +optional
+	Choices []string `json:"choices,omitempty"`
+}
+
+// ForEach makes one visit of a step for each item. Each is retried and reused alone.
+type ForEach struct {
+	// Items is a list, or a CEL expression that gives one, of up to 50,000 items.
+	Items apiextensionsv1.JSON `json:"items"`
+
+	// Key is a CEL expression over item that names it. The default is the item itself, or a digest
+	// if it is a list, an object or long text. Keys must differ.
+	// +optional
+	Key string `json:"key,omitempty"`
+
+	// Parallelism is the most items that run at once. The default is 100.
+	// +kubebuilder:validation:Minimum=1
+	// +optional
+	Parallelism int32 `json:"parallelism,omitempty"`
+
+	// MaxFailures pauses the step as soon as this many items have failed. By default the others
+	// run first.
+	// +kubebuilder:validation:Minimum=1
+	// +optional
+	MaxFailures int32 `json:"maxFailures,omitempty"`
+}
+
+// Ask is a question to a person. The reply becomes the outputs choice and answer.
+type Ask struct {
+	// Question is shown in the pause.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=2048
+	Question string `json:"question"`
+
+	// Choices lists the possible replies. Without it the reply is free text.
+	// +listType=set
+	// +kubebuilder:validation:MaxItems=16
+	// +kubebuilder:validation:items:MinLength=1
+	// +kubebuilder:validation:items:MaxLength=256
+	// +optional
+	Choices []string `json:"choices,omitempty"`
+
+	// Timeout is how long the question stands. Expiry fails the step; with allowFailure the run
+	// goes on with the output expired set to true. The default is no limit.
+	// +optional
+	Timeout Duration `json:"timeout,omitempty"`
+}
+
+// Retry says when a step starts again by itself.
+type Retry struct {
+	// Attempts is how many attempts may fail, the first included, before the run pauses. The
+	// default is 1.
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=1000
+	// +optional
+	Attempts int32 `json:"attempts,omitempty"`
+
+	// Backoff is the wait after the first failure. It doubles with each one, up to maxBackoff. The
+	// default is 1s.
+	// +optional
+	Backoff Duration `json:"backoff,omitempty"`
+
+	// MaxBackoff is the longest wait. The default is 5m, or backoff if that is longer.
+	// +optional
+	MaxBackoff Duration `json:"maxBackoff,omitempty"`
+
+	// ExitCodes retries only failures with one of these codes. By default every failure is retried.
+	// +listType=atomic
+	// +kubebuilder:validation:items:Minimum=1
+	// +kubebuilder:validation:items:Maximum=255
+	// +optional
+	ExitCodes []int32 `json:"exitCodes,omitempty"`
+
+	// Interruptions is how often the step restarts after its pod was evicted, preempted or
+	// deleted. These use no attempt. The default is 3.
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=1000
+	// +optional
+	Interruptions *int32 `json:"interruptions,omitempty"`
+}
+
+// PauseRule recognises an ending that calls for a pause and not a retry. If it has both match and
+// exitCodes, both must hold.
+type PauseRule struct {
+	// Match is a regular expression (RE2), looked for in the last 4 KiB of the log.
+	// +kubebuilder:validation:MaxLength=1024
+	// +optional
+	Match string `json:"match,omitempty"`
+
+	// ExitCodes lists exit codes.
+	// +listType=atomic
+	// +kubebuilder:validation:items:Minimum=0
+	// +kubebuilder:validation:items:Maximum=255
+	// +optional
+	ExitCodes []int32 `json:"exitCodes,omitempty"`
+
+	// Reason is the reason of the pause. The default is Budget.
+	// +kubebuilder:validation:Enum=Budget;EnvironmentFault;StepFailed
+	// +optional
+	Reason Reason `json:"reason,omitempty"`
+
+	// Wait makes a Budget pause end by itself after this long. By default it waits for a resume.
+	// +optional
+	Wait Duration `json:"wait,omitempty"`
+
+	// Always also reads attempts that exit with 0.
+	// +optional
+	Always bool `json:"always,omitempty"`
+}

@@ -1,0 +1,224 @@
+package v1alpha1
+
+import (
+	"encoding/json"
+
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
+
+// WorkflowRun is one run of a list of steps. When it cannot go on it pauses and says why; after an
+// entry in spec.resume only the unfinished work runs.
+// +kubebuilder:object:root=true
+// +kubebuilder:subresource:status
+// +kubebuilder:resource:shortName=wfr,categories=reprise
+// +kubebuilder:printcolumn:name="Phase",type=string,JSONPath=`.status.phase`
+// +kubebuilder:printcolumn:name="Progress",type=string,JSONPath=`.status.progress`
+// +kubebuilder:printcolumn:name="Step",type=string,JSONPath=`.status.currentStep`
+// +kubebuilder:printcolumn:name="Reason",type=string,JSONPath=`.status.reason`
+// +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
+// +kubebuilder:validation:XValidation:rule="self.metadata.name.size() <= 63",message="metadata.name may have at most 63 characters, because it labels the run's pods and checkpoints"
+type WorkflowRun struct {
+	metav1.TypeMeta   `json:",inline"`
+	metav1.ObjectMeta `json:"metadata,omitempty"`
+
+	// Spec says what to run, and answers pauses.
+	Spec WorkflowRunSpec `json:"spec"`
+	// Status is a view of the run's checkpoints.
+	// +kubebuilder:default={observedGeneration: -1}
+	// +optional
+	Status WorkflowRunStatus `json:"status,omitzero"`
+}
+
+// WorkflowRunList is a list of runs.
+// +kubebuilder:object:root=true
+type WorkflowRunList struct {
+	metav1.TypeMeta `json:",inline"`
+	metav1.ListMeta `json:"metadata,omitempty"`
+	Items           []WorkflowRun `json:"items"`
+}
+
+// WorkflowRunSpec is a workflow and the controls that act on its run.
+// +kubebuilder:validation:XValidation:rule="(has(self.defaults) && has(self.defaults.image)) || self.steps.all(s, has(s.image) || has(s.ask))",message="a step has no image: set its image, or spec.defaults.image"
+type WorkflowRunSpec struct {
+	Workflow `json:",inline"`
+	Controls `json:",inline"`
+
+	// Unreadable is why the stored spec could not be decoded. It is never stored.
+	Unreadable string `json:"-"`
+}
+
+// UnmarshalJSON never fails. The schema admits a few values that Go's types do not, such as the
+// quantity 1e1.5, and an error here would stop the watch that serves every other run.
+func (s *WorkflowRunSpec) UnmarshalJSON(data []byte) error {
+	*s = WorkflowRunSpec{}
+	for _, part := range []any{&s.Workflow, &s.Controls} {
+		if err := json.Unmarshal(data, part); err != nil {
+			s.Unreadable = err.Error()
+		}
+	}
+	return nil
+}
+
+// Workflow is the part of a spec that the journal records. An edit to it is accepted whole or not at all.
+type Workflow struct {
+	// Inputs holds any JSON values, which expressions read as inputs.NAME. They are fixed once the
+	// run has started.
+	// +kubebuilder:validation:MaxProperties=1000
+	// +optional
+	Inputs map[string]apiextensionsv1.JSON `json:"inputs,omitempty"`
+
+	// Defaults holds settings for every step. A step's own settings win, and lists merge by name.
+	// +optional
+	Defaults *Settings `json:"defaults,omitempty"`
+
+	// Steps run in this order unless they say otherwise in needs.
+	// +listType=map
+	// +listMapKey=name
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=5000
+	Steps []Step `json:"steps"`
+
+	// Parallelism is the most attempts that run at once. The default is no limit.
+	// +kubebuilder:validation:Minimum=1
+	// +optional
+	Parallelism int32 `json:"parallelism,omitempty"`
+
+	// Budget holds limits by meter. The meter "time" takes a duration and counts while any step
+	// runs; others take a number and count what steps report with "reprise usage". At a limit
+	// nothing new starts. The default is no limit.
+	// +kubebuilder:validation:MaxProperties=32
+	// +optional
+	Budget map[string]apiextensionsv1.JSON `json:"budget,omitempty"`
+
+	// Workspace says which files pass from step to step.
+	// +optional
+	Workspace *Workspace `json:"workspace,omitempty"`
+}
+
+// Controls is the part of a spec that acts on a run at once, whatever becomes of an edit.
+type Controls struct {
+	// Resume holds answers to pauses. Each entry is judged once, and its verdict appears in
+	// status.resumes. Applying it again, reverting it or removing it does nothing.
+	// +listType=map
+	// +listMapKey=pause
+	// +kubebuilder:validation:MaxItems=100
+	// +optional
+	Resume []Resume `json:"resume,omitempty"`
+
+	// Suspend holds new starts until it is unset. Running steps go on to their end.
+	// +optional
+	Suspend bool `json:"suspend,omitempty"`
+
+	// Stop names steps to stop now and hold until they are taken off this list. That uses no attempt.
+	// +listType=set
+	// +kubebuilder:validation:MaxItems=1000
+	// +kubebuilder:validation:items:MaxLength=63
+	// +optional
+	Stop []string `json:"stop,omitempty"`
+
+	// AbandonAfter gives the run up once it has been stalled for this long; 0s suits CI. Waiting
+	// for a budget, an answer or the end of a suspension does not count. The default is never.
+	// +optional
+	AbandonAfter Duration `json:"abandonAfter,omitempty"`
+
+	// TTLAfterFinished deletes the run this long after it succeeded or was abandoned. Its
+	// checkpoints stay for the retention period. The default is never.
+	// +optional
+	TTLAfterFinished Duration `json:"ttlAfterFinished,omitempty"`
+}
+
+// Workspace says which files are saved.
+type Workspace struct {
+	// Exclude holds gitignore patterns. What they match is not saved and reaches no other step.
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=256
+	// +kubebuilder:validation:items:MaxLength=1024
+	// +optional
+	Exclude []string `json:"exclude,omitempty"`
+
+	// SizeLimit is the most that a step may leave in the workspace, less what is excluded. The
+	// default is 50Gi.
+	// +optional
+	SizeLimit *resource.Quantity `json:"sizeLimit,omitempty"`
+}
+
+// Resume answers one pause. With no option it runs the paused step again under the current spec,
+// with a new allowance of attempts.
+type Resume struct {
+	// Pause is the id of the pause, from status.pauses.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=128
+	Pause string `json:"pause"`
+
+	// Adopt accepts an edit that discards finished or running work. status.plan shows which.
+	// +optional
+	Adopt bool `json:"adopt,omitempty"`
+
+	// From runs this step again, on its dependencies' files, and everything after it.
+	// +kubebuilder:validation:MaxLength=63
+	// +optional
+	From string `json:"from,omitempty"`
+
+	// Fresh starts over. History, spend and the record of effects stay.
+	// +optional
+	Fresh bool `json:"fresh,omitempty"`
+
+	// KeepFiles continues from the files that the paused attempt saved last.
+	// +optional
+	KeepFiles bool `json:"keepFiles,omitempty"`
+
+	// Repeat names effects that may run once more.
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=1000
+	// +kubebuilder:validation:items:MaxLength=63
+	// +optional
+	Repeat []string `json:"repeat,omitempty"`
+
+	// Prefer names the step, or step[item], whose side wins a workspace conflict.
+	// +kubebuilder:validation:MaxLength=512
+	// +optional
+	Prefer string `json:"prefer,omitempty"`
+
+	// Choice answers an ask that has choices.
+	// +kubebuilder:validation:MaxLength=256
+	// +optional
+	Choice string `json:"choice,omitempty"`
+
+	// Answer is free text in reply to an ask.
+	// +kubebuilder:validation:MaxLength=65536
+	// +optional
+	Answer string `json:"answer,omitempty"`
+
+	// Import says that the paused step was done elsewhere.
+	// +optional
+	Import *Import `json:"import,omitempty"`
+
+	// Abandon stops the run's pods and ends it for good.
+	// +optional
+	Abandon bool `json:"abandon,omitempty"`
+
+	// Note is kept in the record and given to later attempts.
+	// +kubebuilder:validation:MaxLength=4096
+	// +optional
+	Note string `json:"note,omitempty"`
+
+	// By says who asks.
+	// +kubebuilder:validation:MaxLength=256
+	// +optional
+	By string `json:"by,omitempty"`
+}
+
+// Import is the result of a step that was done elsewhere. It stays marked as imported.
+type Import struct {
+	// Source says where or by whom the work was done.
+	// +kubebuilder:validation:MinLength=1
+	// +kubebuilder:validation:MaxLength=1024
+	Source string `json:"source"`
+
+	// Outputs must meet the step's declared outputs.
+	// +kubebuilder:validation:MaxProperties=256
+	// +optional
+	Outputs map[string]apiextensionsv1.JSON `json:"outputs,omitempty"`
+}

@@ -1,0 +1,78 @@
+// Package content names bytes by their digest. It is the vocabulary that the journal, the
+// store and the runner share.
+package content
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"regexp"
+)
+
+// MaxBlobSize is the size of the largest blob that a Store accepts.
+const MaxBlobSize = 64 << 20
+
+var (
+	// ErrMissing reports that a store answered and does not hold the blob.
+	ErrMissing = errors.New("stored data is missing")
+	// ErrCorrupt reports bytes that do not match their digest or cannot be decoded.
+	ErrCorrupt = errors.New("stored data is damaged")
+)
+
+// Digest is a SHA-256 sum in lower-case hexadecimal.
+type Digest string
+
+var digestPattern = regexp.MustCompile(`^[0-9a-f]{64}$`)
+
+// Sum returns the digest of data.
+func Sum(data []byte) Digest {
+	sum := sha256.Sum256(data)
+	return Digest(hex.EncodeToString(sum[:]))
+}
+
+// Valid reports whether d is well formed, and so safe in a path.
+func (d Digest) Valid() bool { return digestPattern.MatchString(string(d)) }
+
+// Ref names one blob. The zero Ref names nothing.
+type Ref struct {
+	Digest Digest `json:"digest"`
+	Size   int64  `json:"size"`
+}
+
+// RefOf returns the name of data.
+func RefOf(data []byte) Ref { return Ref{Digest: Sum(data), Size: int64(len(data))} }
+
+// IsZero reports whether r names nothing.
+func (r Ref) IsZero() bool { return r == Ref{} }
+
+// Verify returns ErrCorrupt unless data is what r names.
+func (r Ref) Verify(data []byte) error {
+	if RefOf(data) != r {
+		return fmt.Errorf("blob %s: %w", r.Digest, ErrCorrupt)
+	}
+	return nil
+}
+
+// Reader reads the blobs of one journal.
+type Reader interface {
+	// ReadRange returns part of a blob, unverified. A blob that ends early is ErrCorrupt.
+	ReadRange(ctx context.Context, blob Digest, offset, length int64) ([]byte, error)
+}
+
+// Store holds the blobs of one journal. It is safe for concurrent use.
+type Store interface {
+	Reader
+	// Put returns once data is durable. It does not keep the slice.
+	Put(ctx context.Context, data []byte) (Ref, error)
+}
+
+// Read returns a whole blob, verified.
+func Read(ctx context.Context, from Reader, ref Ref) ([]byte, error) {
+	data, err := from.ReadRange(ctx, ref.Digest, 0, ref.Size)
+	if err != nil {
+		return nil, err
+	}
+	return data, ref.Verify(data)
+}

@@ -1,0 +1,37 @@
+package content
+
+import (
+	"context"
+	"unicode/utf8"
+)
+
+// MaxInline is the size up to which text travels inside a checkpoint instead of a blob.
+const MaxInline = 1 << 10
+
+// Value is an output or a log: short text in place, anything else in a blob.
+type Value struct {
+	Text string `json:"text,omitempty"`
+	Blob Ref    `json:"blob,omitzero"`
+	// Secret marks a value that holds a Secret's value. It is always in a blob and never shown.
+	Secret bool `json:"secret,omitempty"`
+}
+
+// NewValue keeps data in place if it may stand in a checkpoint, and stores it otherwise.
+func NewValue(ctx context.Context, to Store, data []byte, secret bool) (Value, error) {
+	if len(data) <= MaxInline && utf8.Valid(data) && !secret {
+		return Value{Text: string(data)}, nil
+	}
+	ref, err := to.Put(ctx, data)
+	return Value{Blob: ref, Secret: secret}, err
+}
+
+// Bytes returns the value's content.
+func (v Value) Bytes(ctx context.Context, from Reader) ([]byte, error) {
+	if v.Blob.IsZero() {
+		return []byte(v.Text), nil
+	}
+	return Read(ctx, from, v.Blob)
+}
+
+// Size returns the length of the value's content.
+func (v Value) Size() int64 { return int64(len(v.Text)) + v.Blob.Size }

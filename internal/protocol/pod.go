@@ -1,0 +1,43 @@
+package protocol
+
+import (
+	"fmt"
+	"time"
+)
+
+const (
+	// ConfigVariable is the environment variable that holds a runner's Config as JSON.
+	ConfigVariable = "REPRISE_RUNNER"
+	// SecretPrefix starts the names of variables that repeat a Secret's values for the runner to
+	// mask. The step does not see them.
+	SecretPrefix = "REPRISE_MASK_"
+)
+
+// Config is what a pod tells its runner.
+type Config struct {
+	// Gateways holds host:port addresses of the one gateway, to be tried in turn.
+	Gateways []string `json:"gateways"`
+	// CA is the PEM certificate that signed the gateway's.
+	CA string `json:"ca"`
+	// TokenFile holds the pod's token, which the kubelet renews.
+	TokenFile string `json:"tokenFile"`
+	// Root is an empty folder that belongs to the pod, for the workspace and all else that a step is given.
+	Root string `json:"root"`
+	// Scratch lists other folders that belong to the pod and are emptied between steps.
+	Scratch []string `json:"scratch,omitempty"`
+	// SecretPaths lists files and folders whose contents are masked.
+	SecretPaths []string `json:"secretPaths,omitempty"`
+	// TerminationLog is the file that the kubelet copies into the pod's status.
+	TerminationLog string `json:"terminationLog,omitempty"`
+	// Grace is the time from SIGTERM to SIGKILL when the pod is deleted.
+	Grace time.Duration `json:"grace"`
+	// SharedHost says that the runner is an ordinary process with no root filesystem of its own.
+	// It then touches nothing outside Root and Scratch.
+	SharedHost bool `json:"sharedHost,omitempty"`
+}
+
+// SucceededMessage is what a runner writes to its termination log between a command's success
+// and its report, so that a pod which dies in between is not taken for unfinished work.
+func SucceededMessage(attempt AttemptID) string {
+	return fmt.Sprintf("the command of attempt %d succeeded", attempt)
+}

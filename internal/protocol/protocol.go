@@ -1,0 +1,207 @@
+// Package protocol is what a runner and the gateway say to each other. The runner links it, so it
+// imports nothing from Kubernetes. Fields are only ever added: a runner of the previous release
+// must be able to finish its attempt.
+package protocol
+
+import (
+	"time"
+
+	"github.com/reprise-dev/reprise/internal/content"
+)
+
+// Routes, as net/http patterns. Every request carries the pod's token as a bearer token and the
+// runner's session in SessionHeader.
+//
+// A runner repeats a request after a network error, 401, 429 or any 5xx. 403 is final and means
+// that the gateway has no use for this runner. On a blob, 404 is content.ErrMissing and 416 is
+// content.ErrCorrupt. The body of an error is one line of text.
+const (
+	// RouteSync takes a Sync and answers with a Reply.
+	RouteSync = "POST /v1/sync"
+	// RouteProgress takes a Progress and answers 204 once it is journalled.
+	RouteProgress = "POST /v1/progress"
+	// RoutePutBlob stores the body, which must match the digest, and answers 204 once it is durable.
+	RoutePutBlob = "PUT /v1/blobs/{digest}"
+	// RouteGetBlob returns the bytes named by the query parameters offset and length.
+	RouteGetBlob = "GET /v1/blobs/{digest}"
+	// RoutePutLog stores the part of a running attempt's log that starts at a byte offset,
+	// replacing an earlier part at that offset. The parts in order are the log so far.
+	RoutePutLog = "PUT /v1/logs/{attempt}/{offset}"
+)
+
+const (
+	// SessionHeader carries a random secret that only the runner's process knows. A step can read
+	// the pod's token, so the token alone speaks for nobody.
+	SessionHeader = "Reprise-Session"
+	// ServerName is the name in the gateway's certificate, whatever its address.
+	ServerName = "gateway.reprise.dev"
+	// Audience is the audience of a pod's token.
+	Audience = "reprise.dev/gateway"
+	// HoldLimit is how long the gateway holds a request before it asks the runner to repeat it.
+	HoldLimit = 20 * time.Second
+)
+
+// Limits on what one attempt may report.
+const (
+	MaxOutputs     = 256
+	MaxOutputSize  = 32 << 20
+	MaxOutputsSize = 64 << 20
+	MaxNotes       = 50
+	MaxNoteSize    = 4 << 10
+	MaxMeters      = 32
+	MaxMessageSize = 1 << 10
+	MaxTailSize    = 4 << 10
+	// LogHeadSize and LogTailSize are the parts of a long log that are kept.
+	LogHeadSize = 12 << 20
+	LogTailSize = 4 << 20
+)
+
+// AttemptID identifies an attempt within its journal: the position of the event that started it.
+type AttemptID int64
+
+// Sync reports the runner's last attempt, if it has had one, and asks for the next. The runner
+// repeats it unchanged, but for Leaving, until the reply assigns work or dismisses it.
+type Sync struct {
+	Report *Report `json:"report,omitempty"`
+	// Leaving says that the runner takes no more work: the next step could tell that its pod was
+	// used, or the pod is shutting down.
+	Leaving bool `json:"leaving,omitempty"`
+}
+
+// Reply answers a Sync. Either field implies that the Sync's report is journalled; with neither,
+// the runner repeats the Sync at once.
+type Reply struct {
+	Assignment *Assignment `json:"assignment,omitempty"`
+	Dismissed  bool        `json:"dismissed,omitempty"`
+}
+
+// Assignment is one attempt, already journalled. With neither Script nor Command it only checks
+// Requires.
+type Assignment struct {
+	Attempt AttemptID `json:"attempt"`
+	// Title names the attempt to people, in the pod's own log.
+	Title   string   `json:"title"`
+	Script  string   `json:"script,omitempty"`
+	Command []string `json:"command,omitempty"`
+	// Requires lists programs that must be on the step's PATH.
+	Requires []string `json:"requires,omitempty"`
+	// Env holds NAME=value pairs, which win over the container's environment.
+	Env []string `json:"env,omitempty"`
+	// Inputs holds the `with` values: each a file, and a variable too when it fits one.
+	Inputs map[string][]byte `json:"inputs,omitempty"`
+	// Outputs is the contract that a successful command must meet.
+	Outputs []Output `json:"outputs,omitempty"`
+	// Timeout limits the command alone. Zero is no limit.
+	Timeout time.Duration `json:"timeout,omitempty"`
+
+	// Files is the tree to start from. Zero is an empty workspace.
+	Files content.Ref `json:"files,omitzero"`
+	// Exclude holds gitignore patterns for paths that are not saved.
+	Exclude []string `json:"exclude,omitempty"`
+	// SizeLimit is the most bytes that a saved workspace may hold.
+	SizeLimit int64 `json:"sizeLimit,omitempty"`
+	// DiscardFiles says that the attempt's changes to the workspace are not saved.
+	DiscardFiles bool `json:"discardFiles,omitempty"`
+	// Verdict asks for the last line of standard output in the report.
+	Verdict bool `json:"verdict,omitempty"`
+	// LastInPod says that the pod will not be reused, so the runner need not examine it.
+	LastInPod bool `json:"lastInPod,omitempty"`
+
+	IdempotencyKey string  `json:"idempotencyKey,omitempty"`
+	Context        Context `json:"context"`
+}
+
+// Context becomes the file $REPRISE_CONTEXT, in which the values of Last.Outputs are plain strings.
+type Context struct {
+	Run  string `json:"run"`
+	Step string `json:"step"`
+	Item string `json:"item,omitempty"`
+	// Attempt counts the attempts of this visit from 1.
+	Attempt int          `json:"attempt"`
+	Last    *LastAttempt `json:"last,omitempty"`
+	Notes   []Note       `json:"notes,omitempty"`
+}
+
+// LastAttempt tells an attempt how the one before it ended.
+type LastAttempt struct {
+	Error    string                   `json:"error"`
+	ExitCode int                      `json:"exitCode,omitempty"`
+	LogTail  string                   `json:"logTail,omitempty"`
+	Outputs  map[string]content.Value `json:"outputs,omitempty"`
+}
+
+// Note is a lesson left by a step or a person.
+type Note struct {
+	Step string `json:"step,omitempty"`
+	By   string `json:"by,omitempty"`
+	Text string `json:"text"`
+}
+
+// Progress is all that an attempt has declared so far. Each one replaces the one before.
+type Progress struct {
+	Attempt AttemptID `json:"attempt"`
+	// Serial grows with each change, so that a late or repeated Progress is recognised.
+	Serial int `json:"serial,omitempty"`
+	// Usage holds this attempt's totals by meter.
+	Usage map[string]float64 `json:"usage,omitempty"`
+	Notes []string           `json:"notes,omitempty"`
+	// SavePoint is the tree at the last `reprise save`.
+	SavePoint *content.Ref `json:"savePoint,omitempty"`
+	// Succeeded says that the command has exited with 0 and its files are on their way.
+	Succeeded bool `json:"succeeded,omitempty"`
+}
+
+// Outcome says how an attempt ended.
+type Outcome string
+
+// The outcomes that a runner reports.
+const (
+	// Succeeded means exit 0, the outputs meet their contract, and the files are saved.
+	Succeeded Outcome = "Succeeded"
+	// Failed means another exit code, or a signal (128 plus its number).
+	Failed Outcome = "Failed"
+	// TimedOut means that the runner stopped the command at its timeout.
+	TimedOut Outcome = "TimedOut"
+	// OutOfMemory means that the command failed and the kernel killed one of its processes.
+	OutOfMemory Outcome = "OutOfMemory"
+	// BadOutputs means exit 0 with outputs that break their contract or a limit.
+	BadOutputs Outcome = "BadOutputs"
+	// Unsaved means exit 0, but the files could not be saved: too large, unreadable, or no time left.
+	Unsaved Outcome = "Unsaved"
+	// Interrupted means that the pod was told to stop while the command ran, whatever it exited with.
+	Interrupted Outcome = "Interrupted"
+	// MissingProgram means that a required program, the shell or the command does not exist, so
+	// the command never began.
+	MissingProgram Outcome = "MissingProgram"
+	// Unprepared means that the files or inputs could not be put in place, so the command never began.
+	Unprepared Outcome = "Unprepared"
+	// Returned means that the pod was told to stop before the command began.
+	Returned Outcome = "Returned"
+)
+
+// Report ends an attempt. Every blob that it names is durable, and its text is masked.
+type Report struct {
+	Progress
+	Outcome  Outcome `json:"outcome"`
+	ExitCode int     `json:"exitCode,omitempty"`
+	// Message gives the cause as a clause, such as "exit code 3", unless the outcome is Succeeded.
+	Message string `json:"message,omitempty"`
+	// Duration is how long the command ran.
+	Duration time.Duration `json:"duration,omitempty"`
+	// Files is the tree that the attempt left, or nil if none was saved.
+	Files *content.Ref `json:"files,omitempty"`
+	// Outputs holds what the command wrote, also when it failed.
+	Outputs map[string]content.Value `json:"outputs,omitempty"`
+	// Log is the whole log, capped. LogTail is its end, as valid UTF-8.
+	Log     content.Value `json:"log,omitzero"`
+	LogTail string        `json:"logTail,omitempty"`
+	// Pause is set if the step called `reprise pause`.
+	Pause   *PauseRequest `json:"pause,omitempty"`
+	Verdict string        `json:"verdict,omitempty"`
+}
+
+// PauseRequest is a step's own wish to pause.
+type PauseRequest struct {
+	Message string    `json:"message,omitempty"`
+	Until   time.Time `json:"until,omitzero"`
+}
