@@ -26,7 +26,7 @@ type WorkflowRun struct {
 	// Spec says what to run, and answers pauses.
 	Spec WorkflowRunSpec `json:"spec"`
 	// Status is a view of the run's checkpoints.
-	// +kubebuilder:default={observedGeneration: -1}
+	// +kubebuilder:default={"observedGeneration":-1}
 	// +optional
 	Status WorkflowRunStatus `json:"status,omitzero"`
 }
