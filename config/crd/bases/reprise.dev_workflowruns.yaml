@@ -59,6 +59,7 @@ spec:
                 type: string
               budget:
                 additionalProperties:
+                  nullable: true
                   x-kubernetes-preserve-unknown-fields: true
                 description: |-
                   Budget holds limits by meter. The meter "time" takes a duration and counts while any step
@@ -2689,6 +2690,7 @@ spec:
                 type: object
               inputs:
                 additionalProperties:
+                  nullable: true
                   x-kubernetes-preserve-unknown-fields: true
                 description: |-
                   Inputs holds any JSON values, which expressions read as inputs.NAME. They are fixed once the
@@ -2743,6 +2745,7 @@ spec:
                       properties:
                         outputs:
                           additionalProperties:
+                            nullable: true
                             x-kubernetes-preserve-unknown-fields: true
                           description: Outputs must meet the step's declared outputs.
                           maxProperties: 256

@@ -1,0 +1,12 @@
+apiVersion: v1
+kind: Service
+metadata:
+  name: reprise-gateway
+  namespace: {{ .Release.Namespace }}
+  labels: {{- include "reprise.labels" . | nindent 4 }}
+spec:
+  selector: {{- include "reprise.selector" . | nindent 4 }}
+  ports:
+    - name: https
+      port: 8443
+      targetPort: gateway
