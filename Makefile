@@ -1,0 +1,99 @@
+SHELL := bash
+.SHELLFLAGS := -euo pipefail -c
+.DELETE_ON_ERROR:
+
+# Tests, programs and the image compile with the same flags, so they share one build cache.
+export CGO_ENABLED := 0
+
+CHART := charts/reprise
+VERSION ?= $(shell sed -n 's/^appVersion: //p' $(CHART)/Chart.yaml)
+IMAGE ?= reprise
+ARCH ?= $(shell go env GOARCH)
+ARCHIVE := dist/reprise-$(VERSION)-$(ARCH).tar
+NAMESPACE := reprise-system
+LDFLAGS := -s -w -X main.version=$(VERSION)
+
+# The linter has a module graph of its own: its authors support no other.
+LINTER_VERSION := v2.15.0
+LINTER := bin/tools/golangci-lint-$(LINTER_VERSION)/golangci-lint
+
+GENERATED := api/v1alpha1/zz_generated.deepcopy.go config/crd/bases config/rbac/role.yaml $(CHART)/generated
+
+# Prefixes for commands that need the embedded control plane's programs, or the local cluster.
+WITH_ASSETS := KUBEBUILDER_ASSETS=$$(hack/assets); export KUBEBUILDER_ASSETS;
+WITH_CLUSTER := eval "$$(hack/cluster env)"; PATH=$$PWD/bin:$$PATH;
+
+.PHONY: help
+help: ## List the targets.
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / {printf "  %-14s%s\n", $$1, $$2}' $(MAKEFILE_LIST)
+
+.PHONY: demo
+demo: build ## Watch a run pause and resume. Needs no root, Docker or cluster.
+	@$(WITH_ASSETS) go run ./hack/dev hack/demo
+
+.PHONY: dev
+dev: build ## Run the embedded control plane and the manager until Ctrl-C.
+	@$(WITH_ASSETS) go run ./hack/dev
+
+# No cached results: Go cannot see that a suite depends on the runner, which the suite builds itself.
+.PHONY: test
+test: ## Run the tests that need no cluster.
+	$(WITH_ASSETS) go test -count=1 ./...
+
+.PHONY: e2e
+e2e: cluster build ## Run the end-to-end tests on the local cluster.
+	$(WITH_CLUSTER) go test -count=1 -timeout 20m -tags e2e ./test/e2e/...
+
+.PHONY: vet
+vet: ## Run go vet.
+	go vet -tags e2e ./...
+	go -C hack/tools vet ./...
+
+.PHONY: lint
+lint: $(LINTER) ## Run golangci-lint.
+	$(LINTER) run ./...
+	cd hack/tools && ../../$(LINTER) run ./...
+
+.PHONY: generate
+generate: ## Generate deep copies, CRDs and RBAC rules, and the chart's copies of them.
+	go -C hack/tools build -o ../../bin/tools/ sigs.k8s.io/controller-tools/cmd/controller-gen ./patchcrd
+	bin/tools/controller-gen object crd paths=./api/... output:crd:dir=config/crd/bases
+	bin/tools/patchcrd api/v1alpha1 config/crd/bases/*.yaml
+	bin/tools/controller-gen rbac:roleName=reprise-manager paths=./...
+	cp config/crd/bases/*.yaml config/rbac/role.yaml $(CHART)/generated/
+
+.PHONY: verify
+verify: ## Fail if a generated file or a go.mod is out of date.
+	@before=$$(mktemp -d); trap 'rm -r "$$before"' EXIT; \
+	tar -cf - $(GENERATED) | tar -xf - -C "$$before"; \
+	$(MAKE) --no-print-directory generate; \
+	for path in $(GENERATED); do diff -ru "$$before/$$path" "$$path"; done
+	go -C hack/tools mod tidy -diff
+	go mod tidy -diff
+
+.PHONY: build
+build: ## Build the programs into bin/.
+	go build -ldflags '$(LDFLAGS)' -o bin/ ./cmd/...
+
+.PHONY: image
+image: ## Build the image archive into dist/. Needs no Docker.
+	GOOS=linux GOARCH=$(ARCH) go build -ldflags '$(LDFLAGS)' -o dist/linux-$(ARCH)/ ./cmd/manager ./cmd/reprise
+	go -C hack/tools build -o ../../bin/tools/ ./image
+	bin/tools/image -name $(IMAGE):$(VERSION) -arch $(ARCH) -output $(ARCHIVE) dist/linux-$(ARCH)/{manager,reprise}
+
+# The tag stays the same when the code changes, so the archive's checksum restarts the manager.
+.PHONY: cluster
+cluster: image ## Start the local cluster and install or upgrade Reprise on it. Needs Linux and root.
+	hack/cluster up
+	hack/cluster load $(ARCHIVE)
+	$(WITH_CLUSTER) helm upgrade --install reprise $(CHART) --namespace $(NAMESPACE) --create-namespace \
+		--set-string image.repository=$(IMAGE),image.tag=$(VERSION) \
+		--set-string podAnnotations.checksum/image=$$(sha256sum $(ARCHIVE) | cut -d' ' -f1) \
+		--take-ownership --force-conflicts --wait --timeout 3m
+
+.PHONY: cluster-down
+cluster-down: ## Stop and erase the local cluster.
+	hack/cluster down
+
+$(LINTER):
+	GOBIN=$(abspath $(@D)) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINTER_VERSION)
