@@ -1,0 +1,186 @@
+package embedded
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+)
+
+const (
+	// minimumGrace is what the kubelet allows even after a forced deletion.
+	minimumGrace = 2 * time.Second
+	// retryInterval paces the tries to start a pod that has to wait.
+	retryInterval = 100 * time.Millisecond
+)
+
+// worker takes one pod from its binding to its removal.
+type worker struct {
+	node   *node
+	pod    *corev1.Pod
+	status *podStatus
+	main   atomic.Pointer[process]
+
+	// stopping ends when the pod is deleted, and overdue when its grace period is over.
+	stopping, overdue context.Context
+	stop, expire      context.CancelFunc
+}
+
+func newWorker(n *node, pod *corev1.Pod) *worker {
+	w := &worker{node: n, pod: pod.DeepCopy(), status: newPodStatus(pod)}
+	w.overdue, w.expire = context.WithCancel(n.life)
+	w.stopping, w.stop = context.WithCancel(n.life)
+	return w
+}
+
+// observe reacts to the pod's newest state.
+func (w *worker) observe(pod *corev1.Pod) {
+	if grace := pod.DeletionGracePeriodSeconds; grace != nil {
+		w.terminate(gracePeriod(*grace))
+	}
+}
+
+// terminate shuts the pod down. A later call can shorten its grace period but not extend it.
+func (w *worker) terminate(grace time.Duration) {
+	w.stop()
+	time.AfterFunc(grace, w.expire)
+}
+
+func (w *worker) run(ctx context.Context) {
+	box := &sandbox{pod: w.pod, client: w.node.client, dir: filepath.Join(w.node.dir, string(w.pod.UID))}
+	if commands, ok := w.awaitStartable(ctx, box); ok {
+		w.runContainers(ctx, commands)
+	}
+	w.logError(ctx, removeTree(box.dir))
+	w.status.finish()
+	w.publish(ctx)
+
+	<-w.stopping.Done()
+	w.logError(ctx, ignoreGone(w.node.client.Delete(ctx, w.pod, client.GracePeriodSeconds(0), client.Preconditions{UID: &w.pod.UID})))
+}
+
+// obstacle is why a pod cannot start yet. The zero value is a hold.
+type obstacle struct {
+	// container is the one whose configuration is at fault. It is empty for a volume.
+	container string
+	message   string
+}
+
+// awaitStartable prepares the pod until that works, and gives up only if the pod is deleted.
+func (w *worker) awaitStartable(ctx context.Context, box *sandbox) ([]command, bool) {
+	var reported *obstacle
+	for w.stopping.Err() == nil {
+		commands, blocked := w.prepare(ctx, box)
+		if blocked == nil {
+			return commands, true
+		}
+		if reported == nil || *reported != *blocked {
+			w.report(ctx, *blocked)
+			reported = blocked
+		}
+		select {
+		case <-w.stopping.Done():
+		case <-time.After(retryInterval):
+		}
+	}
+	return nil, false
+}
+
+// prepare returns the commands of the sidecars that have one, and last that of the pod's container.
+func (w *worker) prepare(ctx context.Context, box *sandbox) ([]command, *obstacle) {
+	if w.node.isHeld(w.pod.Namespace) {
+		return nil, &obstacle{}
+	}
+	if err := box.setUpVolumes(ctx, w.node.runner); err != nil {
+		return nil, &obstacle{message: err.Error()}
+	}
+	var containers []corev1.Container
+	for _, container := range w.pod.Spec.InitContainers {
+		if isSidecar(container) && len(container.Command) > 0 {
+			containers = append(containers, container)
+		}
+	}
+	var commands []command
+	for _, container := range append(containers, w.pod.Spec.Containers[0]) {
+		cmd, err := box.command(ctx, container)
+		if err != nil {
+			return nil, &obstacle{container: container.Name, message: err.Error()}
+		}
+		commands = append(commands, cmd)
+	}
+	return commands, nil
+}
+
+// report shows an obstacle as the kubelet does: a container's in its status, a volume's only in an event.
+func (w *worker) report(ctx context.Context, blocked obstacle) {
+	w.status.wait(blocked)
+	w.publish(ctx)
+	if blocked.container != "" || blocked.message == "" {
+		return
+	}
+	now := metav1.Now()
+	w.logError(ctx, w.node.client.Create(ctx, &corev1.Event{
+		ObjectMeta:     metav1.ObjectMeta{Namespace: w.pod.Namespace, GenerateName: w.pod.Name + "."},
+		InvolvedObject: corev1.ObjectReference{APIVersion: "v1", Kind: "Pod", Namespace: w.pod.Namespace, Name: w.pod.Name, UID: w.pod.UID},
+		Source:         corev1.EventSource{Component: "kubelet", Host: NodeName},
+		Type:           corev1.EventTypeWarning,
+		Reason:         "FailedMount",
+		Message:        blocked.message,
+		Count:          1,
+		FirstTimestamp: now,
+		LastTimestamp:  now,
+	}))
+}
+
+// runContainers returns when all of the pod's processes have ended. Sidecars are not restarted.
+func (w *worker) runContainers(ctx context.Context, commands []command) {
+	log, err := os.OpenFile(w.node.logPath(client.ObjectKeyFromObject(w.pod)), os.O_CREATE|os.O_WRONLY|os.O_TRUNC|os.O_APPEND, 0o600)
+	if err != nil {
+		w.logError(ctx, err)
+		return
+	}
+	defer log.Close()
+
+	processes := make([]*process, len(commands))
+	for i, cmd := range commands {
+		processes[i] = startProcess(cmd, log)
+	}
+	main := processes[len(processes)-1]
+	w.main.Store(main)
+	w.status.start()
+	w.publish(ctx)
+
+	select {
+	case <-main.done:
+		time.AfterFunc(gracePeriod(*w.pod.Spec.TerminationGracePeriodSeconds), w.expire)
+	case <-w.stopping.Done():
+	}
+	// The last to start is the first to end, and all share one grace period.
+	for i, p := range slices.Backward(processes) {
+		w.status.end(commands[i].container, p.shutDown(w.overdue))
+	}
+}
+
+func gracePeriod(seconds int64) time.Duration {
+	return max(time.Duration(seconds)*time.Second, minimumGrace)
+}
+
+func (w *worker) publish(ctx context.Context) {
+	w.logError(ctx, patchStatus(ctx, w.node.client, w.pod, w.status.PodStatus))
+}
+
+func (w *worker) logError(ctx context.Context, err error) {
+	if err != nil && ctx.Err() == nil {
+		w.node.log.Error(err, "Running a pod", "pod", client.ObjectKeyFromObject(w.pod))
+	}
+}
+
+func isSidecar(container corev1.Container) bool {
+	return container.RestartPolicy != nil && *container.RestartPolicy == corev1.ContainerRestartPolicyAlways
+}
