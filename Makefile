@@ -17,6 +17,7 @@ LDFLAGS := -s -w -X main.version=$(VERSION)
 LINTER_VERSION := v2.15.0
 LINTER := bin/tools/golangci-lint-$(LINTER_VERSION)/golangci-lint
 
+MARKED := $(wildcard api controllers internal/manager)
 GENERATED := api/v1alpha1/zz_generated.deepcopy.go config/crd/bases config/rbac/role.yaml $(CHART)/generated
 
 # Prefixes for commands that need the embedded control plane's programs, or the local cluster.
@@ -59,7 +60,7 @@ generate: ## Generate deep copies, CRDs and RBAC rules, and the chart's copies o
 	go -C hack/tools build -o ../../bin/tools/ sigs.k8s.io/controller-tools/cmd/controller-gen ./patchcrd
 	bin/tools/controller-gen object crd paths=./api/... output:crd:dir=config/crd/bases
 	bin/tools/patchcrd api/v1alpha1 config/crd/bases/*.yaml
-	bin/tools/controller-gen rbac:roleName=reprise-manager paths=./...
+	bin/tools/controller-gen rbac:roleName=reprise-manager $(MARKED:%=paths=./%/...)
 	cp config/crd/bases/*.yaml config/rbac/role.yaml $(CHART)/generated/
 
 .PHONY: verify
