@@ -1,0 +1,155 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"gocloud.dev/blob"
+	"gocloud.dev/blob/fileblob"
+)
+
+const (
+	folderMode = 0o770
+	fileMode   = 0o660
+)
+
+// folder is a medium on a local disk. It reads through fileblob but writes by itself, because
+// fileblob syncs nothing and its exclusive write is not atomic between processes.
+type folder struct {
+	bucket
+	root string
+	// layout is held while folders are made or pruned, so that no writer uses one that is not durable yet.
+	layout sync.Mutex
+}
+
+func openFolder(path string) (*folder, error) {
+	if path == "" {
+		return nil, errors.New("no folder or URL is given")
+	}
+	root, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	if err := makeDurably(filepath.VolumeName(root)+string(filepath.Separator), root); err != nil {
+		return nil, err
+	}
+	opened, err := fileblob.OpenBucket(root, &fileblob.Options{Metadata: fileblob.MetadataDontWrite})
+	if err != nil {
+		return nil, err
+	}
+	return &folder{bucket: bucket{opened}, root: root}, nil
+}
+
+func (f *folder) path(key string) string { return filepath.Join(f.root, filepath.FromSlash(key)) }
+
+// present tells a lost volume from a missing object, so its error does not wrap fs.ErrNotExist.
+func (f *folder) present() error {
+	if _, err := os.Stat(f.root); err != nil {
+		return fmt.Errorf("the store's folder is unavailable: %s", err.Error())
+	}
+	return nil
+}
+
+func (f *folder) write(ctx context.Context, key string, body io.Reader, mode writeMode) error {
+	path := f.path(key)
+	file, err := f.createTemporary(filepath.Dir(path))
+	if err != nil {
+		return err
+	}
+	defer os.Remove(file.Name())
+	if _, err = io.Copy(file, body); err == nil {
+		err = errors.Join(file.Chmod(fileMode), file.Sync(), ctx.Err())
+	}
+	if err := errors.Join(err, file.Close()); err != nil {
+		return err
+	}
+	publish := os.Rename
+	if mode == exclusive {
+		publish = os.Link
+	}
+	// The loser of an exclusive write relies on the winner's file, so it syncs as well.
+	published := publish(file.Name(), path)
+	if err := syncFolder(filepath.Dir(path)); err != nil {
+		return err
+	}
+	return published
+}
+
+func (f *folder) createTemporary(dir string) (*os.File, error) {
+	f.layout.Lock()
+	defer f.layout.Unlock()
+	if err := makeDurably(f.root, dir); err != nil {
+		return nil, err
+	}
+	return os.CreateTemp(dir, ".partial-")
+}
+
+// makeDurably makes dir and its parents below top, but never top itself.
+func makeDurably(top, dir string) error {
+	if _, err := os.Stat(dir); dir == top || !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if err := makeDurably(top, filepath.Dir(dir)); err != nil {
+		return err
+	}
+	if err := os.Mkdir(dir, folderMode); err != nil && !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	return syncFolder(filepath.Dir(dir))
+}
+
+func syncFolder(path string) error {
+	dir, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	return errors.Join(dir.Sync(), dir.Close())
+}
+
+func (f *folder) open(ctx context.Context, key string, offset, length int64) (*blob.Reader, error) {
+	reader, err := f.bucket.open(ctx, key, offset, length)
+	if errors.Is(err, fs.ErrNotExist) {
+		if err := f.present(); err != nil {
+			return nil, err
+		}
+	}
+	return reader, err
+}
+
+// list reads the one folder, where fileblob would walk all below it and hide errors.
+func (f *folder) list(_ context.Context, prefix string) ([]*blob.ListObject, error) {
+	entries, err := os.ReadDir(f.path(prefix))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, f.present()
+	}
+	objects := make([]*blob.ListObject, len(entries))
+	for i, entry := range entries {
+		objects[i] = &blob.ListObject{Key: prefix + entry.Name(), IsDir: entry.IsDir()}
+	}
+	return objects, err
+}
+
+func (f *folder) remove(ctx context.Context, key string) error { return f.removeAll(ctx, key) }
+
+// removeAll also prunes the parents that it leaves empty.
+func (f *folder) removeAll(_ context.Context, prefix string) error {
+	path := f.path(prefix)
+	if err := errors.Join(f.present(), os.RemoveAll(path)); err != nil {
+		return err
+	}
+	f.layout.Lock()
+	defer f.layout.Unlock()
+	dir := filepath.Dir(path)
+	for ; dir != f.root; dir = filepath.Dir(dir) {
+		if err := os.Remove(dir); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			break
+		}
+	}
+	return syncFolder(dir)
+}

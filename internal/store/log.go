@@ -1,0 +1,82 @@
+package store
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// LogPart is a stretch of a running attempt's log.
+type LogPart struct {
+	Offset int64
+	Data   []byte
+}
+
+// PutLog stores the part of a log that starts at offset, in place of any earlier part at that offset.
+func (j *Journal) PutLog(ctx context.Context, attempt, offset int64, data []byte) error {
+	if offset < 0 {
+		return fmt.Errorf("log of attempt %d: offset %d is negative", attempt, offset)
+	}
+	return j.medium.write(ctx, j.logKey(attempt, offset), bytes.NewReader(data), replace)
+}
+
+// ReadLog returns the parts that end after from, in order. Parts are taken not to overlap.
+func (j *Journal) ReadLog(ctx context.Context, attempt, from int64) ([]LogPart, error) {
+	offsets, err := j.logOffsets(ctx, attempt)
+	if err != nil {
+		return nil, fmt.Errorf("log of attempt %d: %w", attempt, err)
+	}
+	first, exact := slices.BinarySearch(offsets, from)
+	if !exact && first > 0 {
+		first--
+	}
+	var parts []LogPart
+	for _, offset := range offsets[first:] {
+		data, err := readAll(ctx, j.medium, j.logKey(attempt, offset))
+		if errors.Is(err, fs.ErrNotExist) {
+			break // The log is being deleted.
+		}
+		if err != nil {
+			return nil, fmt.Errorf("log of attempt %d: %w", attempt, err)
+		}
+		if offset+int64(len(data)) > from {
+			parts = append(parts, LogPart{Offset: offset, Data: data})
+		}
+	}
+	return parts, nil
+}
+
+// DeleteLog removes all parts of a log.
+func (j *Journal) DeleteLog(ctx context.Context, attempt int64) error {
+	// Most attempts end before they stream a part, and need no write to the disk here.
+	if parts, err := j.medium.list(ctx, j.logPrefix(attempt)); err != nil || len(parts) == 0 {
+		return err
+	}
+	return j.medium.removeAll(ctx, j.logPrefix(attempt))
+}
+
+func (j *Journal) logOffsets(ctx context.Context, attempt int64) ([]int64, error) {
+	prefix := j.logPrefix(attempt)
+	objects, err := j.medium.list(ctx, prefix)
+	var offsets []int64
+	for _, object := range objects {
+		if offset, err := strconv.ParseInt(strings.TrimPrefix(object.Key, prefix), 10, 64); err == nil {
+			offsets = append(offsets, offset)
+		}
+	}
+	slices.Sort(offsets)
+	return offsets, err
+}
+
+func (j *Journal) logPrefix(attempt int64) string {
+	return fmt.Sprintf("%slogs/%d/", j.prefix, attempt)
+}
+
+func (j *Journal) logKey(attempt, offset int64) string {
+	return j.logPrefix(attempt) + strconv.FormatInt(offset, 10)
+}
