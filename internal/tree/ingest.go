@@ -1,0 +1,160 @@
+package tree
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"io"
+	"sync"
+	"sync/atomic"
+)
+
+const (
+	// A list ends after a chunk whose sum starts with 0, or at this length.
+	maxListItems = 1024
+	// surveyAfter is how many new bytes make it worth searching the whole base for moved and copied files.
+	surveyAfter = 32 << 10
+	// maxKnownChunks bounds the memory of knownChunks. Small chunks get only the first half.
+	maxKnownChunks = 1 << 16
+	smallChunkSize = 16 << 10
+)
+
+// Store stores the content of the file at path, for use in Put. Chunks that the base has at that
+// path are never stored again, nor as a rule are those it has elsewhere. Store is safe for
+// concurrent use, also beside Put and Delete.
+func (e *Editor) Store(ctx context.Context, path string, from io.Reader) (Data, error) {
+	before, err := e.forest.Lookup(ctx, e.base, path)
+	if err != nil {
+		return Data{}, err
+	}
+	previous := inventory{chunks: map[Sum]piece{}, lists: map[Sum]piece{}}
+	if err := e.forest.eachGroup(ctx, before.Data, previous.add); err != nil {
+		return Data{}, err
+	}
+	var chunks []piece
+	err = eachChunk(from, func(data []byte) (err error) {
+		sum := Sum(sha256.Sum256(data))
+		chunk, ok := previous.chunks[sum]
+		if !ok {
+			chunk, err = e.storeChunk(ctx, data, sum)
+		}
+		chunks = append(chunks, chunk)
+		return cmp.Or(err, ctx.Err())
+	})
+	switch {
+	case err != nil || len(chunks) == 0:
+		return Data{}, err
+	case len(chunks) == 1:
+		return Data{size: int64(chunks[0].size), sum: chunks[0].sum, pieces: chunks}, nil
+	default:
+		return e.storeLists(ctx, chunks, previous.lists)
+	}
+}
+
+func (e *Editor) storeChunk(ctx context.Context, data []byte, sum Sum) (piece, error) {
+	if e.known.sought.Add(int64(len(data))) > surveyAfter {
+		if err := e.survey(); err != nil {
+			return piece{}, err
+		}
+	}
+	if chunk, ok := e.known.get(sum); ok {
+		return chunk, nil
+	}
+	chunk, err := e.packer.addChunk(ctx, data, sum)
+	if err == nil {
+		e.known.add(chunk)
+	}
+	return chunk, err
+}
+
+func (e *Editor) storeLists(ctx context.Context, chunks []piece, previous map[Sum]piece) (Data, error) {
+	data := Data{sum: sumOfSums(chunks), listed: true}
+	start := 0
+	for i, chunk := range chunks {
+		data.size += int64(chunk.size)
+		if chunk.sum[0] != 0 && i+1-start < maxListItems && i+1 < len(chunks) {
+			continue
+		}
+		members := chunks[start : i+1]
+		list, ok := previous[sumOfSums(members)]
+		if !ok {
+			var err error
+			if list, err = e.packer.addEncoded(ctx, func(out *encoder) { out.pieces(members) }); err != nil {
+				return Data{}, err
+			}
+		}
+		data.pieces, start = append(data.pieces, list), i+1
+	}
+	return data, nil
+}
+
+func sumOfSums(chunks []piece) Sum {
+	hash := sha256.New()
+	for _, chunk := range chunks {
+		hash.Write(chunk.sum[:])
+	}
+	return Sum(hash.Sum(nil))
+}
+
+// eachGroup visits the chunks of a file, along with the list that holds them if there is one.
+func (f *Forest) eachGroup(ctx context.Context, data Data, visit func(list *piece, chunks []piece)) error {
+	if !data.listed {
+		visit(nil, data.pieces)
+		return nil
+	}
+	for _, list := range data.pieces {
+		chunks, err := f.readList(ctx, list)
+		if err != nil {
+			return err
+		}
+		visit(&list, chunks)
+	}
+	return nil
+}
+
+// inventory holds the pieces of one file: chunks by their sums, lists by the sum of their chunks' sums.
+type inventory struct {
+	chunks, lists map[Sum]piece
+}
+
+func (v inventory) add(list *piece, chunks []piece) {
+	if list != nil {
+		v.lists[sumOfSums(chunks)] = *list
+	}
+	for _, chunk := range chunks {
+		v.chunks[chunk.sum] = chunk
+	}
+}
+
+// learnBase makes the chunks of the whole base known.
+func (e *Editor) learnBase(ctx context.Context) error {
+	return e.forest.Walk(ctx, e.base, "", func(entry Entry) error {
+		return e.forest.eachGroup(ctx, entry.Data, func(_ *piece, chunks []piece) {
+			for _, chunk := range chunks {
+				e.known.add(chunk)
+			}
+		})
+	})
+}
+
+// knownChunks finds chunks that are stored already. To forget one costs space, never correctness.
+type knownChunks struct {
+	sought atomic.Int64
+	mutex  sync.Mutex
+	bySum  map[Sum]piece
+}
+
+func (k *knownChunks) get(sum Sum) (piece, bool) {
+	k.mutex.Lock()
+	defer k.mutex.Unlock()
+	chunk, ok := k.bySum[sum]
+	return chunk, ok
+}
+
+func (k *knownChunks) add(chunk piece) {
+	k.mutex.Lock()
+	defer k.mutex.Unlock()
+	if n := len(k.bySum); n < maxKnownChunks/2 || n < maxKnownChunks && chunk.size >= smallChunkSize {
+		k.bySum[chunk.sum] = chunk
+	}
+}

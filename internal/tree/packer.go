@@ -1,0 +1,109 @@
+package tree
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/reprise-dev/reprise/internal/content"
+)
+
+const (
+	packSize = 4 << 20
+	// maxInlineSize is how much of the last pack goes into the tree's own blob, so that a small
+	// change is a single write.
+	maxInlineSize     = 128 << 10
+	concurrentUploads = 3
+)
+
+// packer gathers pieces into packs and uploads each as it fills. It is safe for concurrent use.
+type packer struct {
+	store   content.Store
+	uploads *errgroup.Group
+	// spare holds the buffers of packs that are uploaded.
+	spare chan []byte
+
+	mutex sync.Mutex
+	open  *content.Ref
+	data  []byte
+}
+
+func newPacker(store content.Store, uploads *errgroup.Group) *packer {
+	uploads.SetLimit(concurrentUploads)
+	return &packer{store: store, uploads: uploads, spare: make(chan []byte, concurrentUploads+1), open: new(content.Ref)}
+}
+
+func (p *packer) addChunk(ctx context.Context, chunk []byte, sum Sum) (piece, error) {
+	buffer := scratch.Get().(*chunkBuffer)
+	defer scratch.Put(buffer)
+	stored, err := compress(chunk, buffer[:])
+	if err != nil {
+		return piece{}, err
+	}
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	return p.place(ctx, stored, len(chunk), sum), nil
+}
+
+// addEncoded adds a piece that points to others. It is encoded under the lock, since its bytes
+// depend on the pack in which it lands.
+func (p *packer) addEncoded(ctx context.Context, encode func(*encoder)) (piece, error) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	e := newEncoder(p.open)
+	if encode(e); len(e.data) > maxPieceSize {
+		return piece{}, errors.New("a file has too many chunks")
+	}
+	stored, err := compress(e.data, nil)
+	if err != nil {
+		return piece{}, err
+	}
+	return p.place(ctx, stored, len(e.data), sha256.Sum256(e.data)), nil
+}
+
+func (p *packer) place(ctx context.Context, stored []byte, size int, sum Sum) piece {
+	placed := piece{pack: p.open, offset: uint32(len(p.data)), stored: uint32(len(stored)), size: uint32(size), sum: sum}
+	if p.data = append(p.data, stored...); len(p.data) >= packSize {
+		p.seal(ctx)
+		select {
+		case p.data = <-p.spare:
+		default:
+			p.data = make([]byte, 0, packSize+maxChunkSize)
+		}
+	}
+	return placed
+}
+
+// seal names the open pack and starts its upload, waiting while too many are under way.
+func (p *packer) seal(ctx context.Context) {
+	data := p.data
+	*p.open = content.RefOf(data)
+	p.open, p.data = new(content.Ref), nil
+	p.uploads.Go(func() error {
+		_, err := p.store.Put(ctx, data)
+		select {
+		case p.spare <- data[:0]:
+		default:
+		}
+		return err
+	})
+}
+
+// finish starts the last uploads and returns the tree's own blob.
+func (p *packer) finish(ctx context.Context, root *page) (content.Ref, []byte) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if len(p.data) > maxInlineSize {
+		p.seal(ctx)
+	}
+	e := newEncoder(p.open)
+	e.root(root)
+	ref, blob := p.open, slices.Concat(p.data, e.data)
+	p.data = blob
+	p.seal(ctx)
+	return *ref, blob
+}
