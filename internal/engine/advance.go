@@ -1,0 +1,205 @@
+package engine
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/content"
+	"github.com/reprise-dev/reprise/internal/graph"
+	"github.com/reprise-dev/reprise/internal/record"
+)
+
+// advance takes every step as far as it can go without a runner, and lists the jobs that need one.
+func (d *decision) advance() {
+	if d.abandoned() || d.unclaimed() {
+		return
+	}
+	d.suspend()
+	if d.accepted == nil {
+		return
+	}
+	probed := d.probe()
+	for _, step := range d.accepted.Steps {
+		if d.state.Result(step.Name) != nil {
+			continue
+		}
+		if _, reached := d.basis(step); reached && probed {
+			d.advanceStep(step)
+		} else if step.Shape != nil {
+			d.coming[step.Shape.ID] = true
+		}
+	}
+	d.checkBudget()
+	if d.halted() {
+		d.jobs, d.waits, d.coming = nil, nil, nil
+	}
+}
+
+func (d *decision) advanceStep(step *graph.Step) {
+	whole := record.VisitID{Step: step.Name}
+	if d.suspended(step.Name) {
+		d.stumble(whole, stopped())
+	}
+	// A step that a waiting edit changes would only make work for that edit to discard.
+	still := d.state.StepPause(step.Name) != nil || d.edited(step.Name)
+	l, err := d.layout(d.accepted, step)
+	if err == nil && !still {
+		err = d.findInput(l)
+	}
+	switch {
+	case err != nil && still:
+	case err != nil:
+		d.stumble(whole, err)
+	case still:
+		d.countItems(l)
+		d.pauseEdited(l)
+	case l.skip:
+		d.emit(&record.Resolved{Visit: whole, Origin: v1alpha1.OriginSkipped, Key: step.SkipKey(l.basis), Input: *l.input, Files: *l.input})
+	default:
+		d.advanceUnits(l)
+		d.countItems(l)
+	}
+}
+
+// pauseEdited pauses a step that failed while an edit to it was waiting.
+func (d *decision) pauseEdited(l *layout) {
+	for _, unit := range l.units {
+		visit := d.state.Visit(unit.id)
+		if visit.Unanswered() && visit.Doubt == nil {
+			if held := d.afterAttempt(l.step, visit).hold; held != nil {
+				d.stumble(unit.id, held)
+			}
+		}
+	}
+}
+
+// standing is where a visit stands. With none of its fields set, it is done.
+type standing struct {
+	// busy says that it runs, or will go on by itself.
+	busy  bool
+	ready bool
+	hold  *hold
+}
+
+func (d *decision) advanceUnits(l *layout) {
+	var held []heldUnit
+	goOn, firstJob, room := false, len(d.jobs), d.room(l.step)
+	for _, unit := range l.units {
+		now, err := d.advanceUnit(l, unit, room > len(d.jobs)-firstJob)
+		if err != nil {
+			d.jobs = d.jobs[:firstJob]
+			d.stumble(unit.id, err)
+			return
+		}
+		if now.hold != nil {
+			held = append(held, heldUnit{unit.id, now.hold})
+		}
+		goOn = goOn || now.busy || now.ready
+	}
+	d.pauseHeld(l, held, goOn)
+	switch {
+	case d.state.StepPause(l.step.Name) != nil:
+		d.jobs = d.jobs[:firstJob]
+	case !goOn && l.step.ForEach != nil:
+		if err := d.gather(l); err != nil {
+			d.stumble(record.VisitID{Step: l.step.Name}, err)
+		}
+	}
+}
+
+// room returns how many more attempts of a step may start, by its own limit and the run's.
+func (d *decision) room(step *graph.Step) int {
+	room := cmp.Or(d.accepted.Parallelism, math.MaxInt32) - len(d.state.Running) - len(d.jobs)
+	if step.ForEach == nil {
+		return room
+	}
+	own := step.ForEach.Parallelism
+	for _, attempt := range d.state.Running {
+		if attempt.Visit.Step == step.Name {
+			own--
+		}
+	}
+	return min(room, own)
+}
+
+func (d *decision) advanceUnit(l *layout, u *unit, hasRoom bool) (standing, error) {
+	visit := d.state.Visit(u.id)
+	switch {
+	case visit.Result != nil:
+		return standing{}, nil
+	case visit.Running() || d.awaitsSuperseded(visit):
+		return standing{busy: true}, nil
+	case visit.Supplied != nil:
+		return standing{}, d.resolve(l, u, *visit.Supplied, visit.Carry)
+	case l.step.Ask != nil:
+		return d.ask(l, u)
+	case d.awaitsOldPod(visit):
+		return standing{busy: true}, nil
+	}
+	now := standing{ready: true}
+	if visit.Doubt != nil {
+		var err error
+		if now, err = d.settleEffect(l, u, hasRoom); err != nil {
+			return now, err
+		}
+	}
+	if now.ready && visit.Unanswered() {
+		now = d.afterAttempt(l.step, visit)
+	}
+	if now.hold != nil && now.hold.reason == v1alpha1.ReasonStepFailed && l.step.AllowFailure {
+		return standing{}, d.resolve(l, u, record.Supplied{Origin: v1alpha1.OriginFailed}, nil)
+	}
+	if now.ready || now.busy {
+		d.coming[l.step.Shape.ID] = true
+	}
+	if !now.ready || !hasRoom {
+		return now, nil
+	}
+	key, err := d.key(l, u)
+	if err != nil {
+		return now, err
+	}
+	return now, d.addJob(l.step, record.Started{
+		Visit: u.id, Key: key, Basis: l.basis, Input: *l.input, Files: *cmp.Or(visit.Carry, l.input), Effect: l.step.Effect,
+	})
+}
+
+// resolve gives a unit a result that no attempt's success did. Without files, its input passes through.
+func (d *decision) resolve(l *layout, u *unit, result record.Supplied, files *content.Ref) error {
+	key, err := d.key(l, u)
+	if err != nil {
+		return err
+	}
+	d.emit(&record.Resolved{
+		Visit: u.id, Origin: result.Origin, Key: key, Input: *l.input, Files: *cmp.Or(files, l.input),
+		Outputs: result.Outputs, Source: result.Source,
+	})
+	return nil
+}
+
+// awaitsSuperseded reports whether an invalidated visit has to wait for discarded attempts to end.
+func (d *decision) awaitsSuperseded(visit *record.Visit) bool {
+	return visit.Round > 0 && visit.Last == nil &&
+		slices.ContainsFunc(d.state.Running, func(attempt *record.Attempt) bool { return attempt.Superseded })
+}
+
+func (d *decision) countItems(l *layout) {
+	if l.step.ForEach == nil {
+		return
+	}
+	counts := &v1alpha1.ItemCounts{}
+	for _, unit := range l.units {
+		counts.Total++
+		switch visit := d.state.Visit(unit.id); {
+		case visit.Result != nil:
+			counts.Done++
+		case visit.Running():
+			counts.Running++
+		case visit.Unanswered():
+			counts.Failed++
+		}
+	}
+	d.counts[l.step.Name] = counts
+}

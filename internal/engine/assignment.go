@@ -1,0 +1,80 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/reprise-dev/reprise/internal/content"
+	"github.com/reprise-dev/reprise/internal/graph"
+	"github.com/reprise-dev/reprise/internal/protocol"
+	"github.com/reprise-dev/reprise/internal/record"
+)
+
+// maxContextNotes is how many of the latest notes an attempt is given.
+const maxContextNotes = 200
+
+var errWithdrawn = errors.New("the attempt is no longer wanted")
+
+// assignment tells a runner what a running attempt is to do.
+func (d *decision) assignment(attempt *record.Attempt) (*protocol.Assignment, error) {
+	step := d.accepted.Step(attempt.Visit.Step)
+	if step == nil || step.Shape == nil || attempt.Superseded || attempt.Stopping || d.abandoned() {
+		return nil, errWithdrawn
+	}
+	assignment := &protocol.Assignment{
+		Attempt: attempt.ID, Title: fmt.Sprintf("%s, attempt %d", attempt.Visit, attempt.Number),
+		Env: step.Env, Timeout: step.Timeout, LastInPod: !step.Shape.Reusable,
+		Files: attempt.Files, Exclude: d.accepted.Exclude, SizeLimit: d.accepted.SizeLimit,
+		Context: d.context(attempt),
+	}
+	switch attempt.Visit.Role {
+	case record.RoleProbe:
+		assignment.Requires, assignment.DiscardFiles = step.Requires, true
+		return assignment, nil
+	case record.RoleConfirm:
+		doubt := d.state.Visit(record.VisitID{Step: step.Name, Item: attempt.Visit.Item}).Doubt
+		if doubt == nil {
+			return nil, errWithdrawn
+		}
+		assignment.Script, assignment.DiscardFiles, assignment.Verdict = step.Confirm, true, true
+		assignment.IdempotencyKey, assignment.Context.Last = d.idempotencyKey(doubt), lastAttempt(doubt)
+	case record.RoleStep:
+		assignment.Script, assignment.Command, assignment.Outputs = step.Script, step.Command, step.Outputs
+		assignment.IdempotencyKey = d.idempotencyKey(attempt)
+	}
+	var err error
+	assignment.Inputs, err = d.inputs(step, attempt.Visit.Item)
+	return assignment, err
+}
+
+func (d *decision) inputs(step *graph.Step, item string) (map[string][]byte, error) {
+	l, err := d.layout(d.accepted, step)
+	if err != nil {
+		return nil, err
+	}
+	if l.byItem[item] == nil {
+		return nil, errWithdrawn
+	}
+	return d.with(l, l.byItem[item])
+}
+
+// idempotencyKey is the same for all attempts of a visit's round, and for no others anywhere.
+func (d *decision) idempotencyKey(attempt *record.Attempt) string {
+	return string(content.Sum(fmt.Appendf(nil, "%s %s %d", d.state.Founder, attempt.Visit, attempt.Round))[:32])
+}
+
+func (d *decision) context(attempt *record.Attempt) protocol.Context {
+	return protocol.Context{
+		Run: d.object.Name, Step: attempt.Visit.Step, Item: attempt.Visit.Item, Attempt: attempt.Number,
+		Last:  lastAttempt(attempt.Previous),
+		Notes: d.state.Notes[max(0, len(d.state.Notes)-maxContextNotes):],
+	}
+}
+
+func lastAttempt(attempt *record.Attempt) *protocol.LastAttempt {
+	if attempt == nil || attempt.End == nil {
+		return nil
+	}
+	ending := attempt.End
+	return &protocol.LastAttempt{Error: ending.Message, ExitCode: ending.ExitCode, LogTail: ending.LogTail, Outputs: ending.Outputs}
+}

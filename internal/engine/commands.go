@@ -1,0 +1,122 @@
+package engine
+
+import (
+	"encoding/json"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/expr"
+	"github.com/reprise-dev/reprise/internal/graph"
+	"github.com/reprise-dev/reprise/internal/record"
+)
+
+const purposeAbandon = "give the run up"
+
+// specPatch is a merge patch to a run's spec.
+type specPatch struct {
+	Suspend *bool                      `json:"suspend,omitempty"`
+	Stop    []string                   `json:"stop,omitzero"`
+	Budget  map[string]json.RawMessage `json:"budget,omitempty"`
+	Resume  []v1alpha1.Resume          `json:"resume,omitempty"`
+}
+
+// wayOn is a resume that may suit a pause.
+type wayOn struct {
+	purpose string
+	entry   v1alpha1.Resume
+}
+
+// commands returns the ways on from a pause, the usual one first. Each resume among them has been
+// through the same judgement that it will meet.
+func (d *decision) commands(pause *record.Pause, preview *plan) []v1alpha1.Command {
+	var commands []v1alpha1.Command
+	add := func(purpose string, patch specPatch) {
+		commands = append(commands, v1alpha1.Command{Purpose: purpose, Run: d.patchLine(patch)})
+	}
+	if purpose, patch := d.remedy(pause, preview); purpose != "" {
+		add(purpose, patch)
+	}
+	for _, way := range d.waysOn(pause) {
+		way.entry.Pause = pause.ID
+		if needsAdopt(preview) && !way.entry.Fresh && !way.entry.Abandon {
+			way.entry.Adopt, way.purpose = true, way.purpose+", discarding the work that status.plan lists"
+		}
+		if _, err := d.assess(way.entry, pause); err == nil {
+			add(way.purpose, specPatch{Resume: []v1alpha1.Resume{way.entry}})
+		}
+	}
+	return commands
+}
+
+func needsAdopt(preview *plan) bool { return preview != nil && preview.requires == optionAdopt }
+
+// remedy returns the patch for a pause that a resume alone cannot end, if this is one.
+func (d *decision) remedy(pause *record.Pause, preview *plan) (purpose string, patch specPatch) {
+	switch {
+	case pause.Reason == v1alpha1.ReasonSuspended && pause.Step == "":
+		return "go on", specPatch{Suspend: new(false)}
+	case pause.Reason == v1alpha1.ReasonSuspended:
+		others := slices.DeleteFunc(append([]string{}, d.object.Spec.Stop...), func(step string) bool { return step == pause.Step })
+		return "let " + pause.Step + " run", specPatch{Stop: others}
+	case pause.Reason != v1alpha1.ReasonBudget || pause.Step != "" || preview == nil || preview.requires != "":
+		return "", patch
+	}
+	patch = specPatch{Budget: map[string]json.RawMessage{}, Resume: []v1alpha1.Resume{{Pause: pause.ID}}}
+	var raised []string
+	for _, meter := range d.exhausted(d.desired) {
+		limit := amount(meter, max(1, math.Ceil(2*d.spent(meter))))
+		if patch.Budget[meter] = json.RawMessage(limit); meter == graph.TimeMeter {
+			patch.Budget[meter] = expr.Encode(limit)
+		}
+		raised = append(raised, meter+" to "+limit)
+	}
+	if len(raised) == 0 {
+		return "", patch
+	}
+	return "raise " + list(raised) + " and go on", patch
+}
+
+func (d *decision) waysOn(pause *record.Pause) []wayOn {
+	var ways []wayOn
+	add := func(purpose string, entry v1alpha1.Resume) { ways = append(ways, wayOn{purpose, entry}) }
+	plain := "go on"
+	switch pause.Reason {
+	case v1alpha1.ReasonDecisionRequired:
+		for _, choice := range pause.Options {
+			add("choose "+choice, v1alpha1.Resume{Choice: choice})
+		}
+		add("answer, in your own words", v1alpha1.Resume{Answer: "YOUR ANSWER"})
+	case v1alpha1.ReasonWorkspaceConflict:
+		for _, side := range pause.Options {
+			add("keep what "+side+" wrote", v1alpha1.Resume{Prefer: side})
+		}
+	case v1alpha1.ReasonUnconfirmed:
+		add("run "+pause.Step+" again, if it did not happen", v1alpha1.Resume{Repeat: []string{pause.Step}})
+		add("go on without running it, if it did", v1alpha1.Resume{Import: &v1alpha1.Import{Source: "checked by hand"}})
+		plain = "run its confirm again"
+	case v1alpha1.ReasonSpecChanged:
+		plain = "accept the edit"
+	default:
+		if pause.Step != "" {
+			plain = "run " + pause.Step + " again"
+		}
+	}
+	add(plain, v1alpha1.Resume{})
+	if pause.Reason == v1alpha1.ReasonStepFailed || pause.Reason == v1alpha1.ReasonInterrupted {
+		add("run it on the files that it left", v1alpha1.Resume{KeepFiles: true})
+	}
+	if pause.Reason == v1alpha1.ReasonCheckpointExists || pause.Reason == v1alpha1.ReasonSpecChanged {
+		add("start over", v1alpha1.Resume{Fresh: true})
+	}
+	add(purposeAbandon, v1alpha1.Resume{Abandon: true})
+	return ways
+}
+
+func (d *decision) patchLine(patch specPatch) string {
+	body := `{"spec":` + string(expr.Encode(patch)) + "}"
+	return fmt.Sprintf("kubectl patch wfr %s -n %s --type merge -p '%s'",
+		d.object.Name, d.object.Namespace, strings.ReplaceAll(body, "'", `'\''`))
+}

@@ -1,0 +1,123 @@
+package engine
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"strings"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/content"
+	"github.com/reprise-dev/reprise/internal/graph"
+	"github.com/reprise-dev/reprise/internal/protocol"
+	"github.com/reprise-dev/reprise/internal/record"
+)
+
+// settleEffect finds out what became of an effect that has started before. The visit is ready
+// only if confirm has denied that it happened.
+func (d *decision) settleEffect(l *layout, u *unit, hasRoom bool) (standing, error) {
+	visit := d.state.Visit(u.id)
+	if l.step.Confirm == "" {
+		if visit.Unanswered() && visit.Last.End.Reason == v1alpha1.ReasonStepFailed && l.step.AllowFailure {
+			return standing{hold: &hold{reason: v1alpha1.ReasonStepFailed}}, nil // going on repeats nothing
+		}
+		return unconfirmed(visit, "", ""), nil
+	}
+	// Each resume of the visit asks anew.
+	key := graph.Key(fmt.Sprintf("%d/%d/%d", visit.Doubt.ID, visit.Round, visit.Releases))
+	confirm := d.state.Visit(record.VisitID{Step: u.id.Step, Item: u.id.Item, Role: record.RoleConfirm})
+	switch {
+	case confirm.Running() || confirm.Superseded != nil:
+		return standing{busy: true}, nil
+	case confirm.Last != nil && confirm.Last.Key == key && confirm.Last.End.Reason != v1alpha1.ReasonSuspended:
+		return d.applyVerdict(l, u, confirm.Last.End)
+	case !hasRoom:
+		return standing{busy: true}, nil
+	}
+	files := *cmp.Or(visit.Saved, l.input)
+	return standing{busy: true}, d.addJob(l.step, record.Started{Visit: confirm.ID, Key: key, Basis: l.basis, Input: files, Files: files})
+}
+
+func (d *decision) applyVerdict(l *layout, u *unit, confirm *record.Ended) (standing, error) {
+	visit := d.state.Visit(u.id)
+	switch verdict := strings.TrimSpace(confirm.Verdict); {
+	case confirm.Reason != "":
+		return unconfirmed(visit, "Its confirm did not finish: "+confirm.Message, confirm.LogTail), nil
+	case verdict == "no" && visit.Doubt.End.MayLive:
+		return unconfirmed(visit, "Its confirm says no, but the old attempt may still be running", ""), nil
+	case verdict == "no":
+		d.emit(&record.Permitted{Visits: []record.VisitID{u.id}, Denied: true})
+		return standing{ready: true}, nil
+	case verdict != "yes":
+		return unconfirmed(visit, fmt.Sprintf("Its confirm printed %q, and not yes or no", clip(verdict, maxCause/4)), ""), nil
+	}
+	outputs := map[string]content.Value{}
+	maps.Copy(outputs, visit.Doubt.End.Outputs)
+	maps.Copy(outputs, confirm.Outputs)
+	if err := d.checkOutputs(l.step, outputs); errors.Is(err, errWanted) {
+		return standing{}, err
+	} else if err != nil {
+		return unconfirmed(visit, fmt.Sprintf("Its confirm says yes, but %v; confirm can write it, or import can bring it", err), ""), nil
+	}
+	return standing{}, d.resolve(l, u, record.Supplied{Origin: v1alpha1.OriginConfirmed, Outputs: outputs}, visit.Saved)
+}
+
+func (d *decision) checkOutputs(step *graph.Step, outputs map[string]content.Value) error {
+	written := map[string][]byte{}
+	for _, declared := range step.Outputs {
+		if value, ok := outputs[declared.Name]; ok {
+			text, err := d.read(value)
+			if err != nil {
+				return err
+			}
+			written[declared.Name] = text
+		}
+	}
+	return protocol.CheckOutputs(step.Outputs, written)
+}
+
+func unconfirmed(visit *record.Visit, finding, logTail string) standing {
+	ending := visit.Doubt.End
+	cause := "is an effect that started and may have happened: " + sentence(clip(ending.Message, maxCause))
+	if ending.Reason == "" {
+		cause = "is an effect that has already happened, and its result was discarded."
+	}
+	if finding != "" {
+		cause += " " + sentence(finding)
+	}
+	return standing{hold: &hold{
+		reason: v1alpha1.ReasonUnconfirmed, logTail: cmp.Or(logTail, ending.LogTail),
+		cause: cause + " It runs again only if a resume lists it in repeat; import goes on without running it",
+	}}
+}
+
+// The store keeps a mark for each start of an effect. A journal that was restored from a backup
+// has forgotten the start, and finds the mark in its way.
+func markOf(attempt *record.Attempt) (name, value string) {
+	return fmt.Sprintf("effect-%.32s-%d", content.Sum([]byte(attempt.Visit.String())), attempt.Ordinal),
+		fmt.Sprintf("%s %d", attempt.Runner.UID, attempt.ID)
+}
+
+// marked reports whether an attempt may be delivered: it is no effect, or the mark is its own.
+func (d *decision) marked(attempt *record.Attempt) bool {
+	if !attempt.Effect {
+		return true
+	}
+	name, value := markOf(attempt)
+	stored, err := lookUp(d.facts.Marks, &d.Wants.Marks, name, value)
+	return err == nil && stored == value
+}
+
+func (d *decision) markedByAnother(attempt *record.Attempt) bool {
+	name, value := markOf(attempt)
+	stored, known := d.facts.Marks[name]
+	return attempt.Effect && known && stored != value
+}
+
+func markedEnding() *record.Ended {
+	return &record.Ended{
+		Reason: v1alpha1.ReasonUnconfirmed, MayLive: true, PodSpent: true,
+		Message: "the store has the mark of a start that the checkpoints lack, as after a restore from a backup",
+	}
+}

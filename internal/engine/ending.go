@@ -1,0 +1,155 @@
+package engine
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/graph"
+	"github.com/reprise-dev/reprise/internal/protocol"
+	"github.com/reprise-dev/reprise/internal/record"
+)
+
+// The exit codes that have a meaning.
+const (
+	exitPause         = 75
+	exitNotExecutable = 126
+	exitNotFound      = 127
+)
+
+const (
+	// shortestPause keeps a step that asks to be woken in the past from spinning.
+	shortestPause = time.Second
+	// overdue is how long after its grace period a pod that has not ended is given up for lost.
+	overdue = 30 * time.Second
+
+	filesNeverArrived = "its command succeeded, but its files never arrived"
+)
+
+// ending judges a runner's report.
+func (d *decision) ending(attempt *record.Attempt, report *protocol.Report) *record.Ended {
+	ending := &record.Ended{
+		Message: report.Message, ExitCode: report.ExitCode, Duration: report.Duration,
+		Files: report.Files, Outputs: report.Outputs, Log: report.Log, LogTail: report.LogTail, Verdict: report.Verdict,
+	}
+	pod := d.podOf(attempt)
+	switch report.Outcome {
+	case protocol.Returned:
+		ending.Reason, ending.NotBegun, ending.Message = v1alpha1.ReasonSuspended, true, "its pod stopped before the command began"
+	case protocol.Unprepared:
+		ending.Reason, ending.NotBegun = v1alpha1.ReasonEnvironmentFault, true
+	case protocol.MissingProgram:
+		ending.Reason, ending.NotBegun = v1alpha1.ReasonMissingProgram, true
+	case protocol.Interrupted:
+		ending.Reason, ending.Message = interruption(attempt), takenAway(pod)
+	case protocol.Unsaved:
+		ending.Reason, ending.NoRestart = v1alpha1.ReasonStepFailed, true
+		if pod.leaving() || pod.Disruption != "" {
+			ending.Reason = v1alpha1.ReasonInterrupted
+		}
+		ending.Message = filesNeverArrived + ": " + report.Message
+	default:
+		d.judgeExit(attempt, report, ending)
+	}
+	if ending.Reason == "" {
+		ending.LogTail = "" // nothing will quote it
+	}
+	return ending
+}
+
+// judgeExit judges a command that ran to its own end.
+func (d *decision) judgeExit(attempt *record.Attempt, report *protocol.Report, ending *record.Ended) {
+	rule := d.pauseRule(attempt, report)
+	switch {
+	case report.Pause != nil:
+		ending.Reason, ending.Message = v1alpha1.ReasonBudget, cmp.Or(report.Pause.Message, "it called reprise pause")
+		if until, soonest := report.Pause.Until, d.facts.Now.Add(shortestPause); !until.IsZero() {
+			ending.Until = slices.MaxFunc([]time.Time{until.UTC(), soonest}, time.Time.Compare)
+		}
+	case rule != nil:
+		ending.Reason, ending.NoRestart = rule.Reason, true
+		ending.Message = fmt.Sprintf("exit code %d, which pauseOn lists", report.ExitCode)
+		if match := rule.Match.FindString(report.LogTail); match != "" {
+			ending.Message = fmt.Sprintf("its log has %q, which pauseOn looks for", clip(match, maxCause))
+		}
+		if rule.Wait > 0 {
+			ending.Until = d.facts.Now.Add(max(rule.Wait, shortestPause))
+		}
+	case report.Outcome == protocol.Succeeded:
+	case report.Outcome == protocol.Failed && report.ExitCode == exitPause:
+		ending.Reason = v1alpha1.ReasonBudget
+	case report.Outcome == protocol.Failed && (report.ExitCode == exitNotExecutable || report.ExitCode == exitNotFound):
+		ending.Reason = v1alpha1.ReasonMissingProgram
+	case report.Outcome == protocol.OutOfMemory:
+		ending.Reason, ending.Message = v1alpha1.ReasonStepFailed, d.outOfMemory(attempt)
+	default:
+		ending.Reason = v1alpha1.ReasonStepFailed
+	}
+}
+
+func (d *decision) pauseRule(attempt *record.Attempt, report *protocol.Report) *graph.PauseRule {
+	step := d.accepted.Step(attempt.Visit.Step)
+	if step == nil || attempt.Visit.Role != record.RoleStep {
+		return nil
+	}
+	for i, rule := range step.PauseOn {
+		listed := len(rule.ExitCodes) == 0 || slices.ContainsFunc(rule.ExitCodes, func(code int32) bool { return int(code) == report.ExitCode })
+		if (rule.Always || report.Outcome != protocol.Succeeded) && listed && rule.Match.MatchString(report.LogTail) {
+			return &step.PauseOn[i]
+		}
+	}
+	return nil
+}
+
+// lost returns the ending of an attempt whose runner will not report, or nil while it may.
+func (d *decision) lost(attempt *record.Attempt, pod *Pod) *record.Ended {
+	ending := &record.Ended{Reason: v1alpha1.ReasonInterrupted, PodSpent: true}
+	switch {
+	case pod.Exit == nil && !pod.Gone && (pod.Deadline.IsZero() || !d.reached(pod.Deadline.Add(overdue))):
+		return nil
+	case pod.Exit == nil:
+		ending.MayLive, ending.NoRestart = true, true
+		ending.Message = takenAway(pod) + ", and nobody saw its processes end, so they may still be running"
+	case pod.Exit.OutOfMemory:
+		ending.Reason, ending.Message = v1alpha1.ReasonStepFailed, d.outOfMemory(attempt)
+	case pod.leaving() || pod.Disruption != "":
+		ending.Reason, ending.Message = interruption(attempt), takenAway(pod)
+	default:
+		ending.Message = fmt.Sprintf("its pod %s ended without a report: %s", pod.Name, cmp.Or(pod.Exit.Message, "the runner exited"))
+	}
+	if attempt.Succeeded || (pod.Exit != nil && strings.Contains(pod.Exit.LastWords, protocol.SucceededMessage(attempt.ID))) {
+		ending.Reason, ending.NoRestart = v1alpha1.ReasonInterrupted, true
+		ending.Message = filesNeverArrived + ": " + ending.Message
+	}
+	return ending
+}
+
+func interruption(attempt *record.Attempt) v1alpha1.Reason {
+	if attempt.Stopping {
+		return v1alpha1.ReasonSuspended
+	}
+	return v1alpha1.ReasonInterrupted
+}
+
+func takenAway(pod *Pod) string {
+	switch {
+	case pod.Disruption != "":
+		return fmt.Sprintf("its pod %s was taken away (%s)", pod.Name, pod.Disruption)
+	case pod.leaving():
+		return fmt.Sprintf("its pod %s was deleted", pod.Name)
+	default:
+		return fmt.Sprintf("its pod %s was told to stop", pod.Name)
+	}
+}
+
+func (d *decision) outOfMemory(attempt *record.Attempt) string {
+	if step := d.accepted.Step(attempt.Visit.Step); step != nil && step.Shape != nil {
+		if limit := step.Shape.Container.Resources.Limits.Memory(); !limit.IsZero() {
+			return fmt.Sprintf("out of memory at its limit of %s; raise resources.limits.memory", limit)
+		}
+	}
+	return "out of memory; raise resources.requests.memory"
+}

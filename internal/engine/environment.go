@@ -1,0 +1,82 @@
+package engine
+
+import (
+	"slices"
+	"time"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/record"
+)
+
+// silenceLimit is how long a runner may take to reach the gateway before that is worth a mention.
+const silenceLimit = 10 * time.Second
+
+// diagnose says why jobs have no runner, and pauses those whose pods will not start by themselves.
+func (d *decision) diagnose() {
+	holds := map[PodKind]*hold{}
+	for _, job := range d.jobs {
+		held, known := holds[job.kind]
+		if !known {
+			held = d.diagnoseKind(job)
+			holds[job.kind] = held
+		}
+		if held != nil {
+			d.stumble(record.VisitID{Step: job.step.Name}, held)
+		}
+	}
+	d.jobs = slices.DeleteFunc(d.jobs, func(j *job) bool { return d.state.StepPause(j.step.Name) != nil })
+}
+
+func (d *decision) diagnoseKind(j *job) *hold {
+	if refusal, refused := d.facts.Refusals[j.kind]; refused {
+		switch refusal.Kind {
+		case RefusedAsInvalid:
+			return &hold{reason: v1alpha1.ReasonInvalidSpec, cause: "has settings that make no valid pod: " + clip(refusal.Message, maxCause)}
+		case RefusedByPolicy:
+			return cannotStart(refusal.Message)
+		case RefusedByQuota:
+			return d.face(j, Obstacle{Reason: v1alpha1.ReasonWaitingForQuota, Message: refusal.Message})
+		case RefusedForNow:
+			return d.face(j, Obstacle{Reason: v1alpha1.ReasonWaitingForPod, Message: refusal.Message, Since: refusal.Since})
+		}
+	}
+	for i := range d.facts.Pods {
+		pod := &d.facts.Pods[i]
+		if pod.Kind != j.kind || pod.leaving() || pod.Disruption != "" || d.state.Pods[pod.UID] != nil {
+			continue
+		}
+		if pod.Exit != nil && pod.Exit.Message != "" {
+			return cannotStart("pod " + pod.Name + " ended before it took work: " + pod.Exit.Message)
+		}
+		if obstacle := d.obstacle(pod); obstacle != nil {
+			return d.face(j, *obstacle)
+		}
+	}
+	return nil
+}
+
+func (d *decision) obstacle(pod *Pod) *Obstacle {
+	if pod.Obstacle != nil || pod.RunningSince.IsZero() || pod.Exit != nil || d.syncOf(pod) != nil {
+		return pod.Obstacle
+	}
+	if !d.reached(pod.RunningSince.Add(silenceLimit)) {
+		return nil
+	}
+	return &Obstacle{
+		Reason: v1alpha1.ReasonWaitingForPod, Since: pod.RunningSince,
+		Message: "the runner in pod " + pod.Name + " has not reached the gateway; see its log, and any NetworkPolicy in the way",
+	}
+}
+
+// face shows an obstacle as a wait, or returns a hold once the start deadline has passed.
+func (d *decision) face(j *job, obstacle Obstacle) *hold {
+	if obstacle.Reason == v1alpha1.ReasonWaitingForPod && d.reached(obstacle.Since.Add(j.step.Shape.StartDeadline)) {
+		return cannotStart(obstacle.Message)
+	}
+	d.waitFor(obstacle.Reason, "Step %s waits for a pod: %s", j.step.Name, clip(obstacle.Message, maxCause))
+	return nil
+}
+
+func cannotStart(why string) *hold {
+	return &hold{reason: v1alpha1.ReasonEnvironmentFault, cause: "cannot start: " + sentence(clip(why, maxCause)) + " No attempt was used"}
+}

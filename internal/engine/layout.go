@@ -1,0 +1,112 @@
+package engine
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/reprise-dev/reprise/internal/content"
+	"github.com/reprise-dev/reprise/internal/expr"
+	"github.com/reprise-dev/reprise/internal/graph"
+	"github.com/reprise-dev/reprise/internal/record"
+)
+
+// layout is what a step amounts to once its dependencies have results.
+type layout struct {
+	graph *graph.Graph
+	step  *graph.Step
+	basis graph.Basis
+	// skip says that the step's condition is false. It then has no units.
+	skip   bool
+	units  []*unit
+	byItem map[string]*unit
+	// input is the files that the step starts from, once they have been merged.
+	input *content.Ref
+}
+
+// unit is one visit of a layout: the step itself, or one of its items.
+type unit struct {
+	id   record.VisitID
+	item evaluated
+	key  graph.Key
+}
+
+// basis returns the results that a step builds on, and whether they all exist.
+func (d *decision) basis(step *graph.Step) (graph.Basis, bool) {
+	var basis graph.Basis
+	for _, need := range step.Needs {
+		result := d.state.Result(need.Name)
+		if result == nil {
+			return nil, false
+		}
+		basis = append(basis, result.ID)
+	}
+	return basis, true
+}
+
+// layout works out a step of g whose dependencies have results.
+func (d *decision) layout(g *graph.Graph, step *graph.Step) (*layout, error) {
+	basis, _ := d.basis(step)
+	if known := d.layouts[step]; known != nil && slices.Equal(known.basis, basis) {
+		return known, nil
+	}
+	l := &layout{graph: g, step: step, basis: basis, byItem: map[string]*unit{}}
+	runs, err := d.condition(l)
+	switch {
+	case err != nil:
+	case !runs:
+		l.skip = true
+	case step.ForEach != nil:
+		l.units, err = d.expand(l)
+	default:
+		l.units = []*unit{{id: record.VisitID{Step: step.Name}}}
+	}
+	if err != nil {
+		return nil, err
+	}
+	for _, unit := range l.units {
+		l.byItem[unit.id.Item] = unit
+	}
+	d.layouts[step] = l
+	return l, nil
+}
+
+func (d *decision) condition(l *layout) (bool, error) {
+	if l.step.When == nil {
+		return true, nil
+	}
+	result, err := d.evaluate(l.graph, "when", l.step.When, evaluated{})
+	if err != nil {
+		return false, err
+	}
+	runs, ok := result.value.(bool)
+	if !ok {
+		return false, invalid("when", l.step.When, errors.New("its value is not a boolean; compare it, or declare the output with type: boolean"))
+	}
+	return runs, nil
+}
+
+// with returns the values that a unit receives.
+func (d *decision) with(l *layout, u *unit) (map[string][]byte, error) {
+	rendered := make(map[string][]byte, len(l.step.With))
+	var failure error
+	for _, binding := range l.step.With {
+		result, err := d.evaluate(l.graph, "with."+binding.Name, binding.Expr, u.item)
+		if failure == nil {
+			failure = err
+		}
+		rendered[binding.Name] = expr.Render(result.value)
+	}
+	return rendered, failure
+}
+
+// key returns a unit's key. It is worked out at first need, since a fan-out can be long and its values large.
+func (d *decision) key(l *layout, u *unit) (graph.Key, error) {
+	if u.key == "" {
+		with, err := d.with(l, u)
+		if err != nil {
+			return "", err
+		}
+		u.key = l.step.Key(l.basis, u.item.value, with)
+	}
+	return u.key, nil
+}

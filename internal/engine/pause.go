@@ -1,0 +1,117 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/content"
+	"github.com/reprise-dev/reprise/internal/record"
+)
+
+// hold is why a visit or a step cannot go on without a resume: the makings of a pause.
+type hold struct {
+	reason v1alpha1.Reason
+	// cause follows the name of what is held, as in "failed: exit code 3".
+	cause string
+	// details holds lines to show below the cause, each after a newline.
+	details string
+	logTail string
+	until   time.Time
+	options []string
+}
+
+func (h *hold) Error() string { return h.cause }
+
+func damaged(err error) *hold {
+	return &hold{reason: v1alpha1.ReasonEnvironmentFault, cause: fmt.Sprintf(
+		"needs what an earlier step left, and cannot have it: %v. Restore the store, or resume with from", err)}
+}
+
+// pauseStep pauses a step for a hold on the visit of that name.
+func (d *decision) pauseStep(step, visit string, held *hold) {
+	d.pause(record.Paused{
+		Reason: held.reason, Step: step, Until: held.until, Options: held.options,
+		Message: sentence("Step "+visit+" "+held.cause) + held.details + quoteTail(held.logTail),
+	})
+}
+
+// stumble deals with an error in working a step out: it pauses the step, or waits for facts.
+func (d *decision) stumble(id record.VisitID, err error) {
+	if held, ok := errors.AsType[*hold](err); !ok {
+		d.waitFor(v1alpha1.ReasonWaitingForStore, "Step %s waits for stored data", id)
+	} else if d.state.StepPause(id.Step) == nil {
+		d.pauseStep(id.Step, id.String(), held)
+	}
+}
+
+func (d *decision) pause(paused record.Paused) {
+	paused.ID, paused.Message = d.newPauseID(paused.Step), clip(printable(paused.Message), maxMessage)
+	d.emit(&paused)
+}
+
+// newPauseID returns an id for the next event that no pause has had and no resume has named.
+func (d *decision) newPauseID(step string) string {
+	if step == "" {
+		step = "run"
+	}
+	for salt := 0; ; salt++ {
+		digest := content.Sum(fmt.Appendf(nil, "%s %d %d", d.state.Owner, d.state.Position+1, salt))
+		if id := fmt.Sprintf("%s-%.6s", strings.ToLower(step), digest); !d.state.Mentioned(id) {
+			return id
+		}
+	}
+}
+
+// pauseRun keeps a run-wide pause open with this message. Another message is another pause, so
+// that a resume answers only what its author read.
+func (d *decision) pauseRun(reason v1alpha1.Reason, message string) {
+	if open := d.state.RunPause(reason); open == nil || open.Message != clip(printable(message), maxMessage) {
+		d.unpause(open)
+		d.pause(record.Paused{Reason: reason, Message: message})
+	}
+}
+
+func (d *decision) unpause(pause *record.Pause) {
+	if pause != nil {
+		d.emit(&record.Unpaused{ID: pause.ID})
+	}
+}
+
+// halted reports whether all new starts are held.
+func (d *decision) halted() bool {
+	return d.undecided || slices.ContainsFunc(d.state.Pauses, func(pause *record.Pause) bool {
+		return pause.Step == "" || pause.Reason == v1alpha1.ReasonBudget
+	})
+}
+
+// wake ends the pauses whose time has come.
+func (d *decision) wake() {
+	for _, pause := range slices.Clone(d.state.Pauses) {
+		if pause.Until.IsZero() || !d.reached(pause.Until) {
+			continue
+		}
+		d.unpause(pause)
+		if pause.Reason == v1alpha1.ReasonDecisionRequired {
+			d.expire(pause)
+			continue
+		}
+		due := d.visitsOf(pause.Step, func(visit *record.Visit) bool {
+			return visit.Unanswered() && !visit.Last.End.Until.IsZero() && !visit.Last.End.Until.After(d.facts.Now)
+		})
+		d.emit(&record.Released{Step: pause.Step, Visits: due})
+	}
+}
+
+func (d *decision) visitsOf(step string, matches func(*record.Visit) bool) []record.VisitID {
+	var ids []record.VisitID
+	for _, visit := range d.state.Step(step).Visits {
+		if matches(visit) {
+			ids = append(ids, visit.ID)
+		}
+	}
+	return ids
+}

@@ -1,0 +1,250 @@
+package engine
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/graph"
+	"github.com/reprise-dev/reprise/internal/record"
+)
+
+// The options without which a resume is refused.
+const (
+	optionAdopt = "adopt"
+	optionFresh = "fresh"
+)
+
+// redo is what a resume asks to have run again. The zero redo judges an edit by itself.
+type redo struct {
+	// resume also compares the ConfigMaps that results read.
+	resume bool
+	fresh  bool
+	from   string
+}
+
+// plan says which work stands under the desired spec. The preview in status, the judgement of an
+// edit and the effect of a resume are all this one thing.
+type plan struct {
+	// steps holds the desired graph's, then those that have work and are no longer in it.
+	steps  []*stepPlan
+	byName map[string]*stepPlan
+	// requires is the option that a resume needs to carry the plan out, if any.
+	requires string
+}
+
+type stepPlan struct {
+	name    string
+	removed bool
+	// stands says that the step's result is reused.
+	stands bool
+	// cause says why it is not.
+	cause string
+	// discardAll or discard say which visits are invalidated, and loses that one of them is
+	// finished or running.
+	discardAll bool
+	discard    []string
+	loses      bool
+	// asked says that the resume itself called for that.
+	asked       bool
+	reusedItems int32
+}
+
+func (d *decision) plan(request redo) (*plan, error) {
+	if known := d.plans[request]; known != nil {
+		return known, nil
+	}
+	p := &plan{byName: make(map[string]*stepPlan, len(d.desired.Steps))}
+	inputsChanged := d.accepted != nil && d.accepted.InputsDigest != d.desired.InputsDigest && d.state.HasWork()
+	for _, step := range d.desired.Steps {
+		planned := &stepPlan{name: step.Name}
+		from := d.desired.Step(request.from)
+		switch {
+		case request.fresh:
+			d.discardStep(planned, "the run starts fresh")
+		case inputsChanged:
+			d.discardStep(planned, "spec.inputs changed")
+		case from != nil && (step == from || step.After(from)):
+			d.discardStep(planned, "the resume is from "+from.Name)
+			planned.asked = true
+		default:
+			if err := d.planStep(p, planned, step, request); err != nil {
+				return nil, err
+			}
+		}
+		p.steps, p.byName[step.Name] = append(p.steps, planned), planned
+	}
+	d.planRemovals(p)
+	reopens := d.state.Outcome != nil && slices.ContainsFunc(p.steps, func(s *stepPlan) bool { return !s.stands && !s.asked })
+	switch {
+	case request.fresh:
+	case inputsChanged:
+		p.requires = optionFresh
+	case reopens || slices.ContainsFunc(p.steps, func(s *stepPlan) bool { return s.loses && !s.asked }):
+		p.requires = optionAdopt
+	}
+	if d.plans == nil {
+		d.plans = map[redo]*plan{}
+	}
+	d.plans[request] = p
+	return p, nil
+}
+
+func (d *decision) planRemovals(p *plan) {
+	if d.desired == d.accepted {
+		return
+	}
+	names := slices.Collect(maps.Keys(d.state.Steps))
+	for _, pause := range d.state.Pauses {
+		names = append(names, pause.Step)
+	}
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
+		if name == "" || p.byName[name] != nil {
+			continue
+		}
+		planned := &stepPlan{name: name, removed: true}
+		if d.discardStep(planned, "it is no longer in the spec"); planned.discardAll {
+			p.steps, p.byName[name] = append(p.steps, planned), planned
+		}
+	}
+}
+
+// discardStep plans to invalidate whatever a step has.
+func (d *decision) discardStep(planned *stepPlan, cause string) {
+	history := d.state.Step(planned.name)
+	planned.cause = cause
+	planned.discardAll = d.state.StepPause(planned.name) != nil || len(history.Prefer) > 0
+	for _, visit := range history.Visits {
+		planned.discardAll = planned.discardAll || visit.Progress != record.Progress{}
+		planned.loses = planned.loses || isWork(visit)
+	}
+}
+
+// isWork reports whether invalidating a visit would throw finished or running work away.
+func isWork(visit *record.Visit) bool {
+	return visit.ID.Role == record.RoleStep && (visit.Result != nil || visit.Running())
+}
+
+func (d *decision) planStep(p *plan, planned *stepPlan, step *graph.Step, request redo) error {
+	edit := ""
+	if d.accepted.Step(step.Name) == nil && d.accepted != nil {
+		edit = "it is new"
+	} else if fields := d.changed(step.Name); len(fields) > 0 {
+		edit = list(fields) + " changed"
+	}
+	i := slices.IndexFunc(step.Needs, func(need *graph.Step) bool { return !p.byName[need.Name].stands })
+	if i < 0 {
+		return d.planVisits(planned, step, edit, request)
+	}
+	planned.cause = cmp.Or(edit, "it has not started")
+	if before := d.accepted.Step(step.Name); before != nil {
+		if _, reached := d.basis(before); !reached {
+			return nil
+		}
+	}
+	d.discardStep(planned, cmp.Or(edit, "it comes after "+step.Needs[i].Name+", which runs again"))
+	return nil
+}
+
+// planVisits plans a step whose dependencies all stand. edit tells how the spec changes it, if it does.
+func (d *decision) planVisits(planned *stepPlan, step *graph.Step, edit string, request redo) error {
+	if step.Ask != nil && edit != "" && d.state.Result(step.Name) == nil {
+		d.discardStep(planned, edit) // an answer is to the question that was put
+		return nil
+	}
+	for _, visit := range d.state.Step(step.Name).Visits {
+		if visit.ID.Role != record.RoleStep || visit.Progress == (record.Progress{}) {
+			continue
+		}
+		cause, err := d.staleness(step, visit, edit, request)
+		switch {
+		case err != nil:
+			return err
+		case cause != "":
+			planned.discard = append(planned.discard, visit.ID.Item)
+			planned.cause, planned.loses = cmp.Or(planned.cause, cause), planned.loses || isWork(visit)
+		case visit.Result != nil && visit.ID.Item != "":
+			planned.reusedItems++
+		}
+	}
+	finished := d.state.Result(step.Name) != nil
+	switch {
+	case len(planned.discard) == 0:
+		planned.stands, planned.cause = finished, d.unfinished(step.Name, edit)
+	case step.ForEach == nil:
+		d.discardStep(planned, planned.cause)
+	case finished && !slices.Contains(planned.discard, ""):
+		planned.discard = append(planned.discard, "")
+	}
+	return nil
+}
+
+func (d *decision) unfinished(step, edit string) string {
+	cause := "it has not finished"
+	if pause := d.state.StepPause(step); pause != nil {
+		cause = "it is paused (" + string(pause.Reason) + ")"
+	} else if len(d.state.Step(step).Attempts) == 0 {
+		cause = "it has not started"
+	}
+	return strings.TrimSuffix(cause+"; "+edit, "; ")
+}
+
+// staleness says why a visit's work does not stand, or nothing if it does.
+func (d *decision) staleness(step *graph.Step, visit *record.Visit, edit string, request redo) (string, error) {
+	if edit != "" || d.accepted == nil {
+		if fits, err := d.fits(step, visit); errors.Is(err, errWanted) {
+			return "", err
+		} else if !fits {
+			return cmp.Or(edit, "it changed"), nil
+		}
+	}
+	result := visit.Result
+	if result == nil {
+		return "", nil
+	}
+	if result.Origin.Phase() == v1alpha1.StepFailed && !step.AllowFailure {
+		return "it failed, and allowFailure is no longer set", nil
+	}
+	if !request.resume {
+		return "", nil
+	}
+	name, err := d.changedConfig(result.Config)
+	if name == "" || err != nil {
+		return "", err
+	}
+	return "ConfigMap " + name + " changed", nil
+}
+
+// fits reports whether a visit's work is what the desired step calls for.
+func (d *decision) fits(step *graph.Step, visit *record.Visit) (bool, error) {
+	l, err := d.layout(d.desired, step)
+	if err != nil {
+		return false, err
+	}
+	var recorded graph.Key
+	if visit.Result != nil {
+		recorded = visit.Result.Key
+	} else if visit.Running() {
+		recorded = visit.Last.Key
+	}
+	u := l.byItem[visit.ID.Item]
+	switch {
+	case u != nil && recorded != "":
+		key, err := d.key(l, u)
+		return key == recorded, err
+	case u != nil:
+		// An unfinished visit keeps its history and its saved progress under an edited definition,
+		// but not on other files.
+		return visit.Last == nil || slices.Equal(visit.Last.Basis, l.basis), nil
+	case visit.ID.Item != "":
+		return false, nil
+	case l.skip:
+		return step.SkipKey(l.basis) == recorded, nil
+	default:
+		key, done := d.gatherKey(l)
+		return done && key == recorded, nil
+	}
+}

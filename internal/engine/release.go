@@ -1,0 +1,150 @@
+package engine
+
+import (
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/content"
+	"github.com/reprise-dev/reprise/internal/expr"
+	"github.com/reprise-dev/reprise/internal/graph"
+	"github.com/reprise-dev/reprise/internal/protocol"
+	"github.com/reprise-dev/reprise/internal/record"
+)
+
+// answerPause adds to a resumption what the entry does about its own pause, or says why it does
+// not answer it.
+func (d *decision) answerPause(entry v1alpha1.Resume, pause *record.Pause, resumed *resumption) *refusal {
+	planned := resumed.plan.byName[pause.Step]
+	discarded := planned != nil && planned.discardAll
+	for _, option := range optionsOf(entry) {
+		if !applies(option, pause, discarded) {
+			if discarded {
+				return inapplicable("The option %s does not apply, because step %s starts over: %s", option, pause.Step, planned.cause)
+			}
+			return inapplicable("The option %s does not apply to a %s pause", option, pause.Reason)
+		}
+	}
+	redoes := entry.Fresh || entry.From != ""
+	switch {
+	case pause.Reason == v1alpha1.ReasonSuspended && d.suspended(pause.Step) && !redoes:
+		return inapplicable("A suspension ends when it is taken out of spec.suspend or spec.stop")
+	case pause.Step == "":
+		return d.answerRunPause(pause, resumed)
+	case discarded:
+		return nil
+	}
+	release := &record.Released{Step: pause.Step, Visits: d.heldVisits(pause.Step, pause.Reason), Renew: true, KeepFiles: entry.KeepFiles}
+	resumed.releases = append(resumed.releases, release)
+	return d.answerStepPause(entry, pause, release)
+}
+
+// applies reports whether an option has a meaning for a pause.
+func applies(option string, pause *record.Pause, discarded bool) bool {
+	switch option {
+	case "choice", "answer":
+		return pause.Reason == v1alpha1.ReasonDecisionRequired && !discarded
+	case "prefer":
+		return pause.Reason == v1alpha1.ReasonWorkspaceConflict && !discarded
+	case "keepFiles", "import":
+		return pause.Step != "" && !discarded && !slices.Contains([]v1alpha1.Reason{
+			v1alpha1.ReasonDecisionRequired, v1alpha1.ReasonWorkspaceConflict, v1alpha1.ReasonInvalidSpec,
+		}, pause.Reason)
+	default:
+		return true
+	}
+}
+
+func (d *decision) answerRunPause(pause *record.Pause, resumed *resumption) *refusal {
+	if spent := d.exhausted(d.desired); pause.Reason == v1alpha1.ReasonBudget && len(spent) > 0 {
+		return inapplicable("The budget is still used up: %s. Raise spec.budget first", d.tellMeters(d.desired, spent))
+	}
+	if pause.Reason == v1alpha1.ReasonCheckpointExists {
+		// This one pause stands for all that the earlier run had open.
+		for _, step := range d.desired.Steps {
+			if held := d.heldVisits(step.Name, pause.Reason); len(held) > 0 && !resumed.plan.byName[step.Name].discardAll {
+				resumed.releases = append(resumed.releases, &record.Released{Step: step.Name, Visits: held, Renew: true})
+			}
+		}
+	}
+	return nil
+}
+
+// heldVisits returns the visits of a step that a pause for this reason stands for.
+func (d *decision) heldVisits(step string, reason v1alpha1.Reason) []record.VisitID {
+	return d.visitsOf(step, func(visit *record.Visit) bool {
+		if reason == v1alpha1.ReasonBudget {
+			return visit.Unanswered() && visit.Last.End.Reason == reason
+		}
+		return visit.ID.Role != record.RoleConfirm && (visit.Unanswered() || (visit.Doubt != nil && !isWork(visit)))
+	})
+}
+
+func (d *decision) answerStepPause(entry v1alpha1.Resume, pause *record.Pause, release *record.Released) (refused *refusal) {
+	step := d.desired.Step(pause.Step)
+	hasFiles := slices.ContainsFunc(release.Visits, func(id record.VisitID) bool { return d.state.Visit(id).Saved != nil })
+	switch {
+	case entry.KeepFiles && !hasFiles:
+		return inapplicable("Step %s has saved no files to keep", step.Name)
+	case entry.Import != nil:
+		return d.answerByImport(entry.Import, step, release)
+	case pause.Reason == v1alpha1.ReasonDecisionRequired:
+		release.Visits = []record.VisitID{{Step: step.Name}}
+		release.Supplied, refused = answer(entry, pause)
+		return refused
+	case pause.Reason == v1alpha1.ReasonWorkspaceConflict:
+		release.Prefer = entry.Prefer
+		mayBeMended := entry.Prefer == "" && d.desired != d.accepted
+		if !slices.Contains(pause.Options, entry.Prefer) && !mayBeMended {
+			return inapplicable("A conflict needs prefer, one of %s%s; or an edit that orders the steps", list(pause.Options), notThis(entry.Prefer))
+		}
+	case pause.Reason == v1alpha1.ReasonUnconfirmed:
+		if step.Confirm == "" && !slices.Contains(entry.Repeat, step.Name) && !slices.Contains(d.changed(step.Name), "when") {
+			return &refusal{v1alpha1.ReasonUnconfirmed, "Step " + step.Name +
+				" may have had its effect. List it in repeat to run it again, import it if it is done, or give it a confirm script."}
+		}
+	}
+	return nil
+}
+
+func (d *decision) answerByImport(imported *v1alpha1.Import, step *graph.Step, release *record.Released) *refusal {
+	release.Visits = slices.DeleteFunc(release.Visits, func(id record.VisitID) bool { return id.Role != record.RoleStep })
+	switch whole := (record.VisitID{Step: step.Name}); {
+	case step.Ask != nil:
+		return inapplicable("An answer cannot be imported")
+	case step.ForEach == nil && isWork(d.state.Visit(whole)):
+		return inapplicable("Step %s has not stopped yet", step.Name)
+	case step.ForEach == nil:
+		release.Visits = []record.VisitID{whole}
+	case len(release.Visits) != 1:
+		return inapplicable("An import stands for one item, and step %s has %d that are held", step.Name, len(release.Visits))
+	}
+	written, outputs := map[string][]byte{}, map[string]content.Value{}
+	for _, name := range slices.Sorted(maps.Keys(imported.Outputs)) {
+		written[name] = asWritten(step.Output(name), graph.Decode(imported.Outputs[name]))
+		outputs[name] = content.Value{Text: string(written[name])}
+	}
+	if err := protocol.CheckOutputs(step.Outputs, written); err != nil {
+		return inapplicable("The import does not fit step %s: %v", step.Name, err)
+	}
+	release.Supplied = &record.Supplied{Origin: v1alpha1.OriginImported, Outputs: outputs, Source: imported.Source}
+	return nil
+}
+
+// asWritten returns an imported value as the step would have written it.
+func asWritten(declared protocol.Output, value any) []byte {
+	if elements, ok := value.([]any); ok && declared.Type == protocol.TypeLines {
+		lines := make([]string, len(elements))
+		for i, element := range elements {
+			lines[i] = string(expr.Render(element))
+		}
+		return []byte(strings.Join(lines, "\n"))
+	}
+	text := expr.Render(value)
+	if declared.Type == protocol.TypeJSON && !json.Valid(text) {
+		return expr.Encode(value)
+	}
+	return text
+}

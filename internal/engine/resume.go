@@ -1,0 +1,151 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/record"
+)
+
+// refusal is why an entry of spec.resume has no effect.
+type refusal struct {
+	reason  v1alpha1.Reason
+	message string
+}
+
+func (r *refusal) Error() string { return r.message }
+
+func inapplicable(format string, args ...any) *refusal {
+	return &refusal{v1alpha1.ReasonInapplicable, sentence(fmt.Sprintf(format, args...))}
+}
+
+// resumption is what an acceptable entry does, unless it abandons the run.
+type resumption struct {
+	plan     *plan
+	releases []*record.Released
+}
+
+// judgeResumes gives each new entry its verdict. It reports whether it had the facts to.
+func (d *decision) judgeResumes() bool {
+	for _, entry := range d.object.Spec.Resume {
+		if d.state.Judged(entry) {
+			continue
+		}
+		pause := d.state.Pause(entry.Pause)
+		resumed, err := d.assess(entry, pause)
+		if refused, ok := errors.AsType[*refusal](err); ok {
+			d.refuse(entry, pause, refused)
+		} else if err != nil {
+			return false
+		} else {
+			d.accept(entry, pause, resumed)
+		}
+	}
+	return true
+}
+
+// refuse gives the pause a new id, so that the entry cannot go off once its obstacle has gone.
+func (d *decision) refuse(entry v1alpha1.Resume, pause *record.Pause, refused *refusal) {
+	verdict := &record.Judged{Entry: entry, Reason: refused.reason, Message: clip(printable(refused.message), 2*maxCause)}
+	if pause != nil {
+		verdict.NewID = d.newPauseID(pause.Step)
+		verdict.Message += " The pause is now " + verdict.NewID + "; status.pauses has its commands."
+	}
+	d.emit(verdict)
+}
+
+func (d *decision) accept(entry v1alpha1.Resume, pause *record.Pause, resumed *resumption) {
+	if entry.Abandon {
+		d.emit(&record.Judged{Entry: entry, Reason: v1alpha1.ReasonAccepted, Message: "The run is abandoned."})
+		d.abandon("by a resume", pause)
+		return
+	}
+	reused, run := resumed.plan.counts()
+	d.emit(&record.Judged{
+		Entry: entry, Reason: v1alpha1.ReasonAccepted, Message: fmt.Sprintf("%s reused, %d to run.", count(int(reused), "step"), run),
+	})
+	d.carryOut(resumed.plan)
+	for _, release := range resumed.releases {
+		d.emit(release)
+	}
+	for _, step := range entry.Repeat {
+		doubted := d.visitsOf(step, func(visit *record.Visit) bool { return visit.Doubt != nil && !isWork(visit) })
+		if len(doubted) > 0 {
+			d.emit(&record.Permitted{Visits: doubted})
+		}
+	}
+}
+
+// assess returns what an entry would do, or a refusal. It changes nothing.
+func (d *decision) assess(entry v1alpha1.Resume, pause *record.Pause) (*resumption, error) {
+	if pause == nil {
+		return nil, d.stale(entry)
+	}
+	if refused := d.checkOptions(entry); refused != nil {
+		return nil, refused
+	}
+	if entry.Abandon {
+		return &resumption{}, nil
+	}
+	p, err := d.plan(redo{resume: true, fresh: entry.Fresh, from: entry.From})
+	switch {
+	case err != nil:
+		return nil, err
+	case p.requires == optionFresh:
+		return nil, &refusal{v1alpha1.ReasonInputsChanged, p.objection()}
+	case p.requires == optionAdopt && !entry.Adopt:
+		return nil, &refusal{v1alpha1.ReasonSpecChanged, p.objection()}
+	}
+	resumed := &resumption{plan: p}
+	if refused := d.answerPause(entry, pause, resumed); refused != nil {
+		return nil, refused
+	}
+	return resumed, nil
+}
+
+func (d *decision) stale(entry v1alpha1.Resume) *refusal {
+	open := "The run has no open pause."
+	if len(d.state.Pauses) > 0 {
+		ids := make([]string, len(d.state.Pauses))
+		for i, pause := range d.state.Pauses {
+			ids[i] = pause.ID
+		}
+		open = "Open now: " + list(ids) + "."
+	}
+	return &refusal{v1alpha1.ReasonStalePause, fmt.Sprintf("%q is not an open pause, so nothing was done. %s", entry.Pause, open)}
+}
+
+// optionsOf names the options that an entry sets, less note and by.
+func optionsOf(entry v1alpha1.Resume) []string {
+	options := map[string]bool{
+		optionAdopt: entry.Adopt, optionFresh: entry.Fresh, "from": entry.From != "", "repeat": len(entry.Repeat) > 0,
+		"abandon": entry.Abandon, "keepFiles": entry.KeepFiles, "prefer": entry.Prefer != "", "choice": entry.Choice != "",
+		"answer": entry.Answer != "", "import": entry.Import != nil,
+	}
+	maps.DeleteFunc(options, func(_ string, set bool) bool { return !set })
+	return slices.Sorted(maps.Keys(options))
+}
+
+// checkOptions refuses options that fit no pause.
+func (d *decision) checkOptions(entry v1alpha1.Resume) *refusal {
+	switch {
+	case entry.Abandon && len(optionsOf(entry)) > 1, entry.Fresh && entry.From != "", entry.Import != nil && len(entry.Repeat) > 0:
+		return inapplicable("These options cannot be combined: %s", list(optionsOf(entry)))
+	case entry.Abandon:
+		return nil
+	case d.desired == nil:
+		return inapplicable("The spec must be corrected first: %s", d.problems[0])
+	case entry.From != "" && d.desired.Step(entry.From) == nil:
+		return inapplicable("The option from names %q, and there is no such step", entry.From)
+	}
+	for _, name := range entry.Repeat {
+		doubted := d.visitsOf(name, func(visit *record.Visit) bool { return visit.Doubt != nil })
+		if step := d.desired.Step(name); step == nil || (!step.Effect && len(doubted) == 0) {
+			return inapplicable("The option repeat names %q, and there is no such effect", name)
+		}
+	}
+	return nil
+}

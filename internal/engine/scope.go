@@ -1,0 +1,111 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/content"
+	"github.com/reprise-dev/reprise/internal/expr"
+	"github.com/reprise-dev/reprise/internal/graph"
+	"github.com/reprise-dev/reprise/internal/record"
+)
+
+// values holds results as expressions see them, so that each output is fetched and decoded once.
+type values struct {
+	byResult map[int64]map[string]any
+	// reading is the evaluation under way.
+	reading *reading
+}
+
+func newValues() *values { return &values{byResult: map[int64]map[string]any{}} }
+
+// reading notes what one evaluation has met. CEL can swallow an error, as in `x || true`, so a
+// value that could not be had is noted here and not only returned.
+type reading struct {
+	decision *decision
+	failure  error
+	secret   bool
+}
+
+// evaluated is the value of an expression.
+type evaluated struct {
+	value any
+	// secret says that it was made from an output that holds a Secret's value.
+	secret bool
+}
+
+// evaluate returns the value of the expression in a field of a step of g.
+func (d *decision) evaluate(g *graph.Graph, field string, expression *expr.Expr, item evaluated) (evaluated, error) {
+	scope := expr.Scope{Inputs: g.Inputs, Steps: map[string]any{}, Item: item.value}
+	for _, ref := range expression.Refs {
+		if ref.Variable == expr.Steps {
+			scope.Steps[ref.Path[0]] = d.stepValue(g.Step(ref.Path[0]))
+		}
+	}
+	read := &reading{decision: d, secret: item.secret}
+	d.values.reading = read
+	value, err := expression.Eval(scope)
+	d.values.reading = nil
+	switch {
+	case read.failure != nil:
+		return evaluated{}, read.failure
+	case err != nil && read.secret:
+		return evaluated{}, invalid(field, expression, errors.New("it failed on a value that holds a Secret"))
+	case err != nil:
+		return evaluated{}, invalid(field, expression, err)
+	}
+	return evaluated{value, read.secret}, nil
+}
+
+func invalid(field string, expression *expr.Expr, err error) *hold {
+	if expression != nil {
+		field += " (" + clip(expression.Source, maxCause) + ")"
+	}
+	return &hold{reason: v1alpha1.ReasonInvalidSpec, cause: fmt.Sprintf("cannot use its %s: %s", field, clip(err.Error(), maxCause))}
+}
+
+func (d *decision) stepValue(step *graph.Step) map[string]any {
+	result := d.state.Result(step.Name)
+	if known := d.values.byResult[result.ID]; known != nil {
+		return known
+	}
+	value := d.values.of(step, result)
+	if step.ForEach != nil {
+		items, keys := make(map[string]any, len(result.Items)), make([]any, len(result.Items))
+		for i, key := range result.Items {
+			items[key], keys[i] = d.values.of(step, d.state.Visit(record.VisitID{Step: step.Name, Item: key}).Result), key
+		}
+		value[graph.FieldItems], value[graph.FieldKeys] = items, keys
+	}
+	d.values.byResult[result.ID] = value
+	return value
+}
+
+func (v *values) of(step *graph.Step, result *record.Result) map[string]any {
+	outputs := make(map[string]any, len(result.Outputs))
+	for name, output := range result.Outputs {
+		outputs[name] = v.output(step, name, output)
+	}
+	return map[string]any{graph.FieldOutputs: outputs, graph.FieldPhase: string(result.Origin.Phase())}
+}
+
+func (v *values) output(step *graph.Step, name string, output content.Value) expr.Lazy {
+	var decoded *any
+	return func() (any, error) {
+		v.reading.secret = v.reading.secret || output.Secret
+		if decoded == nil {
+			text, err := v.reading.decision.read(output)
+			if err != nil {
+				v.reading.failure = err
+				return nil, err
+			}
+			value, err := step.Output(name).Decode(text)
+			if err != nil {
+				return nil, err
+			}
+			decoded = &value
+		}
+		return *decoded, nil
+	}
+}

@@ -1,0 +1,169 @@
+package engine
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/graph"
+	"github.com/reprise-dev/reprise/internal/record"
+)
+
+// Bounds on the lists in status.
+const (
+	maxPauses   = 10
+	maxVerdicts = 10
+	maxNotes    = 10
+	maxSteps    = 200
+)
+
+// status returns the view of the run, less the head of its journal, which is not yet written.
+func (d *decision) status() v1alpha1.WorkflowRunStatus {
+	status := v1alpha1.WorkflowRunStatus{
+		ObservedGeneration: d.object.Generation,
+		Revision:           d.state.Revision,
+		Spend:              d.spend(),
+		StartedAt:          timestamp(d.state.StartedAt),
+	}
+	preview := d.preview()
+	status.Plan = d.planStatus(preview)
+	status.Pauses = d.pauseStatus(preview)
+	for _, verdict := range last(d.state.Verdicts, maxVerdicts) {
+		status.Resumes = append(status.Resumes, v1alpha1.Verdict{
+			Pause: verdict.Entry.Pause, Accepted: verdict.Accepted(), Reason: verdict.Reason, Message: verdict.Message, By: verdict.Entry.By,
+		})
+	}
+	for _, note := range last(d.state.Notes, maxNotes) {
+		status.Notes = append(status.Notes, v1alpha1.Note{Step: note.Step, By: note.By, Text: clip(printable(note.Text), maxCause)})
+	}
+	d.addSteps(&status)
+	setOutlook(&status, d.outlook(&status), d.object, d.facts.Now)
+	if status.Phase.Finished() {
+		status.FinishedAt, status.CurrentStep = timestamp(d.state.FinishedAt), ""
+	}
+	return status
+}
+
+func last[T any](all []T, n int) []T { return all[max(0, len(all)-n):] }
+
+// timestamp returns a time as the API server stores it, or nil if it is zero.
+func timestamp(at time.Time) *metav1.Time {
+	if at.IsZero() {
+		return nil
+	}
+	return new(metav1.NewTime(at.Truncate(time.Second)))
+}
+
+func (d *decision) pauseStatus(preview *plan) []v1alpha1.Pause {
+	// What stalls the whole run comes first, and what waits by design last.
+	rank := func(pause *record.Pause) int {
+		switch {
+		case pause.Reason.ByDesign():
+			return 2
+		case pause.Step != "":
+			return 1
+		default:
+			return 0
+		}
+	}
+	open := slices.SortedStableFunc(slices.Values(d.state.Pauses), func(a, b *record.Pause) int { return cmp.Compare(rank(a), rank(b)) })
+	var pauses []v1alpha1.Pause
+	for _, pause := range open[:min(len(open), maxPauses)] {
+		shown := v1alpha1.Pause{
+			ID: pause.ID, Reason: pause.Reason, Class: pause.Reason.Class(), Step: pause.Step, Message: pause.Message,
+			Since: *timestamp(pause.Since), Until: timestamp(pause.Until), Commands: d.commands(pause, preview),
+		}
+		if usual := shown.Commands[0]; usual.Purpose != purposeAbandon {
+			shown.Message += fmt.Sprintf("\nTo %s:\n  %s", usual.Purpose, usual.Run)
+		}
+		pauses = append(pauses, shown)
+	}
+	return pauses
+}
+
+func (d *decision) addSteps(status *v1alpha1.WorkflowRunStatus) {
+	if d.accepted == nil {
+		return
+	}
+	steps := d.accepted.Steps
+	running := map[string]bool{}
+	for _, attempt := range d.state.Running {
+		running[attempt.Visit.Step] = true
+	}
+	done, firstOpen := 0, len(steps)
+	for i, step := range steps {
+		if d.state.Result(step.Name) != nil {
+			done++
+		} else {
+			firstOpen = min(firstOpen, i)
+		}
+	}
+	status.Progress = fmt.Sprintf("%d/%d", done, len(steps))
+	start := max(0, min(firstOpen-maxSteps/4, len(steps)-maxSteps))
+	for _, step := range steps[start:min(len(steps), start+maxSteps)] {
+		status.Steps = append(status.Steps, d.stepStatus(step, running[step.Name]))
+	}
+	switch {
+	case len(d.state.Running) > 0:
+		status.CurrentStep = d.state.Running[0].Visit.Step
+	case len(d.jobs) > 0:
+		status.CurrentStep = d.jobs[0].step.Name
+	case len(status.Pauses) > 0 && status.Pauses[0].Step != "":
+		status.CurrentStep = status.Pauses[0].Step
+	case firstOpen < len(steps):
+		status.CurrentStep = steps[firstOpen].Name
+	}
+}
+
+func (d *decision) stepStatus(step *graph.Step, running bool) v1alpha1.StepStatus {
+	history := d.state.Step(step.Name)
+	status := v1alpha1.StepStatus{
+		Name: step.Name, Phase: v1alpha1.StepPending, Items: d.counts[step.Name],
+		Attempts: count32(len(history.Attempts)), Interruptions: count32(history.Interruptions),
+	}
+	if len(history.Attempts) > 0 {
+		status.Pod = history.Attempts[len(history.Attempts)-1].Runner.Pod
+	}
+	switch result := d.state.Result(step.Name); {
+	case result != nil:
+		status.Phase, status.Result = result.Origin.Phase(), result.Origin
+		if result.Origin == v1alpha1.OriginRan && result.ID < d.state.LastResume {
+			status.Result = v1alpha1.OriginReused
+		}
+		if step.ForEach != nil {
+			status.Items = &v1alpha1.ItemCounts{Total: count32(len(result.Items)), Done: count32(len(result.Items))}
+		}
+	case running:
+		status.Phase = v1alpha1.StepRunning
+	case d.state.StepPause(step.Name) != nil:
+		status.Phase = v1alpha1.StepPaused
+	}
+	return status
+}
+
+func count32(n int) int32 { return int32(n) } //nolint:gosec // counts of steps and attempts are small
+
+// activity tells what a moving run is doing.
+func (d *decision) activity() string {
+	var running []string
+	for _, attempt := range d.state.Running {
+		if name := attempt.Visit.Step; !slices.Contains(running, name) {
+			running = append(running, name)
+		}
+	}
+	var sentences []string
+	if len(running) > 0 {
+		sentences = append(sentences, "Running "+list(running)+".")
+	} else if len(d.jobs) > 0 {
+		sentences = append(sentences, "Starting a pod for "+d.jobs[0].step.Name+".")
+	}
+	if len(d.state.Pauses) > 0 {
+		sentences = append(sentences, count(len(d.state.Pauses), "pause")+" open; see status.pauses.")
+	}
+	return strings.Join(sentences, " ")
+}

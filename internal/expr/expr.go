@@ -1,0 +1,137 @@
+// Package expr compiles and evaluates the CEL expressions of a spec.
+package expr
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/google/cel-go/cel"
+	"github.com/google/cel-go/common/types"
+	"github.com/google/cel-go/ext"
+)
+
+const (
+	// MaxLength is the length of the longest expression.
+	MaxLength = 16 << 10
+	// costLimit stops a runaway expression and leaves room for several passes over the largest fan-out.
+	costLimit = 5_000_000
+)
+
+// The variables of an expression.
+const (
+	Inputs = "inputs"
+	Steps  = "steps"
+	Item   = "item"
+)
+
+// Expr is a compiled expression.
+type Expr struct {
+	Source string
+	// Refs lists each use of a variable.
+	Refs []Ref
+
+	result  *cel.Type
+	program func() (cel.Program, error)
+}
+
+var environment = sync.OnceValues(func() (*cel.Env, error) {
+	return cel.NewEnv(
+		cel.Variable(Inputs, cel.MapType(cel.StringType, cel.DynType)),
+		cel.Variable(Steps, cel.MapType(cel.StringType, cel.DynType)),
+		cel.Variable(Item, cel.DynType),
+		cel.CustomTypeAdapter(adapter{}),
+		cel.OptionalTypes(),
+		cel.CrossTypeNumericComparisons(true),
+		cel.EnableIdentifierEscapeSyntax(),
+		cel.ParserExpressionSizeLimit(2*MaxLength),
+		ext.Strings(), ext.Lists(), ext.Math(),
+	)
+})
+
+// Compile checks an expression. isName says which words with hyphens are names, so that
+// steps.unit-test is read as one step and not as a subtraction.
+func Compile(source string, isName func(string) bool) (*Expr, error) {
+	if len(source) > MaxLength {
+		return nil, fmt.Errorf("an expression may have at most %d bytes", MaxLength)
+	}
+	env, err := environment()
+	if err != nil {
+		return nil, err
+	}
+	checked, issues := env.Compile(quoteNames(source, isName))
+	if issues.Err() != nil {
+		cause, _, _ := strings.Cut(issues.Errors()[0].Message, " (in container")
+		cause, _, _ = strings.Cut(cause, " expecting {")
+		return nil, errors.New(cause)
+	}
+	return &Expr{
+		Source: source,
+		Refs:   references(checked.NativeRep()),
+		result: checked.OutputType(),
+		program: sync.OnceValues(func() (cel.Program, error) {
+			return env.Program(checked, cel.CostLimit(costLimit))
+		}),
+	}, nil
+}
+
+// A string literal, which is passed over, or a field name that may go on after hyphens.
+var literalOrField = regexp.MustCompile(`(?s)""".*?"""|'''.*?'''|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|` +
+	"`[^`]*`|" + `(\.\??)([A-Za-z_]\w*(?:-\w+)+)`)
+
+func quoteNames(source string, isName func(string) bool) string {
+	return literalOrField.ReplaceAllStringFunc(source, func(match string) string {
+		parts := literalOrField.FindStringSubmatch(match)
+		dot, word := parts[1], parts[2]
+		for end := len(word); strings.Contains(word[:end], "-"); end = strings.LastIndex(word[:end], "-") {
+			// After the longest known name a hyphen subtracts. A word that starts with no known
+			// name is one too: an output need not be declared.
+			if isName(word[:end]) {
+				return dot + "`" + word[:end] + "`" + word[end:]
+			}
+		}
+		if first, _, _ := strings.Cut(word, "-"); word == "" || isName(first) || subtrahend.MatchString(word) {
+			return match
+		}
+		return dot + "`" + word + "`"
+	})
+}
+
+var subtrahend = regexp.MustCompile(`-(\d+|inputs|steps|item)$`)
+
+// MayBeBool reports whether the expression can give a boolean.
+func (e *Expr) MayBeBool() bool { return e.mayBe(types.BoolKind) }
+
+// MayBeList reports whether the expression can give a list.
+func (e *Expr) MayBeList() bool { return e.mayBe(types.ListKind) }
+
+func (e *Expr) mayBe(kind types.Kind) bool {
+	return e.result.Kind() == kind || e.result.Kind() == types.DynKind
+}
+
+// Scope holds the values of the variables: JSON values, any part of which may be Lazy.
+type Scope struct {
+	Inputs map[string]any
+	Steps  map[string]any
+	Item   any
+}
+
+// Eval returns the expression's value as a JSON value.
+func (e *Expr) Eval(scope Scope) (any, error) {
+	program, err := e.program()
+	if err != nil {
+		return nil, err
+	}
+	values := adapter{}
+	result, _, err := program.Eval(map[string]any{
+		Inputs: values.NativeToValue(scope.Inputs),
+		Steps:  values.NativeToValue(scope.Steps),
+		Item:   values.NativeToValue(scope.Item),
+	})
+	if err != nil {
+		return nil, err
+	}
+	return toJSON(result)
+}

@@ -1,0 +1,109 @@
+package expr
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/google/cel-go/common/types"
+	"github.com/google/cel-go/common/types/ref"
+	"github.com/google/cel-go/common/types/traits"
+)
+
+// Lazy is a value that is fetched only if an expression reads it.
+type Lazy func() (any, error)
+
+// adapter presents JSON values to CEL.
+type adapter struct{}
+
+func (a adapter) NativeToValue(value any) ref.Val {
+	switch value := value.(type) {
+	case Lazy:
+		fetched, err := value()
+		if err != nil {
+			return types.WrapErr(err)
+		}
+		return a.NativeToValue(fetched)
+	case json.Number:
+		if whole, err := value.Int64(); err == nil {
+			return types.Int(whole)
+		}
+		fraction, _ := value.Float64() // out of range is an infinity, which cannot be rendered
+		return types.Double(fraction)
+	case []any:
+		return types.NewDynamicList(a, value)
+	case map[string]any:
+		return sortedMap{types.NewStringInterfaceMap(a, value), value}
+	default:
+		return types.DefaultTypeAdapter.NativeToValue(value)
+	}
+}
+
+// sortedMap iterates in the order of its keys. Go's random order would change a value, and so a
+// visit's key, from one evaluation to the next.
+type sortedMap struct {
+	traits.Mapper
+	entries map[string]any
+}
+
+func (m sortedMap) Iterator() traits.Iterator {
+	return types.NewStringList(adapter{}, slices.Sorted(maps.Keys(m.entries))).Iterator()
+}
+
+// toJSON reads on after an error, so that one pass meets every Lazy value that is still to be fetched.
+func toJSON(value ref.Val) (any, error) {
+	var failure error
+	element := func(value ref.Val) any {
+		converted, err := toJSON(value)
+		failure = cmp.Or(failure, err)
+		return converted
+	}
+	switch value := value.(type) {
+	case *types.Err:
+		return nil, value
+	case types.Null:
+		return nil, nil //nolint:nilnil // JSON's null
+	case types.Bool, types.String:
+		return value.Value(), nil
+	case types.Int, types.Uint, types.Double:
+		number, err := json.Marshal(value.Value())
+		return json.Number(number), err
+	case *types.Optional:
+		return toJSON(value.GetValue())
+	case traits.Lister:
+		list := []any{}
+		for it := value.Iterator(); it.HasNext() == types.True; {
+			list = append(list, element(it.Next()))
+		}
+		return list, failure
+	case traits.Mapper:
+		object := map[string]any{}
+		for it := value.Iterator(); it.HasNext() == types.True; {
+			key := it.Next()
+			object[fmt.Sprint(key.Value())] = element(value.Get(key))
+		}
+		return object, failure
+	default:
+		return toJSON(value.ConvertToType(types.StringType))
+	}
+}
+
+// Render returns a JSON value as a step receives it: a string as it is, anything else as JSON.
+func Render(value any) []byte {
+	if text, ok := value.(string); ok {
+		return []byte(text)
+	}
+	return Encode(value)
+}
+
+// Encode returns a JSON value as JSON, in one canonical form.
+func Encode(value any) []byte {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value) // a JSON value always encodes
+	return bytes.TrimSuffix(out.Bytes(), []byte("\n"))
+}

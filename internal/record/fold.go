@@ -1,0 +1,335 @@
+package record
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/content"
+	"github.com/reprise-dev/reprise/internal/protocol"
+)
+
+// Change is the content of an Event.
+type Change interface {
+	// Event wraps the change for the journal.
+	Event() Event
+	apply(s *State, now time.Time) error
+	// summary tells the change in a few words, given the state after it. It may be empty.
+	summary(s *State) string
+}
+
+// Change returns the event's content, or nil if it is of no known kind.
+func (e Event) Change() Change {
+	return cmp.Or(change(e.Claimed), change(e.Accepted), change(e.Started), change(e.Progressed), change(e.Stopping),
+		change(e.Ended), change(e.Resolved), change(e.Invalidated), change(e.Paused), change(e.Unpaused),
+		change(e.Judged), change(e.Released), change(e.Permitted), change(e.Finished))
+}
+
+func change[T any, P interface {
+	*T
+	Change
+}](field P) Change {
+	if field == nil {
+		return nil
+	}
+	return field
+}
+
+// Apply folds one event in. After an error the state is of no use.
+func (s *State) Apply(event Event, now time.Time) error {
+	s.Position++
+	change := event.Change()
+	if change == nil {
+		return fmt.Errorf("event %d is of no known kind", s.Position)
+	}
+	if err := change.apply(s, now); err != nil {
+		return fmt.Errorf("event %d: %w", s.Position, err)
+	}
+	return nil
+}
+
+func (s *State) step(name string) *Step {
+	s.Steps[name] = s.Step(name)
+	return s.Steps[name]
+}
+
+func (s *State) visit(id VisitID) *Visit {
+	if s.visits[id] == nil {
+		s.visits[id] = &Visit{ID: id}
+		step := s.step(id.Step)
+		step.Visits = append(step.Visits, s.visits[id])
+	}
+	return s.visits[id]
+}
+
+func (s *State) running(id protocol.AttemptID) (*Attempt, error) {
+	if attempt := s.Attempts[id]; attempt != nil && attempt.End == nil {
+		return attempt, nil
+	}
+	return nil, fmt.Errorf("attempt %d is not running", id)
+}
+
+// Event implements Change.
+func (c *Claimed) Event() Event { return Event{Claimed: c} }
+
+func (c *Claimed) apply(s *State, _ time.Time) error {
+	s.Owner, s.Generation, s.Pauses, s.Outcome = c.Owner, 0, nil, nil
+	s.Founder = cmp.Or(s.Founder, c.Owner)
+	return nil
+}
+
+// Event implements Change.
+func (c *Accepted) Event() Event { return Event{Accepted: c} }
+
+func (c *Accepted) apply(s *State, _ time.Time) error {
+	if c.Workflow == nil {
+		return errors.New("no workflow was accepted")
+	}
+	s.Workflow, s.Generation = c.Workflow, c.Generation
+	s.Revision++
+	if c.Reopens {
+		s.Outcome = nil
+	}
+	return nil
+}
+
+// Event implements Change.
+func (c *Started) Event() Event { return Event{Started: c} }
+
+func (c *Started) apply(s *State, now time.Time) error {
+	visit := s.visit(c.Visit)
+	if visit.Running() || visit.Superseded != nil || visit.Doubt != nil {
+		return fmt.Errorf("%s starts while an earlier attempt is unsettled", c.Visit)
+	}
+	attempt := &Attempt{
+		ID: protocol.AttemptID(s.Position), Started: *c, Round: visit.Round, Number: 1, Previous: visit.Last,
+		Revision: s.Revision, StartedAt: now,
+	}
+	if visit.Last != nil {
+		attempt.Number = visit.Last.Number + 1
+	}
+	visit.Last, visit.Released, visit.Result = attempt, false, nil
+	if c.Effect {
+		visit.EffectStarts++
+		visit.Doubt, attempt.Ordinal = attempt, visit.EffectStarts
+	}
+	if c.Visit.Role == RoleStep {
+		step := s.step(c.Visit.Step)
+		step.Attempts = append(step.Attempts, attempt)
+	}
+	s.Shapes[c.Runner.Shape] = cmp.Or(s.Shapes[c.Runner.Shape], &ShapeHistory{})
+	if s.Pods[c.Runner.UID] == nil {
+		s.Shapes[c.Runner.Shape].Pods++
+	}
+	if len(s.Running) == 0 {
+		s.busySince = now
+	}
+	s.Attempts[attempt.ID], s.Pods[c.Runner.UID] = attempt, attempt
+	s.Running = append(s.Running, attempt)
+	s.StartedAt = cmp.Or(s.StartedAt, now)
+	return nil
+}
+
+// Event implements Change.
+func (c *Progressed) Event() Event { return Event{Progressed: c} }
+
+func (c *Progressed) apply(s *State, _ time.Time) error {
+	attempt, err := s.running(c.Attempt)
+	if err != nil {
+		return err
+	}
+	for meter, total := range c.Usage {
+		s.Spend[meter] = roundAmount(s.Spend[meter] + total - attempt.Usage[meter])
+	}
+	for _, text := range c.Notes {
+		s.Notes = append(s.Notes, protocol.Note{Step: attempt.Visit.String(), Text: text})
+	}
+	attempt.Serial, attempt.Usage, attempt.Succeeded = c.Serial, c.Usage, c.Succeeded
+	attempt.Notes += len(c.Notes)
+	if c.SavePoint != nil && !attempt.Superseded {
+		visit := s.visit(attempt.Visit)
+		visit.Carry, visit.Saved = c.SavePoint, c.SavePoint
+	}
+	return nil
+}
+
+// roundAmount keeps sums as people would write them: ten times 0.1 reaches a limit of 1.
+func roundAmount(amount float64) float64 {
+	const perUnit, exactBelow = 1e9, 1e6
+	if amount >= exactBelow {
+		return min(amount, math.MaxFloat64)
+	}
+	return math.Round(amount*perUnit) / perUnit
+}
+
+// Event implements Change.
+func (c *Stopping) Event() Event { return Event{Stopping: c} }
+
+func (c *Stopping) apply(s *State, _ time.Time) error {
+	attempt, err := s.running(c.Attempt)
+	if err == nil {
+		attempt.Stopping = true
+	}
+	return err
+}
+
+// Event implements Change.
+func (c *Ended) Event() Event { return Event{Ended: c} }
+
+func (c *Ended) apply(s *State, now time.Time) error {
+	attempt, err := s.running(c.Attempt)
+	if err != nil {
+		return err
+	}
+	attempt.End, attempt.EndedAt, s.IdleSince = c, now, now
+	s.Shapes[attempt.Runner.Shape].Latest = attempt
+	s.busy, s.busySince = s.Busy(now), now
+	s.Running = slices.DeleteFunc(s.Running, func(a *Attempt) bool { return a == attempt })
+
+	visit := s.visit(attempt.Visit)
+	if c.NotBegun && visit.Doubt == attempt {
+		visit.Doubt = nil
+	}
+	if attempt.Superseded {
+		visit.Superseded = nil
+		return nil
+	}
+	visit.Saved = cmp.Or(c.Files, visit.Saved)
+	switch c.Reason {
+	case "":
+		visit.Result = &Result{ID: s.Position, Config: attempt.Config, Resolved: Resolved{
+			Visit: visit.ID, Origin: v1alpha1.OriginRan, Key: attempt.Key, Input: attempt.Input,
+			Files: *cmp.Or(c.Files, &content.Ref{}), Outputs: c.Outputs,
+		}}
+	case v1alpha1.ReasonStepFailed:
+		visit.Failures++
+	case v1alpha1.ReasonInterrupted:
+		visit.Interruptions++
+		s.step(visit.ID.Step).Interruptions++
+	case v1alpha1.ReasonBudget:
+		visit.Carry = cmp.Or(c.Files, visit.Carry)
+	default:
+	}
+	return nil
+}
+
+// Event implements Change.
+func (c *Resolved) Event() Event { return Event{Resolved: c} }
+
+func (c *Resolved) apply(s *State, _ time.Time) error {
+	visit := s.visit(c.Visit)
+	visit.Result, visit.Supplied = &Result{ID: s.Position, Resolved: *c}, nil
+	return nil
+}
+
+// Event implements Change.
+func (c *Invalidated) Event() Event { return Event{Invalidated: c} }
+
+func (c *Invalidated) apply(s *State, _ time.Time) error {
+	s.Outcome = nil
+	for _, item := range c.Items {
+		s.visit(VisitID{Step: c.Step, Item: item}).invalidate()
+	}
+	if len(c.Items) == 0 {
+		step := s.step(c.Step)
+		step.Prefer = nil
+		for _, visit := range step.Visits {
+			visit.invalidate()
+		}
+		s.Pauses = slices.DeleteFunc(s.Pauses, func(p *Pause) bool { return p.Step == c.Step })
+	}
+	return nil
+}
+
+func (v *Visit) invalidate() {
+	if v.Running() {
+		v.Last.Superseded, v.Superseded = true, v.Last
+	}
+	v.Round++
+	v.Progress = Progress{}
+}
+
+// Event implements Change.
+func (c *Paused) Event() Event { return Event{Paused: c} }
+
+func (c *Paused) apply(s *State, now time.Time) error {
+	s.Pauses = append(s.Pauses, &Pause{Paused: *c, Since: now})
+	s.pauseIDs[c.ID] = true
+	return nil
+}
+
+// Event implements Change.
+func (c *Unpaused) Event() Event { return Event{Unpaused: c} }
+
+func (c *Unpaused) apply(s *State, _ time.Time) error {
+	s.Pauses = slices.DeleteFunc(s.Pauses, func(p *Pause) bool { return p.ID == c.ID })
+	return nil
+}
+
+// Event implements Change.
+func (c *Judged) Event() Event { return Event{Judged: c} }
+
+// Accepted reports whether the entry took effect.
+func (c *Judged) Accepted() bool { return c.Reason == v1alpha1.ReasonAccepted }
+
+func (c *Judged) apply(s *State, _ time.Time) error {
+	s.Verdicts = append(s.Verdicts, c)
+	s.judged[entryDigest(c.Entry)], s.pauseIDs[c.Entry.Pause] = true, true
+	pause := s.Pause(c.Entry.Pause)
+	switch {
+	case pause == nil:
+	case c.Accepted():
+		s.LastResume = s.Position
+		s.Pauses = slices.DeleteFunc(s.Pauses, func(p *Pause) bool { return p == pause })
+		if c.Entry.Note != "" {
+			s.Notes = append(s.Notes, protocol.Note{Step: pause.Step, By: c.Entry.By, Text: c.Entry.Note})
+		}
+	default:
+		pause.ID, s.pauseIDs[c.NewID] = c.NewID, true
+	}
+	return nil
+}
+
+// Event implements Change.
+func (c *Released) Event() Event { return Event{Released: c} }
+
+func (c *Released) apply(s *State, _ time.Time) error {
+	if c.Prefer != "" {
+		step := s.step(c.Step)
+		step.Prefer = append(step.Prefer, c.Prefer)
+	}
+	for _, id := range c.Visits {
+		visit := s.visit(id)
+		visit.Released, visit.Supplied = true, c.Supplied
+		visit.Releases++
+		if c.Renew {
+			visit.Failures, visit.Interruptions = 0, 0
+		}
+		if c.KeepFiles {
+			visit.Carry = visit.Saved
+		}
+	}
+	return nil
+}
+
+// Event implements Change.
+func (c *Permitted) Event() Event { return Event{Permitted: c} }
+
+func (c *Permitted) apply(s *State, _ time.Time) error {
+	for _, id := range c.Visits {
+		s.visit(id).Doubt = nil
+	}
+	return nil
+}
+
+// Event implements Change.
+func (c *Finished) Event() Event { return Event{Finished: c} }
+
+func (c *Finished) apply(s *State, now time.Time) error {
+	s.Outcome, s.FinishedAt, s.Pauses = c, now, nil
+	return nil
+}

@@ -1,0 +1,233 @@
+package record
+
+import (
+	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/content"
+	"github.com/reprise-dev/reprise/internal/expr"
+	"github.com/reprise-dev/reprise/internal/protocol"
+)
+
+// State is the fold of a journal. Only Apply changes it.
+type State struct {
+	// Position counts the events so far.
+	Position int64
+	// Owner is the WorkflowRun that has the journal, and Founder the first that did.
+	Owner, Founder types.UID
+	// Workflow is the accepted one, from the owner's Generation. Revision counts them.
+	Workflow   *v1alpha1.Workflow
+	Generation int64
+	Revision   int32
+
+	Steps    map[string]*Step
+	Attempts map[protocol.AttemptID]*Attempt
+	// Running holds the attempts that have not ended, oldest first.
+	Running []*Attempt
+	// Pods holds the latest attempt of each pod that has had one.
+	Pods map[types.UID]*Attempt
+	// Shapes tells how the pods of each shape have fared.
+	Shapes map[string]*ShapeHistory
+
+	Pauses   []*Pause
+	Verdicts []*Judged
+	// LastResume is the position of the latest accepted resume.
+	LastResume int64
+	Notes      []protocol.Note
+	// Spend holds the total of each meter that steps have reported.
+	Spend map[string]float64
+
+	StartedAt time.Time
+	// IdleSince is when the latest attempt ended.
+	IdleSince  time.Time
+	Outcome    *Finished
+	FinishedAt time.Time
+
+	visits    map[VisitID]*Visit
+	judged    map[content.Digest]bool
+	pauseIDs  map[string]bool
+	busy      time.Duration
+	busySince time.Time
+}
+
+// NewState returns the state of an empty journal.
+func NewState() *State {
+	return &State{
+		Steps: map[string]*Step{}, Attempts: map[protocol.AttemptID]*Attempt{}, Pods: map[types.UID]*Attempt{},
+		Shapes: map[string]*ShapeHistory{}, Spend: map[string]float64{},
+		visits: map[VisitID]*Visit{}, judged: map[content.Digest]bool{}, pauseIDs: map[string]bool{},
+	}
+}
+
+// Step is what the journal knows of one step.
+type Step struct {
+	Visits []*Visit
+	// Attempts holds every attempt at the step's own work, in all rounds, oldest first.
+	Attempts      []*Attempt
+	Interruptions int
+	// Prefer holds the sides that win its conflicts, strongest first.
+	Prefer []string
+}
+
+// Visit is a unit of work in its current round.
+type Visit struct {
+	ID VisitID
+	// Round counts how often the visit was invalidated.
+	Round int
+	Progress
+
+	// Superseded is an attempt of an earlier round that still runs.
+	Superseded *Attempt
+	// Doubt is an attempt that may have had the visit's effect. While it is set, none may follow.
+	Doubt *Attempt
+	// EffectStarts counts the starts of the effect in all rounds.
+	EffectStarts int
+	// Releases counts how often the visit was released, in all rounds.
+	Releases int
+}
+
+// Progress is the part of a visit that an invalidation discards.
+type Progress struct {
+	Result *Result
+	// Last is the latest attempt, and Released says that a resume or a wake-up has answered it.
+	Last     *Attempt
+	Released bool
+	// Failures and Interruptions count against the current allowance.
+	Failures, Interruptions int
+	// Carry is the tree that the next attempt starts from, if not its input.
+	Carry *content.Ref
+	// Saved is the latest tree that any attempt saved.
+	Saved    *content.Ref
+	Supplied *Supplied
+}
+
+// Running reports whether the latest attempt has not ended.
+func (p *Progress) Running() bool { return p.Last != nil && p.Last.End == nil }
+
+// Unanswered reports whether the latest attempt ended without a result and nothing has answered that.
+func (p *Progress) Unanswered() bool {
+	return p.Result == nil && p.Last != nil && p.Last.End != nil && !p.Released
+}
+
+// Attempt is one start of a visit.
+type Attempt struct {
+	ID protocol.AttemptID
+	Started
+	Round int
+	// Number counts the attempts of the visit's round from 1, and Previous is the one before.
+	Number   int
+	Previous *Attempt
+	// Ordinal counts the starts of the visit's effect from 1.
+	Ordinal int
+	// Revision is that of the workflow under which it started.
+	Revision  int32
+	StartedAt time.Time
+
+	Serial    int
+	Usage     map[string]float64
+	Notes     int
+	Succeeded bool
+
+	Stopping   bool
+	Superseded bool
+	End        *Ended
+	EndedAt    time.Time
+}
+
+// Result is what a visit came to.
+type Result struct {
+	// ID is the position of the event that gave it.
+	ID int64
+	Resolved
+	// Config is as in Started.
+	Config map[string]content.Digest
+}
+
+// ShapeHistory tells how the pods of one shape have fared.
+type ShapeHistory struct {
+	// Pods counts those that have taken work.
+	Pods int
+	// Latest is the attempt that ended last, if any has.
+	Latest *Attempt
+}
+
+// Pause is an open pause.
+type Pause struct {
+	Paused
+	Since time.Time
+}
+
+// Visit returns a visit, which is blank if nothing has happened to it.
+func (s *State) Visit(id VisitID) *Visit {
+	if visit := s.visits[id]; visit != nil {
+		return visit
+	}
+	return &Visit{ID: id}
+}
+
+// Result returns the result of a step as a whole, or nil.
+func (s *State) Result(step string) *Result {
+	if visit := s.visits[VisitID{Step: step}]; visit != nil {
+		return visit.Result
+	}
+	return nil
+}
+
+// Step returns what is known of a step, which is blank if nothing has happened to it.
+func (s *State) Step(name string) *Step {
+	if step := s.Steps[name]; step != nil {
+		return step
+	}
+	return &Step{}
+}
+
+// Pause returns the open pause with that id, or nil.
+func (s *State) Pause(id string) *Pause {
+	return s.findPause(func(p *Pause) bool { return p.ID == id })
+}
+
+// StepPause returns the open pause of a step, or nil. A step has at most one.
+func (s *State) StepPause(step string) *Pause {
+	return s.findPause(func(p *Pause) bool { return p.Step == step })
+}
+
+// RunPause returns the open run-wide pause with that reason, or nil.
+func (s *State) RunPause(reason v1alpha1.Reason) *Pause {
+	return s.findPause(func(p *Pause) bool { return p.Step == "" && p.Reason == reason })
+}
+
+func (s *State) findPause(matches func(*Pause) bool) *Pause {
+	if i := slices.IndexFunc(s.Pauses, matches); i >= 0 {
+		return s.Pauses[i]
+	}
+	return nil
+}
+
+// Mentioned reports whether a pause has had this id, or a resume has named it.
+func (s *State) Mentioned(id string) bool { return s.pauseIDs[id] }
+
+// Judged reports whether the entry has had its verdict.
+func (s *State) Judged(entry v1alpha1.Resume) bool { return s.judged[entryDigest(entry)] }
+
+func entryDigest(entry v1alpha1.Resume) content.Digest { return content.Sum(expr.Encode(entry)) }
+
+// Busy returns for how long at least one attempt has been running.
+func (s *State) Busy(now time.Time) time.Duration {
+	if len(s.Running) == 0 {
+		return s.busy
+	}
+	return s.busy + max(0, now.Sub(s.busySince))
+}
+
+// HasWork reports whether any visit of a step has been attempted or has a result.
+func (s *State) HasWork() bool {
+	for _, visit := range s.visits {
+		if visit.ID.Role == RoleStep && (visit.Last != nil || visit.Result != nil || visit.Doubt != nil) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,102 @@
+package record
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+)
+
+// Describe tells an event in a few words, or none if it is only bookkeeping. The state must hold it.
+func (s *State) Describe(event Event) string { return event.Change().summary(s) }
+
+// Summarize tells the events of a commit in one short line. The state must hold them.
+func (s *State) Summarize(events []Event) string {
+	const shown = 4
+	var phrases []string
+	for _, event := range events {
+		if phrase := s.Describe(event); phrase != "" {
+			phrases = append(phrases, phrase)
+		}
+	}
+	if len(phrases) > shown {
+		// The last is the one that says where the run stands.
+		return fmt.Sprintf("%s; %d more; %s", strings.Join(phrases[:shown-2], "; "), len(phrases)-shown+1, phrases[len(phrases)-1])
+	}
+	return strings.Join(phrases, "; ")
+}
+
+func (*Claimed) summary(*State) string { return "run created" }
+
+func (*Accepted) summary(*State) string { return "spec accepted" }
+
+func (c *Started) summary(*State) string { return c.Visit.String() + " started" }
+
+func (c *Progressed) summary(s *State) string {
+	visit := s.Attempts[c.Attempt].Visit.String()
+	switch {
+	case c.SavePoint != nil:
+		return visit + " saved its files"
+	case len(c.Notes) > 0:
+		return visit + " left a note"
+	case c.Succeeded:
+		return visit + " exited with 0"
+	default:
+		return visit + " reported usage"
+	}
+}
+
+func (c *Stopping) summary(s *State) string {
+	return s.Attempts[c.Attempt].Visit.String() + " told to stop"
+}
+
+func (c *Ended) summary(s *State) string {
+	verb := "ended"
+	switch c.Reason {
+	case "":
+		verb = "succeeded"
+	case v1alpha1.ReasonStepFailed:
+		verb = "failed"
+	case v1alpha1.ReasonInterrupted:
+		verb = "interrupted"
+	case v1alpha1.ReasonSuspended:
+		verb = "stopped"
+	default:
+	}
+	return s.Attempts[c.Attempt].Visit.String() + " " + verb
+}
+
+func (c *Resolved) summary(*State) string {
+	switch c.Origin {
+	case v1alpha1.OriginRan:
+		return fmt.Sprintf("%s gathered %d items", c.Visit, len(c.Items))
+	case v1alpha1.OriginFailed:
+		return c.Visit.String() + " allowed to fail"
+	default:
+		return c.Visit.String() + " " + strings.ToLower(string(c.Origin))
+	}
+}
+
+func (c *Invalidated) summary(*State) string { return c.Step + " invalidated" }
+
+func (c *Paused) summary(*State) string { return fmt.Sprintf("paused %s (%s)", c.ID, c.Reason) }
+
+func (c *Unpaused) summary(*State) string { return "pause " + c.ID + " ended" }
+
+func (c *Judged) summary(*State) string {
+	if c.Accepted() {
+		return "resumed " + c.Entry.Pause
+	}
+	return fmt.Sprintf("resume of %s refused (%s)", c.Entry.Pause, c.Reason)
+}
+
+func (*Released) summary(*State) string { return "" }
+
+func (c *Permitted) summary(*State) string {
+	if c.Denied {
+		return c.Visits[0].String() + " did not happen"
+	}
+	return c.Visits[0].Step + " may repeat"
+}
+
+func (c *Finished) summary(*State) string { return "run " + strings.ToLower(string(c.Phase)) }
