@@ -57,3 +57,19 @@ func eachChunk(from io.Reader, visit func([]byte) error) error {
 		held = copy(buffer[:], buffer[n:held])
 	}
 }
+
+// Matches reports whether a stream holds the content that d names.
+func (d Data) Matches(from io.Reader) (bool, error) {
+	var chunks []piece
+	var found Data
+	err := eachChunk(from, func(chunk []byte) error {
+		found.size += int64(len(chunk))
+		found.sum = sha256.Sum256(chunk)
+		chunks = append(chunks, piece{sum: found.sum})
+		return nil
+	})
+	if len(chunks) > 1 {
+		found.sum = sumOfSums(chunks)
+	}
+	return err == nil && found.size == d.size && found.sum == d.sum, err
+}

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/singleflight"
 
 	"github.com/reprise-dev/reprise/internal/content"
 )
@@ -15,10 +16,12 @@ import (
 // Editor makes a tree from a base and changes, which must come in the order of ComparePaths. It
 // rewrites only the pages that they touch, and holds one page for each level in memory.
 type Editor struct {
-	forest *Forest
-	base   content.Ref
-	packer *packer
-	known  knownChunks
+	forest  *Forest
+	base    content.Ref
+	packer  *packer
+	known   knownChunks
+	storing singleflight.Group
+	// survey calls learnBase once.
 	survey func() error
 
 	rest *cursor
@@ -40,7 +43,7 @@ func (f *Forest) Edit(ctx context.Context, to content.Store, base content.Ref, e
 	ctx, abandon := context.WithCancelCause(ctx)
 	defer abandon(nil)
 	uploads, editCtx := errgroup.WithContext(ctx)
-	e := &Editor{forest: f, base: base, rest: rest, packer: newPacker(to, uploads), known: knownChunks{bySum: map[Sum]piece{}}}
+	e := &Editor{forest: f, base: base, rest: rest, packer: newPacker(editCtx, to, uploads), known: knownChunks{bySum: map[Sum]piece{}}}
 	e.survey = sync.OnceValue(func() error { return e.learnBase(editCtx) })
 	for level := range e.open {
 		e.open[level].level = level
@@ -106,7 +109,7 @@ func (e *Editor) change(ctx context.Context, entry Entry) error {
 	if entry.Kind == Absent {
 		return nil
 	}
-	return e.addEntry(ctx, entry)
+	return e.addEntry(entry)
 }
 
 func (e *Editor) hasFolderFor(ctx context.Context, path string) (bool, error) {
@@ -148,13 +151,13 @@ func (e *Editor) keepHead(ctx context.Context) error {
 	level := e.rest.level()
 	if level == 0 {
 		defer e.rest.pass()
-		return e.addEntry(ctx, e.rest.entry())
+		return e.addEntry(e.rest.entry())
 	}
 	if anyItems(e.open[:level]) {
 		return e.rest.descend(ctx)
 	}
 	defer e.rest.pass()
-	return e.addChild(ctx, level, e.rest.child())
+	return e.addChild(level, e.rest.child())
 }
 
 // drop passes over the base's entry at path, and its contents if asked.
@@ -175,32 +178,32 @@ func (e *Editor) drop(ctx context.Context, path string, contents bool) (err erro
 	return err
 }
 
-func (e *Editor) addEntry(ctx context.Context, entry Entry) error {
+func (e *Editor) addEntry(entry Entry) error {
 	if e.open[0].addEntry(entry); e.open[0].complete() {
-		return e.closePage(ctx, 0)
+		return e.closePage(0)
 	}
 	return nil
 }
 
-func (e *Editor) addChild(ctx context.Context, level int, c child) error {
+func (e *Editor) addChild(level int, c child) error {
 	if e.open[level].addChild(c); e.open[level].complete() {
-		return e.closePage(ctx, level)
+		return e.closePage(level)
 	}
 	return nil
 }
 
-func (e *Editor) closePage(ctx context.Context, level int) error {
+func (e *Editor) closePage(level int) error {
 	if level == maxLevel {
 		return errors.New("the tree has too many levels")
 	}
 	p := &e.open[level]
-	stored, err := e.packer.addEncoded(ctx, func(out *encoder) { out.page(p) })
+	stored, err := e.packer.addEncoded(func(out *encoder) { out.page(p) })
 	if err != nil {
 		return err
 	}
 	last := p.last()
 	*p = page{level: level, entries: p.entries[:0], children: p.children[:0]}
-	return e.addChild(ctx, level+1, child{last: last, piece: stored})
+	return e.addChild(level+1, child{last: last, piece: stored})
 }
 
 // finish carries over the rest of the base and closes every page but the highest, which is the root.
@@ -215,10 +218,10 @@ func (e *Editor) finish(ctx context.Context) (content.Ref, []byte, error) {
 			continue
 		}
 		if !anyItems(e.open[level+1:]) {
-			ref, blob := e.packer.finish(ctx, &e.open[level])
+			ref, blob := e.packer.finish(&e.open[level])
 			return ref, blob, nil
 		}
-		if err := e.closePage(ctx, level); err != nil {
+		if err := e.closePage(level); err != nil {
 			return content.Ref{}, nil, err
 		}
 	}

@@ -34,6 +34,19 @@ func (f *Forest) Lookup(ctx context.Context, ref content.Ref, path string) (Entr
 	return Entry{}, err
 }
 
+// LinkTarget returns the path to which a file is a hard link, or "". A merge can change one name
+// of a file without the others, which ends the link.
+func (f *Forest) LinkTarget(ctx context.Context, ref content.Ref, file Entry) (string, error) {
+	if file.Kind != File || file.Target == "" {
+		return "", nil
+	}
+	first, err := f.Lookup(ctx, ref, file.Target)
+	if err != nil || first.Target != "" || !first.Equivalent(file) || !first.ModTime.Equal(file.ModTime) {
+		return "", err
+	}
+	return first.Path, nil
+}
+
 func (f *Forest) root(ctx context.Context, ref content.Ref) (*page, error) {
 	if ref.IsZero() {
 		return &page{}, nil

@@ -36,7 +36,7 @@ func (e *Editor) Store(ctx context.Context, path string, from io.Reader) (Data, 
 		sum := Sum(sha256.Sum256(data))
 		chunk, ok := previous.chunks[sum]
 		if !ok {
-			chunk, err = e.storeChunk(ctx, data, sum)
+			chunk, err = e.storeChunk(data, sum)
 		}
 		chunks = append(chunks, chunk)
 		return cmp.Or(err, ctx.Err())
@@ -47,27 +47,31 @@ func (e *Editor) Store(ctx context.Context, path string, from io.Reader) (Data, 
 	case len(chunks) == 1:
 		return Data{size: int64(chunks[0].size), sum: chunks[0].sum, pieces: chunks}, nil
 	default:
-		return e.storeLists(ctx, chunks, previous.lists)
+		return e.storeLists(chunks, previous.lists)
 	}
 }
 
-func (e *Editor) storeChunk(ctx context.Context, data []byte, sum Sum) (piece, error) {
+func (e *Editor) storeChunk(data []byte, sum Sum) (piece, error) {
 	if e.known.sought.Add(int64(len(data))) > surveyAfter {
 		if err := e.survey(); err != nil {
 			return piece{}, err
 		}
 	}
-	if chunk, ok := e.known.get(sum); ok {
-		return chunk, nil
-	}
-	chunk, err := e.packer.addChunk(ctx, data, sum)
-	if err == nil {
-		e.known.add(chunk)
-	}
-	return chunk, err
+	// Copies of a file tend to be neighbours, and so to be stored at the same moment.
+	chunk, err, _ := e.storing.Do(string(sum[:]), func() (any, error) {
+		if chunk, ok := e.known.get(sum); ok {
+			return chunk, nil
+		}
+		chunk, err := e.packer.addChunk(data, sum)
+		if err == nil {
+			e.known.add(chunk)
+		}
+		return chunk, err
+	})
+	return chunk.(piece), err
 }
 
-func (e *Editor) storeLists(ctx context.Context, chunks []piece, previous map[Sum]piece) (Data, error) {
+func (e *Editor) storeLists(chunks []piece, previous map[Sum]piece) (Data, error) {
 	data := Data{sum: sumOfSums(chunks), listed: true}
 	start := 0
 	for i, chunk := range chunks {
@@ -79,7 +83,7 @@ func (e *Editor) storeLists(ctx context.Context, chunks []piece, previous map[Su
 		list, ok := previous[sumOfSums(members)]
 		if !ok {
 			var err error
-			if list, err = e.packer.addEncoded(ctx, func(out *encoder) { out.pieces(members) }); err != nil {
+			if list, err = e.packer.addEncoded(func(out *encoder) { out.pieces(members) }); err != nil {
 				return Data{}, err
 			}
 		}

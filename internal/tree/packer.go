@@ -22,7 +22,8 @@ const (
 
 // packer gathers pieces into packs and uploads each as it fills. It is safe for concurrent use.
 type packer struct {
-	store   content.Store
+	// put stores a pack under the context of the whole edit, since the upload outlasts the call that starts it.
+	put     func([]byte) error
 	uploads *errgroup.Group
 	// spare holds the buffers of packs that are uploaded.
 	spare chan []byte
@@ -32,12 +33,16 @@ type packer struct {
 	data  []byte
 }
 
-func newPacker(store content.Store, uploads *errgroup.Group) *packer {
+func newPacker(ctx context.Context, store content.Store, uploads *errgroup.Group) *packer {
 	uploads.SetLimit(concurrentUploads)
-	return &packer{store: store, uploads: uploads, spare: make(chan []byte, concurrentUploads+1), open: new(content.Ref)}
+	put := func(data []byte) error {
+		_, err := store.Put(ctx, data)
+		return err
+	}
+	return &packer{put: put, uploads: uploads, spare: make(chan []byte, concurrentUploads+1), open: new(content.Ref)}
 }
 
-func (p *packer) addChunk(ctx context.Context, chunk []byte, sum Sum) (piece, error) {
+func (p *packer) addChunk(chunk []byte, sum Sum) (piece, error) {
 	buffer := scratch.Get().(*chunkBuffer)
 	defer scratch.Put(buffer)
 	stored, err := compress(chunk, buffer[:])
@@ -46,12 +51,12 @@ func (p *packer) addChunk(ctx context.Context, chunk []byte, sum Sum) (piece, er
 	}
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	return p.place(ctx, stored, len(chunk), sum), nil
+	return p.place(stored, len(chunk), sum), nil
 }
 
 // addEncoded adds a piece that points to others. It is encoded under the lock, since its bytes
 // depend on the pack in which it lands.
-func (p *packer) addEncoded(ctx context.Context, encode func(*encoder)) (piece, error) {
+func (p *packer) addEncoded(encode func(*encoder)) (piece, error) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	e := newEncoder(p.open)
@@ -62,13 +67,13 @@ func (p *packer) addEncoded(ctx context.Context, encode func(*encoder)) (piece, 
 	if err != nil {
 		return piece{}, err
 	}
-	return p.place(ctx, stored, len(e.data), sha256.Sum256(e.data)), nil
+	return p.place(stored, len(e.data), sha256.Sum256(e.data)), nil
 }
 
-func (p *packer) place(ctx context.Context, stored []byte, size int, sum Sum) piece {
+func (p *packer) place(stored []byte, size int, sum Sum) piece {
 	placed := piece{pack: p.open, offset: uint32(len(p.data)), stored: uint32(len(stored)), size: uint32(size), sum: sum}
 	if p.data = append(p.data, stored...); len(p.data) >= packSize {
-		p.seal(ctx)
+		p.seal()
 		select {
 		case p.data = <-p.spare:
 		default:
@@ -79,12 +84,12 @@ func (p *packer) place(ctx context.Context, stored []byte, size int, sum Sum) pi
 }
 
 // seal names the open pack and starts its upload, waiting while too many are under way.
-func (p *packer) seal(ctx context.Context) {
+func (p *packer) seal() {
 	data := p.data
 	*p.open = content.RefOf(data)
 	p.open, p.data = new(content.Ref), nil
 	p.uploads.Go(func() error {
-		_, err := p.store.Put(ctx, data)
+		err := p.put(data)
 		select {
 		case p.spare <- data[:0]:
 		default:
@@ -94,16 +99,16 @@ func (p *packer) seal(ctx context.Context) {
 }
 
 // finish starts the last uploads and returns the tree's own blob.
-func (p *packer) finish(ctx context.Context, root *page) (content.Ref, []byte) {
+func (p *packer) finish(root *page) (content.Ref, []byte) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	if len(p.data) > maxInlineSize {
-		p.seal(ctx)
+		p.seal()
 	}
 	e := newEncoder(p.open)
 	e.root(root)
 	ref, blob := p.open, slices.Concat(p.data, e.data)
 	p.data = blob
-	p.seal(ctx)
+	p.seal()
 	return *ref, blob
 }
