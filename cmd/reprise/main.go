@@ -1,0 +1,106 @@
+// Command reprise is the runner of a step's pod, and the program with which a step talks to it.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+)
+
+// version is set by the linker.
+var version = "dev"
+
+const (
+	exitFailure = 1
+	exitUsage   = 64
+	// exitPaused is what a step exits with to pause, so a script that stops at it does just that.
+	exitPaused = 75
+)
+
+const help = `Inside a step:
+  reprise pause [--until TIME | --for DURATION] [MESSAGE]
+                                 pause the run and exit with 75; TIME is RFC 3339
+  reprise usage METER=AMOUNT...  add to what this attempt has spent
+  reprise note [TEXT]            leave a note for later attempts and steps; without TEXT, read stdin
+  reprise save                   save the workspace as the point that a new attempt starts from
+  reprise version                print the version
+
+For the pod:
+  reprise install DIR            copy this program to DIR/reprise
+  reprise serve                  run the steps that the gateway assigns
+`
+
+var commands = map[string]func(args []string) error{
+	"install": install,
+	"serve":   serve,
+	"pause":   pause,
+	"usage":   usage,
+	"note":    note,
+	"save":    save,
+	"version": printVersion,
+	"help":    printHelp,
+	"--help":  printHelp,
+	"-h":      printHelp,
+}
+
+// errPaused is how pause succeeds.
+var errPaused = errors.New("paused")
+
+// usageError is a mistake in the command line.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+func main() {
+	os.Exit(run(os.Args[1:]))
+}
+
+func run(args []string) int {
+	if len(args) == 0 {
+		fmt.Fprint(os.Stderr, help)
+		return exitUsage
+	}
+	name, args := args[0], args[1:]
+	command, ok := commands[name]
+	if !ok {
+		fmt.Fprintf(os.Stderr, "reprise: %q is not a command\n\n%s", name, help)
+		return exitUsage
+	}
+	if len(args) == 1 && (args[0] == "--help" || args[0] == "-h") {
+		command = printHelp
+	}
+
+	err := command(args)
+	switch _, misused := errors.AsType[usageError](err); {
+	case err == nil:
+		return 0
+	case errors.Is(err, errPaused):
+		return exitPaused
+	case misused:
+		fmt.Fprintf(os.Stderr, "reprise %s: %v; see reprise help\n", name, err)
+		return exitUsage
+	default:
+		fmt.Fprintf(os.Stderr, "reprise %s: %v\n", name, err)
+		return exitFailure
+	}
+}
+
+func printVersion(args []string) error {
+	if err := noArguments(args); err != nil {
+		return err
+	}
+	_, err := fmt.Println(version)
+	return err
+}
+
+func printHelp([]string) error {
+	_, err := fmt.Print(help)
+	return err
+}
+
+func noArguments(args []string) error {
+	if len(args) > 0 {
+		return usagef("it takes no arguments")
+	}
+	return nil
+}

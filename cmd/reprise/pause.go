@@ -1,0 +1,95 @@
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/reprise-dev/reprise/internal/protocol"
+	"github.com/reprise-dev/reprise/internal/runner/control"
+)
+
+func pause(args []string) error {
+	request, err := parsePause(args, time.Now())
+	if err != nil {
+		return usageError{err}
+	}
+	if err := control.Send(control.Request{Pause: &request}); err != nil {
+		return err
+	}
+	return errPaused
+}
+
+func parsePause(args []string, now time.Time) (protocol.PauseRequest, error) {
+	var wakeUps []time.Time
+	flags := flag.NewFlagSet("pause", flag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	flags.Func("until", "", func(text string) error {
+		until, err := time.Parse(time.RFC3339, text)
+		if err != nil {
+			return errors.New("not a time such as 2030-01-02T15:04:05Z")
+		}
+		wakeUps = append(wakeUps, until)
+		return nil
+	})
+	flags.Func("for", "", func(text string) error {
+		wait, err := parseDuration(text)
+		wakeUps = append(wakeUps, now.Add(wait))
+		return err
+	})
+	words, err := parseInterspersed(flags, args)
+	if err != nil {
+		return protocol.PauseRequest{}, err
+	}
+
+	request := protocol.PauseRequest{Message: strings.Join(words, " ")}
+	if len(wakeUps) > 1 {
+		return protocol.PauseRequest{}, errors.New("it takes only one of --until and --for")
+	}
+	if len(wakeUps) == 1 {
+		request.Until = wakeUps[0].UTC()
+	}
+	return request, nil
+}
+
+// parseInterspersed returns the arguments that are not flags, wherever they stand.
+func parseInterspersed(flags *flag.FlagSet, args []string) ([]string, error) {
+	var words []string
+	for len(args) > 0 {
+		if err := flags.Parse(args); err != nil {
+			return nil, err
+		}
+		parsed := len(args) - flags.NArg()
+		if flags.NArg() == 0 || parsed > 0 && args[parsed-1] == "--" {
+			return append(words, flags.Args()...), nil
+		}
+		words, args = append(words, flags.Arg(0)), flags.Args()[1:]
+	}
+	return words, nil
+}
+
+var longUnit = regexp.MustCompile(`[0-9.]+[dw]`)
+
+// parseDuration reads the durations of a spec, which has days and weeks where Go stops at hours.
+func parseDuration(text string) (time.Duration, error) {
+	inHours := longUnit.ReplaceAllStringFunc(strings.ReplaceAll(text, " ", ""), func(term string) string {
+		count, err := strconv.ParseFloat(term[:len(term)-1], 64)
+		if err != nil {
+			return term
+		}
+		if strings.HasSuffix(term, "w") {
+			count *= 7
+		}
+		return fmt.Sprintf("%fh", count*24)
+	})
+	wait, err := time.ParseDuration(inHours)
+	if err != nil || wait < 0 {
+		return 0, errors.New("not a duration such as 90s, 1h30m or 2d")
+	}
+	return wait, nil
+}

@@ -1,0 +1,65 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"syscall"
+
+	"github.com/reprise-dev/reprise/internal/protocol"
+	"github.com/reprise-dev/reprise/internal/runner"
+)
+
+// install copies this program into a volume, from which the step's own image can run it.
+func install(args []string) error {
+	if len(args) != 1 {
+		return usagef("it takes one folder")
+	}
+	path, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	self, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer self.Close()
+
+	// An init container can run again, and a program that is running cannot be written to.
+	duplicate, err := os.CreateTemp(args[0], ".reprise")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(duplicate.Name())
+	_, err = io.Copy(duplicate, self)
+	if err := errors.Join(err, duplicate.Chmod(0o755), duplicate.Close()); err != nil {
+		return err
+	}
+	return os.Rename(duplicate.Name(), filepath.Join(args[0], "reprise"))
+}
+
+func serve(args []string) error {
+	if err := noArguments(args); err != nil {
+		return err
+	}
+	text := os.Getenv(protocol.ConfigVariable)
+	if text == "" {
+		return usagef("it is for the pods that Reprise starts, and %s is not set", protocol.ConfigVariable)
+	}
+	var config protocol.Config
+	if err := json.Unmarshal([]byte(text), &config); err != nil {
+		return fmt.Errorf("reading %s: %w", protocol.ConfigVariable, err)
+	}
+
+	// The step's image chooses the signal that stops its container.
+	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGHUP)
+	defer stop()
+	// A closed log must not end the runner. Ignoring the signal would pass that on to the step.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	return runner.Serve(ctx, config, os.Stdout)
+}

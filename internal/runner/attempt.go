@@ -1,0 +1,82 @@
+package runner
+
+import (
+	"cmp"
+	"errors"
+
+	"github.com/reprise-dev/reprise/internal/protocol"
+	"github.com/reprise-dev/reprise/internal/runner/steplog"
+)
+
+// attempt is one assignment on its way to a report: prepare, execute, finish.
+type attempt struct {
+	*runner
+	assignment *protocol.Assignment
+	variables  variables
+	progress   *progress
+	log        *steplog.Log
+	report     protocol.Report
+	// doubt says why the pod cannot be reused, if that is already known.
+	doubt error
+}
+
+// run carries out an assignment and returns the message that reports it.
+func (r *runner) run(assignment *protocol.Assignment) protocol.Sync {
+	r.console.printf("starting %s", assignment.Title)
+	a := &attempt{
+		runner:     r,
+		assignment: assignment,
+		variables:  r.inherited.forStep(assignment, r.layout),
+		progress:   newProgress(assignment.Attempt, r.gateway),
+		log:        steplog.New(protocol.LogHeadSize, protocol.LogTailSize),
+	}
+	if err := a.perform(); err != nil {
+		a.neverBegan(err)
+	}
+
+	a.report.Progress, a.report.Pause = a.progress.snapshot(), a.progress.pauseRequest()
+	a.report.Message = presentable(r.secrets, a.report.Message, protocol.MaxMessageSize)
+	if a.report.Message != "" {
+		r.console.printf("%s: %s", assignment.Title, a.report.Message)
+	}
+	leaving := assignment.LastInPod || r.shutdown.begun()
+	if !leaving && a.doubt != nil {
+		r.console.printf("this pod is not reused: %v", a.doubt)
+	}
+	return protocol.Sync{Report: &a.report, Leaving: leaving || a.doubt != nil}
+}
+
+// perform returns an error only if the command never began.
+func (a *attempt) perform() error {
+	if a.assignment.Script == "" && len(a.assignment.Command) == 0 {
+		a.report.Outcome = protocol.Succeeded
+		return a.searchPath().require(a.assignment.Requires)
+	}
+	command, err := within(a.shutdown.running, a.prepare)
+	if err = cmp.Or(err, a.shutdown.running.Err()); err == nil {
+		err = a.execute(command)
+	}
+	if err != nil {
+		a.doubt = errors.New("its last command could not begin")
+	}
+	return err
+}
+
+func (a *attempt) neverBegan(cause error) {
+	switch _, missing := errors.AsType[*missingError](cause); {
+	case missing:
+		a.conclude(protocol.MissingProgram, cause.Error())
+	case a.shutdown.begun():
+		a.report = *returned(a.assignment.Attempt)
+	default:
+		a.conclude(protocol.Unprepared, cause.Error())
+	}
+}
+
+func (a *attempt) conclude(outcome protocol.Outcome, message string) {
+	a.report.Outcome, a.report.Message = outcome, message
+}
+
+func (a *attempt) searchPath() searchPath {
+	return searchPath{list: a.variables["PATH"], dir: a.layout.workspace.Path}
+}

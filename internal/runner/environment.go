@@ -1,0 +1,128 @@
+package runner
+
+import (
+	"cmp"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/reprise-dev/reprise/internal/protocol"
+	"github.com/reprise-dev/reprise/internal/runner/control"
+)
+
+const (
+	defaultPath = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
+	// maxVariableSize is Linux's limit on NAME=value with its final NUL.
+	maxVariableSize = 128 << 10
+	// maxInputVariables bounds all inputs together. It is a quarter of the usual limit on a
+	// program's arguments and environment, so that the step can still start programs of its own.
+	maxInputVariables = 512 << 10
+)
+
+// environment is what every step inherits from the container.
+type environment struct {
+	variables variables
+	// programs is the folder that holds the runner.
+	programs string
+}
+
+// variables maps names to values.
+type variables map[string]string
+
+func inherit(l *layout, sharedHost bool) (environment, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return environment{}, err
+	}
+	v := variables{}
+	v.set(os.Environ())
+	delete(v, "OLDPWD")
+	v["TMPDIR"] = l.tmp.Path
+	if sharedHost || !isFurnishedHome(v["HOME"]) {
+		v["HOME"] = l.home.Path
+	}
+	return environment{variables: v, programs: filepath.Dir(self)}, nil
+}
+
+// isFurnishedHome reports whether an image's own home is worth keeping: it may hold a tool chain.
+func isFurnishedHome(home string) bool {
+	if !filepath.IsAbs(home) || filepath.Clean(home) == "/" || unix.Access(home, unix.W_OK) != nil {
+		return false
+	}
+	entries, _ := os.ReadDir(home)
+	return len(entries) > 0
+}
+
+// forStep returns the variables of one attempt.
+func (e environment) forStep(assignment *protocol.Assignment, l *layout) variables {
+	v := maps.Clone(e.variables)
+	v.set(assignment.Env)
+	v.setInputs(assignment.Inputs)
+	maps.Copy(v, variables{
+		"PATH":                    e.programs + string(filepath.ListSeparator) + cmp.Or(v["PATH"], defaultPath),
+		"PWD":                     l.workspace.Path,
+		"REPRISE_WORKSPACE":       l.workspace.Path,
+		"REPRISE_OUTPUTS":         l.outputs.Path,
+		"REPRISE_INPUTS":          l.inputs.Path,
+		"REPRISE_CONTEXT":         l.context(),
+		"REPRISE_IDEMPOTENCY_KEY": assignment.IdempotencyKey,
+		"REPRISE_RUN":             assignment.Context.Run,
+		"REPRISE_STEP":            assignment.Context.Step,
+		"REPRISE_ITEM":            assignment.Context.Item,
+		"REPRISE_ATTEMPT":         strconv.Itoa(assignment.Context.Attempt),
+		control.SocketVariable:    l.socket(),
+	})
+	return v
+}
+
+// set adds NAME=value pairs, except those that are meant for the runner.
+func (v variables) set(pairs []string) {
+	for _, pair := range pairs {
+		name, value, ok := strings.Cut(pair, "=")
+		if ok && name != protocol.ConfigVariable && !strings.HasPrefix(name, protocol.SecretPrefix) {
+			v[name] = value
+		}
+	}
+}
+
+// setInputs adds the inputs that fit, smallest first. One that does not fit is unset, so that an
+// inherited variable of its name is not taken for it.
+func (v variables) setInputs(inputs map[string][]byte) {
+	names := slices.SortedFunc(maps.Keys(inputs), func(a, b string) int {
+		return cmp.Or(cmp.Compare(len(inputs[a]), len(inputs[b])), cmp.Compare(a, b))
+	})
+	room := maxInputVariables
+	for _, name := range names {
+		size := len(name) + len(inputs[name]) + len("=\x00")
+		if size > min(room, maxVariableSize) || slices.Contains(inputs[name], 0) || strings.Contains(name, "=") {
+			delete(v, name)
+			continue
+		}
+		v[name] = string(inputs[name])
+		room -= size
+	}
+}
+
+func (v variables) pairs() []string {
+	pairs := make([]string, 0, len(v))
+	for _, name := range slices.Sorted(maps.Keys(v)) {
+		pairs = append(pairs, name+"="+v[name])
+	}
+	return pairs
+}
+
+// secretValues returns the values that the container was given to mask.
+func secretValues(pairs []string) []string {
+	var values []string
+	for _, pair := range pairs {
+		if name, value, _ := strings.Cut(pair, "="); strings.HasPrefix(name, protocol.SecretPrefix) {
+			values = append(values, value)
+		}
+	}
+	return values
+}

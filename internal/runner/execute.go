@@ -1,0 +1,153 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"syscall"
+	"time"
+
+	"github.com/reprise-dev/reprise/internal/protocol"
+	"github.com/reprise-dev/reprise/internal/runner/control"
+	"github.com/reprise-dev/reprise/internal/runner/process"
+)
+
+const (
+	// linger lets processes that outlive the command end by themselves, as a `tee` in its output
+	// is about to. Those that stay have leftoverPatience between SIGTERM and SIGKILL.
+	linger           = 200 * time.Millisecond
+	leftoverPatience = 2 * time.Second
+	// slowFinish is how long a success may wait for its files before it is journalled without them.
+	slowFinish = 200 * time.Millisecond
+	// secretsInterval is how often a silent step's Secrets are read, which it may print only after
+	// they have been rotated again.
+	secretsInterval = 2 * time.Second
+)
+
+// execute runs the command and completes the report. It returns an error only if the command never began.
+func (a *attempt) execute(command process.Command) error {
+	ctx, cancel := context.WithCancel(a.shutdown.saving)
+	defer cancel()
+
+	stopControl, err := control.Serve(ctx, a.layout.socket(), a.handle)
+	if err != nil {
+		return fmt.Errorf("the step's socket could not be opened: %w", err)
+	}
+	defer stopControl()
+	output, err := newCapture(io.MultiWriter(a.log, a.console), a.secrets, a.assignment.Verdict)
+	if err != nil {
+		return fmt.Errorf("the step's output could not be opened: %w", err)
+	}
+	command.Stdout, command.Stderr = output.stdout, output.stderr
+
+	oomKills, began := a.oomKills(), time.Now()
+	exited, err := a.processes.Start(command)
+	if err != nil {
+		output.close()
+		return startError(command.Args[0], err)
+	}
+	go a.progress.publish(ctx)
+	go a.log.Stream(ctx, a.putLog)
+	go every(ctx, secretsInterval, func() { a.secrets.Current() })
+
+	settled := a.await(exited)
+	a.report.Duration = time.Since(began)
+	if a.report.Outcome == protocol.Failed && a.oomKills() > oomKills {
+		a.conclude(protocol.OutOfMemory, "out of memory, "+a.report.Message)
+	}
+	if a.report.Outcome == protocol.Succeeded {
+		a.announceSuccess(ctx)
+	}
+	if !settled && !a.processes.Await(linger) {
+		a.endProcesses(min(leftoverPatience, a.shutdown.patience))
+	}
+	stopControl()
+	a.report.Verdict = presentable(a.secrets, output.close(), protocol.MaxMessageSize)
+	a.finish(ctx)
+	return nil
+}
+
+func startError(program string, cause error) error {
+	if errors.Is(cause, syscall.ENOENT) || errors.Is(cause, syscall.EACCES) || errors.Is(cause, syscall.ENOEXEC) {
+		return fmt.Errorf("%w: %w", &missingError{programs: []string{program}}, cause)
+	}
+	return fmt.Errorf("%s could not be started: %w", program, cause)
+}
+
+// await sets the outcome as the command leaves it, and reports whether its processes have been
+// dealt with.
+func (a *attempt) await(exited <-chan process.Exit) (settled bool) {
+	var timeout <-chan time.Time
+	if a.assignment.Timeout > 0 {
+		timeout = time.After(a.assignment.Timeout)
+	}
+	select {
+	case exit := <-exited:
+		a.exited(exit)
+		return false
+	case <-timeout:
+		a.conclude(protocol.TimedOut, fmt.Sprintf("timed out after %v", a.assignment.Timeout))
+	case <-a.shutdown.running.Done():
+		a.conclude(protocol.Interrupted, "the pod was told to stop")
+	}
+
+	// The command may have ended just before, unnoticed.
+	if a.processes.Reap(); len(exited) > 0 {
+		a.exited(<-exited)
+		return false
+	}
+	a.endProcesses(a.shutdown.patience)
+	if len(exited) > 0 {
+		a.report.ExitCode = (<-exited).Code
+	}
+	return true
+}
+
+func (a *attempt) endProcesses(patience time.Duration) {
+	if !a.processes.End(patience) {
+		a.doubt = errors.New("a process of the step could not be ended")
+	}
+}
+
+func (a *attempt) exited(exit process.Exit) {
+	a.report.ExitCode = exit.Code
+	switch {
+	case exit.Code == 0:
+		a.conclude(protocol.Succeeded, "")
+	case a.shutdown.begun(): // the signal may have reached the whole container
+		a.conclude(protocol.Interrupted, "the pod was told to stop")
+	default:
+		a.conclude(protocol.Failed, exit.String())
+	}
+}
+
+// announceSuccess leaves word that the command need not run again, in case the pod dies before
+// its report. A step that asked to pause has not succeeded.
+func (a *attempt) announceSuccess(ctx context.Context) {
+	if a.assignment.DiscardFiles || a.progress.pauseRequest() != nil {
+		return
+	}
+	a.writeTerminationLog(protocol.SucceededMessage(a.assignment.Attempt))
+	go func() {
+		select {
+		case <-ctx.Done():
+		case <-time.After(slowFinish):
+			_ = a.progress.succeed(ctx) // the report says the same
+		}
+	}()
+}
+
+func (r *runner) writeTerminationLog(message string) {
+	if r.config.TerminationLog == "" {
+		return
+	}
+	if err := os.WriteFile(r.config.TerminationLog, []byte(message), 0o644); err != nil && message != "" {
+		r.console.printf("the termination log could not be written: %v", err)
+	}
+}
+
+func (a *attempt) putLog(ctx context.Context, offset int64, part []byte) error {
+	return a.gateway.PutLog(ctx, a.assignment.Attempt, offset, part)
+}

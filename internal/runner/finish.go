@@ -1,0 +1,80 @@
+package runner
+
+import (
+	"context"
+	"fmt"
+	"sync"
+
+	"github.com/reprise-dev/reprise/internal/content"
+	"github.com/reprise-dev/reprise/internal/protocol"
+	"github.com/reprise-dev/reprise/internal/workspace"
+)
+
+// finish stores what the command left, and meanwhile readies the pod for another step. Only a
+// success can be spoiled here: any other outcome stays what the command made it.
+func (a *attempt) finish(ctx context.Context) {
+	written, contractErr := readOutputs(a.layout.outputs.Path, a.assignment.Outputs)
+
+	var filesErr, outputsErr error
+	var work sync.WaitGroup
+	work.Go(func() { a.report.Files, filesErr = a.saveFiles(ctx) })
+	work.Go(func() { a.report.Outputs, outputsErr = a.storeOutputs(ctx, written) })
+	work.Go(func() { a.storeLog(ctx) })
+	reusable := a.doubt == nil && !a.assignment.LastInPod && !a.shutdown.begun()
+	if reusable {
+		a.doubt = a.clean()
+	}
+	work.Wait()
+	if reusable && a.doubt == nil {
+		a.doubt = a.layout.workspace.Mend()
+	}
+
+	if a.report.Outcome == protocol.Succeeded && contractErr != nil {
+		a.conclude(protocol.BadOutputs, contractErr.Error())
+	}
+	a.noteUnsaved("files", filesErr)
+	a.noteUnsaved("outputs", outputsErr)
+}
+
+func (a *attempt) noteUnsaved(what string, cause error) {
+	if cause == nil {
+		return
+	}
+	message := fmt.Sprintf("the %s could not be saved: %v", what, cause)
+	if a.report.Outcome == protocol.Succeeded {
+		a.conclude(protocol.Unsaved, message)
+	} else {
+		a.report.Message += "; " + message
+	}
+}
+
+func (a *attempt) saveFiles(ctx context.Context) (*content.Ref, error) {
+	if a.assignment.DiscardFiles {
+		return nil, nil
+	}
+	return within(ctx, func() (*content.Ref, error) {
+		a.saveLock.Lock()
+		defer a.saveLock.Unlock()
+		tree, err := a.workspace.Save(ctx, a.saveOptions())
+		if err != nil {
+			return nil, err
+		}
+		return &tree, nil
+	})
+}
+
+func (a *attempt) saveOptions() workspace.Options {
+	return workspace.Options{Exclude: a.assignment.Exclude, SizeLimit: a.assignment.SizeLimit}
+}
+
+// storeLog settles for the log's end if the whole cannot be stored, which spoils no result.
+func (a *attempt) storeLog(ctx context.Context) {
+	log := a.log.Bytes()
+	a.report.LogTail = tailOf(log, protocol.MaxTailSize)
+	var err error
+	if a.report.Log, err = content.NewValue(ctx, a.gateway, log, false); err != nil {
+		a.console.printf("the log could not be saved: %v", err)
+		const marker = "[reprise: only the end of the log could be saved]\n"
+		a.report.Log = content.Value{Text: marker + tailOf(log, content.MaxInline-len(marker))}
+	}
+}

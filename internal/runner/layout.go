@@ -1,0 +1,110 @@
+package runner
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/reprise-dev/reprise/internal/protocol"
+	"github.com/reprise-dev/reprise/internal/runner/residue"
+	"github.com/reprise-dev/reprise/internal/workspace"
+)
+
+// layout is the folders that belong to the pod. Their paths are the same for every step, because
+// build tools write them into the files that they leave.
+type layout struct {
+	root, workspace            residue.Folder
+	outputs, inputs, tmp, home residue.Folder
+	scratch                    []residue.Folder
+	// fixtures names what root holds before any step.
+	fixtures []string
+}
+
+func newLayout(config protocol.Config) (*layout, error) {
+	if !filepath.IsAbs(config.Root) {
+		return nil, fmt.Errorf("the root folder %q is not an absolute path", config.Root)
+	}
+	l := &layout{scratch: make([]residue.Folder, len(config.Scratch))}
+	type place struct {
+		folder *residue.Folder
+		path   string
+		mode   fs.FileMode
+	}
+	places := []place{
+		{&l.root, filepath.Clean(config.Root), 0o700},
+		{&l.workspace, filepath.Join(config.Root, "workspace"), 0o777},
+		{&l.outputs, filepath.Join(config.Root, "outputs"), 0o777},
+		{&l.inputs, filepath.Join(config.Root, "inputs"), 0o755},
+		{&l.tmp, filepath.Join(config.Root, "tmp"), 0o777 | fs.ModeSticky},
+		{&l.home, filepath.Join(config.Root, "home"), 0o777},
+	}
+	for i, path := range config.Scratch {
+		places = append(places, place{&l.scratch[i], filepath.Clean(path), 0o777})
+	}
+	if config.SharedHost {
+		// The folders inside are open to every user, and here there are others.
+		_ = os.Chmod(config.Root, 0o700) // it may not exist yet
+	}
+	for _, p := range places {
+		var err error
+		if *p.folder, err = residue.Keep(p.path, p.mode); err != nil {
+			return nil, err
+		}
+	}
+
+	entries, err := os.ReadDir(l.root.Path)
+	for _, entry := range entries {
+		l.fixtures = append(l.fixtures, entry.Name())
+	}
+	return l, err
+}
+
+func (l *layout) context() string { return filepath.Join(l.root.Path, "context.json") }
+func (l *layout) script() string  { return filepath.Join(l.root.Path, "script") }
+func (l *layout) socket() string  { return filepath.Join(l.root.Path, "socket") }
+
+// owned lists the folders that reset answers for, the root first.
+func (l *layout) owned() []string {
+	paths := []string{l.root.Path}
+	for _, folder := range l.scratch {
+		paths = append(paths, folder.Path)
+	}
+	return paths
+}
+
+// reset removes all that a step left, except in the workspace. The next restore sees to that, and
+// is cheap when the files are already there.
+func (l *layout) reset() error {
+	if err := l.root.Mend(); err != nil {
+		return err
+	}
+	entries, err := os.ReadDir(l.root.Path)
+	if err != nil {
+		return err
+	}
+	for _, entry := range entries {
+		if !slices.Contains(l.fixtures, entry.Name()) {
+			if err := l.remove(entry); err != nil {
+				return err
+			}
+		}
+	}
+	for _, folder := range append([]residue.Folder{l.outputs, l.inputs, l.tmp, l.home}, l.scratch...) {
+		if err := folder.Reset(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *layout) remove(entry fs.DirEntry) error {
+	path := filepath.Join(l.root.Path, entry.Name())
+	if entry.IsDir() {
+		if err := workspace.Empty(path); err != nil {
+			return err
+		}
+	}
+	return os.Remove(path)
+}

@@ -1,0 +1,113 @@
+package runner
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+	"syscall"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/reprise-dev/reprise/internal/content"
+	"github.com/reprise-dev/reprise/internal/protocol"
+)
+
+const (
+	parallelUploads = 8
+	maxFileName     = 255
+)
+
+// readOutputs returns the outputs in dir that fit the limits, and the first way in which the
+// folder breaks a limit or the contract.
+func readOutputs(dir string, declared []protocol.Output) (map[string][]byte, error) {
+	names, problem := outputNames(dir, declared)
+	if len(names) > protocol.MaxOutputs {
+		problem = fmt.Errorf("there are %d outputs, and at most %d are allowed", len(names), protocol.MaxOutputs)
+		names = names[:protocol.MaxOutputs]
+	}
+	written, room := map[string][]byte{}, protocol.MaxOutputsSize
+	for _, name := range names {
+		value, err := readOutput(filepath.Join(dir, name), min(room, protocol.MaxOutputSize))
+		if err != nil {
+			problem = cmp.Or(problem, fmt.Errorf("output %q %w", name, err))
+			continue
+		}
+		written[name] = value
+		room -= len(value)
+	}
+	return written, cmp.Or(problem, protocol.CheckOutputs(declared, written))
+}
+
+// outputNames lists the regular files in dir, with the declared ones first in line for the limits.
+func outputNames(dir string, declared []protocol.Output) ([]string, error) {
+	entries, err := os.ReadDir(dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("the outputs cannot be read: %w", err)
+	}
+	var wanted, others []string
+	var problem error
+	for _, entry := range entries {
+		isDeclared := slices.ContainsFunc(declared, func(o protocol.Output) bool { return o.Name == entry.Name() })
+		switch isRegular := entry.Type().IsRegular(); {
+		case isDeclared && isRegular:
+			wanted = append(wanted, entry.Name())
+		case isDeclared:
+			problem = fmt.Errorf("output %q is not a regular file", entry.Name())
+		case isRegular:
+			others = append(others, entry.Name())
+		}
+	}
+	return append(wanted, others...), problem
+}
+
+func readOutput(path string, limit int) ([]byte, error) {
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NOFOLLOW|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return nil, fmt.Errorf("cannot be read: %w", err)
+	}
+	defer file.Close()
+	// One byte more for the final newline, and one to see that there is too much.
+	data, err := io.ReadAll(io.LimitReader(file, int64(limit)+2))
+	if err != nil {
+		return nil, fmt.Errorf("cannot be read: %w", err)
+	}
+	if data = bytes.TrimSuffix(data, []byte("\n")); len(data) > limit {
+		return nil, fmt.Errorf("is too large: one may have %d MiB, and all together %d MiB",
+			protocol.MaxOutputSize>>20, protocol.MaxOutputsSize>>20)
+	}
+	return data, nil
+}
+
+// storeOutputs returns the outputs that could be stored, even with an error.
+func (a *attempt) storeOutputs(ctx context.Context, written map[string][]byte) (map[string]content.Value, error) {
+	secrets := a.secrets.Current()
+	stored := make(map[string]content.Value, len(written))
+	var mu sync.Mutex
+	var uploads errgroup.Group
+	uploads.SetLimit(parallelUploads)
+	for name, data := range written {
+		// A declared name is in the spec for all to see, and expressions depend on it.
+		if !slices.ContainsFunc(a.assignment.Outputs, func(o protocol.Output) bool { return o.Name == name }) {
+			name = presentable(a.secrets, name, maxFileName)
+		}
+		uploads.Go(func() error {
+			value, err := content.NewValue(ctx, a.gateway, data, secrets.Contains(data))
+			if err != nil {
+				return err
+			}
+			mu.Lock()
+			defer mu.Unlock()
+			stored[name] = value
+			return nil
+		})
+	}
+	return stored, uploads.Wait()
+}

@@ -1,0 +1,64 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/reprise-dev/reprise/internal/protocol"
+	"github.com/reprise-dev/reprise/internal/runner/control"
+)
+
+// handle carries out what the step asks with `reprise`. It checks everything, because a step can
+// write to the socket by other means too.
+func (a *attempt) handle(ctx context.Context, request control.Request) error {
+	switch {
+	case request.Pause != nil:
+		a.progress.requestPause(protocol.PauseRequest{
+			Message: presentable(a.secrets, request.Pause.Message, protocol.MaxMessageSize),
+			Until:   request.Pause.Until,
+		})
+		return nil
+	case len(request.Usage) > 0:
+		return a.addUsage(request.Usage)
+	case len(request.Note) > protocol.MaxNoteSize:
+		return fmt.Errorf("a note may have at most %d bytes", protocol.MaxNoteSize)
+	case request.Note != "":
+		return a.progress.addNote(presentable(a.secrets, request.Note, protocol.MaxNoteSize))
+	case request.Save:
+		return a.savePoint(ctx)
+	default:
+		return errors.New("the request is empty")
+	}
+}
+
+func (a *attempt) addUsage(amounts []control.Amount) error {
+	secrets := a.secrets.Current()
+	for _, amount := range amounts {
+		if err := amount.Validate(); err != nil {
+			return err
+		}
+		// Masked, the name would match no budget, and the limit would fail in silence.
+		if secrets.Contains([]byte(amount.Meter)) {
+			return errors.New("the name of a meter holds the value of a Secret")
+		}
+	}
+	return a.progress.addUsage(amounts)
+}
+
+// savePoint holds the lock until the tree is journalled, so that an older one cannot overtake it.
+func (a *attempt) savePoint(ctx context.Context) error {
+	if a.assignment.DiscardFiles {
+		return nil
+	}
+	_, err := within(ctx, func() (struct{}, error) {
+		a.saveLock.Lock()
+		defer a.saveLock.Unlock()
+		tree, err := a.workspace.Save(ctx, a.saveOptions())
+		if err != nil {
+			return struct{}{}, fmt.Errorf("the files could not be saved: %w", err)
+		}
+		return struct{}{}, a.progress.savePoint(ctx, tree)
+	})
+	return err
+}
