@@ -149,7 +149,7 @@ func (g *gateway) sync(w http.ResponseWriter, r *http.Request) {
 		if !ok {
 			panic(http.ErrAbortHandler)
 		}
-		json.NewEncoder(w).Encode(reply)
+		_ = json.NewEncoder(w).Encode(reply)
 	case <-r.Context().Done():
 	}
 }
@@ -183,7 +183,7 @@ func (g *gateway) getBlob(w http.ResponseWriter, r *http.Request) {
 	case err != nil:
 		http.Error(w, err.Error(), http.StatusRequestedRangeNotSatisfiable)
 	default:
-		w.Write(data)
+		_, _ = w.Write(data)
 	}
 }
 

@@ -103,7 +103,7 @@ func startPod(t *testing.T, options ...func(*pod)) *pod {
 	must(t, err)
 
 	command := exec.Command(binary, "serve")
-	command.Env = append(p.env, "PATH="+os.Getenv("PATH"), "OUTSIDE="+dir, protocol.ConfigVariable+"="+string(config))
+	command.Env = append([]string{"PATH=" + os.Getenv("PATH"), "OUTSIDE=" + dir, protocol.ConfigVariable + "=" + string(config)}, p.env...)
 	command.Stdout, command.Stderr = &p.console, &p.console
 	must(t, command.Start())
 	p.process = command.Process
@@ -112,8 +112,8 @@ func startPod(t *testing.T, options ...func(*pod)) *pod {
 		close(p.exited)
 	}()
 	t.Cleanup(func() {
-		p.process.Kill()
-		<-p.exited
+		_ = p.process.Kill()
+		_ = receive(t, p.exited)
 		if log := p.console.String(); t.Failed() {
 			t.Logf("the pod's log ends:\n%s", log[max(0, len(log)-2000):])
 		}

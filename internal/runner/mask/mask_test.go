@@ -135,12 +135,12 @@ func TestSecretsFollowRotation(t *testing.T) {
 	var out bytes.Buffer
 	w := NewWriter(&out, secrets.Current)
 
-	w.Write([]byte("from-env old-"))
+	_, _ = w.Write([]byte("from-env old-"))
 	project(t, volume, "..2", map[string]string{"key": "new-value"})
 	if err := os.WriteFile(late, []byte("late-value"), 0o644); err != nil {
 		t.Fatal(err)
 	}
-	w.Write([]byte("value new-value late-value."))
+	_, _ = w.Write([]byte("value new-value late-value."))
 
 	if want := "*** *** *** ***."; out.String() != want {
 		t.Errorf("got %q, want %q", out.String(), want)

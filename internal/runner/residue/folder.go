@@ -52,7 +52,8 @@ func (f Folder) Mend() error {
 		}
 	}
 	if now.Mode != f.first.Mode {
-		return pathError("chmod", f.Path, unix.Chmod(f.Path, uint32(f.first.Mode&^unix.S_IFMT)))
+		mode := uint32(f.first.Mode &^ unix.S_IFMT) //nolint:unconvert // it has 16 bits on darwin
+		return pathError("chmod", f.Path, unix.Chmod(f.Path, mode))
 	}
 	return nil
 }

@@ -21,7 +21,7 @@ func TestLogKeepsHeadAndTail(t *testing.T) {
 		log := New(headSize, tailSize)
 		var all []byte
 		for _, chunk := range chunks.Draw(t, "chunks") {
-			log.Write(chunk)
+			_, _ = log.Write(chunk)
 			all = append(all, chunk...)
 			if kept := len(log.head) + len(log.tail); kept > headSize+2*tailSize {
 				t.Fatalf("it keeps %d bytes", kept)
@@ -66,7 +66,7 @@ func TestStreamCatchesUpInFewParts(t *testing.T) {
 		gateway := &parts{stored: map[int64][]byte{}}
 		s := stream{log: New(headSize, tailSize), put: gateway.put, partSize: 8}
 		for _, chunk := range chunks.Draw(rt, "chunks") {
-			s.log.Write(chunk)
+			_, _ = s.log.Write(chunk)
 			gateway.down = rapid.Bool().Draw(rt, "down")
 			s.round(t.Context())
 		}
@@ -86,9 +86,9 @@ func TestStreamCatchesUpInFewParts(t *testing.T) {
 func TestStreamSendsTheEndingSparingly(t *testing.T) {
 	gateway := &parts{stored: map[int64][]byte{}}
 	s := stream{log: New(headSize, tailSize), put: gateway.put, partSize: headSize}
-	s.log.Write(make([]byte, headSize))
+	_, _ = s.log.Write(make([]byte, headSize))
 	for range 2 * endingRounds {
-		s.log.Write([]byte("more"))
+		_, _ = s.log.Write([]byte("more"))
 		s.round(t.Context())
 	}
 	if gateway.puts != 3 {
