@@ -84,6 +84,9 @@ func rivalOf(claims []claim) *claim {
 }
 
 func (m *merger) writers(d *dispute, a, b claim) *[2]string {
+	if a.sides[0] > b.sides[0] {
+		a, b = b, a
+	}
 	return &[2]string{m.writer(d, a, b), m.writer(d, b, a)}
 }
 

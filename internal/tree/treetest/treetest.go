@@ -59,5 +59,8 @@ func Files(ctx context.Context, from content.Reader, ref content.Ref) (map[strin
 		files[entry.Path] = text.String()
 		return err
 	})
-	return files, err
+	if err != nil {
+		return nil, err
+	}
+	return files, nil
 }
