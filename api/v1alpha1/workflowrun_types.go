@@ -127,6 +127,11 @@ type Controls struct {
 	// checkpoints stay for the retention period. The default is never.
 	// +optional
 	TTLAfterFinished Duration `json:"ttlAfterFinished,omitempty"`
+
+	// Clean deletes the run with its checkpoints, files and logs, for good, as soon as it is
+	// finished or paused.
+	// +optional
+	Clean bool `json:"clean,omitempty"`
 }
 
 // Workspace says which files are saved.

@@ -76,3 +76,6 @@ func Read(ctx context.Context, from Reader, ref Ref) ([]byte, error) {
 	}
 	return data, ref.Verify(data)
 }
+
+// IsDamage reports whether err says that stored data is missing or damaged, and not merely out of reach.
+func IsDamage(err error) bool { return errors.Is(err, ErrMissing) || errors.Is(err, ErrCorrupt) }

@@ -38,8 +38,6 @@ type Reply struct {
 type Demand struct {
 	Kind  PodKind
 	Shape *graph.Shape
-	// Step is the first step that waits, after which pods are named.
-	Step string
 	// Create is how many more to make now, which may be none.
 	Create int
 }

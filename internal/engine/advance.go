@@ -135,8 +135,6 @@ func (d *decision) advanceUnit(l *layout, u *unit, hasRoom bool) (standing, erro
 		return standing{}, d.resolve(l, u, *visit.Supplied, visit.Carry)
 	case l.step.Ask != nil:
 		return d.ask(l, u)
-	case d.awaitsOldPod(visit):
-		return standing{busy: true}, nil
 	}
 	now := standing{ready: true}
 	if visit.Doubt != nil {
@@ -154,7 +152,7 @@ func (d *decision) advanceUnit(l *layout, u *unit, hasRoom bool) (standing, erro
 	if now.ready || now.busy {
 		d.coming[l.step.Shape.ID] = true
 	}
-	if !now.ready || !hasRoom {
+	if !now.ready || !hasRoom || d.awaitsOldPod(visit) {
 		return now, nil
 	}
 	key, err := d.key(l, u)
@@ -162,7 +160,7 @@ func (d *decision) advanceUnit(l *layout, u *unit, hasRoom bool) (standing, erro
 		return now, err
 	}
 	return now, d.addJob(l.step, record.Started{
-		Visit: u.id, Key: key, Basis: l.basis, Input: *l.input, Files: *cmp.Or(visit.Carry, l.input), Effect: l.step.Effect,
+		Visit: u.id, Key: key, Input: *l.input, Files: *cmp.Or(visit.Carry, l.input), Effect: l.step.Effect,
 	})
 }
 

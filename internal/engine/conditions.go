@@ -102,10 +102,10 @@ func Quarantined(object *v1alpha1.WorkflowRun, cause error, now time.Time) v1alp
 	return status
 }
 
-// WaitingForStore returns the status of a run whose journal cannot be read or written until the store works.
-func WaitingForStore(object *v1alpha1.WorkflowRun, cause error, now time.Time) v1alpha1.WorkflowRunStatus {
+// Unjournalled returns the status of a run whose checkpoints cannot be read or written for now.
+func Unjournalled(object *v1alpha1.WorkflowRun, cause error, now time.Time) v1alpha1.WorkflowRunStatus {
 	status := *object.Status.DeepCopy()
-	waiting := outlook{v1alpha1.PhaseRunning, v1alpha1.ReasonWaitingForStore, "The store does not work: " + clip(cause.Error(), maxCause)}
+	waiting := outlook{v1alpha1.PhaseRunning, v1alpha1.ReasonWaitingForStore, "The journal is out of reach: " + clip(cause.Error(), maxCause)}
 	if status.StartedAt == nil {
 		waiting.phase = v1alpha1.PhasePending
 	}

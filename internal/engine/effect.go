@@ -32,11 +32,11 @@ func (d *decision) settleEffect(l *layout, u *unit, hasRoom bool) (standing, err
 		return standing{busy: true}, nil
 	case confirm.Last != nil && confirm.Last.Key == key && confirm.Last.End.Reason != v1alpha1.ReasonSuspended:
 		return d.applyVerdict(l, u, confirm.Last.End)
-	case !hasRoom:
+	case !hasRoom || d.awaitsOldPod(visit):
 		return standing{busy: true}, nil
 	}
 	files := *cmp.Or(visit.Saved, l.input)
-	return standing{busy: true}, d.addJob(l.step, record.Started{Visit: confirm.ID, Key: key, Basis: l.basis, Input: files, Files: files})
+	return standing{busy: true}, d.addJob(l.step, record.Started{Visit: confirm.ID, Key: key, Input: files, Files: files})
 }
 
 func (d *decision) applyVerdict(l *layout, u *unit, confirm *record.Ended) (standing, error) {

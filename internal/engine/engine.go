@@ -115,7 +115,7 @@ func (r *Run) Decide(object *v1alpha1.WorkflowRun, facts *Facts) *Decision {
 	d.finish()
 	d.supply()
 	d.Status = d.status()
-	if d.Status.Phase == v1alpha1.PhasePaused && !d.incomplete() {
+	if !d.incomplete() && (d.Status.Phase == v1alpha1.PhasePaused || r.values.size > maxRead) {
 		r.values = newValues() // outputs can be large, and a pause long
 	}
 	return &d.Decision

@@ -60,7 +60,7 @@ func (p *Pod) leaving() bool { return p.Gone || !p.Deadline.IsZero() }
 
 // Obstacle is something that keeps a pod from starting.
 type Obstacle struct {
-	// Reason is Queued, WaitingForNode or WaitingForPod. Only the last has a deadline.
+	// Reason is that of the wait. Only WaitingForPod has a deadline.
 	Reason  v1alpha1.Reason
 	Message string
 	Since   time.Time

@@ -151,8 +151,9 @@ func (d *decision) planStep(p *plan, planned *stepPlan, step *graph.Step, reques
 
 // planVisits plans a step whose dependencies all stand. edit tells how the spec changes it, if it does.
 func (d *decision) planVisits(planned *stepPlan, step *graph.Step, edit string, request redo) error {
-	if step.Ask != nil && edit != "" && d.state.Result(step.Name) == nil {
-		d.discardStep(planned, edit) // an answer is to the question that was put
+	// An answer is to the question that was put, and saved progress belongs with the files it was made on.
+	if (step.Ask != nil && edit != "" && d.state.Result(step.Name) == nil) || slices.Contains(d.changed(step.Name), graph.FieldNeeds) {
+		d.discardStep(planned, edit)
 		return nil
 	}
 	for _, visit := range d.state.Step(step.Name).Visits {
@@ -236,9 +237,8 @@ func (d *decision) fits(step *graph.Step, visit *record.Visit) (bool, error) {
 		key, err := d.key(l, u)
 		return key == recorded, err
 	case u != nil:
-		// An unfinished visit keeps its history and its saved progress under an edited definition,
-		// but not on other files.
-		return visit.Last == nil || slices.Equal(visit.Last.Basis, l.basis), nil
+		// An unfinished visit keeps its history and its saved progress under an edited definition.
+		return d.accepted != nil, nil
 	case visit.ID.Item != "":
 		return false, nil
 	case l.skip:

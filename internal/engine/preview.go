@@ -1,10 +1,13 @@
 package engine
 
 import (
+	"errors"
+	"math"
 	"slices"
 	"time"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/graph"
 	"github.com/reprise-dev/reprise/internal/record"
 )
 
@@ -19,7 +22,7 @@ func (d *decision) preview() *plan {
 	if len(d.state.Pauses) == 0 || d.desired == nil {
 		return nil
 	}
-	p, _ := d.plan(redo{resume: true}) // what it lacks, it has asked for
+	p, _ := d.plan(redoOf(v1alpha1.Resume{})) // what it lacks, it has asked for
 	if len(d.facts.ConfigMaps) > 0 {
 		d.reached(d.facts.Now.Add(configInterval))
 	}
@@ -37,7 +40,8 @@ func (p *plan) counts() (reused, run int32) {
 	return reused, run
 }
 
-func (d *decision) planStatus(p *plan) *v1alpha1.Plan {
+// planStatus tells a plan, with lists of at most limit steps and twice as many names of reused ones.
+func (d *decision) planStatus(p *plan, limit int) *v1alpha1.Plan {
 	if p == nil {
 		return nil
 	}
@@ -50,15 +54,45 @@ func (d *decision) planStatus(p *plan) *v1alpha1.Plan {
 			status.Reuse = append(status.Reuse, step.name)
 		case step.removed:
 			status.Remove = append(status.Remove, step.name)
-		case step.loses && len(again) < maxPlanned:
+		case step.loses && len(again) < limit:
 			again = append(again, d.plannedStep(step))
-		case len(rest) < maxPlanned:
+		case len(rest) < limit:
 			rest = append(rest, d.plannedStep(step))
 		}
 	}
-	status.Run = first(append(again, rest...), maxPlanned)
-	status.Reuse, status.Remove = first(status.Reuse, maxSteps), first(status.Remove, maxPlanned)
+	status.Run, status.Reuse, status.Remove = first(append(again, rest...), limit), first(status.Reuse, 2*limit), first(status.Remove, limit)
 	return status
+}
+
+// Inspection is what a resume would do.
+type Inspection struct {
+	// Wants is as in a Decision: while it asks for anything, inspect again with the answers.
+	Wants Wants
+	// Problems is what is wrong with the spec. If it has any, there is no Plan.
+	Problems graph.Problems
+	// Plan is as in status, but whole.
+	Plan    *v1alpha1.Plan
+	Verdict v1alpha1.Verdict
+}
+
+// Inspect returns what an entry would do under the object's spec, by the judgement that the
+// reconciler would apply. The entry need not name an open pause to have a plan. It changes nothing.
+func (r *Run) Inspect(object *v1alpha1.WorkflowRun, entry v1alpha1.Resume, facts *Facts) Inspection {
+	r.compiledFrom = specVersion{} // the spec may be an edit that no generation stands for
+	d := r.begin(object, facts)
+	inspection := Inspection{Problems: d.problems, Verdict: v1alpha1.Verdict{Pause: entry.Pause, By: entry.By}}
+	resumed, err := d.assess(entry, d.state.Pause(entry.Pause))
+	if refused, ok := errors.AsType[*refusal](err); ok {
+		inspection.Verdict.Reason, inspection.Verdict.Message = refused.reason, refused.message
+	} else if err == nil {
+		inspection.Verdict.Accepted, inspection.Verdict.Reason, inspection.Verdict.Message = true, v1alpha1.ReasonAccepted, resumed.summary()
+	}
+	if d.desired != nil && !entry.Abandon {
+		p, _ := d.plan(redoOf(entry)) // what it lacks, it has asked for
+		inspection.Plan = d.planStatus(p, math.MaxInt/2)
+	}
+	inspection.Wants = d.Wants
+	return inspection
 }
 
 func first[T any](all []T, n int) []T { return all[:min(len(all), n)] }

@@ -101,7 +101,7 @@ func (d *decision) answerStepPause(entry v1alpha1.Resume, pause *record.Pause, r
 			return inapplicable("A conflict needs prefer, one of %s%s; or an edit that orders the steps", list(pause.Options), notThis(entry.Prefer))
 		}
 	case pause.Reason == v1alpha1.ReasonUnconfirmed:
-		if step.Confirm == "" && !slices.Contains(entry.Repeat, step.Name) && !slices.Contains(d.changed(step.Name), "when") {
+		if step.Confirm == "" && !slices.Contains(entry.Repeat, step.Name) && !slices.Contains(d.changed(step.Name), graph.FieldWhen) {
 			return &refusal{v1alpha1.ReasonUnconfirmed, "Step " + step.Name +
 				" may have had its effect. List it in repeat to run it again, import it if it is done, or give it a confirm script."}
 		}

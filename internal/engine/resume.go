@@ -22,10 +22,22 @@ func inapplicable(format string, args ...any) *refusal {
 	return &refusal{v1alpha1.ReasonInapplicable, sentence(fmt.Sprintf(format, args...))}
 }
 
-// resumption is what an acceptable entry does, unless it abandons the run.
+// resumption is what an acceptable entry does. One that abandons the run has no plan.
 type resumption struct {
 	plan     *plan
 	releases []*record.Released
+}
+
+func (r *resumption) summary() string {
+	if r.plan == nil {
+		return "The run is abandoned."
+	}
+	reused, run := r.plan.counts()
+	return fmt.Sprintf("%s reused, %d to run.", count(int(reused), "step"), run)
+}
+
+func redoOf(entry v1alpha1.Resume) redo {
+	return redo{resume: true, fresh: entry.Fresh, from: entry.From}
 }
 
 // judgeResumes gives each new entry its verdict. It reports whether it had the facts to.
@@ -58,15 +70,11 @@ func (d *decision) refuse(entry v1alpha1.Resume, pause *record.Pause, refused *r
 }
 
 func (d *decision) accept(entry v1alpha1.Resume, pause *record.Pause, resumed *resumption) {
+	d.emit(&record.Judged{Entry: entry, Reason: v1alpha1.ReasonAccepted, Message: resumed.summary()})
 	if entry.Abandon {
-		d.emit(&record.Judged{Entry: entry, Reason: v1alpha1.ReasonAccepted, Message: "The run is abandoned."})
 		d.abandon("by a resume", pause)
 		return
 	}
-	reused, run := resumed.plan.counts()
-	d.emit(&record.Judged{
-		Entry: entry, Reason: v1alpha1.ReasonAccepted, Message: fmt.Sprintf("%s reused, %d to run.", count(int(reused), "step"), run),
-	})
 	d.carryOut(resumed.plan)
 	for _, release := range resumed.releases {
 		d.emit(release)
@@ -90,7 +98,7 @@ func (d *decision) assess(entry v1alpha1.Resume, pause *record.Pause) (*resumpti
 	if entry.Abandon {
 		return &resumption{}, nil
 	}
-	p, err := d.plan(redo{resume: true, fresh: entry.Fresh, from: entry.From})
+	p, err := d.plan(redoOf(entry))
 	switch {
 	case err != nil:
 		return nil, err

@@ -11,9 +11,13 @@ import (
 	"github.com/reprise-dev/reprise/internal/record"
 )
 
+// maxRead bounds the outputs that one expression reads, and those that are kept decoded.
+const maxRead = 128 << 20
+
 // values holds results as expressions see them, so that each output is fetched and decoded once.
 type values struct {
 	byResult map[int64]map[string]any
+	size     int64
 	// reading is the evaluation under way.
 	reading *reading
 }
@@ -26,6 +30,7 @@ type reading struct {
 	decision *decision
 	failure  error
 	secret   bool
+	size     int64
 }
 
 // evaluated is the value of an expression.
@@ -48,6 +53,8 @@ func (d *decision) evaluate(g *graph.Graph, field string, expression *expr.Expr,
 	value, err := expression.Eval(scope)
 	d.values.reading = nil
 	switch {
+	case read.size > maxRead:
+		return evaluated{}, invalid(field, expression, fmt.Errorf("it reads more than %d MiB of outputs; pass that much as files", maxRead>>20))
 	case read.failure != nil:
 		return evaluated{}, read.failure
 	case err != nil && read.secret:
@@ -92,8 +99,16 @@ func (v *values) of(step *graph.Step, result *record.Result) map[string]any {
 
 func (v *values) output(step *graph.Step, name string, output content.Value) expr.Lazy {
 	var decoded *any
+	var countedIn *reading
 	return func() (any, error) {
-		v.reading.secret = v.reading.secret || output.Secret
+		if countedIn != v.reading {
+			countedIn = v.reading
+			v.reading.size += output.Size()
+			v.reading.secret = v.reading.secret || output.Secret
+		}
+		if v.reading.size > maxRead {
+			return nil, errors.ErrUnsupported // evaluate says why
+		}
 		if decoded == nil {
 			text, err := v.reading.decision.read(output)
 			if err != nil {
@@ -104,7 +119,7 @@ func (v *values) output(step *graph.Step, name string, output content.Value) exp
 			if err != nil {
 				return nil, err
 			}
-			decoded = &value
+			decoded, v.size = &value, v.size+output.Size()
 		}
 		return *decoded, nil
 	}

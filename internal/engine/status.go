@@ -31,7 +31,7 @@ func (d *decision) status() v1alpha1.WorkflowRunStatus {
 		StartedAt:          timestamp(d.state.StartedAt),
 	}
 	preview := d.preview()
-	status.Plan = d.planStatus(preview)
+	status.Plan = d.planStatus(preview, maxPlanned)
 	status.Pauses = d.pauseStatus(preview)
 	for _, verdict := range last(d.state.Verdicts, maxVerdicts) {
 		status.Resumes = append(status.Resumes, v1alpha1.Verdict{
@@ -159,7 +159,7 @@ func (d *decision) activity() string {
 	var sentences []string
 	if len(running) > 0 {
 		sentences = append(sentences, "Running "+list(running)+".")
-	} else if len(d.jobs) > 0 {
+	} else if len(d.jobs) > 0 && len(d.waits) == 0 {
 		sentences = append(sentences, "Starting a pod for "+d.jobs[0].step.Name+".")
 	}
 	if len(d.state.Pauses) > 0 {

@@ -43,9 +43,13 @@ func (s *Step) Key(basis Basis, item any, with map[string][]byte) Key {
 }
 
 // SkipKey returns the key of the step's result when its condition is false. What it would have
-// done has no bearing on that.
+// done has no bearing on that, but expressions can tell whether it would have fanned out.
 func (s *Step) SkipKey(basis Basis) Key {
-	return newKey("skip", basis, []part{{"when", s.When.Source}}).sum()
+	key := newKey("skip", basis, []part{{FieldWhen, s.When.Source}})
+	if s.ForEach != nil {
+		key.add("forEach", nil)
+	}
+	return key.sum()
 }
 
 // GatherKey returns the key of a fan-out as a whole, given its items' results in order.
@@ -79,6 +83,12 @@ func (k keyWriter) add(field string, value []byte) {
 
 func (k keyWriter) sum() Key { return Key(fmt.Sprintf("%.16x", k.hash.Sum(nil))) }
 
+// The fields among a step's Changes that alter more than its keys.
+const (
+	FieldNeeds = "needs"
+	FieldWhen  = "when"
+)
+
 // Changes names the fields in which s says something else than old did about what to do.
 func (s *Step) Changes(old *Step) []string {
 	before, after := old.definition(), s.definition()
@@ -99,7 +109,7 @@ func (s *Step) definition() map[string]string {
 		fields[part.field] = part.value
 	}
 	for _, need := range s.Needs {
-		fields["needs"] += need.Name + " "
+		fields[FieldNeeds] += need.Name + " "
 	}
 	for _, binding := range s.With {
 		fields["with."+binding.Name] = binding.Expr.Source
@@ -119,7 +129,7 @@ func partsOf(step *Step) []part {
 	parts := slices.Clone(step.Settings.parts)
 	parts = appendPart(parts, "run", step.Script)
 	parts = appendPart(parts, "command", step.Command)
-	parts = appendPart(parts, "when", sourceOf(step.When))
+	parts = appendPart(parts, FieldWhen, sourceOf(step.When))
 	if step.Ask != nil {
 		parts = appendPart(parts, "ask.question", step.Ask.Question)
 		return appendPart(parts, "ask.choices", step.Ask.Choices)

@@ -98,10 +98,9 @@ type Runner struct {
 
 // Started binds an attempt to a runner. Its position is the attempt's identity.
 type Started struct {
-	Visit  VisitID     `json:"visit"`
-	Runner Runner      `json:"runner"`
-	Key    graph.Key   `json:"key"`
-	Basis  graph.Basis `json:"basis,omitempty"`
+	Visit  VisitID   `json:"visit"`
+	Runner Runner    `json:"runner"`
+	Key    graph.Key `json:"key"`
 	// Input is the tree that the dependencies left, and Files the one that the attempt starts from.
 	Input content.Ref `json:"input,omitzero"`
 	Files content.Ref `json:"files,omitzero"`

@@ -51,7 +51,7 @@ func (c *Stopping) summary(s *State) string {
 }
 
 func (c *Ended) summary(s *State) string {
-	verb := "ended"
+	verb := "held"
 	switch c.Reason {
 	case "":
 		verb = "succeeded"

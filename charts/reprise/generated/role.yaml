@@ -16,9 +16,7 @@ rules:
   resources:
   - events
   verbs:
-  - create
   - list
-  - patch
 - apiGroups:
   - ""
   resources:
@@ -36,12 +34,18 @@ rules:
   verbs:
   - create
 - apiGroups:
+  - events.k8s.io
+  resources:
+  - events
+  verbs:
+  - create
+  - patch
+- apiGroups:
   - reprise.dev
   resources:
   - runcheckpoints
   verbs:
   - create
-  - delete
   - deletecollection
   - get
   - list
@@ -57,16 +61,9 @@ rules:
 - apiGroups:
   - reprise.dev
   resources:
-  - workflowruns/finalizers
-  verbs:
-  - update
-- apiGroups:
-  - reprise.dev
-  resources:
   - workflowruns/status
   verbs:
   - patch
-  - update
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -74,6 +71,13 @@ metadata:
   name: reprise-manager
   namespace: reprise-system
 rules:
+- apiGroups:
+  - ""
+  resources:
+  - events
+  verbs:
+  - create
+  - patch
 - apiGroups:
   - ""
   resources:

@@ -67,6 +67,11 @@ spec:
                   nothing new starts. The default is no limit.
                 maxProperties: 32
                 type: object
+              clean:
+                description: |-
+                  Clean deletes the run with its checkpoints, files and logs, for good, as soon as it is
+                  finished or paused.
+                type: boolean
               defaults:
                 description: Defaults holds settings for every step. A step's own
                   settings win, and lists merge by name.

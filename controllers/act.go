@@ -1,0 +1,87 @@
+package controllers
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"k8s.io/apimachinery/pkg/types"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/engine"
+	"github.com/reprise-dev/reprise/internal/gateway"
+	"github.com/reprise-dev/reprise/internal/pods"
+	"github.com/reprise-dev/reprise/internal/record"
+)
+
+const (
+	// storeInterval is how often a store that does not work is tried again.
+	storeInterval = 3 * time.Second
+	// streamedAfter is the least time that a command runs before any of its log is streamed.
+	streamedAfter = 200 * time.Millisecond
+)
+
+// act carries out a committed decision: first the replies, for which runners are waiting.
+func (r *WorkflowRunReconciler) act(ctx context.Context, run *v1alpha1.WorkflowRun, p *pass) (ctrl.Result, error) {
+	key, state := client.ObjectKeyFromObject(run), p.engine.State()
+	r.Inbox.Answer(key, p.facts.Calls, p.decision.Replies, p.access())
+	r.loaded.Store(key, p.loadedRun)
+	refused, podErr := r.Fleet.Apply(ctx, run, p.facts.Pods, p.decision)
+
+	p.decision.Status.Head = new(p.journal.Head)
+	statusDue, statusErr := r.publish(ctx, run, p.decision.Status)
+	r.announce(run, state, p.events)
+	p.dropStreamedLogs(ctx)
+	if err := errors.Join(podErr, statusErr); err != nil {
+		return ctrl.Result{}, err
+	}
+	if engine.Settled(run) && len(state.Running) == 0 || run.Spec.Clean && run.Status.Phase == v1alpha1.PhasePaused {
+		r.loaded.Delete(key)
+		return r.retire(ctx, run)
+	}
+	now := time.Now()
+	return wakeAt(p.decision.WakeAt, statusDue, when(refused, now), when(p.starting, now.Add(pods.PollInterval)),
+		when(p.facts.StoreFault != "", now.Add(storeInterval))), nil
+}
+
+// access returns what the gateway may let the run's runners do.
+func (p *pass) access() *gateway.Access {
+	access := &gateway.Access{Journal: p.journal.ID, Runners: map[types.UID]*record.Attempt{}}
+	for _, pod := range p.facts.Pods {
+		if attempt := p.engine.State().Pods[pod.UID]; attempt != nil {
+			access.Runners[pod.UID] = attempt
+		}
+	}
+	return access
+}
+
+// dropStreamedLogs removes the parts of logs that are now journalled whole.
+func (p *pass) dropStreamedLogs(ctx context.Context) {
+	for _, event := range p.events {
+		if ended := event.Ended; ended != nil && ended.Log.Size() > 0 && ended.Duration >= streamedAfter {
+			if err := p.blobs().DeleteLog(ctx, int64(ended.Attempt)); err != nil {
+				ctrl.LoggerFrom(ctx).Error(err, "A streamed log stays in the store until its run is removed", "attempt", ended.Attempt)
+			}
+		}
+	}
+}
+
+func when(condition bool, at time.Time) time.Time {
+	if condition {
+		return at
+	}
+	return time.Time{}
+}
+
+// wakeAt asks for another reconcile at the earliest of the times that are not zero.
+func wakeAt(times ...time.Time) ctrl.Result {
+	var result ctrl.Result
+	for _, at := range times {
+		if wait := max(time.Until(at), time.Millisecond); !at.IsZero() && (result.IsZero() || wait < result.RequeueAfter) {
+			result.RequeueAfter = wait
+		}
+	}
+	return result
+}

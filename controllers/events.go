@@ -1,0 +1,40 @@
+package controllers
+
+import (
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/record"
+)
+
+// maxNote is the longest note that the API server takes in an event.
+const maxNote = 1024
+
+// announce records Kubernetes events for the turns that a run takes. Steps get none: the
+// checkpoints are their history, and an event each would double the writes.
+func (r *WorkflowRunReconciler) announce(run *v1alpha1.WorkflowRun, state *record.State, events []record.Event) {
+	tell := func(normal bool, reason v1alpha1.Reason, action, note string) {
+		kind := corev1.EventTypeWarning
+		if normal {
+			kind = corev1.EventTypeNormal
+		}
+		r.Recorder.Eventf(run, nil, kind, string(reason), action[:min(len(action), 128)], "%s", strings.ToValidUTF8(note[:min(len(note), maxNote)], ""))
+	}
+	for _, event := range events {
+		switch change := event.Change().(type) {
+		case *record.Paused:
+			cause, _, _ := strings.Cut(change.Message, "\n")
+			tell(change.Reason.ByDesign(), change.Reason, "Pause "+change.ID, "Paused as "+change.ID+". "+cause)
+		case *record.Judged:
+			reason := v1alpha1.Reason("ResumeRefused")
+			if change.Accepted() {
+				reason = v1alpha1.ConditionResumeAccepted
+			}
+			tell(change.Accepted(), reason, "Resume "+change.Entry.Pause, state.Describe(event)+": "+change.Message)
+		case *record.Finished:
+			tell(change.Phase == v1alpha1.PhaseSucceeded, v1alpha1.Reason(change.Phase), "Finish", change.Message)
+		}
+	}
+}

@@ -1,0 +1,124 @@
+package controllers
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/wait"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/engine"
+	"github.com/reprise-dev/reprise/internal/journal"
+)
+
+const (
+	// orphanMark holds the time at which a run was found to be deleted.
+	orphanMark    = "orphaned"
+	sweepInterval = time.Hour
+)
+
+// forget drops all that is kept in memory for a run.
+func (r *WorkflowRunReconciler) forget(key types.NamespacedName) {
+	r.Inbox.Close(key)
+	r.Fleet.Forget(key)
+	r.statuses.Delete(key)
+}
+
+// retire deals with a run that has nothing more to do, without loading its journal.
+func (r *WorkflowRunReconciler) retire(ctx context.Context, run *v1alpha1.WorkflowRun) (ctrl.Result, error) {
+	r.forget(client.ObjectKeyFromObject(run))
+	if run.Spec.Clean {
+		return ctrl.Result{}, r.clean(ctx, run)
+	}
+	if expiry := engine.Expiry(run); expiry.IsZero() || time.Now().Before(expiry) {
+		return wakeAt(expiry), nil
+	}
+	return ctrl.Result{}, r.deleteRun(ctx, run)
+}
+
+// clean removes a run and all that it left. The run goes last, so that it asks again after a crash.
+func (r *WorkflowRunReconciler) clean(ctx context.Context, run *v1alpha1.WorkflowRun) error {
+	if current, err := r.isCurrent(ctx, run); !current {
+		return err
+	}
+	if err := r.erase(ctx, client.ObjectKeyFromObject(run)); err != nil {
+		return err
+	}
+	return r.deleteRun(ctx, run)
+}
+
+func (r *WorkflowRunReconciler) deleteRun(ctx context.Context, run *v1alpha1.WorkflowRun) error {
+	if current, err := r.isCurrent(ctx, run); !current {
+		return err
+	}
+	return client.IgnoreNotFound(r.Client.Delete(ctx, run.DeepCopy(), client.Preconditions{UID: &run.UID}))
+}
+
+// isCurrent asks the API server whether it still has this spec. Nothing is deleted on a cache's word.
+func (r *WorkflowRunReconciler) isCurrent(ctx context.Context, run *v1alpha1.WorkflowRun) (bool, error) {
+	current := &v1alpha1.WorkflowRun{}
+	err := r.Reader.Get(ctx, client.ObjectKeyFromObject(run), current)
+	return current.UID == run.UID && current.Generation == run.Generation, client.IgnoreNotFound(err)
+}
+
+// erase removes the checkpoints before the blobs, so that no checkpoint outlives what it names.
+func (r *WorkflowRunReconciler) erase(ctx context.Context, key types.NamespacedName) error {
+	if err := journal.Delete(ctx, r.Client, key); err != nil {
+		return err
+	}
+	return r.Store.Run(key.Namespace, key.Name).Remove(ctx)
+}
+
+// orphaned keeps what a deleted run left for the retention period, and then removes it.
+func (r *WorkflowRunReconciler) orphaned(ctx context.Context, key types.NamespacedName) (ctrl.Result, error) {
+	if err := r.Reader.Get(ctx, key, &v1alpha1.WorkflowRun{}); err == nil || client.IgnoreNotFound(err) != nil {
+		return ctrl.Result{}, err
+	}
+	r.forget(key)
+	_, inStore := r.stored.LoadAndDelete(key)
+	journalled, err := journal.Exists(ctx, r.Reader, key)
+	if err != nil || r.Retention == 0 || (!journalled && !inStore) {
+		return ctrl.Result{}, err
+	}
+	mark, err := r.Store.Run(key.Namespace, key.Name).Mark(ctx, orphanMark, time.Now().UTC().Format(time.RFC3339Nano))
+	if err != nil {
+		return ctrl.Result{}, err
+	}
+	since, err := time.Parse(time.RFC3339Nano, mark)
+	if err != nil {
+		return ctrl.Result{}, err
+	}
+	if expiry := since.Add(r.Retention); time.Now().Before(expiry) {
+		return wakeAt(expiry), nil
+	}
+	return ctrl.Result{}, r.erase(ctx, key)
+}
+
+// sweep wakes each name that has checkpoints or blobs and no run. A run may have been deleted while
+// no manager ran, and a namespace takes its checkpoints with it and leaves their blobs.
+func (r *WorkflowRunReconciler) sweep(ctx context.Context, wake func(types.NamespacedName)) {
+	if r.Retention == 0 {
+		return
+	}
+	wait.UntilWithContext(ctx, func(ctx context.Context) {
+		journals, listErr := journal.List(ctx, r.Reader, "")
+		names, storeErr := r.Store.Runs(ctx)
+		for name := range journals {
+			names = append(names, name)
+		}
+		for _, name := range names {
+			if err := r.Client.Get(ctx, name, &v1alpha1.WorkflowRun{}, client.UnsafeDisableDeepCopy); apierrors.IsNotFound(err) {
+				r.stored.Store(name, true)
+				wake(name)
+			}
+		}
+		if err := errors.Join(listErr, storeErr); err != nil && ctx.Err() == nil {
+			ctrl.LoggerFrom(ctx).Error(err, "Cannot look for what deleted runs have left")
+		}
+	}, min(sweepInterval, r.Retention))
+}

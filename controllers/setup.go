@@ -1,0 +1,78 @@
+package controllers
+
+import (
+	"context"
+	"sync/atomic"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/util/workqueue"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/controller"
+	"sigs.k8s.io/controller-runtime/pkg/event"
+	"sigs.k8s.io/controller-runtime/pkg/handler"
+	"sigs.k8s.io/controller-runtime/pkg/predicate"
+	"sigs.k8s.io/controller-runtime/pkg/source"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+)
+
+const (
+	// workers is high because a reconcile mostly waits, and a slow one must not hold other runs up.
+	workers      = 32
+	firstBackoff = 5 * time.Millisecond
+	maxBackoff   = 10 * time.Second
+)
+
+type queue = workqueue.TypedRateLimitingInterface[ctrl.Request]
+
+// Waker has runs reconciled at once. Until the controller starts it does nothing, which loses
+// nothing: the controller begins with every run.
+type Waker struct{ queue atomic.Pointer[queue] }
+
+// Wake has a run reconciled.
+func (w *Waker) Wake(run types.NamespacedName) {
+	if q := w.queue.Load(); q != nil {
+		(*q).Add(ctrl.Request{NamespacedName: run})
+	}
+}
+
+// SetupWithManager has the manager run the reconciler.
+func (r *WorkflowRunReconciler) SetupWithManager(manager ctrl.Manager, waker *Waker) error {
+	return ctrl.NewControllerManagedBy(manager).
+		For(&v1alpha1.WorkflowRun{}, builder.WithPredicates(predicate.Funcs{UpdateFunc: needsLook})).
+		WatchesRawSource(source.Kind(manager.GetCache(), &corev1.Pod{}, r.podHandler())).
+		WatchesRawSource(source.Func(func(ctx context.Context, q queue) error {
+			waker.queue.Store(&q)
+			go r.sweep(ctx, waker.Wake)
+			return nil
+		})).
+		WithOptions(controller.Options{
+			MaxConcurrentReconciles: workers,
+			RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[ctrl.Request](firstBackoff, maxBackoff),
+			SkipNameValidation:      new(true), // tests start one manager after another
+		}).
+		Complete(r)
+}
+
+// needsLook passes over the reconciler's own writes to status.
+func needsLook(update event.UpdateEvent) bool {
+	run, ok := update.ObjectNew.(*v1alpha1.WorkflowRun)
+	return !ok || run.UID != update.ObjectOld.GetUID() || run.Generation != update.ObjectOld.GetGeneration() ||
+		run.Status.ObservedGeneration != run.Generation
+}
+
+func (r *WorkflowRunReconciler) podHandler() handler.TypedEventHandler[*corev1.Pod, ctrl.Request] {
+	saw := func(pod *corev1.Pod, gone bool, q queue) {
+		if run, ours := r.Fleet.Saw(pod, gone); ours {
+			q.Add(ctrl.Request{NamespacedName: run})
+		}
+	}
+	return handler.TypedFuncs[*corev1.Pod, ctrl.Request]{
+		CreateFunc: func(_ context.Context, e event.TypedCreateEvent[*corev1.Pod], q queue) { saw(e.Object, false, q) },
+		UpdateFunc: func(_ context.Context, e event.TypedUpdateEvent[*corev1.Pod], q queue) { saw(e.ObjectNew, false, q) },
+		DeleteFunc: func(_ context.Context, e event.TypedDeleteEvent[*corev1.Pod], q queue) { saw(e.Object, true, q) },
+	}
+}

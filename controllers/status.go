@@ -1,0 +1,80 @@
+package controllers
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/equality"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/resourceversion"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+)
+
+// Mere progress is written at most once in an interval. The API server rewrites the whole object
+// each time, so the interval grows with the spec.
+const (
+	progressInterval = time.Second
+	intervalPerStep  = 2 * time.Millisecond
+)
+
+// writtenStatus is the status that was last written to a run, which the cache may not show yet.
+type writtenStatus struct {
+	uid             types.UID
+	resourceVersion string
+	status          v1alpha1.WorkflowRunStatus
+	at              time.Time
+}
+
+func (r *WorkflowRunReconciler) lastWritten(run *v1alpha1.WorkflowRun) (writtenStatus, bool) {
+	kept, _ := r.statuses.Load(client.ObjectKeyFromObject(run))
+	written, ok := kept.(writtenStatus)
+	return written, ok && written.uid == run.UID
+}
+
+// freshenStatus gives a run from the cache the status that it has on the server.
+func (r *WorkflowRunReconciler) freshenStatus(run *v1alpha1.WorkflowRun) {
+	if written, ok := r.lastWritten(run); ok {
+		if order, err := resourceversion.CompareResourceVersion(run.ResourceVersion, written.resourceVersion); err != nil || order < 0 {
+			run.Status = written.status
+		}
+	}
+}
+
+// publish writes a run's status, or returns when it is due if it can wait.
+func (r *WorkflowRunReconciler) publish(ctx context.Context, run *v1alpha1.WorkflowRun, status v1alpha1.WorkflowRunStatus) (time.Time, error) {
+	if equality.Semantic.DeepEqual(status, run.Status) {
+		return time.Time{}, nil
+	}
+	if written, ok := r.lastWritten(run); ok && equality.Semantic.DeepEqual(gist(status), gist(run.Status)) {
+		if due := written.at.Add(progressInterval + intervalPerStep*time.Duration(len(run.Spec.Steps))); time.Now().Before(due) {
+			return due, nil
+		}
+	}
+	encoded, err := json.Marshal(status)
+	if err != nil {
+		return time.Time{}, err
+	}
+	// A patch replaces the status whole without a conflict on each edit, and never writes the spec back.
+	patch := fmt.Appendf(nil, `[{"op":"test","path":"/metadata/uid","value":%q},{"op":"add","path":"/status","value":%s}]`, run.UID, encoded)
+	target := &metav1.PartialObjectMetadata{ObjectMeta: metav1.ObjectMeta{Namespace: run.Namespace, Name: run.Name}}
+	target.SetGroupVersionKind(v1alpha1.GroupVersion.WithKind("WorkflowRun"))
+	if err := r.Client.Status().Patch(ctx, target, client.RawPatch(types.JSONPatchType, patch)); err != nil {
+		return time.Time{}, client.IgnoreNotFound(err)
+	}
+	run.Status = status
+	r.statuses.Store(client.ObjectKeyFromObject(run), writtenStatus{run.UID, target.ResourceVersion, status, time.Now()})
+	return time.Time{}, nil
+}
+
+// gist returns the part of a status that someone may be waiting for.
+func gist(status v1alpha1.WorkflowRunStatus) v1alpha1.WorkflowRunStatus {
+	return v1alpha1.WorkflowRunStatus{
+		ObservedGeneration: status.ObservedGeneration, Phase: status.Phase, Reason: status.Reason,
+		Pauses: status.Pauses, Resumes: status.Resumes,
+	}
+}

@@ -1,0 +1,96 @@
+// Package controllers is the shell around the engine: it observes, lets the engine decide, commits
+// the decision to the journal, and only then acts on it.
+package controllers
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/client-go/tools/events"
+	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/engine"
+	"github.com/reprise-dev/reprise/internal/gateway"
+	"github.com/reprise-dev/reprise/internal/journal"
+	"github.com/reprise-dev/reprise/internal/pods"
+	"github.com/reprise-dev/reprise/internal/store"
+)
+
+// +kubebuilder:rbac:groups=reprise.dev,resources=workflowruns,verbs=get;list;watch;delete
+// +kubebuilder:rbac:groups=reprise.dev,resources=workflowruns/status,verbs=patch
+// +kubebuilder:rbac:groups=reprise.dev,resources=runcheckpoints,verbs=get;list;create;deletecollection
+// +kubebuilder:rbac:groups="",resources=pods,verbs=get;list;watch;create;delete
+// +kubebuilder:rbac:groups="",resources=configmaps;nodes,verbs=get
+// +kubebuilder:rbac:groups="",resources=events,verbs=list
+// +kubebuilder:rbac:groups=events.k8s.io,resources=events,verbs=create;patch
+
+// quarantineInterval is how often a damaged journal is looked at again.
+const quarantineInterval = 15 * time.Second
+
+// WorkflowRunReconciler drives runs. It is the only writer of their checkpoints, status and pods.
+type WorkflowRunReconciler struct {
+	Client client.Client
+	// Reader reads from the API server, past the cache.
+	Reader   client.Reader
+	Recorder events.EventRecorder
+	Store    *store.Store
+	Inbox    *gateway.Inbox
+	Fleet    *pods.Fleet
+	// Retention is how long the checkpoints and blobs of a deleted run are kept. Zero is for ever.
+	Retention time.Duration
+
+	// loaded holds a *loadedRun for each unfinished run between its reconciles.
+	loaded sync.Map
+	// statuses holds the writtenStatus of each of those.
+	statuses sync.Map
+	// stored holds the names of which the sweeper has found remains.
+	stored sync.Map
+}
+
+// Reconcile takes one run as far as it can go now.
+func (r *WorkflowRunReconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
+	// A run's state goes back only after a commit, so that no failure can leave it ahead of the journal.
+	kept, _ := r.loaded.LoadAndDelete(request.NamespacedName)
+	loaded, _ := kept.(*loadedRun)
+
+	run := &v1alpha1.WorkflowRun{}
+	if err := r.Client.Get(ctx, request.NamespacedName, run, client.UnsafeDisableDeepCopy); apierrors.IsNotFound(err) {
+		return r.orphaned(ctx, request.NamespacedName)
+	} else if err != nil {
+		return ctrl.Result{}, err
+	}
+	r.freshenStatus(run)
+	if loaded == nil && engine.Settled(run) && r.Fleet.Idle(request.NamespacedName) && len(r.Inbox.Calls(request.NamespacedName)) == 0 {
+		return r.retire(ctx, run)
+	}
+	pass, err := r.decide(ctx, run, loaded)
+	if err != nil {
+		return r.failed(ctx, run, err)
+	}
+	if pass == nil {
+		return ctrl.Result{}, nil // the cache lags, and its next event brings the run back
+	}
+	return r.act(ctx, run, pass)
+}
+
+// failed shows why a run could not be decided or committed. The next reconcile loads it afresh.
+func (r *WorkflowRunReconciler) failed(ctx context.Context, run *v1alpha1.WorkflowRun, cause error) (ctrl.Result, error) {
+	switch {
+	case journal.IsDamage(cause):
+		if run.Spec.Clean {
+			return ctrl.Result{}, r.clean(ctx, run)
+		}
+		_, err := r.publish(ctx, run, engine.Quarantined(run, cause, time.Now()))
+		return ctrl.Result{RequeueAfter: quarantineInterval}, err
+	case apierrors.IsAlreadyExists(cause) || ctx.Err() != nil || engine.Settled(run):
+		return ctrl.Result{}, cause
+	default:
+		_, err := r.publish(ctx, run, engine.Unjournalled(run, cause, time.Now()))
+		return ctrl.Result{}, errors.Join(cause, err)
+	}
+}

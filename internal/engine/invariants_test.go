@@ -1,0 +1,112 @@
+package engine_test
+
+import (
+	"encoding/json"
+	"maps"
+	"regexp"
+	"strings"
+
+	jsonpatch "github.com/evanphx/json-patch/v5"
+	"github.com/google/go-cmp/cmp"
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	kstatus "sigs.k8s.io/cli-utils/pkg/kstatus/status"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+)
+
+// checkConditions holds every status to the table of phases and conditions, and to kstatus.
+func (w *world) checkConditions() {
+	status := w.object.Status
+	type row struct {
+		Ready                        string
+		Reconciling, Paused, Stalled bool
+		Health                       kstatus.Status
+	}
+	var want row
+	switch status.Phase {
+	case v1alpha1.PhasePending, v1alpha1.PhaseRunning:
+		want = row{Ready: "Unknown", Reconciling: true, Health: kstatus.InProgressStatus}
+	case v1alpha1.PhasePaused:
+		want = row{Ready: "False", Paused: true, Stalled: true, Health: kstatus.FailedStatus}
+		reason := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionPaused).Reason
+		if reason == "Budget" || reason == "DecisionRequired" || reason == "Suspended" {
+			want.Stalled, want.Health = false, kstatus.InProgressStatus
+		}
+		if reason != string(status.Pauses[0].Reason) {
+			w.t.Fatalf("the Paused condition says %s, and the pause %s", reason, status.Pauses[0].Reason)
+		}
+	case v1alpha1.PhaseSucceeded:
+		want = row{Ready: "True", Health: kstatus.CurrentStatus}
+	case v1alpha1.PhaseAbandoned:
+		want = row{Ready: "False", Stalled: true, Health: kstatus.FailedStatus}
+	}
+	bare := &v1alpha1.WorkflowRun{ObjectMeta: w.object.ObjectMeta, Status: v1alpha1.WorkflowRunStatus{
+		ObservedGeneration: status.ObservedGeneration, Conditions: status.Conditions,
+	}}
+	got := row{
+		Ready:       string(meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionReady).Status),
+		Reconciling: meta.IsStatusConditionTrue(status.Conditions, v1alpha1.ConditionReconciling),
+		Paused:      meta.IsStatusConditionTrue(status.Conditions, v1alpha1.ConditionPaused),
+		Stalled:     meta.IsStatusConditionTrue(status.Conditions, v1alpha1.ConditionStalled),
+		Health:      must(kstatus.Compute(&unstructured.Unstructured{Object: must(runtime.DefaultUnstructuredConverter.ToUnstructured(bare))})).Status,
+	}
+	if got != want {
+		w.t.Fatalf("conditions of phase %s (-want +got):\n%s", status.Phase, cmp.Diff(want, got))
+	}
+}
+
+// checkSettled checks what must hold whenever nothing is happening.
+func (w *world) checkSettled() {
+	w.checkRestart()
+	w.checkCommands()
+	for _, p := range w.pods {
+		if w.object.Status.Phase == v1alpha1.PhasePaused && p.Deadline.IsZero() {
+			w.t.Fatalf("the paused run holds %s", p.Name)
+		}
+	}
+}
+
+// checkRestart checks that a manager which knows only the journal does nothing new and shows the same.
+func (w *world) checkRestart() {
+	if w.storeFault != "" {
+		return // it could not fetch what the running manager has already read
+	}
+	decision := w.decide(w.reload(), w.object, maps.Clone(w.marks))
+	if len(decision.Events) > 0 {
+		w.t.Fatalf("after a restart the engine journals %s", must(json.Marshal(decision.Events)))
+	}
+	if diff := cmp.Diff(w.object.Status, decision.Status); diff != "" {
+		w.t.Fatalf("status differs after a restart (-before +after):\n%s", diff)
+	}
+}
+
+var patchLine = regexp.MustCompile(`^kubectl patch wfr run -n ns --type merge -p '((?:[^']|'\\'')*)'$`)
+
+// checkCommands tries every command that status prints, each on a copy of the run.
+func (w *world) checkCommands() {
+	for _, pause := range w.object.Status.Pauses {
+		for _, command := range pause.Commands {
+			line := patchLine.FindStringSubmatch(command.Run)
+			if line == nil {
+				w.t.Fatalf("not a command: %s", command.Run)
+			}
+			patched := &v1alpha1.WorkflowRun{}
+			merged := must(jsonpatch.MergePatch(must(json.Marshal(w.object)), []byte(strings.ReplaceAll(line[1], `'\''`, "'"))))
+			if err := json.Unmarshal(merged, patched); err != nil {
+				w.t.Fatalf("%s: %v", command.Run, err)
+			}
+			patched.Generation++
+			run := w.reload()
+			for _, event := range w.decide(run, patched, maps.Clone(w.marks)).Events {
+				if event.Judged != nil && !event.Judged.Accepted() {
+					w.t.Fatalf("%s\nwas refused: %s", command.Run, event.Judged.Message)
+				}
+			}
+			if run.State().Pause(pause.ID) != nil && w.storeFault == "" {
+				w.t.Fatalf("%s\nleaves the pause open", command.Run)
+			}
+		}
+	}
+}

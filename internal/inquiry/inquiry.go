@@ -1,0 +1,85 @@
+// Package inquiry finds out what the engine wants to know: stored values, merged trees and
+// ConfigMaps. The reconciler and the plugin's preview both answer through it.
+package inquiry
+
+import (
+	"context"
+	"fmt"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/reprise-dev/reprise/internal/content"
+	"github.com/reprise-dev/reprise/internal/engine"
+	"github.com/reprise-dev/reprise/internal/tree"
+)
+
+const parallelReads = 8
+
+// Sources says where a run's facts are found.
+type Sources struct {
+	// API must not be a cache.
+	API       client.Reader
+	Namespace string
+	Blobs     content.Store
+}
+
+// Answer adds the answers to all wants but marks, which only the reconciler may set. Missing or
+// damaged data is an answer; an error is a failure that may pass.
+func (s Sources) Answer(ctx context.Context, wants *engine.Wants, answers *engine.Answers) error {
+	var mu sync.Mutex
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(parallelReads)
+	for ref := range wants.Blobs {
+		group.Go(func() error {
+			data, err := content.Read(ctx, s.Blobs, ref)
+			return keep(&mu, answers.Blobs, ref, data, err)
+		})
+	}
+	for name, join := range wants.Merges {
+		group.Go(func() error {
+			merged, err := tree.Merge(ctx, s.Blobs, join)
+			return keep(&mu, answers.Merges, name, merged, err)
+		})
+	}
+	for name := range wants.ConfigMaps {
+		group.Go(func() error {
+			digests, err := s.configMap(ctx, name)
+			if err == nil {
+				mu.Lock()
+				defer mu.Unlock()
+				answers.ConfigMaps[name] = digests
+			}
+			return err
+		})
+	}
+	return group.Wait()
+}
+
+func keep[K comparable, V any](mu *sync.Mutex, answers map[K]engine.Stored[V], key K, value V, err error) error {
+	if err != nil && !content.IsDamage(err) {
+		return err
+	}
+	mu.Lock()
+	defer mu.Unlock()
+	answers[key] = engine.Stored[V]{Value: value, Damage: err}
+	return nil
+}
+
+func (s Sources) configMap(ctx context.Context, name string) (map[string]content.Digest, error) {
+	var config corev1.ConfigMap
+	if err := s.API.Get(ctx, types.NamespacedName{Namespace: s.Namespace, Name: name}, &config); client.IgnoreNotFound(err) != nil {
+		return nil, fmt.Errorf("reading ConfigMap %s: %w", name, err)
+	}
+	digests := map[string]content.Digest{}
+	for key, value := range config.Data {
+		digests[key] = content.Sum([]byte(value))
+	}
+	for key, value := range config.BinaryData {
+		digests[key] = content.Sum(value)
+	}
+	return digests, nil
+}

@@ -1,0 +1,111 @@
+// Package journal keeps a run's commits as a chain of RunCheckpoints.
+package journal
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/content"
+	"github.com/reprise-dev/reprise/internal/record"
+)
+
+// Format is the version of the format that this release writes, and the newest that it reads.
+const Format = 1
+
+// spillAbove is the size of the largest commit that stays in its checkpoint. Quoting can double
+// it, and the object must stay under 256 KiB.
+const spillAbove = 120 << 10
+
+// Journal is the writable end of one run's chain.
+type Journal struct {
+	Run types.NamespacedName
+	// ID names the journal's place in the store. It is random, and stands only in its checkpoints.
+	ID string
+	// Head is the latest checkpoint. It is zero while there is none.
+	Head v1alpha1.Head
+}
+
+func newJournal(run types.NamespacedName) *Journal {
+	return &Journal{Run: run, ID: strings.ToLower(rand.Text())}
+}
+
+// Name returns the name of a run's checkpoint.
+func Name(run string, sequence int64) string { return fmt.Sprintf("%s-%06d", run, sequence) }
+
+// Append writes the next checkpoint. Creating its name is the lock: of two writers, one gets an
+// AlreadyExists error. After any error the commit may or may not have landed, so the journal must
+// be loaded again.
+func (j *Journal) Append(ctx context.Context, api client.Writer, blobs content.Store, commit record.Commit, summary string) error {
+	body, err := json.Marshal(commit)
+	if err != nil {
+		return err
+	}
+	spec := v1alpha1.RunCheckpointSpec{
+		Format: Format, Run: j.Run.Name, Journal: j.ID, Sequence: j.Head.Sequence + 1, Previous: j.Head.Digest,
+		Summary: summary, Events: string(body),
+	}
+	if len(body) > spillAbove {
+		blob, err := blobs.Put(ctx, body)
+		if err != nil {
+			return fmt.Errorf("storing a large commit: %w", err)
+		}
+		spec.Events, spec.Spill = "", &v1alpha1.Blob{Digest: string(blob.Digest), Size: blob.Size}
+	}
+	spec.Digest = digest(&spec)
+	checkpoint := &v1alpha1.RunCheckpoint{Spec: spec, ObjectMeta: metav1.ObjectMeta{
+		Namespace: j.Run.Namespace, Name: Name(j.Run.Name, spec.Sequence), Labels: map[string]string{v1alpha1.RunLabel: j.Run.Name},
+	}}
+	if spec.Sequence == 1 {
+		checkpoint.Labels[v1alpha1.FirstLabel] = "true"
+	}
+	if err := api.Create(ctx, checkpoint); err != nil {
+		return fmt.Errorf("writing checkpoint %s: %w", checkpoint.Name, err)
+	}
+	j.Head = v1alpha1.Head{Sequence: spec.Sequence, Digest: spec.Digest}
+	return nil
+}
+
+// digest covers every other field. It leaves the namespace out, so that a run can be moved.
+func digest(spec *v1alpha1.RunCheckpointSpec) string {
+	body := content.Sum([]byte(spec.Events))
+	if spec.Spill != nil {
+		body = content.Digest(fmt.Sprintf("%s %s %d", body, spec.Spill.Digest, spec.Spill.Size))
+	}
+	return string(content.Sum(fmt.Appendf(nil, "%d\n%s\n%s\n%d\n%s\n%s\n%s",
+		spec.Format, spec.Run, spec.Journal, spec.Sequence, spec.Previous, body, spec.Summary)))
+}
+
+// Exists reports whether a run has a first checkpoint.
+func Exists(ctx context.Context, api client.Reader, run types.NamespacedName) (bool, error) {
+	first := &metav1.PartialObjectMetadata{}
+	first.SetGroupVersionKind(v1alpha1.GroupVersion.WithKind("RunCheckpoint"))
+	err := api.Get(ctx, types.NamespacedName{Namespace: run.Namespace, Name: Name(run.Name, 1)}, first)
+	return err == nil, client.IgnoreNotFound(err)
+}
+
+// List returns the first checkpoint's metadata for each journal in a namespace, or in all if it is empty.
+func List(ctx context.Context, api client.Reader, namespace string) (map[types.NamespacedName]metav1.ObjectMeta, error) {
+	firsts := &metav1.PartialObjectMetadataList{}
+	firsts.SetGroupVersionKind(v1alpha1.GroupVersion.WithKind("RunCheckpointList"))
+	if err := api.List(ctx, firsts, client.InNamespace(namespace), client.HasLabels{v1alpha1.FirstLabel}); err != nil {
+		return nil, err
+	}
+	journals := make(map[types.NamespacedName]metav1.ObjectMeta, len(firsts.Items))
+	for _, first := range firsts.Items {
+		journals[types.NamespacedName{Namespace: first.Namespace, Name: first.Labels[v1alpha1.RunLabel]}] = first.ObjectMeta
+	}
+	return journals, nil
+}
+
+// Delete removes all checkpoints of a run.
+func Delete(ctx context.Context, api client.Writer, run types.NamespacedName) error {
+	return api.DeleteAllOf(ctx, &v1alpha1.RunCheckpoint{}, client.InNamespace(run.Namespace), client.MatchingLabels{v1alpha1.RunLabel: run.Name})
+}

@@ -1,0 +1,182 @@
+// Package pods makes the pods of a run, and tells the engine what becomes of them.
+package pods
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/engine"
+	"github.com/reprise-dev/reprise/internal/graph"
+	"github.com/reprise-dev/reprise/internal/protocol"
+)
+
+const (
+	shapeLabel  = "reprise.dev/shape"
+	configLabel = "reprise.dev/config"
+
+	installContainer = graph.OwnPrefix + "install"
+	binVolume        = graph.OwnPrefix + "bin"
+	rootVolume       = graph.OwnPrefix + "step"
+	tokenVolume      = graph.OwnPrefix + "token"
+	binFolder        = graph.OwnFolder + "/bin"
+	tokenFolder      = graph.OwnFolder + "/token"
+
+	// nonRootUser is the user of the runner's image.
+	nonRootUser = 65532
+)
+
+// Template is what all pods of one installation share.
+type Template struct {
+	RunnerImage      string
+	RunnerPullPolicy corev1.PullPolicy
+	// Gateways and CA are as in protocol.Config.
+	Gateways []string
+	CA       string
+}
+
+// Build returns a pod that can take a run's work of one kind. It holds no script and no value:
+// those reach the runner through the gateway, where Kubernetes cannot expand them.
+func (t Template) Build(run *v1alpha1.WorkflowRun, kind engine.PodKind, shape *graph.Shape) *corev1.Pod {
+	settings := shape.Pod.DeepCopy()
+	grace := ptr.Deref(settings.TerminationGracePeriodSeconds, corev1.DefaultTerminationGracePeriodSeconds)
+	step := t.stepContainer(shape, time.Duration(grace)*time.Second)
+	for i := range settings.Sidecars {
+		settings.Sidecars[i].RestartPolicy = new(corev1.ContainerRestartPolicyAlways)
+	}
+	pod := &corev1.Pod{
+		ObjectMeta: metav1.ObjectMeta{
+			Namespace: run.Namespace, GenerateName: run.Name + "-",
+			Labels:      map[string]string{v1alpha1.RunLabel: run.Name, shapeLabel: kind.Shape, configLabel: kind.Config},
+			Annotations: map[string]string{"kubectl.kubernetes.io/default-container": step.Name},
+			OwnerReferences: []metav1.OwnerReference{{
+				APIVersion: v1alpha1.GroupVersion.String(), Kind: "WorkflowRun", Name: run.Name, UID: run.UID, Controller: new(true),
+			}},
+		},
+		Spec: corev1.PodSpec{
+			RestartPolicy:  corev1.RestartPolicyNever,
+			InitContainers: append([]corev1.Container{t.installContainer(shape)}, settings.Sidecars...),
+			Containers:     []corev1.Container{step},
+			Volumes:        append(ownVolumes(), settings.Volumes...),
+
+			ServiceAccountName:           settings.ServiceAccountName,
+			AutomountServiceAccountToken: new(settings.ServiceAccountName != ""),
+			EnableServiceLinks:           new(false),
+
+			NodeSelector: settings.NodeSelector, Affinity: settings.Affinity, Tolerations: settings.Tolerations,
+			TopologySpreadConstraints: settings.TopologySpreadConstraints, SchedulerName: settings.SchedulerName,
+			RuntimeClassName: settings.RuntimeClassName, PriorityClassName: settings.PriorityClassName,
+			SecurityContext: settings.SecurityContext, ImagePullSecrets: settings.ImagePullSecrets,
+			TerminationGracePeriodSeconds: &grace,
+		},
+	}
+	maps.Copy(pod.Labels, settings.Labels)
+	maps.Copy(pod.Annotations, settings.Annotations)
+	return pod
+}
+
+func ownVolumes() []corev1.Volume {
+	empty := func() corev1.VolumeSource { return corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}} }
+	return []corev1.Volume{
+		{Name: binVolume, VolumeSource: empty()},
+		{Name: rootVolume, VolumeSource: empty()},
+		{Name: tokenVolume, VolumeSource: corev1.VolumeSource{Projected: &corev1.ProjectedVolumeSource{
+			Sources: []corev1.VolumeProjection{{
+				ServiceAccountToken: &corev1.ServiceAccountTokenProjection{Audience: protocol.Audience, Path: "token"},
+			}},
+		}}},
+	}
+}
+
+func (t Template) installContainer(shape *graph.Shape) corev1.Container {
+	container := corev1.Container{
+		Name: installContainer, Image: t.RunnerImage, ImagePullPolicy: t.RunnerPullPolicy,
+		Command:      []string{"/reprise", "install", "/install"},
+		VolumeMounts: []corev1.VolumeMount{{Name: binVolume, MountPath: "/install"}},
+		// A pod needs the larger of this and the step's, so it costs nothing, keeps the pod's class
+		// of service, and satisfies a quota that wants figures on every container.
+		Resources: corev1.ResourceRequirements{
+			Requests: computeOnly(shape.Container.Resources.Requests), Limits: computeOnly(shape.Container.Resources.Limits),
+		},
+		TerminationMessagePolicy: corev1.TerminationMessageFallbackToLogsOnError,
+		SecurityContext: &corev1.SecurityContext{
+			RunAsNonRoot: new(true), AllowPrivilegeEscalation: new(false), ReadOnlyRootFilesystem: new(true),
+			Capabilities:   &corev1.Capabilities{Drop: []corev1.Capability{"ALL"}},
+			SeccompProfile: &corev1.SeccompProfile{Type: corev1.SeccompProfileTypeRuntimeDefault},
+		},
+	}
+	if security := shape.Pod.SecurityContext; security != nil && ptr.Deref(security.RunAsUser, nonRootUser) == 0 {
+		container.SecurityContext.RunAsUser = new(int64(nonRootUser))
+	}
+	return container
+}
+
+func computeOnly(resources corev1.ResourceList) corev1.ResourceList {
+	resources = resources.DeepCopy()
+	maps.DeleteFunc(resources, func(name corev1.ResourceName, _ resource.Quantity) bool {
+		return name != corev1.ResourceCPU && name != corev1.ResourceMemory
+	})
+	return resources
+}
+
+func (t Template) stepContainer(shape *graph.Shape, grace time.Duration) corev1.Container {
+	container := *shape.Container.DeepCopy()
+	config := protocol.Config{
+		Gateways: t.Gateways, CA: t.CA, TokenFile: path.Join(tokenFolder, "token"), Root: graph.RunnerRoot,
+		TerminationLog: corev1.TerminationMessagePathDefault, Grace: grace,
+	}
+	for _, mount := range container.VolumeMounts {
+		switch source := shape.Volume(mount.Name); {
+		case source.EmptyDir != nil && shape.Reusable && !mount.ReadOnly:
+			config.Scratch = append(config.Scratch, mount.MountPath)
+		case holdsSecret(source):
+			config.SecretPaths = append(config.SecretPaths, mount.MountPath)
+		}
+	}
+	if shape.Pod.ServiceAccountName != "" {
+		config.SecretPaths = append(config.SecretPaths, "/var/run/secrets/kubernetes.io/serviceaccount/token")
+	}
+	encoded, _ := json.Marshal(config) // strings and numbers always encode
+	repeatSecrets(&container)
+	container.Env = append(container.Env, corev1.EnvVar{Name: protocol.ConfigVariable, Value: strings.ReplaceAll(string(encoded), "$", "$$")})
+	container.Command = []string{path.Join(binFolder, "reprise"), "serve"}
+	container.VolumeMounts = append([]corev1.VolumeMount{
+		{Name: binVolume, MountPath: binFolder, ReadOnly: true},
+		{Name: rootVolume, MountPath: graph.RunnerRoot},
+		{Name: tokenVolume, MountPath: tokenFolder, ReadOnly: true},
+	}, container.VolumeMounts...)
+	return container
+}
+
+func holdsSecret(source *corev1.VolumeSource) bool {
+	return source.Secret != nil || slices.ContainsFunc(cmp.Or(source.Projected, &corev1.ProjectedVolumeSource{}).Sources,
+		func(projection corev1.VolumeProjection) bool {
+			return projection.Secret != nil || projection.ServiceAccountToken != nil
+		})
+}
+
+// repeatSecrets gives each Secret's values a second name that tells the runner to mask them. The
+// manager thus never reads a Secret.
+func repeatSecrets(container *corev1.Container) {
+	for i, variable := range container.Env {
+		if variable.ValueFrom.SecretKeyRef != nil {
+			container.Env = append(container.Env, corev1.EnvVar{Name: fmt.Sprint(protocol.SecretPrefix, i), ValueFrom: variable.ValueFrom})
+		}
+	}
+	for i, from := range container.EnvFrom {
+		if from.SecretRef != nil {
+			container.EnvFrom = append(container.EnvFrom, corev1.EnvFromSource{Prefix: fmt.Sprint(protocol.SecretPrefix, i, "_"), SecretRef: from.SecretRef})
+		}
+	}
+}

@@ -1,0 +1,76 @@
+package integration
+
+import (
+	"context"
+	"crypto/tls"
+	"crypto/x509"
+	"fmt"
+	"net/http"
+	"strings"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	authenticationv1 "k8s.io/api/authentication/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/reprise-dev/reprise/internal/content"
+	"github.com/reprise-dev/reprise/internal/gateway"
+	"github.com/reprise-dev/reprise/internal/protocol"
+)
+
+var _ = Describe("The gateway", func() {
+	tokenOf := func(ctx context.Context, pod types.NamespacedName, audience string) string {
+		request := &authenticationv1.TokenRequest{Spec: authenticationv1.TokenRequestSpec{
+			Audiences: []string{audience}, BoundObjectRef: &authenticationv1.BoundObjectReference{Kind: "Pod", APIVersion: "v1", Name: pod.Name},
+		}}
+		account := &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Namespace: pod.Namespace, Name: "default"}}
+		Expect(cluster.Client.SubResource("token").Create(ctx, account, request)).To(Succeed())
+		return request.Status.Token
+	}
+	status := func(ctx context.Context, token, method, path, body string) int {
+		ca, roots := &corev1.Secret{}, x509.NewCertPool()
+		Expect(cluster.Client.Get(ctx, types.NamespacedName{Namespace: options.Namespace, Name: gateway.CASecret}, ca)).To(Succeed())
+		roots.AppendCertsFromPEM(ca.Data[corev1.TLSCertKey])
+		transport := &http.Transport{TLSClientConfig: &tls.Config{RootCAs: roots, ServerName: protocol.ServerName}, DisableKeepAlives: true}
+		request, err := http.NewRequestWithContext(ctx, method, "https://"+options.GatewayBindAddress+path, strings.NewReader(body))
+		Expect(err).NotTo(HaveOccurred())
+		request.Header.Set("Authorization", "Bearer "+token)
+		request.Header.Set(protocol.SessionHeader, "a session of the step's own making")
+		response, err := transport.RoundTrip(request)
+		Expect(err).NotTo(HaveOccurred())
+		Expect(response.Body.Close()).To(Succeed())
+		return response.StatusCode
+	}
+
+	It("lets a step do nothing with its pod's token", func(ctx context.Context) {
+		run := start(`
+parallelism: 2
+steps:
+- {name: untrusted, needs: [], run: 'reprise note begun; ` + untilLet + `'}
+- {name: other, needs: [], run: 'reprise note begun; ` + untilLet + `; echo real > $REPRISE_OUTPUTS/x'}
+- {name: waiting, needs: [], run: echo waiting >> $SCRATCH/ran}`)
+		pod := run.Running("untrusted")
+		run.Running("other")
+		token, victim := tokenOf(ctx, pod, protocol.Audience), run.State().Step("other").Attempts[0].ID
+		forged := fmt.Sprintf(`{"report":{"attempt":%d,"outcome":"Succeeded","outputs":{"x":{"text":"forged"}}}}`, victim)
+		blob := "/v1/blobs/" + string(content.Sum([]byte("x")))
+		Expect([]int{
+			status(ctx, token, http.MethodPost, "/v1/sync", forged),
+			status(ctx, token, http.MethodPost, "/v1/sync", "{}"),
+			status(ctx, token, http.MethodPost, "/v1/progress", fmt.Sprintf(`{"attempt":%d,"serial":9,"notes":["forged"]}`, victim)),
+			status(ctx, token, http.MethodPut, fmt.Sprintf("/v1/logs/%d/0", victim), "forged"),
+			status(ctx, token, http.MethodPut, blob, "x"),
+			status(ctx, token, http.MethodGet, blob+"?offset=0&length=1", ""),
+		}).To(HaveEach(http.StatusForbidden))
+		Expect(status(ctx, tokenOf(ctx, pod, "something else"), http.MethodPost, "/v1/sync", "{}")).To(Equal(http.StatusUnauthorized))
+		Expect(status(ctx, "made up", http.MethodPost, "/v1/sync", "{}")).To(Equal(http.StatusUnauthorized))
+
+		Expect(space.Pods()).To(HaveEach(HaveField("Spec.AutomountServiceAccountToken", HaveValue(BeFalse()))))
+		let()
+		run.Succeeds()
+		Expect(run.Output("other", "x")).To(Equal("real"))
+		Expect(witnessed()).To(Equal([]string{"waiting"}))
+	})
+})
