@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"os"
+	"slices"
 	"strconv"
 	"syscall"
 
@@ -29,32 +30,50 @@ func attributes() *syscall.SysProcAttr {
 // hasStrays is false because a subreaper without children has no descendants.
 func hasStrays(int) bool { return false }
 
-// targets lists the descendants of this process, parents first.
-func targets(int) []int {
-	entries, _ := os.ReadDir("/proc")
-	children := map[int][]int{}
-	for _, entry := range entries {
-		if pid, err := strconv.Atoi(entry.Name()); err == nil {
-			parent := parentOf(pid)
-			children[parent] = append(children[parent], pid)
+// targets lists the descendants of this process as arguments for kill. Those in the command's
+// process group are named by the group, which also reaches a child that is forked meanwhile.
+func targets(leader int) []int {
+	var found []int
+	for _, p := range descendants() {
+		switch {
+		case p.group != leader || leader <= 1:
+			found = append(found, p.pid)
+		case !slices.Contains(found, -leader):
+			found = append(found, -leader)
 		}
 	}
-	family := []int{os.Getpid()}
+	return found
+}
+
+// member is a process's place in the family.
+type member struct{ pid, parent, group int }
+
+// descendants lists parents before their children.
+func descendants() []member {
+	entries, _ := os.ReadDir("/proc")
+	children := map[int][]member{}
+	for _, entry := range entries {
+		if pid, err := strconv.Atoi(entry.Name()); err == nil {
+			m := readMember(pid)
+			children[m.parent] = append(children[m.parent], m)
+		}
+	}
+	family := []member{{pid: os.Getpid()}}
 	for i := 0; i < len(family); i++ {
-		family = append(family, children[family[i]]...)
-		delete(children, family[i])
+		family = append(family, children[family[i].pid]...)
+		delete(children, family[i].pid)
 	}
 	return family[1:]
 }
 
-// parentOf returns zero for a process that is gone.
-func parentOf(pid int) int {
+// readMember gives a process that is gone no parent.
+func readMember(pid int) member {
+	m := member{pid: pid}
 	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
-	// The state and the parent follow the name, which may itself hold spaces and parentheses.
-	fields := bytes.Fields(stat[bytes.LastIndexByte(stat, ')')+1:])
-	if len(fields) < 2 {
-		return 0
+	// State, parent and group follow the name, which may itself hold spaces and parentheses.
+	if fields := bytes.Fields(stat[bytes.LastIndexByte(stat, ')')+1:]); len(fields) > 2 {
+		m.parent, _ = strconv.Atoi(string(fields[1]))
+		m.group, _ = strconv.Atoi(string(fields[2]))
 	}
-	parent, _ := strconv.Atoi(string(fields[1]))
-	return parent
+	return m
 }
