@@ -80,6 +80,7 @@ func (r *WorkflowRunReconciler) load(ctx context.Context, run *v1alpha1.Workflow
 	if err != nil {
 		return nil, err
 	}
+	chain.Gateway = r.Gateway
 	if state.Owner != run.UID {
 		if err := stored.Unmark(ctx, orphanMark); err != nil {
 			return nil, err

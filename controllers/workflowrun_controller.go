@@ -43,6 +43,8 @@ type WorkflowRunReconciler struct {
 	Fleet    *pods.Fleet
 	// Retention is how long the checkpoints and blobs of a deleted run are kept. Zero is for ever.
 	Retention time.Duration
+	// Gateway is the gateway's Service as NAMESPACE/NAME, which checkpoints tell their readers.
+	Gateway string
 
 	// loaded holds a *loadedRun for each unfinished run between its reconciles.
 	loaded sync.Map

@@ -1,5 +1,6 @@
 // Package gateway is the manager's door for runners. It decides nothing: it puts their calls in
-// the reconciler's inbox, hands back what the reconciler has journalled, and carries blobs.
+// the reconciler's inbox, hands back what the reconciler has journalled, and carries blobs. It
+// also serves a run's blobs and logs to those who can read its checkpoints.
 package gateway
 
 import (
@@ -22,11 +23,12 @@ import (
 // maxCallSize leaves room for a report at all of the protocol's limits, with every byte escaped.
 const maxCallSize = 4 << 20
 
-// Gateway serves runners.
+// Gateway serves runners and readers.
 type Gateway struct {
 	Inbox       *Inbox
 	Store       *store.Store
 	Identifier  *Identifier
+	Readers     *Readers
 	Listener    net.Listener
 	Certificate tls.Certificate
 }
@@ -58,6 +60,8 @@ func (g *Gateway) routes() http.Handler {
 	mux.Handle(protocol.RoutePutBlob, g.forRunner(g.putBlob))
 	mux.Handle(protocol.RouteGetBlob, g.forRunner(g.getBlob))
 	mux.Handle(protocol.RoutePutLog, g.forRunner(g.putLog))
+	mux.Handle(protocol.RouteReadBlob, g.forReader(serveBlob))
+	mux.Handle(protocol.RouteReadLog, g.forReader(serveLog))
 	return mux
 }
 

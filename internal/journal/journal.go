@@ -31,6 +31,8 @@ type Journal struct {
 	ID string
 	// Head is the latest checkpoint. It is zero while there is none.
 	Head v1alpha1.Head
+	// Gateway is the GatewayAnnotation of the first checkpoint.
+	Gateway string
 }
 
 func newJournal(run types.NamespacedName) *Journal {
@@ -65,6 +67,7 @@ func (j *Journal) Append(ctx context.Context, api client.Writer, blobs content.S
 	}}
 	if spec.Sequence == 1 {
 		checkpoint.Labels[v1alpha1.FirstLabel] = "true"
+		checkpoint.Annotations = map[string]string{v1alpha1.GatewayAnnotation: j.Gateway}
 	}
 	if err := api.Create(ctx, checkpoint); err != nil {
 		return fmt.Errorf("writing checkpoint %s: %w", checkpoint.Name, err)

@@ -58,6 +58,25 @@ func (s Source) Load(ctx context.Context, run types.NamespacedName, seen *v1alph
 	return journal, state, nil
 }
 
+// CatchUp folds in the checkpoints that were written since a journal was loaded.
+func (s Source) CatchUp(ctx context.Context, journal *Journal, state *record.State) error {
+	for {
+		var next v1alpha1.RunCheckpoint
+		name := types.NamespacedName{Namespace: journal.Run.Namespace, Name: Name(journal.Run.Name, journal.Head.Sequence+1)}
+		if err := s.API.Get(ctx, name, &next); err != nil {
+			return client.IgnoreNotFound(err)
+		}
+		advanced := *journal
+		if err := advanced.follow(&next, nil); err != nil {
+			return err
+		}
+		if err := s.fold(ctx, &next, state); err != nil {
+			return err
+		}
+		*journal = advanced
+	}
+}
+
 // follow moves the head to a checkpoint, if that is the one that comes next.
 func (j *Journal) follow(checkpoint *v1alpha1.RunCheckpoint, seen *v1alpha1.Head) error {
 	spec, next := &checkpoint.Spec, j.Head.Sequence+1

@@ -25,6 +25,7 @@ import (
 	"github.com/reprise-dev/reprise/controllers"
 	"github.com/reprise-dev/reprise/internal/gateway"
 	"github.com/reprise-dev/reprise/internal/pods"
+	"github.com/reprise-dev/reprise/internal/protocol"
 	"github.com/reprise-dev/reprise/internal/store"
 )
 
@@ -125,6 +126,7 @@ func wire(ctx context.Context, manager ctrl.Manager, options Options, blobs *sto
 	reconciler := &controllers.WorkflowRunReconciler{
 		Client: cached, Reader: direct, Recorder: manager.GetEventRecorder("reprise"),
 		Store: blobs, Inbox: inbox, Retention: options.Retention,
+		Gateway: options.Namespace + "/" + cmp.Or(options.GatewayService, protocol.ServiceName),
 		Fleet: &pods.Fleet{Writer: cached, Reader: direct, Template: pods.Template{
 			RunnerImage: options.RunnerImage, RunnerPullPolicy: options.RunnerPullPolicy, Gateways: addresses, CA: ca,
 		}},
@@ -133,7 +135,8 @@ func wire(ctx context.Context, manager ctrl.Manager, options Options, blobs *sto
 		return err
 	}
 	return manager.Add(&gateway.Gateway{
-		Inbox: inbox, Store: blobs, Identifier: gateway.NewIdentifier(cached, direct), Listener: listener, Certificate: certificate,
+		Inbox: inbox, Store: blobs, Identifier: gateway.NewIdentifier(cached, direct), Readers: gateway.NewReaders(direct),
+		Listener: listener, Certificate: certificate,
 	})
 }
 
