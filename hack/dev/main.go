@@ -65,6 +65,10 @@ func run(ctx context.Context, command []string) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, cluster.Stop()) }()
+	gateway, err := cluster.ExposeGateway(ctx, "default")
+	if err != nil {
+		return err
+	}
 
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error {
@@ -72,7 +76,7 @@ func run(ctx context.Context, command []string) (err error) {
 			Store:              store,
 			RunnerImage:        "reprise",
 			Namespace:          "default",
-			GatewayBindAddress: "127.0.0.1:0",
+			GatewayBindAddress: gateway,
 			Retention:          7 * 24 * time.Hour,
 		})
 	})
