@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/reprise-dev/reprise/internal/protocol"
@@ -43,6 +44,9 @@ func install(args []string) error {
 	return os.Rename(duplicate.Name(), filepath.Join(args[0], "reprise"))
 }
 
+// softMemoryLimit makes the collector work harder rather than take memory that the step's limit pays for.
+const softMemoryLimit = 80 << 20
+
 func serve(args []string) error {
 	if err := noArguments(args); err != nil {
 		return err
@@ -56,6 +60,7 @@ func serve(args []string) error {
 		return fmt.Errorf("reading %s: %w", protocol.ConfigVariable, err)
 	}
 
+	debug.SetMemoryLimit(softMemoryLimit)
 	// The step's image chooses the signal that stops its container.
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGHUP)
 	defer stop()

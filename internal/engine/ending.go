@@ -46,11 +46,10 @@ func (d *decision) ending(attempt *record.Attempt, report *protocol.Report) *rec
 	case protocol.Interrupted:
 		ending.Reason, ending.Message = interruption(attempt), takenAway(pod)
 	case protocol.Unsaved:
-		ending.Reason, ending.NoRestart = v1alpha1.ReasonStepFailed, true
+		ending.Reason, ending.NoRestart, ending.Message = v1alpha1.ReasonStepFailed, true, "its command succeeded, but "+report.Message
 		if pod.leaving() || pod.Disruption != "" {
-			ending.Reason = v1alpha1.ReasonInterrupted
+			ending.Reason, ending.Message = v1alpha1.ReasonInterrupted, filesNeverArrived+": "+takenAway(pod)
 		}
-		ending.Message = filesNeverArrived + ": " + report.Message
 	default:
 		d.judgeExit(attempt, report, ending)
 	}

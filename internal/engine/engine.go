@@ -4,7 +4,6 @@
 package engine
 
 import (
-	"cmp"
 	"fmt"
 	"time"
 
@@ -151,10 +150,14 @@ func (d *decision) reached(at time.Time) bool {
 	if !d.facts.Now.Before(at) {
 		return true
 	}
-	if at.Before(cmp.Or(d.WakeAt, at.Add(1))) {
+	d.wakeAt(at)
+	return false
+}
+
+func (d *decision) wakeAt(at time.Time) {
+	if d.WakeAt.IsZero() || at.Before(d.WakeAt) {
 		d.WakeAt = at
 	}
-	return false
 }
 
 func (d *decision) waitFor(reason v1alpha1.Reason, format string, args ...any) {

@@ -77,6 +77,9 @@ func (w *world) checkRestart() {
 	if len(decision.Events) > 0 {
 		w.t.Fatalf("after a restart the engine journals %s", must(json.Marshal(decision.Events)))
 	}
+	if !decision.WakeAt.IsZero() && (w.wakeAt.IsZero() || decision.WakeAt.Before(w.wakeAt)) {
+		w.t.Fatalf("the engine sleeps until %v, and after a restart only until %v", w.wakeAt, decision.WakeAt)
+	}
 	if diff := cmp.Diff(w.object.Status, decision.Status); diff != "" {
 		w.t.Fatalf("status differs after a restart (-before +after):\n%s", diff)
 	}

@@ -51,6 +51,9 @@ func (d *decision) stumble(id record.VisitID, err error) {
 func (d *decision) pause(paused record.Paused) {
 	paused.ID, paused.Message = d.newPauseID(paused.Step), clip(printable(paused.Message), maxMessage)
 	d.emit(&paused)
+	if !paused.Until.IsZero() {
+		d.wakeAt(paused.Until)
+	}
 }
 
 // newPauseID returns an id for the next event that no pause has had and no resume has named.

@@ -24,7 +24,7 @@ func (d *decision) preview() *plan {
 	}
 	p, _ := d.plan(redoOf(v1alpha1.Resume{})) // what it lacks, it has asked for
 	if len(d.facts.ConfigMaps) > 0 {
-		d.reached(d.facts.Now.Add(configInterval))
+		d.wakeAt(d.facts.Now.Add(configInterval))
 	}
 	return p
 }

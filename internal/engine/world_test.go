@@ -150,7 +150,7 @@ func (w *world) answer(wants *engine.Wants, facts *engine.Facts, marks map[strin
 	}
 }
 
-// settle reconciles until nothing more happens without time or a step's doing.
+// settle reconciles for as long as the last decision changed something that wakes the reconciler.
 func (w *world) settle() {
 	for range 1000 {
 		decision := w.decide(w.run, w.object, w.marks)
@@ -164,7 +164,7 @@ func (w *world) settle() {
 		}
 		w.object.Status, w.wakeAt = decision.Status, decision.WakeAt
 		w.checkConditions()
-		if acted := w.act(decision); !acted && len(decision.Events) == 0 {
+		if !w.act(decision) {
 			return
 		}
 	}

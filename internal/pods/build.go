@@ -156,7 +156,16 @@ func (t Template) stepContainer(shape *graph.Shape, grace time.Duration) corev1.
 		{Name: rootVolume, MountPath: graph.RunnerRoot},
 		{Name: tokenVolume, MountPath: tokenFolder, ReadOnly: true},
 	}, container.VolumeMounts...)
+	if slices.ContainsFunc(container.VolumeMounts, inWorkspace) {
+		// The container runtime would make the folder on its way to the mount, and only root could write it.
+		container.VolumeMounts = slices.Insert(container.VolumeMounts, 2,
+			corev1.VolumeMount{Name: rootVolume, MountPath: graph.WorkspacePath, SubPath: path.Base(graph.WorkspacePath)})
+	}
 	return container
+}
+
+func inWorkspace(mount corev1.VolumeMount) bool {
+	return strings.HasPrefix(mount.MountPath, graph.WorkspacePath+"/")
 }
 
 func holdsSecret(source *corev1.VolumeSource) bool {

@@ -2,6 +2,7 @@ package runner
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"sync"
 
@@ -56,7 +57,9 @@ func (a *attempt) saveFiles(ctx context.Context) (*content.Ref, error) {
 		a.saveLock.Lock()
 		defer a.saveLock.Unlock()
 		tree, err := a.workspace.Save(ctx, a.saveOptions())
-		if err != nil {
+		if errors.Is(err, workspace.ErrTooLarge) {
+			return nil, fmt.Errorf("%w; raise spec.workspace.sizeLimit, or add to exclude", err)
+		} else if err != nil {
 			return nil, err
 		}
 		return &tree, nil

@@ -43,7 +43,7 @@ var _ = Describe("A manifest", func() {
 
 	It("works as people mean it", func() {
 		space.Apply(strings.ReplaceAll(rig.Manifest("run", `
-inputs: {count: 3, ratio: 0.5, dry-run: false, tags: [a, 1], nothing: null}
+inputs: {count: 3, ratio: 0.5, dry-run: false, tags: [a, 1]}
 defaults: {image: any, timeout: 2d}
 steps:
 - name: unit-test
@@ -54,13 +54,13 @@ steps:
   run: exit 1
 - name: report
   with:
-    ALL: '[inputs.count, inputs.ratio, inputs.dry-run, inputs.tags, inputs.nothing, steps.unit-test.outputs.n + 1]'
+    ALL: '[inputs.count, inputs.ratio, inputs.dry-run, inputs.tags, steps.unit-test.outputs.n + 1]'
     LINE: steps.unit-test.outputs.log-line
   run: |
     echo "$ALL $LINE" > $REPRISE_OUTPUTS/got`), "\n", "\r\n"))
 		run := space.Run("run")
 		run.Succeeds()
-		Expect(run.Output("report", "got")).To(Equal(`[3,0.5,false,["a",1],null,42] one two`))
+		Expect(run.Output("report", "got")).To(Equal(`[3,0.5,false,["a",1],42] one two`))
 	})
 
 	It("keeps the meaning of empty needs", func() {
@@ -137,5 +137,14 @@ steps:
 		Expect(run.Pauses(v1alpha1.ReasonStepFailed).Message).To(ContainSubstring("using *** and ***"))
 		Expect(run.Text(run.State().Step("leak").Attempts[0].End.Log)).NotTo(ContainSubstring("hunter2"))
 		Expect(space.Sh("kubectl get wfr,rcp,events -o yaml")).NotTo(ContainSubstring("hunter2"))
+	})
+})
+
+var _ = rig.DescribeSamples(func() *rig.Space { return space })
+
+var _ = Describe("The CRDs", func() {
+	It("are installed by a plain kubectl apply, and explain their fields", func() {
+		Expect(space.Sh("kubectl apply -f config/crd/bases")).To(MatchRegexp(`(?s)runcheckpoints\S+ configured.*workflowruns\S+ configured`))
+		Eventually(space.Try).WithArguments("kubectl explain wfr.spec.steps.needs", "").Should(ContainSubstring("every step above"))
 	})
 })

@@ -64,8 +64,8 @@ var _ = Describe("A budget", func() {
 		run := start(`
 budget: {usd: 2.50}
 steps:
-- {name: spender, needs: [], run: reprise usage usd=2.4; reprise usage usd=0.1 tokens=900}
-- {name: sibling, needs: [], run: '` + untilLet + `; echo sibling >> $SCRATCH/ran'}
+- {name: spender, needs: [], run: 'until [ -e $SCRATCH/begun ]; do sleep 0.02; done; reprise usage usd=2.4; reprise usage usd=0.1 tokens=900'}
+- {name: sibling, needs: [], run: 'touch $SCRATCH/begun; ` + untilLet + `; echo sibling >> $SCRATCH/ran'}
 - {name: next, needs: [spender], run: echo next >> $SCRATCH/ran; reprise usage usd=1}`)
 		Expect(run.Await(HaveField("Pauses", HaveLen(1))).Pauses[0].Message).To(ContainSubstring("usd is at 2.5 of 2.5"))
 		let()
