@@ -61,7 +61,7 @@ generate: ## Generate deep copies, CRDs and RBAC rules, and the chart's copies o
 	bin/tools/controller-gen object crd paths=./api/... output:crd:dir=config/crd/bases
 	bin/tools/patchcrd api/v1alpha1 config/crd/bases/*.yaml
 	bin/tools/controller-gen rbac:roleName=reprise-manager $(MARKED:%=paths=./%/...)
-	cp config/crd/bases/*.yaml config/rbac/role.yaml $(CHART)/generated/
+	cp config/crd/bases/*.yaml config/rbac/{role,user_roles}.yaml $(CHART)/generated/
 
 .PHONY: verify
 verify: ## Fail if a generated file or a go.mod is out of date.
@@ -75,6 +75,7 @@ verify: ## Fail if a generated file or a go.mod is out of date.
 .PHONY: build
 build: ## Build the programs into bin/.
 	go build -ldflags '$(LDFLAGS)' -o bin/ ./cmd/...
+	ln -sf kubectl-reprise bin/kubectl_complete-reprise
 
 .PHONY: image
 image: ## Build the image archive into dist/. Needs no Docker.
@@ -84,7 +85,7 @@ image: ## Build the image archive into dist/. Needs no Docker.
 
 # The tag stays the same when the code changes, so the archive's checksum restarts the manager.
 .PHONY: cluster
-cluster: image ## Start the local cluster and install or upgrade Reprise on it. Needs Linux and root.
+cluster: image build ## Start the local cluster and install or upgrade Reprise on it. Needs Linux and root.
 	hack/cluster up
 	hack/cluster load $(ARCHIVE)
 	$(WITH_CLUSTER) helm upgrade --install reprise $(CHART) --namespace $(NAMESPACE) --create-namespace \

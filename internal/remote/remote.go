@@ -16,6 +16,7 @@ import (
 	"strings"
 	"sync"
 
+	authenticationv1 "k8s.io/api/authentication/v1"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -51,7 +52,7 @@ func Connect(config *rest.Config) (*Cluster, error) {
 	config.QPS = -1 // the API server's priority and fairness does the limiting
 	scheme := runtime.NewScheme()
 	server, _, err := rest.DefaultServerUrlFor(config)
-	if err = cmp.Or(err, corev1.AddToScheme(scheme), v1alpha1.AddToScheme(scheme)); err != nil {
+	if err = cmp.Or(err, corev1.AddToScheme(scheme), authenticationv1.AddToScheme(scheme), v1alpha1.AddToScheme(scheme)); err != nil {
 		return nil, err
 	}
 	c := &Cluster{server: server}
@@ -63,8 +64,16 @@ func Connect(config *rest.Config) (*Cluster, error) {
 	mapper.Add(v1alpha1.GroupVersion.WithKind("WorkflowRun"), meta.RESTScopeNamespace)
 	mapper.Add(v1alpha1.GroupVersion.WithKind("RunCheckpoint"), meta.RESTScopeNamespace)
 	mapper.Add(corev1.SchemeGroupVersion.WithKind("ConfigMap"), meta.RESTScopeNamespace)
+	mapper.Add(authenticationv1.SchemeGroupVersion.WithKind("SelfSubjectReview"), meta.RESTScopeRoot)
 	c.API, err = client.NewWithWatch(config, client.Options{HTTPClient: c.http, Scheme: scheme, Mapper: mapper})
 	return c, err
+}
+
+// User returns the name by which the API server knows the user.
+func (c *Cluster) User(ctx context.Context) (string, error) {
+	review := &authenticationv1.SelfSubjectReview{}
+	err := c.API.Create(ctx, review)
+	return review.Status.UserInfo.Username, err
 }
 
 // Store reads what one run has stored. It is safe for concurrent use.

@@ -1,0 +1,65 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+)
+
+func (p *plugin) cleanCommand() *cobra.Command {
+	var all bool
+	command := &cobra.Command{
+		Use:   "clean {RUN | --all}",
+		Short: "Remove a run with its checkpoints, files and logs",
+		Long:  "Remove a paused, finished or deleted run with its checkpoints, files and logs, for good. A live run is refused with exit code 75.",
+		Example: `  kubectl reprise clean release
+  kubectl reprise clean --all`,
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) > 1 || all == (len(args) == 1) {
+				return errors.New("name one run, or give --all")
+			}
+			return nil
+		},
+		ValidArgsFunction: completeArguments(p.completeRuns),
+		RunE: func(command *cobra.Command, args []string) error {
+			cleaned := []string{}
+			err := p.clean(command.Context(), optional(args), all, func(name string) {
+				fmt.Fprintf(p.commentary(), "Run %s is cleaned.\n", name)
+				cleaned = append(cleaned, name)
+			})
+			if err != nil {
+				return err
+			}
+			return show(p, cleaned, func(w io.Writer, cleaned []string) {
+				if len(cleaned) == 0 {
+					fmt.Fprintln(w, "No run has finished.")
+				}
+			})
+		},
+	}
+	command.Flags().BoolVar(&all, "all", false, "Clean every finished run of the namespace")
+	p.addFormatFlag(command)
+	return command
+}
+
+// clean cleans one run, or all finished ones.
+func (p *plugin) clean(ctx context.Context, name string, all bool, done func(name string)) error {
+	if all {
+		runs, namespace, err := p.connect()
+		if err != nil {
+			return err
+		}
+		return runs.CleanFinished(ctx, namespace, done)
+	}
+	t, err := p.target(name)
+	if err != nil {
+		return err
+	}
+	if err = t.Clean(ctx, t.key); err == nil {
+		done(name)
+	}
+	return err
+}

@@ -1,0 +1,238 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/cli-runtime/pkg/printers"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/expr"
+	"github.com/reprise-dev/reprise/internal/manifest"
+	"github.com/reprise-dev/reprise/internal/steer"
+	"github.com/reprise-dev/reprise/internal/view"
+)
+
+type resumeOptions struct {
+	entry           v1alpha1.Resume
+	step            string
+	importSource    string
+	importOutputs   assignments
+	file            string
+	overrides       manifest.Overrides
+	inspect, detach bool
+}
+
+func (p *plugin) resumeCommand() *cobra.Command {
+	var o resumeOptions
+	command := &cobra.Command{
+		Use:   "resume RUN",
+		Short: "Answer a pause and follow the run",
+		Long: `Answer a run's open pause, wait for the verdict, and follow the run until it pauses again or ends.
+With no option the paused step runs again, or a suspension ends. A refusal gives exit code 65.`,
+		Example: `  kubectl reprise resume release
+  kubectl reprise resume approval --choice ship --note "read the diff"
+  kubectl reprise resume release --inspect -f release.yaml
+  kubectl reprise resume release --adopt -f release.yaml`,
+		Args: cobra.ExactArgs(1), ValidArgsFunction: completeArguments(p.completeRuns),
+		RunE: p.onRun(func(ctx context.Context, t target, _ []string) error { return p.resume(ctx, t, &o) }),
+	}
+	flags := command.Flags()
+	flags.SortFlags = false
+	flags.StringVar(&o.entry.Pause, "pause", "", "The `ID` of the pause to answer, if several are open")
+	flags.StringVar(&o.step, "step", "", "Answer the pause of this `STEP`")
+	flags.BoolVar(&o.inspect, "inspect", false, "Print what would be reused and run, and why; write nothing")
+	flags.StringVarP(&o.file, "filename", "f", "", "Give the run the workflow in this `FILE`")
+	addInputFlag(command, &o.overrides)
+	flags.BoolVar(&o.entry.Adopt, "adopt", false, "Accept an edit that discards finished or running work")
+	flags.StringVar(&o.entry.From, "from", "", "Run again from this `STEP`")
+	flags.BoolVar(&o.entry.Fresh, "fresh", false, "Start over; history, spend and the record of effects stay")
+	flags.BoolVar(&o.entry.KeepFiles, "keep-files", false, "Continue from the files that the paused attempt saved last")
+	flags.StringSliceVar(&o.entry.Repeat, "repeat", nil, "Let the effect of this `STEP` run once more")
+	flags.StringVar(&o.entry.Prefer, "prefer", "", "The `STEP` whose side wins a workspace conflict")
+	flags.StringVar(&o.entry.Choice, "choice", "", "The `CHOICE` that answers a question")
+	flags.StringVar(&o.entry.Answer, "answer", "", "The `TEXT` that answers a question")
+	flags.StringVar(&o.importSource, "import", "", "Say that the paused step was done elsewhere, at this `SOURCE`")
+	flags.Var(&o.importOutputs, "import-output", "An output of the imported step, as the step would write it")
+	flags.BoolVar(&o.entry.Abandon, "abandon", false, "Stop the run's pods and end it for good")
+	flags.StringVar(&o.entry.Note, "note", "", "Keep this `TEXT` in the record, and give it to later attempts")
+	flags.StringVar(&o.entry.By, "by", "", "The `NAME` of who asks; the default is your user name in the cluster")
+	flags.BoolVar(&o.detach, "detach", false, "Return after the verdict")
+	p.addFormatFlag(command)
+	command.MarkFlagsMutuallyExclusive("pause", "step")
+	for _, flag := range []string{"step", "from", "repeat", "prefer"} {
+		must(command.RegisterFlagCompletionFunc(flag, p.completeSteps))
+	}
+	must(command.RegisterFlagCompletionFunc("pause", p.completePauses))
+	return command
+}
+
+// request returns the resume that the options call for, less its pause.
+func (p *plugin) request(o *resumeOptions, run string) (resume steer.Resume, err error) {
+	resume.Entry = o.entry
+	switch {
+	case o.importSource == "" && o.importOutputs != nil:
+		return resume, view.BadRequest("--import-output needs --import")
+	case o.file == "" && o.overrides.Inputs != nil:
+		return resume, view.BadRequest("--input needs the run's file, with -f")
+	case o.importSource != "":
+		resume.Entry.Import = &v1alpha1.Import{Source: o.importSource, Outputs: map[string]apiextensionsv1.JSON{}}
+		for name, text := range o.importOutputs {
+			resume.Entry.Import.Outputs[name] = apiextensionsv1.JSON{Raw: expr.Encode(text)}
+		}
+	}
+	if o.file != "" {
+		resume.Edit, err = p.readRun(o.file, manifest.Overrides{Name: run, Inputs: o.overrides.Inputs})
+	}
+	return resume, err
+}
+
+func (p *plugin) resume(ctx context.Context, t target, o *resumeOptions) error {
+	resume, err := p.request(o, t.key.Name)
+	if err != nil {
+		return err
+	}
+	run, err := t.Existing(ctx, t.key)
+	if err != nil {
+		return err
+	}
+	run, pauses, err := t.Pauses(ctx, run)
+	if err != nil {
+		return err
+	}
+	if named := o.entry.Pause != "" || o.step != ""; named || len(pauses) > 0 || !o.inspect {
+		if resume.Entry.Pause, err = p.findPause(run, pauses, o); err != nil {
+			return err
+		}
+	}
+	if o.inspect {
+		return p.inspect(ctx, t, run, resume)
+	}
+	if run, err = p.answer(ctx, t.Runs, run, resume); err != nil {
+		return err
+	}
+	return p.conclude(ctx, t.Runs, run, o.detach)
+}
+
+func (p *plugin) findPause(run *v1alpha1.WorkflowRun, pauses []v1alpha1.Pause, o *resumeOptions) (string, error) {
+	if len(pauses) == 0 {
+		return "", steer.Stale("Run %s is %s, and has no open pause.", run.Name, run.Status.Phase)
+	}
+	if o.entry.Pause == "" && o.step == "" {
+		return p.choose(pauses)
+	}
+	all := run.Status.Pauses
+	if i := slices.IndexFunc(all, func(pause v1alpha1.Pause) bool {
+		return pause.ID == o.entry.Pause || o.step != "" && pause.Step == o.step
+	}); i >= 0 {
+		return all[i].ID, nil
+	}
+	return "", steer.Stale("No open pause matches %q. Open now:\n%s", o.entry.Pause+o.step, pauseMenu(pauses))
+}
+
+// choose returns the id of the only pause, or asks which is meant.
+func (p *plugin) choose(pauses []v1alpha1.Pause) (string, error) {
+	if len(pauses) == 1 {
+		return pauses[0].ID, nil
+	}
+	if !printers.IsTerminal(p.streams.In) {
+		return "", view.BadRequest("several pauses are open; say which with resume --pause or --step:\n%s", pauseMenu(pauses))
+	}
+	fmt.Fprintf(p.errOut, "%s\nWhich pause? ", pauseMenu(pauses))
+	line, _ := bufio.NewReader(p.streams.In).ReadString('\n') // no answer is a wrong answer
+	line = strings.TrimSpace(line)
+	for i, pause := range pauses {
+		if line == strconv.Itoa(i+1) || line == pause.ID {
+			return pause.ID, nil
+		}
+	}
+	return "", view.BadRequest("%q is none of the pauses", line)
+}
+
+func pauseMenu(pauses []v1alpha1.Pause) string {
+	var rows [][]string
+	for i, pause := range pauses {
+		cause, _, _ := strings.Cut(pause.Message, "\n")
+		rows = append(rows, []string{strconv.Itoa(i + 1), pause.ID, string(pause.Reason), cause})
+	}
+	var menu strings.Builder
+	printTable(&menu, rows)
+	return indent("  ", menu.String())
+}
+
+// answer resumes a run in the user's name, and tells the verdict.
+func (p *plugin) answer(ctx context.Context, runs steer.Runs, run *v1alpha1.WorkflowRun, resume steer.Resume) (*v1alpha1.WorkflowRun, error) {
+	if resume.Entry.By == "" {
+		resume.Entry.By, _ = runs.User(ctx) // it is only a label, and a cluster may keep it to itself
+	}
+	run, message, err := runs.Resume(ctx, run, resume)
+	if err == nil {
+		fmt.Fprintf(p.commentary(), "Pause %s is answered. %s\n", resume.Entry.Pause, message)
+	}
+	return run, err
+}
+
+func (p *plugin) inspect(ctx context.Context, t target, run *v1alpha1.WorkflowRun, resume steer.Resume) error {
+	preview, err := t.Inspect(ctx, run, resume)
+	if err == nil {
+		err = show(p, preview, printPreview)
+	}
+	switch {
+	case err != nil, preview.Verdict != nil && preview.Verdict.Accepted:
+		return err
+	case len(preview.Problems) > 0:
+		return exitInvalid
+	case preview.Verdict != nil:
+		return exitRefused
+	default:
+		return nil
+	}
+}
+
+func printPreview(w io.Writer, preview *view.Preview) {
+	if plan := preview.Plan; plan != nil {
+		printTable(w, planRows(plan))
+		fmt.Fprintln(w)
+	}
+	for _, problem := range preview.Problems {
+		fmt.Fprintln(w, oneLine(problem))
+	}
+	switch verdict := preview.Verdict; {
+	case verdict != nil && verdict.Accepted:
+		fmt.Fprintf(w, "A resume of %s would be accepted. %s\n", verdict.Pause, verdict.Message)
+	case verdict != nil:
+		fmt.Fprintf(w, "A resume of %s would be refused (%s). %s\n", verdict.Pause, verdict.Reason, verdict.Message)
+	case preview.Plan != nil && preview.Plan.Requires != "":
+		fmt.Fprintf(w, "The run has no open pause. This spec would pause it, and a resume would need --%s.\n", preview.Plan.Requires)
+	default:
+		fmt.Fprintln(w, "The run has no open pause.")
+	}
+}
+
+func planRows(plan *v1alpha1.Plan) [][]string {
+	rows := [][]string{{"STEP", "WOULD", "BECAUSE"}}
+	for _, step := range plan.Reuse {
+		rows = append(rows, []string{step, "be reused", "its result stands"})
+	}
+	for _, step := range plan.Run {
+		would := "run"
+		if step.Again {
+			would = "run again"
+		}
+		if step.ReusedItems > 0 {
+			would += fmt.Sprintf(", reusing %d of its items", step.ReusedItems)
+		}
+		rows = append(rows, []string{step.Step, would, step.Cause})
+	}
+	for _, step := range plan.Remove {
+		rows = append(rows, []string{step, "be dropped", "it is no longer in the spec"})
+	}
+	return rows
+}

@@ -1,0 +1,105 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/manifest"
+	"github.com/reprise-dev/reprise/internal/steer"
+	"github.com/reprise-dev/reprise/internal/view"
+)
+
+type runOptions struct {
+	file                  string
+	overrides             manifest.Overrides
+	resume, fresh, detach bool
+}
+
+func (p *plugin) runCommand() *cobra.Command {
+	var o runOptions
+	command := &cobra.Command{
+		Use:   "run -f FILE",
+		Short: "Start a run and follow it",
+		Long:  "Start a run and follow it until it pauses or ends; the exit code says which. Ctrl-C detaches, and the run goes on.",
+		Example: `  kubectl reprise run -f release.yaml
+  kubectl reprise run -f release.yaml --name release-2 --input version=2.0.0 --detach
+  kubectl reprise run -f release.yaml --resume`,
+		Args: cobra.NoArgs, ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(command *cobra.Command, _ []string) error { return p.run(command.Context(), o) },
+	}
+	flags := command.Flags()
+	flags.StringVarP(&o.file, "filename", "f", "", "The `FILE` that holds the run, or - for standard input")
+	addNameFlag(command, &o.overrides)
+	addInputFlag(command, &o.overrides)
+	flags.BoolVar(&o.resume, "resume", false, "Go on from the checkpoints of an earlier run of this name")
+	flags.BoolVar(&o.fresh, "fresh", false, "Start over although an earlier run of this name has checkpoints")
+	flags.BoolVar(&o.detach, "detach", false, "Return without following the run")
+	p.addFormatFlag(command)
+	must(command.MarkFlagRequired("filename"))
+	command.MarkFlagsMutuallyExclusive("resume", "fresh")
+	return command
+}
+
+func (o runOptions) reuse() steer.Reuse {
+	switch {
+	case o.resume:
+		return steer.Continue
+	case o.fresh:
+		return steer.Discard
+	default:
+		return steer.Refuse
+	}
+}
+
+func (p *plugin) run(ctx context.Context, o runOptions) error {
+	from, err := p.readRun(o.file, o.overrides)
+	if err != nil {
+		return err
+	}
+	runs, namespace, err := p.connect()
+	if err != nil {
+		return err
+	}
+	from.Object.SetNamespace(cmp.Or(from.Run.Namespace, namespace))
+	if asked := *p.kube.Namespace; asked != "" && asked != from.Object.GetNamespace() {
+		return view.BadRequest("the file names the namespace %s, and --namespace names %s", from.Run.Namespace, asked)
+	}
+	run, earlier, err := runs.Start(ctx, from, o.reuse())
+	if err != nil {
+		return err
+	}
+	if earlier {
+		run, err = p.takeUp(ctx, runs, run, o.fresh)
+	} else {
+		fmt.Fprintf(p.commentary(), "Run %s is created in namespace %s.\n", run.Name, run.Namespace)
+	}
+	if err != nil {
+		return err
+	}
+	return p.conclude(ctx, runs, run, o.detach)
+}
+
+// takeUp answers the pause in which earlier work has left a run, if it has.
+func (p *plugin) takeUp(ctx context.Context, runs steer.Runs, run *v1alpha1.WorkflowRun, fresh bool) (*v1alpha1.WorkflowRun, error) {
+	run, pauses, err := runs.Pauses(ctx, run)
+	if err != nil {
+		return nil, err
+	}
+	if fresh {
+		// Without this pause there was no work to discard, and any other is the new run's own.
+		pauses = slices.DeleteFunc(pauses, func(pause v1alpha1.Pause) bool { return pause.Reason != v1alpha1.ReasonCheckpointExists })
+	}
+	if len(pauses) == 0 {
+		return run, nil
+	}
+	pause, err := p.choose(pauses)
+	if err != nil {
+		return nil, err
+	}
+	return p.answer(ctx, runs, run, steer.Resume{Entry: v1alpha1.Resume{Pause: pause, Fresh: fresh}})
+}

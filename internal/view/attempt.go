@@ -1,0 +1,116 @@
+package view
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/content"
+	"github.com/reprise-dev/reprise/internal/record"
+)
+
+// Selector names an attempt.
+type Selector struct {
+	// Visit, if it names no step, stands for the attempt that matters most: the latest that waits
+	// for a resume, else the latest that runs, else the latest.
+	Visit record.VisitID
+	// Attempt counts the visit's starts from 1, through all resumes. Zero is the latest.
+	Attempt int
+}
+
+// notStartedError reports an attempt that may yet come.
+type notStartedError struct{ error }
+
+func (e notStartedError) Unwrap() error { return e.error }
+
+// Find returns an attempt, and the Selector that names it in full.
+func (j *Journal) Find(selector Selector) (*record.Attempt, Selector, error) {
+	all := make([]*record.Attempt, 0, len(j.State.Attempts))
+	for _, id := range slices.Sorted(maps.Keys(j.State.Attempts)) {
+		all = append(all, j.State.Attempts[id])
+	}
+	if selector.Visit.Step == "" {
+		if len(all) == 0 {
+			return nil, selector, notStartedError{BadRequest("no step has started")}
+		}
+		selector.Visit = j.foremost(all).Visit
+	}
+	starts := slices.DeleteFunc(all, func(attempt *record.Attempt) bool { return attempt.Visit != selector.Visit })
+	selector.Attempt = cmp.Or(selector.Attempt, len(starts))
+	switch {
+	case len(starts) == 0:
+		return nil, selector, j.explainAbsence(selector.Visit)
+	case selector.Attempt < 1 || selector.Attempt > len(starts):
+		return nil, selector, BadRequest("%s has no attempt %d; its latest is %d", selector.Visit, selector.Attempt, len(starts))
+	}
+	return starts[selector.Attempt-1], selector, nil
+}
+
+func (j *Journal) foremost(all []*record.Attempt) *record.Attempt {
+	for _, attempt := range slices.Backward(all) {
+		if visit := j.State.Visit(attempt.Visit); visit.Last == attempt && visit.Unanswered() {
+			return attempt
+		}
+	}
+	if running := j.State.Running; len(running) > 0 {
+		return running[len(running)-1]
+	}
+	return all[len(all)-1]
+}
+
+func (j *Journal) explainAbsence(id record.VisitID) error {
+	if err := j.checkStep(id.Step); err != nil {
+		return err
+	}
+	attempts := j.State.Step(id.Step).Attempts
+	switch result := j.State.Visit(id).Result; {
+	case id.Role != record.RoleStep:
+		return BadRequest("there has been no %s", id)
+	case id.Item == "" && len(attempts) > 0:
+		return BadRequest("step %s is a fan-out; name an item, such as %q", id.Step, attempts[len(attempts)-1].Visit.Item)
+	case result != nil:
+		return BadRequest("%s ran no command; its result is %s", id, result.Origin)
+	case j.State.Result(id.Step) != nil:
+		return BadRequest("step %s has no item %q", id.Step, id.Item)
+	default:
+		return notStartedError{BadRequest("%s has not started", id)}
+	}
+}
+
+// checkStep reports a step that the run does not have and never had.
+func (j *Journal) checkStep(name string) error {
+	workflow := j.State.Workflow
+	if workflow == nil || j.State.Steps[name] != nil || slices.ContainsFunc(workflow.Steps, func(step v1alpha1.Step) bool { return step.Name == name }) {
+		return nil
+	}
+	return BadRequest("run %s has no step %q", j.chain.Run.Name, name)
+}
+
+// Leavings is what a step or an attempt left.
+type Leavings struct {
+	// Files is nil if none were saved.
+	Files   *content.Ref
+	Outputs map[string]content.Value
+}
+
+// Leavings returns what an attempt left. If no attempt is named, a visit's result comes before its
+// latest attempt, so that steps which were skipped, answered, imported or gathered have files too.
+func (j *Journal) Leavings(selector Selector) (Leavings, error) {
+	visit := j.State.Visit(selector.Visit)
+	if visit.Result != nil && selector.Attempt == 0 {
+		return Leavings{Files: &visit.Result.Files, Outputs: visit.Result.Outputs}, nil
+	}
+	attempt, _, err := j.Find(selector)
+	if err != nil {
+		return Leavings{}, err
+	}
+	var left Leavings
+	if attempt.End != nil {
+		left = Leavings{Files: attempt.End.Files, Outputs: attempt.End.Outputs}
+	}
+	if left.Files == nil && visit.Last == attempt {
+		left.Files = visit.Saved // at a reprise save, or by an earlier attempt
+	}
+	return left, nil
+}

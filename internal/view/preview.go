@@ -1,0 +1,61 @@
+package view
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/content"
+	"github.com/reprise-dev/reprise/internal/engine"
+	"github.com/reprise-dev/reprise/internal/inquiry"
+)
+
+// Preview is what a resume would do.
+type Preview struct {
+	// Verdict is absent if the run has no pause to answer.
+	Verdict *v1alpha1.Verdict `json:"verdict,omitempty"`
+	// Plan is absent if the spec has problems, or the resume abandons the run.
+	Plan     *v1alpha1.Plan `json:"plan,omitempty"`
+	Problems []string       `json:"problems,omitempty"`
+}
+
+// Preview has the engine judge an entry under a run's spec, which may be an edit that is not applied.
+func (s Source) Preview(ctx context.Context, run *v1alpha1.WorkflowRun, entry v1alpha1.Resume) (*Preview, error) {
+	j, err := s.Journal(ctx, client.ObjectKeyFromObject(run))
+	if err != nil {
+		return nil, err
+	}
+	judge, facts := engine.New(j.State), &engine.Facts{Now: time.Now(), Answers: engine.NewAnswers()}
+	sources := inquiry.Sources{API: s.API, Namespace: run.Namespace, Blobs: &scratch{stored: j.Store}}
+	inspection := judge.Inspect(run, entry, facts)
+	for ; inspection.Wants.Any(); inspection = judge.Inspect(run, entry, facts) {
+		if err := sources.Answer(ctx, &inspection.Wants, &facts.Answers); err != nil {
+			return nil, err
+		}
+	}
+	preview := &Preview{Plan: inspection.Plan}
+	if entry.Pause != "" {
+		preview.Verdict = &inspection.Verdict
+	}
+	for _, problem := range inspection.Problems {
+		preview.Problems = append(preview.Problems, problem.String())
+	}
+	return preview, nil
+}
+
+// scratch keeps in memory what a merge writes, on top of what the run has stored.
+type scratch struct {
+	content.Memory
+	stored content.Reader
+}
+
+func (s *scratch) ReadRange(ctx context.Context, blob content.Digest, offset, length int64) ([]byte, error) {
+	data, err := s.Memory.ReadRange(ctx, blob, offset, length)
+	if errors.Is(err, content.ErrMissing) {
+		return s.stored.ReadRange(ctx, blob, offset, length)
+	}
+	return data, err
+}
