@@ -51,6 +51,10 @@ const (
 	MaxMeters      = 32
 	MaxMessageSize = 1 << 10
 	MaxTailSize    = 4 << 10
+	// MaxFindingsSize bounds the text of an attempt's findings together.
+	MaxFindings     = 500
+	MaxFindingSize  = 64 << 10
+	MaxFindingsSize = 256 << 10
 	// LogHeadSize and LogTailSize are the parts of a long log that are kept.
 	LogHeadSize = 12 << 20
 	LogTailSize = 4 << 20
@@ -102,6 +106,12 @@ type Assignment struct {
 	SizeLimit int64 `json:"sizeLimit,omitempty"`
 	// DiscardFiles says that the attempt's changes to the workspace are not saved.
 	DiscardFiles bool `json:"discardFiles,omitempty"`
+	// Baseline is the tree against which changed paths are told.
+	Baseline content.Ref `json:"baseline,omitzero"`
+	// MustChange holds patterns, each of which must match a path that differs from Baseline after a success.
+	MustChange []string `json:"mustChange,omitempty"`
+	// Check is set if the command judges the files, and so may report findings.
+	Check *Check `json:"check,omitempty"`
 	// Verdict asks for the last line of standard output in the report.
 	Verdict bool `json:"verdict,omitempty"`
 	// LastInPod says that the pod will not be reused, so the runner need not examine it.
@@ -111,7 +121,39 @@ type Assignment struct {
 	Context        Context `json:"context"`
 }
 
+// Check is what a check is about.
+type Check struct {
+	// Paths holds patterns. Without any it is about all but .git and what git ignores.
+	Paths []string `json:"paths,omitempty"`
+	// Coverage says that a pass must list each changed path of those in the output CoverageOutput.
+	Coverage bool `json:"coverage,omitempty"`
+}
+
+// CoverageOutput is the output in which a check lists the paths that it has looked at, one to a line.
+const CoverageOutput = "coverage"
+
+// Finding is one objection of a check.
+type Finding struct {
+	// ID stays the same from round to round. The manager makes one if the check gives none.
+	ID         string `json:"id,omitempty"`
+	Location   string `json:"location,omitempty"`
+	Message    string `json:"message"`
+	Deferrable bool   `json:"deferrable,omitempty"`
+	// Fix names the step that is to mend it.
+	Fix string `json:"fix,omitempty"`
+}
+
+// OpenFinding is a finding whose check has not passed since.
+type OpenFinding struct {
+	Finding
+	Check string `json:"check"`
+	// Reports counts the refusals that had it, and Latest says that the last one did.
+	Reports int  `json:"reports"`
+	Latest  bool `json:"latest"`
+}
+
 // Context becomes the file $REPRISE_CONTEXT, in which the values of Last.Outputs are plain strings.
+// The runner adds the paths that differ between the baseline and the files that the attempt starts from.
 type Context struct {
 	Run  string `json:"run"`
 	Step string `json:"step"`
@@ -120,6 +162,9 @@ type Context struct {
 	Attempt int          `json:"attempt"`
 	Last    *LastAttempt `json:"last,omitempty"`
 	Notes   []Note       `json:"notes,omitempty"`
+	// Round counts the fix rounds that this step has been sent into.
+	Round    int           `json:"round,omitempty"`
+	Findings []OpenFinding `json:"findings,omitempty"`
 }
 
 // LastAttempt tells an attempt how the one before it ended.
@@ -198,6 +243,10 @@ type Report struct {
 	// Pause is set if the step called `reprise pause`.
 	Pause   *PauseRequest `json:"pause,omitempty"`
 	Verdict string        `json:"verdict,omitempty"`
+	// Findings holds what a check reported with `reprise finding`.
+	Findings []Finding `json:"findings,omitempty"`
+	// Untouched holds the patterns of MustChange that matched no change. The outcome is then BadOutputs.
+	Untouched []string `json:"untouched,omitempty"`
 }
 
 // PauseRequest is a step's own wish to pause.
