@@ -1,0 +1,104 @@
+package integration
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	"sigs.k8s.io/yaml"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/graph"
+	"github.com/reprise-dev/reprise/test/rig"
+)
+
+var fence = regexp.MustCompile("(?ms)^```(\\w+)\n(.*?)^```$")
+
+func read(path ...string) string {
+	GinkgoHelper()
+	text, err := os.ReadFile(filepath.Join(append([]string{rig.Root()}, path...)...))
+	Expect(err).NotTo(HaveOccurred())
+	return string(text)
+}
+
+// blocks returns the fenced blocks of a page that are in a language.
+func blocks(page, language string) (found []string) {
+	for _, block := range fence.FindAllStringSubmatch(read(page), -1) {
+		if block[1] == language {
+			found = append(found, block[2])
+		}
+	}
+	return found
+}
+
+func pages() []string {
+	paths, _ := filepath.Glob(filepath.Join(rig.Root(), "docs", "*.md"))
+	names := []string{"README.md"}
+	for _, path := range paths {
+		names = append(names, filepath.Join("docs", filepath.Base(path)))
+	}
+	return names
+}
+
+var _ = Describe("The docs", func() {
+	It("repair a run as they say", func() {
+		output := space.Sh(strings.Join(blocks("docs/repair.md", "sh"), "\n"))
+		promised := blocks("docs/repair.md", "text")
+		Expect(promised).To(HaveLen(3))
+		for _, text := range promised {
+			Expect(output).To(ContainSubstring(text))
+		}
+	})
+
+	It("give commands for a pause that work", func() {
+		run := start(`steps: [{name: a, run: '[ $REPRISE_ATTEMPT = 2 ]'}]`)
+		pause := run.Pauses(v1alpha1.ReasonStepFailed)
+		script := strings.NewReplacer("NAME", run.Name, `"ID"`, `"`+pause.ID+`"`).Replace(strings.Join(blocks("docs/pauses.md", "sh"), "\n"))
+		Expect(space.Sh(script)).To(SatisfyAll(ContainSubstring(pause.Message), ContainSubstring("reuseCount")))
+		run.Succeeds()
+	})
+
+	It("show only runs and steps that are valid", func() {
+		checked := 0
+		for _, page := range pages() {
+			for _, manifest := range blocks(page, "yaml") {
+				if strings.HasPrefix(manifest, "- name:") {
+					manifest = rig.Manifest("example", "defaults: {image: any}\nsteps:\n"+manifest)
+				} else if !strings.Contains(manifest, "kind: WorkflowRun") {
+					continue
+				}
+				output, err := space.Try("kubectl create --dry-run=server -f -", manifest)
+				Expect(err).NotTo(HaveOccurred(), "%s: %s", page, output)
+				var run v1alpha1.WorkflowRun
+				Expect(yaml.Unmarshal([]byte(manifest), &run)).To(Succeed())
+				_, problems := graph.CompileSpec(&run.Spec)
+				Expect(problems).To(BeEmpty(), page)
+				checked++
+			}
+		}
+		Expect(checked).To(BeNumerically(">=", 4))
+	})
+
+	It("explain every reason", func() {
+		self := []string{"Accepted", "Progressing", "Succeeded", "Abandoned"}
+		reasons := regexp.MustCompile(`Reason = "(\w+)"`).FindAllStringSubmatch(read("api", "v1alpha1", "conditions.go"), -1)
+		Expect(reasons).NotTo(BeEmpty())
+		for _, reason := range reasons {
+			if !slices.Contains(self, reason[1]) {
+				Expect(strings.Contains(read("docs", "pauses.md"), "`"+reason[1]+"`")).To(BeTrue(), reason[1])
+			}
+		}
+	})
+
+	It("link only to files that exist", func() {
+		for _, page := range pages() {
+			for _, link := range regexp.MustCompile(`\]\(([^)#:]+)(?:#[^)]*)?\)`).FindAllStringSubmatch(read(page), -1) {
+				Expect(filepath.Join(rig.Root(), filepath.Dir(page), link[1])).To(BeAnExistingFile(), page)
+			}
+		}
+	})
+})
