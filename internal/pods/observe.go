@@ -156,20 +156,21 @@ func (f *Fleet) examine(ctx context.Context, run types.NamespacedName, known tra
 	return nil
 }
 
-// standingWarning returns the kubelet's latest word on a pod if that is a warning.
+// standingWarning returns the fullest of the warnings that the kubelet has given since it last got on with a pod.
 func standingWarning(events []corev1.Event) string {
-	events = slices.DeleteFunc(events, func(event corev1.Event) bool {
-		return event.Reason == "Scheduled" || event.Reason == "FailedScheduling"
-	})
-	if len(events) == 0 {
-		return ""
-	}
 	// Times have whole seconds, and a name ends with the nanoseconds at which its event first occurred.
-	latest := slices.MaxFunc(events, func(a, b corev1.Event) int {
+	slices.SortFunc(events, func(a, b corev1.Event) int {
 		return cmp.Or(a.LastTimestamp.Compare(b.LastTimestamp.Time), strings.Compare(a.Name, b.Name))
 	})
-	if latest.Type != corev1.EventTypeWarning {
-		return ""
+	fullest := ""
+	for _, event := range events {
+		switch warning := explain(event.Reason, event.Message); {
+		case event.Reason == "Scheduled" || event.Reason == "FailedScheduling" || event.Reason == "BackOff":
+		case event.Type != corev1.EventTypeWarning:
+			fullest = ""
+		case len(warning) > len(fullest):
+			fullest = warning
+		}
 	}
-	return explain(latest.Reason, latest.Message)
+	return fullest
 }

@@ -87,7 +87,7 @@ steps:
   pod: {volumes: [{name: key, secret: {secretName: key}}]}
   run: touch file; rm file; echo "the key is $(cat key/key)."; reprise note begun; sleep 600`)
 		pod := run.Running("talk")
-		Eventually(space.Sh).WithArguments("kubectl logs " + pod.Name).Should(ContainSubstring("the key is ***."))
+		Eventually(space.Try).WithArguments("kubectl logs "+pod.Name, "").Should(ContainSubstring("the key is ***."))
 		space.Sh("kubectl delete pod " + pod.Name)
 		run.Pauses(v1alpha1.ReasonInterrupted)
 		ended := run.State().Step("talk").Attempts[0].End
