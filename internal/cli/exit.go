@@ -12,10 +12,12 @@ import (
 	"github.com/reprise-dev/reprise/internal/view"
 )
 
-// exitCode is an error of which all has been said but its number.
-type exitCode int //nolint:errname // it reads as what it is
+type exitCode int
 
-func (c exitCode) Error() string { return fmt.Sprintf("exit code %d", int(c)) }
+// exitError is an ending of which all has been said but its code.
+type exitError struct{ code exitCode }
+
+func (e exitError) Error() string { return fmt.Sprintf("exit code %d", e.code) }
 
 // The exit codes. Most are those of sysexits.h.
 const (
@@ -35,13 +37,13 @@ func outcome(run *v1alpha1.WorkflowRun) error {
 	case status.Phase == v1alpha1.PhaseSucceeded:
 		return nil
 	case status.Phase == v1alpha1.PhaseAbandoned:
-		return exitAbandoned
+		return exitError{exitAbandoned}
 	case status.Reason == v1alpha1.ReasonMissingProgram:
-		return exitMissingProgram
+		return exitError{exitMissingProgram}
 	case status.Reason == v1alpha1.ReasonInvalidSpec:
-		return exitInvalid
+		return exitError{exitInvalid}
 	default:
-		return exitPaused
+		return exitError{exitPaused}
 	}
 }
 
@@ -50,8 +52,8 @@ func (p *plugin) exit(err error) int {
 	if err == nil {
 		return 0
 	}
-	if code, told := errors.AsType[exitCode](err); told {
-		return int(code)
+	if ending, told := errors.AsType[exitError](err); told {
+		return int(ending.code)
 	}
 	switch {
 	case is[manifest.Problems](err):

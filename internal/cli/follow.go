@@ -29,7 +29,7 @@ func (p *plugin) conclude(ctx context.Context, runs steer.Runs, run *v1alpha1.Wo
 	rested, err := runs.Follow(ctx, run, func(run *v1alpha1.WorkflowRun) { progress.update(view.StatusOf(run)) })
 	if err != nil && ctx.Err() != nil {
 		fmt.Fprintf(p.errOut, "\nDetached; the run goes on. To see where it stands:\n  kubectl reprise status %s -n %s\n", run.Name, run.Namespace)
-		return exitInterrupted
+		return exitError{exitInterrupted}
 	} else if err != nil {
 		return err
 	}

@@ -40,7 +40,7 @@ func (p *plugin) lintCommand() *cobra.Command {
 				err = show(p, report, printLint)
 			}
 			if err == nil && len(report.Problems) > 0 {
-				return exitInvalid
+				return exitError{exitInvalid}
 			}
 			return err
 		},

@@ -188,9 +188,9 @@ func (p *plugin) inspect(ctx context.Context, t target, run *v1alpha1.WorkflowRu
 	case err != nil, preview.Verdict != nil && preview.Verdict.Accepted:
 		return err
 	case len(preview.Problems) > 0:
-		return exitInvalid
+		return exitError{exitInvalid}
 	case preview.Verdict != nil:
-		return exitRefused
+		return exitError{exitRefused}
 	default:
 		return nil
 	}

@@ -124,6 +124,10 @@ func syntaxProblems(err error) Problems {
 		parts := syntaxMessage.FindStringSubmatch(message)
 		line, _ := strconv.Atoi(cmp.Or(parts[1], "0")) // the pattern admits only digits
 		problems[i] = Problem{Line: line, Detail: "invalid YAML: " + parts[2]}
+		if strings.HasSuffix(message, "cannot start any token") {
+			// The parser names neither the character nor, if it is the first, the line.
+			problems[i] = Problem{Line: max(1, line), Detail: "invalid YAML: a tab cannot indent, and ` or @ cannot start a value without quotes"}
+		}
 	}
 	return problems
 }

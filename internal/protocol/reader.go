@@ -23,8 +23,9 @@ const (
 	ProofHeader = "Reprise-Proof"
 	// AnswerHeader is set on every answer to a reader, which tells it from one of the API server's own.
 	AnswerHeader = "Reprise-Answer"
-	// ServiceName is the name that an install gives the gateway's Service, and ServicePort that of its port.
+	// ServiceName is the name that an install gives the gateway's Service.
 	ServiceName = "reprise-gateway"
+	// ServicePort is the name of its port.
 	ServicePort = "https"
 )
 
