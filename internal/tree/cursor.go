@@ -79,6 +79,21 @@ func (c *cursor) descend(ctx context.Context) error {
 	return nil
 }
 
+// leave moves beyond the folder that the cursor is in, reading only the pages in which that ends.
+func (c *cursor) leave(ctx context.Context, folder string) (err error) {
+	for err == nil && !c.done() {
+		switch {
+		case Within(c.key(), folder):
+			c.pass()
+		case c.level() > 0:
+			err = c.descend(ctx)
+		default:
+			return nil
+		}
+	}
+	return err
+}
+
 // readAhead fetches the head's page together with the next few within folder, to hide the store's latency.
 func (c *cursor) readAhead(ctx context.Context, folder string) {
 	if c.forest.pages.get(keyOf(c.child().piece)) != nil {

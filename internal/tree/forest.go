@@ -18,6 +18,12 @@ type Forest struct {
 // NewForest returns a Forest that reads from blobs.
 func NewForest(blobs content.Reader) *Forest { return &Forest{blobs: blobs} }
 
+// IsEmpty reports whether a tree has no entry.
+func (f *Forest) IsEmpty(ctx context.Context, ref content.Ref) (bool, error) {
+	root, err := f.root(ctx, ref)
+	return err == nil && root.len() == 0, err
+}
+
 // Lookup returns the entry at path, or the zero Entry.
 func (f *Forest) Lookup(ctx context.Context, ref content.Ref, path string) (Entry, error) {
 	p, err := f.root(ctx, ref)

@@ -95,7 +95,7 @@ func (m *merger) meaning(ctx context.Context, role gitRole, entry Entry) (state,
 	}
 	staged, ok := m.staged[s.sum]
 	if !ok {
-		index, err := m.readFile(ctx, entry)
+		index, err := m.forest.readFile(ctx, entry)
 		if err != nil {
 			return state{}, err
 		}
@@ -107,8 +107,8 @@ func (m *merger) meaning(ctx context.Context, role gitRole, entry Entry) (state,
 	return state{kind: File, sum: staged}, nil
 }
 
-func (m *merger) readFile(ctx context.Context, file Entry) ([]byte, error) {
+func (f *Forest) readFile(ctx context.Context, file Entry) ([]byte, error) {
 	var data bytes.Buffer
-	err := m.forest.Copy(ctx, file.Data, &data)
+	err := f.Copy(ctx, file.Data, &data)
 	return data.Bytes(), err
 }

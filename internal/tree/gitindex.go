@@ -2,8 +2,11 @@ package tree
 
 import (
 	"bytes"
+	"context"
 	"crypto/sha256"
 	"encoding/binary"
+	"slices"
+	"strings"
 )
 
 // The layout of a git index, versions 2 to 4.
@@ -17,47 +20,82 @@ const (
 	indexLengthMask = 0x0fff
 )
 
+// Tracked returns the paths that a git index lists, in the order of a tree, if it can read it. A
+// submodule is listed as its folder, and so is a folder that a sparse index leaves out.
+func (f *Forest) Tracked(ctx context.Context, index Entry) (_ []string, ok bool, _ error) {
+	if index.Kind != File || index.Data.size > maxGitFileSize {
+		return nil, false, nil
+	}
+	data, err := f.readFile(ctx, index)
+	if err != nil {
+		return nil, false, err
+	}
+	for _, r := range indexReaders(data) {
+		// Version 4 shares the starts of paths, so the file's size does not bound theirs.
+		paths, room := []string{}, maxGitFileSize
+		whole := r.read(func([]byte) {
+			if room -= len(r.path); room >= 0 {
+				paths = append(paths, strings.TrimSuffix(string(r.path), "/"))
+			}
+		})
+		if whole && room >= 0 {
+			slices.SortFunc(paths, ComparePaths)
+			return paths, true, nil
+		}
+	}
+	return nil, false, nil
+}
+
 // stagedSum returns a digest of the paths, modes, objects and stages in a git index, if it can read it.
 func stagedSum(index []byte) (Sum, bool) {
-	if len(index) < indexHeaderSize || string(index[:4]) != "DIRC" {
-		return Sum{}, false
-	}
-	// The file does not say whether its objects are named by SHA-1 or SHA-256.
-	for _, idSize := range []int{20, 32} {
-		r := indexReader{data: index[indexHeaderSize:], version: binary.BigEndian.Uint32(index[4:]), idSize: idSize}
-		if sum, ok := r.read(binary.BigEndian.Uint32(index[8:])); ok {
-			return sum, true
+	for _, r := range indexReaders(index) {
+		if hash := sha256.New(); r.read(func(staged []byte) { hash.Write(staged) }) {
+			return Sum(hash.Sum(nil)), true
 		}
 	}
 	return Sum{}, false
 }
 
+// indexReaders returns the ways to read an index, which does not say whether its objects are named
+// by SHA-1 or SHA-256.
+func indexReaders(index []byte) []*indexReader {
+	if len(index) < indexHeaderSize || string(index[:4]) != "DIRC" {
+		return nil
+	}
+	version, entries := binary.BigEndian.Uint32(index[4:]), binary.BigEndian.Uint32(index[8:])
+	if version < 2 || version > 4 {
+		return nil
+	}
+	return []*indexReader{
+		{data: index[indexHeaderSize:], version: version, entries: entries, idSize: 20},
+		{data: index[indexHeaderSize:], version: version, entries: entries, idSize: 32},
+	}
+}
+
 type indexReader struct {
 	data    []byte
 	version uint32
+	entries uint32
 	idSize  int
 	path    []byte
 }
 
-func (r *indexReader) read(entries uint32) (Sum, bool) {
-	if r.version < 2 || r.version > 4 {
-		return Sum{}, false
-	}
-	hash := sha256.New()
+// read visits what each entry stages, and reports whether that was the whole index.
+func (r *indexReader) read(visit func(staged []byte)) bool {
 	var staged []byte
-	for range entries {
+	for range r.entries {
 		var ok bool
 		if staged, ok = r.appendEntry(staged[:0]); !ok {
-			return Sum{}, false
+			return false
 		}
-		hash.Write(staged)
+		visit(staged)
 	}
 	// Extensions follow, then a checksum. A split index keeps most of its entries in another file.
 	for len(r.data) >= 8+r.idSize && string(r.data[:4]) != "link" {
 		size := 8 + int64(binary.BigEndian.Uint32(r.data[4:]))
 		r.data = r.data[min(size, int64(len(r.data))):]
 	}
-	return Sum(hash.Sum(nil)), len(r.data) == r.idSize
+	return len(r.data) == r.idSize
 }
 
 // appendEntry passes one entry and appends what it stages.

@@ -84,7 +84,7 @@ func (u *unpacking) survey(ctx context.Context) (needed bool, err error) {
 			continue
 		}
 		if parsed[file.Data.sum] == nil {
-			text, err := u.readFile(ctx, file)
+			text, err := u.forest.readFile(ctx, file)
 			if err != nil {
 				return false, err
 			}

@@ -8,13 +8,14 @@ import (
 	"fmt"
 	"io/fs"
 
+	"github.com/reprise-dev/reprise/internal/gitignore"
 	"github.com/reprise-dev/reprise/internal/tree"
 )
 
 // scope says which part of the disk is saved.
 type scope struct {
 	dir       string
-	exclude   exclusions
+	exclude   gitignore.Rules
 	sizeLimit int64
 }
 
@@ -81,8 +82,11 @@ func (s *scan) entry(ctx context.Context, parent folder, name string) (err error
 	if err := ctx.Err(); err != nil || s.mounts.cover(f.path) {
 		return err
 	}
-	if f.status, err = parent.stat(name); err != nil || f.status.kind == tree.Absent || s.exclude.match(f.path, f.status.kind) {
+	if f.status, err = parent.stat(name); err != nil || f.status.kind == tree.Absent {
 		return unlessVanished(err)
+	}
+	if s.exclude.Match(f.path, f.status.kind == tree.Folder) == gitignore.Matched {
+		return nil
 	}
 	switch f.status.kind {
 	case tree.Symlink:

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/reprise-dev/reprise/internal/content"
+	"github.com/reprise-dev/reprise/internal/gitignore"
 	"github.com/reprise-dev/reprise/internal/tree"
 )
 
@@ -51,7 +52,7 @@ func New(dir string, store content.Store) *Workspace {
 func (w *Workspace) Save(ctx context.Context, options Options) (content.Ref, error) {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
-	exclude, err := parseExclusions(options.Exclude)
+	exclude, err := gitignore.Parse(options.Exclude)
 	if err != nil {
 		return content.Ref{}, err
 	}

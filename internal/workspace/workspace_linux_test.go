@@ -315,7 +315,7 @@ func TestExclusionsAgreeWithGit(t *testing.T) {
 		want := strings.Split(strings.TrimSuffix(f.run("git --git-dir ../git --work-tree . ls-files -oz -X ../ignore"), "\x00"), "\x00")
 		f.Expect(slices.Sorted(maps.Keys(f.files(f.save(strings.Split(patterns, "|")...))))).To(Equal(want), patterns)
 	}
-	f.Expect(workspace.CheckPatterns([]string{"fine", "[open"})).To(MatchError(ContainSubstring("[open")))
+	f.Expect(f.Save(t.Context(), workspace.Options{Exclude: []string{"fine", "[open"}})).Error().To(MatchError(ContainSubstring("[open")))
 }
 
 func TestExtract(t *testing.T) {
