@@ -2,8 +2,8 @@ package v1alpha1
 
 // The condition types of a WorkflowRun. They follow kstatus, so GitOps tools read them as they are.
 const (
-	// ConditionReady is True when every step of the current spec has a current result, Unknown
-	// while the run moves, and False when it is paused or abandoned.
+	// ConditionReady is True when every step of the current spec has a current result and every check
+	// has passed on the final files, Unknown while the run moves, and False when it is paused or abandoned.
 	ConditionReady = "Ready"
 	// ConditionReconciling is True while the run moves. Its message says what it waits for.
 	ConditionReconciling = "Reconciling"
@@ -29,7 +29,13 @@ const (
 	ReasonUnconfirmed Reason = "Unconfirmed"
 	// ReasonStepFailed means that a step used up its attempts.
 	ReasonStepFailed Reason = "StepFailed"
-	// ReasonDecisionRequired means that an ask waits for its answer.
+	// ReasonNoProgress means that findings came back, that a fix changed nothing, or that a step
+	// twice left the same mustChange paths untouched.
+	ReasonNoProgress Reason = "NoProgress"
+	// ReasonCheckRefused means that a check refuses and no fix round is left.
+	ReasonCheckRefused Reason = "CheckRefused"
+	// ReasonDecisionRequired means that an ask waits for its answer, that only deferrable findings
+	// are left, or that a finding names a step which its check may not send work to.
 	ReasonDecisionRequired Reason = "DecisionRequired"
 	// ReasonEnvironmentFault means that a step's pod cannot start, reach the gateway or get its files.
 	ReasonEnvironmentFault Reason = "EnvironmentFault"
@@ -37,8 +43,8 @@ const (
 	ReasonMissingProgram Reason = "MissingProgram"
 	// ReasonWorkspaceConflict means that branches changed one path differently.
 	ReasonWorkspaceConflict Reason = "WorkspaceConflict"
-	// ReasonSpecChanged means that an edit would discard work or reopen a finished run. It also
-	// refuses a resume that would accept such an edit without adopt.
+	// ReasonSpecChanged means that an edit would discard work, reopen a finished run or get past a
+	// check that refuses. It also refuses a resume that would accept such an edit without adopt.
 	ReasonSpecChanged Reason = "SpecChanged"
 	// ReasonInvalidSpec means that the spec cannot be run, or that an expression in it failed.
 	ReasonInvalidSpec Reason = "InvalidSpec"

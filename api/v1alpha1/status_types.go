@@ -52,6 +52,8 @@ const (
 	OriginExpired Origin = "Expired"
 	// OriginConfirmed means that the step's confirm script found that the effect had happened.
 	OriginConfirmed Origin = "Confirmed"
+	// OriginDeferred means that a check refused, and a person deferred all that it found.
+	OriginDeferred Origin = "Deferred"
 )
 
 // Phase returns the phase of a step whose result has this origin.
@@ -112,6 +114,16 @@ type WorkflowRunStatus struct {
 	// +listType=atomic
 	// +optional
 	Steps []StepStatus `json:"steps,omitempty"`
+
+	// Findings holds up to 20 of the findings that are open or deferred.
+	// +listType=atomic
+	// +optional
+	Findings []Finding `json:"findings,omitempty"`
+
+	// Gaps holds up to 20 of the checks whose files have changed since they passed.
+	// +listType=atomic
+	// +optional
+	Gaps []Gap `json:"gaps,omitempty"`
 
 	// Spend holds the total of each meter, time included, over all attempts.
 	// +optional
@@ -236,9 +248,12 @@ type StepStatus struct {
 	// +optional
 	Interruptions int32 `json:"interruptions,omitempty"`
 	// Result says how the result came about: Ran, Reused, Imported, Skipped, Failed, Answered,
-	// Expired or Confirmed.
+	// Expired, Confirmed or Deferred.
 	// +optional
 	Result Origin `json:"result,omitempty"`
+	// Rounds counts how often work was sent back to this step.
+	// +optional
+	Rounds int32 `json:"rounds,omitempty"`
 	// Pod is the pod of the latest attempt.
 	// +optional
 	Pod string `json:"pod,omitempty"`
@@ -259,6 +274,55 @@ type ItemCounts struct {
 	// Failed counts those that wait for a resume.
 	// +optional
 	Failed int32 `json:"failed,omitempty"`
+}
+
+// FindingState says what has become of a finding.
+type FindingState string
+
+// The states of a finding.
+const (
+	// FindingOpen means that its check has not passed since.
+	FindingOpen FindingState = "Open"
+	// FindingDeferred means that a person accepted it.
+	FindingDeferred FindingState = "Deferred"
+	// FindingClosed means that its check has passed since.
+	FindingClosed FindingState = "Closed"
+	// FindingDropped means that its check is no longer run.
+	FindingDropped FindingState = "Dropped"
+)
+
+// Finding is one objection of a check, or of a person who sent work back.
+type Finding struct {
+	// ID stays the same from round to round. It is what defer names.
+	ID string `json:"id"`
+	// Check is the step, or step[item], that found it.
+	Check string `json:"check"`
+	// State is Open or Deferred.
+	State FindingState `json:"state"`
+	// Location says where it is, as the check gave it.
+	// +optional
+	Location string `json:"location,omitempty"`
+	// Message is the start of what the check said.
+	Message string `json:"message"`
+	// Deferrable says that a resume may accept it.
+	// +optional
+	Deferrable bool `json:"deferrable,omitempty"`
+	// Fix is the step that is to mend it.
+	// +optional
+	Fix string `json:"fix,omitempty"`
+	// Reports counts the refusals that had it.
+	Reports int32 `json:"reports"`
+}
+
+// Gap is a pass that is no longer about the latest files.
+type Gap struct {
+	// Check is the step that passed.
+	Check string `json:"check"`
+	// Paths holds the first few that have changed since.
+	// +listType=atomic
+	Paths []string `json:"paths"`
+	// PathCount counts them all.
+	PathCount int32 `json:"pathCount"`
 }
 
 // Note is a lesson left by a step or a person.

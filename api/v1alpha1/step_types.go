@@ -70,7 +70,49 @@ type Step struct {
 	// +optional
 	Confirm string `json:"confirm,omitempty"`
 
+	// Check makes the step judge the files. Its changes to them are discarded, and a non-zero exit
+	// is a refusal that no resume gets past. {} is a check that nothing fixes.
+	// +optional
+	Check *Check `json:"check,omitempty"`
+
+	// MustChange holds gitignore patterns. The step fails unless it changes a path that each matches.
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=64
+	// +kubebuilder:validation:items:MinLength=1
+	// +kubebuilder:validation:items:MaxLength=1024
+	// +optional
+	MustChange []string `json:"mustChange,omitempty"`
+
 	Settings `json:",inline"`
+}
+
+// Check says what a check is about, and what follows its refusal.
+type Check struct {
+	// Fix names earlier steps that may mend what the check finds: the first, unless a finding names
+	// another. By default a refusal pauses the run.
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=64
+	// +optional
+	Fix []string `json:"fix,omitempty"`
+
+	// Rounds is how often work is sent back before the run pauses. The default is 3.
+	// +kubebuilder:validation:Minimum=0
+	// +kubebuilder:validation:Maximum=100
+	// +optional
+	Rounds *int32 `json:"rounds,omitempty"`
+
+	// Paths holds gitignore patterns for the files that a pass is about. When they change, the check
+	// runs again before an effect and at the end. The default is all but .git and what git ignores.
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=256
+	// +kubebuilder:validation:items:MinLength=1
+	// +kubebuilder:validation:items:MaxLength=1024
+	// +optional
+	Paths []string `json:"paths,omitempty"`
+
+	// Coverage makes a pass list every changed path in the output "coverage", one to a line.
+	// +optional
+	Coverage bool `json:"coverage,omitempty"`
 }
 
 // Settings are what a step can take from spec.defaults.
@@ -270,6 +312,12 @@ type Ask struct {
 	// +kubebuilder:validation:items:MaxLength=256
 	// +optional
 	Choices []string `json:"choices,omitempty"`
+
+	// Fix maps choices to earlier steps. Such a choice sends the work back to that step, with the
+	// resume's note as its finding, and the question is then put again.
+	// +kubebuilder:validation:MaxProperties=16
+	// +optional
+	Fix map[string]string `json:"fix,omitempty"`
 
 	// Timeout is how long the question stands. Expiry fails the step; with allowFailure the run
 	// goes on with the output expired set to true. The default is no limit.

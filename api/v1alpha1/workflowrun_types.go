@@ -196,6 +196,13 @@ type Resume struct {
 	// +optional
 	Answer string `json:"answer,omitempty"`
 
+	// Defer accepts findings by id. Only those that their check marked deferrable can be.
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=500
+	// +kubebuilder:validation:items:MaxLength=128
+	// +optional
+	Defer []string `json:"defer,omitempty"`
+
 	// Import says that the paused step was done elsewhere.
 	// +optional
 	Import *Import `json:"import,omitempty"`

@@ -16,10 +16,9 @@ spec:
         VERSION: inputs.version
       run: |
         echo "app $VERSION, built at $(date +%T)" > app
-        cksum < app | cut -d' ' -f1 > "$REPRISE_OUTPUTS/checksum"
+        sha256sum app | cut -c1-12 > "$REPRISE_OUTPUTS/checksum"
       outputs:
         - name: checksum
-          type: number
 
     - name: test
       run: grep -q '^app ' app

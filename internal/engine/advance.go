@@ -20,6 +20,17 @@ func (d *decision) advance() {
 	if d.accepted == nil {
 		return
 	}
+	for again := true; again; again = d.sendBack() {
+		d.jobs, d.waits, d.refusals = nil, nil, nil
+		d.advanceSteps()
+	}
+	d.checkBudget()
+	if d.halted() {
+		d.jobs, d.waits, d.coming = nil, nil, nil
+	}
+}
+
+func (d *decision) advanceSteps() {
 	probed := d.probe()
 	for _, step := range d.accepted.Steps {
 		if d.state.Result(step.Name) != nil {
@@ -31,9 +42,8 @@ func (d *decision) advance() {
 			d.coming[step.Shape.ID] = true
 		}
 	}
-	d.checkBudget()
-	if d.halted() {
-		d.jobs, d.waits, d.coming = nil, nil, nil
+	if _, ended := d.basis(d.accepted.End); ended && d.state.Outcome == nil {
+		d.proveEnd()
 	}
 }
 
@@ -41,6 +51,9 @@ func (d *decision) advanceStep(step *graph.Step) {
 	whole := record.VisitID{Step: step.Name}
 	if d.suspended(step.Name) {
 		d.stumble(whole, stopped())
+	}
+	if step.Check != nil && len(step.Check.Fix) > 0 {
+		d.coming[d.accepted.Step(step.Check.Fix[0]).Shape.ID] = true
 	}
 	// A step that a waiting edit changes would only make work for that edit to discard.
 	still := d.state.StepPause(step.Name) != nil || d.edited(step.Name)
@@ -56,7 +69,7 @@ func (d *decision) advanceStep(step *graph.Step) {
 		d.countItems(l)
 		d.pauseEdited(l)
 	case l.skip:
-		d.emit(&record.Resolved{Visit: whole, Origin: v1alpha1.OriginSkipped, Key: step.SkipKey(l.basis), Input: *l.input, Files: *l.input})
+		d.emit(&record.Resolved{Visit: whole, Origin: v1alpha1.OriginSkipped, Key: step.SkipKey(l.basis), Basis: l.parents, Input: *l.input, Files: *l.input})
 	default:
 		d.advanceUnits(l)
 		d.countItems(l)
@@ -67,7 +80,7 @@ func (d *decision) advanceStep(step *graph.Step) {
 func (d *decision) pauseEdited(l *layout) {
 	for _, unit := range l.units {
 		visit := d.state.Visit(unit.id)
-		if visit.Unanswered() && visit.Doubt == nil {
+		if visit.Unanswered() && visit.Doubt == nil && !refused(visit) {
 			if held := d.afterAttempt(l.step, visit).hold; held != nil {
 				d.stumble(unit.id, held)
 			}
@@ -89,7 +102,7 @@ func (d *decision) advanceUnits(l *layout) {
 	for _, unit := range l.units {
 		now, err := d.advanceUnit(l, unit, room > len(d.jobs)-firstJob)
 		if err != nil {
-			d.jobs = d.jobs[:firstJob]
+			d.dropJobs(l.step)
 			d.stumble(unit.id, err)
 			return
 		}
@@ -101,12 +114,16 @@ func (d *decision) advanceUnits(l *layout) {
 	d.pauseHeld(l, held, goOn)
 	switch {
 	case d.state.StepPause(l.step.Name) != nil:
-		d.jobs = d.jobs[:firstJob]
+		d.dropJobs(l.step)
 	case !goOn && l.step.ForEach != nil:
 		if err := d.gather(l); err != nil {
 			d.stumble(record.VisitID{Step: l.step.Name}, err)
 		}
 	}
+}
+
+func (d *decision) dropJobs(step *graph.Step) {
+	d.jobs = slices.DeleteFunc(d.jobs, func(j *job) bool { return j.step == step })
 }
 
 // room returns how many more attempts of a step may start, by its own limit and the run's.
@@ -135,6 +152,12 @@ func (d *decision) advanceUnit(l *layout, u *unit, hasRoom bool) (standing, erro
 		return standing{}, d.resolve(l, u, *visit.Supplied, visit.Carry)
 	case l.step.Ask != nil:
 		return d.ask(l, u)
+	case refused(visit) && l.step.Check != nil:
+		return d.afterRefusal(l, u, visit)
+	case visit.Review.Mending && visit.Last == nil:
+		if held, err := d.futileFix(l, u); held != nil || err != nil {
+			return standing{hold: held}, err
+		}
 	}
 	now := standing{ready: true}
 	if visit.Doubt != nil {
@@ -155,13 +178,16 @@ func (d *decision) advanceUnit(l *layout, u *unit, hasRoom bool) (standing, erro
 	if !now.ready || !hasRoom || d.awaitsOldPod(visit) {
 		return now, nil
 	}
+	return now, d.addUnit(l, u, *cmp.Or(visit.Carry, l.input))
+}
+
+// addUnit makes a job of a unit that is ready, unless it is an effect whose files are yet to be checked.
+func (d *decision) addUnit(l *layout, u *unit, files content.Ref) error {
 	key, err := d.key(l, u)
-	if err != nil {
-		return now, err
+	if err != nil || (l.step.Effect && !d.prove(l.step, *l.input)) {
+		return err
 	}
-	return now, d.addJob(l.step, record.Started{
-		Visit: u.id, Key: key, Input: *l.input, Files: *cmp.Or(visit.Carry, l.input), Effect: l.step.Effect,
-	})
+	return d.addJob(l.step, record.Started{Visit: u.id, Key: key, Basis: l.parents, Input: *l.input, Files: files, Effect: l.step.Effect})
 }
 
 // resolve gives a unit a result that no attempt's success did. Without files, its input passes through.
@@ -171,7 +197,7 @@ func (d *decision) resolve(l *layout, u *unit, result record.Supplied, files *co
 		return err
 	}
 	d.emit(&record.Resolved{
-		Visit: u.id, Origin: result.Origin, Key: key, Input: *l.input, Files: *cmp.Or(files, l.input),
+		Visit: u.id, Origin: result.Origin, Key: key, Basis: l.parents, Input: *l.input, Files: *cmp.Or(files, l.input),
 		Outputs: result.Outputs, Source: result.Source,
 	})
 	return nil

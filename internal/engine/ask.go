@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -11,12 +12,16 @@ import (
 	"github.com/reprise-dev/reprise/internal/content"
 	"github.com/reprise-dev/reprise/internal/expr"
 	"github.com/reprise-dev/reprise/internal/graph"
+	"github.com/reprise-dev/reprise/internal/protocol"
 	"github.com/reprise-dev/reprise/internal/record"
 )
 
 // ask puts a step's question, with its `with` values for the person to decide by.
 func (d *decision) ask(l *layout, u *unit) (standing, error) {
 	ask := l.step.Ask
+	if visit := d.state.Visit(u.id); visit.SendsBack && d.canFix(l.step, visit.Review.Refusal.Findings[0].Fix) {
+		return d.awaitFix(l, visit), nil
+	}
 	held := &hold{reason: v1alpha1.ReasonDecisionRequired, cause: "asks: " + sentence(ask.Question), options: ask.Choices}
 	if len(ask.Choices) > 0 {
 		held.cause += " The choices are " + strings.Join(ask.Choices, ", ") + "."
@@ -54,15 +59,26 @@ func (d *decision) expire(pause *record.Pause) {
 	})
 }
 
-// answer returns the result that an entry gives to a question, or why it does not answer it.
-func answer(entry v1alpha1.Resume, pause *record.Pause) (*record.Supplied, *refusal) {
-	switch choices := strings.Join(pause.Options, ", "); {
+// answer adds to a resumption the entry's reply to a question, or says why it is none.
+func (d *decision) answer(entry v1alpha1.Resume, step *graph.Step, release *record.Released, resumed *resumption) *refusal {
+	switch choices := strings.Join(step.Ask.Choices, ", "); {
 	case choices == "" && (entry.Choice != "" || entry.Answer == ""):
-		return nil, inapplicable("Step %s takes free text in answer, and no choice", pause.Step)
-	case choices != "" && !slices.Contains(pause.Options, entry.Choice):
-		return nil, inapplicable("Step %s needs a choice, one of %s%s", pause.Step, choices, notThis(entry.Choice))
+		return inapplicable("Step %s takes free text in answer, and no choice", step.Name)
+	case choices != "" && !slices.Contains(step.Ask.Choices, entry.Choice):
+		return inapplicable("Step %s needs a choice, one of %s%s", step.Name, choices, notThis(entry.Choice))
 	}
-	return &record.Supplied{Origin: v1alpha1.OriginAnswered, Outputs: askOutputs(entry, false)}, nil
+	whole := record.VisitID{Step: step.Name}
+	fixer, sendsBack := step.Ask.Fix[entry.Choice]
+	if !sendsBack {
+		release.Visits = []record.VisitID{whole}
+		release.Supplied = &record.Supplied{Origin: v1alpha1.OriginAnswered, Outputs: askOutputs(entry, false)}
+		return nil
+	}
+	message := cmp.Or(strings.TrimSpace(entry.Note+"\n"+entry.Answer), cmp.Or(entry.By, "Someone")+" chose "+entry.Choice+".")
+	resumed.changes = append(resumed.changes, &record.Refused{Visit: whole, Findings: []protocol.Finding{{
+		ID: fmt.Sprint(step.Name, "-", len(d.state.Visit(whole).Review.Findings)+1), Message: message, Fix: fixer,
+	}}})
+	return nil
 }
 
 func notThis(given string) string {

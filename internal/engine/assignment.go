@@ -32,15 +32,19 @@ func (d *decision) assignment(attempt *record.Attempt) (*protocol.Assignment, er
 		assignment.Requires, assignment.DiscardFiles = step.Requires, true
 		return assignment, nil
 	case record.RoleConfirm:
-		doubt := d.state.Visit(record.VisitID{Step: step.Name, Item: attempt.Visit.Item}).Doubt
+		doubt := d.state.Visit(attempt.Visit.As(record.RoleStep)).Doubt
 		if doubt == nil {
 			return nil, errWithdrawn
 		}
 		assignment.Script, assignment.DiscardFiles, assignment.Verdict = step.Confirm, true, true
 		assignment.IdempotencyKey, assignment.Context.Last = d.idempotencyKey(doubt), lastAttempt(doubt)
-	case record.RoleStep:
+	case record.RoleStep, record.RoleRecheck:
 		assignment.Script, assignment.Command, assignment.Outputs = step.Script, step.Command, step.Outputs
 		assignment.IdempotencyKey = d.idempotencyKey(attempt)
+		assignment.Baseline, assignment.MustChange = d.baseline(step, attempt.Input), step.MustChange
+		if step.Check != nil {
+			assignment.Check, assignment.DiscardFiles = &step.Check.Check, true
+		}
 	}
 	var err error
 	assignment.Inputs, err = d.inputs(step, attempt.Visit.Item)
@@ -64,10 +68,15 @@ func (d *decision) idempotencyKey(attempt *record.Attempt) string {
 }
 
 func (d *decision) context(attempt *record.Attempt) protocol.Context {
+	previous := attempt.Previous
+	if previous != nil && previous.End.Reason == "" {
+		previous = nil // as when a check is asked about other files
+	}
 	return protocol.Context{
 		Run: d.object.Name, Step: attempt.Visit.Step, Item: attempt.Visit.Item, Attempt: attempt.Number,
-		Last:  lastAttempt(attempt.Previous),
+		Last:  lastAttempt(previous),
 		Notes: d.state.Notes[max(0, len(d.state.Notes)-maxContextNotes):],
+		Round: d.state.Step(attempt.Visit.Step).Rounds, Findings: d.findingsFor(attempt.Visit),
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/protocol"
 	"github.com/reprise-dev/reprise/internal/record"
 )
@@ -56,6 +57,9 @@ func (d *decision) hear(attempt *record.Attempt, sync *protocol.Sync) {
 		ending := d.ending(attempt, report)
 		ending.PodSpent = sync.Leaving
 		d.end(attempt, ending)
+		if ending.Reason == v1alpha1.ReasonCheckRefused && !attempt.Superseded {
+			d.emit(refusalOf(attempt, report))
+		}
 	case sync.Leaving:
 		ending := d.ending(attempt, &protocol.Report{Outcome: protocol.Returned})
 		ending.PodSpent = true

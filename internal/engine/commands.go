@@ -2,6 +2,7 @@ package engine
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -41,17 +42,17 @@ func (d *decision) commands(pause *record.Pause, preview *plan) []v1alpha1.Comma
 	}
 	for _, way := range d.waysOn(pause) {
 		way.entry.Pause = pause.ID
-		if needsAdopt(preview) && !way.entry.Fresh && !way.entry.Abandon {
-			way.entry.Adopt, way.purpose = true, way.purpose+", discarding the work that status.plan lists"
+		_, err := d.assess(way.entry, pause)
+		if refused, ok := errors.AsType[*refusal](err); ok && refused.reason == v1alpha1.ReasonSpecChanged {
+			way.entry.Adopt, way.purpose = true, way.purpose+", adopting the change at the cost that status.plan shows"
+			_, err = d.assess(way.entry, pause)
 		}
-		if _, err := d.assess(way.entry, pause); err == nil {
+		if err == nil {
 			add(way.purpose, specPatch{Resume: []v1alpha1.Resume{way.entry}})
 		}
 	}
 	return commands
 }
-
-func needsAdopt(preview *plan) bool { return preview != nil && preview.requires == optionAdopt }
 
 // remedy returns the patch for a pause that a resume alone cannot end, if this is one.
 func (d *decision) remedy(pause *record.Pause, preview *plan) (purpose string, patch specPatch) {
@@ -83,26 +84,25 @@ func (d *decision) waysOn(pause *record.Pause) []wayOn {
 	var ways []wayOn
 	add := func(purpose string, entry v1alpha1.Resume) { ways = append(ways, wayOn{purpose, entry}) }
 	plain := "go on"
-	switch pause.Reason {
-	case v1alpha1.ReasonDecisionRequired:
+	switch step := d.accepted.Step(pause.Step); {
+	case step != nil && step.Check != nil && d.refusing(step.Name) && pause.Reason != v1alpha1.ReasonWorkspaceConflict:
+		ways = d.waysPastFindings(step)
+		plain = "have " + pause.Step + " judge again"
+	case pause.Reason == v1alpha1.ReasonDecisionRequired:
 		for _, choice := range pause.Options {
 			add("choose "+choice, v1alpha1.Resume{Choice: choice})
 		}
 		add("answer, in your own words", v1alpha1.Resume{Answer: "YOUR ANSWER"})
-	case v1alpha1.ReasonWorkspaceConflict:
+	case pause.Reason == v1alpha1.ReasonWorkspaceConflict:
 		for _, side := range pause.Options {
 			add("keep what "+side+" wrote", v1alpha1.Resume{Prefer: side})
 		}
-	case v1alpha1.ReasonUnconfirmed:
+	case pause.Reason == v1alpha1.ReasonUnconfirmed:
 		add("run "+pause.Step+" again, if it did not happen", v1alpha1.Resume{Repeat: []string{pause.Step}})
 		add("go on without running it, if it did", v1alpha1.Resume{Import: &v1alpha1.Import{Source: "checked by hand"}})
 		plain = "run its confirm again"
-	case v1alpha1.ReasonSpecChanged:
-		plain = "accept the edit"
-	default:
-		if pause.Step != "" {
-			plain = "run " + pause.Step + " again"
-		}
+	case pause.Step != "":
+		plain = "run " + pause.Step + " again"
 	}
 	add(plain, v1alpha1.Resume{})
 	if pause.Reason == v1alpha1.ReasonStepFailed || pause.Reason == v1alpha1.ReasonInterrupted {

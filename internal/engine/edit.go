@@ -46,6 +46,9 @@ func (p *plan) objection() string {
 	if p.requires == optionFresh {
 		return "spec.inputs changed, and inputs are fixed once a run has started. Revert them, or resume with fresh: true."
 	}
+	if len(p.overrides) > 0 {
+		return "Going on would get past a check that refuses: " + list(p.overrides) + ". Revert the change, or resume with adopt: true."
+	}
 	var lost, added []string
 	for _, step := range p.steps {
 		if step.loses && !step.asked {
@@ -61,15 +64,25 @@ func (p *plan) objection() string {
 	return "Going on would " + what + ". Revert the change, or resume with adopt: true."
 }
 
-// carryOut journals a plan's invalidations, and accepts the desired spec.
-func (d *decision) carryOut(p *plan) {
-	for _, step := range p.steps {
+// invalidate journals what is planned for steps. fix says that a fix round is the cause.
+func (d *decision) invalidate(steps []*stepPlan, fix bool) {
+	before := len(d.Events)
+	for _, step := range steps {
 		if step.discardAll {
-			d.emit(&record.Invalidated{Step: step.name, Cause: step.cause})
+			d.emit(&record.Invalidated{Step: step.name, Cause: step.cause, Fix: fix, Dismiss: step.dismiss})
 		} else if len(step.discard) > 0 {
 			d.emit(&record.Invalidated{Step: step.name, Items: step.discard, Cause: step.cause})
 		}
 	}
+	if len(d.Events) > before {
+		d.releaseRechecks()
+	}
+	d.forget()
+}
+
+// carryOut journals a plan's invalidations, and accepts the desired spec.
+func (d *decision) carryOut(p *plan) {
+	d.invalidate(p.steps, false)
 	if d.desired != d.accepted {
 		d.emit(&record.Accepted{
 			Generation: d.object.Generation, Workflow: d.desired.Workflow,
@@ -77,7 +90,6 @@ func (d *decision) carryOut(p *plan) {
 		})
 		d.accepted = d.desired
 	}
-	d.forget()
 }
 
 // changed names the fields in which the desired spec changes what a step does.

@@ -26,7 +26,7 @@ func (d *decision) settleEffect(l *layout, u *unit, hasRoom bool) (standing, err
 	}
 	// Each resume of the visit asks anew.
 	key := graph.Key(fmt.Sprintf("%d/%d/%d", visit.Doubt.ID, visit.Round, visit.Releases))
-	confirm := d.state.Visit(record.VisitID{Step: u.id.Step, Item: u.id.Item, Role: record.RoleConfirm})
+	confirm := d.state.Visit(u.id.As(record.RoleConfirm))
 	switch {
 	case confirm.Running() || confirm.Superseded != nil:
 		return standing{busy: true}, nil

@@ -34,6 +34,7 @@ func (d *decision) ending(attempt *record.Attempt, report *protocol.Report) *rec
 	ending := &record.Ended{
 		Message: report.Message, ExitCode: report.ExitCode, Duration: report.Duration,
 		Files: report.Files, Outputs: report.Outputs, Log: report.Log, LogTail: report.LogTail, Verdict: report.Verdict,
+		Untouched: report.Untouched,
 	}
 	pod := d.podOf(attempt)
 	switch report.Outcome {
@@ -77,7 +78,11 @@ func (d *decision) judgeExit(attempt *record.Attempt, report *protocol.Report, e
 		if rule.Wait > 0 {
 			ending.Until = d.facts.Now.Add(max(rule.Wait, shortestPause))
 		}
+	case d.refuses(attempt, report):
+		ending.Reason, ending.Message = v1alpha1.ReasonCheckRefused, cmp.Or(report.Message, "it reported findings")
 	case report.Outcome == protocol.Succeeded:
+	case len(report.Untouched) > 0 && attempt.Previous != nil && slices.Equal(report.Untouched, attempt.Previous.End.Untouched):
+		ending.Reason = v1alpha1.ReasonNoProgress
 	case report.Outcome == protocol.Failed && report.ExitCode == exitPause:
 		ending.Reason = v1alpha1.ReasonBudget
 	case report.Outcome == protocol.Failed && (report.ExitCode == exitNotExecutable || report.ExitCode == exitNotFound):
@@ -91,7 +96,7 @@ func (d *decision) judgeExit(attempt *record.Attempt, report *protocol.Report, e
 
 func (d *decision) pauseRule(attempt *record.Attempt, report *protocol.Report) *graph.PauseRule {
 	step := d.accepted.Step(attempt.Visit.Step)
-	if step == nil || attempt.Visit.Role != record.RoleStep {
+	if role := attempt.Visit.Role; step == nil || (role != record.RoleStep && role != record.RoleRecheck) {
 		return nil
 	}
 	for i, rule := range step.PauseOn {

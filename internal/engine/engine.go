@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/content"
 	"github.com/reprise-dev/reprise/internal/graph"
 	"github.com/reprise-dev/reprise/internal/record"
 )
@@ -24,9 +25,10 @@ type Run struct {
 	problems          graph.Problems
 	compiledFrom      specVersion
 
-	layouts map[*graph.Step]*layout
-	changes map[string][]string
-	values  *values
+	layouts     map[*graph.Step]*layout
+	changes     map[string][]string
+	values      *values
+	differences map[Comparison]Difference
 }
 
 type specVersion struct {
@@ -50,6 +52,7 @@ func (r *Run) State() *record.State { return r.state }
 
 func (r *Run) forget() {
 	r.layouts, r.changes, r.values = map[*graph.Step]*layout{}, map[string][]string{}, newValues()
+	r.differences = map[Comparison]Difference{}
 }
 
 // Outdated reports whether the object is older than the spec that the journal has accepted from it.
@@ -81,6 +84,12 @@ type decision struct {
 	// jobs holds the visits that could start now, and waits says why others cannot yet.
 	jobs  []*job
 	waits []wait
+	// refusals holds those that call for a fix round.
+	refusals []refusalToFix
+	// final is the merge of all branches, once they have all ended, and proven says that every
+	// check has passed on it.
+	final  *content.Ref
+	proven bool
 	// undecided says that a resume or an edit has not been judged, for want of facts.
 	undecided bool
 	// coming holds the shapes of work that has not started.

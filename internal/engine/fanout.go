@@ -76,7 +76,9 @@ func (d *decision) gather(l *layout) error {
 		return err
 	}
 	key, _ := d.gatherKey(l)
-	result := &record.Resolved{Visit: record.VisitID{Step: l.step.Name}, Origin: v1alpha1.OriginRan, Key: key, Input: *l.input, Files: files}
+	result := &record.Resolved{
+		Visit: record.VisitID{Step: l.step.Name}, Origin: v1alpha1.OriginRan, Key: key, Basis: l.parents, Input: *l.input, Files: files,
+	}
 	for _, unit := range l.units {
 		result.Items = append(result.Items, unit.id.Item)
 	}

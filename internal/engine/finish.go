@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
-	"github.com/reprise-dev/reprise/internal/graph"
 	"github.com/reprise-dev/reprise/internal/record"
 )
 
@@ -16,8 +15,7 @@ func (d *decision) finish() {
 	if d.state.Outcome != nil || d.moving() {
 		return
 	}
-	if len(d.state.Pauses) == 0 && d.specAccepted() &&
-		!slices.ContainsFunc(d.accepted.Steps, func(step *graph.Step) bool { return d.state.Result(step.Name) == nil }) {
+	if len(d.state.Pauses) == 0 && d.specAccepted() && d.proven {
 		d.emit(&record.Finished{Phase: v1alpha1.PhaseSucceeded, Message: d.successMessage()})
 		return
 	}
@@ -55,9 +53,14 @@ func (d *decision) successMessage() string {
 	names := map[v1alpha1.Origin][]string{}
 	for _, step := range d.accepted.Steps {
 		for _, visit := range d.state.Step(step.Name).Visits {
-			if visit.Result != nil {
+			if visit.Result != nil && visit.Result.Origin != v1alpha1.OriginDeferred {
 				names[visit.Result.Origin] = append(names[visit.Result.Origin], visit.ID.String())
 			}
+		}
+	}
+	for finding := range d.findings() {
+		if finding.State == v1alpha1.FindingDeferred {
+			names[v1alpha1.OriginDeferred] = append(names[v1alpha1.OriginDeferred], finding.ID+" of "+finding.Check)
 		}
 	}
 	sentences := []string{count(len(d.accepted.Steps), "step") + " finished."}
@@ -67,6 +70,7 @@ func (d *decision) successMessage() string {
 	}{
 		{v1alpha1.OriginImported, "Imported"},
 		{v1alpha1.OriginConfirmed, "Confirmed to have happened"},
+		{v1alpha1.OriginDeferred, "Deferred"},
 		{v1alpha1.OriginFailed, "Allowed to fail"},
 		{v1alpha1.OriginExpired, "Allowed to expire"},
 		{v1alpha1.OriginSkipped, "Skipped"},

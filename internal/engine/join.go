@@ -2,6 +2,7 @@ package engine
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -11,9 +12,14 @@ import (
 	"github.com/reprise-dev/reprise/internal/tree"
 )
 
-// findInput sets the layout's input to the files that its dependencies left, merged.
+// findInput sets the layout's input: the files that its dependencies left, merged, or in a fix
+// round those that the check saw.
 func (d *decision) findInput(l *layout) error {
 	if l.input != nil {
+		return nil
+	}
+	if fix := d.state.Step(l.step.Name).Fix; fix != nil {
+		l.input, l.parents = &fix.Files, fix.Basis
 		return nil
 	}
 	var join tree.Join
@@ -21,11 +27,11 @@ func (d *decision) findInput(l *layout) error {
 		join.Sides = append(join.Sides, tree.Side{Name: need.Name, Tree: d.state.Result(need.Name).Files})
 	}
 	if !agreed(join) {
-		d.addWrites(&join, l)
+		d.addWrites(&join, l.basis)
 	}
 	files, err := d.merge(l, "input", join)
 	if err == nil {
-		l.input = &files
+		l.input, l.parents = &files, l.basis
 	}
 	return err
 }
@@ -34,23 +40,45 @@ func agreed(join tree.Join) bool {
 	return !slices.ContainsFunc(join.Sides, func(side tree.Side) bool { return side.Tree != join.Sides[0].Tree })
 }
 
-// addWrites adds each ancestor's changes to the files, unless every side has seen them.
-func (d *decision) addWrites(join *tree.Join, l *layout) {
-	for _, writer := range l.graph.Steps {
-		if !l.step.After(writer) {
-			continue
+// lineage adds to seen a result and all that its files were built on. It follows
+// results and not the graph, because a fixer builds on all that its check saw.
+func (d *decision) lineage(id int64, seen map[int64]bool) map[int64]bool {
+	if result := d.state.Results[id]; result != nil && !seen[id] {
+		seen[id] = true
+		for _, parent := range result.Basis {
+			d.lineage(parent, seen)
 		}
-		result := d.state.Result(writer.Name)
-		blind := func(need *graph.Step) bool { return need != writer && !need.After(writer) }
-		if result.Input == result.Files || !slices.ContainsFunc(l.step.Needs, blind) {
-			continue
+	}
+	return seen
+}
+
+// addWrites adds the changes that some of the results in tips have seen and others have not.
+func (d *decision) addWrites(join *tree.Join, tips graph.Basis) {
+	seenBy := map[int64][]int{}
+	for side, tip := range tips {
+		for id := range d.lineage(tip, map[int64]bool{}) {
+			seenBy[id] = append(seenBy[id], side)
 		}
-		for i, need := range l.step.Needs {
-			if !blind(need) {
-				join.Sides[i].Saw = append(join.Sides[i].Saw, len(join.Writes))
-			}
+	}
+	add := func(name string, from, to content.Ref, sides []int) {
+		if from == to || len(sides) == len(tips) {
+			return
 		}
-		join.Writes = append(join.Writes, tree.Write{Name: writer.Name, From: result.Input, To: result.Files})
+		for _, side := range sides {
+			join.Sides[side].Saw = append(join.Sides[side].Saw, len(join.Writes))
+		}
+		join.Writes = append(join.Writes, tree.Write{Name: name, From: from, To: to})
+	}
+	for _, id := range slices.Sorted(maps.Keys(seenBy)) {
+		result, sides := d.state.Results[id], seenBy[id]
+		step := result.Visit.Step
+		// A fixer may hold the files of a step on another branch that has run again since. The
+		// newer result then counts as a change to the older.
+		if newer := d.state.Result(step); newer != nil && newer != result && len(seenBy[newer.ID]) > 0 && !d.lineage(newer.ID, map[int64]bool{})[id] {
+			add(step, result.Files, newer.Files, seenBy[newer.ID])
+			sides = slices.Compact(slices.Sorted(slices.Values(slices.Concat(sides, seenBy[newer.ID]))))
+		}
+		add(step, result.Input, result.Files, sides)
 	}
 }
 
@@ -78,7 +106,7 @@ func (d *decision) merge(l *layout, what string, join tree.Join) (content.Ref, e
 		return join.Sides[0].Tree, nil
 	}
 	join.Prefer = d.state.Step(l.step.Name).Prefer
-	name := fmt.Sprint(what, " of ", l.step.Name, l.basis, join.Prefer)
+	name := fmt.Sprint(what, " of ", l.step.Name, l.basis, l.parents, join.Prefer)
 	merged, err := lookUp(d.facts.Merges, &d.Wants.Merges, name, join)
 	switch {
 	case err != nil:

@@ -19,8 +19,10 @@ type layout struct {
 	skip   bool
 	units  []*unit
 	byItem map[string]*unit
-	// input is the files that the step starts from, once they have been merged.
-	input *content.Ref
+	// input is the files that the step starts from, once they have been merged, and parents the
+	// results that left them: its basis, except in a fix round.
+	input   *content.Ref
+	parents graph.Basis
 }
 
 // unit is one visit of a layout: the step itself, or one of its items.
@@ -71,7 +73,7 @@ func (d *decision) layout(g *graph.Graph, step *graph.Step) (*layout, error) {
 }
 
 func (d *decision) condition(l *layout) (bool, error) {
-	if l.step.When == nil {
+	if l.step.When == nil || (l.step.Check != nil && d.hasJudged(l.step.Name)) {
 		return true, nil
 	}
 	result, err := d.evaluate(l.graph, "when", l.step.When, evaluated{})

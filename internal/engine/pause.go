@@ -35,14 +35,22 @@ func damaged(err error) *hold {
 func (d *decision) pauseStep(step, visit string, held *hold) {
 	d.pause(record.Paused{
 		Reason: held.reason, Step: step, Until: held.until, Options: held.options,
-		Message: sentence("Step "+visit+" "+held.cause) + held.details + quoteTail(held.logTail),
+		Message: sentence(subject(visit)+" "+held.cause) + held.details + quoteTail(held.logTail),
 	})
+}
+
+// subject begins a sentence about a visit, or about the end of the run, which has no name.
+func subject(visit string) string {
+	if visit == "" {
+		return "The check of the final files"
+	}
+	return "Step " + visit
 }
 
 // stumble deals with an error in working a step out: it pauses the step, or waits for facts.
 func (d *decision) stumble(id record.VisitID, err error) {
 	if held, ok := errors.AsType[*hold](err); !ok {
-		d.waitFor(v1alpha1.ReasonWaitingForStore, "Step %s waits for stored data", id)
+		d.waitFor(v1alpha1.ReasonWaitingForStore, "%s waits for stored data", subject(id.String()))
 	} else if d.state.StepPause(id.Step) == nil {
 		d.pauseStep(id.Step, id.String(), held)
 	}

@@ -32,6 +32,8 @@ type plan struct {
 	// steps holds the desired graph's, then those that have work and are no longer in it.
 	steps  []*stepPlan
 	byName map[string]*stepPlan
+	// overrides tells how it would get past checks that refuse.
+	overrides []string
 	// requires is the option that a resume needs to carry the plan out, if any.
 	requires string
 }
@@ -49,7 +51,9 @@ type stepPlan struct {
 	discard    []string
 	loses      bool
 	// asked says that the resume itself called for that.
-	asked       bool
+	asked bool
+	// dismiss says that the step will no longer judge what it has found.
+	dismiss     bool
 	reusedItems int32
 }
 
@@ -78,11 +82,16 @@ func (d *decision) plan(request redo) (*plan, error) {
 		p.steps, p.byName[step.Name] = append(p.steps, planned), planned
 	}
 	d.planRemovals(p)
+	if err := d.planOverrides(p, request); err != nil {
+		return nil, err
+	}
 	reopens := d.state.Outcome != nil && slices.ContainsFunc(p.steps, func(s *stepPlan) bool { return !s.stands && !s.asked })
 	switch {
-	case request.fresh:
-	case inputsChanged:
+	case inputsChanged && !request.fresh:
 		p.requires = optionFresh
+	case len(p.overrides) > 0:
+		p.requires = optionAdopt
+	case request.fresh:
 	case reopens || slices.ContainsFunc(p.steps, func(s *stepPlan) bool { return s.loses && !s.asked }):
 		p.requires = optionAdopt
 	}
@@ -116,7 +125,7 @@ func (d *decision) planRemovals(p *plan) {
 func (d *decision) discardStep(planned *stepPlan, cause string) {
 	history := d.state.Step(planned.name)
 	planned.cause = cause
-	planned.discardAll = d.state.StepPause(planned.name) != nil || len(history.Prefer) > 0
+	planned.discardAll = d.state.StepPause(planned.name) != nil || len(history.Prefer) > 0 || history.Fix != nil
 	for _, visit := range history.Visits {
 		planned.discardAll = planned.discardAll || visit.Progress != record.Progress{}
 		planned.loses = planned.loses || isWork(visit)

@@ -20,7 +20,7 @@ func (d *decision) answerPause(entry v1alpha1.Resume, pause *record.Pause, resum
 	planned := resumed.plan.byName[pause.Step]
 	discarded := planned != nil && planned.discardAll
 	for _, option := range optionsOf(entry) {
-		if !applies(option, pause, discarded) {
+		if !d.applies(option, pause, discarded) {
 			if discarded {
 				return inapplicable("The option %s does not apply, because step %s starts over: %s", option, pause.Step, planned.cause)
 			}
@@ -32,32 +32,41 @@ func (d *decision) answerPause(entry v1alpha1.Resume, pause *record.Pause, resum
 	case pause.Reason == v1alpha1.ReasonSuspended && d.suspended(pause.Step) && !redoes:
 		return inapplicable("A suspension ends when it is taken out of spec.suspend or spec.stop")
 	case pause.Step == "":
-		return d.answerRunPause(pause, resumed)
+		return d.answerRunPause(entry, pause, resumed)
 	case discarded:
 		return nil
 	}
 	release := &record.Released{Step: pause.Step, Visits: d.heldVisits(pause.Step, pause.Reason), Renew: true, KeepFiles: entry.KeepFiles}
-	resumed.releases = append(resumed.releases, release)
-	return d.answerStepPause(entry, pause, release)
+	resumed.changes = append(resumed.changes, release)
+	return d.answerStepPause(entry, pause, release, resumed)
 }
 
 // applies reports whether an option has a meaning for a pause.
-func applies(option string, pause *record.Pause, discarded bool) bool {
+func (d *decision) applies(option string, pause *record.Pause, discarded bool) bool {
+	step := d.desired.Step(pause.Step)
+	if discarded {
+		step = nil
+	}
 	switch option {
 	case "choice", "answer":
-		return pause.Reason == v1alpha1.ReasonDecisionRequired && !discarded
+		return step != nil && step.Ask != nil && pause.Reason == v1alpha1.ReasonDecisionRequired
+	case "defer":
+		return step != nil && step.Check != nil
 	case "prefer":
 		return pause.Reason == v1alpha1.ReasonWorkspaceConflict && !discarded
 	case "keepFiles", "import":
-		return pause.Step != "" && !discarded && !slices.Contains([]v1alpha1.Reason{
-			v1alpha1.ReasonDecisionRequired, v1alpha1.ReasonWorkspaceConflict, v1alpha1.ReasonInvalidSpec,
-		}, pause.Reason)
+		return step != nil && step.Ask == nil && step.Check == nil &&
+			pause.Reason != v1alpha1.ReasonWorkspaceConflict && pause.Reason != v1alpha1.ReasonInvalidSpec
 	default:
 		return true
 	}
 }
 
-func (d *decision) answerRunPause(pause *record.Pause, resumed *resumption) *refusal {
+func (d *decision) answerRunPause(entry v1alpha1.Resume, pause *record.Pause, resumed *resumption) *refusal {
+	if pause.Reason == v1alpha1.ReasonWorkspaceConflict && !entry.Fresh && entry.From == "" {
+		resumed.changes = append(resumed.changes, &record.Released{Prefer: entry.Prefer})
+		return d.checkPreference(entry, pause)
+	}
 	if spent := d.exhausted(d.desired); pause.Reason == v1alpha1.ReasonBudget && len(spent) > 0 {
 		return inapplicable("The budget is still used up: %s. Raise spec.budget first", d.tellMeters(d.desired, spent))
 	}
@@ -65,7 +74,7 @@ func (d *decision) answerRunPause(pause *record.Pause, resumed *resumption) *ref
 		// This one pause stands for all that the earlier run had open.
 		for _, step := range d.desired.Steps {
 			if held := d.heldVisits(step.Name, pause.Reason); len(held) > 0 && !resumed.plan.byName[step.Name].discardAll {
-				resumed.releases = append(resumed.releases, &record.Released{Step: step.Name, Visits: held, Renew: true})
+				resumed.changes = append(resumed.changes, &record.Released{Step: step.Name, Visits: held, Renew: true})
 			}
 		}
 	}
@@ -78,11 +87,11 @@ func (d *decision) heldVisits(step string, reason v1alpha1.Reason) []record.Visi
 		if reason == v1alpha1.ReasonBudget {
 			return visit.Unanswered() && visit.Last.End.Reason == reason
 		}
-		return visit.ID.Role != record.RoleConfirm && (visit.Unanswered() || (visit.Doubt != nil && !isWork(visit)))
+		return visit.ID.Role != record.RoleConfirm && (visit.Unanswered() || ((visit.Doubt != nil || visit.Review.Mending) && !isWork(visit)))
 	})
 }
 
-func (d *decision) answerStepPause(entry v1alpha1.Resume, pause *record.Pause, release *record.Released) (refused *refusal) {
+func (d *decision) answerStepPause(entry v1alpha1.Resume, pause *record.Pause, release *record.Released, resumed *resumption) *refusal {
 	step := d.desired.Step(pause.Step)
 	hasFiles := slices.ContainsFunc(release.Visits, func(id record.VisitID) bool { return d.state.Visit(id).Saved != nil })
 	switch {
@@ -90,16 +99,13 @@ func (d *decision) answerStepPause(entry v1alpha1.Resume, pause *record.Pause, r
 		return inapplicable("Step %s has saved no files to keep", step.Name)
 	case entry.Import != nil:
 		return d.answerByImport(entry.Import, step, release)
-	case pause.Reason == v1alpha1.ReasonDecisionRequired:
-		release.Visits = []record.VisitID{{Step: step.Name}}
-		release.Supplied, refused = answer(entry, pause)
-		return refused
+	case len(entry.Defer) > 0:
+		return d.answerByDeferral(entry.Defer, step, release)
+	case pause.Reason == v1alpha1.ReasonDecisionRequired && step.Ask != nil:
+		return d.answer(entry, step, release, resumed)
 	case pause.Reason == v1alpha1.ReasonWorkspaceConflict:
 		release.Prefer = entry.Prefer
-		mayBeMended := entry.Prefer == "" && d.desired != d.accepted
-		if !slices.Contains(pause.Options, entry.Prefer) && !mayBeMended {
-			return inapplicable("A conflict needs prefer, one of %s%s; or an edit that orders the steps", list(pause.Options), notThis(entry.Prefer))
-		}
+		return d.checkPreference(entry, pause)
 	case pause.Reason == v1alpha1.ReasonUnconfirmed:
 		if step.Confirm == "" && !slices.Contains(entry.Repeat, step.Name) && !slices.Contains(d.changed(step.Name), graph.FieldWhen) {
 			return &refusal{v1alpha1.ReasonUnconfirmed, "Step " + step.Name +
@@ -109,11 +115,16 @@ func (d *decision) answerStepPause(entry v1alpha1.Resume, pause *record.Pause, r
 	return nil
 }
 
+func (d *decision) checkPreference(entry v1alpha1.Resume, pause *record.Pause) *refusal {
+	if mayBeMended := entry.Prefer == "" && d.desired != d.accepted; mayBeMended || slices.Contains(pause.Options, entry.Prefer) {
+		return nil
+	}
+	return inapplicable("A conflict needs prefer, one of %s%s; or an edit that orders the steps", list(pause.Options), notThis(entry.Prefer))
+}
+
 func (d *decision) answerByImport(imported *v1alpha1.Import, step *graph.Step, release *record.Released) *refusal {
 	release.Visits = slices.DeleteFunc(release.Visits, func(id record.VisitID) bool { return id.Role != record.RoleStep })
 	switch whole := (record.VisitID{Step: step.Name}); {
-	case step.Ask != nil:
-		return inapplicable("An answer cannot be imported")
 	case step.ForEach == nil && isWork(d.state.Visit(whole)):
 		return inapplicable("Step %s has not stopped yet", step.Name)
 	case step.ForEach == nil:

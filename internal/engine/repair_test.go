@@ -9,40 +9,44 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"pgregory.net/rapid"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/content"
+	"github.com/reprise-dev/reprise/internal/protocol"
 	"github.com/reprise-dev/reprise/internal/record"
 )
 
 // TestRepair takes random graphs through random failures and edits. At each resume the preview must
-// be what then happens, and only an edit's descendants may run again. In the end the files and
-// outputs must be those of a fresh run of the final spec. A failure prints its seed.
+// be what then happens, and only an edit's descendants may run again, or what a check sends back. In
+// the end the files and outputs must be those of a fresh run of the final spec, and every check must
+// have passed on them. A failure prints its seed.
 func TestRepair(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		r := &repair{world: newWorld(t), rapid: t}
-		for range rapid.IntRange(2, 7).Draw(t, "steps") {
-			r.addStep(len(r.steps))
-		}
-		r.apply()
-		r.play(true)
-		for range rapid.IntRange(1, 4).Draw(t, "rounds") {
-			r.round()
-		}
-		for r.object.Status.Phase != v1alpha1.PhaseSucceeded {
-			r.resume("")
-			r.play(false)
-		}
+	t.Run("without checks", rapid.MakeCheck(func(t *rapid.T) { checkRepair(t, false) }))
+	t.Run("with checks", rapid.MakeCheck(func(t *rapid.T) { checkRepair(t, true) }))
+}
 
-		fresh := &repair{world: newWorld(t), rapid: t, steps: r.steps}
-		fresh.apply()
-		fresh.play(false)
-		if diff := cmp.Diff(fresh.outcome(), r.outcome()); diff != "" {
-			t.Fatalf("the repaired run differs from a fresh one (-fresh +repaired):\n%s\n%s", diff, strings.Join(r.told, "\n"))
-		}
-	})
+func checkRepair(t *rapid.T, checks bool) {
+	r := &repair{world: newWorld(t), rapid: t, checks: checks, passedOn: map[record.VisitID][]map[string]string{}}
+	for range rapid.IntRange(2, 7).Draw(t, "steps") {
+		r.addStep(len(r.steps))
+	}
+	r.apply()
+	r.play(true)
+	for range rapid.IntRange(1, 4).Draw(t, "rounds") {
+		r.round()
+	}
+	r.seeThrough()
+
+	fresh := &repair{world: newWorld(t), rapid: t, checks: checks, steps: r.steps, passedOn: map[record.VisitID][]map[string]string{}}
+	fresh.apply()
+	fresh.seeThrough()
+	if diff := cmp.Diff(fresh.outcome(), r.outcome()); diff != "" {
+		t.Fatalf("the repaired run differs from a fresh one (-fresh +repaired):\n%s\n%s", diff, strings.Join(r.told, "\n"))
+	}
+	r.checkEvidence()
 }
 
 // modelStep is a step that is simple enough to reason about without the engine.
@@ -56,6 +60,8 @@ type modelStep struct {
 	items   []string
 	skipped bool
 	timeout int
+	// demands makes it a check. It refuses until the files hold that many marks of a fixer's work.
+	demands int
 }
 
 type repair struct {
@@ -63,6 +69,10 @@ type repair struct {
 	rapid *rapid.T
 	steps []modelStep
 	named int
+	// checks says that steps may be checks.
+	checks bool
+	// passedOn holds the files of each pass of each check.
+	passedOn map[record.VisitID][]map[string]string
 }
 
 func (r *repair) addStep(at int) {
@@ -73,6 +83,9 @@ func (r *repair) addStep(at int) {
 	}
 	if rapid.IntRange(0, 3).Draw(r.rapid, "fans out") == 3 {
 		step.items = []string{"x", "y"}
+	}
+	if r.checks && rapid.Bool().Draw(r.rapid, "checks") {
+		step.demands = rapid.IntRange(1, 2).Draw(r.rapid, "demands")
 	}
 	r.steps = slices.Insert(r.steps, at, step)
 }
@@ -120,6 +133,9 @@ func (r *repair) apply(resumes ...v1alpha1.Resume) {
 		if model.skipped {
 			step.When = &apiextensionsv1.JSON{Raw: []byte("false")}
 		}
+		if fixers := r.fixers(model.name); model.demands > 0 {
+			step.Check = &v1alpha1.Check{Fix: fixers[max(0, len(fixers)-1):]}
+		}
 		spec.Steps = append(spec.Steps, step)
 	}
 	r.setSpec(must(json.Marshal(spec)))
@@ -135,24 +151,108 @@ func (r *repair) play(mayFail bool) {
 	r.checkSettled()
 }
 
+// seeThrough resumes and plays, without failures, until the run succeeds.
+func (r *repair) seeThrough() {
+	for range 50 {
+		if r.play(false); r.object.Status.Phase == v1alpha1.PhaseSucceeded {
+			return
+		}
+		r.resume("")
+	}
+	r.t.Fatalf("the run does not end:\n%s", strings.Join(r.told, "\n"))
+}
+
+func (r *repair) step(name string) modelStep {
+	if i := slices.IndexFunc(r.steps, func(step modelStep) bool { return step.name == name }); i >= 0 {
+		return r.steps[i]
+	}
+	return modelStep{}
+}
+
+// fixers returns the ancestors that could mend what a check finds.
+func (r *repair) fixers(check string) []string {
+	return slices.DeleteFunc(ancestors(r.steps)[check], func(name string) bool { return r.step(name).demands > 0 || r.step(name).skipped })
+}
+
+// own returns those of the files that a step or its ancestors write. A fixer starts from the files
+// that its check saw, so with checks there are others, which depend on the run's history.
+func (r *repair) own(name string, files map[string]string, itself bool) map[string]string {
+	if !r.checks {
+		return files
+	}
+	writers, own := ancestors(r.steps)[name], map[string]string{}
+	if itself {
+		writers = append(writers, name)
+	}
+	for _, writer := range writers {
+		items := r.step(writer).items
+		if items == nil {
+			items = []string{""}
+		}
+		for _, item := range items {
+			if path := "of " + (record.VisitID{Step: writer, Item: item}).String(); !r.step(writer).skipped && r.step(writer).demands == 0 {
+				own[path] = files[path]
+			}
+		}
+	}
+	return own
+}
+
 // endOne has a step write a digest of all that it can see, so that any difference in what it is
 // given shows in the end.
 func (r *repair) endOne(mayFail bool) {
 	working := r.working()
 	p := working[rapid.IntRange(0, len(working)-1).Draw(r.rapid, "next")]
 	visit, files := r.visitOf(p), r.files(p.working.Files)
-	seen := string(content.Sum(fmt.Append(nil, p.working.Script, p.working.Inputs, visit, files))[:8])
+	seen := string(content.Sum(fmt.Append(nil, p.working.Script, p.working.Inputs, visit, r.own(visit.Step, files, false)))[:8])
 	does := doings{Outputs: map[string]string{"seen": seen}, Files: map[string]string{"of " + visit.String(): seen}}
 	// Removing an ancestor's file is a write that unrelated steps agree on.
-	if names := slices.Sorted(maps.Keys(files)); len(names) > 1 && seen[0] < '6' {
+	if names := slices.Sorted(maps.Keys(files)); len(names) > 1 && seen[0] < '6' && !r.checks {
 		does.Files[names[0]] = "-"
 	}
-	if mayFail && rapid.IntRange(0, 3).Draw(r.rapid, "fails") == 0 {
-		does.Exit, does.Files["debris"] = 1, seen
+	for _, finding := range p.working.Context.Findings {
+		does.Files[finding.ID] = "mark"
+	}
+	switch {
+	case mayFail && rapid.IntRange(0, 3).Draw(r.rapid, "fails") == 0:
+		does.Exit, does.Files["debris"] = 139, seen
+	case p.working.Check != nil:
+		does.Findings = r.judge(visit, files)
 	}
 	does.Dirty = rapid.Bool().Draw(r.rapid, "dirty")
 	r.finish(p, does)
 	r.settle()
+}
+
+// judge returns the first mark that a check misses, so that each takes a round.
+func (r *repair) judge(visit record.VisitID, files map[string]string) []protocol.Finding {
+	for i := range r.step(visit.Step).demands {
+		mark := fmt.Sprint("mark-", visit.Step, "-", i)
+		if files[mark] == "" && len(r.fixers(visit.Step)) > 0 && visit.Role == record.RoleStep && r.accepted() {
+			return []protocol.Finding{{ID: mark, Message: "missing"}}
+		}
+	}
+	r.passedOn[visit.As(record.RoleStep)] = append(r.passedOn[visit.As(record.RoleStep)], files)
+	return nil
+}
+
+// checkEvidence checks that each check has passed on files that hold what every step last wrote.
+func (r *repair) checkEvidence() {
+	final := map[string]string{}
+	for _, step := range r.steps {
+		maps.Copy(final, r.own(step.name, r.files(r.run.State().Result(step.name).Files), true))
+	}
+	for visit := range r.results() {
+		step := r.step(visit.Step)
+		if step.demands == 0 || step.skipped || (step.items != nil && visit.Item == "") {
+			continue
+		}
+		if !slices.ContainsFunc(r.passedOn[visit], func(files map[string]string) bool {
+			return !slices.ContainsFunc(slices.Collect(maps.Keys(final)), func(path string) bool { return files[path] != final[path] })
+		}) {
+			r.t.Fatalf("%s never passed on the final files %v:\n%s", visit, final, strings.Join(r.told, "\n"))
+		}
+	}
 }
 
 // round edits the spec, resumes, and holds what then happens to the preview and to the model.
@@ -161,7 +261,7 @@ func (r *repair) round() {
 	for range rapid.IntRange(0, 2).Draw(r.rapid, "edits") {
 		r.edit()
 	}
-	r.delivered = nil
+	r.delivered, r.reworked = nil, nil
 	r.apply()
 	status := r.object.Status
 	if len(r.working()) > 0 || status.Plan == nil {
@@ -173,7 +273,7 @@ func (r *repair) round() {
 	for len(r.object.Status.Pauses) > 0 {
 		r.resume("")
 	}
-	r.play(false)
+	r.seeThrough()
 	r.checkKept(before, results)
 	r.checkPreview(status.Plan, previewed)
 
@@ -252,7 +352,7 @@ func (r *repair) results() map[record.VisitID]int64 {
 	results := map[record.VisitID]int64{}
 	for _, step := range r.run.State().Steps {
 		for _, visit := range step.Visits {
-			if visit.Result != nil {
+			if visit.Result != nil && visit.ID.Role == record.RoleStep {
 				results[visit.ID] = visit.Result.ID
 			}
 		}
@@ -276,7 +376,7 @@ func (r *repair) checkKept(before []modelStep, results map[record.VisitID]int64)
 		touched[step.name] = itself || (!slices.Equal(old.items, step.items) && !step.skipped)
 		for visit, id := range results {
 			untouched := !touched[step.name] || (!itself && slices.Contains(step.items, visit.Item))
-			if visit.Step == step.name && untouched && (now[visit] != id || slices.Contains(r.delivered, visit)) {
+			if visit.Step == step.name && !slices.Contains(r.reworked, step.name) && untouched && (now[visit] != id || slices.Contains(r.delivered, visit)) {
 				r.t.Fatalf("%s lost its result to an edit that does not touch it:\n%s", visit, strings.Join(r.told, "\n"))
 			}
 		}
@@ -284,8 +384,10 @@ func (r *repair) checkKept(before []modelStep, results map[record.VisitID]int64)
 }
 
 func (r *repair) checkPreview(plan *v1alpha1.Plan, results map[record.VisitID]int64) {
-	happened, now := &v1alpha1.Plan{}, r.results()
-	for _, name := range r.names() {
+	// No preview can know what a check will send back.
+	reworked := func(name string) bool { return slices.Contains(r.reworked, name) }
+	happened, now, names := &v1alpha1.Plan{}, r.results(), slices.DeleteFunc(r.names(), reworked)
+	for _, name := range names {
 		if whole := (record.VisitID{Step: name}); now[whole] == results[whole] {
 			happened.Reuse = append(happened.Reuse, name)
 			continue
@@ -300,17 +402,17 @@ func (r *repair) checkPreview(plan *v1alpha1.Plan, results map[record.VisitID]in
 		}
 		happened.Run = append(happened.Run, step)
 	}
-	previewed := &v1alpha1.Plan{Reuse: plan.Reuse}
-	for _, name := range r.names() {
+	previewed := &v1alpha1.Plan{Reuse: slices.DeleteFunc(slices.Clone(plan.Reuse), reworked)}
+	for _, name := range names {
 		if i := slices.IndexFunc(plan.Run, func(step v1alpha1.PlannedStep) bool { return step.Step == name }); i >= 0 {
 			previewed.Run = append(previewed.Run, v1alpha1.PlannedStep{Step: name, Again: plan.Run[i].Again, ReusedItems: plan.Run[i].ReusedItems})
 		}
 	}
-	if diff := cmp.Diff(previewed, happened); diff != "" {
+	if diff := cmp.Diff(previewed, happened, cmpopts.EquateEmpty()); diff != "" {
 		r.t.Fatalf("(-previewed +happened):\n%s\n%s", diff, strings.Join(r.told, "\n"))
 	}
 	for _, visit := range r.delivered {
-		if slices.Contains(plan.Reuse, visit.Step) {
+		if slices.Contains(previewed.Reuse, visit.Step) && visit.Role == record.RoleStep {
 			r.t.Fatalf("%s ran, though the preview reused it", visit)
 		}
 	}
@@ -324,7 +426,8 @@ func (r *repair) outcome() map[string]string {
 	outcome := map[string]string{}
 	for visit := range r.results() {
 		result := r.run.State().Visit(visit).Result
-		outcome[visit.String()] = fmt.Sprint(result.Origin, r.files(result.Files), result.Outputs, result.Items)
+		files := r.own(visit.Step, r.files(result.Files), visit.Item == "")
+		outcome[visit.String()] = fmt.Sprint(result.Origin, files, result.Outputs, result.Items)
 	}
 	return outcome
 }

@@ -24,8 +24,9 @@ func inapplicable(format string, args ...any) *refusal {
 
 // resumption is what an acceptable entry does. One that abandons the run has no plan.
 type resumption struct {
-	plan     *plan
-	releases []*record.Released
+	plan *plan
+	// changes holds what it does about its own pause.
+	changes []record.Change
 }
 
 func (r *resumption) summary() string {
@@ -76,8 +77,8 @@ func (d *decision) accept(entry v1alpha1.Resume, pause *record.Pause, resumed *r
 		return
 	}
 	d.carryOut(resumed.plan)
-	for _, release := range resumed.releases {
-		d.emit(release)
+	for _, change := range resumed.changes {
+		d.emit(change)
 	}
 	for _, step := range entry.Repeat {
 		doubted := d.visitsOf(step, func(visit *record.Visit) bool { return visit.Doubt != nil && !isWork(visit) })
@@ -131,7 +132,7 @@ func optionsOf(entry v1alpha1.Resume) []string {
 	options := map[string]bool{
 		optionAdopt: entry.Adopt, optionFresh: entry.Fresh, "from": entry.From != "", "repeat": len(entry.Repeat) > 0,
 		"abandon": entry.Abandon, "keepFiles": entry.KeepFiles, "prefer": entry.Prefer != "", "choice": entry.Choice != "",
-		"answer": entry.Answer != "", "import": entry.Import != nil,
+		"answer": entry.Answer != "", "import": entry.Import != nil, "defer": len(entry.Defer) > 0,
 	}
 	maps.DeleteFunc(options, func(_ string, set bool) bool { return !set })
 	return slices.Sorted(maps.Keys(options))

@@ -55,6 +55,8 @@ func causeOf(visit *record.Visit) string {
 	switch ending.Reason {
 	case v1alpha1.ReasonStepFailed:
 		return fmt.Sprintf("failed after %s: %s", count(visit.Failures, "attempt"), message)
+	case v1alpha1.ReasonNoProgress:
+		return "makes no progress, failing in the same way twice: " + message
 	case v1alpha1.ReasonInterrupted:
 		cause = "was interrupted: " + message
 	case v1alpha1.ReasonBudget:

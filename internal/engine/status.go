@@ -20,6 +20,8 @@ const (
 	maxVerdicts = 10
 	maxNotes    = 10
 	maxSteps    = 200
+	maxFindings = 20
+	maxGaps     = 20
 )
 
 // status returns the view of the run, less the head of its journal, which is not yet written.
@@ -41,6 +43,7 @@ func (d *decision) status() v1alpha1.WorkflowRunStatus {
 	for _, note := range last(d.state.Notes, maxNotes) {
 		status.Notes = append(status.Notes, v1alpha1.Note{Step: note.Step, By: note.By, Text: clip(printable(note.Text), maxCause)})
 	}
+	status.Findings, status.Gaps = d.findingStatus(), d.gaps()
 	d.addSteps(&status)
 	setOutlook(&status, d.outlook(&status), d.object, d.facts.Now)
 	if status.Phase.Finished() {
@@ -124,7 +127,7 @@ func (d *decision) stepStatus(step *graph.Step, running bool) v1alpha1.StepStatu
 	history := d.state.Step(step.Name)
 	status := v1alpha1.StepStatus{
 		Name: step.Name, Phase: v1alpha1.StepPending, Items: d.counts[step.Name],
-		Attempts: count32(len(history.Attempts)), Interruptions: count32(history.Interruptions),
+		Attempts: count32(len(history.Attempts)), Interruptions: count32(history.Interruptions), Rounds: count32(history.Rounds),
 	}
 	if len(history.Attempts) > 0 {
 		status.Pod = history.Attempts[len(history.Attempts)-1].Runner.Pod

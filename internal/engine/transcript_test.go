@@ -151,6 +151,8 @@ type doings struct {
 	Stored, Secret map[string]string
 	Pause          *protocol.PauseRequest
 	Dirty          bool
+	Findings       []protocol.Finding
+	Untouched      []string
 
 	Usage     map[string]float64
 	Notes     []string
@@ -193,7 +195,7 @@ func (s *transcript) speak(step *datadriven.TestData, p *pod) {
 func (w *world) finish(p *pod, does doings) {
 	report := protocol.Report{
 		Outcome: cmp.Or(does.Outcome, protocol.Succeeded), ExitCode: does.Exit, Message: does.Message, LogTail: does.Log,
-		Verdict: does.Verdict, Pause: does.Pause, Outputs: map[string]content.Value{},
+		Verdict: does.Verdict, Pause: does.Pause, Findings: does.Findings, Untouched: does.Untouched, Outputs: map[string]content.Value{},
 		Duration: w.now.Sub(w.run.State().Attempts[p.working.Attempt].StartedAt),
 	}
 	if does.Exit != 0 && does.Outcome == "" {
@@ -324,6 +326,12 @@ func (w *world) describe(assignment *protocol.Assignment) string {
 	}
 	if notes := assignment.Context.Notes; len(notes) > 0 {
 		parts = append(parts, "notes="+string(must(json.Marshal(notes))))
+	}
+	for _, finding := range assignment.Context.Findings {
+		parts = append(parts, fmt.Sprintf("finding=%s:%q", finding.ID, finding.Message))
+	}
+	if assignment.Context.Round > 0 {
+		parts = append(parts, fmt.Sprint("round=", assignment.Context.Round, " baseline=", strings.TrimPrefix(fmt.Sprint(w.files(assignment.Baseline)), "map")))
 	}
 	if attempt := w.run.State().Attempts[assignment.Attempt]; attempt.Effect || assignment.Verdict {
 		parts = append(parts, "key="+assignment.IdempotencyKey)

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"errors"
+	"strings"
 
 	"github.com/reprise-dev/reprise/internal/content"
 	"github.com/reprise-dev/reprise/internal/tree"
@@ -12,20 +13,24 @@ var errWanted = errors.New("waiting for facts")
 
 // Wants asks for facts that take I/O to learn. Each map's keys are those of its answers.
 type Wants struct {
-	Blobs      map[content.Ref]bool
-	Merges     map[string]tree.Join
-	ConfigMaps map[string]bool
+	Blobs       map[content.Ref]bool
+	Merges      map[string]tree.Join
+	Comparisons map[Comparison]bool
+	ConfigMaps  map[string]bool
 	// Marks asks to store each value unless its mark exists. The decision's events come first.
 	Marks map[string]string
 }
 
 // Any reports whether anything is wanted.
-func (w *Wants) Any() bool { return len(w.Blobs)+len(w.Merges)+len(w.ConfigMaps)+len(w.Marks) > 0 }
+func (w *Wants) Any() bool {
+	return len(w.Blobs)+len(w.Merges)+len(w.Comparisons)+len(w.ConfigMaps)+len(w.Marks) > 0
+}
 
 // Answers holds what Wants asked for.
 type Answers struct {
-	Blobs  map[content.Ref]Stored[[]byte]
-	Merges map[string]Stored[tree.Merged]
+	Blobs       map[content.Ref]Stored[[]byte]
+	Merges      map[string]Stored[tree.Merged]
+	Comparisons map[Comparison]Stored[Difference]
 	// ConfigMaps holds a digest of each key's value. A ConfigMap that does not exist has no keys.
 	ConfigMaps map[string]map[string]content.Digest
 	// Marks holds each mark's stored value.
@@ -36,7 +41,31 @@ type Answers struct {
 func NewAnswers() Answers {
 	return Answers{
 		Blobs: map[content.Ref]Stored[[]byte]{}, Merges: map[string]Stored[tree.Merged]{},
-		ConfigMaps: map[string]map[string]content.Digest{}, Marks: map[string]string{},
+		Comparisons: map[Comparison]Stored[Difference]{}, ConfigMaps: map[string]map[string]content.Digest{}, Marks: map[string]string{},
+	}
+}
+
+// Comparison asks which paths in a check's scope differ between two trees.
+type Comparison struct {
+	From, To content.Ref
+	// scope holds the patterns, each after a NUL, so that a Comparison can be a key.
+	scope string
+}
+
+// Patterns returns the scope as evidence.Changes takes it.
+func (c Comparison) Patterns() []string { return strings.Split(c.scope, "\x00")[1:] }
+
+// Difference is the answer to a Comparison.
+type Difference struct {
+	// Paths holds the first few of Count.
+	Paths []string
+	Count int
+}
+
+// Add counts a path.
+func (d *Difference) Add(path string) {
+	if d.Count++; len(d.Paths) < maxNames {
+		d.Paths = append(d.Paths, clip(printable(path), maxCause/4))
 	}
 }
 

@@ -14,9 +14,9 @@ import (
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/content"
 	"github.com/reprise-dev/reprise/internal/engine"
+	"github.com/reprise-dev/reprise/internal/inquiry"
 	"github.com/reprise-dev/reprise/internal/protocol"
 	"github.com/reprise-dev/reprise/internal/record"
-	"github.com/reprise-dev/reprise/internal/tree"
 )
 
 // failer is what the world needs of *testing.T and *rapid.T.
@@ -57,6 +57,8 @@ type world struct {
 	told []string
 	// delivered lists each visit that a runner was given.
 	delivered []record.VisitID
+	// reworked lists each step that a fix round invalidated.
+	reworked []string
 }
 
 // pod is a pod and its runner.
@@ -130,18 +132,12 @@ func (w *world) answer(wants *engine.Wants, facts *engine.Facts, marks map[strin
 	for name := range wants.ConfigMaps {
 		facts.ConfigMaps[name] = w.configMaps[name]
 	}
-	if w.storeFault != "" && len(wants.Blobs)+len(wants.Merges)+len(wants.Marks) > 0 {
+	if w.storeFault != "" && len(wants.Blobs)+len(wants.Merges)+len(wants.Comparisons)+len(wants.Marks) > 0 {
 		facts.Exhausted, facts.StoreFault = true, w.storeFault
 		return
 	}
-	for ref := range wants.Blobs {
-		data, err := content.Read(context.Background(), w.store, ref)
-		facts.Blobs[ref] = engine.Stored[[]byte]{Value: data, Damage: err}
-	}
-	for name, join := range wants.Merges {
-		merged, err := tree.Merge(context.Background(), w.store, join)
-		facts.Merges[name] = engine.Stored[tree.Merged]{Value: merged, Damage: err}
-	}
+	stored := engine.Wants{Blobs: wants.Blobs, Merges: wants.Merges, Comparisons: wants.Comparisons}
+	must(0, inquiry.Sources{Blobs: w.store}.Answer(context.Background(), &stored, &facts.Answers))
 	for name, value := range wants.Marks {
 		if _, exists := marks[name]; !exists {
 			marks[name] = value
@@ -160,6 +156,9 @@ func (w *world) settle() {
 		for _, event := range decision.Events {
 			if phrase := w.run.State().Describe(event); phrase != "" && event.Started == nil {
 				w.tell("%s", phrase)
+			}
+			if event.Invalidated != nil && event.Invalidated.Fix {
+				w.reworked = append(w.reworked, event.Invalidated.Step)
 			}
 		}
 		w.object.Status, w.wakeAt = decision.Status, decision.WakeAt

@@ -80,6 +80,7 @@ func Compile(workflow *v1alpha1.Workflow) (*Graph, Problems) {
 	if c.link(steps) {
 		for _, step := range steps {
 			c.compileExpressions(step)
+			c.checkFixers(step)
 			step.parts = partsOf(step)
 		}
 	}
@@ -134,7 +135,7 @@ func (c *compiler) compileWorkspace() {
 	if workspace == nil {
 		return
 	}
-	c.graph.Exclude = workspace.Exclude
+	c.graph.Exclude = patterns(c.root.child("workspace", "exclude"), workspace.Exclude)
 	if workspace.SizeLimit != nil {
 		if c.graph.SizeLimit = workspace.SizeLimit.Value(); workspace.SizeLimit.CmpInt64(1) < 0 {
 			c.root.child("workspace", "sizeLimit").report("%s is less than a byte; write a size such as 500Mi", workspace.SizeLimit)
@@ -162,7 +163,8 @@ func (c *compiler) compileStep(index int) *Step {
 	if (spec.Run == "") == (len(spec.Command) == 0) {
 		at.report("a step needs exactly one of run, command and ask")
 	}
-	step.Settings = c.compileSettings(at, &spec.Settings)
+	step.Settings = c.compileSettings(at, &spec.Settings, spec.Check != nil)
+	step.Check, step.MustChange = compileCheck(at, spec), patterns(at.child("mustChange"), spec.MustChange)
 	for i, output := range spec.Outputs {
 		c.names[output.Name] = true
 		if len(output.Choices) > 0 && (output.Type == protocol.TypeJSON || output.Type == protocol.TypeBoolean) {
@@ -177,7 +179,7 @@ func (c *compiler) compileStep(index int) *Step {
 
 func compileAsk(at place, spec *v1alpha1.Step, step *Step) {
 	step.Ask = &Ask{
-		Question: spec.Ask.Question, Choices: spec.Ask.Choices,
+		Question: spec.Ask.Question, Choices: spec.Ask.Choices, Fix: spec.Ask.Fix,
 		Timeout: duration(at.child("ask", "timeout"), spec.Ask.Timeout),
 	}
 	step.Settings = &Settings{}
@@ -186,8 +188,8 @@ func compileAsk(at place, spec *v1alpha1.Step, step *Step) {
 		at.child("timeout").report("a question's time limit is ask.timeout")
 	}
 	runs := spec.Run != "" || spec.Command != nil || spec.ForEach != nil || spec.Outputs != nil || spec.Effect
-	if runs {
-		at.child("ask").report("an ask runs nothing, so it cannot have run, command, forEach, outputs or effect")
+	if runs || spec.Check != nil || spec.MustChange != nil {
+		at.child("ask").report("an ask runs nothing, so it cannot have run, command, forEach, outputs, effect, check or mustChange")
 	}
 }
 

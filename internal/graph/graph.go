@@ -23,6 +23,10 @@ type Graph struct {
 	Digest content.Digest
 	// Steps is in the order of the spec, except that a step comes after those it needs.
 	Steps []*Step
+	// Judges holds those of them that can have findings: checks, and asks that can send work back.
+	Judges []*Step
+	// End stands for the end of the run, and needs every step. It has no name and runs nothing.
+	End *Step
 
 	Inputs       map[string]any
 	InputsDigest content.Digest
@@ -67,6 +71,8 @@ type Step struct {
 	AllowFailure bool
 	Effect       bool
 	Confirm      string
+	Check        *Check
+	MustChange   []string
 	*Settings
 
 	ancestors big.Int
@@ -103,7 +109,16 @@ const (
 type Ask struct {
 	Question string
 	Choices  []string
-	Timeout  time.Duration
+	// Fix holds the step that each choice sends the work back to, if it does.
+	Fix     map[string]string
+	Timeout time.Duration
+}
+
+// Check is what makes a step a check.
+type Check struct {
+	protocol.Check
+	Fix    []string
+	Rounds int
 }
 
 // ForEach is a fan-out over the value of Items, or over Literal if that is nil.

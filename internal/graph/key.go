@@ -87,6 +87,7 @@ func (k keyWriter) sum() Key { return Key(fmt.Sprintf("%.16x", k.hash.Sum(nil)))
 const (
 	FieldNeeds = "needs"
 	FieldWhen  = "when"
+	FieldCheck = "check"
 )
 
 // Changes names the fields in which s says something else than old did about what to do.
@@ -133,6 +134,10 @@ func partsOf(step *Step) []part {
 	if step.Ask != nil {
 		parts = appendPart(parts, "ask.question", step.Ask.Question)
 		return appendPart(parts, "ask.choices", step.Ask.Choices)
+	}
+	parts = appendPart(parts, "mustChange", step.MustChange)
+	if step.Check != nil {
+		parts = appendPart(parts, FieldCheck, []any{FieldCheck, step.Check.Check})
 	}
 	for _, output := range step.Outputs {
 		parts = appendPart(parts, "outputs."+output.Name, output)

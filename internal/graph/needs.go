@@ -33,7 +33,11 @@ func (c *compiler) link(steps []*Step) bool {
 			break
 		}
 	}
-	c.graph.Steps = order.steps
+	c.graph.Steps, c.graph.End = order.steps, &Step{Needs: slices.Clone(steps[barrier:]), Settings: &Settings{}}
+	reduce(c.graph.End)
+	c.graph.Judges = slices.DeleteFunc(slices.Clone(order.steps), func(step *Step) bool {
+		return step.Check == nil && (step.Ask == nil || len(step.Ask.Fix) == 0)
+	})
 	return len(*c.root.problems) == before
 }
 

@@ -23,8 +23,8 @@ const (
 	defaultInterruptions = 3
 )
 
-func (c *compiler) compileSettings(at place, own *v1alpha1.Settings) *Settings {
-	id := string(expr.Encode(own))
+func (c *compiler) compileSettings(at place, own *v1alpha1.Settings, check bool) *Settings {
+	id := string(expr.Encode([]any{own, check}))
 	if known := c.settings[id]; known != nil {
 		return known
 	}
@@ -34,7 +34,7 @@ func (c *compiler) compileSettings(at place, own *v1alpha1.Settings) *Settings {
 		Requires: merged.Requires,
 		Timeout:  lenient(merged.Timeout),
 		Retry:    retryOf(merged.Retry),
-		Shape:    shapeOf(at, merged),
+		Shape:    shapeOf(at, merged, check),
 		parts:    settingsParts(merged),
 	}
 	for _, variable := range merged.Env {

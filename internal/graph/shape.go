@@ -56,7 +56,8 @@ func ParseConfigRead(text string) ConfigRead {
 	return ConfigRead{Name: name, Key: key}
 }
 
-func shapeOf(at place, merged *v1alpha1.Settings) *Shape {
+// shapeOf gives checks shapes of their own, so that none runs in a pod that a producing step has used.
+func shapeOf(at place, merged *v1alpha1.Settings, check bool) *Shape {
 	shape := &Shape{
 		Container: corev1.Container{
 			Name: StepContainer, Image: strings.TrimSpace(merged.Image), ImagePullPolicy: merged.ImagePullPolicy,
@@ -78,7 +79,7 @@ func shapeOf(at place, merged *v1alpha1.Settings) *Shape {
 	shape.Reusable = ptr.Deref(shape.Pod.Reuse, true) && len(shape.Pod.Sidecars) == 0 && !slices.ContainsFunc(
 		shape.Container.VolumeMounts, func(mount corev1.VolumeMount) bool { return keepsTraces(shape.Volume(mount.Name), mount) })
 	shape.ConfigReads = configReads(shape)
-	shape.ID = string(content.Sum(expr.Encode([]any{shape.Container, shape.Pod}))[:16])
+	shape.ID = string(content.Sum(expr.Encode([]any{shape.Container, shape.Pod, check}))[:16])
 	checkShape(at, shape)
 	return shape
 }

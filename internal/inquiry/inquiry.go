@@ -1,5 +1,5 @@
-// Package inquiry finds out what the engine wants to know: stored values, merged trees and
-// ConfigMaps. The reconciler and the plugin's preview both answer through it.
+// Package inquiry finds out what the engine wants to know: stored values, merged and compared
+// trees, and ConfigMaps. The reconciler and the plugin's preview both answer through it.
 package inquiry
 
 import (
@@ -14,6 +14,7 @@ import (
 
 	"github.com/reprise-dev/reprise/internal/content"
 	"github.com/reprise-dev/reprise/internal/engine"
+	"github.com/reprise-dev/reprise/internal/evidence"
 	"github.com/reprise-dev/reprise/internal/tree"
 )
 
@@ -43,6 +44,16 @@ func (s Sources) Answer(ctx context.Context, wants *engine.Wants, answers *engin
 		group.Go(func() error {
 			merged, err := tree.Merge(ctx, s.Blobs, join)
 			return keep(&mu, answers.Merges, name, merged, err)
+		})
+	}
+	for comparison := range wants.Comparisons {
+		group.Go(func() error {
+			var difference engine.Difference
+			err := evidence.Changes(ctx, s.Blobs, comparison.From, comparison.To, comparison.Patterns(), func(path string) error {
+				difference.Add(path)
+				return nil
+			})
+			return keep(&mu, answers.Comparisons, comparison, difference, err)
 		})
 	}
 	for name := range wants.ConfigMaps {

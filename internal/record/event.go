@@ -37,6 +37,8 @@ type Event struct {
 	Judged      *Judged      `json:"judged,omitempty"`
 	Released    *Released    `json:"released,omitempty"`
 	Permitted   *Permitted   `json:"permitted,omitempty"`
+	Refused     *Refused     `json:"refused,omitempty"`
+	SentBack    *SentBack    `json:"sentBack,omitempty"`
 	Finished    *Finished    `json:"finished,omitempty"`
 }
 
@@ -51,6 +53,8 @@ const (
 	RoleProbe Role = "probe"
 	// RoleConfirm asks whether the step's effect happened.
 	RoleConfirm Role = "confirm"
+	// RoleRecheck runs a check that has passed on files that have changed since.
+	RoleRecheck Role = "recheck"
 )
 
 // VisitID names a unit of work. A fan-out has a visit for each item, and one without an item whose
@@ -59,6 +63,12 @@ type VisitID struct {
 	Step string `json:"step"`
 	Item string `json:"item,omitempty"`
 	Role Role   `json:"role,omitempty"`
+}
+
+// As returns the visit of the same step and item with another role.
+func (id VisitID) As(role Role) VisitID {
+	id.Role = role
+	return id
 }
 
 // String names the visit to people, as in "test[linux]" or "confirm of publish".
@@ -101,7 +111,8 @@ type Started struct {
 	Visit  VisitID   `json:"visit"`
 	Runner Runner    `json:"runner"`
 	Key    graph.Key `json:"key"`
-	// Input is the tree that the dependencies left, and Files the one that the attempt starts from.
+	// Input is the tree that the results in Basis left, and Files the one that the attempt starts from.
+	Basis graph.Basis `json:"basis,omitempty"`
 	Input content.Ref `json:"input,omitzero"`
 	Files content.Ref `json:"files,omitzero"`
 	// Config holds a digest for each graph.ConfigRead of the pod.
@@ -129,7 +140,7 @@ type Stopping struct {
 type Ended struct {
 	Attempt protocol.AttemptID `json:"attempt"`
 	// Reason is empty for a success, and otherwise that of the pause which the ending calls for.
-	// StepFailed uses an attempt, Interrupted an interruption, and Suspended needs no pause.
+	// StepFailed and NoProgress use an attempt, Interrupted an interruption, and Suspended needs no pause.
 	Reason   v1alpha1.Reason `json:"reason,omitempty"`
 	Message  string          `json:"message,omitempty"`
 	ExitCode int             `json:"exitCode,omitempty"`
@@ -150,6 +161,8 @@ type Ended struct {
 	Log     content.Value            `json:"log,omitzero"`
 	LogTail string                   `json:"logTail,omitempty"`
 	Verdict string                   `json:"verdict,omitempty"`
+	// Untouched holds the patterns of mustChange that the attempt did not meet.
+	Untouched []string `json:"untouched,omitempty"`
 	// Image is the image that ran, as the kubelet identifies it, if it had by then.
 	Image string `json:"image,omitempty"`
 }
@@ -159,6 +172,7 @@ type Resolved struct {
 	Visit   VisitID                  `json:"visit"`
 	Origin  v1alpha1.Origin          `json:"origin"`
 	Key     graph.Key                `json:"key"`
+	Basis   graph.Basis              `json:"basis,omitempty"`
 	Input   content.Ref              `json:"input,omitzero"`
 	Files   content.Ref              `json:"files,omitzero"`
 	Outputs map[string]content.Value `json:"outputs,omitempty"`
@@ -175,6 +189,10 @@ type Invalidated struct {
 	// discarded, and the step's pause is closed.
 	Items []string `json:"items,omitempty"`
 	Cause string   `json:"cause"`
+	// Fix says that a fix round is the cause. Any other gives a check a new allowance of rounds.
+	Fix bool `json:"fix,omitempty"`
+	// Dismiss drops the findings of a check that will no longer judge them.
+	Dismiss bool `json:"dismiss,omitempty"`
 }
 
 // Paused opens a pause.
@@ -185,7 +203,8 @@ type Paused struct {
 	Step    string    `json:"step,omitempty"`
 	Message string    `json:"message"`
 	Until   time.Time `json:"until,omitzero"`
-	// Options holds the replies that it takes: the choices of an ask, the sides of a conflict.
+	// Options holds the replies that it takes: the choices of an ask, the sides of a conflict, the
+	// findings that can be deferred.
 	Options []string `json:"options,omitempty"`
 }
 
@@ -214,6 +233,8 @@ type Released struct {
 	Supplied *Supplied `json:"supplied,omitempty"`
 	// Prefer names a side that wins the step's conflicts.
 	Prefer string `json:"prefer,omitempty"`
+	// Defer names findings of the step that are accepted.
+	Defer []string `json:"defer,omitempty"`
 }
 
 // Supplied is a result that comes from a person, or from their silence.
@@ -228,6 +249,39 @@ type Permitted struct {
 	Visits []VisitID `json:"visits"`
 	// Denied says that confirm, and not a person, gave leave.
 	Denied bool `json:"denied,omitempty"`
+}
+
+// Refused records what a check found, or why a person sends work back.
+type Refused struct {
+	Visit    VisitID            `json:"visit"`
+	Findings []protocol.Finding `json:"findings"`
+	// Attempt is the check's. A person's refusal has none.
+	Attempt protocol.AttemptID `json:"attempt,omitempty"`
+	// Print is equal for refusals that say the same. One that says nothing has none.
+	Print content.Digest `json:"print,omitempty"`
+}
+
+// SentBack starts a fix round, whose steps have just been invalidated.
+type SentBack struct {
+	// By holds the visits whose refusals share the round.
+	By     []VisitID `json:"by"`
+	Fixers []Fixer   `json:"fixers"`
+}
+
+// Fixer is a step that a round sends work back to.
+type Fixer struct {
+	Step string `json:"step"`
+	// Start takes the place of what its dependencies left, unless an earlier fixer of the round comes first.
+	Start *FixStart `json:"start,omitempty"`
+}
+
+// FixStart is the files that a check saw, as a fixer's input.
+type FixStart struct {
+	Files content.Ref `json:"files,omitzero"`
+	// Basis holds the results that left them.
+	Basis graph.Basis `json:"basis"`
+	// Baseline is the fixer's input before any round.
+	Baseline content.Ref `json:"baseline,omitzero"`
 }
 
 // Finished ends the run and closes every pause.

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
-	"github.com/reprise-dev/reprise/internal/content"
 	"github.com/reprise-dev/reprise/internal/protocol"
 )
 
@@ -26,7 +25,7 @@ type Change interface {
 func (e Event) Change() Change {
 	return cmp.Or(change(e.Claimed), change(e.Accepted), change(e.Started), change(e.Progressed), change(e.Stopping),
 		change(e.Ended), change(e.Resolved), change(e.Invalidated), change(e.Paused), change(e.Unpaused),
-		change(e.Judged), change(e.Released), change(e.Permitted), change(e.Finished))
+		change(e.Judged), change(e.Released), change(e.Permitted), change(e.Refused), change(e.SentBack), change(e.Finished))
 }
 
 func change[T any, P interface {
@@ -201,11 +200,11 @@ func (c *Ended) apply(s *State, now time.Time) error {
 	visit.Saved = cmp.Or(c.Files, visit.Saved)
 	switch c.Reason {
 	case "":
-		visit.Result = &Result{ID: s.Position, Config: attempt.Config, Resolved: Resolved{
-			Visit: visit.ID, Origin: v1alpha1.OriginRan, Key: attempt.Key, Input: attempt.Input,
-			Files: *cmp.Or(c.Files, &content.Ref{}), Outputs: c.Outputs,
-		}}
-	case v1alpha1.ReasonStepFailed:
+		s.resolve(visit, Resolved{
+			Visit: visit.ID, Origin: v1alpha1.OriginRan, Key: attempt.Key, Basis: attempt.Basis, Input: attempt.Input,
+			Files: *cmp.Or(c.Files, &attempt.Input), Outputs: c.Outputs,
+		})
+	case v1alpha1.ReasonStepFailed, v1alpha1.ReasonNoProgress:
 		visit.Failures++
 	case v1alpha1.ReasonInterrupted:
 		visit.Interruptions++
@@ -221,9 +220,26 @@ func (c *Ended) apply(s *State, now time.Time) error {
 func (c *Resolved) Event() Event { return Event{Resolved: c} }
 
 func (c *Resolved) apply(s *State, _ time.Time) error {
-	visit := s.visit(c.Visit)
-	visit.Result, visit.Supplied = &Result{ID: s.Position, Resolved: *c}, nil
+	s.resolve(s.visit(c.Visit), *c)
 	return nil
+}
+
+func (s *State) resolve(visit *Visit, resolved Resolved) {
+	result := &Result{ID: s.Position, Resolved: resolved}
+	if visit.Last != nil && (resolved.Origin == v1alpha1.OriginRan || resolved.Origin == v1alpha1.OriginDeferred) {
+		result.Config = visit.Last.Config
+	}
+	visit.Result, visit.Supplied, visit.Failures, visit.Interruptions = result, nil, 0, 0
+	switch own := s.visit(visit.ID.As(RoleStep)); {
+	case visit == own:
+		own.Review.pass(resolved.Origin)
+	case visit.ID.Role == RoleRecheck && own.Result != nil:
+		own.Review.pass(resolved.Origin)
+		own.Result.Rechecked = append(own.Result.Rechecked, resolved.Input)
+	}
+	if visit.ID == (VisitID{Step: visit.ID.Step}) {
+		s.Results[result.ID] = result
+	}
 }
 
 // Event implements Change.
@@ -231,17 +247,28 @@ func (c *Invalidated) Event() Event { return Event{Invalidated: c} }
 
 func (c *Invalidated) apply(s *State, _ time.Time) error {
 	s.Outcome = nil
+	step := s.step(c.Step)
+	items := make(map[string]bool, len(c.Items))
 	for _, item := range c.Items {
-		s.visit(VisitID{Step: c.Step, Item: item}).invalidate()
+		items[item] = true
 	}
-	if len(c.Items) == 0 {
-		step := s.step(c.Step)
-		step.Prefer = nil
-		for _, visit := range step.Visits {
-			visit.invalidate()
+	for _, visit := range step.Visits {
+		if len(items) > 0 && (!items[visit.ID.Item] || visit.ID.Role == RoleProbe) {
+			continue
 		}
+		if visit.invalidate(); !c.Fix {
+			visit.Review.renew()
+		}
+		if c.Dismiss {
+			visit.Review.settle(v1alpha1.FindingDropped)
+		}
+	}
+	if len(items) == 0 {
+		step.Prefer, step.Fix = nil, nil
 		s.Pauses = slices.DeleteFunc(s.Pauses, func(p *Pause) bool { return p.Step == c.Step })
 	}
+	// The branches will meet at the end with other files.
+	delete(s.Steps, "")
 	return nil
 }
 
@@ -302,12 +329,16 @@ func (c *Released) apply(s *State, _ time.Time) error {
 		step := s.step(c.Step)
 		step.Prefer = append(step.Prefer, c.Prefer)
 	}
+	for _, visit := range s.Step(c.Step).Visits {
+		visit.Review.accept(c.Defer)
+	}
 	for _, id := range c.Visits {
 		visit := s.visit(id)
 		visit.Released, visit.Supplied = true, c.Supplied
 		visit.Releases++
 		if c.Renew {
 			visit.Failures, visit.Interruptions = 0, 0
+			s.visit(id.As(RoleStep)).Review.renew()
 		}
 		if c.KeepFiles {
 			visit.Carry = visit.Saved
@@ -331,5 +362,11 @@ func (c *Finished) Event() Event { return Event{Finished: c} }
 
 func (c *Finished) apply(s *State, now time.Time) error {
 	s.Outcome, s.FinishedAt, s.Pauses = c, now, nil
+	for _, visit := range s.visits {
+		// Such as those of an item that its fan-out no longer has.
+		if c.Phase == v1alpha1.PhaseSucceeded && visit.Result == nil {
+			visit.Review.settle(v1alpha1.FindingDropped)
+		}
+	}
 	return nil
 }

@@ -25,6 +25,8 @@ type State struct {
 
 	Steps    map[string]*Step
 	Attempts map[protocol.AttemptID]*Attempt
+	// Results holds every result that a step as a whole has had, the discarded ones too.
+	Results map[int64]*Result
 	// Running holds the attempts that have not ended, oldest first.
 	Running []*Attempt
 	// Pods holds the latest attempt of each pod that has had one.
@@ -57,7 +59,7 @@ type State struct {
 func NewState() *State {
 	return &State{
 		Steps: map[string]*Step{}, Attempts: map[protocol.AttemptID]*Attempt{}, Pods: map[types.UID]*Attempt{},
-		Shapes: map[string]*ShapeHistory{}, Spend: map[string]float64{},
+		Results: map[int64]*Result{}, Shapes: map[string]*ShapeHistory{}, Spend: map[string]float64{},
 		visits: map[VisitID]*Visit{}, judged: map[content.Digest]bool{}, pauseIDs: map[string]bool{},
 	}
 }
@@ -70,6 +72,9 @@ type Step struct {
 	Interruptions int
 	// Prefer holds the sides that win its conflicts, strongest first.
 	Prefer []string
+	// Fix is its input in the current fix round, and Rounds counts those that it has been sent into.
+	Fix    *FixStart
+	Rounds int
 }
 
 // Visit is a unit of work in its current round.
@@ -87,6 +92,7 @@ type Visit struct {
 	EffectStarts int
 	// Releases counts how often the visit was released, in all rounds.
 	Releases int
+	Review   Review
 }
 
 // Progress is the part of a visit that an invalidation discards.
@@ -102,6 +108,8 @@ type Progress struct {
 	// Saved is the latest tree that any attempt saved.
 	Saved    *content.Ref
 	Supplied *Supplied
+	// SendsBack says that a person's answer calls for a fix round.
+	SendsBack bool
 }
 
 // Running reports whether the latest attempt has not ended.
@@ -144,6 +152,8 @@ type Result struct {
 	Resolved
 	// Config is as in Started.
 	Config map[string]content.Digest
+	// Rechecked holds the trees beside its input on which a check has passed.
+	Rechecked []content.Ref
 }
 
 // ShapeHistory tells how the pods of one shape have fared.

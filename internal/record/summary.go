@@ -55,7 +55,9 @@ func (c *Ended) summary(s *State) string {
 	switch c.Reason {
 	case "":
 		verb = "succeeded"
-	case v1alpha1.ReasonStepFailed:
+	case v1alpha1.ReasonCheckRefused:
+		return "" // the refusal that follows says more
+	case v1alpha1.ReasonStepFailed, v1alpha1.ReasonNoProgress:
 		verb = "failed"
 	case v1alpha1.ReasonInterrupted:
 		verb = "interrupted"
@@ -70,6 +72,8 @@ func (c *Resolved) summary(*State) string {
 	switch c.Origin {
 	case v1alpha1.OriginRan:
 		return fmt.Sprintf("%s gathered %d items", c.Visit, len(c.Items))
+	case v1alpha1.OriginDeferred:
+		return c.Visit.String() + " passed with deferred findings"
 	case v1alpha1.OriginFailed:
 		return c.Visit.String() + " allowed to fail"
 	default:
@@ -90,7 +94,36 @@ func (c *Judged) summary(*State) string {
 	return fmt.Sprintf("resume of %s refused (%s)", c.Entry.Pause, c.Reason)
 }
 
-func (*Released) summary(*State) string { return "" }
+func (c *Released) summary(*State) string {
+	if len(c.Defer) == 0 {
+		return ""
+	}
+	return "deferred " + brief(c.Defer)
+}
+
+func (c *Refused) summary(*State) string {
+	ids := make([]string, len(c.Findings))
+	for i, finding := range c.Findings {
+		ids[i] = finding.ID
+	}
+	return fmt.Sprintf("%s refused (%s)", c.Visit, brief(ids))
+}
+
+func (c *SentBack) summary(*State) string {
+	steps := make([]string, len(c.Fixers))
+	for i, fixer := range c.Fixers {
+		steps[i] = fixer.Step
+	}
+	return "sent back to " + brief(steps)
+}
+
+func brief(names []string) string {
+	const shown = 3
+	if len(names) > shown {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
+	}
+	return strings.Join(names, ", ")
+}
 
 func (c *Permitted) summary(*State) string {
 	if c.Denied {

@@ -95,7 +95,7 @@ var _ = Describe("A pod that cannot start", func() {
 	})
 
 	It("is queued while it is gated, as by Kueue", func(ctx context.Context) {
-		mutatePods(ctx, `Object.spec{schedulingGates: [Object.spec.schedulingGates{name: "kueue.x-k8s.io/admission"}]}`)
+		mutatePods(ctx, "/spec/schedulingGates", `[{"name": "kueue.x-k8s.io/admission"}]`)
 		run := start(`steps: [{name: a, run: "true", pod: {startDeadline: 0s, labels: {kueue.x-k8s.io/queue-name: batch}}}]`)
 		Expect(run.Waits(v1alpha1.ReasonQueued)).To(ContainSubstring("kueue.x-k8s.io/admission"))
 		space.Sh(`kubectl patch $(kubectl get pods -l kueue.x-k8s.io/queue-name=batch -o name) --type json -p '[{"op":"remove","path":"/spec/schedulingGates"}]'`)

@@ -112,7 +112,7 @@ steps:
 	})
 
 	It("ends with its command, though an injected proxy never exits", func(ctx context.Context) {
-		mutatePods(ctx, `Object.spec{containers: [Object.spec.containers{name: "proxy", image: "busybox:1.35", command: ["sleep", "86400"]}]}`)
+		mutatePods(ctx, "/spec/containers/-", `Object.spec.containers{name: "proxy", image: "busybox:1.35", command: ["sleep", "86400"]}`)
 		run := start(`steps: [{name: a, pod: {terminationGracePeriodSeconds: 2}, run: 'reprise note begun; until [ -e /tmp/go ]; do sleep 0.1; done'}]`)
 		pod := run.Running("a")
 		Expect(space.Pods()).To(ConsistOf(HaveField("Spec.Containers", HaveLen(2))))
@@ -122,8 +122,8 @@ steps:
 	})
 })
 
-// mutatePods has admission merge a spec into each new pod of the namespace.
-func mutatePods(ctx context.Context, spec string) {
+// mutatePods has admission add a value to each new pod of the namespace.
+func mutatePods(ctx context.Context, path, value string) {
 	GinkgoHelper()
 	space.Apply(fmt.Sprintf(`
 apiVersion: admissionregistration.k8s.io/v1beta1
@@ -135,20 +135,20 @@ spec:
     namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: %[1]s}}
     resourceRules: [{apiGroups: [""], apiVersions: [v1], operations: [CREATE], resources: [pods]}]
   mutations:
-  - patchType: ApplyConfiguration
-    applyConfiguration:
-      expression: 'Object{metadata: Object.metadata{labels: {"mutated": "yes"}}, spec: %[2]s}'
+  - patchType: JSONPatch
+    jsonPatch:
+      expression: '[JSONPatch{op: "add", path: "/metadata/labels/mutated", value: "yes"}, JSONPatch{op: "add", path: "%[2]s", value: %[3]s}]'
 ---
 apiVersion: admissionregistration.k8s.io/v1beta1
 kind: MutatingAdmissionPolicyBinding
 metadata: {name: %[1]s}
-spec: {policyName: %[1]s}`, space.Namespace, spec))
+spec: {policyName: %[1]s}`, space.Namespace, path, value))
 	DeferCleanup(func() {
 		space.Sh("kubectl delete mutatingadmissionpolicy,mutatingadmissionpolicybinding " + space.Namespace)
 	})
 	Eventually(func() (map[string]string, error) {
 		pod := &corev1.Pod{
-			ObjectMeta: metav1.ObjectMeta{Namespace: space.Namespace, Name: "trial"},
+			ObjectMeta: metav1.ObjectMeta{Namespace: space.Namespace, Name: "trial", Labels: map[string]string{"trial": "yes"}},
 			Spec:       corev1.PodSpec{Containers: []corev1.Container{{Name: "trial", Image: "any"}}},
 		}
 		err := cluster.Client.Create(ctx, pod, client.DryRunAll)

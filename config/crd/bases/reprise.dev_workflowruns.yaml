@@ -2736,6 +2736,15 @@ spec:
                       description: Choice answers an ask that has choices.
                       maxLength: 256
                       type: string
+                    defer:
+                      description: Defer accepts findings by id. Only those that their
+                        check marked deferrable can be.
+                      items:
+                        maxLength: 128
+                        type: string
+                      maxItems: 500
+                      type: array
+                      x-kubernetes-list-type: atomic
                     fresh:
                       description: Fresh starts over. History, spend and the record
                         of effects stay.
@@ -2822,6 +2831,14 @@ spec:
                           maxItems: 16
                           type: array
                           x-kubernetes-list-type: set
+                        fix:
+                          additionalProperties:
+                            type: string
+                          description: |-
+                            Fix maps choices to earlier steps. Such a choice sends the work back to that step, with the
+                            resume's note as its finding, and the question is then put again.
+                          maxProperties: 16
+                          type: object
                         question:
                           description: Question is shown in the pause.
                           maxLength: 2048
@@ -2836,6 +2853,43 @@ spec:
                           type: string
                       required:
                       - question
+                      type: object
+                    check:
+                      description: |-
+                        Check makes the step judge the files. Its changes to them are discarded, and a non-zero exit
+                        is a refusal that no resume gets past. {} is a check that nothing fixes.
+                      properties:
+                        coverage:
+                          description: Coverage makes a pass list every changed path
+                            in the output "coverage", one to a line.
+                          type: boolean
+                        fix:
+                          description: |-
+                            Fix names earlier steps that may mend what the check finds: the first, unless a finding names
+                            another. By default a refusal pauses the run.
+                          items:
+                            type: string
+                          maxItems: 64
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        paths:
+                          description: |-
+                            Paths holds gitignore patterns for the files that a pass is about. When they change, the check
+                            runs again before an effect and at the end. The default is all but .git and what git ignores.
+                          items:
+                            maxLength: 1024
+                            minLength: 1
+                            type: string
+                          maxItems: 256
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        rounds:
+                          description: Rounds is how often work is sent back before
+                            the run pauses. The default is 3.
+                          format: int32
+                          maximum: 100
+                          minimum: 0
+                          type: integer
                       type: object
                     command:
                       description: Command is a program and its arguments. It needs
@@ -3007,6 +3061,16 @@ spec:
                       - IfNotPresent
                       - Never
                       type: string
+                    mustChange:
+                      description: MustChange holds gitignore patterns. The step fails
+                        unless it changes a path that each matches.
+                      items:
+                        maxLength: 1024
+                        minLength: 1
+                        type: string
+                      maxItems: 64
+                      type: array
+                      x-kubernetes-list-type: atomic
                     name:
                       description: 'Name identifies the step: letters, digits, hyphens
                         and underscores, starting with a letter.'
@@ -5680,10 +5744,78 @@ spec:
                 description: CurrentStep is the step that is paused, running or about
                   to start.
                 type: string
+              findings:
+                description: Findings holds up to 20 of the findings that are open
+                  or deferred.
+                items:
+                  description: Finding is one objection of a check, or of a person
+                    who sent work back.
+                  properties:
+                    check:
+                      description: Check is the step, or step[item], that found it.
+                      type: string
+                    deferrable:
+                      description: Deferrable says that a resume may accept it.
+                      type: boolean
+                    fix:
+                      description: Fix is the step that is to mend it.
+                      type: string
+                    id:
+                      description: ID stays the same from round to round. It is what
+                        defer names.
+                      type: string
+                    location:
+                      description: Location says where it is, as the check gave it.
+                      type: string
+                    message:
+                      description: Message is the start of what the check said.
+                      type: string
+                    reports:
+                      description: Reports counts the refusals that had it.
+                      format: int32
+                      type: integer
+                    state:
+                      description: State is Open or Deferred.
+                      type: string
+                  required:
+                  - check
+                  - id
+                  - message
+                  - reports
+                  - state
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
               finishedAt:
                 description: FinishedAt is when the run succeeded or was abandoned.
                 format: date-time
                 type: string
+              gaps:
+                description: Gaps holds up to 20 of the checks whose files have changed
+                  since they passed.
+                items:
+                  description: Gap is a pass that is no longer about the latest files.
+                  properties:
+                    check:
+                      description: Check is the step that passed.
+                      type: string
+                    pathCount:
+                      description: PathCount counts them all.
+                      format: int32
+                      type: integer
+                    paths:
+                      description: Paths holds the first few that have changed since.
+                      items:
+                        type: string
+                      type: array
+                      x-kubernetes-list-type: atomic
+                  required:
+                  - check
+                  - pathCount
+                  - paths
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
               head:
                 description: Head is the latest checkpoint that this status reflects.
                 properties:
@@ -5951,8 +6083,13 @@ spec:
                     result:
                       description: |-
                         Result says how the result came about: Ran, Reused, Imported, Skipped, Failed, Answered,
-                        Expired or Confirmed.
+                        Expired, Confirmed or Deferred.
                       type: string
+                    rounds:
+                      description: Rounds counts how often work was sent back to this
+                        step.
+                      format: int32
+                      type: integer
                   required:
                   - name
                   - phase

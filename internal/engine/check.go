@@ -1,0 +1,142 @@
+package engine
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/graph"
+	"github.com/reprise-dev/reprise/internal/protocol"
+	"github.com/reprise-dev/reprise/internal/record"
+)
+
+// refuses reports whether a report is a check's verdict against the files. A crash, a timeout or a
+// missing program is a fault, and no verdict.
+func (d *decision) refuses(attempt *record.Attempt, report *protocol.Report) bool {
+	step, role := d.accepted.Step(attempt.Visit.Step), attempt.Visit.Role
+	if step == nil || step.Check == nil || (role != record.RoleStep && role != record.RoleRecheck) {
+		return false
+	}
+	if report.Outcome == protocol.Failed {
+		return report.ExitCode < exitNotExecutable && report.ExitCode != exitPause
+	}
+	// A script that reports a finding and forgets to fail has still found something.
+	return len(report.Findings) > 0 && (report.Outcome == protocol.Succeeded || report.Outcome == protocol.BadOutputs)
+}
+
+// refused reports whether a visit's last attempt was a refusal that nothing has answered.
+func refused(visit *record.Visit) bool {
+	return visit.Unanswered() && visit.Last.End.Reason == v1alpha1.ReasonCheckRefused
+}
+
+// refusing reports whether a step has refused and not passed since.
+func (d *decision) refusing(step string) bool {
+	return slices.ContainsFunc(d.state.Step(step).Visits, func(visit *record.Visit) bool { return visit.Review.Refusal != nil })
+}
+
+// hasJudged reports whether a check can no longer be skipped. Its condition may read what a fixer
+// writes, and that must be no way past it.
+func (d *decision) hasJudged(step string) bool {
+	return d.refusing(step) || slices.ContainsFunc(d.state.Step(step).Visits, func(visit *record.Visit) bool {
+		return visit.ID.Role == record.RoleStep && visit.Last != nil
+	})
+}
+
+// afterRefusal says what follows a refusal by a check or its recheck: a pass if all is deferred, a
+// fix round, or a pause.
+func (d *decision) afterRefusal(l *layout, u *unit, visit *record.Visit) (standing, error) {
+	review, check := &d.state.Visit(u.id).Review, l.step.Check
+	outstanding := review.Outstanding()
+	outside := slices.IndexFunc(outstanding, func(f *record.Finding) bool { return f.Fix != "" && !d.canFix(l.step, f.Fix) })
+	var held *hold
+	switch repeats := review.Refusal.Print != "" && slices.Contains(review.Seen, review.Refusal.Print); {
+	case len(outstanding) == 0:
+		last := visit.Last
+		d.emit(&record.Resolved{
+			Visit: visit.ID, Origin: v1alpha1.OriginDeferred, Key: last.Key, Basis: last.Basis, Input: last.Input, Files: last.Input, Outputs: last.End.Outputs,
+		})
+		return standing{}, nil
+	case visit.ID.Role == record.RoleRecheck:
+		held = d.stuck(review, v1alpha1.ReasonCheckRefused, "refuses the files as later steps have changed them")
+	case outside >= 0:
+		held = d.stuck(review, v1alpha1.ReasonDecisionRequired, fmt.Sprintf(
+			"refuses, and finding %s is for step %q, which is not in its fix", outstanding[outside].ID, clip(outstanding[outside].Fix, maxCause/4)))
+	case len(check.Fix) == 0:
+		held = d.stuck(review, v1alpha1.ReasonCheckRefused, "refuses")
+	case repeats:
+		held = d.stuck(review, v1alpha1.ReasonNoProgress, fmt.Sprintf("refuses as it has before, after %s", count(review.Rounds, "fix round")))
+	case review.Rounds >= check.Rounds:
+		held = d.stuck(review, v1alpha1.ReasonCheckRefused, fmt.Sprintf("refuses after %s", count(review.Rounds, "fix round")))
+	default:
+		return d.awaitFix(l, visit), nil
+	}
+	return standing{hold: held}, nil
+}
+
+// stuck returns the hold of a refusal that no round will answer.
+func (d *decision) stuck(review *record.Review, reason v1alpha1.Reason, cause string) *hold {
+	outstanding := review.Outstanding()
+	held := &hold{reason: reason, cause: cause, details: tellFindings(outstanding)}
+	if !slices.ContainsFunc(outstanding, func(finding *record.Finding) bool { return !finding.Deferrable }) {
+		held.reason, held.cause = v1alpha1.ReasonDecisionRequired, cause+", and all that it finds can be deferred"
+	}
+	if log := d.state.Attempts[review.Refusal.Attempt].End.LogTail; len(outstanding) == 1 && outstanding[0].Message == log {
+		held.details, held.logTail = "", log
+	}
+	return held
+}
+
+// planOverrides notes each way in which a plan would get past a check that refuses.
+func (d *decision) planOverrides(p *plan, request redo) error {
+	if d.accepted == nil {
+		return nil
+	}
+	for _, check := range d.accepted.Judges {
+		if check.Check == nil || !d.refusing(check.Name) {
+			continue
+		}
+		how, err := d.override(check, request)
+		if err != nil {
+			return err
+		}
+		if how == "" {
+			continue
+		}
+		p.overrides = append(p.overrides, fmt.Sprintf("%s (%s)", check.Name, how))
+		if after := d.desired.Step(check.Name); after == nil || after.Check == nil || slices.Contains(d.changed(check.Name), graph.FieldWhen) {
+			if p.byName[check.Name] == nil {
+				p.byName[check.Name] = &stepPlan{name: check.Name, removed: true}
+				p.steps = append(p.steps, p.byName[check.Name])
+			}
+			planned := p.byName[check.Name]
+			planned.discardAll, planned.dismiss, planned.cause = true, true, how
+		}
+	}
+	return nil
+}
+
+func (d *decision) override(check *graph.Step, request redo) (string, error) {
+	after := d.desired.Step(check.Name)
+	if after == nil {
+		return "it is no longer in the spec", nil
+	}
+	if fields := d.changed(check.Name); len(fields) > 0 {
+		return list(fields) + " changed", nil
+	}
+	for _, step := range d.desired.Steps {
+		before := d.accepted.Step(step.Name)
+		waited := before != nil && before.After(check)
+		newEffect := step.Effect && (before == nil || !before.Effect) && !after.After(step)
+		if (waited || newEffect) && !step.After(after) {
+			return step.Name + " would not wait for it", nil
+		}
+	}
+	for _, visit := range d.state.Step(check.Name).Visits {
+		if refusal := visit.Review.Refusal; refusal != nil && refusal.Attempt != 0 && request.resume {
+			if name, err := d.changedConfig(d.state.Attempts[refusal.Attempt].Config); name != "" || err != nil {
+				return "ConfigMap " + name + " changed", err
+			}
+		}
+	}
+	return "", nil
+}

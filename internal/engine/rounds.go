@@ -1,0 +1,144 @@
+package engine
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/content"
+	"github.com/reprise-dev/reprise/internal/graph"
+	"github.com/reprise-dev/reprise/internal/record"
+)
+
+// refusalToFix is a refusal that calls for a fix round.
+type refusalToFix struct {
+	visit  record.VisitID
+	layout *layout
+	fixers []string
+}
+
+// canFix reports whether a check or an ask may send work back to a step.
+func (d *decision) canFix(judge *graph.Step, fixer string) bool {
+	if judge.Ask != nil {
+		return slices.Contains(slices.Collect(maps.Values(judge.Ask.Fix)), fixer)
+	}
+	return judge.Check != nil && slices.Contains(judge.Check.Fix, fixer)
+}
+
+func (d *decision) awaitFix(l *layout, visit *record.Visit) standing {
+	refusal := refusalToFix{visit: visit.ID, layout: l}
+	for _, finding := range visit.Review.Outstanding() {
+		if fixer := fixerOf(finding, l.step); !slices.Contains(refusal.fixers, fixer) {
+			refusal.fixers = append(refusal.fixers, fixer)
+		}
+	}
+	d.refusals = append(d.refusals, refusal)
+	return standing{busy: true}
+}
+
+// sendBack starts one fix round, if one is due, and reports whether it did.
+func (d *decision) sendBack() bool {
+	if d.halted() || !d.specAccepted() {
+		return false
+	}
+	for _, refusal := range d.refusals {
+		if slices.ContainsFunc(refusal.fixers, d.verdictComing) {
+			continue
+		}
+		d.startRound(slices.DeleteFunc(slices.Clone(d.refusals), func(other refusalToFix) bool {
+			return !slices.ContainsFunc(other.fixers, func(fixer string) bool { return slices.Contains(refusal.fixers, fixer) })
+		}))
+		return true
+	}
+	return false
+}
+
+// verdictComing reports whether work is under way toward the verdict of a check that could send
+// work to a fixer. The round waits for it, so that the fixer hears of everything at once.
+func (d *decision) verdictComing(fixer string) bool {
+	var active []*graph.Step
+	for _, attempt := range d.state.Running {
+		if step := d.accepted.Step(attempt.Visit.Step); step != nil && !attempt.Superseded {
+			active = append(active, step)
+		}
+	}
+	for _, j := range d.jobs {
+		active = append(active, j.step)
+	}
+	return slices.ContainsFunc(d.accepted.Judges, func(judge *graph.Step) bool {
+		if judge.Check == nil || !d.canFix(judge, fixer) || d.state.Result(judge.Name) != nil || d.behindRefusal(judge) {
+			return false
+		}
+		return slices.ContainsFunc(active, func(step *graph.Step) bool {
+			return step == judge || (judge.After(step) && step.After(d.accepted.Step(fixer)))
+		})
+	})
+}
+
+func (d *decision) behindRefusal(step *graph.Step) bool {
+	return slices.ContainsFunc(d.refusals, func(refusal refusalToFix) bool { return step.After(refusal.layout.step) })
+}
+
+// startRound runs the fixers of these refusals again on the files that were refused, and then all below them.
+func (d *decision) startRound(refusals []refusalToFix) {
+	round := &record.SentBack{}
+	for _, refusal := range refusals {
+		round.By = append(round.By, refusal.visit)
+	}
+	var fixers []*graph.Step
+	var discarded []*stepPlan
+	for _, step := range d.accepted.Steps {
+		planned := &stepPlan{name: step.Name}
+		above := slices.IndexFunc(fixers, step.After)
+		if i := slices.IndexFunc(refusals, func(r refusalToFix) bool { return slices.Contains(r.fixers, step.Name) }); i >= 0 {
+			fixer, judged := record.Fixer{Step: step.Name}, refusals[i].layout
+			if above < 0 {
+				fixer.Start = &record.FixStart{Files: *judged.input, Basis: judged.parents, Baseline: d.baseline(step, d.state.Result(step.Name).Input)}
+			}
+			fixers, round.Fixers = append(fixers, step), append(round.Fixers, fixer)
+			d.discardStep(planned, judged.step.Name+" sent the work back")
+		} else if above >= 0 {
+			d.discardStep(planned, "it comes after "+fixers[above].Name+", which runs again")
+		}
+		discarded = append(discarded, planned)
+	}
+	d.invalidate(discarded, true)
+	d.emit(round)
+}
+
+// baseline returns the files against which a step's changes are told: its input before any fix
+// round. That of a check is the baseline of its earliest fixer, or no files at all.
+func (d *decision) baseline(step *graph.Step, input content.Ref) content.Ref {
+	if step.Check == nil {
+		if fix := d.state.Step(step.Name).Fix; fix != nil {
+			return fix.Baseline
+		}
+		return input
+	}
+	for _, fixer := range d.accepted.Steps {
+		if result := d.state.Result(fixer.Name); result != nil && d.canFix(step, fixer.Name) {
+			return d.baseline(fixer, result.Input)
+		}
+	}
+	return content.Ref{}
+}
+
+// futileFix returns a hold if a round has left a check with just what it refused. Asking it again
+// could only turn up a pass by chance.
+func (d *decision) futileFix(l *layout, u *unit) (*hold, error) {
+	review := &d.state.Visit(u.id).Review
+	if l.step.Check == nil || review.Refusal.Attempt == 0 {
+		return nil, nil //nolint:nilnil // no hold, and no error
+	}
+	before := d.state.Attempts[review.Refusal.Attempt]
+	with, err := d.with(l, u)
+	if err != nil || l.step.Key(before.Basis, u.item.value, with) != before.Key {
+		return nil, err
+	}
+	for _, scope := range [][]string{nil, l.step.Check.Paths} {
+		if difference, err := d.compare(before.Input, *l.input, scope); err != nil || difference.Count > 0 {
+			return nil, err
+		}
+	}
+	return d.stuck(review, v1alpha1.ReasonNoProgress, "refused, and the fix changed nothing"), nil
+}
