@@ -23,6 +23,9 @@ const help = `Inside a step:
   reprise usage METER=AMOUNT...  add to what this attempt has spent
   reprise note [TEXT]            leave a note for later attempts and steps; without TEXT, read stdin
   reprise save                   save the workspace as the point that a new attempt starts from
+  reprise finding [--id ID] [--location PLACE] [--deferrable] [--fix STEP] [MESSAGE]
+                                 in a check, object to the files; without MESSAGE, read stdin
+  reprise baseline               print the path of a copy of the files that changes are told against
   reprise version                print the version
 
 For the pod:
@@ -31,16 +34,18 @@ For the pod:
 `
 
 var commands = map[string]func(args []string) error{
-	"install": install,
-	"serve":   serve,
-	"pause":   pause,
-	"usage":   usage,
-	"note":    note,
-	"save":    save,
-	"version": printVersion,
-	"help":    printHelp,
-	"--help":  printHelp,
-	"-h":      printHelp,
+	"install":  install,
+	"serve":    serve,
+	"pause":    pause,
+	"usage":    usage,
+	"note":     note,
+	"save":     save,
+	"finding":  finding,
+	"baseline": baseline,
+	"version":  printVersion,
+	"help":     printHelp,
+	"--help":   printHelp,
+	"-h":       printHelp,
 }
 
 // errPaused is how pause succeeds.

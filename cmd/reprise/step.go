@@ -44,19 +44,28 @@ func parseAmounts(args []string) ([]control.Amount, error) {
 }
 
 func note(args []string) error {
-	text := strings.Join(args, " ")
-	if len(args) == 0 || text == "-" {
-		// Enough for the runner to see that a note is too long, with its final newline dropped.
-		data, err := io.ReadAll(io.LimitReader(os.Stdin, protocol.MaxNoteSize+2))
+	text, err := readText(args, protocol.MaxNoteSize)
+	if err != nil {
+		return err
+	}
+	return control.Send(control.Request{Note: text})
+}
+
+// readText joins words, or else reads standard input.
+func readText(words []string, limit int64) (string, error) {
+	text := strings.Join(words, " ")
+	if len(words) == 0 || text == "-" {
+		// Enough for the runner to see that the text is too long, with its final newline dropped.
+		data, err := io.ReadAll(io.LimitReader(os.Stdin, limit+2))
 		if err != nil {
-			return err
+			return "", err
 		}
 		text = strings.TrimSuffix(string(data), "\n")
 	}
 	if strings.TrimSpace(text) == "" {
-		return usagef("it takes a text, as arguments or on standard input")
+		return "", usagef("it takes a text, as arguments or on standard input")
 	}
-	return control.Send(control.Request{Note: text})
+	return text, nil
 }
 
 func save(args []string) error {

@@ -80,7 +80,7 @@ func TestContextFile(t *testing.T) {
 	var compact bytes.Buffer
 	must(t, json.Compact(&compact, []byte(report.LogTail)))
 	equal(t, "context", compact.String(), `{"run":"r","step":"s","attempt":2,"notes":[{"by":"ann","text":"<b>"}],`+
-		`"last":{"error":"e","outputs":{"a":"inline","b":"from a blob"}}}`)
+		`"last":{"error":"e","outputs":{"a":"inline","b":"from a blob"}},"changed":[]}`)
 }
 
 func TestSecretsAreMaskedEverywhere(t *testing.T) {

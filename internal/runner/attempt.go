@@ -14,6 +14,8 @@ type attempt struct {
 	assignment *protocol.Assignment
 	variables  variables
 	progress   *progress
+	findings   *findings
+	baseline   baseline
 	log        *steplog.Log
 	report     protocol.Report
 	// doubt says why the pod cannot be reused, if that is already known.
@@ -28,6 +30,7 @@ func (r *runner) run(assignment *protocol.Assignment) protocol.Sync {
 		assignment: assignment,
 		variables:  r.inherited.forStep(assignment, r.layout),
 		progress:   newProgress(assignment.Attempt, r.gateway),
+		findings:   &findings{secrets: r.secrets},
 		log:        steplog.New(protocol.LogHeadSize, protocol.LogTailSize),
 	}
 	if err := a.perform(); err != nil {
@@ -75,6 +78,15 @@ func (a *attempt) neverBegan(cause error) {
 
 func (a *attempt) conclude(outcome protocol.Outcome, message string) {
 	a.report.Outcome, a.report.Message = outcome, message
+}
+
+// spoil takes a success back. Any other outcome stays, and only its message grows.
+func (a *attempt) spoil(outcome protocol.Outcome, message string) {
+	if a.report.Outcome == protocol.Succeeded {
+		a.conclude(outcome, message)
+	} else {
+		a.report.Message += "; " + message
+	}
 }
 
 func (a *attempt) searchPath() searchPath {

@@ -64,6 +64,10 @@ func (a *attempt) execute(command process.Command) error {
 		a.endProcesses(min(leftoverPatience, a.shutdown.patience))
 	}
 	stopControl()
+	if a.baseline.abandoned.Load() {
+		a.doubt = errors.New("the step ended while its baseline was being restored")
+	}
+	a.report.Findings = a.findings.report()
 	a.report.Verdict = presentable(a.secrets, output.close(), protocol.MaxMessageSize)
 	a.finish(ctx)
 	return nil

@@ -30,22 +30,20 @@ func (a *attempt) finish(ctx context.Context) {
 		a.doubt = a.layout.workspace.Mend()
 	}
 
-	if a.report.Outcome == protocol.Succeeded && contractErr != nil {
+	succeeded := a.report.Outcome == protocol.Succeeded
+	if succeeded && contractErr != nil {
 		a.conclude(protocol.BadOutputs, contractErr.Error())
+	}
+	if succeeded && filesErr == nil {
+		a.checkChanges(ctx, written)
 	}
 	a.noteUnsaved("files", filesErr)
 	a.noteUnsaved("outputs", outputsErr)
 }
 
 func (a *attempt) noteUnsaved(what string, cause error) {
-	if cause == nil {
-		return
-	}
-	message := fmt.Sprintf("the %s could not be saved: %v", what, cause)
-	if a.report.Outcome == protocol.Succeeded {
-		a.conclude(protocol.Unsaved, message)
-	} else {
-		a.report.Message += "; " + message
+	if cause != nil {
+		a.spoil(protocol.Unsaved, fmt.Sprintf("the %s could not be saved: %v", what, cause))
 	}
 }
 

@@ -61,9 +61,10 @@ func newLayout(config protocol.Config) (*layout, error) {
 	return l, err
 }
 
-func (l *layout) context() string { return filepath.Join(l.root.Path, "context.json") }
-func (l *layout) script() string  { return filepath.Join(l.root.Path, "script") }
-func (l *layout) socket() string  { return filepath.Join(l.root.Path, "socket") }
+func (l *layout) baseline() string { return filepath.Join(l.root.Path, "baseline") }
+func (l *layout) context() string  { return filepath.Join(l.root.Path, "context.json") }
+func (l *layout) script() string   { return filepath.Join(l.root.Path, "script") }
+func (l *layout) socket() string   { return filepath.Join(l.root.Path, "socket") }
 
 // owned lists the folders that reset answers for, the root first.
 func (l *layout) owned() []string {

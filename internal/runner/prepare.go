@@ -1,14 +1,10 @@
 package runner
 
 import (
-	"context"
-	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
 
-	"github.com/reprise-dev/reprise/internal/content"
-	"github.com/reprise-dev/reprise/internal/protocol"
 	"github.com/reprise-dev/reprise/internal/runner/process"
 )
 
@@ -23,7 +19,7 @@ func (a *attempt) prepare() (process.Command, error) {
 	if err := writeInputs(a.layout.inputs.Path, a.assignment.Inputs); err != nil {
 		return process.Command{}, fmt.Errorf("the inputs could not be written: %w", err)
 	}
-	if err := writeContext(ctx, a.layout.context(), a.assignment.Context, a.gateway); err != nil {
+	if err := a.writeContext(ctx); err != nil {
 		return process.Command{}, fmt.Errorf("the context could not be written: %w", err)
 	}
 	return a.command()
@@ -56,41 +52,4 @@ func writeInputs(dir string, inputs map[string][]byte) error {
 		}
 	}
 	return nil
-}
-
-// contextFile is protocol.Context with the last attempt's outputs as plain strings.
-type contextFile struct {
-	protocol.Context
-	Last *lastAttempt `json:"last,omitempty"`
-}
-
-type lastAttempt struct {
-	protocol.LastAttempt
-	Outputs map[string]string `json:"outputs,omitempty"`
-}
-
-func writeContext(ctx context.Context, path string, given protocol.Context, blobs content.Reader) error {
-	file := contextFile{Context: given}
-	if given.Last != nil {
-		file.Last = &lastAttempt{LastAttempt: *given.Last, Outputs: map[string]string{}}
-		for name, value := range given.Last.Outputs {
-			data, err := value.Bytes(ctx, blobs)
-			if err != nil {
-				return fmt.Errorf("the last attempt's output %q: %w", name, err)
-			}
-			file.Last.Outputs[name] = string(data)
-		}
-	}
-	out, err := os.Create(path)
-	if err != nil {
-		return err
-	}
-	defer out.Close()
-	encoder := json.NewEncoder(out)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(file); err != nil {
-		return err
-	}
-	return out.Close()
 }

@@ -11,8 +11,20 @@ import (
 
 // handle carries out what the step asks with `reprise`. It checks everything, because a step can
 // write to the socket by other means too.
-func (a *attempt) handle(ctx context.Context, request control.Request) error {
+func (a *attempt) handle(ctx context.Context, request control.Request) (answer string, _ error) {
+	if request.Baseline {
+		return a.restoreBaseline(ctx)
+	}
+	return "", a.record(ctx, request)
+}
+
+// record carries out a request that needs no answer.
+func (a *attempt) record(ctx context.Context, request control.Request) error {
 	switch {
+	case request.Finding != nil && a.assignment.Check == nil:
+		return errors.New("only a check can report findings, and this step has no `check` in its spec")
+	case request.Finding != nil:
+		return a.findings.add(*request.Finding)
 	case request.Pause != nil:
 		a.progress.requestPause(protocol.PauseRequest{
 			Message: presentable(a.secrets, request.Pause.Message, protocol.MaxMessageSize),

@@ -20,7 +20,8 @@ import (
 const SocketVariable = "REPRISE_SOCKET"
 
 const (
-	maxRequestSize = 1 << 20
+	// maxRequestSize leaves room for a finding with every field too long and every byte escaped.
+	maxRequestSize = 2 << 20
 	// maxAddress is the longest socket address that every system accepts.
 	maxAddress = 103
 )
@@ -29,41 +30,51 @@ const (
 type Request struct {
 	Pause *protocol.PauseRequest `json:"pause,omitempty"`
 	// Usage holds amounts to add to the attempt's totals.
-	Usage []Amount `json:"usage,omitempty"`
-	Note  string   `json:"note,omitempty"`
-	Save  bool     `json:"save,omitempty"`
+	Usage   []Amount          `json:"usage,omitempty"`
+	Note    string            `json:"note,omitempty"`
+	Save    bool              `json:"save,omitempty"`
+	Finding *protocol.Finding `json:"finding,omitempty"`
+	// Baseline asks for the path of a folder that holds the baseline.
+	Baseline bool `json:"baseline,omitempty"`
 }
 
 type response struct {
-	Error string `json:"error,omitempty"`
+	Answer string `json:"answer,omitempty"`
+	Error  string `json:"error,omitempty"`
 }
 
-// Handler carries out a request. The step is shown its error.
-type Handler func(context.Context, Request) error
+// Handler carries out a request. The step is shown its answer or its error.
+type Handler func(context.Context, Request) (string, error)
 
 // Send makes a request from inside a step and waits until it is carried out.
 func Send(request Request) error {
+	_, err := Ask(request)
+	return err
+}
+
+// Ask is Send for a request that has an answer.
+func Ask(request Request) (string, error) {
 	path := os.Getenv(SocketVariable)
 	if path == "" {
-		return fmt.Errorf("this command works only inside a step: %s is not set", SocketVariable)
+		return "", fmt.Errorf("this command works only inside a step: %s is not set", SocketVariable)
 	}
 	conn, err := dial(path)
 	if err != nil {
-		return fmt.Errorf("this command works only inside a running step: %w", err)
+		return "", fmt.Errorf("this command works only inside a running step: %w", err)
 	}
 	defer conn.Close()
 
 	if err := json.NewEncoder(conn).Encode(request); err != nil {
-		return err
+		return "", err
 	}
-	var answer response
-	if err := json.NewDecoder(conn).Decode(&answer); err != nil {
-		return fmt.Errorf("the runner did not answer: %w", err)
+	var reply response
+	if err := json.NewDecoder(conn).Decode(&reply); err != nil {
+		return "", fmt.Errorf("the runner did not answer: %w", err)
 	}
-	if answer.Error != "" {
-		return errors.New(answer.Error)
+	if reply.Error != "" {
+		return "", errors.New(reply.Error)
 	}
-	return nil
+	return reply.Answer, nil
 }
 
 func dial(path string) (net.Conn, error) {
@@ -112,11 +123,11 @@ func answer(ctx context.Context, conn net.Conn, handle Handler) {
 	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
 
 	var request Request
+	var reply response
 	err := json.NewDecoder(io.LimitReader(conn, maxRequestSize)).Decode(&request)
 	if err == nil {
-		err = handle(ctx, request)
+		reply.Answer, err = handle(ctx, request)
 	}
-	var reply response
 	if err != nil {
 		reply.Error = err.Error()
 	}
