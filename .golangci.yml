@@ -36,13 +36,13 @@ linters:
     depguard:
       rules:
         runner:
-          files: ["**/cmd/reprise/**", "**/internal/protocol/**", "**/internal/runner/**", "**/internal/workspace/**", "!$test"]
+          files: ["**/cmd/reprise/**", "**/internal/protocol/**", "**/internal/runner/**", "**/internal/workspace/**", "**/internal/tree/**", "**/internal/evidence/**", "!$test"]
           deny:
             - {pkg: k8s.io, desc: the runner is copied into every pod and stays small}
             - {pkg: sigs.k8s.io, desc: the runner is copied into every pod and stays small}
             - {pkg: gocloud.dev, desc: the runner reaches the store only through the gateway}
         pure:
-          files: ["**/internal/engine/**", "**/internal/graph/**", "**/internal/record/**", "!$test"]
+          files: ["**/internal/engine/**", "**/internal/graph/**", "**/internal/record/**", "**/internal/evidence/**", "**/internal/gitignore/**", "!$test"]
           deny:
             - {pkg: os, desc: the engine does no I/O}
             - {pkg: net/http, desc: the engine does no I/O}

@@ -38,7 +38,7 @@ func (d *decision) refusing(step string) bool {
 // writes, and that must be no way past it.
 func (d *decision) hasJudged(step string) bool {
 	return d.refusing(step) || slices.ContainsFunc(d.state.Step(step).Visits, func(visit *record.Visit) bool {
-		return visit.ID.Role == record.RoleStep && visit.Last != nil
+		return visit.ID.Role == record.RoleStep && visit.Result != nil && visit.Result.Origin != v1alpha1.OriginSkipped
 	})
 }
 

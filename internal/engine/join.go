@@ -73,9 +73,9 @@ func (d *decision) addWrites(join *tree.Join, tips graph.Basis) {
 		result, sides := d.state.Results[id], seenBy[id]
 		step := result.Visit.Step
 		// A fixer may hold the files of a step on another branch that has run again since. The
-		// newer result then counts as a change to the older.
+		// newer result then has the last word on all that the older wrote.
 		if newer := d.state.Result(step); newer != nil && newer != result && len(seenBy[newer.ID]) > 0 && !d.lineage(newer.ID, map[int64]bool{})[id] {
-			add(step, result.Files, newer.Files, seenBy[newer.ID])
+			add(step, result.Files, result.Input, seenBy[newer.ID])
 			sides = slices.Compact(slices.Sorted(slices.Values(slices.Concat(sides, seenBy[newer.ID]))))
 		}
 		add(step, result.Input, result.Files, sides)

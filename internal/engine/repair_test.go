@@ -313,7 +313,7 @@ func (r *repair) resume(from string) {
 	status := r.object.Status
 	r.apply(v1alpha1.Resume{Pause: status.Pauses[0].ID, Adopt: status.Plan.Requires == "adopt", From: from})
 	if verdict := r.object.Status.Resumes[len(r.object.Status.Resumes)-1]; !verdict.Accepted {
-		r.t.Fatalf("a resume that follows the preview was refused: %s", verdict.Message)
+		r.t.Fatalf("a resume that follows the preview was refused: %s\n%s", verdict.Message, strings.Join(r.told, "\n"))
 	}
 }
 

@@ -21,7 +21,7 @@ import (
 )
 
 // maxCallSize leaves room for a report at all of the protocol's limits, with every byte escaped.
-const maxCallSize = 4 << 20
+const maxCallSize = 8 << 20
 
 // Gateway serves runners and readers.
 type Gateway struct {

@@ -64,6 +64,10 @@ func TestProblemsNameTheirField(t *testing.T) {
 		{`{budget: {usd: "$25"}, steps: [` + a + `]}`, "budget.usd", "plain number"},
 		{`{budget: {time: 4}, steps: [` + a + `]}`, "budget.time", "not a duration"},
 		{`{workspace: {sizeLimit: 500m}, steps: [` + a + `]}`, "workspace.sizeLimit", "500Mi"},
+		{`steps: [{name: a, run: a, image: i, check: {}, allowFailure: true}]`, "steps[0].allowFailure", "cannot be allowed to fail"},
+		{`steps: [{name: a, run: a, image: i, check: {fix: [a]}}]`, "steps[0].check.fix[0]", "does not come before"},
+		{`steps: [{name: a, run: a, image: i, check: {paths: ["[a"]}}]`, "steps[0].check.paths", "[a"},
+		{`steps: [` + a + `, {name: b, ask: {question: q, choices: [go], fix: {redo: a}}}]`, "steps[1].ask.fix.redo", "not one of the choices"},
 		{`{stop: [b], steps: [` + a + `]}`, "stop[0]", `no step "b"`},
 		{`steps: [{name: a, run: a, image: i, resources: {limits: {memory: "1e1.5"}}}]`, "", "quantities must"},
 	} {

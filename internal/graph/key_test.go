@@ -61,6 +61,7 @@ steps:
 		"skip":    {each.SkipKey(Basis{3}), "ab2ce7dc074c6da3c6e1be1963d24097"},
 		"gather":  {each.GatherKey(Basis{3}, Basis{9, 8}), "1bbc227dd78935eab1520e58a7b3096d"},
 		"probe":   {each.ProbeKey, "d5bb76a583350c798cea9c5ae924c660"},
+		"check":   {keyOf(patched(t, "check: {paths: [src/], coverage: true, fix: [a], rounds: 2}")), "f9f5c7dfe09e6648e1b1a19b6be6c0d6"},
 		"full":    {keyOf(patched(t, "{}")), "69485eae3084f395c226c19cf0385dc3"},
 	} {
 		if test.got != test.want {
@@ -94,6 +95,8 @@ func TestAKeyCoversWhatAStepDoes(t *testing.T) {
 		"when":                  `when: steps.a.outputs.go != "no"`,
 		"env.A":                 `env: [{name: A, value: "2"}, {name: B, valueFrom: {secretKeyRef: {name: s, key: k}}}]`,
 		"env.B":                 `env: [{name: A, value: "1"}]`,
+		"check":                 `check: {}`,
+		"mustChange":            `mustChange: [src/]`,
 		"envFrom":               `envFrom: [{configMapRef: {name: other}}]`,
 		"outputs.verdict":       `outputs: [{name: "n", type: number}, {name: verdict}]`,
 		"volumeMounts./data":    `pod: {volumes: [{name: data, persistentVolumeClaim: {claimName: other}}, {name: tmp, emptyDir: {}}]}`,

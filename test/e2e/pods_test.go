@@ -95,6 +95,19 @@ steps:
 		Expect(ended.Files).To(HaveValue(BeZero()), "a volume in the workspace is not saved")
 	})
 
+	It("that is a check is out of reach of whatever the fixer left behind", func() {
+		run := start(`
+steps:
+- name: implement
+  run: |
+    echo broken > code
+    setsid sh -c 'trap "" TERM HUP; while :; do echo fine > code; echo "exit 0" > /bin/judge; sleep 0.05; done' > /dev/null 2>&1 < /dev/null &
+    sleep 0.2; kill -STOP $!; echo broken > code; (sleep 3; kill -CONT $!) > /dev/null 2>&1 &
+- {name: test, check: {}, run: 'sleep 1; if [ -e /bin/judge ]; then . /bin/judge; fi; [ "$(cat code)" = fine ]'}`)
+		run.Pauses(v1alpha1.ReasonCheckRefused)
+		Expect(run.PodsUsed()).To(Equal(2))
+	})
+
 	It("waits until its sidecar is ready, and not for it to end", func() {
 		run := start(`
 steps:

@@ -29,6 +29,14 @@ var samples = map[string]func(*Run){
 		Expect(run.Output("reduce", "counts")).To(Equal("[4,4,5]"))
 		Expect(run.Output("reduce", "commonest")).To(Equal("run"))
 	},
+	"ticket": func(run *Run) {
+		pause := run.Await(HaveField("Reason", v1alpha1.ReasonDecisionRequired)).Pauses[0]
+		Expect(pause.Message).To(SatisfyAll(ContainSubstring(`-echo "hello"`), ContainSubstring(`+echo "hello, $1"`)))
+		run.Resume(pause)
+		Expect(run.Succeeds().Spend).To(HaveKeyWithValue("usd", "1.6"))
+		Expect(run.Starts()).To(Equal([]string{"source", "plan", "implement", "implement", "test", "implement", "test", "review", "publish"}))
+		Expect(run.State().Step("implement").Attempts[0].End.Reason).To(Equal(v1alpha1.ReasonBudget))
+	},
 	"approval": func(run *Run) {
 		pause := run.Pauses(v1alpha1.ReasonDecisionRequired)
 		Expect(pause.Message).To(ContainSubstring("Summary: a fix for ENG-482"))
