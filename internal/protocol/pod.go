@@ -27,6 +27,8 @@ type Config struct {
 	Scratch []string `json:"scratch,omitempty"`
 	// SecretPaths lists files and folders whose contents are masked.
 	SecretPaths []string `json:"secretPaths,omitempty"`
+	// GitSecret is the folder in which the Secret of the run's repository is mounted, if it is.
+	GitSecret string `json:"gitSecret,omitempty"`
 	// TerminationLog is the file that the kubelet copies into the pod's status.
 	TerminationLog string `json:"terminationLog,omitempty"`
 	// Grace is the time from SIGTERM to SIGKILL when the pod is deleted.

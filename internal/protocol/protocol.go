@@ -114,6 +114,11 @@ type Assignment struct {
 	Check *Check `json:"check,omitempty"`
 	// Verdict asks for the last line of standard output in the report.
 	Verdict bool `json:"verdict,omitempty"`
+	// Reading asks for all of standard output in the report's Verdict: trimmed if that leaves one
+	// short line, and otherwise as a digest.
+	Reading bool `json:"reading,omitempty"`
+	// Git is the run's repository, if it has one. Git commands get the pod's credentials for it, if it has any.
+	Git *Git `json:"git,omitempty"`
 	// LastInPod says that the pod will not be reused, so the runner need not examine it.
 	LastInPod bool `json:"lastInPod,omitempty"`
 
