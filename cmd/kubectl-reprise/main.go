@@ -6,7 +6,6 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 	"strings"
 
 	"github.com/moby/term"
@@ -21,8 +20,6 @@ import (
 var version = "dev"
 
 func main() {
-	// Most of what a command decodes stays in use until it exits, so collecting early only costs time.
-	debug.SetGCPercent(400)
 	args := os.Args[1:]
 	if strings.HasPrefix(filepath.Base(os.Args[0]), "kubectl_complete-") {
 		args = append([]string{cobra.ShellCompRequestCmd}, args...)

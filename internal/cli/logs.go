@@ -3,6 +3,8 @@ package cli
 import (
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -11,9 +13,11 @@ import (
 )
 
 type logsOptions struct {
-	selector               view.Selector
-	follow, probe, confirm bool
+	selector view.Selector
+	follow   bool
 }
+
+var sideRoles = []string{string(record.RoleProbe), string(record.RoleConfirm), string(record.RoleRecheck)}
 
 func (p *plugin) logsCommand() *cobra.Command {
 	var o logsOptions
@@ -27,22 +31,19 @@ func (p *plugin) logsCommand() *cobra.Command {
 		Args: cobra.RangeArgs(1, 2), ValidArgsFunction: completeArguments(p.completeRuns, p.completeSteps),
 		RunE: p.onRun(func(ctx context.Context, t target, args []string) error {
 			visit := &o.selector.Visit
-			if visit.Step = optional(args); o.probe {
-				visit.Role = record.RoleProbe
-			} else if o.confirm {
-				visit.Role = record.RoleConfirm
+			if visit.Step = optional(args); visit.Role != record.RoleStep && !slices.Contains(sideRoles, string(visit.Role)) {
+				return view.BadRequest("--role takes %s", strings.Join(sideRoles, ", "))
 			}
 			if visit.Step == "" && o.selector != (view.Selector{}) {
-				return view.BadRequest("--item, --attempt, --probe and --confirm need a step")
+				return view.BadRequest("--item, --attempt and --role need a step")
 			}
 			return p.logs(ctx, t, o)
 		}),
 	}
 	addSelectorFlags(command, &o.selector)
 	command.Flags().BoolVarP(&o.follow, "follow", "f", false, "Wait for the attempt to start, and print its log until it ends")
-	command.Flags().BoolVar(&o.probe, "probe", false, "Print the log of the search for the step's required programs")
-	command.Flags().BoolVar(&o.confirm, "confirm", false, "Print the log of the step's confirm script")
-	command.MarkFlagsMutuallyExclusive("probe", "confirm")
+	command.Flags().StringVar((*string)(&o.selector.Visit.Role), "role", "", "Print the log of the step's `probe|confirm|recheck`, and not of its own work")
+	must(command.RegisterFlagCompletionFunc("role", cobra.FixedCompletions(sideRoles, cobra.ShellCompDirectiveNoFileComp)))
 	return command
 }
 

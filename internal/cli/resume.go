@@ -59,6 +59,7 @@ With no option the paused step runs again, or a suspension ends. A refusal gives
 	flags.StringVar(&o.entry.Prefer, "prefer", "", "The `STEP` whose side wins a workspace conflict")
 	flags.StringVar(&o.entry.Choice, "choice", "", "The `CHOICE` that answers a question")
 	flags.StringVar(&o.entry.Answer, "answer", "", "The `TEXT` that answers a question")
+	flags.StringSliceVar(&o.entry.Defer, "defer", nil, "Accept the deferrable finding with this `ID`")
 	flags.StringVar(&o.importSource, "import", "", "Say that the paused step was done elsewhere, at this `SOURCE`")
 	flags.Var(&o.importOutputs, "import-output", "An output of the imported step, as the step would write it")
 	flags.BoolVar(&o.entry.Abandon, "abandon", false, "Stop the run's pods and end it for good")

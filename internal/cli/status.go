@@ -21,7 +21,7 @@ func (p *plugin) statusCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "status RUN",
 		Short: "Show where a run stands, and the ways on",
-		Long:  "Show a run's outcome, spec revision, steps, spend and notes, and each pause with its cause and commands.",
+		Long:  "Show a run's outcome, spec revision, steps, spend, notes, findings and gaps, and each pause with its cause and commands.",
 		Example: `  kubectl reprise status release
   kubectl reprise status release -o json`,
 		Args: cobra.ExactArgs(1), ValidArgsFunction: completeArguments(p.completeRuns),
@@ -50,6 +50,7 @@ func printStatus(w io.Writer, status *view.Status) {
 	if status.Unlisted > 0 {
 		fmt.Fprintf(w, "%d more steps are not listed.\n", status.Unlisted)
 	}
+	printEvidence(w, status)
 	if len(status.Notes) > 0 {
 		fmt.Fprintln(w, "\nNotes:")
 	}
@@ -63,6 +64,29 @@ func printStatus(w io.Writer, status *view.Status) {
 		fmt.Fprintf(w, "  %s: %s. %s\n", oneLine(verdict.Pause+" "+byline(verdict.By)), verdict.Reason, oneLine(verdict.Message))
 	}
 	printPauses(w, status)
+}
+
+func printEvidence(w io.Writer, status *view.Status) {
+	if len(status.Findings) > 0 {
+		fmt.Fprintln(w, "\nFindings:")
+	}
+	for _, finding := range status.Findings {
+		title := fmt.Sprintf("%s (%s, from %s)", finding.ID, finding.State, finding.Check)
+		if finding.Location != "" {
+			title += " at " + finding.Location
+		}
+		fmt.Fprintf(w, "  %s:\n%s\n", oneLine(title), indent("    ", finding.Message))
+	}
+	if len(status.Gaps) > 0 {
+		fmt.Fprintln(w, "\nChanged since a check passed:")
+	}
+	for _, gap := range status.Gaps {
+		paths := oneLine(strings.Join(gap.Paths, ", "))
+		if more := int(gap.PathCount) - len(gap.Paths); more > 0 {
+			paths += fmt.Sprintf(" and %d more", more)
+		}
+		fmt.Fprintf(w, "  %s: %s\n", gap.Check, paths)
+	}
 }
 
 func byline(by string) string {

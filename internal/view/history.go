@@ -107,6 +107,15 @@ func (c *chronicle) explain(entry *Entry, event record.Event, state *record.Stat
 		entry.Step = c.pauses[change.ID]
 	case *record.Judged:
 		c.explainVerdict(entry, change)
+	case *record.Released:
+		entry.Step = change.Step
+	case *record.Refused:
+		entry.Step, entry.Item, entry.Attempt = change.Visit.Step, change.Visit.Item, c.numbers[change.Attempt]
+		for _, finding := range change.Findings {
+			entry.tell(finding.ID + ": " + finding.Message)
+		}
+	case *record.SentBack:
+		entry.Step = change.By[0].Step
 	case *record.Permitted:
 		entry.Step = change.Visits[0].Step
 	case *record.Finished:

@@ -56,6 +56,8 @@ type Status struct {
 	Plan     *v1alpha1.Plan     `json:"plan,omitempty"`
 	Resumes  []v1alpha1.Verdict `json:"resumes,omitempty"`
 	Notes    []v1alpha1.Note    `json:"notes,omitempty"`
+	Findings []v1alpha1.Finding `json:"findings,omitempty"`
+	Gaps     []v1alpha1.Gap     `json:"gaps,omitempty"`
 }
 
 // Status returns the status of a run, or of what it has left.
@@ -83,6 +85,7 @@ func StatusOf(run *v1alpha1.WorkflowRun) *Status {
 	status := &Status{
 		Summary: summarize(run), Revision: from.Revision, StartedAt: from.StartedAt, FinishedAt: from.FinishedAt,
 		Budget: map[string]string{}, Steps: from.Steps, Plan: from.Plan, Resumes: from.Resumes, Notes: from.Notes,
+		Findings: from.Findings, Gaps: from.Gaps,
 	}
 	if ready := meta.FindStatusCondition(from.Conditions, v1alpha1.ConditionReady); ready != nil && from.Phase != v1alpha1.PhasePaused {
 		status.Message = ready.Message

@@ -36,7 +36,8 @@ const (
 )
 
 func TestPlugin(t *testing.T) {
-	programs, plane := build(t), startCluster(t)
+	store := t.TempDir()
+	programs, plane := build(t), startCluster(t, store)
 	bare := httptest.NewServer(http.NotFoundHandler())
 	t.Cleanup(bare.Close)
 	broken := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusBadGateway) }))
@@ -44,6 +45,7 @@ func TestPlugin(t *testing.T) {
 	params := testscript.Params{
 		Dir: "testdata", RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
+			env.Setenv("STORE", store)
 			env.Setenv("BARE_SERVER", bare.URL)
 			env.Setenv("BROKEN_SERVER", broken.URL)
 			return enter(t.Context(), env, plane, programs)
@@ -67,7 +69,7 @@ func build(t *testing.T) string {
 	return programs
 }
 
-func startCluster(t *testing.T) *embedded.Cluster {
+func startCluster(t *testing.T, store string) *embedded.Cluster {
 	ctrllog.SetLogger(logr.Discard())
 	klog.SetLogger(logr.Discard())
 	plane, err := embedded.Start(t.Context(), embedded.Options{})
@@ -77,7 +79,7 @@ func startCluster(t *testing.T) *embedded.Cluster {
 	must(t, err)
 	must(t, run(plane.Kubectl, "--kubeconfig", plane.Kubeconfig, "apply", "-n", ownNamespace, "-f", repository+"/config/rbac/user_roles.yaml"))
 
-	options := manager.Options{Store: t.TempDir(), RunnerImage: "reprise", Namespace: ownNamespace, GatewayBindAddress: address, Retention: time.Hour}
+	options := manager.Options{Store: store, RunnerImage: "reprise", Namespace: ownNamespace, GatewayBindAddress: address, Retention: time.Hour}
 	stopped := make(chan error)
 	go func() { stopped <- manager.Run(t.Context(), plane.Config, options) }()
 	t.Cleanup(func() { must(t, <-stopped) })
