@@ -37,7 +37,7 @@ func (r *WorkflowRunReconciler) act(ctx context.Context, run *v1alpha1.WorkflowR
 	if err := errors.Join(podErr, statusErr); err != nil {
 		return ctrl.Result{}, err
 	}
-	if engine.Settled(run) && len(state.Running) == 0 || run.Spec.Clean && run.Status.Phase == v1alpha1.PhasePaused {
+	if (engine.Settled(run) && len(state.Running) == 0) || engine.Cleanable(run) {
 		r.loaded.Delete(key)
 		return r.retire(ctx, run)
 	}

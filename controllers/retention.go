@@ -32,7 +32,7 @@ func (r *WorkflowRunReconciler) forget(key types.NamespacedName) {
 // retire deals with a run that has nothing more to do, without loading its journal.
 func (r *WorkflowRunReconciler) retire(ctx context.Context, run *v1alpha1.WorkflowRun) (ctrl.Result, error) {
 	r.forget(client.ObjectKeyFromObject(run))
-	if run.Spec.Clean {
+	if engine.Cleanable(run) {
 		return ctrl.Result{}, r.clean(ctx, run)
 	}
 	if expiry := engine.Expiry(run); expiry.IsZero() || time.Now().Before(expiry) {

@@ -84,7 +84,7 @@ func (r *WorkflowRunReconciler) Reconcile(ctx context.Context, request ctrl.Requ
 func (r *WorkflowRunReconciler) failed(ctx context.Context, run *v1alpha1.WorkflowRun, cause error) (ctrl.Result, error) {
 	switch {
 	case journal.IsDamage(cause):
-		if run.Spec.Clean {
+		if run.Spec.Clean && !run.Spec.Purge {
 			return ctrl.Result{}, r.clean(ctx, run)
 		}
 		_, err := r.publish(ctx, run, engine.Quarantined(run, cause, time.Now()))

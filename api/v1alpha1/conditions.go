@@ -13,6 +13,8 @@ const (
 	ConditionStalled = "Stalled"
 	// ConditionResumeAccepted holds the verdict on the latest entry of spec.resume.
 	ConditionResumeAccepted = "ResumeAccepted"
+	// ConditionPurged says whether the branch has been deleted, while spec.purge asks for that.
+	ConditionPurged = "Purged"
 )
 
 // Reason says why a run is in its state, or why a resume was accepted or refused.
@@ -43,6 +45,11 @@ const (
 	ReasonMissingProgram Reason = "MissingProgram"
 	// ReasonWorkspaceConflict means that branches changed one path differently.
 	ReasonWorkspaceConflict Reason = "WorkspaceConflict"
+	// ReasonDrifted means that the run woke to find an anchor moved or unreadable. It also refuses
+	// a resume that finds the same.
+	ReasonDrifted Reason = "Drifted"
+	// ReasonDeliveryFailed means that a required hook used up its attempts.
+	ReasonDeliveryFailed Reason = "DeliveryFailed"
 	// ReasonSpecChanged means that an edit would discard work, reopen a finished run or get past a
 	// check that refuses. It also refuses a resume that would accept such an edit without adopt.
 	ReasonSpecChanged Reason = "SpecChanged"

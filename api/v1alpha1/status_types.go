@@ -125,6 +125,16 @@ type WorkflowRunStatus struct {
 	// +optional
 	Gaps []Gap `json:"gaps,omitempty"`
 
+	// Anchors holds the last reading of each anchor.
+	// +listType=atomic
+	// +optional
+	Anchors []AnchorStatus `json:"anchors,omitempty"`
+
+	// Hooks tells how the deliveries to each hook stand.
+	// +listType=atomic
+	// +optional
+	Hooks []HookStatus `json:"hooks,omitempty"`
+
 	// Spend holds the total of each meter, time included, over all attempts.
 	// +optional
 	Spend map[string]string `json:"spend,omitempty"`
@@ -323,6 +333,43 @@ type Gap struct {
 	Paths []string `json:"paths"`
 	// PathCount counts them all.
 	PathCount int32 `json:"pathCount"`
+}
+
+// AnchorStatus is the last reading of an anchor.
+type AnchorStatus struct {
+	// Name is the anchor's. That of spec.git is git.
+	Name string `json:"name"`
+	// Recorded is the value that the run's work rests on.
+	// +optional
+	Recorded string `json:"recorded,omitempty"`
+	// Read is the value that was last read.
+	// +optional
+	Read string `json:"read,omitempty"`
+	// Error is why the last read failed, if it did.
+	// +optional
+	Error string `json:"error,omitempty"`
+	// Drifted says that the last read failed, or found a change that is not the run's own.
+	// +optional
+	Drifted bool `json:"drifted,omitempty"`
+	// ReadAt is when that was.
+	ReadAt metav1.Time `json:"readAt"`
+}
+
+// HookStatus tells how the deliveries to a hook stand.
+type HookStatus struct {
+	// Name is the hook's.
+	Name string `json:"name"`
+	// Delivered counts the events that it has been told of.
+	Delivered int32 `json:"delivered"`
+	// Pending counts those that wait.
+	// +optional
+	Pending int32 `json:"pending,omitempty"`
+	// Failed says that its attempts are used up. The next event or resume brings more.
+	// +optional
+	Failed bool `json:"failed,omitempty"`
+	// Error is why the last attempt failed, if it did.
+	// +optional
+	Error string `json:"error,omitempty"`
 }
 
 // Note is a lesson left by a step or a person.

@@ -95,6 +95,24 @@ type Workflow struct {
 	// Workspace says which files pass from step to step.
 	// +optional
 	Workspace *Workspace `json:"workspace,omitempty"`
+
+	// Git is checked out before the first step. Expressions read git.commit and git.branch.
+	// +optional
+	Git *Git `json:"git,omitempty"`
+
+	// Anchors are values in the outside world that must not move while the run is paused.
+	// +listType=map
+	// +listMapKey=name
+	// +kubebuilder:validation:MaxItems=16
+	// +optional
+	Anchors []Anchor `json:"anchors,omitempty"`
+
+	// Hooks tell the world of the run's events, and clean up after it.
+	// +listType=map
+	// +listMapKey=name
+	// +kubebuilder:validation:MaxItems=16
+	// +optional
+	Hooks []Hook `json:"hooks,omitempty"`
 }
 
 // Controls is the part of a spec that acts on a run at once, whatever becomes of an edit.
@@ -132,6 +150,11 @@ type Controls struct {
 	// finished or paused.
 	// +optional
 	Clean bool `json:"clean,omitempty"`
+
+	// Purge makes clean delete git.branch on the remote first, unless that is base or the default
+	// branch. If it cannot, the run stays and the condition Purged says why.
+	// +optional
+	Purge bool `json:"purge,omitempty"`
 }
 
 // Workspace says which files are saved.
@@ -161,6 +184,11 @@ type Resume struct {
 	// +optional
 	Adopt bool `json:"adopt,omitempty"`
 
+	// AcceptDrift goes on although an anchor has moved. Its sync runs on the files of unfinished
+	// work, and what an interrupted attempt had saved is dropped.
+	// +optional
+	AcceptDrift bool `json:"acceptDrift,omitempty"`
+
 	// From runs this step again, on its dependencies' files, and everything after it.
 	// +kubebuilder:validation:MaxLength=63
 	// +optional
@@ -181,7 +209,8 @@ type Resume struct {
 	// +optional
 	Repeat []string `json:"repeat,omitempty"`
 
-	// Prefer names the step, or step[item], whose side wins a workspace conflict.
+	// Prefer names the step, or step[item], whose side wins a workspace conflict. In a conflict with
+	// drift it is run or remote.
 	// +kubebuilder:validation:MaxLength=512
 	// +optional
 	Prefer string `json:"prefer,omitempty"`

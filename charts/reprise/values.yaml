@@ -16,6 +16,10 @@ storage:
   # A claim to use in place of a new one.
   existingClaim: ""
 
+# The image that checks out spec.git, unless a run names its own. It needs git, and ssh for SSH.
+git:
+  image: alpine/git:2.49.1
+
 # How long checkpoints and files outlive their deleted run.
 retention: 168h
 

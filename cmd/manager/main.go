@@ -34,6 +34,7 @@ func run(log logr.Logger) error {
 	flag.StringVar(&options.Store, "store", "", "The folder that holds files, logs and large outputs.")
 	flag.StringVar(&options.RunnerImage, "runner-image", "", "The image from which pods copy the runner.")
 	pullPolicy := flag.String("runner-image-pull-policy", string(corev1.PullIfNotPresent), "When that image is pulled.")
+	flag.StringVar(&options.GitImage, "git-image", "", "The image of a checkout that names none.")
 	flag.StringVar(&options.Namespace, "namespace", "reprise-system", "The manager's own namespace.")
 	flag.StringVar(&options.GatewayService, "gateway-service", "reprise-gateway", "The Service through which runners reach the gateway.")
 	flag.StringVar(&options.GatewayBindAddress, "gateway-bind-address", ":8443", "The address that the gateway listens on.")

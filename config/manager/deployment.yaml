@@ -32,6 +32,7 @@ spec:
             - --store=/var/lib/reprise
             - --runner-image=$(RUNNER_IMAGE)
             - --runner-image-pull-policy=IfNotPresent
+            - --git-image=alpine/git:2.49.1
             - --namespace=$(POD_NAMESPACE)
             - --gateway-service=reprise-gateway
             - --gateway-bind-address=:8443

@@ -75,6 +75,7 @@ func run(ctx context.Context, command []string) (err error) {
 		return manager.Run(ctx, cluster.Config, manager.Options{
 			Store:              store,
 			RunnerImage:        "reprise",
+			GitImage:           "git",
 			Namespace:          "default",
 			GatewayBindAddress: gateway,
 			Retention:          7 * 24 * time.Hour,

@@ -20,6 +20,9 @@ func (d *decision) advance() {
 	if d.accepted == nil {
 		return
 	}
+	d.watchAnchors()
+	// Whatever holds the steps, the anchors are read: a resume may be waiting for that.
+	reads := d.jobs
 	for again := true; again; again = d.sendBack() {
 		d.jobs, d.waits, d.refusals = nil, nil, nil
 		d.advanceSteps()
@@ -28,6 +31,7 @@ func (d *decision) advance() {
 	if d.halted() {
 		d.jobs, d.waits, d.coming = nil, nil, nil
 	}
+	d.jobs = append(reads, d.jobs...)
 }
 
 func (d *decision) advanceSteps() {
@@ -122,13 +126,17 @@ func (d *decision) advanceUnits(l *layout) {
 	}
 }
 
+func (d *decision) hasJob(id record.VisitID) bool {
+	return slices.ContainsFunc(d.jobs, func(j *job) bool { return j.start.Visit == id })
+}
+
 func (d *decision) dropJobs(step *graph.Step) {
 	d.jobs = slices.DeleteFunc(d.jobs, func(j *job) bool { return j.step == step })
 }
 
 // room returns how many more attempts of a step may start, by its own limit and the run's.
 func (d *decision) room(step *graph.Step) int {
-	room := cmp.Or(d.accepted.Parallelism, math.MaxInt32) - len(d.state.Running) - len(d.jobs)
+	room := cmp.Or(d.accepted.Parallelism, math.MaxInt32) - d.state.Foreground - len(d.jobs)
 	if step.ForEach == nil {
 		return room
 	}

@@ -17,15 +17,19 @@ var errWithdrawn = errors.New("the attempt is no longer wanted")
 
 // assignment tells a runner what a running attempt is to do.
 func (d *decision) assignment(attempt *record.Attempt) (*protocol.Assignment, error) {
-	step := d.accepted.Step(attempt.Visit.Step)
-	if step == nil || step.Shape == nil || attempt.Superseded || attempt.Stopping || d.abandoned() {
+	step, g := d.stepOf(attempt.Visit)
+	if step == nil || step.Shape == nil || attempt.Superseded || d.stopping(attempt) {
 		return nil, errWithdrawn
 	}
 	assignment := &protocol.Assignment{
 		Attempt: attempt.ID, Title: fmt.Sprintf("%s, attempt %d", attempt.Visit, attempt.Number),
 		Env: step.Env, Timeout: step.Timeout, LastInPod: !step.Shape.Reusable,
 		Files: attempt.Files, Exclude: d.accepted.Exclude, SizeLimit: d.accepted.SizeLimit,
-		Context: d.context(attempt),
+		Context: d.context(attempt), Git: g.Git,
+	}
+	if isErrand(step.Name) {
+		assignment.Script, assignment.Command = step.Script, step.Command
+		return assignment, d.assignErrand(assignment, attempt)
 	}
 	switch attempt.Visit.Role {
 	case record.RoleProbe:
@@ -38,7 +42,7 @@ func (d *decision) assignment(attempt *record.Attempt) (*protocol.Assignment, er
 		}
 		assignment.Script, assignment.DiscardFiles, assignment.Verdict = step.Confirm, true, true
 		assignment.IdempotencyKey, assignment.Context.Last = d.idempotencyKey(doubt), lastAttempt(doubt)
-	case record.RoleStep, record.RoleRecheck:
+	default:
 		assignment.Script, assignment.Command, assignment.Outputs = step.Script, step.Command, step.Outputs
 		assignment.IdempotencyKey = d.idempotencyKey(attempt)
 		assignment.Baseline, assignment.MustChange = d.baseline(step, attempt.Input), step.MustChange
@@ -49,6 +53,11 @@ func (d *decision) assignment(attempt *record.Attempt) (*protocol.Assignment, er
 	var err error
 	assignment.Inputs, err = d.inputs(step, attempt.Visit.Item)
 	return assignment, err
+}
+
+// stopping reports whether an attempt is to be cut short.
+func (d *decision) stopping(attempt *record.Attempt) bool {
+	return attempt.Stopping || (d.abandoned() && !attempt.Visit.Role.Background())
 }
 
 func (d *decision) inputs(step *graph.Step, item string) (map[string][]byte, error) {

@@ -42,6 +42,11 @@ func (d *decision) commands(pause *record.Pause, preview *plan) []v1alpha1.Comma
 	}
 	for _, way := range d.waysOn(pause) {
 		way.entry.Pause = pause.ID
+		if d.knownDrift() && !way.entry.Abandon && !way.entry.Fresh && !way.entry.KeepFiles {
+			way.entry.AcceptDrift, way.purpose = true, way.purpose+", accepting the drift"
+		} else if d.knownDrift() && way.entry.KeepFiles {
+			continue
+		}
 		_, err := d.assess(way.entry, pause)
 		if refused, ok := errors.AsType[*refusal](err); ok && refused.reason == v1alpha1.ReasonSpecChanged {
 			way.entry.Adopt, way.purpose = true, way.purpose+", adopting the change at the cost that status.plan shows"
@@ -101,6 +106,8 @@ func (d *decision) waysOn(pause *record.Pause) []wayOn {
 		add("run "+pause.Step+" again, if it did not happen", v1alpha1.Resume{Repeat: []string{pause.Step}})
 		add("go on without running it, if it did", v1alpha1.Resume{Import: &v1alpha1.Import{Source: "checked by hand"}})
 		plain = "run its confirm again"
+	case isErrand(pause.Step):
+		plain = "try again"
 	case pause.Step != "":
 		plain = "run " + pause.Step + " again"
 	}

@@ -10,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/record"
 )
 
 // outlook is a run's state in one line, from which its phase and conditions all follow.
@@ -25,8 +26,10 @@ func (d *decision) outlook(status *v1alpha1.WorkflowRunStatus) outlook {
 		return outlook{outcome.Phase, v1alpha1.ReasonAbandoned, outcome.Message}
 	case len(status.Pauses) > 0 && !d.moving():
 		return outlook{v1alpha1.PhasePaused, status.Pauses[0].Reason, status.Pauses[0].Message}
-	case outcome != nil && d.specAccepted():
+	case outcome != nil && d.specAccepted() && d.owedHook() == nil:
 		return outlook{outcome.Phase, v1alpha1.ReasonSucceeded, outcome.Message}
+	case outcome != nil && d.specAccepted():
+		return outlook{v1alpha1.PhaseRunning, v1alpha1.ReasonProgressing, "The work is done. Delivering hook " + record.Plain(d.owedHook().Name) + "."}
 	}
 	moving := outlook{v1alpha1.PhaseRunning, v1alpha1.ReasonProgressing, d.activity()}
 	if d.state.StartedAt.IsZero() {
@@ -75,6 +78,17 @@ func setOutlook(status *v1alpha1.WorkflowRunStatus, o outlook, object *v1alpha1.
 		set(v1alpha1.ConditionResumeAccepted, cmp.Or(trueIf(verdict.Accepted), metav1.ConditionFalse), verdict.Reason,
 			verdict.Pause+": "+verdict.Message)
 	}
+}
+
+// setPurged tells how far the deletion of the branch has got, if it is asked for.
+func (d *decision) setPurged(status *v1alpha1.WorkflowRunStatus) {
+	if d.purged == nil {
+		meta.RemoveStatusCondition(&status.Conditions, v1alpha1.ConditionPurged)
+		return
+	}
+	condition := *d.purged
+	condition.Type, condition.ObservedGeneration, condition.LastTransitionTime = v1alpha1.ConditionPurged, d.object.Generation, *timestamp(d.facts.Now)
+	meta.SetStatusCondition(&status.Conditions, condition)
 }
 
 // trueIf returns True, or no status at all.

@@ -34,7 +34,7 @@ func (d *decision) judgeEdit() bool {
 	}
 	d.unpause(d.state.RunPause(v1alpha1.ReasonSpecChanged))
 	if !slices.ContainsFunc(d.state.Pauses, func(pause *record.Pause) bool {
-		return pause.Step != "" && pause.Reason != v1alpha1.ReasonSuspended && d.edited(pause.Step)
+		return pause.Step != "" && !isErrand(pause.Step) && pause.Reason != v1alpha1.ReasonSuspended && d.edited(pause.Step)
 	}) {
 		d.carryOut(p)
 	}
@@ -88,7 +88,14 @@ func (d *decision) carryOut(p *plan) {
 			Generation: d.object.Generation, Workflow: d.desired.Workflow,
 			Reopens: d.state.Outcome != nil && slices.ContainsFunc(p.steps, func(step *stepPlan) bool { return !step.stands }),
 		})
-		d.accepted = d.desired
+		if d.accepted = d.desired; d.state.Revision == 1 {
+			d.occur(record.Occurred{Type: v1alpha1.EventStarted})
+		}
+		for _, pause := range slices.Clone(d.state.Pauses) {
+			if isErrand(pause.Step) && d.accepted.Anchor(pause.Step) == nil && d.accepted.Hook(pause.Step) == nil {
+				d.unpause(pause)
+			}
+		}
 	}
 }
 

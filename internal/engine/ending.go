@@ -54,6 +54,9 @@ func (d *decision) ending(attempt *record.Attempt, report *protocol.Report) *rec
 	default:
 		d.judgeExit(attempt, report, ending)
 	}
+	if step := d.accepted.Step(attempt.Visit.Step); step != nil && step.Fault != "" && ending.Reason == v1alpha1.ReasonStepFailed {
+		ending.Reason = step.Fault
+	}
 	if ending.Reason == "" {
 		ending.LogTail = "" // nothing will quote it
 	}
@@ -150,7 +153,7 @@ func takenAway(pod *Pod) string {
 }
 
 func (d *decision) outOfMemory(attempt *record.Attempt) string {
-	if step := d.accepted.Step(attempt.Visit.Step); step != nil && step.Shape != nil {
+	if step, _ := d.stepOf(attempt.Visit); step != nil && step.Shape != nil {
 		if limit := step.Shape.Container.Resources.Limits.Memory(); !limit.IsZero() {
 			return fmt.Sprintf("out of memory at its limit of %s; raise resources.limits.memory", limit)
 		}

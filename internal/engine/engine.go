@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
@@ -92,6 +93,9 @@ type decision struct {
 	proven bool
 	// undecided says that a resume or an edit has not been judged, for want of facts.
 	undecided bool
+	// unanchored says that no step may start until an anchor has been read.
+	unanchored bool
+	purged     *metav1.Condition
 	// coming holds the shapes of work that has not started.
 	coming map[string]bool
 	counts map[string]*v1alpha1.ItemCounts
@@ -115,6 +119,8 @@ func (r *Run) Decide(object *v1alpha1.WorkflowRun, facts *Facts) *Decision {
 		d.undecided = !d.judgeResumes() || !d.judgeEdit()
 		d.advance()
 	}
+	d.deliverHooks()
+	d.purge()
 	if d.incomplete() {
 		return &d.Decision
 	}
@@ -168,6 +174,9 @@ func (d *decision) wakeAt(at time.Time) {
 		d.WakeAt = at
 	}
 }
+
+// decideAgain asks for another decision at once, to act on an event that came too late for this one.
+func (d *decision) decideAgain() { d.wakeAt(d.facts.Now) }
 
 func (d *decision) waitFor(reason v1alpha1.Reason, format string, args ...any) {
 	d.waits = append(d.waits, wait{reason, fmt.Sprintf(format, args...)})

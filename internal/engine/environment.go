@@ -20,11 +20,16 @@ func (d *decision) diagnose() {
 			held = d.diagnoseKind(job)
 			holds[job.kind] = held
 		}
-		if held != nil {
-			d.stumble(record.VisitID{Step: job.step.Name}, held)
+		switch visit := job.start.Visit; {
+		case held == nil:
+		case isErrand(visit.Step):
+			d.emit(&record.Forgone{Visit: visit, Key: job.start.Key, Message: "it " + held.cause})
+			d.decideAgain()
+		default:
+			d.stumble(record.VisitID{Step: visit.Step}, held)
 		}
 	}
-	d.jobs = slices.DeleteFunc(d.jobs, func(j *job) bool { return d.state.StepPause(j.step.Name) != nil })
+	d.jobs = slices.DeleteFunc(d.jobs, func(j *job) bool { return holds[j.kind] != nil })
 }
 
 func (d *decision) diagnoseKind(j *job) *hold {
@@ -73,10 +78,13 @@ func (d *decision) face(j *job, obstacle Obstacle) *hold {
 	if obstacle.Reason == v1alpha1.ReasonWaitingForPod && d.reached(obstacle.Since.Add(j.step.Shape.StartDeadline)) {
 		return cannotStart(obstacle.Message)
 	}
-	d.waitFor(obstacle.Reason, "Step %s waits for a pod: %s", j.step.Name, clip(obstacle.Message, maxCause))
+	if visit := j.start.Visit; !visit.Role.Background() {
+		visit.Item = ""
+		d.waitFor(obstacle.Reason, "Step %s waits for a pod: %s", visit, clip(obstacle.Message, maxCause))
+	}
 	return nil
 }
 
 func cannotStart(why string) *hold {
-	return &hold{reason: v1alpha1.ReasonEnvironmentFault, cause: "cannot start: " + sentence(clip(why, maxCause)) + " No attempt was used"}
+	return &hold{reason: v1alpha1.ReasonEnvironmentFault, cause: "cannot start: " + clip(why, maxCause), details: " No attempt was used."}
 }

@@ -83,8 +83,7 @@ func (d *decision) recheck(l *layout, u *unit, files content.Ref, hasRoom bool) 
 	if d.suspended(l.step.Name) {
 		return stopped()
 	}
-	if visit.Running() || visit.Superseded != nil || d.state.StepPause(l.step.Name) != nil ||
-		slices.ContainsFunc(d.jobs, func(j *job) bool { return j.start.Visit == visit.ID }) {
+	if visit.Running() || visit.Superseded != nil || d.state.StepPause(l.step.Name) != nil || d.hasJob(visit.ID) {
 		return nil
 	}
 	if visit.Unanswered() {

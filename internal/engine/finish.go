@@ -6,21 +6,27 @@ import (
 	"strings"
 	"time"
 
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/record"
 )
 
 // finish ends the run if it is done, or has been stalled for as long as its spec allows.
 func (d *decision) finish() {
-	if d.state.Outcome != nil || d.moving() {
+	if d.abandoned() || d.moving() {
 		return
 	}
-	if len(d.state.Pauses) == 0 && d.specAccepted() && d.proven {
-		d.emit(&record.Finished{Phase: v1alpha1.PhaseSucceeded, Message: d.successMessage()})
+	if d.state.Outcome == nil && len(d.state.Pauses) == 0 && d.specAccepted() && d.proven && !d.unanchored {
+		d.conclude(v1alpha1.PhaseSucceeded, record.Occurred{Type: v1alpha1.EventSucceeded, Message: d.successMessage()})
 		return
 	}
 	patience, err := d.object.Spec.AbandonAfter.Parse()
-	i := slices.IndexFunc(d.state.Pauses, func(pause *record.Pause) bool { return !pause.Reason.ByDesign() })
+	// A run that has succeeded is not given up for a mere edit.
+	i := slices.IndexFunc(d.state.Pauses, func(pause *record.Pause) bool {
+		return !pause.Reason.ByDesign() && (d.state.Outcome == nil || pause.Reason == v1alpha1.ReasonDeliveryFailed)
+	})
 	if d.object.Spec.AbandonAfter == "" || err != nil || i < 0 {
 		return
 	}
@@ -32,7 +38,8 @@ func (d *decision) finish() {
 
 // moving reports whether anything runs, or will without a resume or a wake-up.
 func (d *decision) moving() bool {
-	return len(d.state.Running)+len(d.jobs)+len(d.waits) > 0 || d.undecided
+	return d.state.Foreground+len(d.waits) > 0 || d.undecided ||
+		slices.ContainsFunc(d.jobs, func(j *job) bool { return !j.start.Visit.Role.Background() })
 }
 
 func (d *decision) specAccepted() bool { return d.desired != nil && d.desired == d.accepted }
@@ -42,10 +49,15 @@ func (d *decision) abandoned() bool {
 }
 
 func (d *decision) abandon(how string, pause *record.Pause) {
-	d.emit(&record.Finished{
-		Phase:   v1alpha1.PhaseAbandoned,
+	d.conclude(v1alpha1.PhaseAbandoned, record.Occurred{
+		Type: v1alpha1.EventAbandoned, Pause: pause.ID, Step: pause.Step, Reason: pause.Reason,
 		Message: fmt.Sprintf("Abandoned %s while paused for %s. %s", how, pause.Reason, pause.Message),
 	})
+}
+
+func (d *decision) conclude(phase v1alpha1.Phase, event record.Occurred) {
+	d.emit(&record.Finished{Phase: phase, Message: event.Message})
+	d.occur(event)
 }
 
 // successMessage names every result that is not what its step's command made.
@@ -82,9 +94,19 @@ func (d *decision) successMessage() string {
 	return strings.Join(sentences, " ")
 }
 
-// Settled reports whether a run has finished and its status says so for its current spec.
+// Settled reports whether a run has finished, has nothing left to do in the background, and its
+// status says so for its current spec.
 func Settled(run *v1alpha1.WorkflowRun) bool {
-	return run.Status.Phase.Finished() && run.Status.ObservedGeneration == run.Generation
+	return run.Status.Phase.Finished() && run.Status.ObservedGeneration == run.Generation &&
+		!meta.IsStatusConditionPresentAndEqual(run.Status.Conditions, v1alpha1.ConditionPurged, metav1.ConditionUnknown) &&
+		!slices.ContainsFunc(run.Status.Hooks, func(hook v1alpha1.HookStatus) bool { return hook.Pending > 0 && !hook.Failed })
+}
+
+// Cleanable reports whether a run's spec asks for its removal, and its status says that it is time.
+func Cleanable(run *v1alpha1.WorkflowRun) bool {
+	paused := run.Status.Phase == v1alpha1.PhasePaused && run.Status.ObservedGeneration == run.Generation
+	return run.Spec.Clean && (paused || Settled(run)) &&
+		(!run.Spec.Purge || meta.IsStatusConditionTrue(run.Status.Conditions, v1alpha1.ConditionPurged))
 }
 
 // Expiry returns when a settled run is to be deleted, or zero for never.

@@ -62,7 +62,7 @@ func (w *world) checkSettled() {
 	w.checkRestart()
 	w.checkCommands()
 	for _, p := range w.pods {
-		if w.object.Status.Phase == v1alpha1.PhasePaused && p.Deadline.IsZero() {
+		if w.object.Status.Phase == v1alpha1.PhasePaused && p.Deadline.IsZero() && len(w.object.Spec.Hooks) == 0 && !w.object.Spec.Purge {
 			w.t.Fatalf("the paused run holds %s", p.Name)
 		}
 	}
@@ -107,7 +107,8 @@ func (w *world) checkCommands() {
 					w.t.Fatalf("%s\nwas refused: %s", command.Run, event.Judged.Message)
 				}
 			}
-			if run.State().Pause(pause.ID) != nil && w.storeFault == "" {
+			// With anchors, the verdict waits until they have been read.
+			if run.State().Pause(pause.ID) != nil && w.storeFault == "" && len(run.State().Anchors) == 0 {
 				w.t.Fatalf("%s\nleaves the pause open", command.Run)
 			}
 		}

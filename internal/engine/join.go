@@ -13,14 +13,34 @@ import (
 )
 
 // findInput sets the layout's input: the files that its dependencies left, merged, or in a fix
-// round those that the check saw.
+// round those that the check saw; and brought up to date with any drift.
 func (d *decision) findInput(l *layout) error {
 	if l.input != nil {
 		return nil
 	}
+	// All items of a fan-out start from the same files, whatever has happened since the first.
+	for _, unit := range l.units {
+		if visit := d.state.Visit(unit.id); visit.Result != nil {
+			l.input, l.parents = &visit.Result.Input, visit.Result.Basis
+			return nil
+		} else if visit.Running() {
+			l.input, l.parents = &visit.Last.Input, visit.Last.Basis
+			return nil
+		}
+	}
+	files, parents, err := d.inherited(l)
+	if err == nil {
+		files, parents, err = d.syncInput(l, files, parents)
+	}
+	if err == nil {
+		l.input, l.parents = &files, parents
+	}
+	return err
+}
+
+func (d *decision) inherited(l *layout) (content.Ref, graph.Basis, error) {
 	if fix := d.state.Step(l.step.Name).Fix; fix != nil {
-		l.input, l.parents = &fix.Files, fix.Basis
-		return nil
+		return fix.Files, fix.Basis, nil
 	}
 	var join tree.Join
 	for _, need := range l.step.Needs {
@@ -30,10 +50,7 @@ func (d *decision) findInput(l *layout) error {
 		d.addWrites(&join, l.basis)
 	}
 	files, err := d.merge(l, "input", join)
-	if err == nil {
-		l.input, l.parents = &files, l.basis
-	}
-	return err
+	return files, l.basis, err
 }
 
 func agreed(join tree.Join) bool {

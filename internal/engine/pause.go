@@ -17,7 +17,7 @@ type hold struct {
 	reason v1alpha1.Reason
 	// cause follows the name of what is held, as in "failed: exit code 3".
 	cause string
-	// details holds lines to show below the cause, each after a newline.
+	// details follows the sentence that tells the cause.
 	details string
 	logTail string
 	until   time.Time
@@ -49,7 +49,9 @@ func subject(visit string) string {
 
 // stumble deals with an error in working a step out: it pauses the step, or waits for facts.
 func (d *decision) stumble(id record.VisitID, err error) {
-	if held, ok := errors.AsType[*hold](err); !ok {
+	if held, ok := errors.AsType[*hold](err); isBusy(err) {
+		return
+	} else if !ok {
 		d.waitFor(v1alpha1.ReasonWaitingForStore, "%s waits for stored data", subject(id.String()))
 	} else if d.state.StepPause(id.Step) == nil {
 		d.pauseStep(id.Step, id.String(), held)
@@ -59,6 +61,7 @@ func (d *decision) stumble(id record.VisitID, err error) {
 func (d *decision) pause(paused record.Paused) {
 	paused.ID, paused.Message = d.newPauseID(paused.Step), clip(printable(paused.Message), maxMessage)
 	d.emit(&paused)
+	d.occur(record.Occurred{Type: v1alpha1.EventPaused, Pause: paused.ID, Step: paused.Step, Reason: paused.Reason, Message: paused.Message})
 	if !paused.Until.IsZero() {
 		d.wakeAt(paused.Until)
 	}
@@ -71,7 +74,7 @@ func (d *decision) newPauseID(step string) string {
 	}
 	for salt := 0; ; salt++ {
 		digest := content.Sum(fmt.Appendf(nil, "%s %d %d", d.state.Owner, d.state.Position+1, salt))
-		if id := fmt.Sprintf("%s-%.6s", strings.ToLower(step), digest); !d.state.Mentioned(id) {
+		if id := fmt.Sprintf("%s-%.6s", strings.ToLower(record.Plain(step)), digest); !d.state.Mentioned(id) {
 			return id
 		}
 	}
@@ -92,9 +95,15 @@ func (d *decision) unpause(pause *record.Pause) {
 	}
 }
 
+// lapse ends a pause that needs no resume, so that the run goes on as it would after one.
+func (d *decision) lapse(pause *record.Pause) {
+	d.emit(&record.Unpaused{ID: pause.ID, Wake: true})
+	d.occur(record.Occurred{Type: v1alpha1.EventResumed, Pause: pause.ID, Step: pause.Step, Reason: pause.Reason})
+}
+
 // halted reports whether all new starts are held.
 func (d *decision) halted() bool {
-	return d.undecided || slices.ContainsFunc(d.state.Pauses, func(pause *record.Pause) bool {
+	return d.undecided || d.unanchored || slices.ContainsFunc(d.state.Pauses, func(pause *record.Pause) bool {
 		return pause.Step == "" || pause.Reason == v1alpha1.ReasonBudget
 	})
 }
@@ -105,7 +114,7 @@ func (d *decision) wake() {
 		if pause.Until.IsZero() || !d.reached(pause.Until) {
 			continue
 		}
-		d.unpause(pause)
+		d.lapse(pause)
 		if pause.Reason == v1alpha1.ReasonDecisionRequired {
 			d.expire(pause)
 			continue

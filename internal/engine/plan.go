@@ -111,7 +111,7 @@ func (d *decision) planRemovals(p *plan) {
 		names = append(names, pause.Step)
 	}
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
-		if name == "" || p.byName[name] != nil {
+		if name == "" || isErrand(name) || p.byName[name] != nil {
 			continue
 		}
 		planned := &stepPlan{name: name, removed: true}

@@ -33,7 +33,7 @@ func (d *decision) answerPause(entry v1alpha1.Resume, pause *record.Pause, resum
 		return inapplicable("A suspension ends when it is taken out of spec.suspend or spec.stop")
 	case pause.Step == "":
 		return d.answerRunPause(entry, pause, resumed)
-	case discarded:
+	case discarded || isErrand(pause.Step):
 		return nil
 	}
 	release := &record.Released{Step: pause.Step, Visits: d.heldVisits(pause.Step, pause.Reason), Renew: true, KeepFiles: entry.KeepFiles}
@@ -116,7 +116,7 @@ func (d *decision) answerStepPause(entry v1alpha1.Resume, pause *record.Pause, r
 }
 
 func (d *decision) checkPreference(entry v1alpha1.Resume, pause *record.Pause) *refusal {
-	if mayBeMended := entry.Prefer == "" && d.desired != d.accepted; mayBeMended || slices.Contains(pause.Options, entry.Prefer) {
+	if mayBeMended := entry.Prefer == "" && (d.desired != d.accepted || slices.Equal(pause.Options, syncSides)); mayBeMended || slices.Contains(pause.Options, entry.Prefer) {
 		return nil
 	}
 	return inapplicable("A conflict needs prefer, one of %s%s; or an edit that orders the steps", list(pause.Options), notThis(entry.Prefer))

@@ -26,7 +26,8 @@ func inapplicable(format string, args ...any) *refusal {
 type resumption struct {
 	plan *plan
 	// changes holds what it does about its own pause.
-	changes []record.Change
+	changes  []record.Change
+	readings []anchorReading
 }
 
 func (r *resumption) summary() string {
@@ -49,6 +50,9 @@ func (d *decision) judgeResumes() bool {
 		}
 		pause := d.state.Pause(entry.Pause)
 		resumed, err := d.assess(entry, pause)
+		if err == nil {
+			err = d.compareAnchors(entry, resumed)
+		}
 		if refused, ok := errors.AsType[*refusal](err); ok {
 			d.refuse(entry, pause, refused)
 		} else if err != nil {
@@ -76,7 +80,9 @@ func (d *decision) accept(entry v1alpha1.Resume, pause *record.Pause, resumed *r
 		d.abandon("by a resume", pause)
 		return
 	}
+	d.anchor(resumed.readings, entry.AcceptDrift)
 	d.carryOut(resumed.plan)
+	d.occur(record.Occurred{Type: v1alpha1.EventResumed, Pause: entry.Pause, Step: pause.Step, Reason: pause.Reason, Message: entry.Note, By: entry.By})
 	for _, change := range resumed.changes {
 		d.emit(change)
 	}
@@ -133,6 +139,7 @@ func optionsOf(entry v1alpha1.Resume) []string {
 		optionAdopt: entry.Adopt, optionFresh: entry.Fresh, "from": entry.From != "", "repeat": len(entry.Repeat) > 0,
 		"abandon": entry.Abandon, "keepFiles": entry.KeepFiles, "prefer": entry.Prefer != "", "choice": entry.Choice != "",
 		"answer": entry.Answer != "", "import": entry.Import != nil, "defer": len(entry.Defer) > 0,
+		"acceptDrift": entry.AcceptDrift,
 	}
 	maps.DeleteFunc(options, func(_ string, set bool) bool { return !set })
 	return slices.Sorted(maps.Keys(options))

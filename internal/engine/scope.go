@@ -42,10 +42,13 @@ type evaluated struct {
 
 // evaluate returns the value of the expression in a field of a step of g.
 func (d *decision) evaluate(g *graph.Graph, field string, expression *expr.Expr, item evaluated) (evaluated, error) {
-	scope := expr.Scope{Inputs: g.Inputs, Steps: map[string]any{}, Item: item.value}
+	scope := expr.Scope{Inputs: g.Inputs, Steps: map[string]any{}, Subject: item.value}
 	for _, ref := range expression.Refs {
-		if ref.Variable == expr.Steps {
+		switch ref.Variable {
+		case expr.Steps:
 			scope.Steps[ref.Path[0]] = d.stepValue(g.Step(ref.Path[0]))
+		case expr.Git:
+			scope.Git = d.stepValue(g.Checkout)[graph.FieldOutputs]
 		}
 	}
 	read := &reading{decision: d, secret: item.secret}
@@ -74,6 +77,9 @@ func invalid(field string, expression *expr.Expr, err error) *hold {
 
 func (d *decision) stepValue(step *graph.Step) map[string]any {
 	result := d.state.Result(step.Name)
+	if result == nil { // only a hook can ask about a step that has not finished
+		return map[string]any{graph.FieldPhase: string(v1alpha1.StepPending), graph.FieldOutputs: map[string]any{}}
+	}
 	if known := d.values.byResult[result.ID]; known != nil {
 		return known
 	}

@@ -44,8 +44,10 @@ func (d *decision) status() v1alpha1.WorkflowRunStatus {
 		status.Notes = append(status.Notes, v1alpha1.Note{Step: note.Step, By: note.By, Text: clip(printable(note.Text), maxCause)})
 	}
 	status.Findings, status.Gaps = d.findingStatus(), d.gaps()
+	status.Anchors, status.Hooks = d.anchorStatus(), d.hookStatus()
 	d.addSteps(&status)
 	setOutlook(&status, d.outlook(&status), d.object, d.facts.Now)
+	d.setPurged(&status)
 	if status.Phase.Finished() {
 		status.FinishedAt, status.CurrentStep = timestamp(d.state.FinishedAt), ""
 	}
@@ -111,11 +113,9 @@ func (d *decision) addSteps(status *v1alpha1.WorkflowRunStatus) {
 	for _, step := range steps[start:min(len(steps), start+maxSteps)] {
 		status.Steps = append(status.Steps, d.stepStatus(step, running[step.Name]))
 	}
-	switch {
-	case len(d.state.Running) > 0:
-		status.CurrentStep = d.state.Running[0].Visit.Step
-	case len(d.jobs) > 0:
-		status.CurrentStep = d.jobs[0].step.Name
+	switch active := slices.DeleteFunc(d.active(), isErrand); {
+	case len(active) > 0:
+		status.CurrentStep = active[0]
 	case len(status.Pauses) > 0 && status.Pauses[0].Step != "":
 		status.CurrentStep = status.Pauses[0].Step
 	case firstOpen < len(steps):
@@ -151,19 +151,30 @@ func (d *decision) stepStatus(step *graph.Step, running bool) v1alpha1.StepStatu
 
 func count32(n int) int32 { return int32(n) } //nolint:gosec // counts of steps and attempts are small
 
-// activity tells what a moving run is doing.
-func (d *decision) activity() string {
-	var running []string
-	for _, attempt := range d.state.Running {
-		if name := attempt.Visit.Step; !slices.Contains(running, name) {
-			running = append(running, name)
+// active returns the names of what runs, and then of what is about to.
+func (d *decision) active() []string {
+	var names []string
+	add := func(id record.VisitID) {
+		if !id.Role.Background() && len(names) <= maxSteps && !slices.Contains(names, id.Step) {
+			names = append(names, id.Step)
 		}
 	}
+	for _, attempt := range d.state.Running {
+		add(attempt.Visit)
+	}
+	for _, j := range d.jobs {
+		add(j.start.Visit)
+	}
+	return names
+}
+
+// activity tells what a moving run is doing.
+func (d *decision) activity() string {
 	var sentences []string
-	if len(running) > 0 {
-		sentences = append(sentences, "Running "+list(running)+".")
-	} else if len(d.jobs) > 0 && len(d.waits) == 0 {
-		sentences = append(sentences, "Starting a pod for "+d.jobs[0].step.Name+".")
+	if active := d.active(); len(active) > 0 && d.state.Foreground > 0 {
+		sentences = append(sentences, "Running "+list(active)+".")
+	} else if len(active) > 0 && len(d.waits) == 0 {
+		sentences = append(sentences, "Starting a pod for "+list(active)+".")
 	}
 	if len(d.state.Pauses) > 0 {
 		sentences = append(sentences, count(len(d.state.Pauses), "pause")+" open; see status.pauses.")

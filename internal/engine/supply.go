@@ -59,7 +59,7 @@ func (d *decision) keep(pod *Pod, p *pool) bool {
 	case latest != nil && latest.End == nil:
 		p.busy = append(p.busy, latest)
 		// An effect is left to end even if its result is no longer wanted, so that its outcome is known.
-		return !latest.Stopping && !d.abandoned() && (!latest.Superseded || latest.Effect)
+		return !d.stopping(latest) && (!latest.Superseded || latest.Effect)
 	case latest == nil && pod.Exit != nil:
 		// Standing in for a pod that is on its way keeps the next one from being made at once.
 		p.coming++

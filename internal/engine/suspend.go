@@ -11,7 +11,7 @@ import (
 func (d *decision) suspend() {
 	for _, pause := range slices.Clone(d.state.Pauses) {
 		if pause.Reason == v1alpha1.ReasonSuspended && !d.suspended(pause.Step) {
-			d.unpause(pause)
+			d.lapse(pause)
 		}
 	}
 	if d.suspended("") && d.state.Outcome == nil {

@@ -21,6 +21,7 @@ import (
 	"github.com/reprise-dev/reprise/internal/content"
 	"github.com/reprise-dev/reprise/internal/engine"
 	"github.com/reprise-dev/reprise/internal/protocol"
+	"github.com/reprise-dev/reprise/internal/record"
 	"github.com/reprise-dev/reprise/internal/tree/treetest"
 )
 
@@ -49,7 +50,7 @@ type transcript struct {
 	backup  [][]byte
 }
 
-var digestLike = regexp.MustCompile(`-[0-9a-f]{6}\b|=[0-9a-f]{32}\b`)
+var digestLike = regexp.MustCompile(`-[0-9a-f]{6}\b|[="][0-9a-f]{32}\b|\[[0-9a-f]{8}\b`)
 
 func (s *transcript) alias(text string) string {
 	return digestLike.ReplaceAllStringFunc(text, func(digest string) string {
@@ -61,7 +62,7 @@ func (s *transcript) alias(text string) string {
 func (s *transcript) input(step *datadriven.TestData, into any) {
 	text := cmp.Or(step.Input, "{}")
 	for digest, alias := range s.aliases {
-		text = regexp.MustCompile(alias+`\b`).ReplaceAllString(text, digest)
+		text = regexp.MustCompile(regexp.QuoteMeta(alias)+`\b`).ReplaceAllString(text, digest)
 	}
 	if err := yaml.UnmarshalStrict([]byte(text), into); err != nil {
 		s.t.Fatalf("%s: %v", step.Pos, err)
@@ -132,12 +133,20 @@ func (s *transcript) changeSpec(step *datadriven.TestData, args []string) {
 
 func (s *transcript) podOf(name string) *pod {
 	for _, p := range s.pods {
-		if p.Name == name || (p.working != nil && strings.ReplaceAll(s.visitOf(p).String(), " of ", "/") == name) {
+		if p.Name == name || (p.working != nil && shortName(s.visitOf(p)) == name) {
 			return p
 		}
 	}
 	s.t.Fatalf("no pod is or runs %s", name)
 	return nil
+}
+
+// shortName names a visit in one word, as in confirm/push. A sync's item is left out.
+func shortName(id record.VisitID) string {
+	if id.Role == record.RoleSync {
+		id.Item = ""
+	}
+	return strings.NewReplacer(" of ", "/", " ", "/").Replace(id.String())
 }
 
 // doings is what a step does in a transcript. A file whose content is "-" is removed.
@@ -333,7 +342,7 @@ func (w *world) describe(assignment *protocol.Assignment) string {
 	if assignment.Context.Round > 0 {
 		parts = append(parts, fmt.Sprint("round=", assignment.Context.Round, " baseline=", strings.TrimPrefix(fmt.Sprint(w.files(assignment.Baseline)), "map")))
 	}
-	if attempt := w.run.State().Attempts[assignment.Attempt]; attempt.Effect || assignment.Verdict {
+	if attempt := w.run.State().Attempts[assignment.Attempt]; attempt.Effect || assignment.Verdict || attempt.Visit.Role == record.RoleHook {
 		parts = append(parts, "key="+assignment.IdempotencyKey)
 	}
 	return strings.Join(parts, " ")

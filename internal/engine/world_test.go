@@ -163,7 +163,7 @@ func (w *world) settle() {
 		}
 		w.object.Status, w.wakeAt = decision.Status, decision.WakeAt
 		w.checkConditions()
-		if !w.act(decision) {
+		if !w.act(decision) && !w.wakeAt.Equal(w.now) {
 			return
 		}
 	}

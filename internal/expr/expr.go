@@ -25,6 +25,8 @@ const (
 	Inputs = "inputs"
 	Steps  = "steps"
 	Item   = "item"
+	Event  = "event"
+	Git    = "git"
 )
 
 // Expr is a compiled expression.
@@ -42,6 +44,8 @@ var environment = sync.OnceValues(func() (*cel.Env, error) {
 		cel.Variable(Inputs, cel.MapType(cel.StringType, cel.DynType)),
 		cel.Variable(Steps, cel.MapType(cel.StringType, cel.DynType)),
 		cel.Variable(Item, cel.DynType),
+		cel.Variable(Event, cel.MapType(cel.StringType, cel.StringType)),
+		cel.Variable(Git, cel.MapType(cel.StringType, cel.StringType)),
 		cel.CustomTypeAdapter(adapter{}),
 		cel.OptionalTypes(),
 		cel.CrossTypeNumericComparisons(true),
@@ -115,7 +119,9 @@ func (e *Expr) mayBe(kind types.Kind) bool {
 type Scope struct {
 	Inputs map[string]any
 	Steps  map[string]any
-	Item   any
+	Git    any
+	// Subject is the item of a fan-out, or the event of a hook.
+	Subject any
 }
 
 // Eval returns the expression's value as a JSON value.
@@ -128,7 +134,9 @@ func (e *Expr) Eval(scope Scope) (any, error) {
 	result, _, err := program.Eval(map[string]any{
 		Inputs: values.NativeToValue(scope.Inputs),
 		Steps:  values.NativeToValue(scope.Steps),
-		Item:   values.NativeToValue(scope.Item),
+		Git:    values.NativeToValue(scope.Git),
+		Item:   values.NativeToValue(scope.Subject),
+		Event:  values.NativeToValue(scope.Subject),
 	})
 	if err != nil {
 		return nil, err

@@ -1,6 +1,8 @@
 package expr
 
 import (
+	"slices"
+
 	"github.com/google/cel-go/common/ast"
 	"github.com/google/cel-go/common/operators"
 	"github.com/google/cel-go/common/types"
@@ -19,7 +21,7 @@ func references(checked *ast.AST) []Ref {
 	var refs []Ref
 	for _, ident := range ast.MatchDescendants(ast.NavigateAST(checked), ast.KindMatcher(ast.IdentKind)) {
 		name := ident.AsIdent()
-		if (name == Inputs || name == Steps || name == Item) && !shadowed(ident) {
+		if slices.Contains([]string{Inputs, Steps, Item, Event, Git}, name) && !shadowed(ident) {
 			refs = append(refs, follow(ident))
 		}
 	}

@@ -64,7 +64,7 @@ func (c *compiler) checkFixer(at place, step *Step, name string) {
 		at.report("there is no step %q", name)
 	case !step.After(fixer):
 		at.report("step %s does not come before this one", name)
-	case fixer.Ask != nil || fixer.Check != nil:
+	case fixer.Ask != nil || fixer.Check != nil || fixer == c.graph.Checkout:
 		at.report("step %s changes no files, so it can fix nothing", name)
 	}
 }

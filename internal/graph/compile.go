@@ -50,6 +50,9 @@ func CompileSpec(spec *v1alpha1.WorkflowRunSpec) (*Graph, Problems) {
 			root.child("stop").index(i).report("there is no step %q", name)
 		}
 	}
+	if spec.Purge && !spec.Clean {
+		root.child("purge").report("purge is part of clean, which is not set")
+	}
 	if problems != nil {
 		return nil, problems
 	}
@@ -73,6 +76,8 @@ func Compile(workflow *v1alpha1.Workflow) (*Graph, Problems) {
 	if workflow.Defaults != nil {
 		checkSettings(c.root.child("defaults"), workflow.Defaults)
 	}
+	c.compileGit()
+	c.compileAnchors()
 	steps := make([]*Step, len(workflow.Steps))
 	for i := range workflow.Steps {
 		steps[i] = c.compileStep(i)
@@ -83,6 +88,7 @@ func Compile(workflow *v1alpha1.Workflow) (*Graph, Problems) {
 			c.checkFixers(step)
 			step.parts = partsOf(step)
 		}
+		c.compileHooks()
 	}
 	if problems != nil {
 		return nil, problems
@@ -163,7 +169,11 @@ func (c *compiler) compileStep(index int) *Step {
 	if (spec.Run == "") == (len(spec.Command) == 0) {
 		at.report("a step needs exactly one of run, command and ask")
 	}
-	step.Settings = c.compileSettings(at, &spec.Settings, spec.Check != nil)
+	traits := traits{Check: spec.Check != nil}
+	if spec.Effect {
+		traits.GitSecret = c.gitSecret()
+	}
+	step.Settings = c.compileSettings(at, &spec.Settings, traits)
 	step.Check, step.MustChange = compileCheck(at, spec), patterns(at.child("mustChange"), spec.MustChange)
 	for i, output := range spec.Outputs {
 		c.names[output.Name] = true

@@ -26,19 +26,20 @@ func (c *compiler) compileExpressions(step *Step) {
 	spec, at := &c.workflow.Steps[step.Index], c.at(step.Index)
 	if spec.When != nil {
 		source := string(expr.Render(Decode(*spec.When)))
-		if step.When = c.expression(at.child("when"), step, source, false); step.When != nil && !step.When.MayBeBool() {
+		if step.When = c.expression(at.child("when"), step, source, ""); step.When != nil && !step.When.MayBeBool() {
 			at.child("when").report("%q does not give true or false", source)
 		}
 	}
+	subject := ""
 	if spec.ForEach != nil {
-		step.ForEach = c.compileForEach(at.child("forEach"), step, spec.ForEach)
+		step.ForEach, subject = c.compileForEach(at.child("forEach"), step, spec.ForEach), expr.Item
 	}
 	for _, name := range slices.Sorted(maps.Keys(spec.With)) {
-		step.With = append(step.With, c.compileBinding(at.child("with", name), step, name, spec.With[name]))
+		step.With = append(step.With, c.compileBinding(at.child("with", name), step, name, spec.With[name], subject))
 	}
 }
 
-func (c *compiler) compileBinding(at place, step *Step, name, source string) Binding {
+func (c *compiler) compileBinding(at place, step *Step, name, source, subject string) Binding {
 	const hint = "with takes expressions such as inputs.NAME, and a fixed value goes in env"
 	if !variableName.MatchString(name) {
 		at.report("a variable's name has only letters, digits and underscores, and starts with no digit")
@@ -51,7 +52,7 @@ func (c *compiler) compileBinding(at place, step *Step, name, source string) Bin
 	case len(compiled.Refs) == 0:
 		at.report("%q names no input, step or item; %s", source, hint)
 	default:
-		c.checkRefs(at, step, compiled, step.ForEach != nil)
+		c.checkRefs(at, step, compiled, subject)
 	}
 	return Binding{Name: name, Expr: cmp.Or(compiled, &expr.Expr{})}
 }
@@ -62,7 +63,7 @@ func (c *compiler) compileForEach(at place, step *Step, spec *v1alpha1.ForEach) 
 		MaxFailures: int(spec.MaxFailures),
 	}
 	if spec.Key != "" {
-		each.Key = c.expression(at.child("key"), step, spec.Key, true)
+		each.Key = c.expression(at.child("key"), step, spec.Key, expr.Item)
 	}
 	switch items := Decode(spec.Items).(type) {
 	case []any:
@@ -73,7 +74,7 @@ func (c *compiler) compileForEach(at place, step *Step, spec *v1alpha1.ForEach) 
 			}
 		}
 	case string:
-		if each.Items = c.expression(at.child("items"), step, items, false); each.Items != nil && !each.Items.MayBeList() {
+		if each.Items = c.expression(at.child("items"), step, items, ""); each.Items != nil && !each.Items.MayBeList() {
 			at.child("items").report("%q does not give a list", items)
 		}
 	default:
@@ -82,13 +83,13 @@ func (c *compiler) compileForEach(at place, step *Step, spec *v1alpha1.ForEach) 
 	return each
 }
 
-func (c *compiler) expression(at place, step *Step, source string, hasItem bool) *expr.Expr {
+func (c *compiler) expression(at place, step *Step, source, subject string) *expr.Expr {
 	compiled, err := c.parse(source)
 	if err != nil {
 		at.report("%q: %v", source, err)
 		return nil
 	}
-	c.checkRefs(at, step, compiled, hasItem)
+	c.checkRefs(at, step, compiled, subject)
 	return compiled
 }
 
@@ -102,12 +103,17 @@ func (c *compiler) parse(source string) (*expr.Expr, error) {
 	return compiled, err
 }
 
-func (c *compiler) checkRefs(at place, step *Step, compiled *expr.Expr, hasItem bool) {
+// checkRefs checks what an expression names. subject is expr.Item or expr.Event if it may name that.
+func (c *compiler) checkRefs(at place, step *Step, compiled *expr.Expr, subject string) {
 	for _, ref := range compiled.Refs {
 		var fault string
 		switch {
-		case ref.Variable == expr.Item && !hasItem:
+		case ref.Variable == expr.Item && subject != expr.Item:
 			fault = "item is known only in the with and key of a step that has forEach"
+		case ref.Variable == expr.Event && subject != expr.Event:
+			fault = "event is known only in a hook"
+		case ref.Variable == expr.Git && c.graph.Git == nil:
+			fault = "git is known only in a run that has spec.git"
 		case ref.Variable == expr.Steps:
 			fault = c.stepRefFault(step, ref.Path)
 		case ref.Variable == expr.Inputs && len(ref.Path) > 0 && !ref.Optional:
@@ -138,7 +144,7 @@ func (c *compiler) stepRefFault(step *Step, path []string) string {
 		return fmt.Sprintf("step %s does not come before this one; move it up or add it to needs", target.Name)
 	}
 	fields := []string{FieldOutputs, FieldPhase}
-	if c.workflow.Steps[target.Index].ForEach != nil {
+	if target != c.graph.Checkout && c.workflow.Steps[target.Index].ForEach != nil {
 		fields = []string{FieldItems, FieldKeys, FieldPhase}
 	}
 	if len(path) > 1 && !slices.Contains(fields, path[1]) {

@@ -28,6 +28,12 @@ type Graph struct {
 	// End stands for the end of the run, and needs every step. It has no name and runs nothing.
 	End *Step
 
+	// Checkout is the first of Steps if there is a Git, and Purge deletes its branch.
+	Git             *protocol.Git
+	Checkout, Purge *Step
+	Anchors         []*Anchor
+	Hooks           []*Hook
+
 	Inputs       map[string]any
 	InputsDigest content.Digest
 	// Parallelism is zero for no limit.
@@ -73,6 +79,8 @@ type Step struct {
 	Confirm      string
 	Check        *Check
 	MustChange   []string
+	// Fault, if set, is the reason to pause with at any failure, which is then none of the step's making.
+	Fault v1alpha1.Reason
 	*Settings
 
 	ancestors big.Int

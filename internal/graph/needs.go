@@ -17,6 +17,9 @@ func (c *compiler) link(steps []*Step) bool {
 		if names == nil {
 			step.Needs, barrier = slices.Clone(steps[barrier:i]), i
 		}
+		if c.graph.Checkout != nil {
+			step.Needs = append(step.Needs, c.graph.Checkout)
+		}
 		for j, name := range names {
 			if need := c.graph.byName[name]; need != nil {
 				step.Needs = append(step.Needs, need)

@@ -23,18 +23,22 @@ const (
 	defaultInterruptions = 3
 )
 
-func (c *compiler) compileSettings(at place, own *v1alpha1.Settings, check bool) *Settings {
-	id := string(expr.Encode([]any{own, check}))
-	if known := c.settings[id]; known != nil {
-		return known
+func (c *compiler) compileSettings(at place, own *v1alpha1.Settings, traits traits) *Settings {
+	id := string(expr.Encode([]any{own, traits}))
+	if c.settings[id] == nil {
+		c.settings[id] = settingsOf(at, own, c.workflow.Defaults, traits)
 	}
+	return c.settings[id]
+}
+
+func settingsOf(at place, own, defaults *v1alpha1.Settings, traits traits) *Settings {
 	checkSettings(at, own)
-	merged := withDefaults(own, c.workflow.Defaults)
+	merged := withDefaults(own, defaults)
 	settings := &Settings{
 		Requires: merged.Requires,
 		Timeout:  lenient(merged.Timeout),
 		Retry:    retryOf(merged.Retry),
-		Shape:    shapeOf(at, merged, check),
+		Shape:    shapeOf(at, merged, traits),
 		parts:    settingsParts(merged),
 	}
 	for _, variable := range merged.Env {
@@ -50,7 +54,6 @@ func (c *compiler) compileSettings(at place, own *v1alpha1.Settings, check bool)
 		})
 	}
 	settings.ProbeKey = probeKey(settings)
-	c.settings[id] = settings
 	return settings
 }
 

@@ -27,6 +27,8 @@ const (
 	RunnerRoot = OwnFolder + "/step"
 	// WorkspacePath is a step's working directory.
 	WorkspacePath = RunnerRoot + "/workspace"
+	// GitSecretPath is where the Secret of the run's repository is mounted.
+	GitSecretPath = OwnFolder + "/git"
 )
 
 const defaultStartDeadline = 5 * time.Minute
@@ -56,8 +58,15 @@ func ParseConfigRead(text string) ConfigRead {
 	return ConfigRead{Name: name, Key: key}
 }
 
-// shapeOf gives checks shapes of their own, so that none runs in a pod that a producing step has used.
-func shapeOf(at place, merged *v1alpha1.Settings, check bool) *Shape {
+// traits is what sets a step's pod apart, beside its settings.
+type traits struct {
+	// Check keeps a check out of any pod that a producing step has used.
+	Check bool
+	// GitSecret is the Secret of the run's repository, if the step may use it.
+	GitSecret string
+}
+
+func shapeOf(at place, merged *v1alpha1.Settings, traits traits) *Shape {
 	shape := &Shape{
 		Container: corev1.Container{
 			Name: StepContainer, Image: strings.TrimSpace(merged.Image), ImagePullPolicy: merged.ImagePullPolicy,
@@ -79,8 +88,13 @@ func shapeOf(at place, merged *v1alpha1.Settings, check bool) *Shape {
 	shape.Reusable = ptr.Deref(shape.Pod.Reuse, true) && len(shape.Pod.Sidecars) == 0 && !slices.ContainsFunc(
 		shape.Container.VolumeMounts, func(mount corev1.VolumeMount) bool { return keepsTraces(shape.Volume(mount.Name), mount) })
 	shape.ConfigReads = configReads(shape)
-	shape.ID = string(content.Sum(expr.Encode([]any{shape.Container, shape.Pod, check}))[:16])
+	shape.ID = string(content.Sum(expr.Encode([]any{shape.Container, shape.Pod, traits}))[:16])
 	checkShape(at, shape)
+	if name := OwnPrefix + gitName; traits.GitSecret != "" {
+		source := corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: traits.GitSecret}}
+		shape.Pod.Volumes = append(slices.Clip(shape.Pod.Volumes), corev1.Volume{Name: name, VolumeSource: source})
+		shape.Container.VolumeMounts = append(shape.Container.VolumeMounts, corev1.VolumeMount{Name: name, MountPath: GitSecretPath, ReadOnly: true})
+	}
 	return shape
 }
 

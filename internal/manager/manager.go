@@ -41,6 +41,8 @@ type Options struct {
 	Store            string
 	RunnerImage      string
 	RunnerPullPolicy corev1.PullPolicy
+	// GitImage is the image of a checkout that names none.
+	GitImage string
 	// Namespace is the manager's own, which holds its CA and its lease.
 	Namespace string
 
@@ -128,7 +130,8 @@ func wire(ctx context.Context, manager ctrl.Manager, options Options, blobs *sto
 		Store: blobs, Inbox: inbox, Retention: options.Retention,
 		Gateway: options.Namespace + "/" + cmp.Or(options.GatewayService, protocol.ServiceName),
 		Fleet: &pods.Fleet{Writer: cached, Reader: direct, Template: pods.Template{
-			RunnerImage: options.RunnerImage, RunnerPullPolicy: options.RunnerPullPolicy, Gateways: addresses, CA: ca,
+			RunnerImage: options.RunnerImage, RunnerPullPolicy: options.RunnerPullPolicy, GitImage: options.GitImage,
+			Gateways: addresses, CA: ca,
 		}},
 	}
 	if err := reconciler.SetupWithManager(manager, waker); err != nil {

@@ -41,6 +41,8 @@ const (
 type Template struct {
 	RunnerImage      string
 	RunnerPullPolicy corev1.PullPolicy
+	// GitImage is the image of a checkout that names none.
+	GitImage string
 	// Gateways and CA are as in protocol.Config.
 	Gateways []string
 	CA       string
@@ -102,7 +104,7 @@ func ownVolumes() []corev1.Volume {
 func (t Template) installContainer(shape *graph.Shape) corev1.Container {
 	container := corev1.Container{
 		Name: installContainer, Image: t.RunnerImage, ImagePullPolicy: t.RunnerPullPolicy,
-		Command:      []string{"/reprise", "install", "/install"},
+		Command:      []string{"/bin/reprise", "install", "/install"},
 		VolumeMounts: []corev1.VolumeMount{{Name: binVolume, MountPath: "/install"}},
 		// A pod needs the larger of this and the step's, so it costs nothing, keeps the pod's class
 		// of service, and satisfies a quota that wants figures on every container.
@@ -132,6 +134,12 @@ func computeOnly(resources corev1.ResourceList) corev1.ResourceList {
 
 func (t Template) stepContainer(shape *graph.Shape, grace time.Duration) corev1.Container {
 	container := *shape.Container.DeepCopy()
+	switch container.Image {
+	case graph.RunnerImage:
+		container.Image, container.ImagePullPolicy = t.RunnerImage, t.RunnerPullPolicy
+	case graph.GitImage:
+		container.Image = t.GitImage
+	}
 	config := protocol.Config{
 		Gateways: t.Gateways, CA: t.CA, TokenFile: path.Join(tokenFolder, "token"), Root: graph.RunnerRoot,
 		TerminationLog: corev1.TerminationMessagePathDefault, Grace: grace,
@@ -142,6 +150,9 @@ func (t Template) stepContainer(shape *graph.Shape, grace time.Duration) corev1.
 			config.Scratch = append(config.Scratch, mount.MountPath)
 		case holdsSecret(source):
 			config.SecretPaths = append(config.SecretPaths, mount.MountPath)
+		}
+		if mount.MountPath == graph.GitSecretPath {
+			config.GitSecret = mount.MountPath
 		}
 	}
 	if shape.Pod.ServiceAccountName != "" {

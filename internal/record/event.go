@@ -39,6 +39,9 @@ type Event struct {
 	Permitted   *Permitted   `json:"permitted,omitempty"`
 	Refused     *Refused     `json:"refused,omitempty"`
 	SentBack    *SentBack    `json:"sentBack,omitempty"`
+	Anchored    *Anchored    `json:"anchored,omitempty"`
+	Occurred    *Occurred    `json:"occurred,omitempty"`
+	Forgone     *Forgone     `json:"forgone,omitempty"`
 	Finished    *Finished    `json:"finished,omitempty"`
 }
 
@@ -55,7 +58,17 @@ const (
 	RoleConfirm Role = "confirm"
 	// RoleRecheck runs a check that has passed on files that have changed since.
 	RoleRecheck Role = "recheck"
+
+	// RoleRead and RoleSync are the errands of an anchor.
+	RoleRead Role = "read"
+	RoleSync Role = "sync"
+	// RoleHook delivers an event, and RolePurge deletes the run's branch.
+	RoleHook  Role = "hook"
+	RolePurge Role = "purge"
 )
+
+// Background reports whether visits with this role go on beside a run that is paused or finished.
+func (r Role) Background() bool { return r == RoleHook || r == RolePurge }
 
 // VisitID names a unit of work. A fan-out has a visit for each item, and one without an item whose
 // result is that of the whole step.
@@ -73,7 +86,10 @@ func (id VisitID) As(role Role) VisitID {
 
 // String names the visit to people, as in "test[linux]" or "confirm of publish".
 func (id VisitID) String() string {
-	name := id.Step
+	name := Plain(id.Step)
+	if id.Role == RoleHook {
+		return "hook " + name
+	}
 	if id.Item != "" {
 		name += "[" + id.Item + "]"
 	}
@@ -117,7 +133,9 @@ type Started struct {
 	Files content.Ref `json:"files,omitzero"`
 	// Config holds a digest for each graph.ConfigRead of the pod.
 	Config map[string]content.Digest `json:"config,omitempty"`
-	Effect bool                      `json:"effect,omitempty"`
+	// Given holds the inputs of an anchor's errand.
+	Given  map[string]string `json:"given,omitempty"`
+	Effect bool              `json:"effect,omitempty"`
 }
 
 // Progressed records what a running attempt has declared.
@@ -211,6 +229,8 @@ type Paused struct {
 // Unpaused closes a pause.
 type Unpaused struct {
 	ID string `json:"id"`
+	// Wake says that the run goes on after a time, as it does at a resume.
+	Wake bool `json:"wake,omitempty"`
 }
 
 // Judged is the verdict on an entry of spec.resume.

@@ -25,7 +25,8 @@ type Change interface {
 func (e Event) Change() Change {
 	return cmp.Or(change(e.Claimed), change(e.Accepted), change(e.Started), change(e.Progressed), change(e.Stopping),
 		change(e.Ended), change(e.Resolved), change(e.Invalidated), change(e.Paused), change(e.Unpaused),
-		change(e.Judged), change(e.Released), change(e.Permitted), change(e.Refused), change(e.SentBack), change(e.Finished))
+		change(e.Judged), change(e.Released), change(e.Permitted), change(e.Refused), change(e.SentBack),
+		change(e.Anchored), change(e.Occurred), change(e.Forgone), change(e.Finished))
 }
 
 func change[T any, P interface {
@@ -100,9 +101,27 @@ func (c *Accepted) apply(s *State, _ time.Time) error {
 func (c *Started) Event() Event { return Event{Started: c} }
 
 func (c *Started) apply(s *State, now time.Time) error {
+	attempt, err := s.start(c, now)
+	if err != nil {
+		return err
+	}
+	s.Shapes[c.Runner.Shape] = cmp.Or(s.Shapes[c.Runner.Shape], &ShapeHistory{})
+	if s.Pods[c.Runner.UID] == nil {
+		s.Shapes[c.Runner.Shape].Pods++
+	}
+	s.Pods[c.Runner.UID], s.Running = attempt, append(s.Running, attempt)
+	if !c.Visit.Role.Background() {
+		s.busy, s.busySince, s.StartedAt = s.Busy(now), now, cmp.Or(s.StartedAt, now)
+		s.Foreground++
+	}
+	return nil
+}
+
+// start makes an attempt the latest of its visit.
+func (s *State) start(c *Started, now time.Time) (*Attempt, error) {
 	visit := s.visit(c.Visit)
 	if visit.Running() || visit.Superseded != nil || visit.Doubt != nil {
-		return fmt.Errorf("%s starts while an earlier attempt is unsettled", c.Visit)
+		return nil, fmt.Errorf("%s starts while an earlier attempt is unsettled", c.Visit)
 	}
 	attempt := &Attempt{
 		ID: protocol.AttemptID(s.Position), Started: *c, Round: visit.Round, Number: 1, Previous: visit.Last,
@@ -111,7 +130,7 @@ func (c *Started) apply(s *State, now time.Time) error {
 	if visit.Last != nil {
 		attempt.Number = visit.Last.Number + 1
 	}
-	visit.Last, visit.Released, visit.Result = attempt, false, nil
+	visit.Last, visit.Released, visit.Result, s.Attempts[attempt.ID] = attempt, false, nil, attempt
 	if c.Effect {
 		visit.EffectStarts++
 		visit.Doubt, attempt.Ordinal = attempt, visit.EffectStarts
@@ -120,17 +139,12 @@ func (c *Started) apply(s *State, now time.Time) error {
 		step := s.step(c.Visit.Step)
 		step.Attempts = append(step.Attempts, attempt)
 	}
-	s.Shapes[c.Runner.Shape] = cmp.Or(s.Shapes[c.Runner.Shape], &ShapeHistory{})
-	if s.Pods[c.Runner.UID] == nil {
-		s.Shapes[c.Runner.Shape].Pods++
-	}
-	if len(s.Running) == 0 {
-		s.busySince = now
-	}
-	s.Attempts[attempt.ID], s.Pods[c.Runner.UID] = attempt, attempt
-	s.Running = append(s.Running, attempt)
-	s.StartedAt = cmp.Or(s.StartedAt, now)
-	return nil
+	return attempt, nil
+}
+
+// current reports whether what an attempt saves can be built on: it is not superseded, and its files lack no drift.
+func (s *State) current(attempt *Attempt) bool {
+	return !attempt.Superseded && int64(attempt.ID) > s.lastDrift
 }
 
 // Event implements Change.
@@ -149,7 +163,7 @@ func (c *Progressed) apply(s *State, _ time.Time) error {
 	}
 	attempt.Serial, attempt.Usage, attempt.Succeeded = c.Serial, c.Usage, c.Succeeded
 	attempt.Notes += len(c.Notes)
-	if c.SavePoint != nil && !attempt.Superseded {
+	if c.SavePoint != nil && s.current(attempt) {
 		visit := s.visit(attempt.Visit)
 		visit.Carry, visit.Saved = c.SavePoint, c.SavePoint
 	}
@@ -184,11 +198,7 @@ func (c *Ended) apply(s *State, now time.Time) error {
 	if err != nil {
 		return err
 	}
-	attempt.End, attempt.EndedAt, s.IdleSince = c, now, now
-	s.Shapes[attempt.Runner.Shape].Latest = attempt
-	s.busy, s.busySince = s.Busy(now), now
-	s.Running = slices.DeleteFunc(s.Running, func(a *Attempt) bool { return a == attempt })
-
+	s.end(attempt, c, now)
 	visit := s.visit(attempt.Visit)
 	if c.NotBegun && visit.Doubt == attempt {
 		visit.Doubt = nil
@@ -197,7 +207,11 @@ func (c *Ended) apply(s *State, now time.Time) error {
 		visit.Superseded = nil
 		return nil
 	}
-	visit.Saved = cmp.Or(c.Files, visit.Saved)
+	if c.Files != nil && s.current(attempt) {
+		if visit.Saved = c.Files; c.Reason == v1alpha1.ReasonBudget {
+			visit.Carry = c.Files
+		}
+	}
 	switch c.Reason {
 	case "":
 		s.resolve(visit, Resolved{
@@ -209,11 +223,29 @@ func (c *Ended) apply(s *State, now time.Time) error {
 	case v1alpha1.ReasonInterrupted:
 		visit.Interruptions++
 		s.step(visit.ID.Step).Interruptions++
-	case v1alpha1.ReasonBudget:
-		visit.Carry = cmp.Or(c.Files, visit.Carry)
 	default:
 	}
 	return nil
+}
+
+// end takes note of what an ending means for the run as a whole.
+func (s *State) end(attempt *Attempt, ending *Ended, now time.Time) {
+	attempt.End, attempt.EndedAt = ending, now
+	s.Shapes[attempt.Runner.Shape].Latest = attempt
+	s.Running = slices.DeleteFunc(s.Running, func(a *Attempt) bool { return a == attempt })
+	if !attempt.Visit.Role.Background() {
+		s.busy, s.busySince, s.IdleSince = s.Busy(now), now, now
+		s.Foreground--
+	}
+	if ending.Files != nil {
+		s.Latest = *ending.Files
+	}
+	if attempt.Effect && !ending.NotBegun {
+		s.LastEffect.Position, s.LastEffect.Files = s.Position, *cmp.Or(ending.Files, &attempt.Files)
+	}
+	if attempt.Visit.Role == RoleHook {
+		s.delivered(attempt)
+	}
 }
 
 // Event implements Change.
@@ -225,9 +257,14 @@ func (c *Resolved) apply(s *State, _ time.Time) error {
 }
 
 func (s *State) resolve(visit *Visit, resolved Resolved) {
-	result := &Result{ID: s.Position, Resolved: resolved}
+	result := &Result{ID: s.Position, Since: s.Position, Resolved: resolved}
 	if visit.Last != nil && (resolved.Origin == v1alpha1.OriginRan || resolved.Origin == v1alpha1.OriginDeferred) {
-		result.Config = visit.Last.Config
+		result.Config, result.Since = visit.Last.Config, int64(visit.Last.ID)
+	}
+	for _, item := range resolved.Items {
+		if gathered := s.Visit(VisitID{Step: visit.ID.Step, Item: item}).Result; gathered != nil {
+			result.Since = min(result.Since, gathered.Since)
+		}
 	}
 	visit.Result, visit.Supplied, visit.Failures, visit.Interruptions = result, nil, 0, 0
 	switch own := s.visit(visit.ID.As(RoleStep)); {
@@ -237,7 +274,7 @@ func (s *State) resolve(visit *Visit, resolved Resolved) {
 		own.Review.pass(resolved.Origin)
 		own.Result.Rechecked = append(own.Result.Rechecked, resolved.Input)
 	}
-	if visit.ID == (VisitID{Step: visit.ID.Step}) {
+	if visit.ID == (VisitID{Step: visit.ID.Step}) || visit.ID.Role == RoleSync {
 		s.Results[result.ID] = result
 	}
 }
@@ -294,6 +331,9 @@ func (c *Unpaused) Event() Event { return Event{Unpaused: c} }
 
 func (c *Unpaused) apply(s *State, _ time.Time) error {
 	s.Pauses = slices.DeleteFunc(s.Pauses, func(p *Pause) bool { return p.ID == c.ID })
+	if c.Wake {
+		s.Woken = s.Position
+	}
 	return nil
 }
 
@@ -311,6 +351,12 @@ func (c *Judged) apply(s *State, _ time.Time) error {
 	case pause == nil:
 	case c.Accepted():
 		s.LastResume = s.Position
+		for _, hook := range s.Hooks {
+			hook.Failures = 0
+		}
+		if c.Entry.Fresh {
+			clear(s.Anchors)
+		}
 		s.Pauses = slices.DeleteFunc(s.Pauses, func(p *Pause) bool { return p == pause })
 		if c.Entry.Note != "" {
 			s.Notes = append(s.Notes, protocol.Note{Step: pause.Step, By: c.Entry.By, Text: c.Entry.Note})

@@ -25,10 +25,12 @@ type State struct {
 
 	Steps    map[string]*Step
 	Attempts map[protocol.AttemptID]*Attempt
-	// Results holds every result that a step as a whole has had, the discarded ones too.
+	// Results holds every result that a step as a whole or a sync has had, the discarded ones too.
 	Results map[int64]*Result
 	// Running holds the attempts that have not ended, oldest first.
 	Running []*Attempt
+	// Foreground counts those of them that are not in the background.
+	Foreground int
 	// Pods holds the latest attempt of each pod that has had one.
 	Pods map[types.UID]*Attempt
 	// Shapes tells how the pods of each shape have fared.
@@ -42,6 +44,18 @@ type State struct {
 	// Spend holds the total of each meter that steps have reported.
 	Spend map[string]float64
 
+	Anchors map[string]*Anchor
+	Hooks   map[string]*Hook
+	// Woken is the position of the latest wake-up.
+	Woken int64
+	// LastEffect is where the latest attempt at an effect ended, and the files that it had.
+	LastEffect struct {
+		Position int64
+		Files    content.Ref
+	}
+	// Latest is the tree that a step or a sync has left last.
+	Latest content.Ref
+
 	StartedAt time.Time
 	// IdleSince is when the latest attempt ended.
 	IdleSince  time.Time
@@ -53,6 +67,7 @@ type State struct {
 	pauseIDs  map[string]bool
 	busy      time.Duration
 	busySince time.Time
+	lastDrift int64
 }
 
 // NewState returns the state of an empty journal.
@@ -60,6 +75,7 @@ func NewState() *State {
 	return &State{
 		Steps: map[string]*Step{}, Attempts: map[protocol.AttemptID]*Attempt{}, Pods: map[types.UID]*Attempt{},
 		Results: map[int64]*Result{}, Shapes: map[string]*ShapeHistory{}, Spend: map[string]float64{},
+		Anchors: map[string]*Anchor{}, Hooks: map[string]*Hook{},
 		visits: map[VisitID]*Visit{}, judged: map[content.Digest]bool{}, pauseIDs: map[string]bool{},
 	}
 }
@@ -149,6 +165,8 @@ type Attempt struct {
 type Result struct {
 	// ID is the position of the event that gave it.
 	ID int64
+	// Since is the position at which the work on its files began.
+	Since int64
 	Resolved
 	// Config is as in Started.
 	Config map[string]content.Digest
@@ -226,7 +244,7 @@ func entryDigest(entry v1alpha1.Resume) content.Digest { return content.Sum(expr
 
 // Busy returns for how long at least one attempt has been running.
 func (s *State) Busy(now time.Time) time.Duration {
-	if len(s.Running) == 0 {
+	if s.Foreground == 0 {
 		return s.busy
 	}
 	return s.busy + max(0, now.Sub(s.busySince))

@@ -60,7 +60,7 @@ var _ = BeforeSuite(func(ctx context.Context) {
 	Expect(err).NotTo(HaveOccurred())
 	Expect(listener.Close()).To(Succeed())
 	options = manager.Options{
-		Store: filepath.Join(GinkgoT().TempDir(), "store"), RunnerImage: "reprise", Namespace: "default",
+		Store: filepath.Join(GinkgoT().TempDir(), "store"), RunnerImage: "reprise", GitImage: "git", Namespace: "default",
 		GatewayBindAddress: listener.Addr().String(), Retention: time.Hour,
 	}
 	blobs, err := store.Open(ctx, options.Store)

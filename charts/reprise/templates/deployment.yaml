@@ -34,6 +34,7 @@ spec:
             - --store=/var/lib/reprise
             - --runner-image={{ $image }}
             - --runner-image-pull-policy={{ .Values.image.pullPolicy }}
+            - --git-image={{ .Values.git.image }}
             - --namespace={{ .Release.Namespace }}
             - --gateway-service=reprise-gateway
             - --gateway-bind-address=:8443

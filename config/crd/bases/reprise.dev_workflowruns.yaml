@@ -57,6 +57,194 @@ spec:
                 maxLength: 32
                 pattern: ^([0-9]+(\.[0-9]+)?(ms|s|m|h|d|w) ?)+$
                 type: string
+              anchors:
+                description: Anchors are values in the outside world that must not
+                  move while the run is paused.
+                items:
+                  description: |-
+                    Anchor is a value in the outside world that the run's work rests on. It is recorded at the start
+                    and after each effect, and compared at every resume and wake-up.
+                  properties:
+                    env:
+                      description: Env is as for a step.
+                      items:
+                        properties:
+                          name:
+                            type: string
+                          value:
+                            type: string
+                          valueFrom:
+                            properties:
+                              configMapKeyRef:
+                                properties:
+                                  key:
+                                    type: string
+                                  name:
+                                    default: ""
+                                    type: string
+                                  optional:
+                                    type: boolean
+                                required:
+                                - key
+                                type: object
+                                x-kubernetes-map-type: atomic
+                              fieldRef:
+                                properties:
+                                  apiVersion:
+                                    type: string
+                                  fieldPath:
+                                    type: string
+                                required:
+                                - fieldPath
+                                type: object
+                                x-kubernetes-map-type: atomic
+                              fileKeyRef:
+                                properties:
+                                  key:
+                                    type: string
+                                  optional:
+                                    default: false
+                                    type: boolean
+                                  path:
+                                    type: string
+                                  volumeName:
+                                    type: string
+                                required:
+                                - key
+                                - path
+                                - volumeName
+                                type: object
+                                x-kubernetes-map-type: atomic
+                              resourceFieldRef:
+                                properties:
+                                  containerName:
+                                    type: string
+                                  divisor:
+                                    anyOf:
+                                    - type: integer
+                                    - type: string
+                                    pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                    x-kubernetes-int-or-string: true
+                                  resource:
+                                    type: string
+                                required:
+                                - resource
+                                type: object
+                                x-kubernetes-map-type: atomic
+                              secretKeyRef:
+                                properties:
+                                  key:
+                                    type: string
+                                  name:
+                                    default: ""
+                                    type: string
+                                  optional:
+                                    type: boolean
+                                required:
+                                - key
+                                type: object
+                                x-kubernetes-map-type: atomic
+                            type: object
+                        required:
+                        - name
+                        type: object
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    envFrom:
+                      description: EnvFrom is as for a step.
+                      items:
+                        properties:
+                          configMapRef:
+                            properties:
+                              name:
+                                default: ""
+                                type: string
+                              optional:
+                                type: boolean
+                            type: object
+                            x-kubernetes-map-type: atomic
+                          prefix:
+                            type: string
+                          secretRef:
+                            properties:
+                              name:
+                                default: ""
+                                type: string
+                              optional:
+                                type: boolean
+                            type: object
+                            x-kubernetes-map-type: atomic
+                        type: object
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    image:
+                      description: |-
+                        Image is the container image. A script takes that of spec.defaults; git and webhooks have
+                        defaults of their own.
+                      minLength: 1
+                      type: string
+                    name:
+                      description: Name identifies it among the anchors and hooks.
+                      maxLength: 63
+                      pattern: ^[A-Za-z][A-Za-z0-9_-]*$
+                      type: string
+                    read:
+                      description: Read is a script that prints the value.
+                      minLength: 1
+                      type: string
+                    resources:
+                      description: Resources is as for a step.
+                      properties:
+                        claims:
+                          items:
+                            properties:
+                              name:
+                                type: string
+                              request:
+                                type: string
+                            required:
+                            - name
+                            type: object
+                          type: array
+                          x-kubernetes-list-map-keys:
+                          - name
+                          x-kubernetes-list-type: map
+                        limits:
+                          additionalProperties:
+                            anyOf:
+                            - type: integer
+                            - type: string
+                            pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                            x-kubernetes-int-or-string: true
+                          type: object
+                        requests:
+                          additionalProperties:
+                            anyOf:
+                            - type: integer
+                            - type: string
+                            pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                            x-kubernetes-int-or-string: true
+                          type: object
+                      type: object
+                    sync:
+                      description: Sync is a script that brings the files from $ANCHOR_OLD
+                        to $ANCHOR_NEW when drift is accepted.
+                      type: string
+                    timeout:
+                      description: Timeout limits each attempt. The default is 10m,
+                        and no limit for a checkout.
+                      maxLength: 32
+                      pattern: ^([0-9]+(\.[0-9]+)?(ms|s|m|h|d|w) ?)+$
+                      type: string
+                  required:
+                  - name
+                  - read
+                  type: object
+                maxItems: 16
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
               budget:
                 additionalProperties:
                   nullable: true
@@ -2693,6 +2881,513 @@ spec:
                     type: array
                     x-kubernetes-list-type: atomic
                 type: object
+              git:
+                description: Git is checked out before the first step. Expressions
+                  read git.commit and git.branch.
+                properties:
+                  base:
+                    description: Base is the branch that a new one starts from. The
+                      default is the remote's default branch.
+                    maxLength: 255
+                    type: string
+                  branch:
+                    description: Branch is checked out, and made from base if the
+                      remote lacks it. The default is base.
+                    maxLength: 255
+                    type: string
+                  depth:
+                    description: Depth fetches only this many commits. The default
+                      is all.
+                    format: int32
+                    minimum: 1
+                    type: integer
+                  env:
+                    description: Env is as for a step.
+                    items:
+                      properties:
+                        name:
+                          type: string
+                        value:
+                          type: string
+                        valueFrom:
+                          properties:
+                            configMapKeyRef:
+                              properties:
+                                key:
+                                  type: string
+                                name:
+                                  default: ""
+                                  type: string
+                                optional:
+                                  type: boolean
+                              required:
+                              - key
+                              type: object
+                              x-kubernetes-map-type: atomic
+                            fieldRef:
+                              properties:
+                                apiVersion:
+                                  type: string
+                                fieldPath:
+                                  type: string
+                              required:
+                              - fieldPath
+                              type: object
+                              x-kubernetes-map-type: atomic
+                            fileKeyRef:
+                              properties:
+                                key:
+                                  type: string
+                                optional:
+                                  default: false
+                                  type: boolean
+                                path:
+                                  type: string
+                                volumeName:
+                                  type: string
+                              required:
+                              - key
+                              - path
+                              - volumeName
+                              type: object
+                              x-kubernetes-map-type: atomic
+                            resourceFieldRef:
+                              properties:
+                                containerName:
+                                  type: string
+                                divisor:
+                                  anyOf:
+                                  - type: integer
+                                  - type: string
+                                  pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                  x-kubernetes-int-or-string: true
+                                resource:
+                                  type: string
+                              required:
+                              - resource
+                              type: object
+                              x-kubernetes-map-type: atomic
+                            secretKeyRef:
+                              properties:
+                                key:
+                                  type: string
+                                name:
+                                  default: ""
+                                  type: string
+                                optional:
+                                  type: boolean
+                              required:
+                              - key
+                              type: object
+                              x-kubernetes-map-type: atomic
+                          type: object
+                      required:
+                      - name
+                      type: object
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  envFrom:
+                    description: EnvFrom is as for a step.
+                    items:
+                      properties:
+                        configMapRef:
+                          properties:
+                            name:
+                              default: ""
+                              type: string
+                            optional:
+                              type: boolean
+                          type: object
+                          x-kubernetes-map-type: atomic
+                        prefix:
+                          type: string
+                        secretRef:
+                          properties:
+                            name:
+                              default: ""
+                              type: string
+                            optional:
+                              type: boolean
+                          type: object
+                          x-kubernetes-map-type: atomic
+                      type: object
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  image:
+                    description: |-
+                      Image is the container image. A script takes that of spec.defaults; git and webhooks have
+                      defaults of their own.
+                    minLength: 1
+                    type: string
+                  resources:
+                    description: Resources is as for a step.
+                    properties:
+                      claims:
+                        items:
+                          properties:
+                            name:
+                              type: string
+                            request:
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
+                      limits:
+                        additionalProperties:
+                          anyOf:
+                          - type: integer
+                          - type: string
+                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                          x-kubernetes-int-or-string: true
+                        type: object
+                      requests:
+                        additionalProperties:
+                          anyOf:
+                          - type: integer
+                          - type: string
+                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                          x-kubernetes-int-or-string: true
+                        type: object
+                    type: object
+                  revision:
+                    description: Revision pins a commit or a tag. The branch is then
+                      no anchor.
+                    maxLength: 255
+                    type: string
+                  secretRef:
+                    description: |-
+                      SecretRef names a Secret with token (and perhaps username), or with ssh-privatekey and
+                      known_hosts. Of the steps, only effects can use it.
+                    properties:
+                      name:
+                        default: ""
+                        type: string
+                    type: object
+                    x-kubernetes-map-type: atomic
+                  submodules:
+                    description: Submodules checks them out too.
+                    type: boolean
+                  timeout:
+                    description: Timeout limits each attempt. The default is 10m,
+                      and no limit for a checkout.
+                    maxLength: 32
+                    pattern: ^([0-9]+(\.[0-9]+)?(ms|s|m|h|d|w) ?)+$
+                    type: string
+                  url:
+                    description: URL is the repository's, over HTTPS or SSH. It must
+                      hold no password.
+                    maxLength: 2048
+                    minLength: 1
+                    type: string
+                required:
+                - url
+                type: object
+              hooks:
+                description: Hooks tell the world of the run's events, and clean up
+                  after it.
+                items:
+                  description: Hook tells the world of a run's events, in order and
+                    at least once each.
+                  properties:
+                    attempts:
+                      description: |-
+                        Attempts is how often a delivery is tried before it waits for the next event or resume. The
+                        default is 10.
+                      format: int32
+                      maximum: 1000
+                      minimum: 1
+                      type: integer
+                    backoff:
+                      description: Backoff is the wait after the first failure. It
+                        doubles with each one, up to 5m. The default is 1s.
+                      maxLength: 32
+                      pattern: ^([0-9]+(\.[0-9]+)?(ms|s|m|h|d|w) ?)+$
+                      type: string
+                    env:
+                      description: Env is as for a step.
+                      items:
+                        properties:
+                          name:
+                            type: string
+                          value:
+                            type: string
+                          valueFrom:
+                            properties:
+                              configMapKeyRef:
+                                properties:
+                                  key:
+                                    type: string
+                                  name:
+                                    default: ""
+                                    type: string
+                                  optional:
+                                    type: boolean
+                                required:
+                                - key
+                                type: object
+                                x-kubernetes-map-type: atomic
+                              fieldRef:
+                                properties:
+                                  apiVersion:
+                                    type: string
+                                  fieldPath:
+                                    type: string
+                                required:
+                                - fieldPath
+                                type: object
+                                x-kubernetes-map-type: atomic
+                              fileKeyRef:
+                                properties:
+                                  key:
+                                    type: string
+                                  optional:
+                                    default: false
+                                    type: boolean
+                                  path:
+                                    type: string
+                                  volumeName:
+                                    type: string
+                                required:
+                                - key
+                                - path
+                                - volumeName
+                                type: object
+                                x-kubernetes-map-type: atomic
+                              resourceFieldRef:
+                                properties:
+                                  containerName:
+                                    type: string
+                                  divisor:
+                                    anyOf:
+                                    - type: integer
+                                    - type: string
+                                    pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                                    x-kubernetes-int-or-string: true
+                                  resource:
+                                    type: string
+                                required:
+                                - resource
+                                type: object
+                                x-kubernetes-map-type: atomic
+                              secretKeyRef:
+                                properties:
+                                  key:
+                                    type: string
+                                  name:
+                                    default: ""
+                                    type: string
+                                  optional:
+                                    type: boolean
+                                required:
+                                - key
+                                type: object
+                                x-kubernetes-map-type: atomic
+                            type: object
+                        required:
+                        - name
+                        type: object
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    envFrom:
+                      description: EnvFrom is as for a step.
+                      items:
+                        properties:
+                          configMapRef:
+                            properties:
+                              name:
+                                default: ""
+                                type: string
+                              optional:
+                                type: boolean
+                            type: object
+                            x-kubernetes-map-type: atomic
+                          prefix:
+                            type: string
+                          secretRef:
+                            properties:
+                              name:
+                                default: ""
+                                type: string
+                              optional:
+                                type: boolean
+                            type: object
+                            x-kubernetes-map-type: atomic
+                        type: object
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    events:
+                      description: Events lists those that it hears of.
+                      items:
+                        description: HookEvent is a turn that a run takes.
+                        enum:
+                        - started
+                        - paused
+                        - resumed
+                        - succeeded
+                        - abandoned
+                        type: string
+                      maxItems: 5
+                      minItems: 1
+                      type: array
+                      x-kubernetes-list-type: set
+                    image:
+                      description: |-
+                        Image is the container image. A script takes that of spec.defaults; git and webhooks have
+                        defaults of their own.
+                      minLength: 1
+                      type: string
+                    name:
+                      description: Name identifies it among the anchors and hooks.
+                      maxLength: 63
+                      pattern: ^[A-Za-z][A-Za-z0-9_-]*$
+                      type: string
+                    required:
+                      description: Required pauses the run if the hook cannot be delivered,
+                        and holds Ready until it is.
+                      type: boolean
+                    resources:
+                      description: Resources is as for a step.
+                      properties:
+                        claims:
+                          items:
+                            properties:
+                              name:
+                                type: string
+                              request:
+                                type: string
+                            required:
+                            - name
+                            type: object
+                          type: array
+                          x-kubernetes-list-map-keys:
+                          - name
+                          x-kubernetes-list-type: map
+                        limits:
+                          additionalProperties:
+                            anyOf:
+                            - type: integer
+                            - type: string
+                            pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                            x-kubernetes-int-or-string: true
+                          type: object
+                        requests:
+                          additionalProperties:
+                            anyOf:
+                            - type: integer
+                            - type: string
+                            pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))))?$
+                            x-kubernetes-int-or-string: true
+                          type: object
+                      type: object
+                    run:
+                      description: Run is a script. It gets the run's latest files,
+                        $EVENT_TYPE, and the event as JSON in $EVENT.
+                      minLength: 1
+                      type: string
+                    timeout:
+                      description: Timeout limits each attempt. The default is 10m,
+                        and no limit for a checkout.
+                      maxLength: 32
+                      pattern: ^([0-9]+(\.[0-9]+)?(ms|s|m|h|d|w) ?)+$
+                      type: string
+                    webhook:
+                      description: Webhook is an HTTP request.
+                      properties:
+                        body:
+                          description: Body is a CEL expression over event, inputs,
+                            git and steps, sent as JSON. The default is a CloudEvent.
+                          type: string
+                        headers:
+                          description: Headers are added to the request.
+                          items:
+                            description: Header is an HTTP header.
+                            properties:
+                              name:
+                                description: Name is the header's name.
+                                pattern: ^[A-Za-z0-9_-]+$
+                                type: string
+                              value:
+                                description: Value is its value, or what comes before
+                                  that of valueFrom, such as "Bearer ".
+                                pattern: ^[^\r\n]*$
+                                type: string
+                              valueFrom:
+                                description: ValueFrom is the key of a Secret.
+                                properties:
+                                  key:
+                                    type: string
+                                  name:
+                                    default: ""
+                                    type: string
+                                  optional:
+                                    type: boolean
+                                required:
+                                - key
+                                type: object
+                                x-kubernetes-map-type: atomic
+                            required:
+                            - name
+                            type: object
+                          maxItems: 32
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        method:
+                          description: Method is the request's. The default is POST.
+                          enum:
+                          - POST
+                          - PUT
+                          - PATCH
+                          type: string
+                        path:
+                          description: Path is a CEL expression whose value is appended
+                            to the URL.
+                          type: string
+                        url:
+                          description: URL is where the request goes.
+                          pattern: ^https?://
+                          type: string
+                        urlFrom:
+                          description: URLFrom is the key of a Secret that holds the
+                            URL.
+                          properties:
+                            key:
+                              type: string
+                            name:
+                              default: ""
+                              type: string
+                            optional:
+                              type: boolean
+                          required:
+                          - key
+                          type: object
+                          x-kubernetes-map-type: atomic
+                      type: object
+                      x-kubernetes-validations:
+                      - message: a webhook needs exactly one of url and urlFrom
+                        rule: has(self.url) != has(self.urlFrom)
+                    with:
+                      additionalProperties:
+                        type: string
+                      description: With maps the script's variables to CEL expressions
+                        over event, inputs, git and steps.
+                      maxProperties: 256
+                      type: object
+                  required:
+                  - events
+                  - name
+                  type: object
+                  x-kubernetes-validations:
+                  - message: a hook needs exactly one of run and webhook
+                    rule: has(self.run) != has(self.webhook)
+                maxItems: 16
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
               inputs:
                 additionalProperties:
                   nullable: true
@@ -2708,6 +3403,11 @@ spec:
                 format: int32
                 minimum: 1
                 type: integer
+              purge:
+                description: |-
+                  Purge makes clean delete git.branch on the remote first, unless that is base or the default
+                  branch. If it cannot, the run stays and the condition Purged says why.
+                type: boolean
               resume:
                 description: |-
                   Resume holds answers to pauses. Each entry is judged once, and its verdict appears in
@@ -2719,6 +3419,11 @@ spec:
                   properties:
                     abandon:
                       description: Abandon stops the run's pods and ends it for good.
+                      type: boolean
+                    acceptDrift:
+                      description: |-
+                        AcceptDrift goes on although an anchor has moved. Its sync runs on the files of unfinished
+                        work, and what an interrupted attempt had saved is dropped.
                       type: boolean
                     adopt:
                       description: Adopt accepts an edit that discards finished or
@@ -2786,8 +3491,9 @@ spec:
                       minLength: 1
                       type: string
                     prefer:
-                      description: Prefer names the step, or step[item], whose side
-                        wins a workspace conflict.
+                      description: |-
+                        Prefer names the step, or step[item], whose side wins a workspace conflict. In a conflict with
+                        drift it is run or remote.
                       maxLength: 512
                       type: string
                     repeat:
@@ -5699,6 +6405,38 @@ spec:
               observedGeneration: -1
             description: Status is a view of the run's checkpoints.
             properties:
+              anchors:
+                description: Anchors holds the last reading of each anchor.
+                items:
+                  description: AnchorStatus is the last reading of an anchor.
+                  properties:
+                    drifted:
+                      description: Drifted says that the last read failed, or found
+                        a change that is not the run's own.
+                      type: boolean
+                    error:
+                      description: Error is why the last read failed, if it did.
+                      type: string
+                    name:
+                      description: Name is the anchor's. That of spec.git is git.
+                      type: string
+                    read:
+                      description: Read is the value that was last read.
+                      type: string
+                    readAt:
+                      description: ReadAt is when that was.
+                      format: date-time
+                      type: string
+                    recorded:
+                      description: Recorded is the value that the run's work rests
+                        on.
+                      type: string
+                  required:
+                  - name
+                  - readAt
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
               conditions:
                 description: Conditions holds Ready, Reconciling, Paused, Stalled
                   and ResumeAccepted.
@@ -5830,6 +6568,36 @@ spec:
                 - digest
                 - sequence
                 type: object
+              hooks:
+                description: Hooks tells how the deliveries to each hook stand.
+                items:
+                  description: HookStatus tells how the deliveries to a hook stand.
+                  properties:
+                    delivered:
+                      description: Delivered counts the events that it has been told
+                        of.
+                      format: int32
+                      type: integer
+                    error:
+                      description: Error is why the last attempt failed, if it did.
+                      type: string
+                    failed:
+                      description: Failed says that its attempts are used up. The
+                        next event or resume brings more.
+                      type: boolean
+                    name:
+                      description: Name is the hook's.
+                      type: string
+                    pending:
+                      description: Pending counts those that wait.
+                      format: int32
+                      type: integer
+                  required:
+                  - delivered
+                  - name
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
               notes:
                 description: Notes holds the latest 10 notes from steps and resumes.
                 items:

@@ -54,7 +54,7 @@ func build(arch string, programs []string) (v1.Image, error) {
 		OS:           "linux",
 		Architecture: arch,
 		RootFS:       v1.RootFS{Type: "layers"},
-		Config:       v1.Config{User: user, Entrypoint: []string{"/" + filepath.Base(programs[0])}},
+		Config:       v1.Config{User: user, Entrypoint: []string{"/bin/" + filepath.Base(programs[0])}},
 	})
 	if err != nil {
 		return nil, err
@@ -78,7 +78,7 @@ func programLayer(path string) (v1.Layer, error) {
 	}
 	var archive bytes.Buffer
 	writer := tar.NewWriter(&archive)
-	if err := writer.WriteHeader(&tar.Header{Name: filepath.Base(path), Mode: 0o755, Size: int64(len(program))}); err != nil {
+	if err := writer.WriteHeader(&tar.Header{Name: "bin/" + filepath.Base(path), Mode: 0o755, Size: int64(len(program))}); err != nil {
 		return nil, err
 	}
 	if _, err := writer.Write(program); err != nil {

@@ -1,0 +1,287 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/content"
+	"github.com/reprise-dev/reprise/internal/graph"
+	"github.com/reprise-dev/reprise/internal/protocol"
+	"github.com/reprise-dev/reprise/internal/record"
+)
+
+// reading is what a read of an anchor found, beside what the journal had recorded.
+type anchorReading struct {
+	name            string
+	recorded, value string
+	// fault is why there is no value. An anchor that cannot be read is not taken to be unmoved.
+	fault string
+	// own says that any change is the run's own doing.
+	own bool
+	at  time.Time
+}
+
+func (r anchorReading) moved() bool { return r.fault == "" && r.value != r.recorded && !r.own }
+
+func (d *decision) readingOf(anchor *graph.Anchor, attempt *record.Attempt) anchorReading {
+	reading := anchorReading{name: anchor.Read.Name, value: attempt.End.Verdict, at: attempt.EndedAt, own: true}
+	if recorded := d.state.Anchors[reading.name]; recorded != nil {
+		_, accounted := attempt.End.Outputs[protocol.OutputOwn]
+		reading.recorded, reading.own = recorded.Value, (anchor.Git && accounted) || (!anchor.Git && d.state.LastEffect.Position > recorded.Position)
+	}
+	if attempt.End.Reason != "" {
+		reading.fault, reading.value = failureOf(attempt.End), ""
+	}
+	return reading
+}
+
+// readAnchors has anchors read for an occasion, each against the run's own history in these files.
+func (d *decision) readAnchors(anchors []*graph.Anchor, occasion string, files content.Ref) ([]anchorReading, error) {
+	var readings []anchorReading
+	var failure error
+	for _, anchor := range anchors {
+		start := record.Started{Visit: record.VisitID{Step: anchor.Read.Name, Role: record.RoleRead}, Key: graph.Key(occasion)}
+		if anchor.Git {
+			start.Input, start.Given = files, d.given(anchor, d.state.Anchors[anchor.Read.Name].Value)
+		}
+		if attempt, err := d.errand(anchor.Read, start); err != nil {
+			failure = err
+		} else {
+			readings = append(readings, d.readingOf(anchor, attempt))
+		}
+	}
+	return readings, failure
+}
+
+func (d *decision) given(anchor *graph.Anchor, old string) map[string]string {
+	given := map[string]string{protocol.InputOld: old}
+	if checkout := d.state.Result(graph.CheckoutName); anchor.Git && checkout != nil {
+		given[protocol.InputBranch] = checkout.Outputs[protocol.OutputBranch].Text
+	}
+	return given
+}
+
+// anchor journals readings. One that has moved is recorded only if drift is accepted.
+func (d *decision) anchor(readings []anchorReading, acceptDrift bool) {
+	for _, reading := range readings {
+		anchored := &record.Anchored{Anchor: reading.name, Value: reading.value, Drift: reading.moved() && acceptDrift}
+		if reading.fault != "" || (reading.moved() && !acceptDrift) {
+			anchored.Value = reading.recorded
+		}
+		d.emit(anchored)
+	}
+}
+
+// tellDrift says which anchors have moved or cannot be read, or nothing if none.
+func tellDrift(readings []anchorReading) string {
+	var sentences []string
+	for _, reading := range readings {
+		if name := record.Plain(reading.name); reading.fault != "" {
+			sentences = append(sentences, sentence(fmt.Sprintf("Anchor %s cannot be read: %s", name, reading.fault)))
+		} else if reading.moved() {
+			sentences = append(sentences, fmt.Sprintf("Anchor %s has moved from %q to %q.", name, clip(reading.recorded, maxCause/4), clip(reading.value, maxCause/4)))
+		}
+	}
+	return strings.Join(sentences, " ")
+}
+
+// recorded returns those of a graph's anchors that have a value to compare with.
+func (d *decision) recorded(g *graph.Graph) []*graph.Anchor {
+	return slices.DeleteFunc(slices.Clone(g.Anchors), func(anchor *graph.Anchor) bool {
+		return d.state.Anchors[anchor.Read.Name] == nil || (anchor.Git && d.state.Result(graph.CheckoutName) == nil)
+	})
+}
+
+// compareAnchors reads the anchors for an entry that is otherwise acceptable, and refuses it if they have drifted.
+func (d *decision) compareAnchors(entry v1alpha1.Resume, resumed *resumption) (err error) {
+	if resumed.plan == nil || entry.Fresh {
+		return nil
+	}
+	if _, toRun := resumed.plan.counts(); toRun == 0 && d.state.Outcome != nil {
+		return nil
+	}
+	anchors := slices.DeleteFunc(d.recorded(d.desired), func(anchor *graph.Anchor) bool {
+		return anchor.Git && !resumed.plan.byName[graph.CheckoutName].stands
+	})
+	// Adding the entry made this generation, so a read for it started after the entry was written.
+	occasion := fmt.Sprint("resume ", entry.Pause, " ", d.object.Generation)
+	if resumed.readings, err = d.readAnchors(anchors, occasion, d.state.Latest); err != nil {
+		return err
+	}
+	switch drift := tellDrift(resumed.readings); {
+	case drift != "" && !entry.AcceptDrift:
+		return &refusal{v1alpha1.ReasonDrifted, drift + " Put that right, or resume with acceptDrift: true."}
+	case entry.KeepFiles && slices.ContainsFunc(resumed.readings, anchorReading.moved):
+		return inapplicable("Accepting drift drops the files that keepFiles asks for")
+	}
+	return nil
+}
+
+// watchAnchors records the anchors at the start and after an effect, and compares them after a wake-up.
+func (d *decision) watchAnchors() {
+	var unrecorded, woken, affected []*graph.Anchor
+	for _, anchor := range d.accepted.Anchors {
+		recorded, checkout := d.state.Anchors[anchor.Read.Name], d.state.Result(graph.CheckoutName)
+		switch {
+		case anchor.Git && checkout == nil:
+		case anchor.Git && (recorded == nil || recorded.Position < checkout.ID):
+			d.emit(&record.Anchored{Anchor: anchor.Read.Name, Value: checkout.Outputs[protocol.OutputHead].Text})
+		case recorded == nil:
+			unrecorded = append(unrecorded, anchor)
+		case recorded.Position < d.state.Woken:
+			woken = append(woken, anchor)
+		case recorded.Position < d.state.LastEffect.Position:
+			affected = append(affected, anchor)
+		}
+	}
+	if d.state.Outcome != nil {
+		return
+	}
+	if readings, err := d.readAnchors(affected, fmt.Sprint("effect ", d.state.LastEffect.Position), d.state.LastEffect.Files); err == nil {
+		d.anchor(readings, false)
+	}
+	recording, comparing := d.recordAnchors(unrecorded), d.compareWoken(woken)
+	d.unanchored = recording || comparing
+}
+
+// recordAnchors reports whether any anchor is still without its first value.
+func (d *decision) recordAnchors(anchors []*graph.Anchor) (lacking bool) {
+	for _, anchor := range anchors {
+		name := anchor.Read.Name
+		if d.state.StepPause(name) != nil || d.object.Spec.Suspend {
+			lacking = true
+			continue
+		}
+		readings, err := d.readAnchors([]*graph.Anchor{anchor}, fmt.Sprint("start ", d.state.LastResume), content.Ref{})
+		switch {
+		case err != nil:
+			lacking = true
+		case readings[0].fault != "":
+			lacking = true
+			d.pause(record.Paused{Reason: v1alpha1.ReasonEnvironmentFault, Step: name, Message: tellDrift(readings)})
+		default:
+			d.anchor(readings, false)
+		}
+	}
+	return lacking
+}
+
+// compareWoken pauses the run if it has woken to drift, and reports whether that is still to be seen.
+func (d *decision) compareWoken(anchors []*graph.Anchor) bool {
+	if drifted := d.state.RunPause(v1alpha1.ReasonDrifted); drifted != nil || len(anchors) == 0 {
+		if len(anchors) == 0 {
+			d.unpause(drifted)
+		}
+		return false
+	}
+	readings, err := d.readAnchors(anchors, fmt.Sprint("wake ", d.state.Woken), d.state.Latest)
+	if drift := tellDrift(readings); err == nil && drift != "" {
+		d.pause(record.Paused{Reason: v1alpha1.ReasonDrifted, Message: drift})
+	} else if err == nil {
+		d.anchor(readings, false)
+	}
+	return err != nil
+}
+
+// lastReading returns the latest that is known of an anchor, if it has been read since it was recorded or to record it.
+func (d *decision) lastReading(anchor *graph.Anchor) (anchorReading, bool) {
+	attempt := d.state.Visit(record.VisitID{Step: anchor.Read.Name, Role: record.RoleRead}).Last
+	if attempt != nil && attempt.End == nil {
+		attempt = attempt.Previous
+	}
+	if checkout := d.state.Result(graph.CheckoutName); anchor.Git && checkout != nil && (attempt == nil || int64(attempt.ID) < checkout.ID) {
+		head := checkout.Outputs[protocol.OutputHead].Text
+		return anchorReading{name: anchor.Read.Name, recorded: head, value: head, at: d.state.Attempts[protocol.AttemptID(checkout.Since)].EndedAt}, true
+	}
+	if attempt == nil {
+		return anchorReading{}, false
+	}
+	return d.readingOf(anchor, attempt), true
+}
+
+// knownDrift reports whether an anchor had moved when it was last read.
+func (d *decision) knownDrift() bool {
+	return d.accepted != nil && slices.ContainsFunc(d.recorded(d.accepted), func(anchor *graph.Anchor) bool {
+		reading, _ := d.lastReading(anchor)
+		return reading.moved()
+	})
+}
+
+func (d *decision) anchorStatus() []v1alpha1.AnchorStatus {
+	if d.accepted == nil {
+		return nil
+	}
+	var statuses []v1alpha1.AnchorStatus
+	for _, anchor := range d.accepted.Anchors {
+		if reading, known := d.lastReading(anchor); known {
+			statuses = append(statuses, v1alpha1.AnchorStatus{
+				Name: record.Plain(reading.name), Recorded: clip(printable(reading.recorded), maxCause/4), Read: clip(printable(reading.value), maxCause/4),
+				Error: reading.fault, Drifted: reading.moved() || reading.fault != "", ReadAt: *timestamp(reading.at),
+			})
+		}
+	}
+	return statuses
+}
+
+// syncInput brings a layout's input up to date with the drift that has been accepted since its files were made.
+func (d *decision) syncInput(l *layout, files content.Ref, parents graph.Basis) (content.Ref, graph.Basis, error) {
+	if len(parents) == 0 {
+		return files, parents, nil
+	}
+	// What one branch has taken in, the merge has too.
+	var since int64
+	for _, id := range parents {
+		since = max(since, d.state.Results[id].Since)
+	}
+	for _, anchor := range d.recorded(l.graph) {
+		drifts := d.state.Anchors[anchor.Read.Name].Drifts
+		lacking := slices.IndexFunc(drifts, func(drift record.Drift) bool { return drift.Position > since })
+		if lacking < 0 || anchor.Sync == nil {
+			continue
+		}
+		synced, err := d.sync(anchor, l.step.Name, drifts[lacking:], record.Started{Basis: parents, Input: files, Files: files})
+		if err != nil {
+			return files, nil, err
+		}
+		files, parents = synced.Files, append(slices.Clone(parents), synced.ID)
+	}
+	return files, parents, nil
+}
+
+var syncSides = []string{protocol.PreferRun, protocol.PreferRemote}
+
+// sync returns the result of an anchor's sync on some files. Steps with the same input share it.
+func (d *decision) sync(anchor *graph.Anchor, step string, drifts []record.Drift, start record.Started) (*record.Result, error) {
+	latest := drifts[len(drifts)-1]
+	start.Given = d.given(anchor, drifts[0].Old)
+	start.Given[protocol.InputNew] = latest.New
+	for _, side := range d.state.Step(step).Prefer {
+		if slices.Contains(syncSides, side) {
+			start.Given[protocol.InputPrefer] = side
+		}
+	}
+	item := content.Sum(fmt.Append(nil, latest.Position, start.Input, start.Given))[:8]
+	start.Visit, start.Key = record.VisitID{Step: anchor.Read.Name, Item: string(item), Role: record.RoleSync}, graph.Key(fmt.Sprint(d.state.LastResume))
+	if result := d.state.Visit(start.Visit).Result; result != nil {
+		return result, nil
+	}
+	attempt, err := d.errand(anchor.Sync, start)
+	if err != nil {
+		return nil, err
+	}
+	held := &hold{
+		reason: v1alpha1.ReasonEnvironmentFault, logTail: attempt.End.LogTail,
+		cause: fmt.Sprintf("cannot bring its files up to date with anchor %s: %s", record.Plain(anchor.Read.Name), clip(attempt.End.Message, maxCause)),
+	}
+	if attempt.End.ExitCode == protocol.ExitConflict {
+		held.reason, held.options = v1alpha1.ReasonWorkspaceConflict, syncSides
+		held.cause = fmt.Sprintf("has work that conflicts with the drift of anchor %s. Nothing was dropped", record.Plain(anchor.Read.Name))
+	}
+	return nil, held
+}
+
+func isBusy(err error) bool { return errors.Is(err, errBusy) }

@@ -1,0 +1,108 @@
+package engine
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/graph"
+	"github.com/reprise-dev/reprise/internal/protocol"
+	"github.com/reprise-dev/reprise/internal/record"
+)
+
+// errBusy says that something waits for an errand that is under way.
+var errBusy = errors.New("waiting for an errand")
+
+func isErrand(step string) bool { return strings.HasPrefix(step, graph.ErrandPrefix) }
+
+// errand returns how the errand with this key ended, and has it run if it has not. An errand
+// changes nothing that a step could tell, so one that was cut short simply starts again.
+func (d *decision) errand(step *graph.Step, start record.Started) (*record.Attempt, error) {
+	visit := d.state.Visit(start.Visit)
+	if visit.Running() || d.hasJob(start.Visit) {
+		return nil, errBusy
+	}
+	if last := visit.Last; last != nil && last.Key == start.Key &&
+		last.End.Reason != v1alpha1.ReasonInterrupted && last.End.Reason != v1alpha1.ReasonSuspended {
+		return last, nil
+	}
+	return nil, cmp.Or(d.addJob(step, start), errBusy)
+}
+
+// failureOf tells why an errand failed, with the last line of its log, which usually names the cause.
+func failureOf(ending *record.Ended) string {
+	log := strings.TrimSpace(printable(ending.LogTail))
+	if log == "" {
+		return clip(ending.Message, maxCause)
+	}
+	return clip(log[strings.LastIndex(log, "\n")+1:], maxCause/2) + " (" + clip(ending.Message, maxCause/4) + ")"
+}
+
+// anchorNamed prefers the desired spec, in which someone may be mending the anchor's scripts.
+func (d *decision) anchorNamed(name string) (*graph.Anchor, *graph.Graph) {
+	if anchor := d.desired.Anchor(name); anchor != nil {
+		return anchor, d.desired
+	}
+	return d.accepted.Anchor(name), d.accepted
+}
+
+// stepOf returns what a visit runs and the graph that says so, or nil if the spec no longer has it.
+func (d *decision) stepOf(id record.VisitID) (*graph.Step, *graph.Graph) {
+	switch anchor, g := d.anchorNamed(id.Step); {
+	case id.Role == record.RoleRead && anchor != nil:
+		return anchor.Read, g
+	case id.Role == record.RoleSync && anchor != nil:
+		return anchor.Sync, g
+	case id.Role == record.RoleHook && d.accepted.Hook(id.Step) != nil:
+		return d.accepted.Hook(id.Step).Step, d.accepted
+	case id.Role == record.RolePurge && d.accepted != nil:
+		return d.accepted.Purge, d.accepted
+	default:
+		return d.accepted.Step(id.Step), d.accepted
+	}
+}
+
+// assignErrand completes the assignment of an errand.
+func (d *decision) assignErrand(assignment *protocol.Assignment, attempt *record.Attempt) error {
+	assignment.DiscardFiles, assignment.Baseline = attempt.Visit.Role != record.RoleSync, attempt.Input
+	assignment.Inputs = map[string][]byte{}
+	for name, value := range attempt.Given {
+		assignment.Inputs[name] = []byte(value)
+	}
+	assignment.Reading = attempt.Visit.Role == record.RoleRead
+	if attempt.Visit.Role == record.RoleHook {
+		return d.assignHook(assignment, attempt)
+	}
+	return nil
+}
+
+// purge deletes the run's branch before spec.clean deletes the run, and says how far that has got.
+func (d *decision) purge() {
+	if !d.object.Spec.Purge || !d.object.Spec.Clean {
+		return
+	}
+	tell := func(status metav1.ConditionStatus, reason v1alpha1.Reason, message string) {
+		d.purged = &metav1.Condition{Status: status, Reason: string(reason), Message: message}
+	}
+	if d.accepted == nil || d.accepted.Git == nil || d.accepted.Git.Branch == "" {
+		tell(metav1.ConditionTrue, v1alpha1.ReasonSucceeded, "The run has no branch of its own.")
+		return
+	}
+	branch := "The branch " + d.accepted.Git.Branch
+	if tell(metav1.ConditionUnknown, v1alpha1.ReasonProgressing, branch+" is deleted once the run is at rest."); d.moving() {
+		return
+	}
+	attempt, err := d.errand(d.accepted.Purge, record.Started{
+		Visit: record.VisitID{Step: d.accepted.Purge.Name, Role: record.RolePurge},
+		Key:   graph.Key(fmt.Sprint(d.object.UID, " ", d.object.Generation)),
+	})
+	if err == nil && attempt.End.Reason == "" {
+		tell(metav1.ConditionTrue, v1alpha1.ReasonSucceeded, branch+" is deleted.")
+	} else if err == nil {
+		tell(metav1.ConditionFalse, v1alpha1.ReasonEnvironmentFault, branch+" was not deleted, so the run stays: "+failureOf(attempt.End))
+	}
+}

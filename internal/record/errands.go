@@ -1,0 +1,145 @@
+package record
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/content"
+	"github.com/reprise-dev/reprise/internal/graph"
+	"github.com/reprise-dev/reprise/internal/protocol"
+)
+
+// Anchored records an anchor's value, which may be the one that it had.
+type Anchored struct {
+	Anchor string `json:"anchor"`
+	Value  string `json:"value"`
+	// Drift says that someone else changed it, and that a resume has accepted that.
+	Drift bool `json:"drift,omitempty"`
+}
+
+// Anchor is what the journal knows of an anchor.
+type Anchor struct {
+	Value string
+	// Position is that of the latest Anchored.
+	Position int64
+	Drifts   []Drift
+}
+
+// Drift is an accepted change of an anchor. Files made by attempts that started before it lack it.
+type Drift struct {
+	Position int64
+	Old, New string
+}
+
+// Event implements Change.
+func (c *Anchored) Event() Event { return Event{Anchored: c} }
+
+func (c *Anchored) apply(s *State, _ time.Time) error {
+	anchor := cmp.Or(s.Anchors[c.Anchor], &Anchor{})
+	if c.Drift {
+		anchor.Drifts, s.lastDrift = append(anchor.Drifts, Drift{s.Position, anchor.Value, c.Value}), s.Position
+		for _, visit := range s.visits {
+			visit.Carry, visit.Saved = nil, nil
+		}
+		for _, step := range s.Steps {
+			step.Prefer = slices.DeleteFunc(step.Prefer, func(side string) bool { return side == protocol.PreferRun || side == protocol.PreferRemote })
+		}
+	}
+	anchor.Value, anchor.Position, s.Anchors[c.Anchor] = c.Value, s.Position, anchor
+	return nil
+}
+
+func (c *Anchored) summary(*State) string {
+	if !c.Drift {
+		return ""
+	}
+	return "drift of " + Plain(c.Anchor) + " accepted"
+}
+
+// Plain returns the name of an anchor or a hook as the spec has it.
+func Plain(errand string) string { return strings.TrimPrefix(errand, graph.ErrandPrefix) }
+
+// Occurred queues an event of the run for hooks. It stands in the commit of the change that it tells of.
+type Occurred struct {
+	Hooks   []string           `json:"hooks"`
+	Type    v1alpha1.HookEvent `json:"type"`
+	Pause   string             `json:"pause,omitempty"`
+	Step    string             `json:"step,omitempty"`
+	Reason  v1alpha1.Reason    `json:"reason,omitempty"`
+	Message string             `json:"message,omitempty"`
+	By      string             `json:"by,omitempty"`
+}
+
+// Occurrence is an event in a hook's queue.
+type Occurrence struct {
+	*Occurred
+	// Key is that of the attempts to deliver it.
+	Key  graph.Key
+	Time time.Time
+	// Files is the run's latest tree at that time.
+	Files content.Ref
+}
+
+// Hook is what the journal knows of a hook.
+type Hook struct {
+	// Queue holds what it has yet to be told, oldest first.
+	Queue     []*Occurrence
+	Delivered int
+	// Failures counts the failed tries at the first in the queue, since the last event or resume.
+	Failures int
+}
+
+// Event implements Change.
+func (c *Occurred) Event() Event { return Event{Occurred: c} }
+
+func (c *Occurred) apply(s *State, now time.Time) error {
+	occurrence := &Occurrence{Occurred: c, Key: graph.Key(strconv.FormatInt(s.Position, 10)), Time: now, Files: s.Latest}
+	for _, name := range c.Hooks {
+		hook := cmp.Or(s.Hooks[name], &Hook{})
+		hook.Queue, hook.Failures, s.Hooks[name] = append(hook.Queue, occurrence), 0, hook
+	}
+	return nil
+}
+
+func (*Occurred) summary(*State) string { return "" }
+
+// delivered takes note of how an attempt at a hook ended.
+func (s *State) delivered(attempt *Attempt) {
+	hook := s.Hooks[attempt.Visit.Step]
+	switch {
+	case hook == nil || len(hook.Queue) == 0 || hook.Queue[0].Key != attempt.Key:
+	case attempt.End.Reason == "":
+		hook.Queue, hook.Failures = hook.Queue[1:], 0
+		hook.Delivered++
+	case attempt.End.Reason != v1alpha1.ReasonSuspended:
+		hook.Failures++
+	}
+}
+
+// Forgone ends an attempt at an errand before it has a runner, because its pod or its inputs cannot
+// be had. A step pauses for that; an errand fails.
+type Forgone struct {
+	Visit   VisitID   `json:"visit"`
+	Key     graph.Key `json:"key"`
+	Message string    `json:"message"`
+}
+
+// Event implements Change.
+func (c *Forgone) Event() Event { return Event{Forgone: c} }
+
+func (c *Forgone) apply(s *State, now time.Time) error {
+	attempt, err := s.start(&Started{Visit: c.Visit, Key: c.Key}, now)
+	if err != nil {
+		return err
+	}
+	attempt.EndedAt = now
+	attempt.End = &Ended{Attempt: attempt.ID, Reason: v1alpha1.ReasonEnvironmentFault, Message: c.Message, NotBegun: true}
+	s.delivered(attempt)
+	return nil
+}
+
+func (c *Forgone) summary(*State) string { return c.Visit.String() + " could not start" }
