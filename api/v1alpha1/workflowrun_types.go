@@ -202,10 +202,10 @@ type Resume struct {
 	// +optional
 	KeepFiles bool `json:"keepFiles,omitempty"`
 
-	// Repeat names effects that may run once more.
+	// Repeat names effects that may run once more, each a step or step[item].
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=1000
-	// +kubebuilder:validation:items:MaxLength=63
+	// +kubebuilder:validation:items:MaxLength=512
 	// +optional
 	Repeat []string `json:"repeat,omitempty"`
 
@@ -257,6 +257,11 @@ type Import struct {
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=1024
 	Source string `json:"source"`
+
+	// Item is the key of the item that was done, if a fan-out has several that are held.
+	// +kubebuilder:validation:MaxLength=256
+	// +optional
+	Item string `json:"item,omitempty"`
 
 	// Outputs must meet the step's declared outputs.
 	// +kubebuilder:validation:MaxProperties=256

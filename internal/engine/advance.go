@@ -24,7 +24,7 @@ func (d *decision) advance() {
 	// Whatever holds the steps, the anchors are read: a resume may be waiting for that.
 	reads := d.jobs
 	for again := true; again; again = d.sendBack() {
-		d.jobs, d.waits, d.refusals = nil, nil, nil
+		d.jobs, d.waits, d.refusals, d.proofs = nil, nil, nil, map[*graph.Step]bool{}
 		d.advanceSteps()
 	}
 	d.checkBudget()
@@ -62,6 +62,10 @@ func (d *decision) advanceStep(step *graph.Step) {
 	// A step that a waiting edit changes would only make work for that edit to discard.
 	still := d.state.StepPause(step.Name) != nil || d.edited(step.Name)
 	l, err := d.layout(d.accepted, step)
+	if err == nil {
+		d.sortUnits(l)
+		defer d.countItems(l)
+	}
 	if err == nil && !still {
 		err = d.findInput(l)
 	}
@@ -70,19 +74,17 @@ func (d *decision) advanceStep(step *graph.Step) {
 	case err != nil:
 		d.stumble(whole, err)
 	case still:
-		d.countItems(l)
 		d.pauseEdited(l)
 	case l.skip:
 		d.emit(&record.Resolved{Visit: whole, Origin: v1alpha1.OriginSkipped, Key: step.SkipKey(l.basis), Basis: l.parents, Input: *l.input, Files: *l.input})
 	default:
 		d.advanceUnits(l)
-		d.countItems(l)
 	}
 }
 
 // pauseEdited pauses a step that failed while an edit to it was waiting.
 func (d *decision) pauseEdited(l *layout) {
-	for _, unit := range l.units {
+	for _, unit := range l.begun {
 		visit := d.state.Visit(unit.id)
 		if visit.Unanswered() && visit.Doubt == nil && !refused(visit) {
 			if held := d.afterAttempt(l.step, visit).hold; held != nil {
@@ -102,8 +104,10 @@ type standing struct {
 
 func (d *decision) advanceUnits(l *layout) {
 	var held []heldUnit
-	goOn, firstJob, room := false, len(d.jobs), d.room(l.step)
-	for _, unit := range l.units {
+	firstJob, room := len(d.jobs), d.room(l.step)
+	l.offered = min(len(l.untouched), max(1, room))
+	goOn := len(l.untouched) > l.offered
+	for _, unit := range slices.Concat(l.begun, l.untouched[:l.offered]) {
 		now, err := d.advanceUnit(l, unit, room > len(d.jobs)-firstJob)
 		if err != nil {
 			d.dropJobs(l.step)
@@ -177,7 +181,7 @@ func (d *decision) advanceUnit(l *layout, u *unit, hasRoom bool) (standing, erro
 	if now.ready && visit.Unanswered() {
 		now = d.afterAttempt(l.step, visit)
 	}
-	if now.hold != nil && now.hold.reason == v1alpha1.ReasonStepFailed && l.step.AllowFailure {
+	if now.hold != nil && now.hold.reason == v1alpha1.ReasonStepFailed && l.step.AllowFailure && !visit.Last.End.Unsaved {
 		return standing{}, d.resolve(l, u, record.Supplied{Origin: v1alpha1.OriginFailed}, nil)
 	}
 	if now.ready || now.busy {
@@ -221,9 +225,8 @@ func (d *decision) countItems(l *layout) {
 	if l.step.ForEach == nil {
 		return
 	}
-	counts := &v1alpha1.ItemCounts{}
-	for _, unit := range l.units {
-		counts.Total++
+	counts := &v1alpha1.ItemCounts{Total: count32(len(l.units)), Done: count32(len(l.units) - len(l.begun) - len(l.untouched))}
+	for _, unit := range slices.Concat(l.begun, l.untouched[:l.offered]) {
 		switch visit := d.state.Visit(unit.id); {
 		case visit.Result != nil:
 			counts.Done++

@@ -34,12 +34,27 @@ func (d *decision) refusing(step string) bool {
 	return slices.ContainsFunc(d.state.Step(step).Visits, func(visit *record.Visit) bool { return visit.Review.Refusal != nil })
 }
 
-// hasJudged reports whether a check can no longer be skipped. Its condition may read what a fixer
+// hasJudged reports whether a check or an ask can no longer be skipped. Its condition may read what a fixer
 // writes, and that must be no way past it.
 func (d *decision) hasJudged(step string) bool {
 	return d.refusing(step) || slices.ContainsFunc(d.state.Step(step).Visits, func(visit *record.Visit) bool {
 		return visit.ID.Role == record.RoleStep && visit.Result != nil && visit.Result.Origin != v1alpha1.OriginSkipped
 	})
+}
+
+// vanishedRefusals returns a hold if a check's list no longer has items that it refused. A fixer can
+// write that list, so only a person may let them go.
+func (d *decision) vanishedRefusals(l *layout) *hold {
+	var items []string
+	for _, visit := range d.state.Step(l.step.Name).Visits {
+		if visit.Review.Refusal != nil && visit.ID.Item != "" && l.byItem[visit.ID.Item] == nil {
+			items = append(items, visit.ID.Item)
+		}
+	}
+	if len(items) == 0 {
+		return nil
+	}
+	return &hold{reason: v1alpha1.ReasonCheckRefused, options: items, cause: "has refused items that its list no longer has: " + list(items)}
 }
 
 // afterRefusal says what follows a refusal by a check or its recheck: a pass if all is deferred, a
@@ -129,6 +144,9 @@ func (d *decision) override(check *graph.Step, request redo) (string, error) {
 		newEffect := step.Effect && (before == nil || !before.Effect) && !after.After(step)
 		if (waited || newEffect) && !step.After(after) {
 			return step.Name + " would not wait for it", nil
+		}
+		if waited && before.Effect && !step.Effect {
+			return step.Name + " would no longer be an effect", nil
 		}
 	}
 	for _, visit := range d.state.Step(check.Name).Visits {

@@ -19,7 +19,6 @@ const purposeAbandon = "give the run up"
 // specPatch is a merge patch to a run's spec.
 type specPatch struct {
 	Suspend *bool                      `json:"suspend,omitempty"`
-	Stop    []string                   `json:"stop,omitzero"`
 	Budget  map[string]json.RawMessage `json:"budget,omitempty"`
 	Resume  []v1alpha1.Resume          `json:"resume,omitempty"`
 }
@@ -35,7 +34,11 @@ type wayOn struct {
 func (d *decision) commands(pause *record.Pause, preview *plan) []v1alpha1.Command {
 	var commands []v1alpha1.Command
 	add := func(purpose string, patch specPatch) {
-		commands = append(commands, v1alpha1.Command{Purpose: purpose, Run: d.patchLine(patch)})
+		commands = append(commands, v1alpha1.Command{Purpose: purpose, Run: d.patchLine("merge", `{"spec":`+string(expr.Encode(patch))+"}")})
+	}
+	if i := slices.Index(d.object.Spec.Stop, pause.Step); i >= 0 && pause.Reason == v1alpha1.ReasonSuspended {
+		removal := fmt.Sprintf(`[{"op":"test","path":"/spec/stop/%d","value":%q},{"op":"remove","path":"/spec/stop/%[1]d"}]`, i, pause.Step)
+		commands = append(commands, v1alpha1.Command{Purpose: "let " + pause.Step + " run", Run: d.patchLine("json", removal)})
 	}
 	if purpose, patch := d.remedy(pause, preview); purpose != "" {
 		add(purpose, patch)
@@ -64,9 +67,6 @@ func (d *decision) remedy(pause *record.Pause, preview *plan) (purpose string, p
 	switch {
 	case pause.Reason == v1alpha1.ReasonSuspended && pause.Step == "":
 		return "go on", specPatch{Suspend: new(false)}
-	case pause.Reason == v1alpha1.ReasonSuspended:
-		others := slices.DeleteFunc(append([]string{}, d.object.Spec.Stop...), func(step string) bool { return step == pause.Step })
-		return "let " + pause.Step + " run", specPatch{Stop: others}
 	case pause.Reason != v1alpha1.ReasonBudget || pause.Step != "" || preview == nil || preview.requires != "":
 		return "", patch
 	}
@@ -103,8 +103,11 @@ func (d *decision) waysOn(pause *record.Pause) []wayOn {
 			add("keep what "+side+" wrote", v1alpha1.Resume{Prefer: side})
 		}
 	case pause.Reason == v1alpha1.ReasonUnconfirmed:
-		add("run "+pause.Step+" again, if it did not happen", v1alpha1.Resume{Repeat: []string{pause.Step}})
-		add("go on without running it, if it did", v1alpha1.Resume{Import: &v1alpha1.Import{Source: "checked by hand"}})
+		held := slices.DeleteFunc(d.doubted(pause.Step), func(id record.VisitID) bool { return isWork(d.state.Visit(id)) })
+		for _, id := range first(held, 1) {
+			add("run "+id.String()+" again, if it did not happen", v1alpha1.Resume{Repeat: []string{id.String()}})
+			add("go on without running it, if it did", v1alpha1.Resume{Import: &v1alpha1.Import{Source: "checked by hand", Item: id.Item}})
+		}
 		plain = "run its confirm again"
 	case isErrand(pause.Step):
 		plain = "try again"
@@ -122,8 +125,6 @@ func (d *decision) waysOn(pause *record.Pause) []wayOn {
 	return ways
 }
 
-func (d *decision) patchLine(patch specPatch) string {
-	body := `{"spec":` + string(expr.Encode(patch)) + "}"
-	return fmt.Sprintf("kubectl patch wfr %s -n %s --type merge -p '%s'",
-		d.object.Name, d.object.Namespace, strings.ReplaceAll(body, "'", `'\''`))
+func (d *decision) patchLine(kind, patch string) string {
+	return fmt.Sprintf("kubectl patch wfr %s -n %s --type %s -p '%s'", d.object.Name, d.object.Namespace, kind, strings.ReplaceAll(patch, "'", `'\''`))
 }

@@ -76,6 +76,7 @@ func (d *decision) invalidate(steps []*stepPlan, fix bool) {
 	}
 	if len(d.Events) > before {
 		d.releaseRechecks()
+		d.unpause(d.state.RunPause(v1alpha1.ReasonWorkspaceConflict))
 	}
 	d.forget()
 }
@@ -88,6 +89,8 @@ func (d *decision) carryOut(p *plan) {
 			Generation: d.object.Generation, Workflow: d.desired.Workflow,
 			Reopens: d.state.Outcome != nil && slices.ContainsFunc(p.steps, func(step *stepPlan) bool { return !step.stands }),
 		})
+		d.doubtNewEffects()
+		d.unpause(d.state.RunPause(v1alpha1.ReasonWorkspaceConflict))
 		if d.accepted = d.desired; d.state.Revision == 1 {
 			d.occur(record.Occurred{Type: v1alpha1.EventStarted})
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/reprise-dev/reprise/internal/graph"
 	"github.com/reprise-dev/reprise/internal/protocol"
 	"github.com/reprise-dev/reprise/internal/record"
+	"github.com/reprise-dev/reprise/internal/tree"
 )
 
 // settleEffect finds out what became of an effect that has started before. The visit is ready
@@ -19,7 +20,7 @@ import (
 func (d *decision) settleEffect(l *layout, u *unit, hasRoom bool) (standing, error) {
 	visit := d.state.Visit(u.id)
 	if l.step.Confirm == "" {
-		if visit.Unanswered() && visit.Last.End.Reason == v1alpha1.ReasonStepFailed && l.step.AllowFailure {
+		if visit.Unanswered() && visit.Last.End.Reason == v1alpha1.ReasonStepFailed && !visit.Last.End.Unsaved && l.step.AllowFailure {
 			return standing{hold: &hold{reason: v1alpha1.ReasonStepFailed}}, nil // going on repeats nothing
 		}
 		return unconfirmed(visit, "", ""), nil
@@ -35,7 +36,10 @@ func (d *decision) settleEffect(l *layout, u *unit, hasRoom bool) (standing, err
 	case !hasRoom || d.awaitsOldPod(visit):
 		return standing{busy: true}, nil
 	}
-	files := *cmp.Or(visit.Saved, l.input)
+	files, err := d.effectFiles(l, visit)
+	if err != nil {
+		return standing{}, err
+	}
 	return standing{busy: true}, d.addJob(l.step, record.Started{Visit: confirm.ID, Key: key, Input: files, Files: files})
 }
 
@@ -60,7 +64,47 @@ func (d *decision) applyVerdict(l *layout, u *unit, confirm *record.Ended) (stan
 	} else if err != nil {
 		return unconfirmed(visit, fmt.Sprintf("Its confirm says yes, but %v; confirm can write it, or import can bring it", err), ""), nil
 	}
-	return standing{}, d.resolve(l, u, record.Supplied{Origin: v1alpha1.OriginConfirmed, Outputs: outputs}, visit.Saved)
+	files, err := d.effectFiles(l, visit)
+	if err != nil {
+		return standing{}, err
+	}
+	return standing{}, d.resolve(l, u, record.Supplied{Origin: v1alpha1.OriginConfirmed, Outputs: outputs}, &files)
+}
+
+// effectFiles returns a step's input with what its doubted attempt did to the files, which may
+// have been other ones.
+func (d *decision) effectFiles(l *layout, visit *record.Visit) (content.Ref, error) {
+	doubt := visit.Doubt
+	left := cmp.Or(doubt.End.Files, visit.Saved)
+	switch {
+	case left == nil:
+		return *l.input, nil
+	case doubt.Input == *l.input:
+		return *left, nil
+	}
+	const upstream = "upstream"
+	return d.merge(l, fmt.Sprint("attempt ", doubt.ID), tree.Join{
+		Sides:  []tree.Side{{Name: upstream, Tree: *l.input, Saw: []int{0}}, {Name: visit.ID.String(), Tree: *left, Saw: []int{1}}},
+		Writes: []tree.Write{{Name: upstream, From: doubt.Input, To: *l.input}, {Name: visit.ID.String(), From: doubt.Input, To: *left}},
+	})
+}
+
+// doubtNewEffects gives the steps that an edit marks as effects the protection that they would have had.
+func (d *decision) doubtNewEffects() {
+	for _, step := range d.desired.Steps {
+		if before := d.accepted.Step(step.Name); !step.Effect || (before != nil && before.Effect) {
+			continue
+		}
+		doubted := &record.Doubted{}
+		for _, attempt := range d.state.Step(step.Name).Attempts {
+			if attempt.End == nil || !attempt.End.NotBegun {
+				doubted.Attempts = append(doubted.Attempts, attempt.ID)
+			}
+		}
+		if len(doubted.Attempts) > 0 {
+			d.emit(doubted)
+		}
+	}
 }
 
 func (d *decision) checkOutputs(step *graph.Step, outputs map[string]content.Value) error {

@@ -47,12 +47,16 @@ func (d *decision) ending(attempt *record.Attempt, report *protocol.Report) *rec
 	case protocol.Interrupted:
 		ending.Reason, ending.Message = interruption(attempt), takenAway(pod)
 	case protocol.Unsaved:
+		ending.Unsaved = true
 		ending.Reason, ending.NoRestart, ending.Message = v1alpha1.ReasonStepFailed, true, "its command succeeded, but "+report.Message
 		if pod.leaving() || pod.Disruption != "" {
 			ending.Reason, ending.Message = v1alpha1.ReasonInterrupted, filesNeverArrived+": "+takenAway(pod)
 		}
 	default:
 		d.judgeExit(attempt, report, ending)
+	}
+	if attempt.Stopping && attempt.Visit.Role == record.RoleRecheck && ending.Reason != "" {
+		ending.Reason = v1alpha1.ReasonSuspended // its verdict is on files that nobody wants any more
 	}
 	if step := d.accepted.Step(attempt.Visit.Step); step != nil && step.Fault != "" && ending.Reason == v1alpha1.ReasonStepFailed {
 		ending.Reason = step.Fault

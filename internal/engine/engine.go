@@ -87,6 +87,8 @@ type decision struct {
 	waits []wait
 	// refusals holds those that call for a fix round.
 	refusals []refusalToFix
+	// proofs holds, for each effect that is ready, whether its checks stand.
+	proofs map[*graph.Step]bool
 	// final is the merge of all branches, once they have all ended, and proven says that every
 	// check has passed on it.
 	final  *content.Ref

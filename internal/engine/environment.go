@@ -24,12 +24,16 @@ func (d *decision) diagnose() {
 		case held == nil:
 		case isErrand(visit.Step):
 			d.emit(&record.Forgone{Visit: visit, Key: job.start.Key, Message: "it " + held.cause})
-			d.decideAgain()
 		default:
 			d.stumble(record.VisitID{Step: visit.Step}, held)
 		}
 	}
-	d.jobs = slices.DeleteFunc(d.jobs, func(j *job) bool { return holds[j.kind] != nil })
+	before := len(d.jobs)
+	if d.jobs = slices.DeleteFunc(d.jobs, func(j *job) bool { return holds[j.kind] != nil }); len(d.jobs) < before {
+		// Other work may have been waiting for their room, so the run is not yet at rest.
+		d.waitFor(v1alpha1.ReasonProgressing, "A pod cannot start")
+		d.decideAgain()
+	}
 }
 
 func (d *decision) diagnoseKind(j *job) *hold {

@@ -41,7 +41,11 @@ func (d *decision) passedChecks(before *graph.Step) []*graph.Step {
 
 // prove reports whether each check before a step has passed on these files, and starts those that have not.
 func (d *decision) prove(step *graph.Step, files content.Ref) bool {
-	proven := true
+	proven, known := d.proofs[step]
+	if known {
+		return proven
+	}
+	proven = true
 	for _, check := range d.passedChecks(step) {
 		stands, err := d.proveCheck(check, files)
 		if err != nil {
@@ -49,6 +53,7 @@ func (d *decision) prove(step *graph.Step, files content.Ref) bool {
 		}
 		proven = proven && stands
 	}
+	d.proofs[step] = proven
 	return proven
 }
 
@@ -100,10 +105,15 @@ func (d *decision) recheck(l *layout, u *unit, files content.Ref, hasRoom bool) 
 	return d.addJob(l.step, record.Started{Visit: visit.ID, Key: key, Input: files, Files: files})
 }
 
-// releaseRechecks forgets how rechecks ended, because the files that they were about are being made anew.
+// releaseRechecks stops rechecks and forgets how they ended, because the files that they were about are being made anew.
 func (d *decision) releaseRechecks() {
 	if d.accepted == nil {
 		return
+	}
+	for _, attempt := range d.state.Running {
+		if attempt.Visit.Role == record.RoleRecheck && !attempt.Stopping {
+			d.emit(&record.Stopping{Attempt: attempt.ID})
+		}
 	}
 	for _, check := range d.accepted.Judges {
 		ended := d.visitsOf(check.Name, func(visit *record.Visit) bool { return visit.ID.Role == record.RoleRecheck && visit.Unanswered() })

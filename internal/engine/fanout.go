@@ -71,6 +71,9 @@ func (d *decision) gatherKey(l *layout) (graph.Key, bool) {
 
 // gather gives a fan-out whose items are done its own result, with their files merged.
 func (d *decision) gather(l *layout) error {
+	if held := d.vanishedRefusals(l); held != nil {
+		return held
+	}
 	files, err := d.mergeItems(l)
 	if err != nil {
 		return err

@@ -168,7 +168,7 @@ func (d *decision) waysPastFindings(step *graph.Step) []wayOn {
 	for _, fixer := range first(fixers, maxNames) {
 		ways = append(ways, wayOn{"run again from " + fixer + ", with the findings", v1alpha1.Resume{From: fixer}})
 	}
-	if ids := first(d.deferrable(step.Name), maxPlanned); len(ids) > 0 {
+	if ids := first(d.deferrable(step.Name), maxFindings); len(ids) > 0 {
 		ways = append(ways, wayOn{"accept the deferrable findings", v1alpha1.Resume{Defer: ids}})
 	}
 	return ways

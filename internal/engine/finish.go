@@ -23,9 +23,9 @@ func (d *decision) finish() {
 		return
 	}
 	patience, err := d.object.Spec.AbandonAfter.Parse()
-	// A run that has succeeded is not given up for a mere edit.
+	// A run that has succeeded is not given up for a mere edit, nor one before it could be told how to begin.
 	i := slices.IndexFunc(d.state.Pauses, func(pause *record.Pause) bool {
-		return !pause.Reason.ByDesign() && (d.state.Outcome == nil || pause.Reason == v1alpha1.ReasonDeliveryFailed)
+		return !pause.Reason.ByDesign() && !d.unclaimed() && (d.state.Outcome == nil || pause.Reason == v1alpha1.ReasonDeliveryFailed)
 	})
 	if d.object.Spec.AbandonAfter == "" || err != nil || i < 0 {
 		return
@@ -70,9 +70,14 @@ func (d *decision) successMessage() string {
 			}
 		}
 	}
-	for finding := range d.findings() {
-		if finding.State == v1alpha1.FindingDeferred {
-			names[v1alpha1.OriginDeferred] = append(names[v1alpha1.OriginDeferred], finding.ID+" of "+finding.Check)
+	dropped := v1alpha1.Origin(v1alpha1.FindingDropped)
+	for _, judge := range d.accepted.Judges {
+		for _, visit := range d.state.Step(judge.Name).Visits {
+			for _, finding := range visit.Review.Findings {
+				if finding.State == v1alpha1.FindingDeferred || finding.State == v1alpha1.FindingDropped {
+					names[v1alpha1.Origin(finding.State)] = append(names[v1alpha1.Origin(finding.State)], finding.ID+" of "+finding.Check)
+				}
+			}
 		}
 	}
 	sentences := []string{count(len(d.accepted.Steps), "step") + " finished."}
@@ -83,6 +88,7 @@ func (d *decision) successMessage() string {
 		{v1alpha1.OriginImported, "Imported"},
 		{v1alpha1.OriginConfirmed, "Confirmed to have happened"},
 		{v1alpha1.OriginDeferred, "Deferred"},
+		{dropped, "Findings dropped"},
 		{v1alpha1.OriginFailed, "Allowed to fail"},
 		{v1alpha1.OriginExpired, "Allowed to expire"},
 		{v1alpha1.OriginSkipped, "Skipped"},

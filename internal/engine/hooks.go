@@ -69,6 +69,9 @@ func (d *decision) deliverHook(hook *graph.Hook, queue *record.Hook) {
 	if visit.Running() || (hook.ReadsGit && d.state.Result(graph.CheckoutName) == nil && !d.abandoned()) {
 		return
 	}
+	if event.Type == v1alpha1.EventAbandoned && d.state.Foreground > 0 {
+		return // a clean-up comes after the steps that it cleans up after
+	}
 	if last := visit.Last; last != nil && last.End.Reason != "" {
 		// Until is the receiver's Retry-After, which a new allowance does not shorten.
 		if !d.reached(last.End.Until) || (queue.Failures > 0 && !d.reached(last.EndedAt.Add(backoff(hook.Retry, queue.Failures)))) {

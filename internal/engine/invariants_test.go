@@ -8,6 +8,7 @@ import (
 
 	jsonpatch "github.com/evanphx/json-patch/v5"
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -80,12 +81,14 @@ func (w *world) checkRestart() {
 	if !decision.WakeAt.IsZero() && (w.wakeAt.IsZero() || decision.WakeAt.Before(w.wakeAt)) {
 		w.t.Fatalf("the engine sleeps until %v, and after a restart only until %v", w.wakeAt, decision.WakeAt)
 	}
-	if diff := cmp.Diff(w.object.Status, decision.Status); diff != "" {
+	// The time of a running step shows only as of the last decision.
+	ticking := cmpopts.IgnoreMapEntries(func(meter, _ string) bool { return meter == "time" })
+	if diff := cmp.Diff(w.object.Status, decision.Status, ticking); diff != "" {
 		w.t.Fatalf("status differs after a restart (-before +after):\n%s", diff)
 	}
 }
 
-var patchLine = regexp.MustCompile(`^kubectl patch wfr run -n ns --type merge -p '((?:[^']|'\\'')*)'$`)
+var patchLine = regexp.MustCompile(`^kubectl patch wfr run -n ns --type (?:merge|json) -p '((?:[^']|'\\'')*)'$`)
 
 // checkCommands tries every command that status prints, each on a copy of the run.
 func (w *world) checkCommands() {
@@ -96,7 +99,11 @@ func (w *world) checkCommands() {
 				w.t.Fatalf("not a command: %s", command.Run)
 			}
 			patched := &v1alpha1.WorkflowRun{}
-			merged := must(jsonpatch.MergePatch(must(json.Marshal(w.object)), []byte(strings.ReplaceAll(line[1], `'\''`, "'"))))
+			apply, patch := jsonpatch.MergePatch, []byte(strings.ReplaceAll(line[1], `'\''`, "'"))
+			if strings.Contains(command.Run, "--type json") {
+				apply = func(object, patch []byte) ([]byte, error) { return must(jsonpatch.DecodePatch(patch)).Apply(object) }
+			}
+			merged := must(apply(must(json.Marshal(w.object)), patch))
 			if err := json.Unmarshal(merged, patched); err != nil {
 				w.t.Fatalf("%s: %v", command.Run, err)
 			}

@@ -19,6 +19,11 @@ type layout struct {
 	skip   bool
 	units  []*unit
 	byItem map[string]*unit
+	// Once sorted, begun holds the units that have a history and no result, and untouched those with
+	// neither. Only the first few of the latter, offered, can have started since the last decision.
+	sorted           bool
+	begun, untouched []*unit
+	offered          int
 	// input is the files that the step starts from, once they have been merged, and parents the
 	// results that left them: its basis, except in a fix round.
 	input   *content.Ref
@@ -27,9 +32,10 @@ type layout struct {
 
 // unit is one visit of a layout: the step itself, or one of its items.
 type unit struct {
-	id   record.VisitID
-	item evaluated
-	key  graph.Key
+	id    record.VisitID
+	index int
+	item  evaluated
+	key   graph.Key
 }
 
 // basis returns the results that a step builds on, and whether they all exist.
@@ -65,15 +71,35 @@ func (d *decision) layout(g *graph.Graph, step *graph.Step) (*layout, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, unit := range l.units {
-		l.byItem[unit.id.Item] = unit
+	for i, unit := range l.units {
+		l.byItem[unit.id.Item], unit.index = unit, i
 	}
 	d.layouts[step] = l
 	return l, nil
 }
 
+// sortUnits brings begun and untouched up to date, so that a decision on a long fan-out takes no
+// longer than one on a short one.
+func (d *decision) sortUnits(l *layout) {
+	if !l.sorted {
+		l.sorted, l.untouched, l.offered = true, slices.Clone(l.units), len(l.units)
+	}
+	kept := l.offered
+	for _, unit := range slices.Backward(l.untouched[:l.offered]) {
+		if d.state.Visit(unit.id).Touched() {
+			l.begun = append(l.begun, unit)
+		} else {
+			kept--
+			l.untouched[kept] = unit
+		}
+	}
+	l.untouched, l.offered = l.untouched[kept:], min(1, len(l.untouched)-kept)
+	l.begun = slices.DeleteFunc(l.begun, func(u *unit) bool { return d.state.Visit(u.id).Result != nil })
+	slices.SortFunc(l.begun, func(a, b *unit) int { return a.index - b.index })
+}
+
 func (d *decision) condition(l *layout) (bool, error) {
-	if l.step.When == nil || (l.step.Check != nil && d.hasJudged(l.step.Name)) {
+	if l.step.When == nil || ((l.step.Check != nil || l.step.Ask != nil) && d.hasJudged(l.step.Name)) {
 		return true, nil
 	}
 	result, err := d.evaluate(l.graph, "when", l.step.When, evaluated{})

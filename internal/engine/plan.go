@@ -144,6 +144,10 @@ func (d *decision) planStep(p *plan, planned *stepPlan, step *graph.Step, reques
 	} else if fields := d.changed(step.Name); len(fields) > 0 {
 		edit = list(fields) + " changed"
 	}
+	if edit != "" && d.state.Visit(record.VisitID{Step: step.Name}).Supplied != nil {
+		d.discardStep(planned, edit) // what was supplied stood for the step as it was
+		return nil
+	}
 	i := slices.IndexFunc(step.Needs, func(need *graph.Step) bool { return !p.byName[need.Name].stands })
 	if i < 0 {
 		return d.planVisits(planned, step, edit, request)

@@ -99,6 +99,11 @@ func (d *decision) answerStepPause(entry v1alpha1.Resume, pause *record.Pause, r
 		return inapplicable("Step %s has saved no files to keep", step.Name)
 	case entry.Import != nil:
 		return d.answerByImport(entry.Import, step, release)
+	case pause.Reason == v1alpha1.ReasonCheckRefused && len(pause.Options) > 0:
+		if !entry.Adopt {
+			return &refusal{v1alpha1.ReasonSpecChanged, "Going on would drop the findings on " + list(pause.Options) + ". Resume from the step that lists them, or with adopt: true."}
+		}
+		resumed.changes = []record.Change{&record.Invalidated{Step: step.Name, Items: pause.Options, Cause: "they are no longer listed", Dismiss: true}}
 	case len(entry.Defer) > 0:
 		return d.answerByDeferral(entry.Defer, step, release)
 	case pause.Reason == v1alpha1.ReasonDecisionRequired && step.Ask != nil:
@@ -107,7 +112,8 @@ func (d *decision) answerStepPause(entry v1alpha1.Resume, pause *record.Pause, r
 		release.Prefer = entry.Prefer
 		return d.checkPreference(entry, pause)
 	case pause.Reason == v1alpha1.ReasonUnconfirmed:
-		if step.Confirm == "" && !slices.Contains(entry.Repeat, step.Name) && !slices.Contains(d.changed(step.Name), graph.FieldWhen) {
+		repeats := slices.ContainsFunc(entry.Repeat, func(name string) bool { return name == step.Name || strings.HasPrefix(name, step.Name+"[") })
+		if step.Confirm == "" && !repeats && !slices.Contains(d.changed(step.Name), graph.FieldWhen) {
 			return &refusal{v1alpha1.ReasonUnconfirmed, "Step " + step.Name +
 				" may have had its effect. List it in repeat to run it again, import it if it is done, or give it a confirm script."}
 		}
@@ -123,14 +129,16 @@ func (d *decision) checkPreference(entry v1alpha1.Resume, pause *record.Pause) *
 }
 
 func (d *decision) answerByImport(imported *v1alpha1.Import, step *graph.Step, release *record.Released) *refusal {
-	release.Visits = slices.DeleteFunc(release.Visits, func(id record.VisitID) bool { return id.Role != record.RoleStep })
+	release.Visits = slices.DeleteFunc(release.Visits, func(id record.VisitID) bool {
+		return id.Role != record.RoleStep || (imported.Item != "" && id.Item != imported.Item)
+	})
 	switch whole := (record.VisitID{Step: step.Name}); {
 	case step.ForEach == nil && isWork(d.state.Visit(whole)):
 		return inapplicable("Step %s has not stopped yet", step.Name)
-	case step.ForEach == nil:
+	case step.ForEach == nil && imported.Item == "":
 		release.Visits = []record.VisitID{whole}
 	case len(release.Visits) != 1:
-		return inapplicable("An import stands for one item, and step %s has %d that are held", step.Name, len(release.Visits))
+		return inapplicable("An import stands for one held item of step %s, which import.item must name", step.Name)
 	}
 	written, outputs := map[string][]byte{}, map[string]content.Value{}
 	for _, name := range slices.Sorted(maps.Keys(imported.Outputs)) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/record"
@@ -86,8 +87,8 @@ func (d *decision) accept(entry v1alpha1.Resume, pause *record.Pause, resumed *r
 	for _, change := range resumed.changes {
 		d.emit(change)
 	}
-	for _, step := range entry.Repeat {
-		doubted := d.visitsOf(step, func(visit *record.Visit) bool { return visit.Doubt != nil && !isWork(visit) })
+	for _, name := range entry.Repeat {
+		doubted := slices.DeleteFunc(d.doubted(name), func(id record.VisitID) bool { return isWork(d.state.Visit(id)) })
 		if len(doubted) > 0 {
 			d.emit(&record.Permitted{Visits: doubted})
 		}
@@ -158,10 +159,17 @@ func (d *decision) checkOptions(entry v1alpha1.Resume) *refusal {
 		return inapplicable("The option from names %q, and there is no such step", entry.From)
 	}
 	for _, name := range entry.Repeat {
-		doubted := d.visitsOf(name, func(visit *record.Visit) bool { return visit.Doubt != nil })
-		if step := d.desired.Step(name); step == nil || (!step.Effect && len(doubted) == 0) {
+		if step := d.desired.Step(name); len(d.doubted(name)) == 0 && (step == nil || !step.Effect) {
 			return inapplicable("The option repeat names %q, and there is no such effect", name)
 		}
 	}
 	return nil
+}
+
+// doubted returns the visits of a step, or of step[item], whose effect may have happened.
+func (d *decision) doubted(name string) []record.VisitID {
+	step, _, _ := strings.Cut(name, "[")
+	return d.visitsOf(step, func(visit *record.Visit) bool {
+		return visit.Doubt != nil && (name == step || name == visit.ID.String())
+	})
 }

@@ -41,8 +41,14 @@ func (d *decision) sendBack() bool {
 	if d.halted() || !d.specAccepted() {
 		return false
 	}
+	waiting := map[string]bool{}
 	for _, refusal := range d.refusals {
-		if slices.ContainsFunc(refusal.fixers, d.verdictComing) {
+		for _, fixer := range refusal.fixers {
+			if _, known := waiting[fixer]; !known {
+				waiting[fixer] = d.verdictComing(fixer)
+			}
+		}
+		if slices.ContainsFunc(refusal.fixers, func(fixer string) bool { return waiting[fixer] }) {
 			continue
 		}
 		d.startRound(slices.DeleteFunc(slices.Clone(d.refusals), func(other refusalToFix) bool {

@@ -92,7 +92,9 @@ func (s *transcript) play(step *datadriven.TestData) string {
 	default:
 		s.changeCluster(step, args)
 	}
-	s.settle()
+	if step.Cmd != "wait" {
+		s.settle()
+	}
 	s.checkSettled()
 	for _, verdict := range s.run.State().Verdicts[min(verdicts, len(s.run.State().Verdicts)):] {
 		s.tell("verdict: %s", verdict.Message)

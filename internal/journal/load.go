@@ -16,6 +16,9 @@ import (
 	"github.com/reprise-dev/reprise/internal/record"
 )
 
+// pageSize bounds the checkpoints that are in memory at once.
+const pageSize = 4000
+
 // DamageError reports a chain that cannot be trusted. Any other error from Load may pass by itself.
 type DamageError struct {
 	Checkpoint string
@@ -37,19 +40,25 @@ type Source struct {
 // Load reads, verifies and folds a run's journal, which is new if it has no checkpoints. seen is a
 // head that the chain must hold, or nil.
 func (s Source) Load(ctx context.Context, run types.NamespacedName, seen *v1alpha1.Head) (*Journal, *record.State, error) {
-	var chain v1alpha1.RunCheckpointList
-	if err := s.API.List(ctx, &chain, client.InNamespace(run.Namespace), client.MatchingLabels{v1alpha1.RunLabel: run.Name}); err != nil {
-		return nil, nil, fmt.Errorf("listing checkpoints: %w", err)
-	}
-	slices.SortFunc(chain.Items, func(a, b v1alpha1.RunCheckpoint) int { return cmp.Compare(a.Spec.Sequence, b.Spec.Sequence) })
 	journal, state := newJournal(run), record.NewState()
-	for i := range chain.Items {
-		checkpoint := &chain.Items[i]
-		if err := journal.follow(checkpoint, seen); err != nil {
-			return nil, nil, err
+	// Pages come in the order of names, which is that of the chain up to the millionth checkpoint.
+	var ahead []v1alpha1.RunCheckpoint
+	for next, more := "", true; more; more = next != "" {
+		var page v1alpha1.RunCheckpointList
+		err := s.API.List(ctx, &page, client.InNamespace(run.Namespace), client.MatchingLabels{v1alpha1.RunLabel: run.Name},
+			client.Limit(pageSize), client.Continue(next))
+		if err != nil {
+			return nil, nil, fmt.Errorf("listing checkpoints: %w", err)
 		}
-		if err := s.fold(ctx, checkpoint, state); err != nil {
-			return nil, nil, err
+		next, ahead = page.Continue, append(ahead, page.Items...)
+		slices.SortFunc(ahead, func(a, b v1alpha1.RunCheckpoint) int { return cmp.Compare(a.Spec.Sequence, b.Spec.Sequence) })
+		for ; len(ahead) > 0 && (next == "" || ahead[0].Spec.Sequence <= journal.Head.Sequence+1); ahead = ahead[1:] {
+			if err := journal.follow(&ahead[0], seen); err != nil {
+				return nil, nil, err
+			}
+			if err := s.fold(ctx, &ahead[0], state); err != nil {
+				return nil, nil, err
+			}
 		}
 	}
 	if seen != nil && seen.Sequence > journal.Head.Sequence {

@@ -36,6 +36,7 @@ type Event struct {
 	Unpaused    *Unpaused    `json:"unpaused,omitempty"`
 	Judged      *Judged      `json:"judged,omitempty"`
 	Released    *Released    `json:"released,omitempty"`
+	Doubted     *Doubted     `json:"doubted,omitempty"`
 	Permitted   *Permitted   `json:"permitted,omitempty"`
 	Refused     *Refused     `json:"refused,omitempty"`
 	SentBack    *SentBack    `json:"sentBack,omitempty"`
@@ -169,6 +170,8 @@ type Ended struct {
 	NotBegun bool `json:"notBegun,omitempty"`
 	// NoRestart says that only a resume may start the visit again, whatever its retry policy.
 	NoRestart bool `json:"noRestart,omitempty"`
+	// Unsaved says that the command succeeded and its files could not be saved, which is no failure to allow.
+	Unsaved bool `json:"unsaved,omitempty"`
 	// MayLive says that nobody saw the attempt's processes end.
 	MayLive bool `json:"mayLive,omitempty"`
 	// PodSpent says that the pod takes no more work.
@@ -222,7 +225,7 @@ type Paused struct {
 	Message string    `json:"message"`
 	Until   time.Time `json:"until,omitzero"`
 	// Options holds the replies that it takes: the choices of an ask, the sides of a conflict, the
-	// findings that can be deferred.
+	// refused items that a check no longer lists.
 	Options []string `json:"options,omitempty"`
 }
 
@@ -262,6 +265,11 @@ type Supplied struct {
 	Origin  v1alpha1.Origin          `json:"origin"`
 	Outputs map[string]content.Value `json:"outputs,omitempty"`
 	Source  string                   `json:"source,omitempty"`
+}
+
+// Doubted says that attempts were at an effect, though the spec said so only later.
+type Doubted struct {
+	Attempts []protocol.AttemptID `json:"attempts"`
 }
 
 // Permitted lets effects that have started before start once more.

@@ -25,7 +25,7 @@ type Change interface {
 func (e Event) Change() Change {
 	return cmp.Or(change(e.Claimed), change(e.Accepted), change(e.Started), change(e.Progressed), change(e.Stopping),
 		change(e.Ended), change(e.Resolved), change(e.Invalidated), change(e.Paused), change(e.Unpaused),
-		change(e.Judged), change(e.Released), change(e.Permitted), change(e.Refused), change(e.SentBack),
+		change(e.Judged), change(e.Released), change(e.Doubted), change(e.Permitted), change(e.Refused), change(e.SentBack),
 		change(e.Anchored), change(e.Occurred), change(e.Forgone), change(e.Finished))
 }
 
@@ -389,6 +389,19 @@ func (c *Released) apply(s *State, _ time.Time) error {
 		if c.KeepFiles {
 			visit.Carry = visit.Saved
 		}
+	}
+	return nil
+}
+
+// Event implements Change.
+func (c *Doubted) Event() Event { return Event{Doubted: c} }
+
+func (c *Doubted) apply(s *State, _ time.Time) error {
+	for _, id := range c.Attempts {
+		if s.Attempts[id] == nil {
+			return fmt.Errorf("there is no attempt %d", id)
+		}
+		s.visit(s.Attempts[id].Visit).Doubt = s.Attempts[id]
 	}
 	return nil
 }

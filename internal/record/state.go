@@ -111,6 +111,11 @@ type Visit struct {
 	Review   Review
 }
 
+// Touched reports whether there is more to the visit than that it has yet to start.
+func (v *Visit) Touched() bool {
+	return v.Progress != Progress{} || v.Doubt != nil || v.Review.Refusal != nil
+}
+
 // Progress is the part of a visit that an invalidation discards.
 type Progress struct {
 	Result *Result
@@ -250,12 +255,12 @@ func (s *State) Busy(now time.Time) time.Duration {
 	return s.busy + max(0, now.Sub(s.busySince))
 }
 
-// HasWork reports whether any visit of a step has been attempted or has a result.
+// HasWork reports whether any step has been attempted or has a result, or a person has been asked something.
 func (s *State) HasWork() bool {
 	for _, visit := range s.visits {
-		if visit.ID.Role == RoleStep && (visit.Last != nil || visit.Result != nil || visit.Doubt != nil) {
+		if visit.ID.Role == RoleStep && visit.Touched() {
 			return true
 		}
 	}
-	return false
+	return s.findPause(func(p *Pause) bool { return p.Reason == v1alpha1.ReasonDecisionRequired }) != nil
 }

@@ -125,6 +125,8 @@ func brief(names []string) string {
 	return strings.Join(names, ", ")
 }
 
+func (*Doubted) summary(*State) string { return "" }
+
 func (c *Permitted) summary(*State) string {
 	if c.Denied {
 		return c.Visits[0].String() + " did not happen"

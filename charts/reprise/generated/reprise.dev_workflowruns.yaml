@@ -3462,6 +3462,11 @@ spec:
                     import:
                       description: Import says that the paused step was done elsewhere.
                       properties:
+                        item:
+                          description: Item is the key of the item that was done,
+                            if a fan-out has several that are held.
+                          maxLength: 256
+                          type: string
                         outputs:
                           additionalProperties:
                             nullable: true
@@ -3497,9 +3502,10 @@ spec:
                       maxLength: 512
                       type: string
                     repeat:
-                      description: Repeat names effects that may run once more.
+                      description: Repeat names effects that may run once more, each
+                        a step or step[item].
                       items:
-                        maxLength: 63
+                        maxLength: 512
                         type: string
                       maxItems: 1000
                       type: array
