@@ -10,12 +10,13 @@ import (
 )
 
 func (p *plugin) cleanCommand() *cobra.Command {
-	var all bool
+	var all, purge bool
 	command := &cobra.Command{
 		Use:   "clean {RUN | --all}",
 		Short: "Remove a run with its checkpoints, files and logs",
 		Long:  "Remove a paused, finished or deleted run with its checkpoints, files and logs, for good. A live run is refused with exit code 75.",
 		Example: `  kubectl reprise clean release
+  kubectl reprise clean eng-482 --purge
   kubectl reprise clean --all`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) > 1 || all == (len(args) == 1) {
@@ -26,7 +27,7 @@ func (p *plugin) cleanCommand() *cobra.Command {
 		ValidArgsFunction: completeArguments(p.completeRuns),
 		RunE: func(command *cobra.Command, args []string) error {
 			cleaned := []string{}
-			err := p.clean(command.Context(), optional(args), all, func(name string) {
+			err := p.clean(command.Context(), optional(args), all, purge, func(name string) {
 				fmt.Fprintf(p.commentary(), "Run %s is cleaned.\n", name)
 				cleaned = append(cleaned, name)
 			})
@@ -41,12 +42,14 @@ func (p *plugin) cleanCommand() *cobra.Command {
 		},
 	}
 	command.Flags().BoolVar(&all, "all", false, "Clean every finished run of the namespace")
+	command.Flags().BoolVar(&purge, "purge", false, "Also delete the run's branch on the remote, unless it is base or the default branch")
+	command.MarkFlagsMutuallyExclusive("all", "purge")
 	p.addFormatFlag(command)
 	return command
 }
 
 // clean cleans one run, or all finished ones.
-func (p *plugin) clean(ctx context.Context, name string, all bool, done func(name string)) error {
+func (p *plugin) clean(ctx context.Context, name string, all, purge bool, done func(name string)) error {
 	if all {
 		runs, namespace, err := p.connect()
 		if err != nil {
@@ -58,7 +61,7 @@ func (p *plugin) clean(ctx context.Context, name string, all bool, done func(nam
 	if err != nil {
 		return err
 	}
-	if err = t.Clean(ctx, t.key); err == nil {
+	if err = t.Clean(ctx, t.key, purge); err == nil {
 		done(name)
 	}
 	return err

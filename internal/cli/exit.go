@@ -74,7 +74,7 @@ func codeOf(err error) exitCode {
 		return exitRefused
 	case errors.Is(err, steer.ErrLive):
 		return exitPaused
-	case is[manifest.Problems](err), is[configError](err), apierrors.IsInvalid(err), apierrors.IsBadRequest(err),
+	case is[manifest.Problems](err), is[configError](err), is[*steer.PurgeError](err), apierrors.IsInvalid(err), apierrors.IsBadRequest(err),
 		apierrors.IsForbidden(err), apierrors.IsUnauthorized(err), apierrors.IsNotFound(err):
 		return exitInvalid
 	default:

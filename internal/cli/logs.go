@@ -17,7 +17,10 @@ type logsOptions struct {
 	follow   bool
 }
 
-var sideRoles = []string{string(record.RoleProbe), string(record.RoleConfirm), string(record.RoleRecheck)}
+var sideRoles = []string{
+	string(record.RoleProbe), string(record.RoleConfirm), string(record.RoleRecheck),
+	string(record.RoleRead), string(record.RolePurge), string(record.RoleHook),
+}
 
 func (p *plugin) logsCommand() *cobra.Command {
 	var o logsOptions
@@ -42,7 +45,7 @@ func (p *plugin) logsCommand() *cobra.Command {
 	}
 	addSelectorFlags(command, &o.selector)
 	command.Flags().BoolVarP(&o.follow, "follow", "f", false, "Wait for the attempt to start, and print its log until it ends")
-	command.Flags().StringVar((*string)(&o.selector.Visit.Role), "role", "", "Print the log of the step's `probe|confirm|recheck`, and not of its own work")
+	command.Flags().StringVar((*string)(&o.selector.Visit.Role), "role", "", "Print the log of a `ROLE`: a step's probe, confirm or recheck, or the read, purge or hook of @NAME")
 	must(command.RegisterFlagCompletionFunc("role", cobra.FixedCompletions(sideRoles, cobra.ShellCompDirectiveNoFileComp)))
 	return command
 }

@@ -24,6 +24,7 @@ type resumeOptions struct {
 	entry           v1alpha1.Resume
 	step            string
 	importSource    string
+	importItem      string
 	importOutputs   assignments
 	file            string
 	overrides       manifest.Overrides
@@ -52,6 +53,7 @@ With no option the paused step runs again, or a suspension ends. A refusal gives
 	flags.StringVarP(&o.file, "filename", "f", "", "Give the run the workflow in this `FILE`")
 	addInputFlag(command, &o.overrides)
 	flags.BoolVar(&o.entry.Adopt, "adopt", false, "Accept an edit that discards finished or running work")
+	flags.BoolVar(&o.entry.AcceptDrift, "accept-drift", false, "Go on although an anchor, such as the branch's head, has moved")
 	flags.StringVar(&o.entry.From, "from", "", "Run again from this `STEP`")
 	flags.BoolVar(&o.entry.Fresh, "fresh", false, "Start over; history, spend and the record of effects stay")
 	flags.BoolVar(&o.entry.KeepFiles, "keep-files", false, "Continue from the files that the paused attempt saved last")
@@ -61,6 +63,7 @@ With no option the paused step runs again, or a suspension ends. A refusal gives
 	flags.StringVar(&o.entry.Answer, "answer", "", "The `TEXT` that answers a question")
 	flags.StringSliceVar(&o.entry.Defer, "defer", nil, "Accept the deferrable finding with this `ID`")
 	flags.StringVar(&o.importSource, "import", "", "Say that the paused step was done elsewhere, at this `SOURCE`")
+	flags.StringVar(&o.importItem, "import-item", "", "The `KEY` of the imported item, if several are held")
 	flags.Var(&o.importOutputs, "import-output", "An output of the imported step, as the step would write it")
 	flags.BoolVar(&o.entry.Abandon, "abandon", false, "Stop the run's pods and end it for good")
 	flags.StringVar(&o.entry.Note, "note", "", "Keep this `TEXT` in the record, and give it to later attempts")
@@ -79,12 +82,12 @@ With no option the paused step runs again, or a suspension ends. A refusal gives
 func (p *plugin) request(o *resumeOptions, run string) (resume steer.Resume, err error) {
 	resume.Entry = o.entry
 	switch {
-	case o.importSource == "" && o.importOutputs != nil:
-		return resume, view.BadRequest("--import-output needs --import")
+	case o.importSource == "" && (o.importOutputs != nil || o.importItem != ""):
+		return resume, view.BadRequest("--import-output needs --import, and so does --import-item")
 	case o.file == "" && o.overrides.Inputs != nil:
 		return resume, view.BadRequest("--input needs the run's file, with -f")
 	case o.importSource != "":
-		resume.Entry.Import = &v1alpha1.Import{Source: o.importSource, Outputs: map[string]apiextensionsv1.JSON{}}
+		resume.Entry.Import = &v1alpha1.Import{Source: o.importSource, Item: o.importItem, Outputs: map[string]apiextensionsv1.JSON{}}
 		for name, text := range o.importOutputs {
 			resume.Entry.Import.Outputs[name] = apiextensionsv1.JSON{Raw: expr.Encode(text)}
 		}
@@ -200,7 +203,11 @@ func (p *plugin) inspect(ctx context.Context, t target, run *v1alpha1.WorkflowRu
 func printPreview(w io.Writer, preview *view.Preview) {
 	if plan := preview.Plan; plan != nil {
 		printTable(w, planRows(plan))
+		printAnchors(w, preview.Anchors)
 		fmt.Fprintln(w)
+	}
+	if len(preview.Anchors) > 0 {
+		fmt.Fprintln(w, "This goes by the last readings. A resume reads the anchors anew.")
 	}
 	for _, problem := range preview.Problems {
 		fmt.Fprintln(w, oneLine(problem))

@@ -51,6 +51,8 @@ func printStatus(w io.Writer, status *view.Status) {
 		fmt.Fprintf(w, "%d more steps are not listed.\n", status.Unlisted)
 	}
 	printEvidence(w, status)
+	printAnchors(w, status.Anchors)
+	printHooks(w, status.Hooks)
 	if len(status.Notes) > 0 {
 		fmt.Fprintln(w, "\nNotes:")
 	}
@@ -87,6 +89,36 @@ func printEvidence(w io.Writer, status *view.Status) {
 		}
 		fmt.Fprintf(w, "  %s: %s\n", gap.Check, paths)
 	}
+}
+
+func printAnchors(w io.Writer, anchors []v1alpha1.AnchorStatus) {
+	if len(anchors) == 0 {
+		return
+	}
+	rows := [][]string{{"ANCHOR", "RECORDED", "LAST READ", "AGE"}}
+	for _, anchor := range anchors {
+		read := anchor.Read
+		if anchor.Error != "" {
+			read = "unreadable: " + anchor.Error
+		} else if anchor.Drifted {
+			read += " (moved)"
+		}
+		rows = append(rows, []string{anchor.Name, anchor.Recorded, read, age(anchor.ReadAt.Time)})
+	}
+	fmt.Fprintln(w)
+	printTable(w, rows)
+}
+
+func printHooks(w io.Writer, hooks []v1alpha1.HookStatus) {
+	if len(hooks) == 0 {
+		return
+	}
+	rows := [][]string{{"HOOK", "DELIVERED", "PENDING", "ERROR"}}
+	for _, hook := range hooks {
+		rows = append(rows, []string{hook.Name, strconv.Itoa(int(hook.Delivered)), strconv.Itoa(int(hook.Pending)), orDash(hook.Error)})
+	}
+	fmt.Fprintln(w)
+	printTable(w, rows)
 }
 
 func byline(by string) string {

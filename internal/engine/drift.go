@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -14,7 +13,7 @@ import (
 	"github.com/reprise-dev/reprise/internal/record"
 )
 
-// reading is what a read of an anchor found, beside what the journal had recorded.
+// anchorReading is what a read of an anchor found, beside what the journal had recorded.
 type anchorReading struct {
 	name            string
 	recorded, value string
@@ -96,26 +95,34 @@ func (d *decision) recorded(g *graph.Graph) []*graph.Anchor {
 	})
 }
 
-// compareAnchors reads the anchors for an entry that is otherwise acceptable, and refuses it if they have drifted.
-func (d *decision) compareAnchors(entry v1alpha1.Resume, resumed *resumption) (err error) {
+// anchorsAt returns the anchors that a resume has to compare: none if nothing that rests on them goes on.
+func (d *decision) anchorsAt(entry v1alpha1.Resume, resumed *resumption) []*graph.Anchor {
 	if resumed.plan == nil || entry.Fresh {
 		return nil
 	}
 	if _, toRun := resumed.plan.counts(); toRun == 0 && d.state.Outcome != nil {
 		return nil
 	}
-	anchors := slices.DeleteFunc(d.recorded(d.desired), func(anchor *graph.Anchor) bool {
+	return slices.DeleteFunc(d.recorded(d.desired), func(anchor *graph.Anchor) bool {
 		return anchor.Git && !resumed.plan.byName[graph.CheckoutName].stands
 	})
+}
+
+// compareAnchors reads the anchors for an entry that is otherwise acceptable, and refuses it if they have drifted.
+func (d *decision) compareAnchors(entry v1alpha1.Resume, resumed *resumption) (err error) {
 	// Adding the entry made this generation, so a read for it started after the entry was written.
 	occasion := fmt.Sprint("resume ", entry.Pause, " ", d.object.Generation)
-	if resumed.readings, err = d.readAnchors(anchors, occasion, d.state.Latest); err != nil {
+	if resumed.readings, err = d.readAnchors(d.anchorsAt(entry, resumed), occasion, d.state.Latest); err != nil {
 		return err
 	}
-	switch drift := tellDrift(resumed.readings); {
+	return judgeDrift(entry, resumed.readings)
+}
+
+func judgeDrift(entry v1alpha1.Resume, readings []anchorReading) error {
+	switch drift := tellDrift(readings); {
 	case drift != "" && !entry.AcceptDrift:
 		return &refusal{v1alpha1.ReasonDrifted, drift + " Put that right, or resume with acceptDrift: true."}
-	case entry.KeepFiles && slices.ContainsFunc(resumed.readings, anchorReading.moved):
+	case entry.KeepFiles && slices.ContainsFunc(readings, anchorReading.moved):
 		return inapplicable("Accepting drift drops the files that keepFiles asks for")
 	}
 	return nil
@@ -226,62 +233,3 @@ func (d *decision) anchorStatus() []v1alpha1.AnchorStatus {
 	}
 	return statuses
 }
-
-// syncInput brings a layout's input up to date with the drift that has been accepted since its files were made.
-func (d *decision) syncInput(l *layout, files content.Ref, parents graph.Basis) (content.Ref, graph.Basis, error) {
-	if len(parents) == 0 {
-		return files, parents, nil
-	}
-	// What one branch has taken in, the merge has too.
-	var since int64
-	for _, id := range parents {
-		since = max(since, d.state.Results[id].Since)
-	}
-	for _, anchor := range d.recorded(l.graph) {
-		drifts := d.state.Anchors[anchor.Read.Name].Drifts
-		lacking := slices.IndexFunc(drifts, func(drift record.Drift) bool { return drift.Position > since })
-		if lacking < 0 || anchor.Sync == nil {
-			continue
-		}
-		synced, err := d.sync(anchor, l.step.Name, drifts[lacking:], record.Started{Basis: parents, Input: files, Files: files})
-		if err != nil {
-			return files, nil, err
-		}
-		files, parents = synced.Files, append(slices.Clone(parents), synced.ID)
-	}
-	return files, parents, nil
-}
-
-var syncSides = []string{protocol.PreferRun, protocol.PreferRemote}
-
-// sync returns the result of an anchor's sync on some files. Steps with the same input share it.
-func (d *decision) sync(anchor *graph.Anchor, step string, drifts []record.Drift, start record.Started) (*record.Result, error) {
-	latest := drifts[len(drifts)-1]
-	start.Given = d.given(anchor, drifts[0].Old)
-	start.Given[protocol.InputNew] = latest.New
-	for _, side := range d.state.Step(step).Prefer {
-		if slices.Contains(syncSides, side) {
-			start.Given[protocol.InputPrefer] = side
-		}
-	}
-	item := content.Sum(fmt.Append(nil, latest.Position, start.Input, start.Given))[:8]
-	start.Visit, start.Key = record.VisitID{Step: anchor.Read.Name, Item: string(item), Role: record.RoleSync}, graph.Key(fmt.Sprint(d.state.LastResume))
-	if result := d.state.Visit(start.Visit).Result; result != nil {
-		return result, nil
-	}
-	attempt, err := d.errand(anchor.Sync, start)
-	if err != nil {
-		return nil, err
-	}
-	held := &hold{
-		reason: v1alpha1.ReasonEnvironmentFault, logTail: attempt.End.LogTail,
-		cause: fmt.Sprintf("cannot bring its files up to date with anchor %s: %s", record.Plain(anchor.Read.Name), clip(attempt.End.Message, maxCause)),
-	}
-	if attempt.End.ExitCode == protocol.ExitConflict {
-		held.reason, held.options = v1alpha1.ReasonWorkspaceConflict, syncSides
-		held.cause = fmt.Sprintf("has work that conflicts with the drift of anchor %s. Nothing was dropped", record.Plain(anchor.Read.Name))
-	}
-	return nil, held
-}
-
-func isBusy(err error) bool { return errors.Is(err, errBusy) }

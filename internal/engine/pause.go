@@ -49,7 +49,7 @@ func subject(visit string) string {
 
 // stumble deals with an error in working a step out: it pauses the step, or waits for facts.
 func (d *decision) stumble(id record.VisitID, err error) {
-	if held, ok := errors.AsType[*hold](err); isBusy(err) {
+	if held, ok := errors.AsType[*hold](err); errors.Is(err, errBusy) {
 		return
 	} else if !ok {
 		d.waitFor(v1alpha1.ReasonWaitingForStore, "%s waits for stored data", subject(id.String()))

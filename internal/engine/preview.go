@@ -71,8 +71,10 @@ type Inspection struct {
 	// Problems is what is wrong with the spec. If it has any, there is no Plan.
 	Problems graph.Problems
 	// Plan is as in status, but whole.
-	Plan    *v1alpha1.Plan
+	Plan *v1alpha1.Plan
+	// Verdict goes by the last readings of Anchors. A resume reads them anew.
 	Verdict v1alpha1.Verdict
+	Anchors []v1alpha1.AnchorStatus
 }
 
 // Inspect returns what an entry would do under the object's spec, by the judgement that the
@@ -82,6 +84,14 @@ func (r *Run) Inspect(object *v1alpha1.WorkflowRun, entry v1alpha1.Resume, facts
 	d := r.begin(object, facts)
 	inspection := Inspection{Problems: d.problems, Verdict: v1alpha1.Verdict{Pause: entry.Pause, By: entry.By}}
 	resumed, err := d.assess(entry, d.state.Pause(entry.Pause))
+	if inspection.Anchors = d.anchorStatus(); err == nil {
+		for _, anchor := range d.anchorsAt(entry, resumed) {
+			if reading, known := d.lastReading(anchor); known {
+				resumed.readings = append(resumed.readings, reading)
+			}
+		}
+		err = judgeDrift(entry, resumed.readings)
+	}
 	if refused, ok := errors.AsType[*refusal](err); ok {
 		inspection.Verdict.Reason, inspection.Verdict.Message = refused.reason, refused.message
 	} else if err == nil {

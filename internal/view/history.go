@@ -114,6 +114,12 @@ func (c *chronicle) explain(entry *Entry, event record.Event, state *record.Stat
 		for _, finding := range change.Findings {
 			entry.tell(finding.ID + ": " + finding.Message)
 		}
+	case *record.Forgone:
+		entry.Step = change.Visit.Step
+		entry.tell(change.Message)
+	case *record.Anchored:
+		entry.Step = change.Anchor
+		entry.tell("now " + change.Value)
 	case *record.SentBack:
 		entry.Step = change.By[0].Step
 	case *record.Permitted:

@@ -20,6 +20,8 @@ type Preview struct {
 	// Plan is absent if the spec has problems, or the resume abandons the run.
 	Plan     *v1alpha1.Plan `json:"plan,omitempty"`
 	Problems []string       `json:"problems,omitempty"`
+	// Anchors holds their last readings, by which Verdict goes. A resume reads them anew.
+	Anchors []v1alpha1.AnchorStatus `json:"anchors,omitempty"`
 }
 
 // Preview has the engine judge an entry under a run's spec, which may be an edit that is not applied.
@@ -36,7 +38,7 @@ func (s Source) Preview(ctx context.Context, run *v1alpha1.WorkflowRun, entry v1
 			return nil, err
 		}
 	}
-	preview := &Preview{Plan: inspection.Plan}
+	preview := &Preview{Plan: inspection.Plan, Anchors: inspection.Anchors}
 	if entry.Pause != "" {
 		preview.Verdict = &inspection.Verdict
 	}

@@ -52,12 +52,14 @@ type Status struct {
 	// Remaining names those of Steps that have no result.
 	Remaining []string `json:"remaining,omitempty"`
 	// Unlisted counts the steps of a long spec that are not among Steps.
-	Unlisted int                `json:"unlisted,omitempty"`
-	Plan     *v1alpha1.Plan     `json:"plan,omitempty"`
-	Resumes  []v1alpha1.Verdict `json:"resumes,omitempty"`
-	Notes    []v1alpha1.Note    `json:"notes,omitempty"`
-	Findings []v1alpha1.Finding `json:"findings,omitempty"`
-	Gaps     []v1alpha1.Gap     `json:"gaps,omitempty"`
+	Unlisted int                     `json:"unlisted,omitempty"`
+	Plan     *v1alpha1.Plan          `json:"plan,omitempty"`
+	Resumes  []v1alpha1.Verdict      `json:"resumes,omitempty"`
+	Notes    []v1alpha1.Note         `json:"notes,omitempty"`
+	Findings []v1alpha1.Finding      `json:"findings,omitempty"`
+	Gaps     []v1alpha1.Gap          `json:"gaps,omitempty"`
+	Anchors  []v1alpha1.AnchorStatus `json:"anchors,omitempty"`
+	Hooks    []v1alpha1.HookStatus   `json:"hooks,omitempty"`
 }
 
 // Status returns the status of a run, or of what it has left.
@@ -85,7 +87,7 @@ func StatusOf(run *v1alpha1.WorkflowRun) *Status {
 	status := &Status{
 		Summary: summarize(run), Revision: from.Revision, StartedAt: from.StartedAt, FinishedAt: from.FinishedAt,
 		Budget: map[string]string{}, Steps: from.Steps, Plan: from.Plan, Resumes: from.Resumes, Notes: from.Notes,
-		Findings: from.Findings, Gaps: from.Gaps,
+		Findings: from.Findings, Gaps: from.Gaps, Anchors: from.Anchors, Hooks: from.Hooks,
 	}
 	if ready := meta.FindStatusCondition(from.Conditions, v1alpha1.ConditionReady); ready != nil && from.Phase != v1alpha1.PhasePaused {
 		status.Message = ready.Message
