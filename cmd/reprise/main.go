@@ -5,6 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"os"
+
+	"github.com/reprise-dev/reprise/internal/protocol"
+	"github.com/reprise-dev/reprise/internal/runner/git"
 )
 
 // version is set by the linker.
@@ -15,6 +18,8 @@ const (
 	exitUsage   = 64
 	// exitPaused is what a step exits with to pause, so a script that stops at it does just that.
 	exitPaused = 75
+	// exitNoProgram is what a shell exits with for a command that it cannot find.
+	exitNoProgram = 127
 )
 
 const help = `Inside a step:
@@ -31,11 +36,16 @@ const help = `Inside a step:
 For the pod:
   reprise install DIR            copy this program to DIR/reprise
   reprise serve                  run the steps that the gateway assigns
+  reprise git checkout|head|sync|purge
+                                 act on the run's repository
+  reprise webhook                send the request of a hook
 `
 
 var commands = map[string]func(args []string) error{
 	"install":  install,
 	"serve":    serve,
+	"git":      gitCommand,
+	"webhook":  sendWebhook,
 	"pause":    pause,
 	"usage":    usage,
 	"note":     note,
@@ -86,6 +96,17 @@ func run(args []string) int {
 		return exitUsage
 	default:
 		fmt.Fprintf(os.Stderr, "reprise %s: %v\n", name, err)
+		return exitCodeOf(err)
+	}
+}
+
+func exitCodeOf(failure error) int {
+	switch _, conflict := errors.AsType[*git.ConflictError](failure); {
+	case conflict:
+		return protocol.ExitConflict
+	case errors.Is(failure, git.ErrNoProgram):
+		return exitNoProgram
+	default:
 		return exitFailure
 	}
 }

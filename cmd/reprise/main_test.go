@@ -59,7 +59,7 @@ func build(dir string) error {
 			return fmt.Errorf("%v: %w\n%s", command, err, out)
 		}
 	}
-	return nil
+	return os.Chmod(dir, 0o755) // some tests run it as another user
 }
 
 // pod is a runner process with a gateway of its own.
@@ -70,6 +70,8 @@ type pod struct {
 	env    []string
 	// outside is a folder that the runner knows nothing of. Steps have it as $OUTSIDE.
 	outside string
+	// user is the runner's, if it is not the test's.
+	user *syscall.Credential
 
 	process *os.Process
 	exited  chan error
@@ -105,6 +107,7 @@ func startPod(t *testing.T, options ...func(*pod)) *pod {
 	command := exec.Command(binary, "serve")
 	command.Env = append([]string{"PATH=" + os.Getenv("PATH"), "OUTSIDE=" + dir, protocol.ConfigVariable + "=" + string(config)}, p.env...)
 	command.Stdout, command.Stderr = &p.console, &p.console
+	command.SysProcAttr = &syscall.SysProcAttr{Credential: p.user}
 	must(t, command.Start())
 	p.process = command.Process
 	go func() {
@@ -303,6 +306,10 @@ func TestCommandLine(t *testing.T) {
 		"finding --id a":         {64, "takes a text"},
 		"finding text --fix":     {64, "needs an argument"},
 		"baseline now":           {64, "no arguments"},
+		"git":                    {64, "one of checkout"},
+		"git head now":           {64, "one of checkout"},
+		"git head":               {1, "has spec.git"},
+		"webhook":                {1, "only inside a step"},
 		"usage":                  {64, "METER=AMOUNT"},
 		"usage usd":              {64, "must be a number"},
 		"usage usd=-1":           {64, "not negative"},

@@ -138,6 +138,7 @@ func (f filesystem) confine(encoded string) (string, error) {
 	config.SharedHost = true
 	config.Root = f.hostPath(config.Root)
 	config.TokenFile = f.hostPath(config.TokenFile)
+	config.GitSecret = f.hostPath(config.GitSecret)
 	config.TerminationLog = f.hostPath(config.TerminationLog)
 	for _, paths := range [][]string{config.Scratch, config.SecretPaths} {
 		for i := range paths {

@@ -3,6 +3,7 @@ package runner
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"sync"
@@ -22,18 +23,36 @@ type capture struct {
 	// standard output has to be told apart.
 	stdout, stderr *os.File
 
-	secrets  *mask.Secrets
-	sources  []*os.File
-	copying  sync.WaitGroup
-	lastLine lastLine
+	secrets *mask.Secrets
+	sources []*os.File
+	copying sync.WaitGroup
+	verdict summary
 }
 
-func newCapture(log io.Writer, secrets *mask.Secrets, verdict bool) (*capture, error) {
-	c := &capture{secrets: secrets}
+// summary makes a short text of all that is written to it.
+type summary interface {
+	io.Writer
+	fmt.Stringer
+}
+
+// verdictOf returns what an assignment wants made of standard output, or nil.
+func verdictOf(assignment *protocol.Assignment) summary {
+	switch {
+	case assignment.Reading:
+		return newReading()
+	case assignment.Verdict:
+		return &lastLine{}
+	default:
+		return nil
+	}
+}
+
+func newCapture(log io.Writer, secrets *mask.Secrets, verdict summary) (*capture, error) {
+	c := &capture{secrets: secrets, verdict: verdict}
 	var err error
 	c.stderr, err = c.pipe(log)
-	if c.stdout = c.stderr; err == nil && verdict {
-		c.stdout, err = c.pipe(io.MultiWriter(log, &c.lastLine))
+	if c.stdout = c.stderr; err == nil && verdict != nil {
+		c.stdout, err = c.pipe(io.MultiWriter(log, verdict))
 	}
 	if err != nil {
 		c.close()
@@ -86,7 +105,10 @@ func (c *capture) close() (verdict string) {
 		_ = source.SetReadDeadline(time.Now()) // it fails once the pipe is read to its end
 	}
 	c.copying.Wait()
-	return c.lastLine.String()
+	if c.verdict == nil {
+		return ""
+	}
+	return c.verdict.String()
 }
 
 // lastLine remembers the start of the last line written to it that is not blank.

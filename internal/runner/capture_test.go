@@ -11,7 +11,7 @@ import (
 
 func TestCaptureEndsWhileThePipeIsHeld(t *testing.T) {
 	var log bytes.Buffer
-	output, err := newCapture(&log, mask.NewSecrets(nil, nil), false)
+	output, err := newCapture(&log, mask.NewSecrets(nil, nil), nil)
 	if err != nil {
 		t.Fatal(err)
 	}

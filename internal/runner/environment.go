@@ -13,6 +13,7 @@ import (
 
 	"github.com/reprise-dev/reprise/internal/protocol"
 	"github.com/reprise-dev/reprise/internal/runner/control"
+	"github.com/reprise-dev/reprise/internal/runner/gitaccess"
 )
 
 const (
@@ -27,14 +28,16 @@ const (
 // environment is what every step inherits from the container.
 type environment struct {
 	variables variables
-	// programs is the folder that holds the runner.
-	programs string
+	// self is the path of the runner's program.
+	self string
+	// gitSecret is the folder with the credentials of the run's repository, if the pod has them.
+	gitSecret string
 }
 
 // variables maps names to values.
 type variables map[string]string
 
-func inherit(l *layout, sharedHost bool) (environment, error) {
+func inherit(l *layout, config protocol.Config) (environment, error) {
 	self, err := os.Executable()
 	if err != nil {
 		return environment{}, err
@@ -43,10 +46,10 @@ func inherit(l *layout, sharedHost bool) (environment, error) {
 	v.set(os.Environ())
 	delete(v, "OLDPWD")
 	v["TMPDIR"] = l.tmp.Path
-	if sharedHost || !isFurnishedHome(v["HOME"]) {
+	if config.SharedHost || !isFurnishedHome(v["HOME"]) {
 		v["HOME"] = l.home.Path
 	}
-	return environment{variables: v, programs: filepath.Dir(self)}, nil
+	return environment{variables: v, self: self, gitSecret: config.GitSecret}, nil
 }
 
 // isFurnishedHome reports whether an image's own home is worth keeping: it may hold a tool chain.
@@ -64,7 +67,7 @@ func (e environment) forStep(assignment *protocol.Assignment, l *layout) variabl
 	v.set(assignment.Env)
 	v.setInputs(assignment.Inputs)
 	maps.Copy(v, variables{
-		"PATH":                    e.programs + string(filepath.ListSeparator) + cmp.Or(v["PATH"], defaultPath),
+		"PATH":                    filepath.Dir(e.self) + string(filepath.ListSeparator) + cmp.Or(v["PATH"], defaultPath),
 		"PWD":                     l.workspace.Path,
 		"REPRISE_WORKSPACE":       l.workspace.Path,
 		"REPRISE_OUTPUTS":         l.outputs.Path,
@@ -77,6 +80,9 @@ func (e environment) forStep(assignment *protocol.Assignment, l *layout) variabl
 		"REPRISE_ATTEMPT":         strconv.Itoa(assignment.Context.Attempt),
 		control.SocketVariable:    l.socket(),
 	})
+	if assignment.Git != nil {
+		gitaccess.Access{Git: *assignment.Git, Secret: e.gitSecret}.Export(v, e.self, l.workspace.Path)
+	}
 	return v
 }
 

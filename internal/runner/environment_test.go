@@ -32,7 +32,7 @@ func TestHome(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Setenv("HOME", c.container)
-			inherited, err := inherit(l, c.sharedHost)
+			inherited, err := inherit(l, protocol.Config{SharedHost: c.sharedHost})
 			if err != nil {
 				t.Fatal(err)
 			}

@@ -36,7 +36,7 @@ func (a *attempt) execute(command process.Command) error {
 		return fmt.Errorf("the step's socket could not be opened: %w", err)
 	}
 	defer stopControl()
-	output, err := newCapture(io.MultiWriter(a.log, a.console), a.secrets, a.assignment.Verdict)
+	output, err := newCapture(io.MultiWriter(a.log, a.console), a.secrets, verdictOf(a.assignment))
 	if err != nil {
 		return fmt.Errorf("the step's output could not be opened: %w", err)
 	}

@@ -7,11 +7,13 @@ import (
 	"errors"
 	"io"
 	"os"
+	"slices"
 	"sync"
 	"time"
 
 	"github.com/reprise-dev/reprise/internal/protocol"
 	"github.com/reprise-dev/reprise/internal/runner/client"
+	"github.com/reprise-dev/reprise/internal/runner/gitaccess"
 	"github.com/reprise-dev/reprise/internal/runner/mask"
 	"github.com/reprise-dev/reprise/internal/runner/process"
 	"github.com/reprise-dev/reprise/internal/runner/residue"
@@ -61,7 +63,7 @@ func Serve(ctx context.Context, config protocol.Config, out io.Writer) error {
 
 func newRunner(ctx context.Context, config protocol.Config, out io.Writer) (*runner, error) {
 	r := &runner{config: config, shutdown: newShutdown(ctx, config.Grace)}
-	r.secrets = mask.NewSecrets(secretValues(os.Environ()), append([]string{config.TokenFile}, config.SecretPaths...))
+	r.secrets = mask.NewSecrets(secretValues(os.Environ()), slices.Concat([]string{config.TokenFile}, config.SecretPaths, gitaccess.SecretFiles(config.GitSecret)))
 	r.console = &console{out: out, secrets: r.secrets}
 
 	var err error
@@ -74,7 +76,7 @@ func newRunner(ctx context.Context, config protocol.Config, out io.Writer) (*run
 	if r.layout, err = newLayout(config); err != nil {
 		return nil, err
 	}
-	if r.inherited, err = inherit(r.layout, config.SharedHost); err != nil {
+	if r.inherited, err = inherit(r.layout, config); err != nil {
 		return nil, err
 	}
 	r.workspace = workspace.New(r.layout.workspace.Path, r.gateway)
