@@ -116,9 +116,9 @@ func (f *forge) syncing(prefer string) protocol.Assignment {
 	return assignment
 }
 
-func (f *forge) follow(prefer string) {
+func (f *forge) follow() {
 	f.t.Helper()
-	f.tree, f.known = *f.succeed(f.syncing(prefer)).Files, f.actualHead()
+	f.tree, f.known = *f.succeed(f.syncing("")).Files, f.actualHead()
 }
 
 // fails runs an assignment that must exit with code and say why.

@@ -41,7 +41,7 @@ func TestGitSyncKeepsTheRunsWork(t *testing.T) {
 				f.checkout()
 				f.step(c.step + work)
 				f.outsider(c.move)
-				f.follow("")
+				f.follow()
 
 				equal(t, "files", f.step("ls | xargs; rm .git/hooks/reference-transaction; git config --unset core.fsmonitor"), c.files)
 				equal(t, "status", f.step("git status -s"), " D first\nMM lines\n?? untracked")
@@ -74,7 +74,7 @@ func TestGitSyncUsesNoCurrentTime(t *testing.T) {
 			f.step(dated + "commit own own")
 			f.outsider(dated + move + "commit theirs theirs; git push -qf origin HEAD:work")
 			parallel := f.syncing("")
-			f.follow("")
+			f.follow()
 			equal(t, "dates", f.step("git log -1 --format='%at %ct'"), "1000000000 1000000000")
 			equal(t, "commit", f.succeed(parallel).Outputs[protocol.OutputCommit].Text, f.step("git rev-parse HEAD"))
 		})
@@ -133,17 +133,19 @@ func TestGitSubmodules(t *testing.T) {
 		git init -q --bare -b main ../lib.git; git init -q -b main lib; (cd lib; commit version one; git push -q "$OUTSIDE/lib.git" main)
 		git submodule -q add ../lib.git lib` + publish)
 	f.checkout()
-	equal(t, "without submodules", f.step("ls lib"), "")
+	f.outsider(`(cd lib; commit other other; git push -q "$OUTSIDE/lib.git" main)` + publish)
+	f.follow()
+	equal(t, "without submodules", f.step("git status -s; ls lib"), "")
 	f.spec.Submodules, f.spec.Depth = true, 1
 	f.checkout()
 	equal(t, "after the checkout", f.step("cat lib/version"), "one")
 
 	f.outsider(`(cd lib; commit version two; git push -q "$OUTSIDE/lib.git" main)` + publish)
-	f.follow("")
+	f.follow()
 	equal(t, "after a sync", f.step("git status -s; cat lib/version"), "two")
 
 	f.step("cd lib; git config user.name Step; git config user.email step@example.com; commit version own")
 	f.outsider("echo a > a" + publish)
-	f.follow("")
+	f.follow()
 	equal(t, "after the run moved it", f.step("git status -s; cat lib/version"), " M lib\nown")
 }
