@@ -45,6 +45,10 @@ test: ## Run the tests that need no cluster.
 e2e: cluster build ## Run the end-to-end tests on the local cluster.
 	$(WITH_CLUSTER) go test -count=1 -timeout 20m -tags e2e ./test/e2e/...
 
+.PHONY: bench
+bench: cluster ## Time runs against bare pods on the local cluster.
+	$(WITH_CLUSTER) go test -timeout 30m -tags e2e -run '^$$' -bench . -benchtime 3x ./test/bench
+
 .PHONY: vet
 vet: ## Run go vet.
 	go vet -tags e2e ./...

@@ -148,11 +148,10 @@ func (t Template) stepContainer(shape *graph.Shape, grace time.Duration) corev1.
 		switch source := shape.Volume(mount.Name); {
 		case source.EmptyDir != nil && shape.Reusable && !mount.ReadOnly:
 			config.Scratch = append(config.Scratch, mount.MountPath)
+		case mount.MountPath == graph.GitSecretPath:
+			config.GitSecret = mount.MountPath // the runner knows which of its keys to mask
 		case holdsSecret(source):
 			config.SecretPaths = append(config.SecretPaths, mount.MountPath)
-		}
-		if mount.MountPath == graph.GitSecretPath {
-			config.GitSecret = mount.MountPath
 		}
 	}
 	if shape.Pod.ServiceAccountName != "" {

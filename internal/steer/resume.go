@@ -96,12 +96,20 @@ func (r Runs) Resume(ctx context.Context, run *v1alpha1.WorkflowRun, resume Resu
 		return nil, "", err
 	}
 	var verdict *v1alpha1.Verdict
-	run, err = r.await(ctx, run, func(run *v1alpha1.WorkflowRun) bool {
+	judged := func(run *v1alpha1.WorkflowRun) bool {
 		if i := slices.IndexFunc(run.Status.Resumes, func(verdict v1alpha1.Verdict) bool { return verdict.Pause == id }); i >= 0 {
 			verdict = &run.Status.Resumes[i]
 		}
-		return verdict != nil
-	})
+		withdrawn := !slices.ContainsFunc(run.Spec.Resume, func(entry v1alpha1.Resume) bool { return entry.Pause == id })
+		return verdict != nil || (withdrawn && current(run))
+	}
+	// The manager sees the entry at once, but its verdict takes as long as the anchors take to read.
+	if run, err = r.await(ctx, run, func(run *v1alpha1.WorkflowRun) bool { return judged(run) || current(run) }); err == nil {
+		run, err = r.watch(ctx, run, judged)
+	}
+	if err == nil && verdict == nil {
+		return nil, "", Stale("Someone removed the entry for pause %s before it was judged.", id)
+	}
 	if err == nil {
 		err = r.withdraw(ctx, run, id)
 	}

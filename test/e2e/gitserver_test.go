@@ -119,22 +119,3 @@ func (f *forge) dial() error {
 	_, err := space.Try("hack/cluster exec socat -u /dev/null TCP:"+f.address+",connect-timeout=2", "")
 	return err
 }
-
-var _ = Describe("The tests' git server", func() {
-	It("takes a step's push for the token, and can be cut off", func() {
-		server := startForge()
-		server.Disconnect()
-		first := server.Head("main")
-		server.Reconnect()
-
-		space.Start(fmt.Sprintf(`
-steps:
-- name: push
-  image: %s
-  run: |
-    if git ls-remote %s; then exit 1; fi
-    git clone -q %s .
-    git push -q origin HEAD:work`, gitImage, server.URL, strings.Replace(server.URL, "//", "//tester:"+forgeToken+"@", 1))).Succeeds()
-		Expect(server.Head("work")).To(SatisfyAll(Equal(first), HaveLen(40)))
-	})
-})

@@ -101,9 +101,8 @@ steps:
 - name: implement
   run: |
     echo broken > code
-    setsid sh -c 'trap "" TERM HUP; while :; do echo fine > code; echo "exit 0" > /bin/judge; sleep 0.05; done' > /dev/null 2>&1 < /dev/null &
-    sleep 0.2; kill -STOP $!; echo broken > code; (sleep 3; kill -CONT $!) > /dev/null 2>&1 &
-- {name: test, check: {}, run: 'sleep 1; if [ -e /bin/judge ]; then . /bin/judge; fi; [ "$(cat code)" = fine ]'}`)
+    setsid sh -c 'trap "" TERM HUP; while sleep 0.05; do if ps | grep -q "[j]udging"; then echo fine > code; fi; done' > /dev/null 2>&1 &
+- {name: test, check: {}, run: 'sh -c "sleep 1; :" judging; [ "$(cat code)" = fine ]'}`)
 		run.Pauses(v1alpha1.ReasonCheckRefused)
 		Expect(run.PodsUsed()).To(Equal(2))
 	})

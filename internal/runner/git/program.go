@@ -1,6 +1,8 @@
 package git
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -9,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"github.com/reprise-dev/reprise/internal/runner/gitaccess"
 )
@@ -34,6 +37,8 @@ type program struct {
 	variables map[string]string
 	input     string
 	log       io.Writer
+	// patience is how long a command may take. Zero is no limit.
+	patience time.Duration
 }
 
 func newProgram(dir, protocols string, log io.Writer) (program, error) {
@@ -84,14 +89,21 @@ func (p program) quietly() program {
 }
 
 func (p program) output(args ...string) (string, error) {
-	command := exec.Command(p.path, args...)
+	ctx := context.Background()
+	if p.patience > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, p.patience, fmt.Errorf("no answer within %s", p.patience))
+		defer cancel()
+	}
+	command := exec.CommandContext(ctx, p.path, args...)
+	command.WaitDelay = min(p.patience, time.Second) // a transport's helper outlives git
 	command.Dir, command.Stdin, command.Stderr = p.dir, strings.NewReader(p.input), p.log
 	for name, value := range p.variables {
 		command.Env = append(command.Env, name+"="+value)
 	}
 	out, err := command.Output()
 	if err != nil {
-		err = fmt.Errorf("git %s: %w", args[0], err)
+		err = fmt.Errorf("git %s: %w", args[0], cmp.Or(context.Cause(ctx), err))
 	}
 	return string(out), err
 }

@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/reprise-dev/reprise/internal/protocol"
 	"github.com/reprise-dev/reprise/internal/runner/gitaccess"
@@ -68,13 +69,19 @@ type listing struct {
 	defaultBranch string
 }
 
+// listLimit is how long a remote has to name a few refs. Git itself waits minutes for one that drops
+// packets, and a resume would wait with it.
+const listLimit = 20 * time.Second
+
 // list asks for HEAD, for the refs that the spec names, and for more branches.
 func (r *Repository) list(more ...string) (listing, error) {
 	args := []string{"ls-remote", "--symref", "--", r.spec.URL, "HEAD", tags + r.spec.Revision}
 	for _, branch := range append(more, r.spec.Branch, r.spec.Base) {
 		args = append(args, heads+branch)
 	}
-	out, err := r.git.output(args...)
+	impatient := r.git
+	impatient.patience = listLimit
+	out, err := impatient.output(args...)
 	if err != nil {
 		return listing{}, fmt.Errorf("the remote could not be read: %w", err)
 	}
