@@ -67,6 +67,8 @@ linters:
   exclusions:
     presets: [std-error-handling]
     rules:
+      # Each event has apply for the sake of one interface, and not all of them can fail.
+      - {path: ^internal/record/, linters: [unparam], text: \)\.apply - result 0}
       # A table of cases is long without being hard to read.
       - {path: _test\.go, linters: [funlen]}
 

@@ -25,7 +25,7 @@ const (
 	RunLabel = "reprise.dev/run"
 	// FirstLabel marks the first checkpoint of each journal.
 	FirstLabel = "reprise.dev/first"
-	// GatewayAnnotation, on a first checkpoint, names the Service that serves the run's logs and
+	// GatewayAnnotation on a first checkpoint names the Service that serves the run's logs and
 	// files, as NAMESPACE/NAME.
 	GatewayAnnotation = "reprise.dev/gateway"
 )

@@ -55,7 +55,7 @@ func (d *decision) hear(attempt *record.Attempt, sync *protocol.Sync) {
 			Succeeded: attempt.Succeeded,
 		})
 		ending := d.ending(attempt, report)
-		ending.PodSpent = sync.Leaving
+		ending.PodSpent, ending.Trace = sync.Leaving, sync.Trace
 		d.end(attempt, ending)
 		if ending.Reason == v1alpha1.ReasonCheckRefused && !attempt.Superseded {
 			d.emit(refusalOf(attempt, report))

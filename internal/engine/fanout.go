@@ -91,14 +91,14 @@ func (d *decision) gather(l *layout) error {
 
 // heldUnit is a unit that waits for a resume.
 type heldUnit struct {
-	id record.VisitID
-	*hold
+	id   record.VisitID
+	hold *hold
 }
 
 // pauseHeld opens the one pause that a step's held units share, if it is time to: at once for a
 // budget, and otherwise when the rest have ended or too many have failed.
 func (d *decision) pauseHeld(l *layout, held []heldUnit, othersGoOn bool) {
-	if i := slices.IndexFunc(held, func(unit heldUnit) bool { return unit.reason == v1alpha1.ReasonBudget }); i >= 0 {
+	if i := slices.IndexFunc(held, func(unit heldUnit) bool { return unit.hold.reason == v1alpha1.ReasonBudget }); i >= 0 {
 		d.pauseStep(l.step.Name, held[i].id.String(), held[i].hold)
 		return
 	}
@@ -107,7 +107,7 @@ func (d *decision) pauseHeld(l *layout, held []heldUnit, othersGoOn bool) {
 		return
 	}
 	// A resume must settle an unknown outcome, so that is the one to show.
-	first := held[max(0, slices.IndexFunc(held, func(unit heldUnit) bool { return unit.reason == v1alpha1.ReasonUnconfirmed }))]
+	first := held[max(0, slices.IndexFunc(held, func(unit heldUnit) bool { return unit.hold.reason == v1alpha1.ReasonUnconfirmed }))]
 	shared := *first.hold
 	if len(held) > 1 {
 		items := make([]string, len(held))

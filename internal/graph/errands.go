@@ -25,12 +25,14 @@ const (
 	CheckoutName = "git-checkout"
 	gitName      = "git"
 
-	// RunnerImage and GitImage stand for images that the installation chooses.
+	defaultErrandTimeout = "10m"
+	defaultHookAttempts  = 10
+)
+
+// These stand for images that the installation chooses.
+const (
 	RunnerImage = "@runner"
 	GitImage    = "@git"
-
-	defaultErrandTimeout v1alpha1.Duration = "10m"
-	defaultHookAttempts                    = 10
 )
 
 // The inputs that a hook's script gets.

@@ -114,7 +114,7 @@ func keepsTraces(source *corev1.VolumeSource, mount corev1.VolumeMount) bool {
 		return false
 	}
 	oneFile := mount.SubPath != "" || mount.SubPathExpr != ""
-	return source.Ephemeral != nil || source.GitRepo != nil || //nolint:staticcheck // still in the schema
+	return source.Ephemeral != nil || source.GitRepo != nil ||
 		(source.CSI != nil && !ptr.Deref(source.CSI.ReadOnly, false)) || (source.EmptyDir != nil && oneFile)
 }
 

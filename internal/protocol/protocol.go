@@ -70,6 +70,8 @@ type Sync struct {
 	// Leaving says that the runner takes no more work: the next step could tell that its pod was
 	// used, or the pod is shutting down.
 	Leaving bool `json:"leaving,omitempty"`
+	// Trace says what the next step could have told it by, if that is why.
+	Trace string `json:"trace,omitempty"`
 }
 
 // Reply answers a Sync. Either field implies that the Sync's report is journalled; with neither,

@@ -174,8 +174,9 @@ type Ended struct {
 	Unsaved bool `json:"unsaved,omitempty"`
 	// MayLive says that nobody saw the attempt's processes end.
 	MayLive bool `json:"mayLive,omitempty"`
-	// PodSpent says that the pod takes no more work.
-	PodSpent bool `json:"podSpent,omitempty"`
+	// PodSpent says that the pod takes no more work, and Trace what the attempt left in it, if that is why.
+	PodSpent bool   `json:"podSpent,omitempty"`
+	Trace    string `json:"trace,omitempty"`
 
 	Files   *content.Ref             `json:"files,omitempty"`
 	Outputs map[string]content.Value `json:"outputs,omitempty"`

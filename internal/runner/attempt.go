@@ -42,11 +42,12 @@ func (r *runner) run(assignment *protocol.Assignment) protocol.Sync {
 	if a.report.Message != "" {
 		r.console.printf("%s: %s", assignment.Title, a.report.Message)
 	}
-	leaving := assignment.LastInPod || r.shutdown.begun()
-	if !leaving && a.doubt != nil {
-		r.console.printf("this pod is not reused: %v", a.doubt)
+	message := protocol.Sync{Report: &a.report, Leaving: assignment.LastInPod || r.shutdown.begun()}
+	if !message.Leaving && a.doubt != nil {
+		message.Leaving, message.Trace = true, presentable(r.secrets, a.doubt.Error(), protocol.MaxMessageSize)
+		r.console.printf("this pod is not reused: %s", message.Trace)
 	}
-	return protocol.Sync{Report: &a.report, Leaving: leaving || a.doubt != nil}
+	return message
 }
 
 // perform returns an error only if the command never began.

@@ -94,6 +94,17 @@ func (c *chronicle) explain(entry *Entry, event record.Event, state *record.Stat
 		if entry.tell(change.Message); change.Duration > 0 {
 			entry.tell("after " + change.Duration.Round(time.Millisecond).String())
 		}
+		if change.Trace != "" {
+			entry.tell("its pod is not reused: " + change.Trace)
+		}
+	default:
+		c.explainTurn(entry, change)
+	}
+}
+
+// explainTurn explains an event that is about no one attempt.
+func (c *chronicle) explainTurn(entry *Entry, change record.Change) {
+	switch change := change.(type) {
 	case *record.Resolved:
 		entry.Step, entry.Item, entry.Outputs = change.Visit.Step, change.Visit.Item, shown(change.Outputs)
 		entry.tell(change.Source)

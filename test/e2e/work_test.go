@@ -11,6 +11,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/test/rig"
 )
 
 // timed reports how long something took. No spec depends on the figure.
@@ -69,6 +70,17 @@ steps:
 		timed("twenty steps", func() { start("steps: [" + strings.Join(steps, ",") + "]").Succeeds() })
 		Expect(space.Run("run").PodsUsed()).To(Equal(1))
 		Eventually(space.Pods).Should(BeEmpty())
+	})
+
+	It("reuses a clean pod at whatever moment of a second it starts", func() {
+		for i := range 10 {
+			space.Apply(rig.Manifest(fmt.Sprint("run-", i), `{defaults: {image: "busybox:1.35"}, steps: [{name: a, run: "true"}, {name: b, run: "true"}]}`))
+		}
+		for i := range 10 {
+			run := space.Run(fmt.Sprint("run-", i))
+			run.Succeeds()
+			Expect(run.State().Step("a").Attempts[0].End.Trace).To(BeEmpty())
+		}
 	})
 
 	It("goes on with a running step while the manager is killed", func() {

@@ -83,7 +83,7 @@ var _ = BeforeEach(func(ctx context.Context) {
 
 func startManager(config *rest.Config, options manager.Options) {
 	ctx, cancel := context.WithCancel(context.Background())
-	done := make(chan error)
+	done := make(chan struct{})
 	go func() {
 		defer close(done)
 		if err := manager.Run(ctx, config, options); ctx.Err() == nil {

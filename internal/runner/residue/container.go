@@ -66,7 +66,8 @@ func survey(system, programs string, owned []string) (*Container, error) {
 		c.walk.skip[path] = true
 	}
 	// These are what the runtime makes anew for each pod. Other mounts are the user's.
-	for _, name := range []string{".", "dev", "dev/shm", "dev/mqueue", "etc/hosts", "etc/hostname", "etc/resolv.conf"} {
+	// /dev/mqueue keeps whole seconds, so when it is new it would look changed; checkQueues sees to it.
+	for _, name := range []string{".", "dev", "dev/shm", "etc/hosts", "etc/hostname", "etc/resolv.conf"} {
 		path := c.path(name)
 		isScratch := slices.ContainsFunc(c.scratch, func(f Folder) bool { return f.Path == path })
 		if mounts[path].writable && !isScratch && !slices.Contains(owned, path) {
