@@ -54,6 +54,18 @@ var _ = Describe("The docs", func() {
 		}
 	})
 
+	It("take the README's run through its pause", func() {
+		manifest, run := blocks("README.md", "yaml")[0], space.Run("hello")
+		space.Apply(manifest)
+		pause := run.Pauses(v1alpha1.ReasonStepFailed)
+		space.Apply(strings.Replace(manifest, "; exit 1", "", 1))
+		for _, command := range regexp.MustCompile(`(?m)^\$ (.*)$`).FindAllStringSubmatch(blocks("README.md", "console")[0], -1) {
+			space.Sh(strings.Replace(command[1], "publish-71d899", pause.ID, 1))
+		}
+		run.Succeeds()
+		Expect(run.Starts()).To(Equal([]string{"build", "publish", "publish"}))
+	})
+
 	It("give commands for a pause that work", func() {
 		run := start(`steps: [{name: a, run: '[ $REPRISE_ATTEMPT = 2 ]'}]`)
 		pause := run.Pauses(v1alpha1.ReasonStepFailed)
