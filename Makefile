@@ -4,6 +4,7 @@ SHELL := bash
 
 # Tests, programs and the image compile with the same flags, so they share one build cache.
 export CGO_ENABLED := 0
+export RAPID_SEED ?= 1
 
 CHART := charts/reprise
 VERSION ?= $(shell sed -n 's/^appVersion: //p' $(CHART)/Chart.yaml)
