@@ -35,6 +35,8 @@ func TestProblemsNameTheirField(t *testing.T) {
 	for _, test := range []struct{ spec, field, detail string }{
 		{`steps: [{name: a, run: a}]`, "steps[0].image", "no image"},
 		{`steps: [` + a + `,` + a + `]`, "steps[1].name", "another step"},
+		{`{git: {url: "https://t0ken@git.example/app"}, steps: [` + a + `]}`, "git.url", "secretRef"},
+		{`{git: {url: "https://me:word@git.example/app", secretRef: {name: s}}, steps: [` + a + `]}`, "git.url", "secretRef"},
 		{`steps: [{name: a, image: i}]`, "steps[0]", "exactly one of"},
 		{`steps: [{name: a, run: a, image: i, timeout: 2 hours}]`, "steps[0].timeout", "not a duration"},
 		{`steps: [{name: a, run: a, image: i, timeout: 99999999w}]`, "steps[0].timeout", "century"},

@@ -122,8 +122,9 @@ func (c *compiler) compileGit() {
 		Depth: int(spec.Depth), Submodules: spec.Submodules,
 	}
 	if address, err := url.Parse(git.URL); err == nil && address.User != nil && strings.HasPrefix(address.Scheme, "http") {
-		if _, hasPassword := address.User.Password(); hasPassword {
-			at.child("url").report("a password here would be saved with the workspace; put it in a Secret and name that in secretRef")
+		// A name that comes with no Secret is of use only if it is a token.
+		if _, hasPassword := address.User.Password(); hasPassword || spec.SecretRef == nil {
+			at.child("url").report("a password or a token here would be saved with the workspace; put it in a Secret and name that in secretRef")
 		}
 	}
 	settings := spec.Errand
