@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,6 +13,8 @@ import (
 	"github.com/reprise-dev/reprise/internal/protocol"
 	"github.com/reprise-dev/reprise/internal/record"
 )
+
+const occasionResume = "resume"
 
 // anchorReading is what a read of an anchor found, beside what the journal had recorded.
 type anchorReading struct {
@@ -30,7 +33,10 @@ func (d *decision) readingOf(anchor *graph.Anchor, attempt *record.Attempt) anch
 	reading := anchorReading{name: anchor.Read.Name, value: attempt.End.Verdict, at: attempt.EndedAt, own: true}
 	if recorded := d.state.Anchors[reading.name]; recorded != nil {
 		_, accounted := attempt.End.Outputs[protocol.OutputOwn]
-		reading.recorded, reading.own = recorded.Value, (anchor.Git && accounted) || (!anchor.Git && d.state.LastEffect.Position > recorded.Position)
+		if !anchor.Git {
+			accounted = d.state.LastEffect.Position > recorded.Position && recorded.Moved == nil
+		}
+		reading.recorded, reading.own = recorded.Value, accounted
 	}
 	if attempt.End.Reason != "" {
 		reading.fault, reading.value = failureOf(attempt.End), ""
@@ -38,12 +44,17 @@ func (d *decision) readingOf(anchor *graph.Anchor, attempt *record.Attempt) anch
 	return reading
 }
 
+// occasion names a reason to read. An effect that ends makes it a new one, since earlier readings then say nothing.
+func (d *decision) occasion(kind string, position any) graph.Key {
+	return graph.Key(fmt.Sprint(kind, " ", position, " ", d.state.LastEffect.Position))
+}
+
 // readAnchors has anchors read for an occasion, each against the run's own history in these files.
-func (d *decision) readAnchors(anchors []*graph.Anchor, occasion string, files content.Ref) ([]anchorReading, error) {
+func (d *decision) readAnchors(anchors []*graph.Anchor, occasion graph.Key, files content.Ref) ([]anchorReading, error) {
 	var readings []anchorReading
 	var failure error
 	for _, anchor := range anchors {
-		start := record.Started{Visit: record.VisitID{Step: anchor.Read.Name, Role: record.RoleRead}, Key: graph.Key(occasion)}
+		start := record.Started{Visit: record.VisitID{Step: anchor.Read.Name, Role: record.RoleRead}, Key: occasion}
 		if anchor.Git {
 			start.Input, start.Given = files, d.given(anchor, d.state.Anchors[anchor.Read.Name].Value)
 		}
@@ -64,14 +75,30 @@ func (d *decision) given(anchor *graph.Anchor, old string) map[string]string {
 	return given
 }
 
-// anchor journals readings. One that has moved is recorded only if drift is accepted.
+// anchor journals readings. One that has moved or failed is recorded only if drift is accepted.
 func (d *decision) anchor(readings []anchorReading, acceptDrift bool) {
 	for _, reading := range readings {
-		anchored := &record.Anchored{Anchor: reading.name, Value: reading.value, Drift: reading.moved() && acceptDrift}
-		if reading.fault != "" || (reading.moved() && !acceptDrift) {
-			anchored.Value = reading.recorded
+		switch {
+		case !acceptDrift && (reading.moved() || reading.fault != ""):
+			d.sight(reading)
+		case reading.fault != "":
+			// What is accepted is the latest that was seen.
+			moved := d.state.Anchors[reading.name].Moved
+			d.emit(&record.Anchored{Anchor: reading.name, Value: *cmp.Or(moved, &reading.recorded), Drift: moved != nil})
+		default:
+			d.emit(&record.Anchored{Anchor: reading.name, Value: reading.value, Drift: reading.moved()})
 		}
-		d.emit(anchored)
+	}
+}
+
+// sight journals what readings say of drift, so that no later effect passes it off as the run's own doing.
+func (d *decision) sight(readings ...anchorReading) {
+	for _, reading := range readings {
+		if reading.moved() {
+			d.emit(&record.Sighted{Anchor: reading.name, Moved: &reading.value})
+		} else if reading.fault != "" {
+			d.emit(&record.Sighted{Anchor: reading.name})
+		}
 	}
 }
 
@@ -111,7 +138,7 @@ func (d *decision) anchorsAt(entry v1alpha1.Resume, resumed *resumption) []*grap
 // compareAnchors reads the anchors for an entry that is otherwise acceptable, and refuses it if they have drifted.
 func (d *decision) compareAnchors(entry v1alpha1.Resume, resumed *resumption) (err error) {
 	// Adding the entry made this generation, so a read for it started after the entry was written.
-	occasion := fmt.Sprint("resume ", entry.Pause, " ", d.object.Generation)
+	occasion := d.occasion(occasionResume, fmt.Sprint(entry.Pause, " ", d.object.Generation))
 	if resumed.readings, err = d.readAnchors(d.anchorsAt(entry, resumed), occasion, d.state.Latest); err != nil {
 		return err
 	}
@@ -141,14 +168,14 @@ func (d *decision) watchAnchors() {
 			unrecorded = append(unrecorded, anchor)
 		case recorded.Position < d.state.Woken:
 			woken = append(woken, anchor)
-		case recorded.Position < d.state.LastEffect.Position:
+		case recorded.Looked < d.state.LastEffect.Position:
 			affected = append(affected, anchor)
 		}
 	}
 	if d.state.Outcome != nil {
 		return
 	}
-	if readings, err := d.readAnchors(affected, fmt.Sprint("effect ", d.state.LastEffect.Position), d.state.LastEffect.Files); err == nil {
+	if readings, err := d.readAnchors(affected, d.occasion("effect", ""), d.state.LastEffect.Files); err == nil {
 		d.anchor(readings, false)
 	}
 	recording, comparing := d.recordAnchors(unrecorded), d.compareWoken(woken)
@@ -163,7 +190,7 @@ func (d *decision) recordAnchors(anchors []*graph.Anchor) (lacking bool) {
 			lacking = true
 			continue
 		}
-		readings, err := d.readAnchors([]*graph.Anchor{anchor}, fmt.Sprint("start ", d.state.LastResume), content.Ref{})
+		readings, err := d.readAnchors([]*graph.Anchor{anchor}, d.occasion("start", d.state.LastResume), content.Ref{})
 		switch {
 		case err != nil:
 			lacking = true
@@ -185,13 +212,19 @@ func (d *decision) compareWoken(anchors []*graph.Anchor) bool {
 		}
 		return false
 	}
-	readings, err := d.readAnchors(anchors, fmt.Sprint("wake ", d.state.Woken), d.state.Latest)
-	if drift := tellDrift(readings); err == nil && drift != "" {
-		d.pause(record.Paused{Reason: v1alpha1.ReasonDrifted, Message: drift})
-	} else if err == nil {
+	readings, err := d.readAnchors(anchors, d.occasion("wake", d.state.Woken), d.state.Latest)
+	switch drift := tellDrift(readings); {
+	case err != nil:
+		return true
+	case drift == "":
 		d.anchor(readings, false)
+	case slices.ContainsFunc(d.state.Running, func(attempt *record.Attempt) bool { return attempt.Effect }):
+		return true // it may be the cause, and there are new readings when it has ended
+	default:
+		d.sight(readings...)
+		d.pause(record.Paused{Reason: v1alpha1.ReasonDrifted, Message: drift})
 	}
-	return err != nil
+	return false
 }
 
 // lastReading returns the latest that is known of an anchor, if it has been read since it was recorded or to record it.
@@ -202,7 +235,7 @@ func (d *decision) lastReading(anchor *graph.Anchor) (anchorReading, bool) {
 	}
 	if checkout := d.state.Result(graph.CheckoutName); anchor.Git && checkout != nil && (attempt == nil || int64(attempt.ID) < checkout.ID) {
 		head := checkout.Outputs[protocol.OutputHead].Text
-		return anchorReading{name: anchor.Read.Name, recorded: head, value: head, at: d.state.Attempts[protocol.AttemptID(checkout.Since)].EndedAt}, true
+		return anchorReading{name: anchor.Read.Name, recorded: head, value: head, at: d.state.Visit(checkout.Visit).Last.EndedAt}, true
 	}
 	if attempt == nil {
 		return anchorReading{}, false

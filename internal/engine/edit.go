@@ -19,9 +19,9 @@ func (d *decision) judgeEdit() bool {
 		d.pauseRun(v1alpha1.ReasonInvalidSpec, fmt.Sprintf("%s\nCorrect the spec, and the run goes on by itself.", d.problems))
 		return true
 	}
-	d.unpause(d.state.RunPause(v1alpha1.ReasonInvalidSpec))
+	d.lapse(d.state.RunPause(v1alpha1.ReasonInvalidSpec))
 	if d.desired == d.accepted || d.unclaimed() {
-		d.unpause(d.state.RunPause(v1alpha1.ReasonSpecChanged))
+		d.lapse(d.state.RunPause(v1alpha1.ReasonSpecChanged))
 		return true
 	}
 	p, err := d.plan(redo{})
@@ -32,7 +32,7 @@ func (d *decision) judgeEdit() bool {
 		d.pauseRun(v1alpha1.ReasonSpecChanged, p.objection())
 		return true
 	}
-	d.unpause(d.state.RunPause(v1alpha1.ReasonSpecChanged))
+	d.lapse(d.state.RunPause(v1alpha1.ReasonSpecChanged))
 	if !slices.ContainsFunc(d.state.Pauses, func(pause *record.Pause) bool {
 		return pause.Step != "" && !isErrand(pause.Step) && pause.Reason != v1alpha1.ReasonSuspended && d.edited(pause.Step)
 	}) {

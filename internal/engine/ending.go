@@ -157,7 +157,7 @@ func takenAway(pod *Pod) string {
 }
 
 func (d *decision) outOfMemory(attempt *record.Attempt) string {
-	if step, _ := d.stepOf(attempt.Visit); step != nil && step.Shape != nil {
+	if step, _ := d.stepOf(attempt); step != nil && step.Shape != nil {
 		if limit := step.Shape.Container.Resources.Limits.Memory(); !limit.IsZero() {
 			return fmt.Sprintf("out of memory at its limit of %s; raise resources.limits.memory", limit)
 		}

@@ -19,16 +19,23 @@ var errBusy = errors.New("waiting for an errand")
 
 func isErrand(step string) bool { return strings.HasPrefix(step, graph.ErrandPrefix) }
 
+// maxErrandInterruptions is how often an errand's pod may be lost before the errand counts as failed.
+const maxErrandInterruptions = 3
+
 // errand returns how the errand with this key ended, and has it run if it has not. An errand
 // changes nothing that a step could tell, so one that was cut short simply starts again.
 func (d *decision) errand(step *graph.Step, start record.Started) (*record.Attempt, error) {
-	visit := d.state.Visit(start.Visit)
+	visit, interruptions := d.state.Visit(start.Visit), 0
+	for attempt := visit.Last; attempt != nil; attempt = attempt.Previous {
+		if attempt.Key != start.Key || attempt.End == nil || attempt.End.Reason == v1alpha1.ReasonSuspended {
+			continue
+		}
+		if interruptions++; attempt.End.Reason != v1alpha1.ReasonInterrupted || interruptions == maxErrandInterruptions {
+			return attempt, nil
+		}
+	}
 	if visit.Running() || d.hasJob(start.Visit) {
 		return nil, errBusy
-	}
-	if last := visit.Last; last != nil && last.Key == start.Key &&
-		last.End.Reason != v1alpha1.ReasonInterrupted && last.End.Reason != v1alpha1.ReasonSuspended {
-		return last, nil
 	}
 	return nil, cmp.Or(d.addJob(step, start), errBusy)
 }
@@ -42,17 +49,14 @@ func failureOf(ending *record.Ended) string {
 	return clip(log[strings.LastIndex(log, "\n")+1:], maxCause/2) + " (" + clip(ending.Message, maxCause/4) + ")"
 }
 
-// anchorNamed prefers the desired spec, in which someone may be mending the anchor's scripts.
-func (d *decision) anchorNamed(name string) (*graph.Anchor, *graph.Graph) {
-	if anchor := d.desired.Anchor(name); anchor != nil {
-		return anchor, d.desired
+// stepOf returns what an attempt runs and the graph that says so, or nil if the spec no longer has it.
+func (d *decision) stepOf(attempt *record.Attempt) (*graph.Step, *graph.Graph) {
+	id, g := attempt.Visit, d.accepted
+	// A resume reads by the spec that it would accept, in which someone may be mending the script.
+	if id.Role == record.RoleRead && strings.HasPrefix(string(attempt.Key), occasionResume) {
+		g = d.desired
 	}
-	return d.accepted.Anchor(name), d.accepted
-}
-
-// stepOf returns what a visit runs and the graph that says so, or nil if the spec no longer has it.
-func (d *decision) stepOf(id record.VisitID) (*graph.Step, *graph.Graph) {
-	switch anchor, g := d.anchorNamed(id.Step); {
+	switch anchor := g.Anchor(id.Step); {
 	case id.Role == record.RoleRead && anchor != nil:
 		return anchor.Read, g
 	case id.Role == record.RoleSync && anchor != nil:

@@ -104,13 +104,20 @@ func (d *decision) successMessage() string {
 // status says so for its current spec.
 func Settled(run *v1alpha1.WorkflowRun) bool {
 	return run.Status.Phase.Finished() && run.Status.ObservedGeneration == run.Generation &&
-		!meta.IsStatusConditionPresentAndEqual(run.Status.Conditions, v1alpha1.ConditionPurged, metav1.ConditionUnknown) &&
-		!slices.ContainsFunc(run.Status.Hooks, func(hook v1alpha1.HookStatus) bool { return hook.Pending > 0 && !hook.Failed })
+		!meta.IsStatusConditionPresentAndEqual(run.Status.Conditions, v1alpha1.ConditionPurged, metav1.ConditionUnknown) && !delivering(run)
+}
+
+func delivering(run *v1alpha1.WorkflowRun) bool {
+	return slices.ContainsFunc(run.Status.Hooks, func(hook v1alpha1.HookStatus) bool { return hook.Pending > 0 && !hook.Failed })
 }
 
 // Cleanable reports whether a run's spec asks for its removal, and its status says that it is time.
 func Cleanable(run *v1alpha1.WorkflowRun) bool {
-	paused := run.Status.Phase == v1alpha1.PhasePaused && run.Status.ObservedGeneration == run.Generation
+	// A run that has no journal of its own to follow owes its hooks nothing.
+	adrift := slices.ContainsFunc(run.Status.Pauses, func(pause v1alpha1.Pause) bool {
+		return pause.Reason == v1alpha1.ReasonCheckpointExists || pause.Reason == v1alpha1.ReasonQuarantined
+	})
+	paused := run.Status.Phase == v1alpha1.PhasePaused && run.Status.ObservedGeneration == run.Generation && (adrift || !delivering(run))
 	return run.Spec.Clean && (paused || Settled(run)) &&
 		(!run.Spec.Purge || meta.IsStatusConditionTrue(run.Status.Conditions, v1alpha1.ConditionPurged))
 }

@@ -19,9 +19,10 @@ func (d *decision) occur(event record.Occurred) {
 	if d.accepted == nil {
 		return
 	}
+	// Telling a required hook that such a pause opens or ends would give it a new allowance, and so on without end.
+	aboutDelivery := event.Reason == v1alpha1.ReasonDeliveryFailed && event.Type != v1alpha1.EventAbandoned
 	for _, hook := range d.accepted.Hooks {
-		// Telling a hook of its own failure would give it a new allowance, and so on without end.
-		if slices.Contains(hook.Events, event.Type) && (event.Reason != v1alpha1.ReasonDeliveryFailed || !hook.Required) {
+		if slices.Contains(hook.Events, event.Type) && (!aboutDelivery || !hook.Required) {
 			event.Hooks = append(event.Hooks, hook.Name)
 		}
 	}
@@ -66,7 +67,7 @@ func (d *decision) exhaustedHook(hook *graph.Hook) bool {
 
 func (d *decision) deliverHook(hook *graph.Hook, queue *record.Hook) {
 	visit, event := d.hookVisit(hook), queue.Queue[0]
-	if visit.Running() || (hook.ReadsGit && d.state.Result(graph.CheckoutName) == nil && !d.abandoned()) {
+	if visit.Running() || (hook.ReadsGit && d.state.Result(graph.CheckoutName) == nil && !d.abandoned() && !d.object.Spec.Clean) {
 		return
 	}
 	if event.Type == v1alpha1.EventAbandoned && d.state.Foreground > 0 {
@@ -80,7 +81,11 @@ func (d *decision) deliverHook(hook *graph.Hook, queue *record.Hook) {
 	}
 	start := record.Started{Visit: visit.ID, Key: event.Key}
 	if !hook.Webhook {
-		start.Input, start.Files = event.Files, event.Files
+		files, known := d.hookFiles(event)
+		if !known {
+			return
+		}
+		start.Input, start.Files = files, files
 	}
 	_, err := d.hookInputs(hook, event)
 	if held, ok := errors.AsType[*hold](err); ok {
@@ -89,6 +94,21 @@ func (d *decision) deliverHook(hook *graph.Hook, queue *record.Hook) {
 	} else if err == nil {
 		_ = d.addJob(hook.Step, start) // what it lacks, it has asked for
 	}
+}
+
+// hookFiles returns the files that a script gets with an event, unless a merge is still to be made.
+func (d *decision) hookFiles(event *record.Occurrence) (files content.Ref, known bool) {
+	if event.Type == v1alpha1.EventAbandoned {
+		return d.state.Latest, true // steps save their files as they stop
+	}
+	if basis, ended := d.basis(d.accepted.End); ended && event.Type == v1alpha1.EventSucceeded {
+		// Branches need not agree for a run to succeed.
+		merged, _, err := d.inherited(&layout{step: d.accepted.End, basis: basis})
+		if _, held := errors.AsType[*hold](err); !held {
+			return merged, err == nil
+		}
+	}
+	return event.Files, true
 }
 
 func (d *decision) assignHook(assignment *protocol.Assignment, attempt *record.Attempt) (err error) {

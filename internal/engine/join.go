@@ -15,16 +15,17 @@ import (
 // findInput sets the layout's input: the files that its dependencies left, merged, or in a fix
 // round those that the check saw; and brought up to date with any drift.
 func (d *decision) findInput(l *layout) error {
-	if l.input != nil {
+	if l.input != nil && !l.borrowed {
 		return nil
 	}
+	l.input, l.borrowed = nil, false
 	// All items of a fan-out start from the same files, whatever has happened since the first.
 	for _, unit := range l.units {
 		if visit := d.state.Visit(unit.id); visit.Result != nil {
 			l.input, l.parents = &visit.Result.Input, visit.Result.Basis
 			return nil
-		} else if visit.Running() {
-			l.input, l.parents = &visit.Last.Input, visit.Last.Basis
+		} else if visit.Running() || visit.Carry != nil {
+			l.input, l.parents, l.borrowed = &visit.Last.Input, visit.Last.Basis, true
 			return nil
 		}
 	}

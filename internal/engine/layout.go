@@ -28,6 +28,8 @@ type layout struct {
 	// results that left them: its basis, except in a fix round.
 	input   *content.Ref
 	parents graph.Basis
+	// borrowed says that they are those of an unfinished attempt, and hold only while its work goes on.
+	borrowed bool
 }
 
 // unit is one visit of a layout: the step itself, or one of its items.

@@ -97,6 +97,9 @@ func (d *decision) unpause(pause *record.Pause) {
 
 // lapse ends a pause that needs no resume, so that the run goes on as it would after one.
 func (d *decision) lapse(pause *record.Pause) {
+	if pause == nil {
+		return
+	}
 	d.emit(&record.Unpaused{ID: pause.ID, Wake: true})
 	d.occur(record.Occurred{Type: v1alpha1.EventResumed, Pause: pause.ID, Step: pause.Step, Reason: pause.Reason})
 }

@@ -97,6 +97,8 @@ func (d *decision) answerStepPause(entry v1alpha1.Resume, pause *record.Pause, r
 	switch {
 	case entry.KeepFiles && !hasFiles:
 		return inapplicable("Step %s has saved no files to keep", step.Name)
+	case entry.Import != nil && step.Name == graph.CheckoutName:
+		return inapplicable("The checkout cannot be imported, since every step needs its files")
 	case entry.Import != nil:
 		return d.answerByImport(entry.Import, step, release)
 	case pause.Reason == v1alpha1.ReasonCheckRefused && len(pause.Options) > 0:

@@ -56,6 +56,9 @@ func (d *decision) judgeResumes() bool {
 		}
 		if refused, ok := errors.AsType[*refusal](err); ok {
 			d.refuse(entry, pause, refused)
+			if resumed != nil {
+				d.sight(resumed.readings...)
+			}
 		} else if err != nil {
 			return false
 		} else {
@@ -82,8 +85,12 @@ func (d *decision) accept(entry v1alpha1.Resume, pause *record.Pause, resumed *r
 		return
 	}
 	d.anchor(resumed.readings, entry.AcceptDrift)
+	startsAnew := entry.Fresh && d.accepted != nil
 	d.carryOut(resumed.plan)
 	d.occur(record.Occurred{Type: v1alpha1.EventResumed, Pause: entry.Pause, Step: pause.Step, Reason: pause.Reason, Message: entry.Note, By: entry.By})
+	if startsAnew {
+		d.occur(record.Occurred{Type: v1alpha1.EventStarted})
+	}
 	for _, change := range resumed.changes {
 		d.emit(change)
 	}

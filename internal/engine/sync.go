@@ -16,11 +16,7 @@ func (d *decision) syncInput(l *layout, files content.Ref, parents graph.Basis) 
 	if len(parents) == 0 {
 		return files, parents, nil
 	}
-	// What one branch has taken in, the merge has too.
-	var since int64
-	for _, id := range parents {
-		since = max(since, d.state.Results[id].Since)
-	}
+	since := d.state.Since(parents)
 	for _, anchor := range d.recorded(l.graph) {
 		drifts := d.state.Anchors[anchor.Read.Name].Drifts
 		lacking := slices.IndexFunc(drifts, func(drift record.Drift) bool { return drift.Position > since })

@@ -2,6 +2,7 @@ package record
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -24,12 +25,14 @@ type Anchored struct {
 // Anchor is what the journal knows of an anchor.
 type Anchor struct {
 	Value string
-	// Position is that of the latest Anchored.
-	Position int64
-	Drifts   []Drift
+	// Position is that of the latest Anchored, and Looked that of the latest Anchored or Sighted.
+	Position, Looked int64
+	// Moved is the value that someone else has given it, until that is accepted or undone.
+	Moved  *string
+	Drifts []Drift
 }
 
-// Drift is an accepted change of an anchor. Files made by attempts that started before it lack it.
+// Drift is an accepted change of an anchor. Files whose Since is before it lack it.
 type Drift struct {
 	Position int64
 	Old, New string
@@ -41,15 +44,17 @@ func (c *Anchored) Event() Event { return Event{Anchored: c} }
 func (c *Anchored) apply(s *State, _ time.Time) error {
 	anchor := cmp.Or(s.Anchors[c.Anchor], &Anchor{})
 	if c.Drift {
-		anchor.Drifts, s.lastDrift = append(anchor.Drifts, Drift{s.Position, anchor.Value, c.Value}), s.Position
+		anchor.Drifts = append(anchor.Drifts, Drift{s.Position, anchor.Value, c.Value})
 		for _, visit := range s.visits {
-			visit.Carry, visit.Saved = nil, nil
+			if !visit.Running() {
+				visit.Carry, visit.Saved = nil, nil
+			}
 		}
 		for _, step := range s.Steps {
 			step.Prefer = slices.DeleteFunc(step.Prefer, func(side string) bool { return side == protocol.PreferRun || side == protocol.PreferRemote })
 		}
 	}
-	anchor.Value, anchor.Position, s.Anchors[c.Anchor] = c.Value, s.Position, anchor
+	s.Anchors[c.Anchor] = &Anchor{Value: c.Value, Position: s.Position, Looked: s.Position, Drifts: anchor.Drifts}
 	return nil
 }
 
@@ -59,6 +64,26 @@ func (c *Anchored) summary(*State) string {
 	}
 	return "drift of " + Plain(c.Anchor) + " accepted"
 }
+
+// Sighted notes a read that leaves an anchor's value as it is recorded: one that failed, or found it moved.
+type Sighted struct {
+	Anchor string  `json:"anchor"`
+	Moved  *string `json:"moved,omitempty"`
+}
+
+// Event implements Change.
+func (c *Sighted) Event() Event { return Event{Sighted: c} }
+
+func (c *Sighted) apply(s *State, _ time.Time) error {
+	anchor := s.Anchors[c.Anchor]
+	if anchor == nil {
+		return fmt.Errorf("anchor %s has no value", c.Anchor)
+	}
+	anchor.Looked, anchor.Moved = s.Position, cmp.Or(c.Moved, anchor.Moved)
+	return nil
+}
+
+func (*Sighted) summary(*State) string { return "" }
 
 // Plain returns the name of an anchor or a hook as the spec has it.
 func Plain(errand string) string { return strings.TrimPrefix(errand, graph.ErrandPrefix) }

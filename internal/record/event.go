@@ -41,6 +41,7 @@ type Event struct {
 	Refused     *Refused     `json:"refused,omitempty"`
 	SentBack    *SentBack    `json:"sentBack,omitempty"`
 	Anchored    *Anchored    `json:"anchored,omitempty"`
+	Sighted     *Sighted     `json:"sighted,omitempty"`
 	Occurred    *Occurred    `json:"occurred,omitempty"`
 	Forgone     *Forgone     `json:"forgone,omitempty"`
 	Finished    *Finished    `json:"finished,omitempty"`

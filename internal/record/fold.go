@@ -26,7 +26,7 @@ func (e Event) Change() Change {
 	return cmp.Or(change(e.Claimed), change(e.Accepted), change(e.Started), change(e.Progressed), change(e.Stopping),
 		change(e.Ended), change(e.Resolved), change(e.Invalidated), change(e.Paused), change(e.Unpaused),
 		change(e.Judged), change(e.Released), change(e.Doubted), change(e.Permitted), change(e.Refused), change(e.SentBack),
-		change(e.Anchored), change(e.Occurred), change(e.Forgone), change(e.Finished))
+		change(e.Anchored), change(e.Sighted), change(e.Occurred), change(e.Forgone), change(e.Finished))
 }
 
 func change[T any, P interface {
@@ -129,6 +129,9 @@ func (s *State) start(c *Started, now time.Time) (*Attempt, error) {
 	}
 	if visit.Last != nil {
 		attempt.Number = visit.Last.Number + 1
+		if visit.Last.Input != c.Input {
+			visit.Saved = nil
+		}
 	}
 	visit.Last, visit.Released, visit.Result, s.Attempts[attempt.ID] = attempt, false, nil, attempt
 	if c.Effect {
@@ -140,11 +143,6 @@ func (s *State) start(c *Started, now time.Time) (*Attempt, error) {
 		step.Attempts = append(step.Attempts, attempt)
 	}
 	return attempt, nil
-}
-
-// current reports whether what an attempt saves can be built on: it is not superseded, and its files lack no drift.
-func (s *State) current(attempt *Attempt) bool {
-	return !attempt.Superseded && int64(attempt.ID) > s.lastDrift
 }
 
 // Event implements Change.
@@ -163,7 +161,7 @@ func (c *Progressed) apply(s *State, _ time.Time) error {
 	}
 	attempt.Serial, attempt.Usage, attempt.Succeeded = c.Serial, c.Usage, c.Succeeded
 	attempt.Notes += len(c.Notes)
-	if c.SavePoint != nil && s.current(attempt) {
+	if c.SavePoint != nil && !attempt.Superseded {
 		visit := s.visit(attempt.Visit)
 		visit.Carry, visit.Saved = c.SavePoint, c.SavePoint
 	}
@@ -207,7 +205,7 @@ func (c *Ended) apply(s *State, now time.Time) error {
 		visit.Superseded = nil
 		return nil
 	}
-	if c.Files != nil && s.current(attempt) {
+	if c.Files != nil {
 		if visit.Saved = c.Files; c.Reason == v1alpha1.ReasonBudget {
 			visit.Carry = c.Files
 		}
@@ -241,7 +239,11 @@ func (s *State) end(attempt *Attempt, ending *Ended, now time.Time) {
 		s.Latest = *ending.Files
 	}
 	if attempt.Effect && !ending.NotBegun {
-		s.LastEffect.Position, s.LastEffect.Files = s.Position, *cmp.Or(ending.Files, &attempt.Files)
+		// One that changed no files has nothing to add to those of an effect that ended beside it.
+		if files := *cmp.Or(ending.Files, &attempt.Files); files != attempt.Files || s.LastEffect.Position < int64(attempt.ID) {
+			s.LastEffect.Files = files
+		}
+		s.LastEffect.Position = s.Position
 	}
 	if attempt.Visit.Role == RoleHook {
 		s.delivered(attempt)
@@ -257,14 +259,9 @@ func (c *Resolved) apply(s *State, _ time.Time) error {
 }
 
 func (s *State) resolve(visit *Visit, resolved Resolved) {
-	result := &Result{ID: s.Position, Since: s.Position, Resolved: resolved}
+	result := &Result{ID: s.Position, Since: s.since(visit, resolved), Resolved: resolved}
 	if visit.Last != nil && (resolved.Origin == v1alpha1.OriginRan || resolved.Origin == v1alpha1.OriginDeferred) {
-		result.Config, result.Since = visit.Last.Config, int64(visit.Last.ID)
-	}
-	for _, item := range resolved.Items {
-		if gathered := s.Visit(VisitID{Step: visit.ID.Step, Item: item}).Result; gathered != nil {
-			result.Since = min(result.Since, gathered.Since)
-		}
+		result.Config = visit.Last.Config
 	}
 	visit.Result, visit.Supplied, visit.Failures, visit.Interruptions = result, nil, 0, 0
 	switch own := s.visit(visit.ID.As(RoleStep)); {
@@ -277,6 +274,25 @@ func (s *State) resolve(visit *Visit, resolved Resolved) {
 	if visit.ID == (VisitID{Step: visit.ID.Step}) || visit.ID.Role == RoleSync {
 		s.Results[result.ID] = result
 	}
+}
+
+// since returns a result's Since. Only a sync brings files up to date; a step passes on those that it was given.
+func (s *State) since(visit *Visit, resolved Resolved) (since int64) {
+	if visit.ID.Role != RoleSync && len(resolved.Basis) > 0 {
+		return s.Since(resolved.Basis)
+	}
+	since = s.Position
+	for attempt := visit.Last; attempt != nil; attempt = attempt.Previous {
+		if since = int64(attempt.ID); attempt.Files == attempt.Input {
+			break
+		}
+	}
+	for _, item := range resolved.Items {
+		if gathered := s.Visit(VisitID{Step: visit.ID.Step, Item: item}).Result; gathered != nil {
+			since = min(since, gathered.Since)
+		}
+	}
+	return since
 }
 
 // Event implements Change.

@@ -67,7 +67,6 @@ type State struct {
 	pauseIDs  map[string]bool
 	busy      time.Duration
 	busySince time.Time
-	lastDrift int64
 }
 
 // NewState returns the state of an empty journal.
@@ -170,7 +169,7 @@ type Attempt struct {
 type Result struct {
 	// ID is the position of the event that gave it.
 	ID int64
-	// Since is the position at which the work on its files began.
+	// Since is the position up to which its files have taken drift in.
 	Since int64
 	Resolved
 	// Config is as in Started.
@@ -207,6 +206,16 @@ func (s *State) Result(step string) *Result {
 		return visit.Result
 	}
 	return nil
+}
+
+// Since returns the Since of the merge of some results. What one branch has taken in, the merge has too.
+func (s *State) Since(results []int64) (since int64) {
+	for _, id := range results {
+		if result := s.Results[id]; result != nil {
+			since = max(since, result.Since)
+		}
+	}
+	return since
 }
 
 // Step returns what is known of a step, which is blank if nothing has happened to it.
