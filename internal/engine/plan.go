@@ -170,7 +170,8 @@ func (d *decision) planVisits(planned *stepPlan, step *graph.Step, edit string, 
 		return nil
 	}
 	for _, visit := range d.state.Step(step.Name).Visits {
-		if visit.ID.Role != record.RoleStep || visit.Progress == (record.Progress{}) {
+		// A resume may release a visit that its own edit discards. That leaves nothing to discard again.
+		if visit.ID.Role != record.RoleStep || visit.Progress == (record.Progress{Released: visit.Released}) {
 			continue
 		}
 		cause, err := d.staleness(step, visit, edit, request)
