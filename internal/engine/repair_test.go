@@ -64,6 +64,8 @@ type modelStep struct {
 	demands int
 }
 
+type mark struct{ path, step string }
+
 type repair struct {
 	*world
 	rapid *rapid.T
@@ -71,6 +73,8 @@ type repair struct {
 	named int
 	// checks says that steps may be checks.
 	checks bool
+	// marks holds each mark that a fixer has written.
+	marks []mark
 	// passedOn holds the files of each pass of each check.
 	passedOn map[record.VisitID][]map[string]string
 }
@@ -211,7 +215,7 @@ func (r *repair) endOne(mayFail bool) {
 		does.Files[names[0]] = "-"
 	}
 	for _, finding := range p.working.Context.Findings {
-		does.Files[finding.ID] = "mark"
+		does.Files[finding.ID], r.marks = "mark", append(r.marks, mark{finding.ID, visit.Step})
 	}
 	switch {
 	case mayFail && rapid.IntRange(0, 3).Draw(r.rapid, "fails") == 0:
@@ -227,9 +231,9 @@ func (r *repair) endOne(mayFail bool) {
 // judge returns the first mark that a check misses, so that each takes a round.
 func (r *repair) judge(visit record.VisitID, files map[string]string) []protocol.Finding {
 	for i := range r.step(visit.Step).demands {
-		mark := fmt.Sprint("mark-", visit.Step, "-", i)
-		if files[mark] == "" && len(r.fixers(visit.Step)) > 0 && visit.Role == record.RoleStep && r.accepted() {
-			return []protocol.Finding{{ID: mark, Message: "missing"}}
+		path := fmt.Sprint("mark-", visit.Step, "-", i)
+		if files[path] == "" && len(r.fixers(visit.Step)) > 0 && visit.Role == record.RoleStep && r.accepted() {
+			return []protocol.Finding{{ID: path, Message: "missing"}}
 		}
 	}
 	r.passedOn[visit.As(record.RoleStep)] = append(r.passedOn[visit.As(record.RoleStep)], files)
@@ -311,10 +315,23 @@ func (r *repair) names() (names []string) {
 
 func (r *repair) resume(from string) {
 	status := r.object.Status
-	r.apply(v1alpha1.Resume{Pause: status.Pauses[0].ID, Adopt: status.Plan.Requires == "adopt", From: from})
+	r.apply(v1alpha1.Resume{Pause: status.Pauses[0].ID, Adopt: status.Plan.Requires == "adopt", From: from, Prefer: r.preferred(status.Pauses[0])})
 	if verdict := r.object.Status.Resumes[len(r.object.Status.Resumes)-1]; !verdict.Accepted {
 		r.t.Fatalf("a resume that follows the preview was refused: %s\n%s", verdict.Message, strings.Join(r.told, "\n"))
 	}
+}
+
+// preferred answers the one conflict that the model can make: two unrelated fixers have written a
+// mark, and one of them has run again without it.
+func (r *repair) preferred(pause v1alpha1.Pause) string {
+	for _, a := range r.marks {
+		for _, b := range r.marks {
+			if a.path == b.path && strings.Contains(pause.Message, fmt.Sprintf("%q (%s and %s)", a.path, a.step, b.step)) && a.step != b.step {
+				return a.step
+			}
+		}
+	}
+	return ""
 }
 
 func (r *repair) edit() {
