@@ -51,16 +51,19 @@ func (f *Fleet) Observe(ctx context.Context, run *v1alpha1.WorkflowRun, running 
 	slices.SortFunc(known, func(a, b tracked) int {
 		return cmp.Or(a.pod.CreationTimestamp.Compare(b.pod.CreationTimestamp.Time), strings.Compare(a.pod.Name, b.pod.Name))
 	})
+	bound := make(map[types.UID]bool, len(running))
+	for _, attempt := range running {
+		bound[attempt.Runner.UID] = true
+	}
 	examined := map[engine.PodKind]bool{}
 	for _, pod := range known {
 		fact := pod.describe(run.UID)
-		bound := slices.ContainsFunc(running, func(attempt *record.Attempt) bool { return attempt.Runner.UID == fact.UID })
 		var err error
 		switch {
 		case fact.Exit != nil:
-		case bound && fact.Gone:
+		case bound[fact.UID] && fact.Gone:
 			fact.Exit, err = f.nodeLoss(ctx, fact.Node)
-		case !bound && silentlyStarting(fact) && !examined[fact.Kind]:
+		case !bound[fact.UID] && silentlyStarting(fact) && !examined[fact.Kind]:
 			// Pods of one kind meet the same trouble, so the oldest speaks for all.
 			observed.Starting, examined[fact.Kind] = true, true
 			err = f.examine(ctx, key, pod, &fact)
