@@ -229,10 +229,7 @@ func (d *decision) compareWoken(anchors []*graph.Anchor) bool {
 
 // lastReading returns the latest that is known of an anchor, if it has been read since it was recorded or to record it.
 func (d *decision) lastReading(anchor *graph.Anchor) (anchorReading, bool) {
-	attempt := d.state.Visit(record.VisitID{Step: anchor.Read.Name, Role: record.RoleRead}).Last
-	if attempt != nil && attempt.End == nil {
-		attempt = attempt.Previous
-	}
+	attempt := d.state.Visit(record.VisitID{Step: anchor.Read.Name, Role: record.RoleRead}).LastEnded()
 	if checkout := d.state.Result(graph.CheckoutName); anchor.Git && checkout != nil && (attempt == nil || int64(attempt.ID) < checkout.ID) {
 		head := checkout.Outputs[protocol.OutputHead].Text
 		return anchorReading{name: anchor.Read.Name, recorded: head, value: head, at: d.state.Visit(checkout.Visit).Last.EndedAt}, true

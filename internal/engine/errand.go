@@ -26,8 +26,8 @@ const maxErrandInterruptions = 3
 // changes nothing that a step could tell, so one that was cut short simply starts again.
 func (d *decision) errand(step *graph.Step, start record.Started) (*record.Attempt, error) {
 	visit, interruptions := d.state.Visit(start.Visit), 0
-	for attempt := visit.Last; attempt != nil; attempt = attempt.Previous {
-		if attempt.Key != start.Key || attempt.End == nil || attempt.End.Reason == v1alpha1.ReasonSuspended {
+	for attempt := visit.LastEnded(); attempt != nil; attempt = attempt.Previous {
+		if attempt.Key != start.Key || attempt.End.Reason == v1alpha1.ReasonSuspended {
 			continue
 		}
 		if interruptions++; attempt.End.Reason != v1alpha1.ReasonInterrupted || interruptions == maxErrandInterruptions {

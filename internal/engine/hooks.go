@@ -182,11 +182,7 @@ func (d *decision) hookStatus() []v1alpha1.HookStatus {
 		status := v1alpha1.HookStatus{
 			Name: record.Plain(hook.Name), Delivered: count32(queue.Delivered), Pending: count32(len(queue.Queue)), Failed: d.exhaustedHook(hook),
 		}
-		last := d.hookVisit(hook).Last
-		if last != nil && last.End == nil {
-			last = last.Previous
-		}
-		if last != nil && last.End.Reason != "" {
+		if last := d.hookVisit(hook).LastEnded(); last != nil && last.End.Reason != "" {
 			status.Error = failureOf(last.End)
 		}
 		statuses = append(statuses, status)

@@ -135,6 +135,14 @@ type Progress struct {
 // Running reports whether the latest attempt has not ended.
 func (p *Progress) Running() bool { return p.Last != nil && p.Last.End == nil }
 
+// LastEnded returns the latest attempt that has ended, or nil.
+func (p *Progress) LastEnded() *Attempt {
+	if p.Running() {
+		return p.Last.Previous
+	}
+	return p.Last
+}
+
 // Unanswered reports whether the latest attempt ended without a result and nothing has answered that.
 func (p *Progress) Unanswered() bool {
 	return p.Result == nil && p.Last != nil && p.Last.End != nil && !p.Released

@@ -61,7 +61,11 @@ func answered(run *v1alpha1.WorkflowRun, pause v1alpha1.Pause) bool {
 	if pause.Reason == v1alpha1.ReasonSuspended && !holds(&run.Spec.Controls, pause.Step) {
 		return true
 	}
-	return slices.ContainsFunc(run.Spec.Resume, func(entry v1alpha1.Resume) bool { return entry.Pause == pause.ID })
+	return hasEntry(run, pause.ID)
+}
+
+func hasEntry(run *v1alpha1.WorkflowRun, pause string) bool {
+	return slices.ContainsFunc(run.Spec.Resume, func(entry v1alpha1.Resume) bool { return entry.Pause == pause })
 }
 
 func openPause(run *v1alpha1.WorkflowRun, id string) (v1alpha1.Pause, bool) {
@@ -100,8 +104,7 @@ func (r Runs) Resume(ctx context.Context, run *v1alpha1.WorkflowRun, resume Resu
 		if i := slices.IndexFunc(run.Status.Resumes, func(verdict v1alpha1.Verdict) bool { return verdict.Pause == id }); i >= 0 {
 			verdict = &run.Status.Resumes[i]
 		}
-		withdrawn := !slices.ContainsFunc(run.Spec.Resume, func(entry v1alpha1.Resume) bool { return entry.Pause == id })
-		return verdict != nil || (withdrawn && current(run))
+		return verdict != nil || (!hasEntry(run, id) && current(run))
 	}
 	// The manager sees the entry at once, but its verdict takes as long as the anchors take to read.
 	if run, err = r.await(ctx, run, func(run *v1alpha1.WorkflowRun) bool { return judged(run) || current(run) }); err == nil {
