@@ -9,6 +9,8 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"cmp"
+
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/engine"
 	"github.com/reprise-dev/reprise/internal/gateway"
@@ -26,24 +28,46 @@ const (
 // act carries out a committed decision: first the replies, for which runners are waiting.
 func (r *WorkflowRunReconciler) act(ctx context.Context, run *v1alpha1.WorkflowRun, p *pass) (ctrl.Result, error) {
 	key, state := client.ObjectKeyFromObject(run), p.engine.State()
+	if p.engine.Broken(p.facts) {
+		return r.hold(ctx, run, p)
+	}
 	r.Inbox.Answer(key, p.facts.Calls, p.decision.Replies, p.access())
+	p.broken = nil
 	r.loaded.Store(key, p.loadedRun)
-	refused, podErr := r.Fleet.Apply(ctx, run, p.facts.Pods, p.decision)
 
+	refused, podErr := r.Fleet.Apply(ctx, run, p.facts.Pods, p.decision)
 	p.decision.Status.Head = new(p.journal.Head)
 	statusDue, statusErr := r.publish(ctx, run, p.decision.Status)
+	if statusDue.IsZero() && state.HasWork() {
+		if err := p.journal.Witness(ctx); err != nil {
+			ctrl.LoggerFrom(ctx).Error(err, "The store does not have the journal's latest head")
+		}
+	}
 	r.announce(run, state, p.events)
 	p.dropStreamedLogs(ctx)
 	if err := errors.Join(podErr, statusErr); err != nil {
 		return ctrl.Result{}, err
 	}
-	if (engine.Settled(run) && len(state.Running) == 0) || engine.Cleanable(run) {
+	if (engine.Settled(run) && len(state.Running) == 0 && !p.decision.Lingers) || engine.Cleanable(run) {
 		r.loaded.Delete(key)
 		return r.retire(ctx, run)
 	}
 	now := time.Now()
 	return wakeAt(p.decision.WakeAt, statusDue, when(refused, now), when(p.starting, now.Add(pods.PollInterval)),
 		when(p.facts.StoreFault != "", now.Add(storeInterval))), nil
+}
+
+// hold shows a run whose chain is broken. Nothing of it is kept, so the next reconcile reads it anew.
+func (r *WorkflowRunReconciler) hold(ctx context.Context, run *v1alpha1.WorkflowRun, p *pass) (ctrl.Result, error) {
+	r.Inbox.Answer(client.ObjectKeyFromObject(run), nil, p.decision.Replies, nil)
+	_, podErr := r.Fleet.Apply(ctx, run, p.facts.Pods, p.decision)
+	// Status tells those who cannot see the store how far the chain should reach.
+	p.decision.Status.Head = cmp.Or(run.Status.Head, p.journal.Witnessed)
+	_, statusErr := r.publish(ctx, run, p.decision.Status)
+	if err := errors.Join(podErr, statusErr); err != nil || !engine.Cleanable(run) {
+		return wakeAt(when(err == nil, p.decision.WakeAt)), err
+	}
+	return r.retire(ctx, run)
 }
 
 // access returns what the gateway may let the run's runners do.
@@ -61,7 +85,7 @@ func (p *pass) access() *gateway.Access {
 func (p *pass) dropStreamedLogs(ctx context.Context) {
 	for _, event := range p.events {
 		if ended := event.Ended; ended != nil && ended.Log.Size() > 0 && ended.Duration >= streamedAfter {
-			if err := p.blobs().DeleteLog(ctx, int64(ended.Attempt)); err != nil {
+			if err := p.journal.Blobs().DeleteLog(ctx, int64(ended.Attempt)); err != nil {
 				ctrl.LoggerFrom(ctx).Error(err, "A streamed log stays in the store until its run is removed", "attempt", ended.Attempt)
 			}
 		}

@@ -4,23 +4,58 @@ import (
 	"context"
 	"time"
 
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/engine"
 	"github.com/reprise-dev/reprise/internal/inquiry"
+	"github.com/reprise-dev/reprise/internal/journal"
 )
 
 // answerTimeout keeps a store that hangs from holding a worker for good.
 const answerTimeout = 5 * time.Minute
 
 // answer finds out what a pass's decision wants to know.
-func (r *WorkflowRunReconciler) answer(ctx context.Context, namespace string, p *pass) error {
+func (r *WorkflowRunReconciler) answer(ctx context.Context, run *v1alpha1.WorkflowRun, p *pass) error {
 	ctx, cancel := context.WithTimeout(ctx, answerTimeout)
 	defer cancel()
 	wants := &p.decision.Wants
 	for name, value := range wants.Marks {
-		stored, err := p.store.Mark(ctx, name, value)
+		stored, err := p.journal.Store.Mark(ctx, name, value)
 		if err != nil {
 			return err
 		}
 		p.facts.Marks[name] = stored
 	}
-	return inquiry.Sources{API: r.Reader, Namespace: namespace, Blobs: p.blobs()}.Answer(ctx, wants, &p.facts.Answers)
+	sources := inquiry.Sources{API: r.Reader, Namespace: run.Namespace, Blobs: p.journal.Blobs()}
+	if wants.ChainVerified {
+		if err := p.journal.Verify(ctx); err != nil {
+			return err
+		}
+		p.facts.ChainVerified = true
+	}
+	if wants.Inheritance {
+		var err error
+		if p.facts.Inheritance, err = r.inherit(ctx, run, sources); err != nil {
+			p.facts.Inheritance = nil
+			return err
+		}
+	}
+	return sources.Answer(ctx, wants, &p.facts.Answers)
+}
+
+// inherit reads a run's parent, whose object may be gone.
+func (r *WorkflowRunReconciler) inherit(ctx context.Context, run *v1alpha1.WorkflowRun, sources inquiry.Sources) (*engine.Inheritance, error) {
+	key, object := types.NamespacedName{Namespace: run.Namespace, Name: run.Spec.Parent.Name}, &v1alpha1.WorkflowRun{}
+	if err := r.Reader.Get(ctx, key, object); client.IgnoreNotFound(err) != nil {
+		return nil, err
+	}
+	parent, state, err := journal.Open(ctx, r.Reader, r.Store, key, object.Status.Head)
+	if journal.IsDamage(err) {
+		return engine.NoInheritance(v1alpha1.ReasonQuarantined, key.Name, "cannot be trusted: %v. Restore it and the run goes on by itself", err), nil
+	} else if err != nil {
+		return nil, err
+	}
+	return sources.Inherit(ctx, run, state, parent.Blobs(), time.Now())
 }

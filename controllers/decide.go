@@ -8,22 +8,20 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
-	"github.com/reprise-dev/reprise/internal/content"
 	"github.com/reprise-dev/reprise/internal/engine"
+	"github.com/reprise-dev/reprise/internal/inquiry"
 	"github.com/reprise-dev/reprise/internal/journal"
 	"github.com/reprise-dev/reprise/internal/record"
-	"github.com/reprise-dev/reprise/internal/store"
 )
 
 // loadedRun is a journal and the state that it has come to.
 type loadedRun struct {
 	owner   types.UID
-	journal *journal.Journal
+	journal *journal.Stored
 	engine  *engine.Run
-	store   store.Run
+	// broken is set if the state is that of only part of the journal.
+	broken *engine.Break
 }
-
-func (l *loadedRun) blobs() *store.Journal { return l.store.Journal(l.journal.ID) }
 
 // pass is a committed decision and the facts that it was made on.
 type pass struct {
@@ -55,43 +53,44 @@ func (r *WorkflowRunReconciler) decide(ctx context.Context, run *v1alpha1.Workfl
 	}
 	p := &pass{loadedRun: loaded, starting: observed.Starting, facts: &engine.Facts{
 		Now: time.Now().UTC().Truncate(time.Millisecond), Pods: observed.Pods, Refusals: observed.Refusals,
-		Calls: r.Inbox.Calls(key), StoreFault: r.Inbox.StoreFault(key), Answers: engine.NewAnswers(),
+		Calls: r.Inbox.Calls(key), StoreFault: r.Inbox.StoreFault(key), Break: loaded.broken, Answers: engine.NewAnswers(),
 	}}
 	for committed := 0; ; {
 		p.decision = loaded.engine.Decide(run, p.facts)
 		p.events = append(p.events, p.decision.Events...)
 		done := !p.decision.Wants.Any() || p.facts.Exhausted
-		if done || len(p.decision.Wants.Marks) > 0 {
+		if done || p.decision.Wants.Writes() {
 			if err := r.commit(ctx, p, p.events[committed:]); err != nil || done {
 				return p, err
 			}
 			committed = len(p.events)
 		}
-		if err := r.answer(ctx, run.Namespace, p); err != nil {
+		if err := r.answer(ctx, run, p); journal.IsDamage(err) {
+			return nil, err
+		} else if err != nil {
 			p.facts.Exhausted, p.facts.StoreFault = true, err.Error()
 		}
 	}
 }
 
 func (r *WorkflowRunReconciler) load(ctx context.Context, run *v1alpha1.WorkflowRun) (*loadedRun, error) {
-	stored := r.Store.Run(run.Namespace, run.Name)
-	source := journal.Source{API: r.Reader, Blobs: func(id string) content.Reader { return stored.Journal(id) }}
-	chain, state, err := source.Load(ctx, client.ObjectKeyFromObject(run), run.Status.Head)
+	stored, state, err := journal.Open(ctx, r.Reader, r.Store, client.ObjectKeyFromObject(run), run.Status.Head)
+	broken, err := inquiry.Break(stored.Journal, err)
 	if err != nil {
 		return nil, err
 	}
-	chain.Gateway = r.Gateway
+	stored.Gateway = r.Gateway
 	if state.Owner != run.UID {
-		if err := stored.Unmark(ctx, orphanMark); err != nil {
+		if err := stored.Store.Unmark(ctx, orphanMark); err != nil {
 			return nil, err
 		}
 	}
-	return &loadedRun{owner: run.UID, journal: chain, engine: engine.New(state), store: stored}, nil
+	return &loadedRun{owner: run.UID, journal: stored, engine: engine.New(state), broken: broken}, nil
 }
 
 func (r *WorkflowRunReconciler) commit(ctx context.Context, p *pass, events []record.Event) error {
 	if len(events) == 0 {
 		return nil
 	}
-	return p.journal.Append(ctx, r.Client, p.blobs(), record.Commit{Time: p.facts.Now, Events: events}, p.engine.State().Summarize(events))
+	return p.journal.Append(ctx, r.Client, p.journal.Blobs(), record.Commit{Time: p.facts.Now, Events: events}, p.engine.State().Summarize(events))
 }

@@ -81,8 +81,8 @@ func (r *WorkflowRunReconciler) orphaned(ctx context.Context, key types.Namespac
 	}
 	r.forget(key)
 	_, inStore := r.stored.LoadAndDelete(key)
-	journalled, err := journal.Exists(ctx, r.Reader, key)
-	if err != nil || r.Retention == 0 || (!journalled && !inStore) {
+	first, err := journal.First(ctx, r.Reader, key)
+	if err != nil || r.Retention == 0 || (first == nil && !inStore) {
 		return ctrl.Result{}, err
 	}
 	mark, err := r.Store.Run(key.Namespace, key.Name).Mark(ctx, orphanMark, time.Now().UTC().Format(time.RFC3339Nano))

@@ -29,9 +29,6 @@ import (
 // +kubebuilder:rbac:groups="",resources=events,verbs=list
 // +kubebuilder:rbac:groups=events.k8s.io,resources=events,verbs=create;patch
 
-// quarantineInterval is how often a damaged journal is looked at again.
-const quarantineInterval = 15 * time.Second
-
 // WorkflowRunReconciler drives runs. It is the only writer of their checkpoints, status and pods.
 type WorkflowRunReconciler struct {
 	Client client.Client
@@ -84,11 +81,7 @@ func (r *WorkflowRunReconciler) Reconcile(ctx context.Context, request ctrl.Requ
 func (r *WorkflowRunReconciler) failed(ctx context.Context, run *v1alpha1.WorkflowRun, cause error) (ctrl.Result, error) {
 	switch {
 	case journal.IsDamage(cause):
-		if run.Spec.Clean && !run.Spec.Purge {
-			return ctrl.Result{}, r.clean(ctx, run)
-		}
-		_, err := r.publish(ctx, run, engine.Quarantined(run, cause, time.Now()))
-		return ctrl.Result{RequeueAfter: quarantineInterval}, err
+		return wakeAt(time.Now()), nil // loading it finds how much is intact
 	case apierrors.IsAlreadyExists(cause) || ctx.Err() != nil || engine.Settled(run):
 		return ctrl.Result{}, cause
 	default:

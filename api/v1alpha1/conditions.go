@@ -57,7 +57,8 @@ const (
 	ReasonInvalidSpec Reason = "InvalidSpec"
 	// ReasonCheckpointExists means that an earlier run of this name left checkpoints.
 	ReasonCheckpointExists Reason = "CheckpointExists"
-	// ReasonQuarantined means that the run's checkpoints are missing, altered or too new to read.
+	// ReasonQuarantined means that checkpoints or stored data are missing, altered or too new to
+	// read. It also refuses a resume that would go on from them.
 	ReasonQuarantined Reason = "Quarantined"
 	// ReasonSuspended means that spec.suspend or spec.stop holds the run or a step.
 	ReasonSuspended Reason = "Suspended"

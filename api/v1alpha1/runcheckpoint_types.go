@@ -48,6 +48,12 @@ type RunCheckpointSpec struct {
 	// +optional
 	Previous string `json:"previous,omitempty"`
 
+	// Skips counts the checkpoints just before this one that a resume set aside as damaged. Previous
+	// is then the digest of the last one before those.
+	// +kubebuilder:validation:Minimum=1
+	// +optional
+	Skips int64 `json:"skips,omitempty"`
+
 	// Digest covers every other field.
 	Digest string `json:"digest"`
 
@@ -68,5 +74,6 @@ type Blob struct {
 	// Digest is their SHA-256 sum.
 	Digest string `json:"digest"`
 	// Size is their length.
+	// +kubebuilder:validation:Minimum=0
 	Size int64 `json:"size"`
 }

@@ -38,7 +38,7 @@ type Origin string
 const (
 	// OriginRan means that the step's command ran.
 	OriginRan Origin = "Ran"
-	// OriginReused means that the command ran before the latest resume, which kept its result.
+	// OriginReused means that the command ran before the latest resume, or in the run's parent.
 	OriginReused Origin = "Reused"
 	// OriginImported means that a resume said that the step was done elsewhere.
 	OriginImported Origin = "Imported"
@@ -54,6 +54,8 @@ const (
 	OriginConfirmed Origin = "Confirmed"
 	// OriginDeferred means that a check refused, and a person deferred all that it found.
 	OriginDeferred Origin = "Deferred"
+	// OriginReplayed means that a reproduction took an effect, a checkout or an answer from its parent's record.
+	OriginReplayed Origin = "Replayed"
 )
 
 // Phase returns the phase of a step whose result has this origin.
@@ -143,6 +145,10 @@ type WorkflowRunStatus struct {
 	// +listType=atomic
 	// +optional
 	Notes []Note `json:"notes,omitempty"`
+
+	// Lineage says which run this one was made from, if any.
+	// +optional
+	Lineage *Lineage `json:"lineage,omitempty"`
 
 	// Revision counts the specs that the run has accepted.
 	// +optional
@@ -258,7 +264,7 @@ type StepStatus struct {
 	// +optional
 	Interruptions int32 `json:"interruptions,omitempty"`
 	// Result says how the result came about: Ran, Reused, Imported, Skipped, Failed, Answered,
-	// Expired, Confirmed or Deferred.
+	// Expired, Confirmed, Deferred or Replayed.
 	// +optional
 	Result Origin `json:"result,omitempty"`
 	// Rounds counts how often work was sent back to this step.

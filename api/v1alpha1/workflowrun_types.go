@@ -19,6 +19,7 @@ import (
 // +kubebuilder:printcolumn:name="Reason",type=string,JSONPath=`.status.reason`
 // +kubebuilder:printcolumn:name="Age",type=date,JSONPath=`.metadata.creationTimestamp`
 // +kubebuilder:validation:XValidation:rule="self.metadata.name.size() <= 63",message="metadata.name may have at most 63 characters, because it labels the run's pods and checkpoints"
+// +kubebuilder:validation:XValidation:rule="!has(self.spec.parent) || self.spec.parent.name != self.metadata.name",message="a run cannot be its own parent"
 type WorkflowRun struct {
 	metav1.TypeMeta   `json:",inline"`
 	metav1.ObjectMeta `json:"metadata,omitempty"`
@@ -41,6 +42,7 @@ type WorkflowRunList struct {
 
 // WorkflowRunSpec is a workflow and the controls that act on its run.
 // +kubebuilder:validation:XValidation:rule="(has(self.defaults) && has(self.defaults.image)) || self.steps.all(s, has(s.image) || has(s.ask))",message="a step has no image: set its image, or spec.defaults.image"
+// +kubebuilder:validation:XValidation:rule="has(self.parent) ? has(oldSelf.parent) && self.parent == oldSelf.parent : !has(oldSelf.parent)",message="parent cannot be added, changed or removed; create another run"
 type WorkflowRunSpec struct {
 	Workflow `json:",inline"`
 	Controls `json:",inline"`
@@ -117,6 +119,10 @@ type Workflow struct {
 
 // Controls is the part of a spec that acts on a run at once, whatever becomes of an edit.
 type Controls struct {
+	// Parent makes this run a fork or a reproduction of another. It cannot be changed.
+	// +optional
+	Parent *Parent `json:"parent,omitempty"`
+
 	// Resume holds answers to pauses. Each entry is judged once, and its verdict appears in
 	// status.resumes. Applying it again, reverting it or removing it does nothing.
 	// +listType=map
@@ -267,4 +273,9 @@ type Import struct {
 	// +kubebuilder:validation:MaxProperties=256
 	// +optional
 	Outputs map[string]apiextensionsv1.JSON `json:"outputs,omitempty"`
+
+	// Files names a snapshot in the run's store, which is laid over the step's input files.
+	// "kubectl reprise resume --import-files" uploads one and sets this.
+	// +optional
+	Files *Blob `json:"files,omitempty"`
 }

@@ -26,7 +26,7 @@ spec:
           type: RuntimeDefault
       containers:
         - name: manager
-          image: reprise:0.1.0
+          image: reprise:0.2.0
           imagePullPolicy: IfNotPresent
           args:
             - --store=/var/lib/reprise
@@ -41,7 +41,7 @@ spec:
             - --leader-elect=false
           env:
             - name: RUNNER_IMAGE
-              value: reprise:0.1.0
+              value: reprise:0.2.0
             - name: POD_NAMESPACE
               valueFrom:
                 fieldRef: {fieldPath: metadata.namespace}

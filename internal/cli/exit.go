@@ -22,6 +22,7 @@ func (e exitError) Error() string { return fmt.Sprintf("exit code %d", e.code) }
 // The exit codes. Most are those of sysexits.h.
 const (
 	exitAbandoned      exitCode = 1
+	exitDifferent      exitCode = 1
 	exitUsage          exitCode = 64
 	exitRefused        exitCode = 65
 	exitMissingProgram exitCode = 69
@@ -45,6 +46,13 @@ func outcome(run *v1alpha1.WorkflowRun) error {
 	default:
 		return exitError{exitPaused}
 	}
+}
+
+func differsIf(different bool) error {
+	if different {
+		return exitError{exitDifferent}
+	}
+	return nil
 }
 
 // exit tells the user of an error, and returns its exit code.

@@ -34,6 +34,9 @@ func (p *plugin) conclude(ctx context.Context, runs steer.Runs, run *v1alpha1.Wo
 		return err
 	}
 	fmt.Fprintln(p.commentary())
+	if lineage := rested.Status.Lineage; lineage != nil && lineage.Identical != nil && rested.Status.Phase == v1alpha1.PhaseSucceeded {
+		return p.concludeReproduction(ctx, runs, rested)
+	}
 	if err := show(p, view.StatusOf(rested), printStanding); err != nil {
 		return err
 	}

@@ -125,3 +125,11 @@ func indent(prefix, text string) string {
 func age(since time.Time) string { return duration.HumanDuration(time.Since(since)) }
 
 func orDash[S ~string](text S) string { return cmp.Or(string(text), "-") }
+
+// andMore joins the first few of count names.
+func andMore(names []string, count int) string {
+	if count > len(names) {
+		return fmt.Sprintf("%s and %d more", oneLine(strings.Join(names, ", ")), count-len(names))
+	}
+	return oneLine(strings.Join(names, ", "))
+}

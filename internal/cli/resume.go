@@ -25,6 +25,7 @@ type resumeOptions struct {
 	step            string
 	importSource    string
 	importItem      string
+	importFiles     string
 	importOutputs   assignments
 	file            string
 	overrides       manifest.Overrides
@@ -65,6 +66,7 @@ With no option the paused step runs again, or a suspension ends. A refusal gives
 	flags.StringVar(&o.importSource, "import", "", "Say that the paused step was done elsewhere, at this `SOURCE`")
 	flags.StringVar(&o.importItem, "import-item", "", "The `KEY` of the imported item, if several are held")
 	flags.Var(&o.importOutputs, "import-output", "An output of the imported step, as the step would write it")
+	flags.StringVar(&o.importFiles, "import-files", "", "A local `FOLDER` or file to lay over the imported step's input files")
 	flags.BoolVar(&o.entry.Abandon, "abandon", false, "Stop the run's pods and end it for good")
 	flags.StringVar(&o.entry.Note, "note", "", "Keep this `TEXT` in the record, and give it to later attempts")
 	flags.StringVar(&o.entry.By, "by", "", "The `NAME` of who asks; the default is your user name in the cluster")
@@ -82,8 +84,8 @@ With no option the paused step runs again, or a suspension ends. A refusal gives
 func (p *plugin) request(o *resumeOptions, run string) (resume steer.Resume, err error) {
 	resume.Entry = o.entry
 	switch {
-	case o.importSource == "" && (o.importOutputs != nil || o.importItem != ""):
-		return resume, view.BadRequest("--import-output needs --import, and so does --import-item")
+	case o.importSource == "" && (o.importOutputs != nil || o.importItem != "" || o.importFiles != ""):
+		return resume, view.BadRequest("--import-output needs --import, and so do --import-item and --import-files")
 	case o.file == "" && o.overrides.Inputs != nil:
 		return resume, view.BadRequest("--input needs the run's file, with -f")
 	case o.importSource != "":
@@ -118,6 +120,11 @@ func (p *plugin) resume(ctx context.Context, t target, o *resumeOptions) error {
 	}
 	if o.inspect {
 		return p.inspect(ctx, t, run, resume)
+	}
+	if o.importFiles != "" {
+		if resume.Entry.Import.Files, err = t.Upload(ctx, run, o.importFiles); err != nil {
+			return err
+		}
 	}
 	if run, err = p.answer(ctx, t.Runs, run, resume); err != nil {
 		return err

@@ -73,13 +73,14 @@ func (p *plugin) run(ctx context.Context, o runOptions) error {
 	if err != nil {
 		return err
 	}
-	if earlier {
-		run, err = p.takeUp(ctx, runs, run, o.fresh)
-	} else {
+	if !earlier {
 		fmt.Fprintf(p.commentary(), "Run %s is created in namespace %s.\n", run.Name, run.Namespace)
 	}
-	if err != nil {
-		return err
+	// The store may know of an earlier run whose checkpoints have all gone.
+	if earlier || o.fresh {
+		if run, err = p.takeUp(ctx, runs, run, o.fresh); err != nil {
+			return err
+		}
 	}
 	return p.conclude(ctx, runs, run, o.detach)
 }
@@ -91,8 +92,10 @@ func (p *plugin) takeUp(ctx context.Context, runs steer.Runs, run *v1alpha1.Work
 		return nil, err
 	}
 	if fresh {
-		// Without this pause there was no work to discard, and any other is the new run's own.
-		pauses = slices.DeleteFunc(pauses, func(pause v1alpha1.Pause) bool { return pause.Reason != v1alpha1.ReasonCheckpointExists })
+		// Without such a pause there was no work to discard, and any other is the new run's own.
+		pauses = slices.DeleteFunc(pauses, func(pause v1alpha1.Pause) bool {
+			return pause.Reason != v1alpha1.ReasonCheckpointExists && pause.Reason != v1alpha1.ReasonQuarantined
+		})
 	}
 	if len(pauses) == 0 {
 		return run, nil

@@ -83,11 +83,7 @@ func printEvidence(w io.Writer, status *view.Status) {
 		fmt.Fprintln(w, "\nChanged since a check passed:")
 	}
 	for _, gap := range status.Gaps {
-		paths := oneLine(strings.Join(gap.Paths, ", "))
-		if more := int(gap.PathCount) - len(gap.Paths); more > 0 {
-			paths += fmt.Sprintf(" and %d more", more)
-		}
-		fmt.Fprintf(w, "  %s: %s\n", gap.Check, paths)
+		fmt.Fprintf(w, "  %s: %s\n", gap.Check, andMore(gap.Paths, int(gap.PathCount)))
 	}
 }
 
@@ -152,6 +148,9 @@ func factRows(status *view.Status) [][]string {
 		if value != "" {
 			rows = append(rows, []string{name + ":", value})
 		}
+	}
+	if lineage := status.Lineage; lineage != nil {
+		add("Parent", fmt.Sprintf("%s (%s, depth %d)", lineage.Parent, lineage.Mode, lineage.Depth))
 	}
 	if status.Revision > 0 {
 		add("Spec revision", strconv.Itoa(int(status.Revision)))

@@ -21,6 +21,29 @@ var (
 	ErrCorrupt = errors.New("stored data is damaged")
 )
 
+// BlobError says which blob an error is about.
+type BlobError struct {
+	Blob Digest
+	Err  error
+}
+
+func (e *BlobError) Error() string { return fmt.Sprintf("blob %s: %v", e.Blob, e.Err) }
+
+func (e *BlobError) Unwrap() error { return e.Err }
+
+// Corrupt returns an ErrCorrupt that says what is wrong with a blob.
+func Corrupt(blob Digest, format string, args ...any) error {
+	return &BlobError{blob, fmt.Errorf("%w: %s", ErrCorrupt, fmt.Sprintf(format, args...))}
+}
+
+// DamagedBlob returns the blob that err says is missing or damaged, if it does.
+func DamagedBlob(err error) Digest {
+	if about, ok := errors.AsType[*BlobError](err); ok && IsDamage(err) {
+		return about.Blob
+	}
+	return ""
+}
+
 // Digest is a SHA-256 sum in lower-case hexadecimal.
 type Digest string
 
@@ -50,7 +73,7 @@ func (r Ref) IsZero() bool { return r == Ref{} }
 // Verify returns ErrCorrupt unless data is what r names.
 func (r Ref) Verify(data []byte) error {
 	if RefOf(data) != r {
-		return fmt.Errorf("blob %s: %w", r.Digest, ErrCorrupt)
+		return &BlobError{r.Digest, ErrCorrupt}
 	}
 	return nil
 }
@@ -59,6 +82,13 @@ func (r Ref) Verify(data []byte) error {
 type Reader interface {
 	// ReadRange returns part of a blob, unverified. A blob that ends early is ErrCorrupt.
 	ReadRange(ctx context.Context, blob Digest, offset, length int64) ([]byte, error)
+}
+
+// Inventory is a Reader that can also say what it holds.
+type Inventory interface {
+	Reader
+	// Sizes returns the length of every blob.
+	Sizes(ctx context.Context) (map[Digest]int64, error)
 }
 
 // Store holds the blobs of one journal. It is safe for concurrent use.

@@ -3,7 +3,6 @@ package content
 import (
 	"bytes"
 	"context"
-	"fmt"
 	"sync"
 )
 
@@ -24,10 +23,19 @@ func (m *Memory) ReadRange(_ context.Context, blob Digest, offset, length int64)
 	stored, _ := m.blobs.Load(blob)
 	data, ok := stored.([]byte)
 	if !ok {
-		return nil, fmt.Errorf("blob %s: %w", blob, ErrMissing)
+		return nil, &BlobError{blob, ErrMissing}
 	}
 	if offset < 0 || length < 0 || length > int64(len(data))-offset {
-		return nil, fmt.Errorf("blob %s: %w", blob, ErrCorrupt)
+		return nil, &BlobError{blob, ErrCorrupt}
 	}
 	return bytes.Clone(data[offset : offset+length]), nil
+}
+
+// Sizes implements Inventory.
+func (m *Memory) Sizes(context.Context) (map[Digest]int64, error) {
+	sizes := map[Digest]int64{}
+	for blob, data := range m.blobs.Range {
+		sizes[blob.(Digest)] = int64(len(data.([]byte)))
+	}
+	return sizes, nil
 }

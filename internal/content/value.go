@@ -35,3 +35,11 @@ func (v Value) Bytes(ctx context.Context, from Reader) ([]byte, error) {
 
 // Size returns the length of the value's content.
 func (v Value) Size() int64 { return int64(len(v.Text)) + v.Blob.Size }
+
+// Ref names the value's content, wherever that is kept.
+func (v Value) Ref() Ref {
+	if v.Blob.IsZero() {
+		return RefOf([]byte(v.Text))
+	}
+	return v.Blob
+}

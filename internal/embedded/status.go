@@ -2,7 +2,10 @@ package embedded
 
 import (
 	"context"
+	"crypto/sha256"
 	"encoding/json"
+	"fmt"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -23,7 +26,7 @@ func newPodStatus(pod *corev1.Pod) *podStatus {
 		s.InitContainerStatuses = append(s.InitContainerStatuses, corev1.ContainerStatus{Name: container.Name, Image: container.Image})
 	}
 	for _, container := range pod.Spec.Containers {
-		s.ContainerStatuses = append(s.ContainerStatuses, corev1.ContainerStatus{Name: container.Name, Image: container.Image})
+		s.ContainerStatuses = append(s.ContainerStatuses, corev1.ContainerStatus{Name: container.Name, Image: container.Image, ImageID: imageID(container.Image)})
 	}
 	return s
 }
@@ -139,4 +142,12 @@ func patchStatus(ctx context.Context, c client.Client, pod *corev1.Pod, status c
 		return err
 	}
 	return ignoreGone(c.Status().Patch(ctx, pod.DeepCopy(), client.RawPatch(types.StrategicMergePatchType, patch)))
+}
+
+// imageID stands in for the digest of an image, of which a local process has none.
+func imageID(image string) string {
+	if strings.Contains(image, "@") {
+		return image
+	}
+	return fmt.Sprintf("%s@sha256:%x", image, sha256.Sum256([]byte(image)))
 }

@@ -23,6 +23,8 @@ type Decision struct {
 	Demand []Demand
 	Delete []*Pod
 	Status v1alpha1.WorkflowRunStatus
+	// Lingers says that there may be more to journal even if the run has finished.
+	Lingers bool
 	// WakeAt is when to decide again if nothing else happens, or zero.
 	WakeAt time.Time
 }

@@ -106,6 +106,9 @@ func (d *decision) advanceUnits(l *layout) {
 	var held []heldUnit
 	firstJob, room := len(d.jobs), d.room(l.step)
 	l.offered = min(len(l.untouched), max(1, room))
+	if len(l.untouched) > 0 && d.state.Reproducing() && l.step.Effect {
+		l.offered = len(l.untouched) // they need no room
+	}
 	goOn := len(l.untouched) > l.offered
 	for _, unit := range slices.Concat(l.begun, l.untouched[:l.offered]) {
 		now, err := d.advanceUnit(l, unit, room > len(d.jobs)-firstJob)
@@ -161,7 +164,9 @@ func (d *decision) advanceUnit(l *layout, u *unit, hasRoom bool) (standing, erro
 	case visit.Running() || d.awaitsSuperseded(visit):
 		return standing{busy: true}, nil
 	case visit.Supplied != nil:
-		return standing{}, d.resolve(l, u, *visit.Supplied, visit.Carry)
+		return standing{}, d.resolveSupplied(l, u, visit)
+	case d.replays(l.step, u.id):
+		return standing{}, d.replay(l, u)
 	case l.step.Ask != nil:
 		return d.ask(l, u)
 	case refused(visit) && l.step.Check != nil:
@@ -200,6 +205,15 @@ func (d *decision) addUnit(l *layout, u *unit, files content.Ref) error {
 		return err
 	}
 	return d.addJob(l.step, record.Started{Visit: u.id, Key: key, Basis: l.parents, Input: *l.input, Files: files, Effect: l.step.Effect})
+}
+
+// resolveSupplied lays any files that came with a result over those that the next attempt would have had.
+func (d *decision) resolveSupplied(l *layout, u *unit, visit *record.Visit) error {
+	files, err := d.rebase(l, u.id, *cmp.Or(visit.Carry, l.input), content.Ref{}, visit.Supplied.Files, true)
+	if err != nil {
+		return err
+	}
+	return d.resolve(l, u, *visit.Supplied, &files)
 }
 
 // resolve gives a unit a result that no attempt's success did. Without files, its input passes through.

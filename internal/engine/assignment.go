@@ -27,7 +27,7 @@ func (d *decision) assignment(attempt *record.Attempt) (*protocol.Assignment, er
 		Files: attempt.Files, Exclude: d.accepted.Exclude, SizeLimit: d.accepted.SizeLimit,
 		Context: d.context(attempt), Git: g.Git,
 	}
-	if isErrand(step.Name) {
+	if record.IsErrand(step.Name) {
 		assignment.Script, assignment.Command = step.Script, step.Command
 		return assignment, d.assignErrand(assignment, attempt)
 	}

@@ -85,6 +85,9 @@ func (d *decision) afterRefusal(l *layout, u *unit, visit *record.Visit) (standi
 	default:
 		return d.awaitFix(l, visit), nil
 	}
+	if d.replayDeferral(u.id) {
+		return d.afterRefusal(l, u, visit)
+	}
 	return standing{hold: held}, nil
 }
 

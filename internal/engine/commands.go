@@ -86,6 +86,9 @@ func (d *decision) remedy(pause *record.Pause, preview *plan) (purpose string, p
 }
 
 func (d *decision) waysOn(pause *record.Pause) []wayOn {
+	if pause.Reason == v1alpha1.ReasonQuarantined {
+		return d.waysOutOfQuarantine()
+	}
 	var ways []wayOn
 	add := func(purpose string, entry v1alpha1.Resume) { ways = append(ways, wayOn{purpose, entry}) }
 	plain := "go on"
@@ -109,7 +112,7 @@ func (d *decision) waysOn(pause *record.Pause) []wayOn {
 			add("go on without running it, if it did", v1alpha1.Resume{Import: &v1alpha1.Import{Source: "checked by hand", Item: id.Item}})
 		}
 		plain = "run its confirm again"
-	case isErrand(pause.Step):
+	case record.IsErrand(pause.Step):
 		plain = "try again"
 	case pause.Step != "":
 		plain = "run " + pause.Step + " again"

@@ -99,23 +99,6 @@ func trueIf(holds bool) metav1.ConditionStatus {
 	return ""
 }
 
-// Quarantined returns the status of a run whose journal cannot be trusted. It is not journalled,
-// and lasts only until the journal verifies again.
-func Quarantined(object *v1alpha1.WorkflowRun, cause error, now time.Time) v1alpha1.WorkflowRunStatus {
-	status := *object.Status.DeepCopy()
-	pause := v1alpha1.Pause{
-		ID: "quarantine", Reason: v1alpha1.ReasonQuarantined, Class: v1alpha1.ReasonQuarantined.Class(), Since: *timestamp(now),
-		Message: "The run's checkpoints cannot be used: " + sentence(clip(cause.Error(), maxCause)) +
-			" Nothing starts and nothing is written. Restore them and the run goes on by itself, or delete the run and its checkpoints.",
-	}
-	if len(status.Pauses) == 1 && status.Pauses[0].ID == pause.ID {
-		pause.Since = status.Pauses[0].Since
-	}
-	status.ObservedGeneration, status.Pauses, status.Plan, status.FinishedAt = object.Generation, []v1alpha1.Pause{pause}, nil, nil
-	setOutlook(&status, outlook{v1alpha1.PhasePaused, pause.Reason, pause.Message}, object, now)
-	return status
-}
-
 // Unjournalled returns the status of a run whose checkpoints cannot be read or written for now.
 func Unjournalled(object *v1alpha1.WorkflowRun, cause error, now time.Time) v1alpha1.WorkflowRunStatus {
 	status := *object.Status.DeepCopy()

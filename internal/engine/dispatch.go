@@ -13,6 +13,7 @@ import (
 // job is an attempt that lacks only a runner.
 type job struct {
 	step  *graph.Step
+	shape *graph.Shape
 	kind  PodKind
 	start record.Started
 }
@@ -22,11 +23,13 @@ func (d *decision) addJob(step *graph.Step, start record.Started) error {
 	if start.Config, err = d.readConfig(step.Shape.ConfigReads); err != nil {
 		return err
 	}
-	kind := PodKind{Shape: step.Shape.ID}
-	if len(start.Config) > 0 {
+	kind, shape := PodKind{Shape: step.Shape.ID}, d.pinned(step.Shape, start.Visit)
+	if shape != step.Shape {
+		kind.Config = string(content.Sum(expr.Encode([]any{start.Config, shape.Container.Image}))[:16])
+	} else if len(start.Config) > 0 {
 		kind.Config = string(content.Sum(expr.Encode(start.Config))[:16])
 	}
-	d.jobs = append(d.jobs, &job{step: step, kind: kind, start: start})
+	d.jobs = append(d.jobs, &job{step: step, shape: shape, kind: kind, start: start})
 	return nil
 }
 

@@ -139,7 +139,11 @@ func (d *decision) anchorsAt(entry v1alpha1.Resume, resumed *resumption) []*grap
 func (d *decision) compareAnchors(entry v1alpha1.Resume, resumed *resumption) (err error) {
 	// Adding the entry made this generation, so a read for it started after the entry was written.
 	occasion := d.occasion(occasionResume, fmt.Sprint(entry.Pause, " ", d.object.Generation))
-	if resumed.readings, err = d.readAnchors(d.anchorsAt(entry, resumed), occasion, d.state.Latest); err != nil {
+	files := d.state.Latest
+	if len(d.faults) > 0 {
+		files = content.Ref{} // the latest files may be among the damage
+	}
+	if resumed.readings, err = d.readAnchors(d.anchorsAt(entry, resumed), occasion, files); err != nil {
 		return err
 	}
 	return judgeDrift(entry, resumed.readings)
@@ -157,6 +161,9 @@ func judgeDrift(entry v1alpha1.Resume, readings []anchorReading) error {
 
 // watchAnchors records the anchors at the start and after an effect, and compares them after a wake-up.
 func (d *decision) watchAnchors() {
+	if d.state.Reproducing() {
+		return // it rests on the record, and not on the world as it is now
+	}
 	var unrecorded, woken, affected []*graph.Anchor
 	for _, anchor := range d.accepted.Anchors {
 		recorded, checkout := d.state.Anchors[anchor.Read.Name], d.state.Result(graph.CheckoutName)
@@ -249,7 +256,7 @@ func (d *decision) knownDrift() bool {
 }
 
 func (d *decision) anchorStatus() []v1alpha1.AnchorStatus {
-	if d.accepted == nil {
+	if d.accepted == nil || d.state.Reproducing() {
 		return nil
 	}
 	var statuses []v1alpha1.AnchorStatus

@@ -19,6 +19,9 @@ func (d *decision) judgeEdit() bool {
 		d.pauseRun(v1alpha1.ReasonInvalidSpec, fmt.Sprintf("%s\nCorrect the spec, and the run goes on by itself.", d.problems))
 		return true
 	}
+	if done, decided := d.descend(); !done {
+		return decided
+	}
 	d.lapse(d.state.RunPause(v1alpha1.ReasonInvalidSpec))
 	if d.desired == d.accepted || d.unclaimed() {
 		d.lapse(d.state.RunPause(v1alpha1.ReasonSpecChanged))
@@ -34,7 +37,7 @@ func (d *decision) judgeEdit() bool {
 	}
 	d.lapse(d.state.RunPause(v1alpha1.ReasonSpecChanged))
 	if !slices.ContainsFunc(d.state.Pauses, func(pause *record.Pause) bool {
-		return pause.Step != "" && !isErrand(pause.Step) && pause.Reason != v1alpha1.ReasonSuspended && d.edited(pause.Step)
+		return pause.Step != "" && !record.IsErrand(pause.Step) && pause.Reason != v1alpha1.ReasonSuspended && d.edited(pause.Step)
 	}) {
 		d.carryOut(p)
 	}
@@ -95,7 +98,7 @@ func (d *decision) carryOut(p *plan) {
 			d.occur(record.Occurred{Type: v1alpha1.EventStarted})
 		}
 		for _, pause := range slices.Clone(d.state.Pauses) {
-			if isErrand(pause.Step) && d.accepted.Anchor(pause.Step) == nil && d.accepted.Hook(pause.Step) == nil {
+			if record.IsErrand(pause.Step) && d.accepted.Anchor(pause.Step) == nil && d.accepted.Hook(pause.Step) == nil {
 				d.unpause(pause)
 			}
 		}

@@ -12,7 +12,6 @@ import (
 	"github.com/reprise-dev/reprise/internal/graph"
 	"github.com/reprise-dev/reprise/internal/protocol"
 	"github.com/reprise-dev/reprise/internal/record"
-	"github.com/reprise-dev/reprise/internal/tree"
 )
 
 // settleEffect finds out what became of an effect that has started before. The visit is ready
@@ -59,7 +58,8 @@ func (d *decision) applyVerdict(l *layout, u *unit, confirm *record.Ended) (stan
 	outputs := map[string]content.Value{}
 	maps.Copy(outputs, visit.Doubt.End.Outputs)
 	maps.Copy(outputs, confirm.Outputs)
-	if err := d.checkOutputs(l.step, outputs); errors.Is(err, errWanted) {
+	err := d.checkOutputs(l.step, outputs)
+	if _, held := errors.AsType[*hold](err); held || errors.Is(err, errWanted) {
 		return standing{}, err
 	} else if err != nil {
 		return unconfirmed(visit, fmt.Sprintf("Its confirm says yes, but %v; confirm can write it, or import can bring it", err), ""), nil
@@ -76,17 +76,10 @@ func (d *decision) applyVerdict(l *layout, u *unit, confirm *record.Ended) (stan
 func (d *decision) effectFiles(l *layout, visit *record.Visit) (content.Ref, error) {
 	doubt := visit.Doubt
 	left := cmp.Or(doubt.End.Files, visit.Saved)
-	switch {
-	case left == nil:
+	if left == nil {
 		return *l.input, nil
-	case doubt.Input == *l.input:
-		return *left, nil
 	}
-	const upstream = "upstream"
-	return d.merge(l, fmt.Sprint("attempt ", doubt.ID), tree.Join{
-		Sides:  []tree.Side{{Name: upstream, Tree: *l.input, Saw: []int{0}}, {Name: visit.ID.String(), Tree: *left, Saw: []int{1}}},
-		Writes: []tree.Write{{Name: upstream, From: doubt.Input, To: *l.input}, {Name: visit.ID.String(), From: doubt.Input, To: *left}},
-	})
+	return d.rebase(l, visit.ID, *l.input, doubt.Input, *left, false)
 }
 
 // doubtNewEffects gives the steps that an edit marks as effects the protection that they would have had.

@@ -42,6 +42,9 @@ func (d *decision) ending(attempt *record.Attempt, report *protocol.Report) *rec
 		ending.Reason, ending.NotBegun, ending.Message = v1alpha1.ReasonSuspended, true, "its pod stopped before the command began"
 	case protocol.Unprepared:
 		ending.Reason, ending.NotBegun = v1alpha1.ReasonEnvironmentFault, true
+		if report.Damaged.Valid() {
+			ending.Damaged = report.Damaged
+		}
 	case protocol.MissingProgram:
 		ending.Reason, ending.NotBegun = v1alpha1.ReasonMissingProgram, true
 	case protocol.Interrupted:

@@ -98,6 +98,9 @@ type decision struct {
 	// unanchored says that no step may start until an anchor has been read.
 	unanchored bool
 	purged     *metav1.Condition
+	// faults holds what the latest look at the stored data found, and suspect is the blob that it read whole.
+	faults  []fault
+	suspect content.Digest
 	// coming holds the shapes of work that has not started.
 	coming map[string]bool
 	counts map[string]*v1alpha1.ItemCounts
@@ -114,11 +117,16 @@ type wait struct {
 // they then cannot be journalled, the Run must be thrown away.
 func (r *Run) Decide(object *v1alpha1.WorkflowRun, facts *Facts) *Decision {
 	d := r.begin(object, facts)
+	if r.Broken(facts) && !d.salvage() {
+		return &d.Decision
+	}
 	d.claim()
 	d.collect()
+	d.identify()
 	if !d.abandoned() {
 		d.wake()
 		d.undecided = !d.judgeResumes() || !d.judgeEdit()
+		d.watchQuarantine()
 		d.advance()
 	}
 	d.deliverHooks()
@@ -130,6 +138,9 @@ func (r *Run) Decide(object *v1alpha1.WorkflowRun, facts *Facts) *Decision {
 	d.diagnose()
 	d.finish()
 	d.supply()
+	if open := d.state.RunPause(v1alpha1.ReasonQuarantined); open != nil && open.Damaged != "" {
+		d.poll(open.Since)
+	}
 	d.Status = d.status()
 	if !d.incomplete() && (d.Status.Phase == v1alpha1.PhasePaused || r.values.size > maxRead) {
 		r.values = newValues() // outputs can be large, and a pause long
@@ -144,6 +155,9 @@ func (r *Run) begin(object *v1alpha1.WorkflowRun, facts *Facts) *decision {
 		coming: map[string]bool{}, counts: map[string]*v1alpha1.ItemCounts{},
 	}
 	d.Replies = map[CallID]Reply{}
+	if open := r.state.RunPause(v1alpha1.ReasonQuarantined); open != nil {
+		d.suspect = open.Damaged
+	}
 	for i := range facts.Pods {
 		d.pods[facts.Pods[i].UID] = &facts.Pods[i]
 	}

@@ -22,7 +22,7 @@ func (d *decision) diagnose() {
 		}
 		switch visit := job.start.Visit; {
 		case held == nil:
-		case isErrand(visit.Step):
+		case record.IsErrand(visit.Step):
 			d.emit(&record.Forgone{Visit: visit, Key: job.start.Key, Message: "it " + held.cause})
 		default:
 			d.stumble(record.VisitID{Step: visit.Step}, held)

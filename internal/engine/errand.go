@@ -17,8 +17,6 @@ import (
 // errBusy says that something waits for an errand that is under way.
 var errBusy = errors.New("waiting for an errand")
 
-func isErrand(step string) bool { return strings.HasPrefix(step, graph.ErrandPrefix) }
-
 // maxErrandInterruptions is how often an errand's pod may be lost before the errand counts as failed.
 const maxErrandInterruptions = 3
 

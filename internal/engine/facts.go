@@ -18,6 +18,8 @@ type Facts struct {
 	// Calls holds the runners' open requests, oldest first.
 	Calls    []Call
 	Refusals map[PodKind]Refusal
+	// Break is set if the journal is damaged.
+	Break *Break
 	// StoreFault is why the store does not work, if it does not.
 	StoreFault string
 
@@ -29,7 +31,8 @@ type Facts struct {
 // PodKind is equal for pods that can take the same work.
 type PodKind struct {
 	Shape string
-	// Config is a digest of what the shape reads of ConfigMaps, which a pod does once, at its start.
+	// Config is a digest of what the shape reads of ConfigMaps, which a pod does once, at its start,
+	// and of the image that a reproduction pins.
 	Config string
 }
 

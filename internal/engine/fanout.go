@@ -96,9 +96,11 @@ type heldUnit struct {
 }
 
 // pauseHeld opens the one pause that a step's held units share, if it is time to: at once for a
-// budget, and otherwise when the rest have ended or too many have failed.
+// budget or damage, and otherwise when the rest have ended or too many have failed.
 func (d *decision) pauseHeld(l *layout, held []heldUnit, othersGoOn bool) {
-	if i := slices.IndexFunc(held, func(unit heldUnit) bool { return unit.hold.reason == v1alpha1.ReasonBudget }); i >= 0 {
+	if i := slices.IndexFunc(held, func(unit heldUnit) bool {
+		return unit.hold.reason == v1alpha1.ReasonBudget || unit.hold.damaged != ""
+	}); i >= 0 {
 		d.pauseStep(l.step.Name, held[i].id.String(), held[i].hold)
 		return
 	}

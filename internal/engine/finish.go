@@ -18,7 +18,7 @@ func (d *decision) finish() {
 	if d.abandoned() || d.moving() {
 		return
 	}
-	if d.state.Outcome == nil && len(d.state.Pauses) == 0 && d.specAccepted() && d.proven && !d.unanchored {
+	if d.state.Outcome == nil && len(d.state.Pauses) == 0 && d.specAccepted() && d.proven && !d.unanchored && d.quarantine() && d.compareWithParent() {
 		d.conclude(v1alpha1.PhaseSucceeded, record.Occurred{Type: v1alpha1.EventSucceeded, Message: d.successMessage()})
 		return
 	}
@@ -87,6 +87,7 @@ func (d *decision) successMessage() string {
 	}{
 		{v1alpha1.OriginImported, "Imported"},
 		{v1alpha1.OriginConfirmed, "Confirmed to have happened"},
+		{v1alpha1.OriginReplayed, "Replayed"},
 		{v1alpha1.OriginDeferred, "Deferred"},
 		{dropped, "Findings dropped"},
 		{v1alpha1.OriginFailed, "Allowed to fail"},
@@ -97,7 +98,7 @@ func (d *decision) successMessage() string {
 			sentences = append(sentences, exception.words+": "+list(visits)+".")
 		}
 	}
-	return strings.Join(sentences, " ")
+	return strings.Join(sentences, " ") + d.tellComparison()
 }
 
 // Settled reports whether a run has finished, has nothing left to do in the background, and its

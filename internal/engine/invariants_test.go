@@ -63,7 +63,7 @@ func (w *world) checkSettled() {
 	w.checkRestart()
 	w.checkCommands()
 	for _, p := range w.pods {
-		if w.object.Status.Phase == v1alpha1.PhasePaused && p.Deadline.IsZero() && len(w.object.Spec.Hooks) == 0 && !w.object.Spec.Purge {
+		if w.object.Status.Phase == v1alpha1.PhasePaused && p.Deadline.IsZero() && len(w.object.Spec.Hooks) == 0 && w.broken == nil && !w.object.Spec.Purge {
 			w.t.Fatalf("the paused run holds %s", p.Name)
 		}
 	}
@@ -110,7 +110,9 @@ func (w *world) checkCommands() {
 			patched.Generation++
 			run := w.reload()
 			for _, event := range w.decide(run, patched, maps.Clone(w.marks)).Events {
-				if event.Judged != nil && !event.Judged.Accepted() {
+				// Damage that nothing has looked for yet is found by the resume.
+				unseen := w.intact != nil && w.object.Status.Pauses[0].Reason != v1alpha1.ReasonQuarantined
+				if event.Judged != nil && !event.Judged.Accepted() && (!unseen || event.Judged.Reason != v1alpha1.ReasonQuarantined) {
 					w.t.Fatalf("%s\nwas refused: %s", command.Run, event.Judged.Message)
 				}
 			}

@@ -9,6 +9,7 @@ import (
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/content"
 	"github.com/reprise-dev/reprise/internal/graph"
+	"github.com/reprise-dev/reprise/internal/record"
 	"github.com/reprise-dev/reprise/internal/tree"
 )
 
@@ -116,6 +117,26 @@ func (d *decision) mergeItems(l *layout) (content.Ref, error) {
 	return d.merge(l, "items", join)
 }
 
+// rebase returns files with the changes that a visit made between two other trees. With wins, those
+// prevail over any conflict.
+func (d *decision) rebase(l *layout, id record.VisitID, files, from, to content.Ref, wins bool) (content.Ref, error) {
+	switch from {
+	case files:
+		return to, nil
+	case to:
+		return files, nil
+	}
+	const upstream = "upstream"
+	join := tree.Join{
+		Sides:  []tree.Side{{Name: upstream, Tree: files, Saw: []int{0}}, {Name: id.String(), Tree: to, Saw: []int{1}}},
+		Writes: []tree.Write{{Name: upstream, From: from, To: files}, {Name: id.String(), From: from, To: to}},
+	}
+	if wins {
+		join.Prefer = []string{id.String()}
+	}
+	return d.merge(l, fmt.Sprint(id, files, from, to), join)
+}
+
 func (d *decision) merge(l *layout, what string, join tree.Join) (content.Ref, error) {
 	if len(join.Sides) == 0 {
 		return content.Ref{}, nil
@@ -123,7 +144,7 @@ func (d *decision) merge(l *layout, what string, join tree.Join) (content.Ref, e
 	if agreed(join) {
 		return join.Sides[0].Tree, nil
 	}
-	join.Prefer = d.state.Step(l.step.Name).Prefer
+	join.Prefer = append(join.Prefer, d.state.Step(l.step.Name).Prefer...)
 	name := fmt.Sprint(what, " of ", l.step.Name, l.basis, l.parents, join.Prefer)
 	merged, err := lookUp(d.facts.Merges, &d.Wants.Merges, name, join)
 	switch {

@@ -101,7 +101,7 @@ func (d *decision) sortUnits(l *layout) {
 }
 
 func (d *decision) condition(l *layout) (bool, error) {
-	if l.step.When == nil || ((l.step.Check != nil || l.step.Ask != nil) && d.hasJudged(l.step.Name)) {
+	if l.step.When == nil || ((l.step.Check != nil || l.step.Ask != nil) && d.accepted != nil && d.hasJudged(l.step.Name)) {
 		return true, nil
 	}
 	result, err := d.evaluate(l.graph, "when", l.step.When, evaluated{})

@@ -22,17 +22,17 @@ type hold struct {
 	logTail string
 	until   time.Time
 	options []string
+	// damaged is the blob that could not be read, if that is the cause.
+	damaged content.Digest
 }
 
 func (h *hold) Error() string { return h.cause }
 
-func damaged(err error) *hold {
-	return &hold{reason: v1alpha1.ReasonEnvironmentFault, cause: fmt.Sprintf(
-		"needs what an earlier step left, and cannot have it: %v. Restore the store, or resume with from", err)}
-}
-
 // pauseStep pauses a step for a hold on the visit of that name.
 func (d *decision) pauseStep(step, visit string, held *hold) {
+	if d.quarantines(held.damaged) {
+		return
+	}
 	d.pause(record.Paused{
 		Reason: held.reason, Step: step, Until: held.until, Options: held.options,
 		Message: sentence(subject(visit)+" "+held.cause) + held.details + quoteTail(held.logTail),
@@ -80,12 +80,16 @@ func (d *decision) newPauseID(step string) string {
 	}
 }
 
-// pauseRun keeps a run-wide pause open with this message. Another message is another pause, so
-// that a resume answers only what its author read.
 func (d *decision) pauseRun(reason v1alpha1.Reason, message string) {
-	if open := d.state.RunPause(reason); open == nil || open.Message != clip(printable(message), maxMessage) {
+	d.keepPause(record.Paused{Reason: reason, Message: message})
+}
+
+// keepPause keeps a run-wide pause open with this message. Another message is another pause, so
+// that a resume answers only what its author read.
+func (d *decision) keepPause(paused record.Paused) {
+	if open := d.state.RunPause(paused.Reason); open == nil || open.Message != clip(printable(paused.Message), maxMessage) {
 		d.unpause(open)
-		d.pause(record.Paused{Reason: reason, Message: message})
+		d.pause(paused)
 	}
 }
 

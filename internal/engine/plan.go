@@ -24,6 +24,8 @@ type redo struct {
 	resume bool
 	fresh  bool
 	from   string
+	// fork plans another run, which reuses no failure.
+	fork bool
 }
 
 // plan says which work stands under the desired spec. The preview in status, the judgement of an
@@ -111,7 +113,7 @@ func (d *decision) planRemovals(p *plan) {
 		names = append(names, pause.Step)
 	}
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
-		if name == "" || isErrand(name) || p.byName[name] != nil {
+		if name == "" || record.IsErrand(name) || p.byName[name] != nil {
 			continue
 		}
 		planned := &stepPlan{name: name, removed: true}
@@ -220,7 +222,7 @@ func (d *decision) staleness(step *graph.Step, visit *record.Visit, edit string,
 	if result == nil {
 		return "", nil
 	}
-	if result.Origin.Phase() == v1alpha1.StepFailed && !step.AllowFailure {
+	if result.Origin.Phase() == v1alpha1.StepFailed && (!step.AllowFailure || request.fork) {
 		return "it failed, and allowFailure is no longer set", nil
 	}
 	if !request.resume {

@@ -83,7 +83,13 @@ func (r *Run) Inspect(object *v1alpha1.WorkflowRun, entry v1alpha1.Resume, facts
 	r.compiledFrom = specVersion{} // the spec may be an edit that no generation stands for
 	d := r.begin(object, facts)
 	inspection := Inspection{Problems: d.problems, Verdict: v1alpha1.Verdict{Pause: entry.Pause, By: entry.By}}
-	resumed, err := d.assess(entry, d.state.Pause(entry.Pause))
+	pause := d.state.Pause(entry.Pause)
+	if facts.Break != nil {
+		if pause = d.brokenPause(); pause.ID != entry.Pause {
+			pause = nil
+		}
+	}
+	resumed, err := d.examineAndAssess(entry, pause)
 	if inspection.Anchors = d.anchorStatus(); err == nil {
 		for _, anchor := range d.anchorsAt(entry, resumed) {
 			if reading, known := d.lastReading(anchor); known {

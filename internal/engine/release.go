@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"cmp"
+
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/content"
 	"github.com/reprise-dev/reprise/internal/expr"
@@ -33,7 +35,7 @@ func (d *decision) answerPause(entry v1alpha1.Resume, pause *record.Pause, resum
 		return inapplicable("A suspension ends when it is taken out of spec.suspend or spec.stop")
 	case pause.Step == "":
 		return d.answerRunPause(entry, pause, resumed)
-	case discarded || isErrand(pause.Step):
+	case discarded || record.IsErrand(pause.Step):
 		return nil
 	}
 	release := &record.Released{Step: pause.Step, Visits: d.heldVisits(pause.Step, pause.Reason), Renew: true, KeepFiles: entry.KeepFiles}
@@ -150,8 +152,13 @@ func (d *decision) answerByImport(imported *v1alpha1.Import, step *graph.Step, r
 	if err := protocol.CheckOutputs(step.Outputs, written); err != nil {
 		return inapplicable("The import does not fit step %s: %v", step.Name, err)
 	}
-	release.Supplied = &record.Supplied{Origin: v1alpha1.OriginImported, Outputs: outputs, Source: imported.Source}
+	release.Supplied = &record.Supplied{Origin: v1alpha1.OriginImported, Outputs: outputs, Source: imported.Source, Files: importedFiles(imported)}
 	return nil
+}
+
+func importedFiles(imported *v1alpha1.Import) content.Ref {
+	files := cmp.Or(imported.Files, &v1alpha1.Blob{})
+	return content.Ref{Digest: content.Digest(files.Digest), Size: files.Size}
 }
 
 // asWritten returns an imported value as the step would have written it.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/audit"
 	"github.com/reprise-dev/reprise/internal/record"
 )
 
@@ -50,7 +51,7 @@ func (d *decision) judgeResumes() bool {
 			continue
 		}
 		pause := d.state.Pause(entry.Pause)
-		resumed, err := d.assess(entry, pause)
+		resumed, err := d.examineAndAssess(entry, pause)
 		if err == nil {
 			err = d.compareAnchors(entry, resumed)
 		}
@@ -64,8 +65,16 @@ func (d *decision) judgeResumes() bool {
 		} else {
 			d.accept(entry, pause, resumed)
 		}
+		if len(d.faults) > 0 && !d.abandoned() {
+			d.quarantine()
+		}
 	}
 	return true
+}
+
+// awaitsVerdict reports whether an entry for a pause waits for facts. The pause must not end by itself meanwhile.
+func (d *decision) awaitsVerdict(pause *record.Pause) bool {
+	return slices.ContainsFunc(d.object.Spec.Resume, func(entry v1alpha1.Resume) bool { return entry.Pause == pause.ID })
 }
 
 // refuse gives the pause a new id, so that the entry cannot go off once its obstacle has gone.
@@ -94,12 +103,37 @@ func (d *decision) accept(entry v1alpha1.Resume, pause *record.Pause, resumed *r
 	for _, change := range resumed.changes {
 		d.emit(change)
 	}
+	if pause.Reason == v1alpha1.ReasonQuarantined {
+		d.releaseDamaged()
+	}
 	for _, name := range entry.Repeat {
 		doubted := slices.DeleteFunc(d.doubted(name), func(id record.VisitID) bool { return isWork(d.state.Visit(id)) })
 		if len(doubted) > 0 {
 			d.emit(&record.Permitted{Visits: doubted})
 		}
 	}
+}
+
+// examineAndAssess is assess on a fresh look at the stored data.
+func (d *decision) examineAndAssess(entry v1alpha1.Resume, pause *record.Pause) (*resumption, error) {
+	if pause == nil || entry.Abandon {
+		return d.assess(entry, pause)
+	}
+	// A refusal that a broken chain could not take down still stands.
+	if shown := d.shownVerdict(entry); shown != nil && shown.Reason == v1alpha1.ReasonQuarantined {
+		return nil, &refusal{shown.Reason, "The run was quarantined when this was asked, so nothing was done."}
+	}
+	if err := d.examine(); err != nil {
+		return nil, err
+	}
+	if entry.Import != nil && entry.Import.Files != nil {
+		if damage, err := d.audit(audit.Subject{Ref: importedFiles(entry.Import), Tree: true}); err != nil {
+			return nil, err
+		} else if damage != nil {
+			return nil, inapplicable("The store does not hold the files to import: %v", damage)
+		}
+	}
+	return d.assess(entry, pause)
 }
 
 // assess returns what an entry would do, or a refusal. It changes nothing.
@@ -112,6 +146,9 @@ func (d *decision) assess(entry v1alpha1.Resume, pause *record.Pause) (*resumpti
 	}
 	if entry.Abandon {
 		return &resumption{}, nil
+	}
+	if refused := d.checkIntact(entry, pause); refused != nil {
+		return nil, refused
 	}
 	p, err := d.plan(redoOf(entry))
 	switch {
@@ -156,12 +193,16 @@ func optionsOf(entry v1alpha1.Resume) []string {
 // checkOptions refuses options that fit no pause.
 func (d *decision) checkOptions(entry v1alpha1.Resume) *refusal {
 	switch {
+	case d.facts.Break != nil && d.facts.Break.Newer:
+		return &refusal{v1alpha1.ReasonQuarantined, "A later release has written to the run's checkpoints, and this one leaves them alone."}
 	case entry.Abandon && len(optionsOf(entry)) > 1, entry.Fresh && entry.From != "", entry.Import != nil && len(entry.Repeat) > 0:
 		return inapplicable("These options cannot be combined: %s", list(optionsOf(entry)))
 	case entry.Abandon:
 		return nil
 	case d.desired == nil:
 		return inapplicable("The spec must be corrected first: %s", d.problems[0])
+	case d.awaitsParent():
+		return inapplicable("The run has yet to be made from its parent, and goes on by itself once it can be")
 	case entry.From != "" && d.desired.Step(entry.From) == nil:
 		return inapplicable("The option from names %q, and there is no such step", entry.From)
 	}

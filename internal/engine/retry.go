@@ -36,7 +36,7 @@ func (d *decision) afterAttempt(step *graph.Step, visit *record.Visit) standing 
 		return standing{busy: true}
 	default:
 	}
-	return standing{hold: &hold{reason: ending.Reason, cause: causeOf(visit), logTail: ending.LogTail, until: ending.Until}}
+	return standing{hold: &hold{reason: ending.Reason, cause: causeOf(visit), logTail: ending.LogTail, until: ending.Until, damaged: ending.Damaged}}
 }
 
 func backoff(retry graph.Retry, failures int) time.Duration {

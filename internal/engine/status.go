@@ -16,12 +16,13 @@ import (
 
 // Bounds on the lists in status.
 const (
-	maxPauses   = 10
-	maxVerdicts = 10
-	maxNotes    = 10
-	maxSteps    = 200
-	maxFindings = 20
-	maxGaps     = 20
+	maxPauses      = 10
+	maxVerdicts    = 10
+	maxNotes       = 10
+	maxSteps       = 200
+	maxFindings    = 20
+	maxGaps        = 20
+	maxDifferences = 20
 )
 
 // status returns the view of the run, less the head of its journal, which is not yet written.
@@ -30,6 +31,7 @@ func (d *decision) status() v1alpha1.WorkflowRunStatus {
 		ObservedGeneration: d.object.Generation,
 		Revision:           d.state.Revision,
 		Spend:              d.spend(),
+		Lineage:            d.lineageStatus(),
 		StartedAt:          timestamp(d.state.StartedAt),
 	}
 	preview := d.preview()
@@ -68,6 +70,8 @@ func (d *decision) pauseStatus(preview *plan) []v1alpha1.Pause {
 	// What stalls the whole run comes first, and what waits by design last.
 	rank := func(pause *record.Pause) int {
 		switch {
+		case pause.Reason == v1alpha1.ReasonQuarantined:
+			return -1
 		case pause.Reason.ByDesign():
 			return 2
 		case pause.Step != "":
@@ -79,16 +83,22 @@ func (d *decision) pauseStatus(preview *plan) []v1alpha1.Pause {
 	open := slices.SortedStableFunc(slices.Values(d.state.Pauses), func(a, b *record.Pause) int { return cmp.Compare(rank(a), rank(b)) })
 	var pauses []v1alpha1.Pause
 	for _, pause := range open[:min(len(open), maxPauses)] {
-		shown := v1alpha1.Pause{
-			ID: pause.ID, Reason: pause.Reason, Class: pause.Reason.Class(), Step: pause.Step, Message: pause.Message,
-			Since: *timestamp(pause.Since), Until: timestamp(pause.Until), Commands: d.commands(pause, preview),
-		}
-		if usual := shown.Commands[0]; usual.Purpose != purposeAbandon {
-			shown.Message += fmt.Sprintf("\nTo %s:\n  %s", usual.Purpose, usual.Run)
-		}
-		pauses = append(pauses, shown)
+		pauses = append(pauses, d.showPause(pause, preview))
 	}
 	return pauses
+}
+
+func (d *decision) showPause(pause *record.Pause, preview *plan) v1alpha1.Pause {
+	shown := v1alpha1.Pause{
+		ID: pause.ID, Reason: pause.Reason, Class: pause.Reason.Class(), Step: pause.Step, Message: pause.Message,
+		Since: *timestamp(pause.Since), Until: timestamp(pause.Until), Commands: d.commands(pause, preview),
+	}
+	for _, usual := range first(shown.Commands, 1) {
+		if usual.Purpose != purposeAbandon {
+			shown.Message += fmt.Sprintf("\nTo %s:\n  %s", usual.Purpose, usual.Run)
+		}
+	}
+	return shown
 }
 
 func (d *decision) addSteps(status *v1alpha1.WorkflowRunStatus) {
@@ -113,7 +123,7 @@ func (d *decision) addSteps(status *v1alpha1.WorkflowRunStatus) {
 	for _, step := range steps[start:min(len(steps), start+maxSteps)] {
 		status.Steps = append(status.Steps, d.stepStatus(step, running[step.Name]))
 	}
-	switch active := slices.DeleteFunc(d.active(), isErrand); {
+	switch active := slices.DeleteFunc(d.active(), record.IsErrand); {
 	case len(active) > 0:
 		status.CurrentStep = active[0]
 	case len(status.Pauses) > 0 && status.Pauses[0].Step != "":

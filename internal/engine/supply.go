@@ -47,7 +47,7 @@ func (d *decision) supply() {
 	}
 	for _, j := range d.jobs {
 		if p := pools[j.kind]; p.first == j {
-			d.Demand = append(d.Demand, Demand{Kind: j.kind, Shape: j.step.Shape, Create: d.batch(p)})
+			d.Demand = append(d.Demand, Demand{Kind: j.kind, Shape: j.shape, Create: d.batch(p)})
 		}
 	}
 	d.dismiss()

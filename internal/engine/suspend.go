@@ -10,7 +10,7 @@ import (
 // suspend makes the Suspended pauses follow spec.suspend and spec.stop, and stops what the latter names.
 func (d *decision) suspend() {
 	for _, pause := range slices.Clone(d.state.Pauses) {
-		if pause.Reason == v1alpha1.ReasonSuspended && !d.suspended(pause.Step) {
+		if pause.Reason == v1alpha1.ReasonSuspended && !d.suspended(pause.Step) && !d.awaitsVerdict(pause) {
 			d.lapse(pause)
 		}
 	}

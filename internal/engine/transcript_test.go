@@ -8,6 +8,7 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -50,7 +51,7 @@ type transcript struct {
 	backup  [][]byte
 }
 
-var digestLike = regexp.MustCompile(`-[0-9a-f]{6}\b|[="][0-9a-f]{32}\b|\[[0-9a-f]{8}\b`)
+var digestLike = regexp.MustCompile(`-[0-9a-f]{6}\b|[="][0-9a-f]{32}\b|\[[0-9a-f]{8}\b| [0-9a-f]{64}\b`)
 
 func (s *transcript) alias(text string) string {
 	return digestLike.ReplaceAllStringFunc(text, func(digest string) string {
@@ -79,7 +80,7 @@ func (s *transcript) play(step *datadriven.TestData) string {
 	switch step.Cmd {
 	case "show":
 		return s.show(args[0])
-	case "new", "patch", "edit", "resume":
+	case "new", "patch", "edit", "resume", "fork":
 		s.changeSpec(step, args)
 	case "end", "declare":
 		for _, name := range args {
@@ -112,6 +113,9 @@ func (s *transcript) changeSpec(step *datadriven.TestData, args []string) {
 	switch step.Cmd {
 	case "new":
 		s.setSpec(must(jsonpatch.MergePatch([]byte(`{"defaults":{"image":"base"}}`), body)))
+		return
+	case "fork":
+		s.fork(args[0], body)
 		return
 	case "patch":
 		patch = body
@@ -161,7 +165,7 @@ type doings struct {
 	// Stored and Secret are outputs that go to the store.
 	Stored, Secret map[string]string
 	Pause          *protocol.PauseRequest
-	Dirty          bool
+	Dirty, Damaged bool
 	Findings       []protocol.Finding
 	Untouched      []string
 
@@ -214,6 +218,9 @@ func (w *world) finish(p *pod, does doings) {
 	}
 	if !p.working.DiscardFiles && does.Outcome != protocol.Unsaved && does.Outcome != protocol.Unprepared {
 		report.Files = w.filesAfter(p, does.Files)
+	}
+	if does.Damaged {
+		report.Damaged = p.working.Files.Digest
 	}
 	for name, text := range does.Outputs {
 		report.Outputs[name] = content.Value{Text: text}
@@ -278,10 +285,23 @@ func (s *transcript) changeCluster(step *datadriven.TestData, args []string) {
 		s.input(step, &data)
 		s.configMaps[args[0]] = data
 	case "store":
-		if s.storeFault = step.Input; args[0] == "is-lost" {
-			s.store = &content.Memory{}
+		s.storeFault = step.Input
+		s.changeStore(args)
+		s.run = s.reload()
+	case "chain":
+		if s.broken = nil; args[0] == "is-restored" {
+			s.journal = s.lost
+		} else {
+			kept := len(s.journal) - must(strconv.Atoi(args[1]))
+			s.broken = &engine.Break{Cause: fmt.Sprint("checkpoint ", kept+1, " is missing"), Through: int64(len(s.journal)), Newer: args[0] == "is-newer"}
+			s.lost, s.journal = s.journal, slices.Clone(s.journal[:kept])
 		}
 		s.run = s.reload()
+	case "image":
+		s.image = step.Input
+		for _, p := range s.pods {
+			p.Image = cmp.Or(p.Image, s.image)
+		}
 	case "recreate":
 		s.object = &v1alpha1.WorkflowRun{ObjectMeta: s.object.ObjectMeta, Spec: s.object.Spec}
 		s.object.UID, s.object.Generation = s.object.UID+"-again", 1
@@ -293,6 +313,32 @@ func (s *transcript) changeCluster(step *datadriven.TestData, args []string) {
 	default:
 		s.t.Fatalf("%s: unknown command", step.Pos)
 	}
+}
+
+func (s *transcript) changeStore(args []string) {
+	switch args[0] {
+	case "is-lost":
+		s.intact, s.store = s.store, &content.Memory{}
+	case "loses":
+		lost, rest := s.run.State().Result(args[1]).Files.Digest, &content.Memory{}
+		for blob, size := range must(s.store.Sizes(context.Background())) {
+			if blob != lost {
+				must(rest.Put(context.Background(), must(s.store.ReadRange(context.Background(), blob, 0, size))))
+			}
+		}
+		s.intact, s.store = cmp.Or(s.intact, s.store), rest
+	case "is-restored":
+		s.intact, s.store = nil, s.intact
+	}
+}
+
+// fork makes the world that of a new run, whose spec is the old one's with a patch. The old one gets a name.
+func (s *transcript) fork(name string, patch []byte) {
+	parent := s.world
+	s.world = newWorld(s.t)
+	s.object.UID, s.now, s.image, s.elders = parent.object.UID+"-fork", parent.now, parent.image, parent.elders
+	s.elders[name] = parent
+	s.setSpec(must(jsonpatch.MergePatch(must(json.Marshal(parent.object.Spec.Workflow)), patch)))
 }
 
 func (s *transcript) show(what string) string {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/reprise-dev/reprise/internal/audit"
 	"github.com/reprise-dev/reprise/internal/content"
 	"github.com/reprise-dev/reprise/internal/tree"
 )
@@ -16,21 +17,34 @@ type Wants struct {
 	Blobs       map[content.Ref]bool
 	Merges      map[string]tree.Join
 	Comparisons map[Comparison]bool
+	Divergences map[Divergence]bool
+	Audits      map[Audit]bool
 	ConfigMaps  map[string]bool
+	// ChainVerified asks to read the journal again. If that finds damage, the decision is dropped.
+	ChainVerified bool
+	// Inheritance asks for what the parent in the spec gives the run. The decision's events come first.
+	Inheritance bool
 	// Marks asks to store each value unless its mark exists. The decision's events come first.
 	Marks map[string]string
 }
 
 // Any reports whether anything is wanted.
 func (w *Wants) Any() bool {
-	return len(w.Blobs)+len(w.Merges)+len(w.Comparisons)+len(w.ConfigMaps)+len(w.Marks) > 0
+	return len(w.Blobs)+len(w.Merges)+len(w.Comparisons)+len(w.Divergences)+len(w.Audits)+len(w.ConfigMaps) > 0 || w.ChainVerified || w.Writes()
 }
+
+// Writes reports whether the events so far must be journalled before the wants are answered.
+func (w *Wants) Writes() bool { return len(w.Marks) > 0 || w.Inheritance }
 
 // Answers holds what Wants asked for.
 type Answers struct {
-	Blobs       map[content.Ref]Stored[[]byte]
-	Merges      map[string]Stored[tree.Merged]
-	Comparisons map[Comparison]Stored[Difference]
+	Blobs         map[content.Ref]Stored[[]byte]
+	Merges        map[string]Stored[tree.Merged]
+	Comparisons   map[Comparison]Stored[Difference]
+	Divergences   map[Divergence]Stored[Difference]
+	Audits        map[Audit]Stored[struct{}]
+	ChainVerified bool
+	Inheritance   *Inheritance
 	// ConfigMaps holds a digest of each key's value. A ConfigMap that does not exist has no keys.
 	ConfigMaps map[string]map[string]content.Digest
 	// Marks holds each mark's stored value.
@@ -42,6 +56,7 @@ func NewAnswers() Answers {
 	return Answers{
 		Blobs: map[content.Ref]Stored[[]byte]{}, Merges: map[string]Stored[tree.Merged]{},
 		Comparisons: map[Comparison]Stored[Difference]{}, ConfigMaps: map[string]map[string]content.Digest{}, Marks: map[string]string{},
+		Divergences: map[Divergence]Stored[Difference]{}, Audits: map[Audit]Stored[struct{}]{},
 	}
 }
 
@@ -55,7 +70,16 @@ type Comparison struct {
 // Patterns returns the scope as evidence.Changes takes it.
 func (c Comparison) Patterns() []string { return strings.Split(c.scope, "\x00")[1:] }
 
-// Difference is the answer to a Comparison.
+// Divergence asks for the tree.Divergence of two steps, each given by the trees before and after it.
+type Divergence struct{ FromA, ToA, FromB, ToB content.Ref }
+
+// Audit asks whether the store holds a subject whole, given a blob that is to be read to make sure.
+type Audit struct {
+	audit.Subject
+	Suspect content.Digest
+}
+
+// Difference is the answer to a Comparison or a Divergence.
 type Difference struct {
 	// Paths holds the first few of Count.
 	Paths []string

@@ -6,10 +6,13 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+
+	"cmp"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/content"
@@ -48,10 +51,20 @@ type world struct {
 	refusal  *engine.Refusal
 	obstacle *engine.Obstacle
 
-	store      *content.Memory
+	store *content.Memory
+	// intact is the store as it was before it was damaged, while it is.
+	intact     *content.Memory
 	storeFault string
 	marks      map[string]string
 	configMaps map[string]map[string]content.Digest
+
+	// broken is set while the journal lacks its end, which is then in lost.
+	broken *engine.Break
+	lost   [][]byte
+	// elders holds the worlds that this one was forked from, by the names that spec.parent uses.
+	elders map[string]*world
+	// image is what the kubelet says that new pods run.
+	image string
 
 	// told collects what happens, for a transcript.
 	told []string
@@ -76,7 +89,7 @@ func newWorld(t failer) *world {
 		t: t, now: time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC), run: engine.New(record.NewState()),
 		object:   &v1alpha1.WorkflowRun{ObjectMeta: metav1.ObjectMeta{Namespace: "ns", Name: "run", UID: "first"}},
 		refusals: map[engine.PodKind]engine.Refusal{}, store: &content.Memory{}, marks: map[string]string{},
-		configMaps: map[string]map[string]content.Digest{},
+		configMaps: map[string]map[string]content.Digest{}, elders: map[string]*world{}, image: "base@sha256:1",
 	}
 }
 
@@ -111,7 +124,7 @@ func (w *world) reload() *engine.Run {
 
 // decide returns a whole decision, with the events of all its rounds.
 func (w *world) decide(run *engine.Run, object *v1alpha1.WorkflowRun, marks map[string]string) *engine.Decision {
-	facts := &engine.Facts{Now: w.now, Refusals: w.refusals, Answers: engine.NewAnswers()}
+	facts := &engine.Facts{Now: w.now, Refusals: w.refusals, Break: w.broken, Answers: engine.NewAnswers()}
 	for _, p := range w.pods {
 		facts.Pods, facts.Calls = append(facts.Pods, p.Pod), append(facts.Calls, p.calls...)
 	}
@@ -132,11 +145,16 @@ func (w *world) answer(wants *engine.Wants, facts *engine.Facts, marks map[strin
 	for name := range wants.ConfigMaps {
 		facts.ConfigMaps[name] = w.configMaps[name]
 	}
-	if w.storeFault != "" && len(wants.Blobs)+len(wants.Merges)+len(wants.Comparisons)+len(wants.Marks) > 0 {
+	facts.ChainVerified = true
+	stored := *wants
+	if stored.ConfigMaps, stored.ChainVerified = nil, false; w.storeFault != "" && stored.Any() {
 		facts.Exhausted, facts.StoreFault = true, w.storeFault
 		return
 	}
-	stored := engine.Wants{Blobs: wants.Blobs, Merges: wants.Merges, Comparisons: wants.Comparisons}
+	if wants.Inheritance {
+		parent := cmp.Or(w.elders[w.object.Spec.Parent.Name], &world{store: &content.Memory{}})
+		facts.Inheritance = must(inquiry.Sources{Blobs: w.store}.Inherit(context.Background(), w.object, parent.reload().State(), parent.store, w.now))
+	}
 	must(0, inquiry.Sources{Blobs: w.store}.Answer(context.Background(), &stored, &facts.Answers))
 	for name, value := range wants.Marks {
 		if _, exists := marks[name]; !exists {
@@ -156,6 +174,9 @@ func (w *world) settle() {
 		for _, event := range decision.Events {
 			if phrase := w.run.State().Describe(event); phrase != "" && event.Started == nil {
 				w.tell("%s", phrase)
+			}
+			if event.Salvaged != nil {
+				w.broken = nil
 			}
 			if event.Invalidated != nil && event.Invalidated.Fix {
 				w.reworked = append(w.reworked, event.Invalidated.Step)
@@ -235,7 +256,10 @@ func (w *world) create(demand engine.Demand) {
 	for range demand.Create {
 		w.made++
 		name := fmt.Sprint("pod-", w.made)
-		p := &pod{Pod: engine.Pod{Name: name, UID: types.UID(name), Kind: demand.Kind, Created: w.now}}
+		p := &pod{Pod: engine.Pod{Name: name, UID: types.UID(name), Kind: demand.Kind, Created: w.now, Image: w.image}}
+		if image := demand.Shape.Container.Image; strings.Contains(image, "@sha256") {
+			w.tell("%s has the image %s", name, image)
+		}
 		if w.pods = append(w.pods, p); w.obstacle == nil {
 			w.start(p)
 		} else {

@@ -41,6 +41,14 @@ func (g *Gateway) putBlob(w http.ResponseWriter, r *http.Request, from caller) e
 	if err != nil {
 		return err
 	}
+	err = receiveBlob(r, journal)
+	if _, told := errors.AsType[statusError](err); told {
+		return err
+	}
+	return g.stored(w, r, from, err)
+}
+
+func receiveBlob(r *http.Request, journal *store.Journal) error {
 	digest, err := digestOf(r)
 	if err != nil {
 		return err
@@ -49,7 +57,7 @@ func (g *Gateway) putBlob(w http.ResponseWriter, r *http.Request, from caller) e
 	if errors.Is(err, content.ErrCorrupt) || errors.Is(err, store.ErrTooLarge) {
 		return badRequest(err)
 	}
-	return g.stored(w, r, from, err)
+	return err
 }
 
 // stored answers a write to the store, and lets the run's status show if the store does not work.

@@ -61,6 +61,8 @@ func (g *Gateway) routes() http.Handler {
 	mux.Handle(protocol.RouteGetBlob, g.forRunner(g.getBlob))
 	mux.Handle(protocol.RoutePutLog, g.forRunner(g.putLog))
 	mux.Handle(protocol.RouteReadBlob, g.forReader(serveBlob))
+	mux.Handle(protocol.RouteReadSizes, g.forReader(serveSizes))
+	mux.Handle(protocol.RouteUpload, g.forReader(g.upload))
 	mux.Handle(protocol.RouteReadLog, g.forReader(serveLog))
 	return mux
 }

@@ -106,10 +106,11 @@ func (i *Inbox) Calls(run types.NamespacedName) []engine.Call {
 	return calls
 }
 
-// Answer delivers the replies of a journalled decision that was made on the calls seen.
+// Answer delivers the replies of a journalled decision that was made on the calls seen. A nil
+// access leaves the run's as it is.
 func (i *Inbox) Answer(run types.NamespacedName, seen []engine.Call, replies map[engine.CallID]engine.Reply, access *Access) {
 	i.with(run, func(b *box) {
-		b.access = access
+		b.access = cmp.Or(access, b.access)
 		b.calls = slices.DeleteFunc(b.calls, func(p *pending) bool {
 			reply, answered := replies[p.ID]
 			if answered {

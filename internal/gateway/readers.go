@@ -9,13 +9,17 @@ import (
 	"time"
 
 	"github.com/go-logr/logr"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/cache"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"encoding/json"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/content"
 	"github.com/reprise-dev/reprise/internal/journal"
 	"github.com/reprise-dev/reprise/internal/protocol"
 	"github.com/reprise-dev/reprise/internal/store"
@@ -69,9 +73,8 @@ func (s *Readers) admit(r *http.Request, run types.NamespacedName) (string, erro
 }
 
 func (s *Readers) origin(ctx context.Context, run types.NamespacedName) (origin, error) {
-	var first v1alpha1.RunCheckpoint
-	err := s.api.Get(ctx, types.NamespacedName{Namespace: run.Namespace, Name: journal.Name(run.Name, 1)}, &first)
-	if apierrors.IsNotFound(err) {
+	first, err := journal.First(ctx, s.api, run)
+	if err == nil && first == nil {
 		return origin{}, errUnproven
 	} else if err != nil {
 		// The cause is not for someone who has proved nothing yet.
@@ -91,6 +94,29 @@ func (g *Gateway) forReader(handle func(http.ResponseWriter, *http.Request, *sto
 		}
 		respond(w, err)
 	})
+}
+
+func serveSizes(w http.ResponseWriter, r *http.Request, journal *store.Journal) error {
+	sizes, err := journal.Sizes(r.Context())
+	if err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	return json.NewEncoder(w).Encode(sizes)
+}
+
+// upload takes a blob from a reader who can also change the run.
+func (g *Gateway) upload(_ http.ResponseWriter, r *http.Request, journal *store.Journal) error {
+	run := &metav1.PartialObjectMetadata{}
+	run.SetGroupVersionKind(v1alpha1.GroupVersion.WithKind("WorkflowRun"))
+	err := g.Readers.api.Get(r.Context(), types.NamespacedName{Namespace: r.PathValue("namespace"), Name: r.PathValue("run")}, run)
+	if client.IgnoreNotFound(err) != nil {
+		return err
+	}
+	if token := r.Header.Get(protocol.UploadHeader); token == "" || run.Annotations[v1alpha1.UploadAnnotation] != string(content.Sum([]byte(token))) {
+		return statusError{http.StatusForbidden, errors.New("the run does not expect this upload; someone else may have begun one")}
+	}
+	return receiveBlob(r, journal)
 }
 
 func serveLog(w http.ResponseWriter, r *http.Request, journal *store.Journal) error {

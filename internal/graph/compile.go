@@ -50,6 +50,9 @@ func CompileSpec(spec *v1alpha1.WorkflowRunSpec) (*Graph, Problems) {
 			root.child("stop").index(i).report("there is no step %q", name)
 		}
 	}
+	if parent := spec.Parent; parent != nil && parent.From != "" && graph.Step(parent.From) == nil {
+		root.child("parent", "from").report("there is no step %q", parent.From)
+	}
 	if spec.Purge && !spec.Clean {
 		root.child("purge").report("purge is part of clean, which is not set")
 	}

@@ -4,7 +4,10 @@ package inquiry
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -12,9 +15,11 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"github.com/reprise-dev/reprise/internal/audit"
 	"github.com/reprise-dev/reprise/internal/content"
 	"github.com/reprise-dev/reprise/internal/engine"
 	"github.com/reprise-dev/reprise/internal/evidence"
+	"github.com/reprise-dev/reprise/internal/journal"
 	"github.com/reprise-dev/reprise/internal/tree"
 )
 
@@ -25,11 +30,11 @@ type Sources struct {
 	// API must not be a cache.
 	API       client.Reader
 	Namespace string
-	Blobs     content.Store
+	Blobs     audit.Store
 }
 
-// Answer adds the answers to all wants but marks, which only the reconciler may set. Missing or
-// damaged data is an answer; an error is a failure that may pass.
+// Answer adds the answers to all wants but marks, the chain and an inheritance, which are for the
+// reconciler. Missing or damaged data is an answer; an error is a failure that may pass.
 func (s Sources) Answer(ctx context.Context, wants *engine.Wants, answers *engine.Answers) error {
 	var mu sync.Mutex
 	group, ctx := errgroup.WithContext(ctx)
@@ -56,6 +61,15 @@ func (s Sources) Answer(ctx context.Context, wants *engine.Wants, answers *engin
 			return keep(&mu, answers.Comparisons, comparison, difference, err)
 		})
 	}
+	forest := tree.NewForest(s.Blobs)
+	for works := range wants.Divergences {
+		group.Go(func() error {
+			var difference engine.Difference
+			err := tree.Divergence(ctx, tree.Work{Forest: forest, From: works.FromA, To: works.ToA}, tree.Work{Forest: forest, From: works.FromB, To: works.ToB}, difference.Add)
+			return keep(&mu, answers.Divergences, works, difference, err)
+		})
+	}
+	group.Go(func() error { return s.audit(ctx, slices.Collect(maps.Keys(wants.Audits)), answers) })
 	for name := range wants.ConfigMaps {
 		group.Go(func() error {
 			digests, err := s.configMap(ctx, name)
@@ -68,6 +82,23 @@ func (s Sources) Answer(ctx context.Context, wants *engine.Wants, answers *engin
 		})
 	}
 	return group.Wait()
+}
+
+func (s Sources) audit(ctx context.Context, audits []engine.Audit, answers *engine.Answers) error {
+	bySuspect := map[content.Digest][]audit.Subject{}
+	for _, wanted := range audits {
+		bySuspect[wanted.Suspect] = append(bySuspect[wanted.Suspect], wanted.Subject)
+	}
+	for suspect, subjects := range bySuspect {
+		damage, err := audit.Check(ctx, s.Blobs, subjects, func(blob content.Digest) bool { return blob == suspect })
+		if err != nil {
+			return err
+		}
+		for i, subject := range subjects {
+			answers.Audits[engine.Audit{Subject: subject, Suspect: suspect}] = engine.Stored[struct{}]{Damage: damage[i]}
+		}
+	}
+	return nil
 }
 
 func keep[K comparable, V any](mu *sync.Mutex, answers map[K]engine.Stored[V], key K, value V, err error) error {
@@ -93,4 +124,12 @@ func (s Sources) configMap(ctx context.Context, name string) (map[string]content
 		digests[key] = content.Sum(value)
 	}
 	return digests, nil
+}
+
+// Break returns the damage that loading a journal has met as a fact. Any other error stays one.
+func Break(chain *journal.Journal, err error) (*engine.Break, error) {
+	if damage, ok := errors.AsType[*journal.DamageError](err); ok {
+		return &engine.Break{Cause: damage.Error(), Through: chain.Tail, Newer: damage.Newer}, nil
+	}
+	return nil, err
 }

@@ -12,13 +12,15 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/content"
 	"github.com/reprise-dev/reprise/internal/record"
 )
 
 // Format is the version of the format that this release writes, and the newest that it reads.
-const Format = 1
+const Format = 2
 
 // spillAbove is the size of the largest commit that stays in its checkpoint. Quoting can double
 // it, and the object must stay under 256 KiB.
@@ -31,7 +33,9 @@ type Journal struct {
 	ID string
 	// Head is the latest checkpoint. It is zero while there is none.
 	Head v1alpha1.Head
-	// Gateway is the GatewayAnnotation of the first checkpoint.
+	// Tail is the highest sequence number that has been used. It is beyond the head of a damaged chain.
+	Tail int64
+	// Gateway is the GatewayAnnotation of new checkpoints.
 	Gateway string
 }
 
@@ -44,14 +48,14 @@ func Name(run string, sequence int64) string { return fmt.Sprintf("%s-%06d", run
 
 // Append writes the next checkpoint. Creating its name is the lock: of two writers, one gets an
 // AlreadyExists error. After any error the commit may or may not have landed, so the journal must
-// be loaded again.
+// be loaded again. Appending to a damaged chain sets all after its head aside.
 func (j *Journal) Append(ctx context.Context, api client.Writer, blobs content.Store, commit record.Commit, summary string) error {
 	body, err := json.Marshal(commit)
 	if err != nil {
 		return err
 	}
 	spec := v1alpha1.RunCheckpointSpec{
-		Format: Format, Run: j.Run.Name, Journal: j.ID, Sequence: j.Head.Sequence + 1, Previous: j.Head.Digest,
+		Format: Format, Run: j.Run.Name, Journal: j.ID, Sequence: j.Tail + 1, Previous: j.Head.Digest, Skips: j.Tail - j.Head.Sequence,
 		Summary: summary, Events: string(body),
 	}
 	if len(body) > spillAbove {
@@ -64,15 +68,15 @@ func (j *Journal) Append(ctx context.Context, api client.Writer, blobs content.S
 	spec.Digest = digest(&spec)
 	checkpoint := &v1alpha1.RunCheckpoint{Spec: spec, ObjectMeta: metav1.ObjectMeta{
 		Namespace: j.Run.Namespace, Name: Name(j.Run.Name, spec.Sequence), Labels: map[string]string{v1alpha1.RunLabel: j.Run.Name},
+		Annotations: map[string]string{v1alpha1.GatewayAnnotation: j.Gateway},
 	}}
-	if spec.Sequence == 1 {
+	if spec.Previous == "" {
 		checkpoint.Labels[v1alpha1.FirstLabel] = "true"
-		checkpoint.Annotations = map[string]string{v1alpha1.GatewayAnnotation: j.Gateway}
 	}
 	if err := api.Create(ctx, checkpoint); err != nil {
 		return fmt.Errorf("writing checkpoint %s: %w", checkpoint.Name, err)
 	}
-	j.Head = v1alpha1.Head{Sequence: spec.Sequence, Digest: spec.Digest}
+	j.Head, j.Tail = v1alpha1.Head{Sequence: spec.Sequence, Digest: spec.Digest}, spec.Sequence
 	return nil
 }
 
@@ -82,16 +86,25 @@ func digest(spec *v1alpha1.RunCheckpointSpec) string {
 	if spec.Spill != nil {
 		body = content.Digest(fmt.Sprintf("%s %s %d", body, spec.Spill.Digest, spec.Spill.Size))
 	}
+	if spec.Skips != 0 {
+		body = content.Digest(fmt.Sprintf("%s skips %d", body, spec.Skips))
+	}
 	return string(content.Sum(fmt.Appendf(nil, "%d\n%s\n%s\n%d\n%s\n%s\n%s",
 		spec.Format, spec.Run, spec.Journal, spec.Sequence, spec.Previous, body, spec.Summary)))
 }
 
-// Exists reports whether a run has a first checkpoint.
-func Exists(ctx context.Context, api client.Reader, run types.NamespacedName) (bool, error) {
-	first := &metav1.PartialObjectMetadata{}
-	first.SetGroupVersionKind(v1alpha1.GroupVersion.WithKind("RunCheckpoint"))
-	err := api.Get(ctx, types.NamespacedName{Namespace: run.Namespace, Name: Name(run.Name, 1)}, first)
-	return err == nil, client.IgnoreNotFound(err)
+// First returns the earliest checkpoint that a run has, or nil.
+func First(ctx context.Context, api client.Reader, run types.NamespacedName) (*v1alpha1.RunCheckpoint, error) {
+	first := &v1alpha1.RunCheckpoint{}
+	if err := api.Get(ctx, types.NamespacedName{Namespace: run.Namespace, Name: Name(run.Name, 1)}, first); !apierrors.IsNotFound(err) {
+		return first, err
+	}
+	var page v1alpha1.RunCheckpointList
+	err := api.List(ctx, &page, client.InNamespace(run.Namespace), client.MatchingLabels{v1alpha1.RunLabel: run.Name}, client.Limit(1))
+	if err != nil || len(page.Items) == 0 {
+		return nil, err
+	}
+	return &page.Items[0], nil
 }
 
 // List returns the first checkpoint's metadata for each journal in a namespace, or in all if it is empty.

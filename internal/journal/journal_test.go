@@ -93,7 +93,7 @@ func TestDamageIsNamed(t *testing.T) {
 		"run-000001 was altered":      alter(1, false, reword),
 		"run-000002 does not follow":  alter(1, true, reword),
 		"run-000003 is not the one":   alter(3, true, reword),
-		"run-000003 has format 2":     alter(3, true, func(spec *v1alpha1.RunCheckpointSpec) { spec.Format = 2 }),
+		"run-000003 has format 99":    alter(3, true, func(spec *v1alpha1.RunCheckpointSpec) { spec.Format = 99 }),
 		"run-000002 cannot be read":   func(f *fixture) { f.blobs = &content.Memory{} },
 		"attempt 9 is not running":    func(f *fixture) { f.Expect(f.append(f.journal, &record.Ended{Attempt: 9})).To(Succeed()) },
 		"event 4 is of no known kind": func(f *fixture) { f.Expect(f.append(f.journal, (*record.Ended)(nil))).To(Succeed()) },
@@ -105,5 +105,28 @@ func TestDamageIsNamed(t *testing.T) {
 			f.Expect(err).To(MatchError(IsDamage, "IsDamage"))
 			f.Expect(err).To(MatchError(ContainSubstring(want)))
 		})
+	}
+}
+
+func TestAnAppendSetsDamageAsideForGood(t *testing.T) {
+	for lost := int64(1); lost <= 3; lost++ {
+		f := newFixture(t)
+		kept := f.checkpoint(lost)
+		f.Expect(f.api.Delete(t.Context(), kept)).To(Succeed())
+		journal, _, err := f.load()
+		f.Expect(err).To(MatchError(IsDamage, "IsDamage"))
+		f.Expect(journal.Head.Sequence).To(Equal(lost - 1))
+		f.Expect(f.append(journal, &record.Paused{ID: "after"})).To(Succeed())
+		f.Expect(f.checkpoint(4).Spec.Skips).To(Equal(4 - lost))
+
+		// Neither the old head nor the return of what was lost changes the chain.
+		for range 2 {
+			loaded, state, err := f.load()
+			f.Expect(err).NotTo(HaveOccurred())
+			f.Expect(loaded).To(Equal(journal))
+			f.Expect(state.Pauses).To(ConsistOf(HaveField("ID", "after")))
+			kept.ResourceVersion = ""
+			f.Expect(client.IgnoreAlreadyExists(f.api.Create(t.Context(), kept))).To(Succeed())
+		}
 	}
 }

@@ -1,12 +1,9 @@
 package journal
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"slices"
 
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -15,17 +12,6 @@ import (
 	"github.com/reprise-dev/reprise/internal/content"
 	"github.com/reprise-dev/reprise/internal/record"
 )
-
-// pageSize bounds the checkpoints that are in memory at once.
-const pageSize = 4000
-
-// DamageError reports a chain that cannot be trusted. Any other error from Load may pass by itself.
-type DamageError struct {
-	Checkpoint string
-	Fault      string
-}
-
-func (e *DamageError) Error() string { return "checkpoint " + e.Checkpoint + " " + e.Fault }
 
 // Source says where a journal is read from.
 type Source struct {
@@ -37,34 +23,43 @@ type Source struct {
 	Observe func(sequence int64, commit record.Commit, state *record.State)
 }
 
-// Load reads, verifies and folds a run's journal, which is new if it has no checkpoints. seen is a
-// head that the chain must hold, or nil.
-func (s Source) Load(ctx context.Context, run types.NamespacedName, seen *v1alpha1.Head) (*Journal, *record.State, error) {
-	journal, state := newJournal(run), record.NewState()
-	// Pages come in the order of names, which is that of the chain up to the millionth checkpoint.
-	var ahead []v1alpha1.RunCheckpoint
-	for next, more := "", true; more; more = next != "" {
-		var page v1alpha1.RunCheckpointList
-		err := s.API.List(ctx, &page, client.InNamespace(run.Namespace), client.MatchingLabels{v1alpha1.RunLabel: run.Name},
-			client.Limit(pageSize), client.Continue(next))
-		if err != nil {
-			return nil, nil, fmt.Errorf("listing checkpoints: %w", err)
+// Load reads, verifies and folds a run's journal, which is new if it has no checkpoints. The chain
+// must reach each head in seen that is not nil. With a DamageError come the journal and the state of
+// the intact part.
+func (s Source) Load(ctx context.Context, run types.NamespacedName, seen ...*v1alpha1.Head) (*Journal, *record.State, error) {
+	all, err := fetch(ctx, s.API, run)
+	if err != nil {
+		return nil, nil, err
+	}
+	chain, journal, damage := all.chain(run, seen)
+	for {
+		state, folded, err := s.foldAll(ctx, chain)
+		if err == nil {
+			return journal, state, damage
+		} else if !IsDamage(err) {
+			return nil, nil, err
 		}
-		next, ahead = page.Continue, append(ahead, page.Items...)
-		slices.SortFunc(ahead, func(a, b v1alpha1.RunCheckpoint) int { return cmp.Compare(a.Spec.Sequence, b.Spec.Sequence) })
-		for ; len(ahead) > 0 && (next == "" || ahead[0].Spec.Sequence <= journal.Head.Sequence+1); ahead = ahead[1:] {
-			if err := journal.follow(&ahead[0], seen); err != nil {
-				return nil, nil, err
-			}
-			if err := s.fold(ctx, &ahead[0], state); err != nil {
-				return nil, nil, err
-			}
+		// Part of the bad commit may be in the state, so the ones before it are folded anew.
+		chain, damage, journal.Head, s.Observe = chain[:folded], err, v1alpha1.Head{}, nil
+		if folded > 0 {
+			journal.reach(chain[folded-1])
 		}
 	}
-	if seen != nil && seen.Sequence > journal.Head.Sequence {
-		return nil, nil, &DamageError{Name(run.Name, journal.Head.Sequence+1), "is missing"}
+}
+
+// Verify reports damage to the chain of a journal that is loaded, without folding it again.
+func (s Source) Verify(ctx context.Context, journal *Journal) error {
+	all, err := fetch(ctx, s.API, journal.Run)
+	if err != nil {
+		return err
 	}
-	return journal, state, nil
+	chain, _, err := all.chain(journal.Run, []*v1alpha1.Head{&journal.Head})
+	for i := 0; err == nil && i < len(chain); i++ {
+		if chain[i].Spec.Spill != nil {
+			_, err = s.body(ctx, chain[i])
+		}
+	}
+	return err
 }
 
 // CatchUp folds in the checkpoints that were written since a journal was loaded.
@@ -76,7 +71,7 @@ func (s Source) CatchUp(ctx context.Context, journal *Journal, state *record.Sta
 			return client.IgnoreNotFound(err)
 		}
 		advanced := *journal
-		if err := advanced.follow(&next, nil); err != nil {
+		if err := advanced.follow(&next, ""); err != nil {
 			return err
 		}
 		if err := s.fold(ctx, &next, state); err != nil {
@@ -86,43 +81,42 @@ func (s Source) CatchUp(ctx context.Context, journal *Journal, state *record.Sta
 	}
 }
 
-// follow moves the head to a checkpoint, if that is the one that comes next.
-func (j *Journal) follow(checkpoint *v1alpha1.RunCheckpoint, seen *v1alpha1.Head) error {
-	spec, next := &checkpoint.Spec, j.Head.Sequence+1
-	switch {
-	case spec.Format > Format:
-		return &DamageError{checkpoint.Name, fmt.Sprintf("has format %d, and this release reads up to %d; upgrade Reprise", spec.Format, Format)}
-	case spec.Digest != digest(spec) || checkpoint.Name != Name(spec.Run, spec.Sequence) || spec.Run != j.Run.Name:
-		return &DamageError{checkpoint.Name, "was altered"}
-	case spec.Sequence != next:
-		return &DamageError{Name(j.Run.Name, next), "is missing"}
-	case spec.Previous != j.Head.Digest:
-		return &DamageError{checkpoint.Name, "does not follow the one before it"}
-	case seen != nil && seen.Sequence == next && seen.Digest != spec.Digest:
-		return &DamageError{checkpoint.Name, "is not the one that the run's status records"}
+func (s Source) foldAll(ctx context.Context, chain []*v1alpha1.RunCheckpoint) (state *record.State, folded int, err error) {
+	state = record.NewState()
+	for i, checkpoint := range chain {
+		if err := s.fold(ctx, checkpoint, state); err != nil {
+			return nil, i, err
+		}
 	}
-	j.ID, j.Head = spec.Journal, v1alpha1.Head{Sequence: next, Digest: spec.Digest}
-	return nil
+	return state, len(chain), nil
+}
+
+func (s Source) body(ctx context.Context, checkpoint *v1alpha1.RunCheckpoint) ([]byte, error) {
+	spill := checkpoint.Spec.Spill
+	if spill == nil {
+		return []byte(checkpoint.Spec.Events), nil
+	}
+	body, err := content.Read(ctx, s.Blobs(checkpoint.Spec.Journal), content.Ref{Digest: content.Digest(spill.Digest), Size: spill.Size})
+	if content.IsDamage(err) {
+		return nil, unreadable(checkpoint, err)
+	} else if err != nil {
+		return nil, fmt.Errorf("reading checkpoint %s: %w", checkpoint.Name, err)
+	}
+	return body, nil
 }
 
 func (s Source) fold(ctx context.Context, checkpoint *v1alpha1.RunCheckpoint, state *record.State) error {
-	body := []byte(checkpoint.Spec.Events)
-	if spill := checkpoint.Spec.Spill; spill != nil {
-		var err error
-		body, err = content.Read(ctx, s.Blobs(checkpoint.Spec.Journal), content.Ref{Digest: content.Digest(spill.Digest), Size: spill.Size})
-		if content.IsDamage(err) {
-			return &DamageError{checkpoint.Name, "cannot be read: " + err.Error()}
-		} else if err != nil {
-			return fmt.Errorf("reading checkpoint %s: %w", checkpoint.Name, err)
-		}
+	body, err := s.body(ctx, checkpoint)
+	if err != nil {
+		return err
 	}
 	var commit record.Commit
-	err := json.Unmarshal(body, &commit)
+	err = json.Unmarshal(body, &commit)
 	for i := 0; err == nil && i < len(commit.Events); i++ {
 		err = state.Apply(commit.Events[i], commit.Time)
 	}
 	if err != nil {
-		return &DamageError{checkpoint.Name, "cannot be read: " + err.Error()}
+		return unreadable(checkpoint, err)
 	}
 	if s.Observe != nil {
 		s.Observe(checkpoint.Spec.Sequence, commit, state)
@@ -130,8 +124,6 @@ func (s Source) fold(ctx context.Context, checkpoint *v1alpha1.RunCheckpoint, st
 	return nil
 }
 
-// IsDamage reports whether err is a DamageError.
-func IsDamage(err error) bool {
-	_, damaged := errors.AsType[*DamageError](err)
-	return damaged
+func unreadable(checkpoint *v1alpha1.RunCheckpoint, cause error) error {
+	return &DamageError{Checkpoint: checkpoint.Name, Fault: "cannot be read: " + cause.Error()}
 }

@@ -238,6 +238,8 @@ type Report struct {
 	ExitCode int     `json:"exitCode,omitempty"`
 	// Message gives the cause as a clause, such as "exit code 3", unless the outcome is Succeeded.
 	Message string `json:"message,omitempty"`
+	// Damaged is the blob that was missing or altered, if that left the attempt Unprepared.
+	Damaged content.Digest `json:"damaged,omitempty"`
 	// Duration is how long the command ran.
 	Duration time.Duration `json:"duration,omitempty"`
 	// Files is the tree that the attempt left, or nil if none was saved.

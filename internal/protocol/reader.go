@@ -13,6 +13,10 @@ import (
 const (
 	// RouteReadBlob is RouteGetBlob for a reader.
 	RouteReadBlob = "GET /v1/runs/{namespace}/{run}/blobs/{digest}"
+	// RouteReadSizes returns a JSON object with the length of each blob, by digest.
+	RouteReadSizes = "GET /v1/runs/{namespace}/{run}/blobs"
+	// RouteUpload is RoutePutBlob for the files of an import. It needs a token in UploadHeader as well.
+	RouteUpload = "PUT /v1/runs/{namespace}/{run}/blobs/{digest}"
 	// RouteReadLog returns what has been streamed of an attempt's log, from the query parameter
 	// offset on. That is nothing once the whole log is journalled.
 	RouteReadLog = "GET /v1/runs/{namespace}/{run}/logs/{attempt}"
@@ -21,6 +25,9 @@ const (
 const (
 	// ProofHeader carries a reader's Proof.
 	ProofHeader = "Reprise-Proof"
+	// UploadHeader carries a token whose digest stands in an annotation of the run, which shows
+	// that its holder can change the run.
+	UploadHeader = "Reprise-Upload"
 	// AnswerHeader is set on every answer to a reader, which tells it from one of the API server's own.
 	AnswerHeader = "Reprise-Answer"
 	// ServiceName is the name that an install gives the gateway's Service.

@@ -24,18 +24,20 @@ type Anchored struct {
 
 // Anchor is what the journal knows of an anchor.
 type Anchor struct {
-	Value string
+	Value string `json:"value"`
 	// Position is that of the latest Anchored, and Looked that of the latest Anchored or Sighted.
-	Position, Looked int64
+	Position int64 `json:"position"`
+	Looked   int64 `json:"looked"`
 	// Moved is the value that someone else has given it, until that is accepted or undone.
-	Moved  *string
-	Drifts []Drift
+	Moved  *string `json:"moved,omitempty"`
+	Drifts []Drift `json:"drifts,omitempty"`
 }
 
 // Drift is an accepted change of an anchor. Files whose Since is before it lack it.
 type Drift struct {
-	Position int64
-	Old, New string
+	Position int64  `json:"position"`
+	Old      string `json:"old"`
+	New      string `json:"new"`
 }
 
 // Event implements Change.
@@ -84,6 +86,9 @@ func (c *Sighted) apply(s *State, _ time.Time) error {
 }
 
 func (*Sighted) summary(*State) string { return "" }
+
+// IsErrand reports whether a name is that of an anchor or a hook.
+func IsErrand(step string) bool { return strings.HasPrefix(step, graph.ErrandPrefix) }
 
 // Plain returns the name of an anchor or a hook as the spec has it.
 func Plain(errand string) string { return strings.TrimPrefix(errand, graph.ErrandPrefix) }

@@ -44,6 +44,10 @@ type Event struct {
 	Sighted     *Sighted     `json:"sighted,omitempty"`
 	Occurred    *Occurred    `json:"occurred,omitempty"`
 	Forgone     *Forgone     `json:"forgone,omitempty"`
+	Identified  *Identified  `json:"identified,omitempty"`
+	Salvaged    *Salvaged    `json:"salvaged,omitempty"`
+	Forked      *Forked      `json:"forked,omitempty"`
+	Compared    *Compared    `json:"compared,omitempty"`
 	Finished    *Finished    `json:"finished,omitempty"`
 }
 
@@ -169,6 +173,8 @@ type Ended struct {
 
 	// NotBegun says that the command is known not to have run.
 	NotBegun bool `json:"notBegun,omitempty"`
+	// Damaged is the blob that kept it from beginning, if one did.
+	Damaged content.Digest `json:"damaged,omitempty"`
 	// NoRestart says that only a resume may start the visit again, whatever its retry policy.
 	NoRestart bool `json:"noRestart,omitempty"`
 	// Unsaved says that the command succeeded and its files could not be saved, which is no failure to allow.
@@ -229,6 +235,8 @@ type Paused struct {
 	// Options holds the replies that it takes: the choices of an ask, the sides of a conflict, the
 	// refused items that a check no longer lists.
 	Options []string `json:"options,omitempty"`
+	// Damaged is the first blob that a quarantine is about, if it is about blobs of this journal.
+	Damaged content.Digest `json:"damaged,omitempty"`
 }
 
 // Unpaused closes a pause.
@@ -267,6 +275,8 @@ type Supplied struct {
 	Origin  v1alpha1.Origin          `json:"origin"`
 	Outputs map[string]content.Value `json:"outputs,omitempty"`
 	Source  string                   `json:"source,omitempty"`
+	// Files is a tree to lay over the visit's input.
+	Files content.Ref `json:"files,omitzero"`
 }
 
 // Doubted says that attempts were at an effect, though the spec said so only later.
@@ -312,6 +322,19 @@ type FixStart struct {
 	Basis graph.Basis `json:"basis"`
 	// Baseline is the fixer's input before any round.
 	Baseline content.Ref `json:"baseline,omitzero"`
+}
+
+// Identified names the image of a pod in which an attempt ended before the kubelet had said.
+type Identified struct {
+	Pod   types.UID `json:"pod"`
+	Image string    `json:"image"`
+}
+
+// Salvaged goes on from the intact part of a chain, and sets the rest aside.
+type Salvaged struct {
+	// Through is the sequence number of the last checkpoint that is set aside.
+	Through int64  `json:"through"`
+	Cause   string `json:"cause"`
 }
 
 // Finished ends the run and closes every pause.

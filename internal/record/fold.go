@@ -26,7 +26,8 @@ func (e Event) Change() Change {
 	return cmp.Or(change(e.Claimed), change(e.Accepted), change(e.Started), change(e.Progressed), change(e.Stopping),
 		change(e.Ended), change(e.Resolved), change(e.Invalidated), change(e.Paused), change(e.Unpaused),
 		change(e.Judged), change(e.Released), change(e.Doubted), change(e.Permitted), change(e.Refused), change(e.SentBack),
-		change(e.Anchored), change(e.Sighted), change(e.Occurred), change(e.Forgone), change(e.Finished))
+		change(e.Anchored), change(e.Sighted), change(e.Occurred), change(e.Forgone), change(e.Identified),
+		change(e.Salvaged), change(e.Forked), change(e.Compared), change(e.Finished))
 }
 
 func change[T any, P interface {
@@ -125,7 +126,7 @@ func (s *State) start(c *Started, now time.Time) (*Attempt, error) {
 	}
 	attempt := &Attempt{
 		ID: protocol.AttemptID(s.Position), Started: *c, Round: visit.Round, Number: 1, Previous: visit.Last,
-		Revision: s.Revision, StartedAt: now,
+		Revision: s.Revision, Resume: s.resume, StartedAt: now,
 	}
 	if visit.Last != nil {
 		attempt.Number = visit.Last.Number + 1
@@ -161,6 +162,9 @@ func (c *Progressed) apply(s *State, _ time.Time) error {
 	}
 	attempt.Serial, attempt.Usage, attempt.Succeeded = c.Serial, c.Usage, c.Succeeded
 	attempt.Notes += len(c.Notes)
+	if c.SavePoint != nil {
+		attempt.SavePoints = append(attempt.SavePoints, *c.SavePoint)
+	}
 	if c.SavePoint != nil && !attempt.Superseded {
 		visit := s.visit(attempt.Visit)
 		visit.Carry, visit.Saved = c.SavePoint, c.SavePoint
@@ -229,6 +233,9 @@ func (c *Ended) apply(s *State, now time.Time) error {
 // end takes note of what an ending means for the run as a whole.
 func (s *State) end(attempt *Attempt, ending *Ended, now time.Time) {
 	attempt.End, attempt.EndedAt = ending, now
+	if attempt.Image = ending.Image; attempt.Image == "" && !IsErrand(attempt.Visit.Step) {
+		s.Unidentified[attempt.Runner.UID] = append(s.Unidentified[attempt.Runner.UID], attempt)
+	}
 	s.Shapes[attempt.Runner.Shape].Latest = attempt
 	s.Running = slices.DeleteFunc(s.Running, func(a *Attempt) bool { return a == attempt })
 	if !attempt.Visit.Role.Background() {
@@ -254,16 +261,21 @@ func (s *State) end(attempt *Attempt, ending *Ended, now time.Time) {
 func (c *Resolved) Event() Event { return Event{Resolved: c} }
 
 func (c *Resolved) apply(s *State, _ time.Time) error {
-	s.resolve(s.visit(c.Visit), *c)
+	visit := s.visit(c.Visit)
+	s.resolve(visit, *c)
+	s.Resolutions = append(s.Resolutions, visit.Result)
 	return nil
 }
 
 func (s *State) resolve(visit *Visit, resolved Resolved) {
 	result := &Result{ID: s.Position, Since: s.since(visit, resolved), Resolved: resolved}
-	if visit.Last != nil && (resolved.Origin == v1alpha1.OriginRan || resolved.Origin == v1alpha1.OriginDeferred) {
-		result.Config = visit.Last.Config
+	if resolved.Origin == v1alpha1.OriginImported || resolved.Origin == v1alpha1.OriginAnswered {
+		result.Resume = visit.SuppliedBy
 	}
 	visit.Result, visit.Supplied, visit.Failures, visit.Interruptions = result, nil, 0, 0
+	if producer := visit.Producer(); producer != nil {
+		result.Config = producer.Config
+	}
 	switch own := s.visit(visit.ID.As(RoleStep)); {
 	case visit == own:
 		own.Review.pass(resolved.Origin)
@@ -366,7 +378,7 @@ func (c *Judged) apply(s *State, _ time.Time) error {
 	switch {
 	case pause == nil:
 	case c.Accepted():
-		s.LastResume = s.Position
+		s.LastResume, s.resume = s.Position, &Cause{Pause: pause.ID, Reason: pause.Reason, By: c.Entry.By, Note: c.Entry.Note}
 		for _, hook := range s.Hooks {
 			hook.Failures = 0
 		}
@@ -396,7 +408,9 @@ func (c *Released) apply(s *State, _ time.Time) error {
 	}
 	for _, id := range c.Visits {
 		visit := s.visit(id)
-		visit.Released, visit.Supplied = true, c.Supplied
+		if visit.Released, visit.Supplied = true, c.Supplied; c.Supplied != nil {
+			visit.SuppliedBy = s.resume
+		}
 		visit.Releases++
 		if c.Renew {
 			visit.Failures, visit.Interruptions = 0, 0
@@ -429,6 +443,28 @@ func (c *Permitted) apply(s *State, _ time.Time) error {
 	for _, id := range c.Visits {
 		s.visit(id).Doubt = nil
 	}
+	return nil
+}
+
+// Event implements Change.
+func (c *Identified) Event() Event { return Event{Identified: c} }
+
+func (c *Identified) apply(s *State, _ time.Time) error {
+	for _, attempt := range s.Unidentified[c.Pod] {
+		attempt.Image = c.Image
+	}
+	delete(s.Unidentified, c.Pod)
+	return nil
+}
+
+// Event implements Change.
+func (c *Salvaged) Event() Event { return Event{Salvaged: c} }
+
+// apply moves far beyond any position that the lost events had, because ids and keys are made from positions.
+func (c *Salvaged) apply(s *State, _ time.Time) error {
+	const eventsPerCheckpoint = 1_000_000
+	s.Position += c.Through * eventsPerCheckpoint
+	s.Salvages = append(s.Salvages, c)
 	return nil
 }
 

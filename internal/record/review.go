@@ -26,7 +26,7 @@ type Review struct {
 // Finding is a finding with its history.
 type Finding struct {
 	protocol.OpenFinding
-	State v1alpha1.FindingState
+	State v1alpha1.FindingState `json:"state"`
 }
 
 // Outstanding returns what the latest refusal found and nobody has deferred.
@@ -39,7 +39,7 @@ func (r *Review) renew() { r.Rounds, r.Seen, r.Mending = 0, nil, false }
 // pass ends the refusal, if a result of this origin is a pass.
 func (r *Review) pass(origin v1alpha1.Origin) {
 	switch origin {
-	case v1alpha1.OriginRan, v1alpha1.OriginAnswered:
+	case v1alpha1.OriginRan, v1alpha1.OriginAnswered, v1alpha1.OriginReplayed:
 		r.settle(v1alpha1.FindingClosed)
 	case v1alpha1.OriginDeferred:
 		deferred := slices.DeleteFunc(slices.Clone(r.Findings), func(f *Finding) bool { return !f.Latest })

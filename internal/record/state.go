@@ -27,12 +27,16 @@ type State struct {
 	Attempts map[protocol.AttemptID]*Attempt
 	// Results holds every result that a step as a whole or a sync has had, the discarded ones too.
 	Results map[int64]*Result
+	// Resolutions holds every result that no attempt's success gave, oldest first.
+	Resolutions []*Result
 	// Running holds the attempts that have not ended, oldest first.
 	Running []*Attempt
 	// Foreground counts those of them that are not in the background.
 	Foreground int
 	// Pods holds the latest attempt of each pod that has had one.
 	Pods map[types.UID]*Attempt
+	// Unidentified holds, by pod, the attempts at steps that have ended and whose image is not known.
+	Unidentified map[types.UID][]*Attempt
 	// Shapes tells how the pods of each shape have fared.
 	Shapes map[string]*ShapeHistory
 
@@ -56,12 +60,19 @@ type State struct {
 	// Latest is the tree that a step or a sync has left last.
 	Latest content.Ref
 
+	// Fork says where the run comes from, and Comparison how a reproduction came out.
+	Fork       *Forked
+	Comparison *Compared
+	Salvages   []*Salvaged
+
 	StartedAt time.Time
 	// IdleSince is when the latest attempt ended.
 	IdleSince  time.Time
 	Outcome    *Finished
 	FinishedAt time.Time
 
+	resume    *Cause
+	originals map[VisitID]*Heirloom
 	visits    map[VisitID]*Visit
 	judged    map[content.Digest]bool
 	pauseIDs  map[string]bool
@@ -74,7 +85,7 @@ func NewState() *State {
 	return &State{
 		Steps: map[string]*Step{}, Attempts: map[protocol.AttemptID]*Attempt{}, Pods: map[types.UID]*Attempt{},
 		Results: map[int64]*Result{}, Shapes: map[string]*ShapeHistory{}, Spend: map[string]float64{},
-		Anchors: map[string]*Anchor{}, Hooks: map[string]*Hook{},
+		Anchors: map[string]*Anchor{}, Hooks: map[string]*Hook{}, Unidentified: map[types.UID][]*Attempt{},
 		visits: map[VisitID]*Visit{}, judged: map[content.Digest]bool{}, pauseIDs: map[string]bool{},
 	}
 }
@@ -107,7 +118,9 @@ type Visit struct {
 	EffectStarts int
 	// Releases counts how often the visit was released, in all rounds.
 	Releases int
-	Review   Review
+	// SuppliedBy is the resume that last supplied a result.
+	SuppliedBy *Cause
+	Review     Review
 }
 
 // Touched reports whether there is more to the visit than that it has yet to start.
@@ -143,6 +156,14 @@ func (p *Progress) LastEnded() *Attempt {
 	return p.Last
 }
 
+// Producer returns the attempt whose work the result is, or nil.
+func (p *Progress) Producer() *Attempt {
+	if p.Result == nil || (p.Result.Origin != v1alpha1.OriginRan && p.Result.Origin != v1alpha1.OriginDeferred) {
+		return nil
+	}
+	return p.Last
+}
+
 // Unanswered reports whether the latest attempt ended without a result and nothing has answered that.
 func (p *Progress) Unanswered() bool {
 	return p.Result == nil && p.Last != nil && p.Last.End != nil && !p.Released
@@ -159,8 +180,15 @@ type Attempt struct {
 	// Ordinal counts the starts of the visit's effect from 1.
 	Ordinal int
 	// Revision is that of the workflow under which it started.
-	Revision  int32
-	StartedAt time.Time
+	Revision int32
+	// Resume is the latest that was accepted before it started.
+	Resume *Cause
+	// Ancestor is the run that made it, if not this one.
+	Ancestor string
+	// Image is as in Ended, or was learnt later.
+	Image      string
+	StartedAt  time.Time
+	SavePoints []content.Ref
 
 	Serial    int
 	Usage     map[string]float64
@@ -173,17 +201,27 @@ type Attempt struct {
 	EndedAt    time.Time
 }
 
+// Cause is a resume as provenance: who asked, and why.
+type Cause struct {
+	Pause  string          `json:"pause"`
+	Reason v1alpha1.Reason `json:"reason"`
+	By     string          `json:"by,omitempty"`
+	Note   string          `json:"note,omitempty"`
+}
+
 // Result is what a visit came to.
 type Result struct {
 	// ID is the position of the event that gave it.
-	ID int64
+	ID int64 `json:"id"`
 	// Since is the position up to which its files have taken drift in.
-	Since int64
+	Since int64 `json:"since"`
 	Resolved
 	// Config is as in Started.
-	Config map[string]content.Digest
+	Config map[string]content.Digest `json:"config,omitempty"`
 	// Rechecked holds the trees beside its input on which a check has passed.
-	Rechecked []content.Ref
+	Rechecked []content.Ref `json:"rechecked,omitempty"`
+	// Resume is the one that imported or answered it.
+	Resume *Cause `json:"resume,omitempty"`
 }
 
 // ShapeHistory tells how the pods of one shape have fared.
@@ -270,6 +308,11 @@ func (s *State) Busy(now time.Time) time.Duration {
 		return s.busy
 	}
 	return s.busy + max(0, now.Sub(s.busySince))
+}
+
+// Succeeded reports whether the run has ended in success.
+func (s *State) Succeeded() bool {
+	return s.Outcome != nil && s.Outcome.Phase == v1alpha1.PhaseSucceeded
 }
 
 // HasWork reports whether any step has been attempted or has a result, or a person has been asked something.

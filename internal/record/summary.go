@@ -135,3 +135,18 @@ func (c *Permitted) summary(*State) string {
 }
 
 func (c *Finished) summary(*State) string { return "run " + strings.ToLower(string(c.Phase)) }
+
+func (*Identified) summary(*State) string { return "" }
+
+func (c *Salvaged) summary(*State) string {
+	return fmt.Sprintf("damaged checkpoints up to %d set aside", c.Through)
+}
+
+func (c *Forked) summary(*State) string {
+	if c.Mode == v1alpha1.ModeReproduce {
+		return "reproducing " + c.Parent
+	}
+	return "forked from " + c.Parent
+}
+
+func (c *Compared) summary(s *State) string { return "compared with " + s.Fork.Parent }

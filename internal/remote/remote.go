@@ -3,6 +3,7 @@
 package remote
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -85,7 +86,7 @@ type Store struct {
 	first *v1alpha1.RunCheckpoint
 }
 
-var _ content.Reader = (*Store)(nil)
+var _ content.Inventory = (*Store)(nil)
 
 // Store returns the store of a run, which serves the journal that the run has at the first read.
 func (c *Cluster) Store(run types.NamespacedName) *Store { return &Store{cluster: c, run: run} }
@@ -100,9 +101,32 @@ func (s *Store) ReadRange(ctx context.Context, blob content.Digest, offset, leng
 		err = io.ErrUnexpectedEOF
 	}
 	if err != nil {
-		return nil, fmt.Errorf("blob %s: %w", blob, err)
+		return nil, &content.BlobError{Blob: blob, Err: err}
 	}
 	return data, nil
+}
+
+// Sizes implements content.Inventory.
+func (s *Store) Sizes(ctx context.Context) (sizes map[content.Digest]int64, err error) {
+	listing, err := s.get(ctx, "blobs", nil)
+	if err != nil {
+		return nil, fmt.Errorf("listing blobs: %w", err)
+	}
+	err = json.Unmarshal(listing, &sizes)
+	return sizes, err
+}
+
+// Uploader is a Store that takes blobs, for as long as its run's UploadAnnotation is the digest of Token.
+type Uploader struct {
+	*Store
+	Token string
+}
+
+// Put implements content.Store.
+func (u Uploader) Put(ctx context.Context, data []byte) (content.Ref, error) {
+	ref := content.RefOf(data)
+	_, err := u.do(ctx, http.MethodPut, "blobs/"+string(ref.Digest), nil, http.Header{protocol.UploadHeader: {u.Token}}, data)
+	return ref, err
 }
 
 // ReadLog returns what has been streamed of an attempt's log from an offset on.
@@ -116,9 +140,11 @@ func (s *Store) firstCheckpoint(ctx context.Context) (*v1alpha1.RunCheckpoint, e
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.first == nil {
-		first := &v1alpha1.RunCheckpoint{}
-		if err := s.cluster.API.Get(ctx, types.NamespacedName{Namespace: s.run.Namespace, Name: journal.Name(s.run.Name, 1)}, first); err != nil {
+		first, err := journal.First(ctx, s.cluster.API, s.run)
+		if err != nil {
 			return nil, err
+		} else if first == nil {
+			return nil, apierrors.NewNotFound(v1alpha1.GroupVersion.WithResource("runcheckpoints").GroupResource(), journal.Name(s.run.Name, 1))
 		}
 		s.first = first
 	}
@@ -126,6 +152,10 @@ func (s *Store) firstCheckpoint(ctx context.Context) (*v1alpha1.RunCheckpoint, e
 }
 
 func (s *Store) get(ctx context.Context, what string, query url.Values) ([]byte, error) {
+	return s.do(ctx, http.MethodGet, what, query, http.Header{}, nil)
+}
+
+func (s *Store) do(ctx context.Context, method, what string, query url.Values, header http.Header, payload []byte) ([]byte, error) {
 	first, err := s.firstCheckpoint(ctx)
 	if err != nil {
 		return nil, err
@@ -136,10 +166,11 @@ func (s *Store) get(ctx context.Context, what string, query url.Values) ([]byte,
 	address := s.cluster.server.JoinPath("api/v1/namespaces", namespace,
 		"services", utilnet.JoinSchemeNamePort("https", name, protocol.ServicePort), "proxy", route)
 	address.RawQuery = query.Encode()
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address.String(), nil)
+	request, err := http.NewRequestWithContext(ctx, method, address.String(), bytes.NewReader(payload))
 	if err != nil {
 		return nil, err
 	}
+	request.Header = header
 	request.Header.Set(protocol.ProofHeader, protocol.Proof(first.Spec.Journal, first.Spec.Digest, route))
 	response, err := s.cluster.http.Do(request)
 	if err != nil {

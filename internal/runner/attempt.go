@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 
+	"github.com/reprise-dev/reprise/internal/content"
 	"github.com/reprise-dev/reprise/internal/protocol"
 	"github.com/reprise-dev/reprise/internal/runner/steplog"
 )
@@ -74,6 +75,7 @@ func (a *attempt) neverBegan(cause error) {
 		a.report = *returned(a.assignment.Attempt)
 	default:
 		a.conclude(protocol.Unprepared, cause.Error())
+		a.report.Damaged = content.DamagedBlob(cause)
 	}
 }
 

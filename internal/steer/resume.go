@@ -41,7 +41,7 @@ type Resume struct {
 }
 
 // Pauses returns the pauses to choose from, and the run as it then was. A suspension of the whole
-// run stands for those of its steps.
+// run stands for those of its steps, and a quarantine for all.
 func (r Runs) Pauses(ctx context.Context, run *v1alpha1.WorkflowRun) (*v1alpha1.WorkflowRun, []v1alpha1.Pause, error) {
 	// After an edit the pauses may be about to change. But to wait out someone else's resume would
 	// be to answer whichever pause comes next, unseen.
@@ -52,6 +52,9 @@ func (r Runs) Pauses(ctx context.Context, run *v1alpha1.WorkflowRun) (*v1alpha1.
 		return nil, nil, err
 	}
 	return run, slices.DeleteFunc(view.StatusOf(run).Pauses, func(pause v1alpha1.Pause) bool {
+		if run.Status.Pauses[0].Reason == v1alpha1.ReasonQuarantined {
+			return pause.Reason != v1alpha1.ReasonQuarantined
+		}
 		return run.Spec.Suspend && pause.Reason == v1alpha1.ReasonSuspended && pause.Step != ""
 	}), nil
 }
@@ -127,13 +130,10 @@ func (r Runs) Resume(ctx context.Context, run *v1alpha1.WorkflowRun, resume Resu
 	return run, verdict.Message, nil
 }
 
-// rehearse refuses what must not reach the manager: an entry that it would never judge, or one that
-// it would refuse after the suspension that went with it was lifted.
+// rehearse refuses what must not reach the manager: an entry that it would refuse after
+// the suspension that went with it was lifted.
 func (r Runs) rehearse(ctx context.Context, run *v1alpha1.WorkflowRun, resume Resume) error {
 	pause, _ := openPause(run, resume.Entry.Pause)
-	if pause.Reason == v1alpha1.ReasonQuarantined {
-		return &RefusalError{pause.Reason, pause.Message}
-	}
 	if pause.Reason != v1alpha1.ReasonSuspended {
 		return nil
 	}

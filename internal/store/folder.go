@@ -128,9 +128,13 @@ func (f *folder) list(_ context.Context, prefix string) ([]*blob.ListObject, err
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, f.present()
 	}
-	objects := make([]*blob.ListObject, len(entries))
-	for i, entry := range entries {
-		objects[i] = &blob.ListObject{Key: prefix + entry.Name(), IsDir: entry.IsDir()}
+	objects := make([]*blob.ListObject, 0, len(entries))
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil {
+			objects = append(objects, &blob.ListObject{Key: prefix + entry.Name(), IsDir: entry.IsDir(), Size: info.Size()})
+		} else if !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
 	}
 	return objects, err
 }

@@ -10,6 +10,7 @@ import (
 	"hash"
 	"io"
 	"io/fs"
+	"strings"
 
 	"github.com/reprise-dev/reprise/internal/content"
 )
@@ -72,14 +73,14 @@ func (j *Journal) OpenRange(ctx context.Context, digest content.Digest, offset, 
 	if !digest.Valid() {
 		return nil, malformed(digest)
 	}
-	short := fmt.Errorf("blob %s lacks the %d bytes at %d: %w", digest, length, offset, content.ErrCorrupt)
+	short := content.Corrupt(digest, "it lacks the %d bytes at %d", length, offset)
 	if offset < 0 || length < 0 || length > content.MaxBlobSize-offset {
 		return nil, short
 	}
 	reader, err := j.medium.open(ctx, j.blobKey(digest), offset, length)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return nil, fmt.Errorf("blob %s: %w", digest, content.ErrMissing)
+		return nil, &content.BlobError{Blob: digest, Err: content.ErrMissing}
 	case err != nil && j.endsBefore(ctx, digest, offset+length):
 		return nil, short
 	case err != nil:
@@ -89,6 +90,20 @@ func (j *Journal) OpenRange(ctx context.Context, digest content.Digest, offset, 
 		return nil, short
 	}
 	return reader, nil
+}
+
+// Sizes implements content.Inventory.
+func (j *Journal) Sizes(ctx context.Context) (map[content.Digest]int64, error) {
+	prefix := j.blobKey("")
+	objects, err := j.medium.list(ctx, prefix)
+	if err != nil {
+		return nil, fmt.Errorf("listing blobs: %w", err)
+	}
+	sizes := make(map[content.Digest]int64, len(objects))
+	for _, object := range objects {
+		sizes[content.Digest(strings.TrimPrefix(object.Key, prefix))] = object.Size
+	}
+	return sizes, nil
 }
 
 // endsBefore explains a failed read: drivers have no common error for a range past the end.

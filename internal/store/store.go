@@ -6,6 +6,7 @@
 package store
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -152,6 +153,20 @@ func (r Run) Mark(ctx context.Context, name, value string) (stored string, err e
 		return "", fmt.Errorf("mark %q: %w", name, err)
 	}
 	return string(data), nil
+}
+
+// SetMark writes a mark, in place of any earlier value.
+func (r Run) SetMark(ctx context.Context, name string, value []byte) error {
+	return r.medium.write(ctx, r.markKey(name), bytes.NewReader(value), replace)
+}
+
+// ReadMark returns a mark's value, or nil if it does not exist.
+func (r Run) ReadMark(ctx context.Context, name string) ([]byte, error) {
+	value, err := readAll(ctx, r.medium, r.markKey(name))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return value, err
 }
 
 // Unmark removes a mark, if it exists.

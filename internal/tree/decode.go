@@ -3,7 +3,6 @@ package tree
 import (
 	"encoding/binary"
 	"encoding/hex"
-	"fmt"
 	"math"
 	"time"
 
@@ -30,7 +29,7 @@ func (d *decoder) require(ok bool, fault string) {
 
 func (d *decoder) finish() error {
 	if d.require(len(d.data) == 0, "surplus bytes"); d.fault != "" {
-		return fmt.Errorf("blob %s: a tree with %s: %w", d.packs[0].Digest, d.fault, content.ErrCorrupt)
+		return content.Corrupt(d.packs[0].Digest, "a tree with %s", d.fault)
 	}
 	return nil
 }
@@ -149,7 +148,7 @@ func decodeRoot(blob []byte, ref content.Ref) (*page, error) {
 		return nil, notATree(ref)
 	}
 	if version := blob[len(blob)-1]; version != formatVersion {
-		return nil, fmt.Errorf("blob %s: a tree in format %d, where this release reads %d: %w", ref.Digest, version, formatVersion, content.ErrCorrupt)
+		return nil, content.Corrupt(ref.Digest, "a tree in format %d, where this release reads %d", version, formatVersion)
 	}
 	root, err := decodePage(blob[end-int(binary.BigEndian.Uint32(blob[end:])):end], &ref)
 	root.blob = blob
@@ -158,5 +157,5 @@ func decodeRoot(blob []byte, ref content.Ref) (*page, error) {
 }
 
 func notATree(ref content.Ref) error {
-	return fmt.Errorf("blob %s is not a tree: %w", ref.Digest, content.ErrCorrupt)
+	return content.Corrupt(ref.Digest, "it is not a tree")
 }

@@ -163,7 +163,7 @@ func (e *Editor) keepHead(ctx context.Context) error {
 // drop passes over the base's entry at path, and its contents if asked.
 func (e *Editor) drop(ctx context.Context, path string, contents bool) (err error) {
 	if e.rest.done() || e.rest.key() != path {
-		return fmt.Errorf("tree %s: %q is out of place: %w", e.base.Digest, path, content.ErrCorrupt)
+		return content.Corrupt(e.base.Digest, "%q is out of place", path)
 	}
 	for e.rest.pass(); contents && err == nil && !e.rest.done(); {
 		switch {

@@ -2,7 +2,6 @@ package tree
 
 import (
 	"crypto/sha256"
-	"fmt"
 	"runtime"
 	"sync"
 
@@ -80,5 +79,5 @@ func (p piece) expand(stored, buffer []byte) ([]byte, error) {
 }
 
 func (p piece) damaged(how string) error {
-	return fmt.Errorf("blob %s: the piece at %d %s: %w", p.pack.Digest, p.offset, how, content.ErrCorrupt)
+	return content.Corrupt(p.pack.Digest, "the piece at %d %s", p.offset, how)
 }

@@ -2,7 +2,6 @@ package tree
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/reprise-dev/reprise/internal/content"
 )
@@ -31,7 +30,7 @@ func (f *Forest) Walk(ctx context.Context, ref content.Ref, prefix string, visit
 			entry := c.entry()
 			folder, _ := Split(entry.Path)
 			if !Within(open, folder) {
-				return fmt.Errorf("tree %s: %q lies in no folder: %w", ref.Digest, entry.Path, content.ErrCorrupt)
+				return content.Corrupt(ref.Digest, "%q lies in no folder", entry.Path)
 			}
 			if open = folder; entry.Kind == Folder {
 				open = entry.Path

@@ -3,6 +3,7 @@ package view
 import (
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/types"
@@ -79,7 +80,7 @@ func (c *chronicle) explain(entry *Entry, event record.Event, state *record.Stat
 		c.starts[change.Visit]++
 		c.numbers[protocol.AttemptID(position)] = c.starts[change.Visit]
 		attempt(protocol.AttemptID(position))
-		entry.tell("in pod " + change.Runner.Pod)
+		entry.tell(strings.TrimSuffix("in pod "+change.Runner.Pod+" on "+change.Runner.Node, " on "))
 	case *record.Progressed:
 		attempt(change.Attempt)
 		entry.tell(change.Notes...)
@@ -135,6 +136,8 @@ func (c *chronicle) explainTurn(entry *Entry, change record.Change) {
 		entry.Step = change.By[0].Step
 	case *record.Permitted:
 		entry.Step = change.Visits[0].Step
+	case *record.Salvaged:
+		entry.tell(change.Cause)
 	case *record.Finished:
 		entry.tell(change.Message)
 	}

@@ -2,13 +2,11 @@ package view
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
-	"github.com/reprise-dev/reprise/internal/content"
 	"github.com/reprise-dev/reprise/internal/engine"
 	"github.com/reprise-dev/reprise/internal/inquiry"
 )
@@ -27,11 +25,13 @@ type Preview struct {
 // Preview has the engine judge an entry under a run's spec, which may be an edit that is not applied.
 func (s Source) Preview(ctx context.Context, run *v1alpha1.WorkflowRun, entry v1alpha1.Resume) (*Preview, error) {
 	j, err := s.Journal(ctx, client.ObjectKeyFromObject(run))
+	broken, err := inquiry.Break(j.chain, err)
 	if err != nil {
 		return nil, err
 	}
-	judge, facts := engine.New(j.State), &engine.Facts{Now: time.Now(), Answers: engine.NewAnswers()}
-	sources := inquiry.Sources{API: s.API, Namespace: run.Namespace, Blobs: &scratch{stored: j.Store}}
+	judge, facts := engine.New(j.State), &engine.Facts{Now: time.Now(), Break: broken, Answers: engine.NewAnswers()}
+	facts.ChainVerified = true
+	sources := inquiry.Sources{API: s.API, Namespace: run.Namespace, Blobs: &inquiry.Scratch{Stored: j.Store}}
 	inspection := judge.Inspect(run, entry, facts)
 	for ; inspection.Wants.Any(); inspection = judge.Inspect(run, entry, facts) {
 		if err := sources.Answer(ctx, &inspection.Wants, &facts.Answers); err != nil {
@@ -46,18 +46,4 @@ func (s Source) Preview(ctx context.Context, run *v1alpha1.WorkflowRun, entry v1
 		preview.Problems = append(preview.Problems, problem.String())
 	}
 	return preview, nil
-}
-
-// scratch keeps in memory what a merge writes, on top of what the run has stored.
-type scratch struct {
-	content.Memory
-	stored content.Reader
-}
-
-func (s *scratch) ReadRange(ctx context.Context, blob content.Digest, offset, length int64) ([]byte, error) {
-	data, err := s.Memory.ReadRange(ctx, blob, offset, length)
-	if errors.Is(err, content.ErrMissing) {
-		return s.stored.ReadRange(ctx, blob, offset, length)
-	}
-	return data, err
 }

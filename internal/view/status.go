@@ -53,6 +53,7 @@ type Status struct {
 	Remaining []string `json:"remaining,omitempty"`
 	// Unlisted counts the steps of a long spec that are not among Steps.
 	Unlisted int                     `json:"unlisted,omitempty"`
+	Lineage  *v1alpha1.Lineage       `json:"lineage,omitempty"`
 	Plan     *v1alpha1.Plan          `json:"plan,omitempty"`
 	Resumes  []v1alpha1.Verdict      `json:"resumes,omitempty"`
 	Notes    []v1alpha1.Note         `json:"notes,omitempty"`
@@ -71,9 +72,9 @@ func (s Source) Status(ctx context.Context, key types.NamespacedName) (*Status, 
 	if run != nil {
 		return StatusOf(run), nil
 	}
-	var first v1alpha1.RunCheckpoint
-	if err := s.API.Get(ctx, types.NamespacedName{Namespace: key.Namespace, Name: journal.Name(key.Name, 1)}, &first); err != nil {
-		return nil, err
+	first, err := journal.First(ctx, s.API, key)
+	if first == nil || err != nil {
+		return nil, cmp.Or(err, BadRequest("run %s has just been cleaned", key.Name))
 	}
 	return &Status{
 		Summary: orphan(key, first.ObjectMeta),
@@ -87,7 +88,7 @@ func StatusOf(run *v1alpha1.WorkflowRun) *Status {
 	status := &Status{
 		Summary: summarize(run), Revision: from.Revision, StartedAt: from.StartedAt, FinishedAt: from.FinishedAt,
 		Budget: map[string]string{}, Steps: from.Steps, Plan: from.Plan, Resumes: from.Resumes, Notes: from.Notes,
-		Findings: from.Findings, Gaps: from.Gaps, Anchors: from.Anchors, Hooks: from.Hooks,
+		Findings: from.Findings, Gaps: from.Gaps, Anchors: from.Anchors, Hooks: from.Hooks, Lineage: from.Lineage,
 	}
 	if ready := meta.FindStatusCondition(from.Conditions, v1alpha1.ConditionReady); ready != nil && from.Phase != v1alpha1.PhasePaused {
 		status.Message = ready.Message

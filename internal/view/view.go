@@ -38,7 +38,7 @@ func (s Source) Get(ctx context.Context, key types.NamespacedName) (*v1alpha1.Wo
 	if !apierrors.IsNotFound(err) || apierrors.IsUnexpectedServerError(err) {
 		return nil, err
 	}
-	if left, err := journal.Exists(ctx, s.API, key); left || err != nil {
+	if first, err := journal.First(ctx, s.API, key); first != nil || err != nil {
 		return nil, err
 	}
 	return nil, BadRequest("there is no run %q in namespace %s", key.Name, key.Namespace)
@@ -53,7 +53,8 @@ type Journal struct {
 	source journal.Source
 }
 
-// Journal reads and verifies a run's journal. The run itself may have been deleted.
+// Journal reads and verifies a run's journal. The run itself may have been deleted. With a
+// journal.DamageError comes the intact part.
 func (s Source) Journal(ctx context.Context, key types.NamespacedName) (*Journal, error) {
 	return s.load(ctx, key, nil)
 }
@@ -62,7 +63,7 @@ func (s Source) load(ctx context.Context, key types.NamespacedName, observe func
 	// The run comes first, so that the head in its status cannot be ahead of the checkpoints.
 	run, err := s.Get(ctx, key)
 	if err != nil {
-		return nil, err
+		return &Journal{}, err
 	}
 	var seen *v1alpha1.Head
 	if run != nil {

@@ -37,6 +37,8 @@ var (
 	config  *rest.Config
 	cluster *rig.Cluster
 	space   *rig.Space
+	// storeFolder is the manager's volume.
+	storeFolder string
 )
 
 var _ = BeforeSuite(func(ctx context.Context) {
@@ -55,7 +57,8 @@ var _ = BeforeSuite(func(ctx context.Context) {
 	var own corev1.PersistentVolume
 	Expect(volumes.Items).To(ContainElement(SatisfyAll(
 		HaveField("Spec.ClaimRef.Namespace", ownNamespace), HaveField("Status.Phase", corev1.VolumeBound)), &own))
-	blobs, err := store.Open(ctx, own.Spec.HostPath.Path)
+	storeFolder = own.Spec.HostPath.Path
+	blobs, err := store.Open(ctx, storeFolder)
 	Expect(err).NotTo(HaveOccurred())
 	DeferCleanup(blobs.Close)
 	cluster.Blobs = func(namespace, run, journal string) content.Reader { return blobs.Run(namespace, run).Journal(journal) }

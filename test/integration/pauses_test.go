@@ -122,7 +122,9 @@ steps:
 		const spec = `steps: [{name: pay, effect: true, run: echo pay >> $SCRATCH/ran}]`
 		start(spec).Succeeds()
 		space.Sh("kubectl delete wfr,rcp --all")
-		Expect(start(spec).Pauses(v1alpha1.ReasonUnconfirmed).Message).To(ContainSubstring("the store has the mark"))
+		run := start(spec)
+		answer(run, run.Pauses(v1alpha1.ReasonQuarantined), "fresh: true")
+		Expect(run.Pauses(v1alpha1.ReasonUnconfirmed).Message).To(ContainSubstring("the store has the mark"))
 		Expect(witnessed()).To(HaveLen(1))
 	})
 })

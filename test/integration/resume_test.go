@@ -110,13 +110,17 @@ steps:
 		last := run.Checkpoints()[len(run.Checkpoints())-1]
 		space.Sh("kubectl delete rcp " + last.Name)
 		restartManager()
+		Expect(run.Await(HaveField("Reason", v1alpha1.ReasonQuarantined)).Pauses[0].Message).To(ContainSubstring(last.Name + " is missing"))
 		run.Resume(pause)
-		Expect(run.Pauses(v1alpha1.ReasonQuarantined).Message).To(ContainSubstring(last.Name + " is missing"))
+		Expect(run.Await(Not(BeZero())).Resumes).To(ConsistOf(HaveField("Reason", v1alpha1.ReasonQuarantined)))
 		Expect(witnessed()).To(HaveLen(2))
 
 		last.ResourceVersion, last.UID = "", ""
 		Expect(cluster.Client.Create(context.Background(), &last)).To(Succeed())
 		run.Set("steps/1/env/0/value", "production")
+		again := run.Pauses(v1alpha1.ReasonStepFailed)
+		Expect(again.ID).NotTo(Equal(pause.ID), "the refused resume does not go off later")
+		run.Resume(again)
 		run.Succeeds()
 		Expect(witnessed()).To(Equal([]string{"build", "ship", "ship"}))
 	})

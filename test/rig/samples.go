@@ -37,6 +37,12 @@ var samples = map[string]func(*Run){
 		Expect(run.Starts()).To(Equal([]string{"source", "plan", "implement", "implement", "test", "implement", "test", "review", "publish"}))
 		Expect(run.State().Step("implement").Attempts[0].End.Reason).To(Equal(v1alpha1.ReasonBudget))
 	},
+	"screen": func(run *Run) {
+		run.Resume(run.Pauses(v1alpha1.ReasonDecisionRequired))
+		run.Succeeds()
+		Expect(run.Output("rank", "best")).To(HavePrefix(run.Output("report", "chosen") + "\n"))
+		Expect(run.Output("report", "chosen")).To(MatchRegexp(`^\d+ compound-\d+$`))
+	},
 	"approval": func(run *Run) {
 		pause := run.Pauses(v1alpha1.ReasonDecisionRequired)
 		Expect(pause.Message).To(ContainSubstring("Summary: a fix for ENG-482"))

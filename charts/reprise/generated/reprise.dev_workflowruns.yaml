@@ -3403,6 +3403,34 @@ spec:
                 format: int32
                 minimum: 1
                 type: integer
+              parent:
+                description: Parent makes this run a fork or a reproduction of another.
+                  It cannot be changed.
+                properties:
+                  from:
+                    description: From names a step that runs again, with all after
+                      it, although it matches.
+                    maxLength: 63
+                    type: string
+                  mode:
+                    description: |-
+                      Mode is Continue, which reuses the results that still match, or Reproduce, which reuses none,
+                      repeats no effect, and compares outputs and files. The default is Continue.
+                    enum:
+                    - Continue
+                    - Reproduce
+                    type: string
+                  name:
+                    description: Name is the parent's.
+                    maxLength: 63
+                    pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                    type: string
+                required:
+                - name
+                type: object
+                x-kubernetes-validations:
+                - message: from is for the mode Continue
+                  rule: '!has(self.from) || !has(self.mode) || self.mode == ''Continue'''
               purge:
                 description: |-
                   Purge makes clean delete git.branch on the remote first, unless that is base or the default
@@ -3462,6 +3490,23 @@ spec:
                     import:
                       description: Import says that the paused step was done elsewhere.
                       properties:
+                        files:
+                          description: |-
+                            Files names a snapshot in the run's store, which is laid over the step's input files.
+                            "kubectl reprise resume --import-files" uploads one and sets this.
+                          properties:
+                            digest:
+                              description: Digest is their SHA-256 sum.
+                              type: string
+                            size:
+                              description: Size is their length.
+                              format: int64
+                              minimum: 0
+                              type: integer
+                          required:
+                          - digest
+                          - size
+                          type: object
                         item:
                           description: Item is the key of the item that was done,
                             if a fan-out has several that are held.
@@ -6406,6 +6451,10 @@ spec:
             - message: 'a step has no image: set its image, or spec.defaults.image'
               rule: (has(self.defaults) && has(self.defaults.image)) || self.steps.all(s,
                 has(s.image) || has(s.ask))
+            - message: parent cannot be added, changed or removed; create another
+                run
+              rule: 'has(self.parent) ? has(oldSelf.parent) && self.parent == oldSelf.parent
+                : !has(oldSelf.parent)'
           status:
             default:
               observedGeneration: -1
@@ -6604,6 +6653,67 @@ spec:
                   type: object
                 type: array
                 x-kubernetes-list-type: atomic
+              lineage:
+                description: Lineage says which run this one was made from, if any.
+                properties:
+                  depth:
+                    description: Depth counts its ancestors.
+                    format: int32
+                    type: integer
+                  differences:
+                    description: Differences holds the first 20 steps and items of
+                      a reproduction that did not.
+                    items:
+                      description: Difference is how a step's result differs between
+                        two runs.
+                      properties:
+                        outcome:
+                          description: Outcome tells how it ended in each, if one
+                            has no result or it succeeded in only one.
+                          type: string
+                        outputs:
+                          description: Outputs names the first few outputs that differ.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        pathCount:
+                          description: PathCount counts them all.
+                          format: int32
+                          type: integer
+                        paths:
+                          description: Paths holds the first few paths that the step
+                            changed in either run, and left differently.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        step:
+                          description: Step is the step, or step[item].
+                          type: string
+                      required:
+                      - step
+                      type: object
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  identical:
+                    description: Identical says whether a finished reproduction left
+                      the outputs and files that its parent did.
+                    type: boolean
+                  mode:
+                    description: Mode is Continue or Reproduce.
+                    enum:
+                    - Continue
+                    - Reproduce
+                    type: string
+                  parent:
+                    description: Parent is the run that it was made from.
+                    type: string
+                required:
+                - depth
+                - mode
+                - parent
+                type: object
               notes:
                 description: Notes holds the latest 10 notes from steps and resumes.
                 items:
@@ -6857,7 +6967,7 @@ spec:
                     result:
                       description: |-
                         Result says how the result came about: Ran, Reused, Imported, Skipped, Failed, Answered,
-                        Expired, Confirmed or Deferred.
+                        Expired, Confirmed, Deferred or Replayed.
                       type: string
                     rounds:
                       description: Rounds counts how often work was sent back to this
@@ -6878,6 +6988,8 @@ spec:
         - message: metadata.name may have at most 63 characters, because it labels
             the run's pods and checkpoints
           rule: self.metadata.name.size() <= 63
+        - message: a run cannot be its own parent
+          rule: '!has(self.spec.parent) || self.spec.parent.name != self.metadata.name'
     served: true
     storage: true
     subresources:

@@ -26,7 +26,8 @@ rules:
     resources: [runcheckpoints]
     verbs: [get, list, watch]
 ---
-# Anyone may knock at the gateway. It answers those who prove that they can read a run's checkpoints.
+# Anyone may knock at the gateway. It answers those who prove that they can read a run's checkpoints,
+# and takes the files of an import from those who prove that they can change the run.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
@@ -35,7 +36,7 @@ rules:
   - apiGroups: [""]
     resources: [services/proxy]
     resourceNames: ["https:reprise-gateway:https"]
-    verbs: [get]
+    verbs: [get, update]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding

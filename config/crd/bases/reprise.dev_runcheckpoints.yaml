@@ -72,6 +72,13 @@ spec:
                 format: int64
                 minimum: 1
                 type: integer
+              skips:
+                description: |-
+                  Skips counts the checkpoints just before this one that a resume set aside as damaged. Previous
+                  is then the digest of the last one before those.
+                format: int64
+                minimum: 1
+                type: integer
               spill:
                 description: Spill names the blob that holds a large commit.
                 properties:
@@ -81,6 +88,7 @@ spec:
                   size:
                     description: Size is their length.
                     format: int64
+                    minimum: 0
                     type: integer
                 required:
                 - digest

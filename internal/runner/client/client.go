@@ -125,9 +125,9 @@ func (c *Client) ReadRange(ctx context.Context, blob content.Digest, offset, len
 	data, err := c.call(ctx, request{route: route, answerSize: length})
 	switch status := statusOf(err); {
 	case status == http.StatusNotFound:
-		return nil, fmt.Errorf("blob %s: %w", blob, content.ErrMissing)
+		return nil, &content.BlobError{Blob: blob, Err: content.ErrMissing}
 	case status == http.StatusRequestedRangeNotSatisfiable, err == nil && int64(len(data)) != length:
-		return nil, fmt.Errorf("blob %s: %w", blob, content.ErrCorrupt)
+		return nil, content.Corrupt(blob, "it is cut short")
 	}
 	return data, err
 }

@@ -1,0 +1,166 @@
+package engine
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/graph"
+	"github.com/reprise-dev/reprise/internal/record"
+)
+
+// Inheritance is what a run's parent gives it: a Forked whose artifacts the run's own store holds, or
+// else why there is none. With neither, it is worth asking again in a moment.
+type Inheritance struct {
+	Forked  *record.Forked
+	Reason  v1alpha1.Reason
+	Message string
+}
+
+// NoInheritance returns why a parent gives nothing.
+func NoInheritance(reason v1alpha1.Reason, parent, format string, args ...any) *Inheritance {
+	return &Inheritance{Reason: reason, Message: "The parent " + parent + " " + sentence(clip(fmt.Sprintf(format, args...), maxCause))}
+}
+
+// descend starts a run from the parent that its spec names. It reports whether that is behind it, and
+// whether it had the facts to tell.
+func (d *decision) descend() (done, decided bool) {
+	parent, fork := d.object.Spec.Parent, d.state.Fork
+	inheritance := d.facts.Inheritance
+	switch {
+	case !d.awaitsParent():
+		return true, true
+	case fork != nil || len(d.state.Attempts) > 0 || d.state.HasWork():
+		inheritance = NoInheritance(v1alpha1.ReasonInvalidSpec, parent.Name,
+			"is not where the earlier run of this name came from. Choose another name, or clean this run and create it again")
+	case inheritance == nil:
+		d.Wants.Inheritance = true
+		return false, false
+	case inheritance.Forked != nil:
+		for _, pause := range slices.Clone(d.state.Pauses) {
+			d.unpause(pause)
+		}
+		d.emit(inheritance.Forked)
+		d.carryOut(&plan{})
+		return true, true
+	case inheritance.Reason == "":
+		d.poll(d.facts.Now)
+		return false, false
+	}
+	for _, pause := range slices.Clone(d.state.Pauses) {
+		if pause.Reason != inheritance.Reason && pause.Reason != v1alpha1.ReasonSuspended {
+			d.unpause(pause)
+		}
+	}
+	d.pauseRun(inheritance.Reason, inheritance.Message)
+	d.poll(d.state.RunPause(inheritance.Reason).Since)
+	return false, true
+}
+
+// awaitsParent reports whether the run has yet to take anything from the parent that its spec names.
+func (d *decision) awaitsParent() bool {
+	parent, fork := d.object.Spec.Parent, d.state.Fork
+	return parent != nil && (fork == nil || fork.Parent != parent.Name || fork.Mode != modeOf(parent))
+}
+
+func modeOf(parent *v1alpha1.Parent) v1alpha1.ParentMode {
+	return cmp.Or(parent.Mode, v1alpha1.ModeContinue)
+}
+
+// Bequeath works out what a child takes from the state of its parent, which it does not change. While
+// Wants asks for anything, call it again with the answers from the parent's store.
+func Bequeath(parent *record.State, child *v1alpha1.WorkflowRun, facts *Facts) (*Inheritance, Wants) {
+	// With no accepted spec, a plan goes by keys alone.
+	d := (&Run{state: parent}).begin(child, facts)
+	from := child.Spec.Parent
+	forked := &record.Forked{
+		Parent: from.Name, Mode: modeOf(from), Depth: cmp.Or(parent.Fork, &record.Forked{}).Depth + 1, Position: parent.Position,
+		Fixes: map[string]*record.FixStart{}, Prefer: map[string][]string{},
+	}
+	reproduces := forked.Mode == v1alpha1.ModeReproduce
+	switch {
+	case parent.Workflow == nil:
+		return NoInheritance(v1alpha1.ReasonInvalidSpec, from.Name, "has no checkpoints of any work in this namespace. The run goes on by itself once it has"), d.Wants
+	case reproduces && !parent.Succeeded():
+		return NoInheritance(v1alpha1.ReasonInvalidSpec, from.Name, "has not succeeded, so there is nothing to reproduce. The run goes on by itself once it has"), d.Wants
+	case reproduces && Identifying(parent, facts.Now):
+		return &Inheritance{}, d.Wants
+	case reproduces:
+		for _, name := range slices.Sorted(maps.Keys(parent.Steps)) {
+			d.bequeathStep(forked, name, func(*record.Visit) bool { return !record.IsErrand(name) })
+		}
+	default:
+		if p, err := d.plan(redo{resume: true, fork: true, from: from.From}); err == nil {
+			d.bequeathPrefix(forked, p)
+		}
+	}
+	return &Inheritance{Forked: forked}, d.Wants
+}
+
+// bequeathPrefix adds the results that stand, and the effects next in line that may have happened.
+func (d *decision) bequeathPrefix(forked *record.Forked, p *plan) {
+	built := map[int64]bool{}
+	for _, step := range d.desired.Steps {
+		if slices.ContainsFunc(step.Needs, func(need *graph.Step) bool { return !p.byName[need.Name].stands }) {
+			continue
+		}
+		planned, before := p.byName[step.Name], len(forked.Heirlooms)
+		discarded := sets.New(planned.discard...)
+		d.bequeathStep(forked, step.Name, func(visit *record.Visit) bool { return !planned.discardAll && !discarded.Has(visit.ID.Item) })
+		for _, heirloom := range forked.Heirlooms[before:] {
+			for _, id := range heirloom.Result.Basis {
+				d.lineage(id, built)
+			}
+			if fix := d.state.Step(step.Name).Fix; fix != nil {
+				forked.Fixes[step.Name] = fix
+			}
+		}
+		for _, visit := range d.state.Step(step.Name).Visits {
+			if visit.Doubt != nil && (visit.Result == nil || visit.Result.Origin == v1alpha1.OriginFailed) {
+				forked.Heirlooms = append(forked.Heirlooms, &record.Heirloom{Visit: visit.ID, Attempt: visit.Doubt.Bequeath(forked.Parent), Doubt: true})
+			}
+		}
+	}
+	for _, heirloom := range forked.Heirlooms {
+		if heirloom.Result != nil {
+			delete(built, heirloom.Result.ID)
+			forked.Anchors = d.state.Anchors
+		}
+	}
+	for _, id := range slices.Sorted(maps.Keys(built)) {
+		forked.Ancestry = append(forked.Ancestry, d.state.Results[id])
+	}
+}
+
+func (d *decision) bequeathStep(forked *record.Forked, name string, keep func(*record.Visit) bool) {
+	step := d.state.Step(name)
+	for _, visit := range step.Visits {
+		if visit.ID.Role != record.RoleStep || visit.Result == nil || !keep(visit) {
+			continue
+		}
+		heirloom := &record.Heirloom{Visit: visit.ID, Result: visit.Result, Doubt: visit.Doubt != nil}
+		if attempt := cmp.Or(visit.Producer(), visit.Doubt); attempt != nil {
+			heirloom.Attempt = attempt.Bequeath(forked.Parent)
+		}
+		heirloom.Deferred = slices.DeleteFunc(slices.Clone(visit.Review.Findings), func(f *record.Finding) bool { return f.State != v1alpha1.FindingDeferred })
+		if forked.Heirlooms = append(forked.Heirlooms, heirloom); len(step.Prefer) > 0 {
+			forked.Prefer[name] = step.Prefer
+		}
+	}
+}
+
+func (d *decision) lineageStatus() *v1alpha1.Lineage {
+	fork := d.state.Fork
+	if fork == nil {
+		return nil
+	}
+	lineage := &v1alpha1.Lineage{Parent: fork.Parent, Mode: fork.Mode, Depth: fork.Depth}
+	if compared := d.state.Comparison; compared != nil && d.state.Succeeded() {
+		lineage.Identical, lineage.Differences = new(len(compared.Differences) == 0), first(compared.Differences, maxDifferences)
+	}
+	return lineage
+}

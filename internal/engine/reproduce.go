@@ -1,0 +1,151 @@
+package engine
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/graph"
+	"github.com/reprise-dev/reprise/internal/record"
+)
+
+// replays reports whether a reproduction takes a visit from its parent's record, and does not run it.
+func (d *decision) replays(step *graph.Step, id record.VisitID) bool {
+	if !d.state.Reproducing() {
+		return false
+	}
+	original := d.state.Original(id)
+	if step.Effect || original.Doubt {
+		return true
+	}
+	return original.Result != nil && original.Result.Origin != v1alpha1.OriginSkipped && (step.Ask != nil || step == d.accepted.Checkout ||
+		original.Result.Origin == v1alpha1.OriginImported || original.Result.Origin == v1alpha1.OriginReplayed)
+}
+
+// replay gives a unit the outputs that the parent recorded, and makes its recorded changes to the files.
+func (d *decision) replay(l *layout, u *unit) error {
+	original := d.state.Original(u.id).Result
+	if original == nil {
+		return d.resolve(l, u, record.Supplied{Origin: v1alpha1.OriginSkipped}, nil)
+	}
+	replayed := record.Supplied{Origin: original.Origin, Outputs: original.Outputs, Source: original.Source}
+	if original.Origin.Phase() == v1alpha1.StepSucceeded && original.Origin != v1alpha1.OriginImported {
+		replayed.Origin, replayed.Source = v1alpha1.OriginReplayed, d.state.Fork.Parent
+	}
+	files, err := d.rebase(l, u.id, *l.input, original.Input, original.Files, true)
+	if err != nil {
+		return err
+	}
+	return d.resolve(l, u, replayed, &files)
+}
+
+// replayDeferral defers a check's findings if the parent's were the same and a person deferred them.
+func (d *decision) replayDeferral(id record.VisitID) bool {
+	var ids []string
+	for _, finding := range d.state.Visit(id).Review.Outstanding() {
+		if !finding.Deferrable || !slices.ContainsFunc(d.state.Original(id).Deferred, func(f *record.Finding) bool { return f.ID == finding.ID }) {
+			return false
+		}
+		ids = append(ids, finding.ID)
+	}
+	d.emit(&record.Released{Step: id.Step, Defer: ids})
+	return true
+}
+
+// compareWithParent journals how a reproduction came out, and reports whether the run may end.
+func (d *decision) compareWithParent() bool {
+	if !d.state.Reproducing() {
+		return true
+	}
+	compared := &record.Compared{}
+	var failure error
+	for _, id := range d.comparable() {
+		original, result := d.state.Original(id).Result, d.state.Visit(id).Result
+		difference, err := Differ(id, original, result, func() (Difference, error) {
+			works := Divergence{original.Input, original.Files, result.Input, result.Files}
+			stored, err := lookUp(d.facts.Divergences, &d.Wants.Divergences, works, true)
+			if stored.Damage != nil {
+				return Difference{}, damaged(stored.Damage)
+			}
+			return stored.Value, err
+		})
+		if failure = cmp.Or(failure, err); difference != nil {
+			compared.Differences = append(compared.Differences, *difference)
+		}
+	}
+	if failure != nil {
+		d.stumble(record.VisitID{}, failure)
+		return false
+	}
+	d.emit(compared)
+	return true
+}
+
+// comparable returns the visits that have a result in a reproduction or in its parent.
+func (d *decision) comparable() []record.VisitID {
+	var ids []record.VisitID
+	for _, step := range d.accepted.Steps {
+		ids = append(ids, d.visitsOf(step.Name, func(visit *record.Visit) bool { return visit.ID.Role == record.RoleStep && visit.Result != nil })...)
+	}
+	for _, original := range d.state.Fork.Heirlooms {
+		if d.state.Visit(original.Visit).Result == nil {
+			ids = append(ids, original.Visit)
+		}
+	}
+	return ids
+}
+
+// Differ returns how two results of a visit differ, or nil. Either may be nil. diverge compares their
+// files, and is called only if that can tell something.
+func Differ(id record.VisitID, a, b *record.Result, diverge func() (Difference, error)) (*v1alpha1.Difference, error) {
+	difference := &v1alpha1.Difference{Step: id.String()}
+	if outcomeOf(a) != outcomeOf(b) {
+		difference.Outcome = outcomeOf(a) + ", then " + outcomeOf(b)
+	}
+	if a != nil && b != nil {
+		for _, name := range sets.List(sets.KeySet(a.Outputs).Union(sets.KeySet(b.Outputs))) {
+			one, inA := a.Outputs[name]
+			if other, inB := b.Outputs[name]; (inA != inB || one.Ref() != other.Ref()) && len(difference.Outputs) < maxNames {
+				difference.Outputs = append(difference.Outputs, clip(printable(name), maxCause/4))
+			}
+		}
+		// What a fan-out gathers, its items have told.
+		gathered := len(a.Items) > 0 && len(b.Items) > 0
+		if !gathered && a.Files != b.Files && (a.Input != a.Files || b.Input != b.Files) {
+			paths, err := diverge()
+			if err != nil {
+				return nil, err
+			}
+			difference.Paths, difference.PathCount = paths.Paths, count32(paths.Count)
+		}
+	}
+	if difference.Outcome == "" && len(difference.Outputs) == 0 && difference.PathCount == 0 {
+		return nil, nil //nolint:nilnil // no difference, and no error
+	}
+	return difference, nil
+}
+
+func outcomeOf(result *record.Result) string {
+	if result == nil {
+		return "no result"
+	}
+	return strings.ToLower(string(result.Origin.Phase()))
+}
+
+// tellComparison returns a sentence on a reproduction's outcome, or nothing for any other run.
+func (d *decision) tellComparison() string {
+	if !d.state.Reproducing() {
+		return ""
+	}
+	var steps []string
+	for _, difference := range d.state.Comparison.Differences {
+		steps = append(steps, difference.Step)
+	}
+	if len(steps) == 0 {
+		return " Outputs and files are identical to those of " + d.state.Fork.Parent + "."
+	}
+	return " Different from " + d.state.Fork.Parent + ": " + list(steps) + "."
+}

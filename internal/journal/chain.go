@@ -1,0 +1,125 @@
+package journal
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+)
+
+// pageSize bounds one answer of the API server.
+const pageSize = 4000
+
+// DamageError reports a chain that cannot be trusted beyond some point. Any other error may pass by itself.
+type DamageError struct {
+	Checkpoint string
+	Fault      string
+	// Newer says that a later release wrote it, so that nothing may be appended.
+	Newer bool
+}
+
+func (e *DamageError) Error() string { return "checkpoint " + e.Checkpoint + " " + e.Fault }
+
+// IsDamage reports whether err is a DamageError.
+func IsDamage(err error) bool {
+	_, damaged := errors.AsType[*DamageError](err)
+	return damaged
+}
+
+// pile holds a run's checkpoints by the numbers in their names, before any is believed.
+type pile map[int64]*v1alpha1.RunCheckpoint
+
+func fetch(ctx context.Context, api client.Reader, run types.NamespacedName) (pile, error) {
+	all := pile{}
+	for next, more := "", true; more; more = next != "" {
+		var page v1alpha1.RunCheckpointList
+		err := api.List(ctx, &page, client.InNamespace(run.Namespace), client.MatchingLabels{v1alpha1.RunLabel: run.Name},
+			client.Limit(pageSize), client.Continue(next))
+		if err != nil {
+			return nil, fmt.Errorf("listing checkpoints: %w", err)
+		}
+		for i, checkpoint := range page.Items {
+			sequence, err := strconv.ParseInt(strings.TrimPrefix(checkpoint.Name, run.Name+"-"), 10, 32)
+			if err == nil && sequence > 0 && checkpoint.Name == Name(run.Name, sequence) {
+				all[sequence] = &page.Items[i]
+			}
+		}
+		next = page.Continue
+	}
+	return all, nil
+}
+
+// chain returns the checkpoints that link up from the start, the journal that ends with them, and
+// the damage that ends them early, if any does. seen holds heads that the run is known to have had.
+func (all pile) chain(run types.NamespacedName, seen []*v1alpha1.Head) ([]*v1alpha1.RunCheckpoint, *Journal, error) {
+	j, witnessed := newJournal(run), map[int64]string{}
+	for _, head := range seen {
+		if head != nil {
+			j.Tail, witnessed[head.Sequence] = max(j.Tail, head.Sequence), head.Digest
+		}
+	}
+	// bridges holds the checkpoint that follows each one after which others were set aside.
+	bridges := map[int64]int64{}
+	for _, sequence := range slices.Backward(slices.Sorted(maps.Keys(all))) {
+		spec := &all[sequence].Spec
+		if j.ID, j.Tail = spec.Journal, max(j.Tail, sequence); spec.Format > Format {
+			return nil, j, newer(all[sequence])
+		}
+		if base := sequence - spec.Skips - 1; spec.Skips > 0 && bridges[base] == 0 && sound(all[sequence], run) {
+			bridges[base] = sequence
+		}
+	}
+	var chain []*v1alpha1.RunCheckpoint
+	for j.Head.Sequence < j.Tail {
+		next := cmp.Or(bridges[j.Head.Sequence], j.Head.Sequence+1)
+		checkpoint := all[next]
+		if checkpoint == nil {
+			return chain, j, &DamageError{Checkpoint: Name(run.Name, next), Fault: "is missing"}
+		}
+		if err := j.follow(checkpoint, witnessed[next]); err != nil {
+			return chain, j, err
+		}
+		chain = append(chain, checkpoint)
+	}
+	return chain, j, nil
+}
+
+func sound(checkpoint *v1alpha1.RunCheckpoint, run types.NamespacedName) bool {
+	spec := &checkpoint.Spec
+	return spec.Digest == digest(spec) && checkpoint.Name == Name(spec.Run, spec.Sequence) && spec.Run == run.Name
+}
+
+func newer(checkpoint *v1alpha1.RunCheckpoint) error {
+	return &DamageError{Checkpoint: checkpoint.Name, Newer: true, Fault: fmt.Sprintf(
+		"has format %d, and this release reads up to %d; upgrade Reprise", checkpoint.Spec.Format, Format)}
+}
+
+// follow moves the head to a checkpoint, if that is the one that comes next and has any digest that was witnessed.
+func (j *Journal) follow(checkpoint *v1alpha1.RunCheckpoint, witnessed string) error {
+	switch spec := &checkpoint.Spec; {
+	case spec.Format > Format:
+		return newer(checkpoint)
+	case !sound(checkpoint, j.Run):
+		return &DamageError{Checkpoint: checkpoint.Name, Fault: "was altered"}
+	case spec.Previous != j.Head.Digest:
+		return &DamageError{Checkpoint: checkpoint.Name, Fault: "does not follow the one before it"}
+	case witnessed != "" && witnessed != spec.Digest:
+		return &DamageError{Checkpoint: checkpoint.Name, Fault: "is not the one that the run wrote"}
+	}
+	j.reach(checkpoint)
+	return nil
+}
+
+func (j *Journal) reach(checkpoint *v1alpha1.RunCheckpoint) {
+	spec := &checkpoint.Spec
+	j.ID, j.Head, j.Tail = spec.Journal, v1alpha1.Head{Sequence: spec.Sequence, Digest: spec.Digest}, max(j.Tail, spec.Sequence)
+}

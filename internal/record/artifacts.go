@@ -1,0 +1,131 @@
+package record
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/reprise-dev/reprise/internal/audit"
+	"github.com/reprise-dev/reprise/internal/content"
+)
+
+// ArtifactKind says what an artifact is.
+type ArtifactKind string
+
+// The kinds of artifact. All but outputs and logs are trees.
+const (
+	KindInput     ArtifactKind = "input"
+	KindSavePoint ArtifactKind = "save point"
+	KindSnapshot  ArtifactKind = "snapshot"
+	KindOutput    ArtifactKind = "output"
+	KindLog       ArtifactKind = "log"
+)
+
+// Artifact is a thing that a journal holds or names.
+type Artifact struct {
+	Visit VisitID
+	Kind  ArtifactKind
+	// Name is an output's.
+	Name  string
+	Value content.Value
+}
+
+// Subject returns what the store must hold for the artifact, whose Ref is zero if that is nothing.
+func (a Artifact) Subject() audit.Subject {
+	return audit.Subject{Ref: a.Value.Blob, Tree: a.Kind != KindOutput && a.Kind != KindLog}
+}
+
+// Subjects returns the Subject of each artifact.
+func Subjects(artifacts []Artifact) []audit.Subject {
+	subjects := make([]audit.Subject, len(artifacts))
+	for i, artifact := range artifacts {
+		subjects[i] = artifact.Subject()
+	}
+	return subjects
+}
+
+// String names the artifact to people, as in "output plan of draft".
+func (a Artifact) String() string {
+	return strings.TrimSpace(string(a.Kind)+" "+a.Name) + " of " + a.Visit.String()
+}
+
+// artifacts collects those of one visit.
+type artifacts struct {
+	visit VisitID
+	all   []Artifact
+}
+
+func (a *artifacts) trees(kind ArtifactKind, trees ...content.Ref) {
+	for _, tree := range trees {
+		if !tree.IsZero() {
+			a.all = append(a.all, Artifact{Visit: a.visit, Kind: kind, Value: content.Value{Blob: tree}})
+		}
+	}
+}
+
+func (a *artifacts) outputs(outputs map[string]content.Value) {
+	for _, name := range slices.Sorted(maps.Keys(outputs)) {
+		a.all = append(a.all, Artifact{Visit: a.visit, Kind: KindOutput, Name: name, Value: outputs[name]})
+	}
+}
+
+// Artifacts returns what an attempt was given and has left.
+func (a *Attempt) Artifacts() []Artifact {
+	list := artifacts{visit: a.Visit}
+	list.trees(KindInput, slices.Compact([]content.Ref{a.Input, a.Files})...)
+	list.trees(KindSavePoint, a.SavePoints...)
+	if a.End == nil {
+		return list.all
+	}
+	list.trees(KindSnapshot, *cmp.Or(a.End.Files, &content.Ref{}))
+	if list.outputs(a.End.Outputs); a.End.Log.Size() > 0 {
+		list.all = append(list.all, Artifact{Visit: a.Visit, Kind: KindLog, Value: a.End.Log})
+	}
+	return list.all
+}
+
+// Artifacts returns the files and outputs of a result.
+func (r *Result) Artifacts() []Artifact {
+	list := artifacts{visit: r.Visit}
+	list.trees(KindInput, append([]content.Ref{r.Input}, r.Rechecked...)...)
+	list.trees(KindSnapshot, r.Files)
+	list.outputs(r.Outputs)
+	return list.all
+}
+
+// Artifacts returns what the current rounds of a step's visits rest on: all that invalidating it would discard.
+func (s *Step) Artifacts() []Artifact {
+	var all []Artifact
+	for _, visit := range s.Visits {
+		if visit.Result != nil {
+			all = append(all, visit.Result.Artifacts()...)
+		}
+		for attempt := visit.Last; attempt != nil; attempt = attempt.Previous {
+			all = append(all, attempt.Artifacts()...)
+		}
+	}
+	return all
+}
+
+// Artifacts returns all that a run takes from its parent.
+func (c *Forked) Artifacts() []Artifact {
+	var all []Artifact
+	for _, heirloom := range c.Heirlooms {
+		if heirloom.Result != nil {
+			all = append(all, heirloom.Result.Artifacts()...)
+		}
+		if heirloom.Attempt != nil {
+			all = append(all, heirloom.Attempt.attempt().Artifacts()...)
+		}
+	}
+	for _, result := range c.Ancestry {
+		all = append(all, result.Artifacts()...)
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.Fixes)) {
+		list := artifacts{visit: VisitID{Step: name}}
+		list.trees(KindInput, c.Fixes[name].Files, c.Fixes[name].Baseline)
+		all = append(all, list.all...)
+	}
+	return all
+}

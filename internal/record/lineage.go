@@ -1,0 +1,149 @@
+package record
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/protocol"
+)
+
+// Forked starts a run from another. It holds all that the run takes, so the parent is never read again.
+type Forked struct {
+	Parent string              `json:"parent"`
+	Mode   v1alpha1.ParentMode `json:"mode"`
+	Depth  int32               `json:"depth"`
+	// Position is where the parent's journal stood. The fork goes on from there, so that results keep
+	// their identities and with them their keys.
+	Position int64 `json:"position"`
+	// Heirlooms holds what a fork reuses, or what a reproduction is compared with.
+	Heirlooms []*Heirloom `json:"heirlooms,omitempty"`
+	// Ancestry holds the discarded results and the syncs that a fork's files were built on.
+	Ancestry []*Result `json:"ancestry,omitempty"`
+	// Fixes and Prefer hold those fields of the steps that have them.
+	Fixes   map[string]*FixStart `json:"fixes,omitempty"`
+	Prefer  map[string][]string  `json:"prefer,omitempty"`
+	Anchors map[string]*Anchor   `json:"anchors,omitempty"`
+}
+
+// Heirloom is a visit as the parent had it. One without a result is an effect that may have happened.
+type Heirloom struct {
+	Visit   VisitID      `json:"visit"`
+	Result  *Result      `json:"result,omitempty"`
+	Attempt *PastAttempt `json:"attempt,omitempty"`
+	// Doubt says that the attempt was at an effect.
+	Doubt    bool       `json:"doubt,omitempty"`
+	Deferred []*Finding `json:"deferred,omitempty"`
+}
+
+// PastAttempt is an attempt of an ancestor.
+type PastAttempt struct {
+	Run       string             `json:"run"`
+	ID        protocol.AttemptID `json:"id"`
+	Started   Started            `json:"started"`
+	Ended     Ended              `json:"ended"`
+	Revision  int32              `json:"revision"`
+	Resume    *Cause             `json:"resume,omitempty"`
+	StartedAt time.Time          `json:"startedAt"`
+	EndedAt   time.Time          `json:"endedAt"`
+}
+
+// Bequeath returns an attempt of the run of that name as its descendants keep it.
+func (a *Attempt) Bequeath(run string) *PastAttempt {
+	past := &PastAttempt{
+		Run: cmp.Or(a.Ancestor, run), ID: a.ID, Started: a.Started, Revision: a.Revision, Resume: a.Resume, StartedAt: a.StartedAt, EndedAt: a.EndedAt,
+		Ended: *cmp.Or(a.End, &Ended{Attempt: a.ID, Reason: v1alpha1.ReasonInterrupted, MayLive: true, Message: "it was still running in " + run}),
+	}
+	past.Ended.Image, past.Started.Runner = a.Image, Runner{Pod: a.Runner.Pod, Node: a.Runner.Node}
+	return past
+}
+
+func (p *PastAttempt) attempt() *Attempt {
+	if p == nil {
+		return nil
+	}
+	return &Attempt{
+		ID: p.ID, Started: p.Started, Number: 1, Revision: p.Revision, Resume: p.Resume, Ancestor: p.Run, Image: p.Ended.Image,
+		StartedAt: p.StartedAt, End: &p.Ended, EndedAt: p.EndedAt,
+	}
+}
+
+// Event implements Change.
+func (c *Forked) Event() Event { return Event{Forked: c} }
+
+func (c *Forked) apply(s *State, _ time.Time) error {
+	s.Fork, s.Position = c, max(s.Position, c.Position+1)
+	for name, sides := range c.Prefer {
+		s.step(name).Prefer = slices.Clone(sides)
+	}
+	if c.Mode == v1alpha1.ModeReproduce {
+		s.originals = make(map[VisitID]*Heirloom, len(c.Heirlooms))
+		for _, original := range c.Heirlooms {
+			s.originals[original.Visit] = original
+		}
+		return nil
+	}
+	// A fork goes on as a resume does: its results count as reused, and its anchors are compared.
+	s.LastResume, s.Woken = s.Position, s.Position
+	for name, anchor := range c.Anchors {
+		s.Anchors[name] = new(*anchor)
+	}
+	for name, fix := range c.Fixes {
+		s.step(name).Fix = fix
+	}
+	for _, result := range c.Ancestry {
+		s.Results[result.ID] = result
+	}
+	for _, heirloom := range c.Heirlooms {
+		s.inherit(heirloom)
+	}
+	return nil
+}
+
+// inherit copies whatever the state may change later, since the event has yet to be written.
+func (s *State) inherit(heirloom *Heirloom) {
+	visit, attempt := s.visit(heirloom.Visit), heirloom.Attempt.attempt()
+	if attempt != nil {
+		s.Attempts[attempt.ID] = attempt
+	}
+	if heirloom.Doubt {
+		visit.Doubt = attempt
+	}
+	if heirloom.Result == nil {
+		return
+	}
+	visit.Result, visit.Last = new(*heirloom.Result), attempt
+	if visit.Producer() == nil {
+		s.Resolutions = append(s.Resolutions, visit.Result)
+	}
+	if visit.ID.Item == "" {
+		s.Results[visit.Result.ID], s.Latest = visit.Result, visit.Result.Files
+	}
+	for _, finding := range heirloom.Deferred {
+		visit.Review.Findings = append(visit.Review.Findings, new(*finding))
+	}
+}
+
+// Reproducing reports whether the run is a reproduction.
+func (s *State) Reproducing() bool { return s.originals != nil }
+
+// Original returns what a reproduction's parent had for a visit, which is blank if it had nothing.
+func (s *State) Original(id VisitID) *Heirloom { return cmp.Or(s.originals[id], &Heirloom{Visit: id}) }
+
+// Compared holds where a reproduction's results differ from its parent's.
+type Compared struct {
+	Differences []v1alpha1.Difference `json:"differences,omitempty"`
+}
+
+// Event implements Change.
+func (c *Compared) Event() Event { return Event{Compared: c} }
+
+func (c *Compared) apply(s *State, _ time.Time) error {
+	if !s.Reproducing() {
+		return errors.New("the run is no reproduction")
+	}
+	s.Comparison = c
+	return nil
+}

@@ -1,0 +1,63 @@
+package integration
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/audit"
+	"github.com/reprise-dev/reprise/internal/content"
+	"github.com/reprise-dev/reprise/internal/journal"
+	"github.com/reprise-dev/reprise/internal/record"
+)
+
+var _ = Describe("Stored runs", func() {
+	It("go on from an export, whose runs arrive before their checkpoints", func() {
+		run, _ := atGate()
+		commands := regexp.MustCompile(`(?m)^\$ (.*)$`).FindAllStringSubmatch(blocks("docs/integrity.md", "console")[0], -1)
+		space.Sh("cd " + scratch + "; " + commands[0][1] + "; kubectl get wfr -o yaml > alone.yaml")
+		uid := run.Get().UID
+		space.Sh("kubectl delete wfr,rcp --all")
+		restartManager()
+
+		space.Sh("kubectl apply -f " + scratch + "/alone.yaml")
+		Expect(run.Pauses(v1alpha1.ReasonQuarantined).Message).To(ContainSubstring("run-000001 is missing"))
+		space.Sh("kubectl delete wfr --all; cd " + scratch + "; " + commands[1][1])
+		Expect(run.Get().UID).NotTo(Equal(uid))
+		run.Resume(run.Await(HaveField("Reason", v1alpha1.ReasonCheckpointExists)).Pauses[0])
+		mended(run)
+		Expect(witnessed()).To(Equal([]string{"first", "make", "last"}))
+	})
+
+	for format := 1; format <= journal.Format; format++ {
+		It(fmt.Sprint("open in format ", format), func(ctx context.Context) {
+			home := filepath.Join(options.Store, space.Namespace)
+			space.Sh(fmt.Sprintf(`tar -xzf test/integration/testdata/format-%d.tar.gz -C %s; cd %[2]s; mkdir -p %[3]s; cp -r store/* %[3]s
+				sed '/"namespace": "default",/d' objects.json | kubectl create -f -`, format, scratch, home))
+			for name := range strings.FieldsSeq(space.Sh("kubectl get wfr -o jsonpath='{.items[*].metadata.name}'")) {
+				run := space.Run(name)
+				exists := run.Await(HaveField("Reason", v1alpha1.ReasonCheckpointExists)).Pauses[0]
+				Expect(run.Checkpoints()[0].Spec.Format).To(BeEquivalentTo(format))
+				var artifacts []record.Artifact
+				for _, attempt := range run.State().Attempts {
+					artifacts = append(artifacts, attempt.Artifacts()...)
+				}
+				Expect(audit.Check(ctx, run.Store().(content.Inventory), record.Subjects(artifacts), func(content.Digest) bool { return true })).To(HaveEach(BeNil()))
+
+				before := run.Starts()
+				run.Resume(exists)
+				run.Resume(run.Pauses(v1alpha1.ReasonDecisionRequired))
+				run.Succeeds()
+				Expect(run.Starts()).To(Equal(append(before, "last", "recheck of test")))
+				Expect(run.Output("last", "seen")).To(Equal("300 1 2 3000000 8892"))
+			}
+			Expect(space.Run("kept").Get().Status.Spend).To(HaveKeyWithValue("usd", "2"))
+		})
+	}
+})
