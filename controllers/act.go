@@ -32,6 +32,8 @@ func (r *WorkflowRunReconciler) act(ctx context.Context, run *v1alpha1.WorkflowR
 		return r.hold(ctx, run, p)
 	}
 	r.Inbox.Answer(key, p.facts.Calls, p.decision.Replies, p.access())
+	r.Metrics.HandedOver(p.facts.Calls, p.decision.Replies, state, p.facts.Now)
+	r.Metrics.Committed(state, p.events, p.spent)
 	p.broken = nil
 	r.loaded.Store(key, p.loadedRun)
 
@@ -43,7 +45,7 @@ func (r *WorkflowRunReconciler) act(ctx context.Context, run *v1alpha1.WorkflowR
 			ctrl.LoggerFrom(ctx).Error(err, "The store does not have the journal's latest head")
 		}
 	}
-	r.announce(run, state, p.events)
+	r.announce(ctx, run, state, p.events)
 	p.dropStreamedLogs(ctx)
 	if err := errors.Join(podErr, statusErr); err != nil {
 		return ctrl.Result{}, err

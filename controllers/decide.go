@@ -2,10 +2,13 @@ package controllers
 
 import (
 	"context"
+	"maps"
 	"time"
 
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	ctrl "sigs.k8s.io/controller-runtime"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/engine"
@@ -30,6 +33,8 @@ type pass struct {
 	decision *engine.Decision
 	// events holds those of every round of deciding.
 	events []record.Event
+	// spent is the run's spend before them.
+	spent map[string]float64
 	// starting says that a pod is worth another look soon.
 	starting bool
 }
@@ -51,7 +56,7 @@ func (r *WorkflowRunReconciler) decide(ctx context.Context, run *v1alpha1.Workfl
 	if err != nil {
 		return nil, err
 	}
-	p := &pass{loadedRun: loaded, starting: observed.Starting, facts: &engine.Facts{
+	p := &pass{loadedRun: loaded, starting: observed.Starting, spent: maps.Clone(loaded.engine.State().Spend), facts: &engine.Facts{
 		Now: time.Now().UTC().Truncate(time.Millisecond), Pods: observed.Pods, Refusals: observed.Refusals,
 		Calls: r.Inbox.Calls(key), StoreFault: r.Inbox.StoreFault(key), Break: loaded.broken, Answers: engine.NewAnswers(),
 	}}
@@ -92,5 +97,7 @@ func (r *WorkflowRunReconciler) commit(ctx context.Context, p *pass, events []re
 	if len(events) == 0 {
 		return nil
 	}
-	return p.journal.Append(ctx, r.Client, p.journal.Blobs(), record.Commit{Time: p.facts.Now, Events: events}, p.engine.State().Summarize(events))
+	summary := p.engine.State().Summarize(events)
+	ctrl.LoggerFrom(ctx).V(1).Info("Committing", "sequence", p.journal.Tail+1, "summary", summary)
+	return p.journal.Append(ctx, r.Client, p.journal.Blobs(), record.Commit{Time: p.facts.Now, Events: events}, summary)
 }

@@ -1,9 +1,12 @@
 package controllers
 
 import (
+	"context"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+
+	ctrl "sigs.k8s.io/controller-runtime"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/record"
@@ -12,14 +15,15 @@ import (
 // maxNote is the longest note that the API server takes in an event.
 const maxNote = 1024
 
-// announce records Kubernetes events for the turns that a run takes. Steps get none: the
+// announce logs and records Kubernetes events for the turns that a run takes. Steps get none: the
 // checkpoints are their history, and an event each would double the writes.
-func (r *WorkflowRunReconciler) announce(run *v1alpha1.WorkflowRun, state *record.State, events []record.Event) {
+func (r *WorkflowRunReconciler) announce(ctx context.Context, run *v1alpha1.WorkflowRun, state *record.State, events []record.Event) {
 	tell := func(normal bool, reason v1alpha1.Reason, action, note string) {
 		kind := corev1.EventTypeWarning
 		if normal {
 			kind = corev1.EventTypeNormal
 		}
+		ctrl.LoggerFrom(ctx).Info(action, "reason", reason)
 		r.Recorder.Eventf(run, nil, kind, string(reason), action[:min(len(action), 128)], "%s", strings.ToValidUTF8(note[:min(len(note), maxNote)], ""))
 	}
 	for _, event := range events {

@@ -106,12 +106,15 @@ func (r *WorkflowRunReconciler) sweep(ctx context.Context, wake func(types.Names
 		return
 	}
 	wait.UntilWithContext(ctx, func(ctx context.Context) {
-		journals, listErr := journal.List(ctx, r.Reader, "")
+		journals, listErr := journal.List(ctx, r.Reader, r.Namespace)
 		names, storeErr := r.Store.Runs(ctx)
 		for name := range journals {
 			names = append(names, name)
 		}
 		for _, name := range names {
+			if r.Namespace != "" && name.Namespace != r.Namespace {
+				continue
+			}
 			if err := r.Client.Get(ctx, name, &v1alpha1.WorkflowRun{}, client.UnsafeDisableDeepCopy); apierrors.IsNotFound(err) {
 				r.stored.Store(name, true)
 				wake(name)

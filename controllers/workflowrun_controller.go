@@ -17,6 +17,7 @@ import (
 	"github.com/reprise-dev/reprise/internal/engine"
 	"github.com/reprise-dev/reprise/internal/gateway"
 	"github.com/reprise-dev/reprise/internal/journal"
+	"github.com/reprise-dev/reprise/internal/metrics"
 	"github.com/reprise-dev/reprise/internal/pods"
 	"github.com/reprise-dev/reprise/internal/store"
 )
@@ -38,6 +39,9 @@ type WorkflowRunReconciler struct {
 	Store    *store.Store
 	Inbox    *gateway.Inbox
 	Fleet    *pods.Fleet
+	Metrics  *metrics.Metrics
+	// Namespace is the only one whose runs are driven, unless it is empty.
+	Namespace string
 	// Retention is how long the checkpoints and blobs of a deleted run are kept. Zero is for ever.
 	Retention time.Duration
 	// Gateway is the gateway's Service as NAMESPACE/NAME, which checkpoints tell their readers.

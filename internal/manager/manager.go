@@ -4,8 +4,10 @@ package manager
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"net"
+	"net/http"
 	"strconv"
 	"time"
 
@@ -19,11 +21,14 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/cache"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/healthz"
-	metrics "sigs.k8s.io/controller-runtime/pkg/metrics/server"
+	metricsserver "sigs.k8s.io/controller-runtime/pkg/metrics/server"
+
+	ctrlmetrics "sigs.k8s.io/controller-runtime/pkg/metrics"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/controllers"
 	"github.com/reprise-dev/reprise/internal/gateway"
+	"github.com/reprise-dev/reprise/internal/metrics"
 	"github.com/reprise-dev/reprise/internal/pods"
 	"github.com/reprise-dev/reprise/internal/protocol"
 	"github.com/reprise-dev/reprise/internal/store"
@@ -52,20 +57,22 @@ type Options struct {
 	// HealthBindAddress serves /healthz and /readyz, unless it is empty.
 	HealthBindAddress string
 
+	// MetricsBindAddress serves /metrics, unless it is empty.
+	MetricsBindAddress string
+	// WatchNamespace is the only one whose runs are driven. The default is all.
+	WatchNamespace string
 	// Retention is how long the checkpoints and blobs of a deleted run are kept. Zero is for ever.
 	Retention   time.Duration
 	LeaderElect bool
+	// AdvertiseAddress is the host at which standbys reach this replica, if not the one that it listens on.
+	AdvertiseAddress string
 }
 
 // Run runs a manager until the context ends.
 func Run(ctx context.Context, config *rest.Config, options Options) error {
-	manager, err := newManager(config, options)
-	if err != nil {
-		return err
-	}
 	blobs, err := store.Open(ctx, options.Store)
 	if err != nil {
-		return fmt.Errorf("opening the store: %w", err)
+		return err
 	}
 	defer blobs.Close()
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", options.GatewayBindAddress)
@@ -73,13 +80,47 @@ func Run(ctx context.Context, config *rest.Config, options Options) error {
 		return err
 	}
 	defer listener.Close()
-	if err := wire(ctx, manager, options, blobs, listener); err != nil {
+	relay := gateway.NewRelay(listener)
+	manager, err := newManager(config, options, relay)
+	if err != nil {
+		return err
+	}
+	counters, census := metrics.New(), &metrics.Census{Runs: manager.GetCache(), Store: blobs}
+	for _, collector := range append(counters.Collectors(), census) {
+		// The registry belongs to the process, and only one manager in it can serve it.
+		if options.MetricsBindAddress != "" {
+			ctrlmetrics.Registry.MustRegister(collector)
+			defer ctrlmetrics.Registry.Unregister(collector)
+		}
+	}
+	if err := cmp.Or(manager.Add(relay), manager.Add(census), addProbes(ctx, manager), wire(ctx, manager, options, blobs, relay, counters)); err != nil {
 		return err
 	}
 	return manager.Start(ctx)
 }
 
-func newManager(config *rest.Config, options Options) (ctrl.Manager, error) {
+// addProbes makes a replica ready once its caches are filled. That lets a standby take over at once, and
+// does not wait for the lease, which would deadlock a rolling update.
+func addProbes(ctx context.Context, manager ctrl.Manager) error {
+	for name, kind := range map[string]client.Object{"runs": &v1alpha1.WorkflowRun{}, "pods": &corev1.Pod{}} {
+		informer, err := manager.GetCache().GetInformer(ctx, kind)
+		if err != nil {
+			return err
+		}
+		err = manager.AddReadyzCheck(name, func(*http.Request) error {
+			if !informer.HasSynced() {
+				return errors.New("the cache is still being filled")
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return manager.AddHealthzCheck("ping", healthz.Ping)
+}
+
+func newManager(config *rest.Config, options Options, relay *gateway.Relay) (ctrl.Manager, error) {
 	scheme := runtime.NewScheme()
 	ownPods, err := labels.Parse(v1alpha1.RunLabel)
 	if err = cmp.Or(err, clientgoscheme.AddToScheme(scheme), v1alpha1.AddToScheme(scheme)); err != nil {
@@ -88,30 +129,31 @@ func newManager(config *rest.Config, options Options) (ctrl.Manager, error) {
 	// The API server's priority and fairness does the limiting.
 	config = rest.CopyConfig(config)
 	config.QPS = -1
-	manager, err := ctrl.NewManager(config, ctrl.Options{
+	lock, err := newLease(config, options, relay)
+	if err != nil {
+		return nil, err
+	}
+	return ctrl.NewManager(config, ctrl.Options{
 		Scheme: scheme,
 		Cache: cache.Options{
-			DefaultTransform: cache.TransformStripManagedFields(),
-			ByObject:         map[client.Object]cache.ByObject{&corev1.Pod{}: {Label: ownPods}},
+			DefaultNamespaces: map[string]cache.Config{options.WatchNamespace: {}},
+			DefaultTransform:  cache.TransformStripManagedFields(),
+			ByObject:          map[client.Object]cache.ByObject{&corev1.Pod{}: {Label: ownPods}},
 		},
 		Client: client.Options{
 			FieldOwner: "reprise-manager",
 			Cache:      &client.CacheOptions{DisableFor: []client.Object{&corev1.Secret{}}},
 		},
-		Metrics:                       metrics.Options{BindAddress: "0"},
-		HealthProbeBindAddress:        options.HealthBindAddress,
-		LeaderElection:                options.LeaderElect,
-		LeaderElectionID:              "reprise-manager",
-		LeaderElectionNamespace:       options.Namespace,
-		LeaderElectionReleaseOnCancel: true,
+		Metrics:                             metricsserver.Options{BindAddress: cmp.Or(options.MetricsBindAddress, "0")},
+		HealthProbeBindAddress:              options.HealthBindAddress,
+		LeaderElection:                      options.LeaderElect,
+		LeaderElectionID:                    leaseName,
+		LeaderElectionResourceLockInterface: lock,
+		LeaderElectionReleaseOnCancel:       true,
 	})
-	if err != nil {
-		return nil, err
-	}
-	return manager, cmp.Or(manager.AddHealthzCheck("ping", healthz.Ping), manager.AddReadyzCheck("ping", healthz.Ping))
 }
 
-func wire(ctx context.Context, manager ctrl.Manager, options Options, blobs *store.Store, listener net.Listener) error {
+func wire(ctx context.Context, manager ctrl.Manager, options Options, blobs *store.Store, listener net.Listener, counters *metrics.Metrics) error {
 	cached, direct := manager.GetClient(), manager.GetAPIReader()
 	certificate, ca, err := gateway.Certify(ctx, cached, options.Namespace)
 	if err != nil {
@@ -127,7 +169,7 @@ func wire(ctx context.Context, manager ctrl.Manager, options Options, blobs *sto
 	inbox := gateway.NewInbox(waker.Wake)
 	reconciler := &controllers.WorkflowRunReconciler{
 		Client: cached, Reader: direct, Recorder: manager.GetEventRecorder("reprise"),
-		Store: blobs, Inbox: inbox, Retention: options.Retention,
+		Store: blobs, Inbox: inbox, Metrics: counters, Retention: options.Retention, Namespace: options.WatchNamespace,
 		Gateway: options.Namespace + "/" + cmp.Or(options.GatewayService, protocol.ServiceName),
 		Fleet: &pods.Fleet{Writer: cached, Reader: direct, Template: pods.Template{
 			RunnerImage: options.RunnerImage, RunnerPullPolicy: options.RunnerPullPolicy, GitImage: options.GitImage,

@@ -294,6 +294,9 @@ func (s *State) findPause(matches func(*Pause) bool) *Pause {
 	return nil
 }
 
+// LatestResume returns the latest that was accepted, or nil.
+func (s *State) LatestResume() *Cause { return s.resume }
+
 // Mentioned reports whether a pause has had this id, or a resume has named it.
 func (s *State) Mentioned(id string) bool { return s.pauseIDs[id] }
 

@@ -3,16 +3,59 @@ package store
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
+	"net/url"
+	"strings"
+
+	"cmp"
 
 	"gocloud.dev/blob"
 	"gocloud.dev/gcerrors"
+	"golang.org/x/sync/errgroup"
 )
 
 // bucket is a medium whose driver makes writes atomic and durable.
 type bucket struct {
 	*blob.Bucket
+}
+
+// claimKey marks a bucket as a store. What lies in a store and belongs to no run is deleted in time,
+// so one must never be made of a bucket that holds other things.
+const claimKey = "reprise-store"
+
+// openBucket opens the part of a bucket that lies under the URL's path, and claims it if it is empty.
+func openBucket(ctx context.Context, address *url.URL) (medium, error) {
+	prefix := strings.Trim(address.Path, "/")
+	address.Path = ""
+	opened, err := blob.OpenBucket(ctx, address.String())
+	if err != nil {
+		return nil, err
+	}
+	if prefix != "" {
+		opened = blob.PrefixedBucket(opened, prefix+"/")
+	}
+	b := bucket{opened}
+	if err := b.claim(ctx); err != nil {
+		return nil, errors.Join(err, b.Close())
+	}
+	return b, nil
+}
+
+func (b bucket) claim(ctx context.Context) error {
+	// The listing comes first, because another replica may claim it at any moment.
+	some, _, err := b.ListPage(ctx, blob.FirstPageToken, 1, nil)
+	if err != nil {
+		return err
+	}
+	if len(some) == 0 {
+		return b.write(ctx, claimKey, strings.NewReader("Reprise keeps its runs here, and deletes anything else.\n"), replace)
+	}
+	if claimed, err := b.Exists(ctx, claimKey); claimed || err != nil {
+		return err
+	}
+	return fmt.Errorf("the bucket holds %q and has no object %q that marks it as a store; name an empty prefix, as in s3://BUCKET/reprise", some[0].Key, claimKey)
 }
 
 func (b bucket) write(ctx context.Context, key string, body io.Reader, mode writeMode) error {
@@ -43,21 +86,25 @@ func (b bucket) open(ctx context.Context, key string, offset, length int64) (*bl
 	return reader, err
 }
 
-func (b bucket) list(ctx context.Context, prefix string) ([]*blob.ListObject, error) {
-	return b.listAll(ctx, &blob.ListOptions{Prefix: prefix, Delimiter: "/"})
+func (b bucket) list(ctx context.Context, prefix string) (objects []*blob.ListObject, err error) {
+	err = b.each(ctx, &blob.ListOptions{Prefix: prefix, Delimiter: "/"}, func(object *blob.ListObject) { objects = append(objects, object) })
+	return objects, err
 }
 
-func (b bucket) listAll(ctx context.Context, options *blob.ListOptions) ([]*blob.ListObject, error) {
-	var objects []*blob.ListObject
+func (b bucket) size(ctx context.Context) (sum int64, err error) {
+	err = b.each(ctx, nil, func(object *blob.ListObject) { sum += object.Size })
+	return sum, err
+}
+
+func (b bucket) each(ctx context.Context, options *blob.ListOptions, visit func(*blob.ListObject)) error {
 	for listing := b.List(options); ; {
 		object, err := listing.Next(ctx)
 		if errors.Is(err, io.EOF) {
-			return objects, nil
+			return nil
+		} else if err != nil {
+			return err
 		}
-		if err != nil {
-			return nil, err
-		}
-		objects = append(objects, object)
+		visit(object)
 	}
 }
 
@@ -69,14 +116,11 @@ func (b bucket) remove(ctx context.Context, key string) error {
 }
 
 func (b bucket) removeAll(ctx context.Context, prefix string) error {
-	objects, err := b.listAll(ctx, &blob.ListOptions{Prefix: prefix})
-	if err != nil {
-		return err
-	}
-	for _, object := range objects {
-		if err := b.remove(ctx, object.Key); err != nil {
-			return err
-		}
-	}
-	return nil
+	const parallelDeletions = 16
+	deletions, ctx := errgroup.WithContext(ctx)
+	deletions.SetLimit(parallelDeletions)
+	err := b.each(ctx, &blob.ListOptions{Prefix: prefix}, func(object *blob.ListObject) {
+		deletions.Go(func() error { return b.remove(ctx, object.Key) })
+	})
+	return cmp.Or(deletions.Wait(), err)
 }

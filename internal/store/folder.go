@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"sync"
 
+	"cmp"
+
 	"gocloud.dev/blob"
 	"gocloud.dev/blob/fileblob"
 )
@@ -137,6 +139,19 @@ func (f *folder) list(_ context.Context, prefix string) ([]*blob.ListObject, err
 		}
 	}
 	return objects, err
+}
+
+// size passes over what it cannot read, such as lost+found and what is deleted meanwhile.
+func (f *folder) size(ctx context.Context) (sum int64, err error) {
+	err = filepath.WalkDir(f.root, func(_ string, entry fs.DirEntry, unreadable error) error {
+		if unreadable == nil && entry.Type().IsRegular() {
+			if info, err := entry.Info(); err == nil {
+				sum += info.Size()
+			}
+		}
+		return ctx.Err()
+	})
+	return sum, cmp.Or(err, f.present())
 }
 
 func (f *folder) remove(ctx context.Context, key string) error { return f.removeAll(ctx, key) }

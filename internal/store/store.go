@@ -32,6 +32,7 @@ type medium interface {
 	list(ctx context.Context, prefix string) ([]*blob.ListObject, error)
 	remove(ctx context.Context, key string) error
 	removeAll(ctx context.Context, prefix string) error
+	size(ctx context.Context) (int64, error)
 	Close() error
 }
 
@@ -71,12 +72,14 @@ func openMedium(ctx context.Context, location string) (medium, error) {
 		}
 		return openFolder(address.Host + address.Path)
 	}
-	opened, err := blob.OpenBucket(ctx, location)
-	return bucket{opened}, err
+	return openBucket(ctx, address)
 }
 
 // Close releases the store.
 func (s *Store) Close() error { return s.medium.Close() }
+
+// Size returns the length of all that the store holds.
+func (s *Store) Size(ctx context.Context) (int64, error) { return s.medium.size(ctx) }
 
 // Run returns the part of the store that belongs to one run.
 func (s *Store) Run(namespace, name string) Run {

@@ -1,0 +1,103 @@
+package gateway
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net"
+	"sync"
+	"time"
+)
+
+// Relay shares one listener between the two lives of a replica. A standby passes each connection on to
+// the leader, unopened, so that a Service may send it to any replica. The leader's own gateway accepts them.
+type Relay struct {
+	net.Listener
+	own chan net.Conn
+
+	mu     sync.Mutex
+	leader string
+	leads  bool
+	// term ends, and with it the connections that are passed on, when the leader changes.
+	term    context.Context
+	endTerm context.CancelFunc
+}
+
+// NewRelay returns a Relay that knows of no leader.
+func NewRelay(listener net.Listener) *Relay {
+	r := &Relay{Listener: listener, own: make(chan net.Conn)}
+	r.term, r.endTerm = context.WithCancel(context.Background())
+	return r
+}
+
+// Follow names the address of the leader's gateway, which is empty while there is none.
+func (r *Relay) Follow(leader string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if leader != r.leader {
+		r.endTerm()
+		r.leader = leader
+		r.term, r.endTerm = context.WithCancel(context.Background())
+	}
+}
+
+// Accept returns the next connection. From its first call on, this replica leads.
+func (r *Relay) Accept() (net.Conn, error) {
+	r.mu.Lock()
+	r.leads = true
+	r.endTerm()
+	r.mu.Unlock()
+	if connection, open := <-r.own; open {
+		return connection, nil
+	}
+	return nil, net.ErrClosed
+}
+
+// NeedLeaderElection implements manager.LeaderElectionRunnable.
+func (r *Relay) NeedLeaderElection() bool { return false }
+
+// Start hands connections out until the context ends. It implements manager.Runnable.
+func (r *Relay) Start(ctx context.Context) error {
+	defer close(r.own)
+	defer r.Follow("")
+	defer context.AfterFunc(ctx, func() { _ = r.Close() })()
+	for {
+		connection, err := r.Listener.Accept()
+		if errors.Is(err, net.ErrClosed) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		r.mu.Lock()
+		leads, leader, term := r.leads, r.leader, r.term
+		r.mu.Unlock()
+		if !leads {
+			go pass(term, connection, leader)
+			continue
+		}
+		select {
+		case r.own <- connection:
+		case <-ctx.Done():
+			_ = connection.Close()
+		}
+	}
+}
+
+// pass joins a connection to the leader until either side or the term ends. Callers repeat what is cut off.
+func pass(term context.Context, caller net.Conn, address string) {
+	defer caller.Close()
+	leader, err := (&net.Dialer{Timeout: 3 * time.Second}).DialContext(term, "tcp", address)
+	if err != nil {
+		return
+	}
+	defer leader.Close()
+	ctx, hangUp := context.WithCancel(term)
+	defer hangUp()
+	for _, way := range [][2]net.Conn{{caller, leader}, {leader, caller}} {
+		go func() {
+			defer hangUp()
+			_, _ = io.Copy(way[0], way[1])
+		}()
+	}
+	<-ctx.Done()
+}
