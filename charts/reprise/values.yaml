@@ -8,8 +8,10 @@ image:
 # Pull secrets of the manager's pod, as in [{name: registry}]. A step's pod names its own.
 imagePullSecrets: []
 
-# The volume that holds workspaces, logs and large outputs. An uninstall keeps it.
+# The store, which holds workspaces, logs and large outputs. An uninstall keeps it.
 storage:
+  # An s3://, gs:// or azblob:// URL. With one there is no volume, and the rest of storage is unused.
+  url: ""
   size: 20Gi
   # The default is the cluster's default class.
   className: ""
@@ -23,8 +25,63 @@ git:
 # How long checkpoints and files outlive their deleted run.
 retention: 168h
 
-# One replica needs no lease, and without one a manager that crashed is back at once.
+# More than one needs storage.url. One leads, and the others stand by.
+replicas: 1
+
+# More than one replica always elects. One needs no lease, and without it is back at once after a crash.
 leaderElect: false
+
+# The only namespace whose runs the manager serves and has rights to. The default is all.
+watchNamespace: ""
+
+# debug, info or error.
+logLevel: info
+
+crds:
+  # Turn this off if something else installs and upgrades them.
+  enabled: true
+
+# The policy that holds `by` in a resume entry to the name of whoever writes it.
+admission:
+  enabled: true
+  # Refuse an entry that names nobody, as the `kubectl patch` lines in a run's status do.
+  requireName: false
+  # Callers that may give any name, such as system:serviceaccount:flux-system:kustomize-controller.
+  delegates:
+    users: []
+    groups: []
+
+# The first two need the Prometheus operator's CRDs. Labels are for whatever selects the object.
+metrics:
+  serviceMonitor:
+    enabled: false
+    labels: {}
+  alerts:
+    enabled: false
+    labels: {}
+  dashboard:
+    enabled: false
+    labels:
+      grafana_dashboard: "1"
+
+networkPolicy:
+  enabled: false
+  # Where the API server's proxy connects from, as in [{ipBlock: {cidr: 10.0.0.0/28}}]. The plugin's
+  # logs and files come that way, so until this is set the gateway's port stays open to all.
+  apiServerFrom: []
+  # Who may read /metrics. The default is every pod.
+  metricsFrom:
+    - namespaceSelector: {}
+  # Namespaces that deny egress by default. Each gets a policy that lets steps reach the gateway.
+  egressNamespaces: []
+
+serviceAccount:
+  # Such as those of a cloud's workload identity.
+  annotations: {}
+
+# For the manager's container, such as a bucket's credentials.
+env: []
+envFrom: []
 
 resources:
   requests:
@@ -41,6 +98,7 @@ podSecurityContext:
   seccompProfile:
     type: RuntimeDefault
 
+podLabels: {}
 podAnnotations: {}
 nodeSelector: {}
 tolerations: []

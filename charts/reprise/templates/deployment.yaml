@@ -1,4 +1,9 @@
 {{- $image := printf "%s:%v" .Values.image.repository (.Values.image.tag | default .Chart.AppVersion) -}}
+{{- $replicated := gt (int .Values.replicas) 1 -}}
+{{- $elects := or $replicated .Values.leaderElect -}}
+{{- if and $replicated (not .Values.storage.url) }}
+{{- fail "more than one replica needs storage.url, because a volume serves one manager" }}
+{{- end -}}
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -6,15 +11,20 @@ metadata:
   namespace: {{ .Release.Namespace }}
   labels: {{- include "reprise.labels" . | nindent 4 }}
 spec:
-  # The store is one volume, so the old manager ends before the new one starts. Steps run on meanwhile.
-  replicas: 1
+  replicas: {{ .Values.replicas }}
   strategy:
+    {{- if $replicated }}
+    type: RollingUpdate
+    rollingUpdate: {maxSurge: 1, maxUnavailable: 0}
+    {{- else }}
+    # The old manager ends before the new one starts. Steps run on meanwhile.
     type: Recreate
+    {{- end }}
   selector:
     matchLabels: {{- include "reprise.selector" . | nindent 6 }}
   template:
     metadata:
-      labels: {{- include "reprise.selector" . | nindent 8 }}
+      labels: {{- merge (include "reprise.selector" . | fromYaml) .Values.podLabels | toYaml | nindent 8 }}
       {{- with .Values.podAnnotations }}
       annotations: {{- toYaml . | nindent 8 }}
       {{- end }}
@@ -26,23 +36,56 @@ spec:
       {{ $field }}: {{- toYaml . | nindent 8 }}
       {{- end }}
       {{- end }}
+      {{- if $replicated }}
+      topologySpreadConstraints:
+        - maxSkew: 1
+          topologyKey: kubernetes.io/hostname
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector:
+            matchLabels: {{- include "reprise.selector" . | nindent 14 }}
+      {{- end }}
       containers:
         - name: manager
           image: {{ quote $image }}
           imagePullPolicy: {{ .Values.image.pullPolicy }}
           args:
-            - --store=/var/lib/reprise
-            - --runner-image={{ $image }}
+            - {{ print "--store=" (.Values.storage.url | default "/var/lib/reprise") | quote }}
+            - --runner-image=$(RUNNER_IMAGE)
             - --runner-image-pull-policy={{ .Values.image.pullPolicy }}
             - --git-image={{ .Values.git.image }}
-            - --namespace={{ .Release.Namespace }}
+            - --namespace=$(POD_NAMESPACE)
             - --gateway-service=reprise-gateway
             - --gateway-bind-address=:8443
             - --health-probe-bind-address=:8081
             - --retention={{ .Values.retention }}
-            - --leader-elect={{ .Values.leaderElect }}
+            - --leader-elect={{ $elects }}
+            {{- if $elects }}
+            - --advertise-address=$(POD_IP)
+            {{- end }}
+            {{- with .Values.watchNamespace }}
+            - --watch-namespace={{ . }}
+            {{- end }}
+            - --metrics-bind-address=:8080
+            - --log-level={{ .Values.logLevel }}
+          env:
+            # These are variables so that kustomize can change the image and the namespace.
+            - name: RUNNER_IMAGE
+              value: {{ quote $image }}
+            - name: POD_NAMESPACE
+              valueFrom:
+                fieldRef: {fieldPath: metadata.namespace}
+            - name: POD_IP
+              valueFrom:
+                fieldRef: {fieldPath: status.podIP}
+            {{- with .Values.env }}
+            {{- toYaml . | nindent 12 }}
+            {{- end }}
+          {{- with .Values.envFrom }}
+          envFrom: {{- toYaml . | nindent 12 }}
+          {{- end }}
           ports:
             - {name: gateway, containerPort: 8443}
+            - {name: metrics, containerPort: 8080}
             - {name: health, containerPort: 8081}
           startupProbe:
             httpGet: {path: /readyz, port: health}
@@ -63,11 +106,29 @@ spec:
             capabilities:
               drop: [ALL]
           volumeMounts:
+            {{- if not .Values.storage.url }}
             - {name: store, mountPath: /var/lib/reprise}
+            {{- end }}
             - {name: tmp, mountPath: /tmp}
       volumes:
+        {{- if not .Values.storage.url }}
         - name: store
           persistentVolumeClaim:
             claimName: {{ .Values.storage.existingClaim | default "reprise-store" }}
+        {{- end }}
         - name: tmp
           emptyDir: {}
+{{- if $replicated }}
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: reprise-manager
+  namespace: {{ .Release.Namespace }}
+  labels: {{- include "reprise.labels" . | nindent 4 }}
+spec:
+  maxUnavailable: 1
+  unhealthyPodEvictionPolicy: AlwaysAllow
+  selector:
+    matchLabels: {{- include "reprise.selector" . | nindent 6 }}
+{{- end }}

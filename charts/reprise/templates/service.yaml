@@ -4,6 +4,9 @@ metadata:
   name: reprise-gateway
   namespace: {{ .Release.Namespace }}
   labels: {{- include "reprise.labels" . | nindent 4 }}
+  annotations:
+    # Running steps know its address, which a reinstall would otherwise change.
+    helm.sh/resource-policy: keep
 spec:
   selector: {{- include "reprise.selector" . | nindent 4 }}
   ports:

@@ -1,4 +1,4 @@
-{{- if not .Values.storage.existingClaim }}
+{{- if not (or .Values.storage.url .Values.storage.existingClaim) }}
 apiVersion: v1
 kind: PersistentVolumeClaim
 metadata:
