@@ -23,6 +23,7 @@ GENERATED := api/v1alpha1/zz_generated.deepcopy.go config/crd/bases config/rbac/
 
 # Prefixes for commands that need the embedded control plane's programs, or the local cluster.
 WITH_ASSETS := KUBEBUILDER_ASSETS=$$(hack/assets); export KUBEBUILDER_ASSETS;
+WITH_S3 := WEED=$$(hack/seaweed); export WEED;
 WITH_CLUSTER := eval "$$(hack/cluster env)"; PATH=$$PWD/bin:$$PATH;
 
 .PHONY: help
@@ -40,11 +41,11 @@ dev: build ## Run the embedded control plane and the manager until Ctrl-C.
 # No cached results: Go cannot see that a suite depends on the runner, which the suite builds itself.
 .PHONY: test
 test: ## Run the tests that need no cluster.
-	$(WITH_ASSETS) go test -count=1 ./...
+	$(WITH_ASSETS) $(WITH_S3) go test -count=1 ./...
 
 .PHONY: e2e
 e2e: cluster build ## Run the end-to-end tests on the local cluster.
-	$(WITH_CLUSTER) go test -count=1 -timeout 20m -tags e2e ./test/e2e/...
+	$(WITH_CLUSTER) $(WITH_S3) go test -count=1 -timeout 20m -tags e2e ./test/e2e/...
 
 .PHONY: bench
 bench: cluster ## Time runs against bare pods on the local cluster.

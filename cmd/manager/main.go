@@ -1,66 +1,11 @@
-// Command manager runs the reconciler and the gateway of Reprise.
+// Command manager runs the reconciler and the gateway of Reprise, with a folder as its store.
 package main
 
 import (
-	"errors"
-	"flag"
-	"fmt"
-	"log/slog"
-	"os"
-	"time"
-
-	"github.com/go-logr/logr"
-	corev1 "k8s.io/api/core/v1"
-	"k8s.io/klog/v2"
-	ctrl "sigs.k8s.io/controller-runtime"
-
 	"github.com/reprise-dev/reprise/internal/manager"
 )
 
 // version is set by the linker.
 var version = "dev"
 
-func main() {
-	level := new(slog.LevelVar)
-	flag.TextVar(level, "log-level", level, "The least that is logged: debug, info or error.")
-	log := logr.FromSlogHandler(slog.NewJSONHandler(os.Stderr, &slog.HandlerOptions{Level: level}))
-	ctrl.SetLogger(log)
-	klog.SetLogger(log)
-	if err := run(log); err != nil {
-		log.Error(err, "The manager stops")
-		os.Exit(1)
-	}
-}
-
-func run(log logr.Logger) error {
-	var options manager.Options
-	flag.StringVar(&options.Store, "store", "", "Where files, logs and large outputs are kept: a folder, or an s3://, gs:// or azblob:// URL.")
-	flag.StringVar(&options.RunnerImage, "runner-image", "", "The image from which pods copy the runner.")
-	pullPolicy := flag.String("runner-image-pull-policy", string(corev1.PullIfNotPresent), "When that image is pulled.")
-	flag.StringVar(&options.GitImage, "git-image", "", "The image of a checkout that names none.")
-	flag.StringVar(&options.Namespace, "namespace", "reprise-system", "The manager's own namespace.")
-	flag.StringVar(&options.GatewayService, "gateway-service", "reprise-gateway", "The Service through which runners reach the gateway.")
-	flag.StringVar(&options.GatewayBindAddress, "gateway-bind-address", ":8443", "The address that the gateway listens on.")
-	flag.StringVar(&options.HealthBindAddress, "health-probe-bind-address", ":8081", "The address of /healthz and /readyz.")
-	flag.DurationVar(&options.Retention, "retention", 7*24*time.Hour, "How long a deleted run's checkpoints and files are kept; 0 is for ever.")
-	flag.BoolVar(&options.LeaderElect, "leader-elect", false, "Wait for a lease before doing anything.")
-	flag.StringVar(&options.AdvertiseAddress, "advertise-address", "", "The IP address at which standbys reach this replica.")
-	flag.StringVar(&options.MetricsBindAddress, "metrics-bind-address", ":8080", "The address of /metrics, or empty for none.")
-	flag.StringVar(&options.WatchNamespace, "watch-namespace", "", "The only namespace whose runs are driven; the default is all.")
-	printVersion := flag.Bool("version", false, "Print the version and exit.")
-	flag.Parse()
-	if *printVersion {
-		_, err := fmt.Println(version)
-		return err
-	}
-	options.RunnerPullPolicy = corev1.PullPolicy(*pullPolicy)
-	if options.Store == "" || options.RunnerImage == "" {
-		return errors.New("--store and --runner-image are required")
-	}
-	config, err := ctrl.GetConfig()
-	if err != nil {
-		return err
-	}
-	log.Info("Starting", "version", version)
-	return manager.Run(ctrl.SetupSignalHandler(), config, options)
-}
+func main() { manager.Main(version) }

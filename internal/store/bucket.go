@@ -29,6 +29,11 @@ const claimKey = "reprise-store"
 func openBucket(ctx context.Context, address *url.URL) (medium, error) {
 	prefix := strings.Trim(address.Path, "/")
 	address.Path = ""
+	// Readers verify digests themselves, and the SDK would log each range that it cannot verify.
+	if query := address.Query(); address.Scheme == "s3" && !query.Has("response_checksum_validation") {
+		query.Set("response_checksum_validation", "when_required")
+		address.RawQuery = query.Encode()
+	}
 	opened, err := blob.OpenBucket(ctx, address.String())
 	if err != nil {
 		return nil, err
@@ -79,6 +84,9 @@ func (b bucket) write(ctx context.Context, key string, body io.Reader, mode writ
 }
 
 func (b bucket) open(ctx context.Context, key string, offset, length int64) (*blob.Reader, error) {
+	if length == 0 {
+		offset = 0 // S3 refuses an empty range at the end
+	}
 	reader, err := b.NewRangeReader(ctx, key, offset, length, nil)
 	if gcerrors.Code(err) == gcerrors.NotFound {
 		return nil, fs.ErrNotExist

@@ -31,6 +31,7 @@ func open(t *testing.T, location string) *store.Store {
 func onEachMedium(t *testing.T, test func(*WithT, *store.Store)) {
 	t.Run("folder", func(t *testing.T) { test(NewWithT(t), open(t, "file://"+t.TempDir()+"/new/store")) })
 	t.Run("bucket", func(t *testing.T) { test(NewWithT(t), open(t, "mem://")) })
+	t.Run("s3", func(t *testing.T) { test(NewWithT(t), open(t, s3(t).URL("tests/"+t.Name()))) })
 }
 
 func TestRangesOfABlob(t *testing.T) {

@@ -5,7 +5,6 @@ package integration
 import (
 	"context"
 	"log/slog"
-	"net"
 	"os"
 	"path/filepath"
 	"strings"
@@ -56,12 +55,9 @@ var _ = BeforeSuite(func(ctx context.Context) {
 	DeferCleanup(plane.Stop)
 
 	// Runners outlive a manager, so each one listens on the same port.
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	Expect(err).NotTo(HaveOccurred())
-	Expect(listener.Close()).To(Succeed())
 	options = manager.Options{
 		Store: filepath.Join(GinkgoT().TempDir(), "store"), RunnerImage: "reprise", GitImage: "git", Namespace: "default",
-		GatewayBindAddress: listener.Addr().String(), Retention: time.Hour,
+		GatewayBindAddress: freeAddress(), Retention: time.Hour,
 	}
 	blobs, err := store.Open(ctx, options.Store)
 	Expect(err).NotTo(HaveOccurred())

@@ -1,0 +1,16 @@
+// Command manager-buckets is the manager with drivers for S3, GCS and Azure. It is a program of its own
+// because merely linking their SDKs takes 18 MiB of memory.
+package main
+
+import (
+	_ "gocloud.dev/blob/azureblob"
+	_ "gocloud.dev/blob/gcsblob"
+	_ "gocloud.dev/blob/s3blob"
+
+	"github.com/reprise-dev/reprise/internal/manager"
+)
+
+// version is set by the linker.
+var version = "dev"
+
+func main() { manager.Main(version) }

@@ -1,0 +1,61 @@
+package manager
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"log/slog"
+	"os"
+	"time"
+
+	"github.com/go-logr/logr"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/klog/v2"
+	ctrl "sigs.k8s.io/controller-runtime"
+)
+
+// Main is the manager as a program: its flags, its log and its signals.
+func Main(version string) {
+	level := new(slog.LevelVar)
+	flag.TextVar(level, "log-level", level, "The least that is logged: debug, info or error.")
+	log := logr.FromSlogHandler(slog.NewJSONHandler(os.Stderr, &slog.HandlerOptions{Level: level}))
+	ctrl.SetLogger(log)
+	klog.SetLogger(log)
+	if err := runProgram(log, version); err != nil {
+		log.Error(err, "The manager stops")
+		os.Exit(1)
+	}
+}
+
+func runProgram(log logr.Logger, version string) error {
+	var options Options
+	flag.StringVar(&options.Store, "store", "", "Where files, logs and large outputs are kept: a folder, or for manager-buckets an s3://, gs:// or azblob:// URL.")
+	flag.StringVar(&options.RunnerImage, "runner-image", "", "The image from which pods copy the runner.")
+	pullPolicy := flag.String("runner-image-pull-policy", string(corev1.PullIfNotPresent), "When that image is pulled.")
+	flag.StringVar(&options.GitImage, "git-image", "", "The image of a checkout that names none.")
+	flag.StringVar(&options.Namespace, "namespace", "reprise-system", "The manager's own namespace.")
+	flag.StringVar(&options.GatewayService, "gateway-service", "reprise-gateway", "The Service through which runners reach the gateway.")
+	flag.StringVar(&options.GatewayBindAddress, "gateway-bind-address", ":8443", "The address that the gateway listens on.")
+	flag.StringVar(&options.HealthBindAddress, "health-probe-bind-address", ":8081", "The address of /healthz and /readyz.")
+	flag.DurationVar(&options.Retention, "retention", 7*24*time.Hour, "How long a deleted run's checkpoints and files are kept; 0 is for ever.")
+	flag.BoolVar(&options.LeaderElect, "leader-elect", false, "Wait for a lease before doing anything.")
+	flag.StringVar(&options.AdvertiseAddress, "advertise-address", "", "The IP address at which standbys reach this replica.")
+	flag.StringVar(&options.MetricsBindAddress, "metrics-bind-address", ":8080", "The address of /metrics, or empty for none.")
+	flag.StringVar(&options.WatchNamespace, "watch-namespace", "", "The only namespace whose runs are driven; the default is all.")
+	printVersion := flag.Bool("version", false, "Print the version and exit.")
+	flag.Parse()
+	if *printVersion {
+		_, err := fmt.Println(version)
+		return err
+	}
+	options.RunnerPullPolicy = corev1.PullPolicy(*pullPolicy)
+	if options.Store == "" || options.RunnerImage == "" {
+		return errors.New("--store and --runner-image are required")
+	}
+	config, err := ctrl.GetConfig()
+	if err != nil {
+		return err
+	}
+	log.Info("Starting", "version", version)
+	return Run(ctrl.SetupSignalHandler(), config, options)
+}

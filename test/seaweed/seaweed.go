@@ -1,0 +1,93 @@
+//go:build unix
+
+// Package seaweed runs a real S3 server, SeaweedFS, for tests.
+package seaweed
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"net"
+	"os"
+	"os/exec"
+	"slices"
+	"strconv"
+	"syscall"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/wait"
+)
+
+// Env gives the AWS SDK static credentials, and keeps it from looking for others.
+var Env = map[string]string{
+	"AWS_ACCESS_KEY_ID": "reprise", "AWS_SECRET_ACCESS_KEY": "reprise-secret", "AWS_REGION": "us-east-1",
+	"AWS_EC2_METADATA_DISABLED": "true", "AWS_CONFIG_FILE": os.DevNull, "AWS_SHARED_CREDENTIALS_FILE": os.DevNull,
+}
+
+// Server is an S3 server, whose bucket "tests" exists.
+type Server struct {
+	address string
+	command *exec.Cmd
+}
+
+// Start runs the program that WEED names on an address of this machine, with its data in dir. enter is
+// a command that gets it into another network namespace, if it is to run in one.
+func Start(ctx context.Context, ip, dir string, enter ...string) (*Server, error) {
+	ports, err := freePorts(9)
+	if err != nil {
+		return nil, err
+	}
+	args := slices.Concat(enter, []string{
+		os.Getenv("WEED"), "server", "-s3", "-dir=" + dir, "-ip=" + ip, "-ip.bind=" + ip, "-master.telemetry=false",
+		"-master.volumeSizeLimitMB=256", "-volume.max=100", "-volume.preStopSeconds=0", "-master.electionTimeout=1s", "-master.raftHashicorp",
+	})
+	for i, flag := range []string{"s3.port", "s3.port.grpc", "s3.port.iceberg", "master.port", "master.port.grpc", "volume.port", "volume.port.grpc", "filer.port", "filer.port.grpc"} {
+		args = append(args, "-"+flag+"="+ports[i])
+	}
+	s := &Server{address: net.JoinHostPort(ip, ports[0]), command: exec.Command(args[0], args[1:]...)}
+	s.command.Dir, s.command.SysProcAttr, s.command.Env = dir, &syscall.SysProcAttr{Setpgid: true}, os.Environ()
+	for name, value := range Env {
+		s.command.Env = append(s.command.Env, name+"="+value)
+	}
+	if err := s.command.Start(); err != nil {
+		return nil, err
+	}
+	var said []byte
+	put := func(ctx context.Context, path string) bool {
+		curl := slices.Concat(enter, []string{
+			"curl", "-sS", "--noproxy", "*", "--max-time", "5", "-w", "%{http_code}", "-X", "PUT", "--aws-sigv4", "aws:amz:us-east-1:s3",
+			"-H", "x-amz-content-sha256: UNSIGNED-PAYLOAD", "-u", Env["AWS_ACCESS_KEY_ID"] + ":" + Env["AWS_SECRET_ACCESS_KEY"], "http://" + s.address + path,
+		})
+		said, _ = exec.CommandContext(ctx, curl[0], curl[1:]...).CombinedOutput()
+		return bytes.HasSuffix(said, []byte("200"))
+	}
+	err = wait.PollUntilContextTimeout(ctx, 200*time.Millisecond, time.Minute, true, func(ctx context.Context) (bool, error) { return put(ctx, "/tests"), nil })
+	if err != nil {
+		s.Stop()
+		return nil, fmt.Errorf("making a bucket: %w: %s", err, said)
+	}
+	return s, nil
+}
+
+func freePorts(count int) (ports []string, err error) {
+	for range count {
+		listener, err := net.Listen("tcp", "127.0.0.1:0")
+		if err != nil {
+			return nil, err
+		}
+		defer listener.Close()
+		ports = append(ports, strconv.Itoa(listener.Addr().(*net.TCPAddr).Port))
+	}
+	return ports, nil
+}
+
+// URL returns that of a store at a bucket's name and a path.
+func (s *Server) URL(path string) string {
+	return "s3://" + path + "?use_path_style=true&endpoint=http://" + s.address
+}
+
+// Stop ends the server and what it was started through.
+func (s *Server) Stop() {
+	_ = syscall.Kill(-s.command.Process.Pid, syscall.SIGKILL)
+	_ = s.command.Wait() // it was killed
+}
