@@ -105,20 +105,21 @@ func (r *WorkflowRunReconciler) sweep(ctx context.Context, wake func(types.Names
 	if r.Retention == 0 {
 		return
 	}
+	deleted := func(name types.NamespacedName) bool {
+		return (r.Namespace == "" || name.Namespace == r.Namespace) &&
+			apierrors.IsNotFound(r.Client.Get(ctx, name, &v1alpha1.WorkflowRun{}, client.UnsafeDisableDeepCopy))
+	}
 	wait.UntilWithContext(ctx, func(ctx context.Context) {
 		journals, listErr := journal.List(ctx, r.Reader, r.Namespace)
-		names, storeErr := r.Store.Runs(ctx)
+		names, storeErr := r.Store.Runs(ctx, deleted)
 		for name := range journals {
-			names = append(names, name)
+			if deleted(name) {
+				names = append(names, name)
+			}
 		}
 		for _, name := range names {
-			if r.Namespace != "" && name.Namespace != r.Namespace {
-				continue
-			}
-			if err := r.Client.Get(ctx, name, &v1alpha1.WorkflowRun{}, client.UnsafeDisableDeepCopy); apierrors.IsNotFound(err) {
-				r.stored.Store(name, true)
-				wake(name)
-			}
+			r.stored.Store(name, true)
+			wake(name)
 		}
 		if err := errors.Join(listErr, storeErr); err != nil && ctx.Err() == nil {
 			ctrl.LoggerFrom(ctx).Error(err, "Cannot look for what deleted runs have left")

@@ -99,6 +99,12 @@ func (b bucket) list(ctx context.Context, prefix string) (objects []*blob.ListOb
 	return objects, err
 }
 
+// holds has to look, because some servers go on listing a folder that has been emptied.
+func (b bucket) holds(ctx context.Context, prefix string) (bool, error) {
+	some, _, err := b.ListPage(ctx, blob.FirstPageToken, 1, &blob.ListOptions{Prefix: prefix})
+	return len(some) > 0, err
+}
+
 func (b bucket) size(ctx context.Context) (sum int64, err error) {
 	err = b.each(ctx, nil, func(object *blob.ListObject) { sum += object.Size })
 	return sum, err

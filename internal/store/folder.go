@@ -141,6 +141,8 @@ func (f *folder) list(_ context.Context, prefix string) ([]*blob.ListObject, err
 	return objects, err
 }
 
+func (f *folder) holds(context.Context, string) (bool, error) { return true, nil }
+
 // size passes over what it cannot read, such as lost+found and what is deleted meanwhile.
 func (f *folder) size(ctx context.Context) (sum int64, err error) {
 	err = filepath.WalkDir(f.root, func(_ string, entry fs.DirEntry, unreadable error) error {

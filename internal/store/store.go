@@ -32,6 +32,8 @@ type medium interface {
 	list(ctx context.Context, prefix string) ([]*blob.ListObject, error)
 	remove(ctx context.Context, key string) error
 	removeAll(ctx context.Context, prefix string) error
+	// holds reports whether there is anything to remove under a prefix that list has shown.
+	holds(ctx context.Context, prefix string) (bool, error)
 	size(ctx context.Context) (int64, error)
 	Close() error
 }
@@ -86,8 +88,8 @@ func (s *Store) Run(namespace, name string) Run {
 	return Run{medium: s.medium, prefix: segment(namespace) + "/" + segment(name) + "/"}
 }
 
-// Runs returns every run that has anything stored.
-func (s *Store) Runs(ctx context.Context) ([]types.NamespacedName, error) {
+// Runs returns those of the wanted runs that have anything stored.
+func (s *Store) Runs(ctx context.Context, wanted func(types.NamespacedName) bool) ([]types.NamespacedName, error) {
 	namespaces, err := s.folders(ctx, "")
 	if err != nil {
 		return nil, err
@@ -99,7 +101,15 @@ func (s *Store) Runs(ctx context.Context) ([]types.NamespacedName, error) {
 			return nil, err
 		}
 		for _, name := range names {
-			runs = append(runs, types.NamespacedName{Namespace: namespace, Name: name})
+			run := types.NamespacedName{Namespace: namespace, Name: name}
+			if !wanted(run) {
+				continue
+			}
+			if held, err := s.medium.holds(ctx, s.Run(namespace, name).prefix); err != nil {
+				return nil, err
+			} else if held {
+				runs = append(runs, run)
+			}
 		}
 	}
 	return runs, nil

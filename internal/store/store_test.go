@@ -112,7 +112,7 @@ func TestRemoveTakesOneRun(t *testing.T) {
 		for _, name := range []string{"a", "a", "", ".."} {
 			g.Expect(s.Run("ns", name).Remove(ctx)).To(Succeed())
 		}
-		g.Expect(s.Runs(ctx)).To(ConsistOf(types.NamespacedName{Namespace: "ns", Name: "ab"}, types.NamespacedName{Namespace: "ns", Name: "a.b"}))
+		g.Expect(s.Runs(ctx, every)).To(ConsistOf(types.NamespacedName{Namespace: "ns", Name: "ab"}, types.NamespacedName{Namespace: "ns", Name: "a.b"}))
 	})
 }
 
@@ -133,6 +133,8 @@ func TestAVanishedFolderIsNotMissingData(t *testing.T) {
 	g.Expect(journal.ReadRange(ctx, content.Sum(nil), 0, 0)).Error().To(MatchError(ContainSubstring("unavailable")))
 	g.Expect(journal.Put(ctx, nil)).Error().To(HaveOccurred())
 	g.Expect(s.Run("ns", "a").Mark(ctx, "m", "v")).Error().To(HaveOccurred())
-	g.Expect(s.Runs(ctx)).Error().To(HaveOccurred())
+	g.Expect(s.Runs(ctx, every)).Error().To(HaveOccurred())
 	g.Expect(os.Stat(dir)).Error().To(MatchError(fs.ErrNotExist))
 }
+
+func every(types.NamespacedName) bool { return true }

@@ -39,7 +39,7 @@ func Start(ctx context.Context, ip, dir string, enter ...string) (*Server, error
 	}
 	args := slices.Concat(enter, []string{
 		os.Getenv("WEED"), "server", "-s3", "-dir=" + dir, "-ip=" + ip, "-ip.bind=" + ip, "-master.telemetry=false",
-		"-master.volumeSizeLimitMB=256", "-volume.max=100", "-volume.preStopSeconds=0", "-master.electionTimeout=1s", "-master.raftHashicorp",
+		"-master.volumeSizeLimitMB=256", "-volume.max=100", "-volume.preStopSeconds=0",
 	})
 	for i, flag := range []string{"s3.port", "s3.port.grpc", "s3.port.iceberg", "master.port", "master.port.grpc", "volume.port", "volume.port.grpc", "filer.port", "filer.port.grpc"} {
 		args = append(args, "-"+flag+"="+ports[i])
