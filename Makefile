@@ -19,7 +19,7 @@ LINTER_VERSION := v2.15.0
 LINTER := bin/tools/golangci-lint-$(LINTER_VERSION)/golangci-lint
 
 MARKED := $(wildcard api controllers internal/manager)
-GENERATED := api/v1alpha1/zz_generated.deepcopy.go config/crd/bases config/rbac/role.yaml $(CHART)/generated
+GENERATED := docs/api.md api/v1alpha1/zz_generated.deepcopy.go config/crd/bases config/rbac/role.yaml $(CHART)/generated
 
 # Prefixes for commands that need the embedded control plane's programs, or the local cluster.
 WITH_ASSETS := KUBEBUILDER_ASSETS=$$(hack/assets); export KUBEBUILDER_ASSETS;
@@ -62,10 +62,11 @@ lint: $(LINTER) ## Run golangci-lint.
 	cd hack/tools && ../../$(LINTER) run ./...
 
 .PHONY: generate
-generate: ## Generate deep copies, CRDs and RBAC rules, and the chart's copies of them.
+generate: ## Generate deep copies, CRDs, the API reference and RBAC rules, and the chart's copies of them.
 	go -C hack/tools build -o ../../bin/tools/ sigs.k8s.io/controller-tools/cmd/controller-gen ./patchcrd
 	bin/tools/controller-gen object crd paths=./api/... output:crd:dir=config/crd/bases
 	bin/tools/patchcrd api/v1alpha1 config/crd/bases/*.yaml
+	go -C hack/tools run ./apidoc ../../config/crd/bases/reprise.dev_{workflowruns,runcheckpoints}.yaml > docs/api.md
 	bin/tools/controller-gen rbac:roleName=reprise-manager $(MARKED:%=paths=./%/...)
 	cp config/crd/bases/*.yaml config/rbac/{role,user_roles}.yaml $(CHART)/generated/
 

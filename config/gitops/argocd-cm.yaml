@@ -1,0 +1,117 @@
+# Teaches Argo CD the health of a WorkflowRun, and adds the actions resume, suspend and answer.
+#
+#   kubectl patch configmap argocd-cm -n argocd --type merge --patch-file config/gitops/argocd-cm.yaml
+#
+# It is also a kustomize patch. The scripts do without Lua's string library, which Argo CD withholds.
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: argocd-cm
+data:
+  resource.customizations.health.reprise.dev_WorkflowRun: |
+    local status = obj.status or {}
+    if status.observedGeneration ~= obj.metadata.generation then
+      return {status = "Progressing", message = "Waiting for Reprise to read the spec."}
+    end
+
+    local holds, message = {}, ""
+    for _, condition in ipairs(status.conditions or {}) do
+      holds[condition.type] = condition.status == "True"
+      if condition.type == "Ready" then message = condition.message end
+    end
+
+    -- Other branches may go on while a step is paused, so the pauses are listed in any phase.
+    local pauses = {}
+    for _, pause in ipairs(status.pauses or {}) do
+      table.insert(pauses, pause.id .. " (" .. pause.reason .. ")")
+    end
+    if #pauses > 0 then message = "Open pauses: " .. table.concat(pauses, ", ") .. ". " .. message end
+
+    local health = "Progressing"
+    if holds.Ready then
+      health = "Healthy"
+    elseif holds.Stalled then
+      health = "Degraded"
+    elseif holds.Paused then
+      health = "Suspended"
+    end
+    return {status = health, message = message}
+
+  resource.customizations.actions.reprise.dev_WorkflowRun: |
+    discovery.lua: |
+      local status = obj.status or {}
+      local finished = status.phase == "Succeeded" or status.phase == "Abandoned"
+      local resumable = not finished and (obj.spec.suspend == true or #(obj.spec.stop or {}) > 0)
+      local asks, asking = {}, false
+      for _, step in ipairs(obj.spec.steps) do asks[step.name] = step.ask ~= nil end
+      for _, pause in ipairs(status.pauses or {}) do
+        asking = asking or (pause.reason == "DecisionRequired" and asks[pause.step] == true)
+        -- Reprise prints this line only for a pause that a resume without options can end.
+        local plain = "kubectl patch wfr " .. obj.metadata.name .. " -n " .. obj.metadata.namespace ..
+          [[ --type merge -p '{"spec":{"resume":[{"pause":"]] .. pause.id .. [["}]}}']]
+        for _, command in ipairs(pause.commands or {}) do resumable = resumable or command.run == plain end
+      end
+      return {
+        resume = {disabled = not resumable, iconClass = "fa fa-fw fa-play-circle"},
+        suspend = {disabled = finished or obj.spec.suspend == true, iconClass = "fa fa-fw fa-pause-circle"},
+        answer = {
+          disabled = not asking, iconClass = "fa fa-fw fa-comment",
+          params = {{name = "pause"}, {name = "reply"}, {name = "note"}},
+        },
+      }
+    definitions:
+      - name: suspend
+        action.lua: |
+          obj.spec.suspend = true
+          return obj
+      - name: resume
+        action.lua: |
+          if obj.spec.suspend or #(obj.spec.stop or {}) > 0 then
+            obj.spec.suspend, obj.spec.stop = nil, nil
+            return obj
+          end
+          local entries, answered = obj.spec.resume or {}, {}
+          for _, entry in ipairs(entries) do answered[entry.pause] = true end
+          for _, pause in ipairs((obj.status or {}).pauses or {}) do
+            local plain = "kubectl patch wfr " .. obj.metadata.name .. " -n " .. obj.metadata.namespace ..
+              [[ --type merge -p '{"spec":{"resume":[{"pause":"]] .. pause.id .. [["}]}}']]
+            for _, command in ipairs(pause.commands or {}) do
+              if command.run == plain and not answered[pause.id] then
+                if #entries >= 100 then table.remove(entries, 1) end -- the list's limit
+                table.insert(entries, {pause = pause.id})
+                obj.spec.resume = entries
+                return obj
+              end
+            end
+          end
+          error("No open pause takes a plain resume. status.pauses has the ways on.", 0)
+      - name: answer
+        action.lua: |
+          -- The caller names the pause, so that a late reply cannot answer the next question.
+          local id, reply, note = actionParams.pause or "", actionParams.reply or "", actionParams.note or ""
+          local entries, ask = obj.spec.resume or {}, nil
+          for _, pause in ipairs((obj.status or {}).pauses or {}) do
+            for _, step in ipairs(obj.spec.steps) do
+              if pause.id == id and pause.reason == "DecisionRequired" and pause.step == step.name then ask = step.ask end
+            end
+          end
+          if ask == nil then error("No open question has the pause id '" .. id .. "'. The run's health message has the ids.", 0) end
+          for _, entry in ipairs(entries) do
+            if entry.pause == id then error("Pause " .. id .. " has been answered already.", 0) end
+          end
+
+          local entry, choices = {pause = id}, ask.choices or {}
+          for _, choice in ipairs(choices) do
+            if choice == reply then entry.choice = reply end
+          end
+          if #choices == 0 then
+            if reply == "" then error("The reply is empty.", 0) end
+            entry.answer = reply
+          elseif entry.choice == nil then
+            error("The reply must be one of: " .. table.concat(choices, ", ") .. ".", 0)
+          end
+          if note ~= "" then entry.note = note end
+          if #entries >= 100 then table.remove(entries, 1) end -- the list's limit
+          table.insert(entries, entry)
+          obj.spec.resume = entries
+          return obj

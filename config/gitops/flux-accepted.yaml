@@ -1,0 +1,23 @@
+# Ready once Reprise has accepted the specs of its runs, however long they take and however they end.
+# Set sourceRef and path.
+apiVersion: kustomize.toolkit.fluxcd.io/v1
+kind: Kustomization
+metadata:
+  name: runs
+  namespace: flux-system
+spec:
+  sourceRef: {kind: GitRepository, name: flux-system}
+  path: ./runs
+  interval: 10m
+  retryInterval: 1m
+  prune: true
+  wait: true
+  timeout: 2m
+  healthCheckExprs:
+    - apiVersion: reprise.dev/v1alpha1
+      kind: WorkflowRun
+      # These pauses say that what is in git is not what runs.
+      failed: >-
+        has(status.pauses) &&
+        status.pauses.exists(p, p.reason in ['InvalidSpec', 'SpecChanged', 'CheckpointExists', 'Quarantined'])
+      current: has(status.revision)

@@ -1,0 +1,118 @@
+package integration
+
+import (
+	"go/constant"
+	"go/token"
+	"go/types"
+	"regexp"
+	"strconv"
+	"strings"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"sigs.k8s.io/yaml"
+
+	"github.com/reprise-dev/reprise/test/rig"
+)
+
+// limitSources says where each figure in a row of docs/limits.md is set: in a field of the CRD, in
+// one of its rules, or in a file's constant.
+var limitSources = map[string][]string{
+	"A run's name":                    {"rule self.metadata.name.size()"},
+	"Steps of a run":                  {"spec.steps"},
+	"`inputs`":                        {"spec.inputs"},
+	"`budget` meters":                 {"spec.budget"},
+	"`anchors`; `hooks`":              {"spec.anchors", "spec.hooks"},
+	"`resume` entries; `stop` names":  {"spec.resume", "spec.stop"},
+	"A resume's `answer`; its `note`": {"spec.resume.answer", "spec.resume.note"},
+	"`workspace.exclude` patterns":    {"spec.workspace.exclude"},
+	"A step's name":                   {"spec.steps.name"},
+	"A step's `with`; `outputs`; `pauseOn`; `requires`; `mustChange`": {"spec.steps.with", "spec.steps.outputs", "spec.steps.pauseOn", "spec.steps.requires", "spec.steps.mustChange"},
+	"`retry.attempts`; `retry.interruptions`":                         {"spec.steps.retry.attempts", "spec.steps.retry.interruptions"},
+	"`check.rounds`; `check.fix`; `check.paths`":                      {"spec.steps.check.rounds", "spec.steps.check.fix", "spec.steps.check.paths"},
+	"A question; its choices":                                         {"spec.steps.ask.question", "spec.steps.ask.choices"},
+	"An expression":                                                   {"internal/expr/expr.go MaxLength"},
+	"One evaluation":                                                  {"internal/expr/expr.go costLimit", "internal/engine/scope.go maxRead"},
+	"Items of a fan-out; an item's key":                               {"internal/graph/graph.go MaxItems", "internal/graph/items.go maxItemKey"},
+	"`with` values as variables":                                      {"internal/runner/environment.go maxVariableSize", "internal/runner/environment.go maxInputVariables"},
+	"Outputs of an attempt":                                           {"internal/protocol/protocol.go MaxOutputs", "internal/protocol/protocol.go MaxOutputSize", "internal/protocol/protocol.go MaxOutputsSize"},
+	"The workspace, unless `workspace.sizeLimit` is set":              {"internal/graph/compile.go defaultSizeLimit"},
+	"A path or a link's target":                                       {"internal/tree/entry.go MaxPathSize"},
+	"Git's index; an ignore file":                                     {"internal/tree/git.go maxGitFileSize", "internal/evidence/repository.go maxTextSize"},
+	"An attempt's log":                                                {"internal/protocol/protocol.go LogHeadSize", "internal/protocol/protocol.go LogTailSize"},
+	"The log that `pauseOn` reads":                                    {"internal/protocol/protocol.go MaxTailSize"},
+	"The message of `reprise pause`":                                  {"internal/protocol/protocol.go MaxMessageSize"},
+	"Notes of an attempt":                                             {"internal/protocol/protocol.go MaxNotes", "internal/protocol/protocol.go MaxNoteSize"},
+	"Notes that an attempt is given":                                  {"internal/engine/assignment.go maxContextNotes"},
+	"Meters of an attempt; a meter's name":                            {"internal/protocol/protocol.go MaxMeters", "internal/runner/control/amount.go maxMeterLength"},
+	"Findings of an attempt":                                          {"internal/protocol/protocol.go MaxFindings", "internal/protocol/protocol.go MaxFindingSize", "internal/protocol/protocol.go MaxFindingsSize"},
+	"Steps in status; steps to run in `status.plan`":                  {"internal/engine/status.go maxSteps", "internal/engine/preview.go maxPlanned"},
+	"Pauses; verdicts; notes in status":                               {"internal/engine/status.go maxPauses", "internal/engine/status.go maxVerdicts", "internal/engine/status.go maxNotes"},
+	"Findings; gaps; differences; meters in status":                   {"internal/engine/status.go maxFindings", "internal/engine/status.go maxGaps", "internal/engine/status.go maxDifferences", "internal/engine/budget.go maxMeters"},
+	"A pause's message":                                               {"internal/engine/text.go maxMessage"},
+	"A blob in the store":                                             {"internal/content/content.go MaxBlobSize"},
+}
+
+func limitIn(schema apiextensionsv1.JSONSchemaProps, source string) int64 {
+	GinkgoHelper()
+	place, name, named := strings.Cut(source, " ")
+	switch {
+	case place == "rule":
+		return evaluated(rig.JSON(schema.XValidations), regexp.QuoteMeta(name)+` \\u003c= (\d+)`)
+	case named:
+		return evaluated(read(place), `(?m)\b`+name+` += (.*)$`)
+	}
+	for field := range strings.SplitSeq(place, ".") {
+		if schema.Items != nil {
+			schema = *schema.Items.Schema
+		}
+		schema = schema.Properties[field]
+	}
+	for _, bound := range []*int64{schema.MaxItems, schema.MaxProperties, schema.MaxLength} {
+		if bound != nil {
+			return *bound
+		}
+	}
+	Expect(schema.Maximum).NotTo(BeNil(), "%s has no limit", source)
+	return int64(*schema.Maximum)
+}
+
+// evaluated returns the value of the constant expression that a pattern captures.
+func evaluated(text, pattern string) int64 {
+	GinkgoHelper()
+	match := regexp.MustCompile(pattern).FindStringSubmatch(text)
+	Expect(match).NotTo(BeNil(), pattern)
+	result, err := types.Eval(token.NewFileSet(), nil, token.NoPos, match[1])
+	Expect(err).NotTo(HaveOccurred(), pattern)
+	value, _ := constant.Int64Val(result.Value)
+	return value
+}
+
+func figuresIn(text string) (figures []int64) {
+	GinkgoHelper()
+	shifts := map[string]int{"KiB": 10, "MiB": 20, "GiB": 30}
+	for _, match := range regexp.MustCompile(`(\d+(?:,\d{3})*) ?([KMG]iB)?`).FindAllStringSubmatch(text, -1) {
+		figure, err := strconv.ParseInt(strings.ReplaceAll(match[1], ",", ""), 10, 64)
+		Expect(err).NotTo(HaveOccurred())
+		figures = append(figures, figure<<shifts[match[2]])
+	}
+	return figures
+}
+
+var _ = Describe("The table of limits", func() {
+	It("has the figures of the code", func() {
+		var crd apiextensionsv1.CustomResourceDefinition
+		Expect(yaml.Unmarshal([]byte(read("config", "crd", "bases", "reprise.dev_workflowruns.yaml")), &crd)).To(Succeed())
+		rows := regexp.MustCompile(`(?m)^\| (.*) \| (.*) \| .* \|$`).FindAllStringSubmatch(read("docs", "limits.md"), -1)[1:]
+		Expect(rows).To(HaveLen(len(limitSources)))
+		for _, row := range rows {
+			Expect(limitSources).To(HaveKey(row[1]))
+			var limits []int64
+			for _, source := range limitSources[row[1]] {
+				limits = append(limits, limitIn(*crd.Spec.Versions[0].Schema.OpenAPIV3Schema, source))
+			}
+			Expect(figuresIn(row[2])).To(Equal(limits), row[1])
+		}
+	})
+})
