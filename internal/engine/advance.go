@@ -2,6 +2,7 @@ package engine
 
 import (
 	"cmp"
+	"errors"
 	"math"
 	"slices"
 
@@ -17,7 +18,7 @@ func (d *decision) advance() {
 		return
 	}
 	d.suspend()
-	if d.accepted == nil {
+	if d.accepted == nil || d.awaitsParent() {
 		return
 	}
 	d.watchAnchors()
@@ -112,7 +113,10 @@ func (d *decision) advanceUnits(l *layout) {
 	goOn := len(l.untouched) > l.offered
 	for _, unit := range slices.Concat(l.begun, l.untouched[:l.offered]) {
 		now, err := d.advanceUnit(l, unit, room > len(d.jobs)-firstJob)
-		if err != nil {
+		// The other items say what they want too, so that a long fan-out is not decided once for each.
+		if errors.Is(err, errWanted) && !d.facts.Exhausted && d.replays(l.step, unit.id) {
+			goOn = true
+		} else if err != nil {
 			d.dropJobs(l.step)
 			d.stumble(unit.id, err)
 			return

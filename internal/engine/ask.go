@@ -19,6 +19,9 @@ import (
 // ask puts a step's question, with its `with` values for the person to decide by.
 func (d *decision) ask(l *layout, u *unit) (standing, error) {
 	ask := l.step.Ask
+	if request := d.nextRequest(l.step); request != nil && !d.state.Visit(u.id).SendsBack {
+		d.emit(&record.Refused{Visit: u.id, Findings: []protocol.Finding{request.Finding}})
+	}
 	if visit := d.state.Visit(u.id); visit.SendsBack && d.canFix(l.step, visit.Review.Refusal.Findings[0].Fix) {
 		return d.awaitFix(l, visit), nil
 	}

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -73,7 +74,7 @@ func (d *decision) inputs(step *graph.Step, item string) (map[string][]byte, err
 
 // idempotencyKey is the same for all attempts of a visit's round, and for no others anywhere.
 func (d *decision) idempotencyKey(attempt *record.Attempt) string {
-	return string(content.Sum(fmt.Appendf(nil, "%s %s %d", d.state.Founder, attempt.Visit, attempt.Round))[:32])
+	return string(content.Sum(fmt.Appendf(nil, "%s %s %d", cmp.Or(attempt.Founder, d.state.Founder), attempt.Visit, attempt.Round))[:32])
 }
 
 func (d *decision) context(attempt *record.Attempt) protocol.Context {

@@ -37,7 +37,7 @@ func (d *decision) refusing(step string) bool {
 // hasJudged reports whether a check or an ask can no longer be skipped. Its condition may read what a fixer
 // writes, and that must be no way past it.
 func (d *decision) hasJudged(step string) bool {
-	return d.refusing(step) || slices.ContainsFunc(d.state.Step(step).Visits, func(visit *record.Visit) bool {
+	return d.refusing(step) || d.state.Step(step).Owed || slices.ContainsFunc(d.state.Step(step).Visits, func(visit *record.Visit) bool {
 		return visit.ID.Role == record.RoleStep && visit.Result != nil && visit.Result.Origin != v1alpha1.OriginSkipped
 	})
 }

@@ -238,8 +238,11 @@ func (d *decision) compareWoken(anchors []*graph.Anchor) bool {
 func (d *decision) lastReading(anchor *graph.Anchor) (anchorReading, bool) {
 	attempt := d.state.Visit(record.VisitID{Step: anchor.Read.Name, Role: record.RoleRead}).LastEnded()
 	if checkout := d.state.Result(graph.CheckoutName); anchor.Git && checkout != nil && (attempt == nil || int64(attempt.ID) < checkout.ID) {
-		head := checkout.Outputs[protocol.OutputHead].Text
-		return anchorReading{name: anchor.Read.Name, recorded: head, value: head, at: d.state.Visit(checkout.Visit).Last.EndedAt}, true
+		made, head := d.state.Visit(checkout.Visit).Producer(), checkout.Outputs[protocol.OutputHead].Text
+		if made == nil {
+			return anchorReading{}, false // it was replayed
+		}
+		return anchorReading{name: anchor.Read.Name, recorded: head, value: head, at: made.EndedAt}, true
 	}
 	if attempt == nil {
 		return anchorReading{}, false

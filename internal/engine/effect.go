@@ -89,6 +89,11 @@ func (d *decision) doubtNewEffects() {
 			continue
 		}
 		doubted := &record.Doubted{}
+		for _, heirloom := range cmp.Or(d.state.Fork, &record.Forked{}).Heirlooms {
+			if heirloom.Visit.Step == step.Name && heirloom.Attempt != nil && !heirloom.Doubt && !d.state.Reproducing() {
+				doubted.Attempts = append(doubted.Attempts, heirloom.Attempt.ID)
+			}
+		}
 		for _, attempt := range d.state.Step(step.Name).Attempts {
 			if attempt.End == nil || !attempt.End.NotBegun {
 				doubted.Attempts = append(doubted.Attempts, attempt.ID)

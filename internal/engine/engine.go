@@ -101,6 +101,8 @@ type decision struct {
 	// faults holds what the latest look at the stored data found, and suspect is the blob that it read whole.
 	faults  []fault
 	suspect content.Digest
+	// elder is the parent's own workflow, while a fork's share is worked out from the parent's state.
+	elder *graph.Graph
 	// coming holds the shapes of work that has not started.
 	coming map[string]bool
 	counts map[string]*v1alpha1.ItemCounts

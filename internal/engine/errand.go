@@ -90,7 +90,7 @@ func (d *decision) purge() {
 	tell := func(status metav1.ConditionStatus, reason v1alpha1.Reason, message string) {
 		d.purged = &metav1.Condition{Status: status, Reason: string(reason), Message: message}
 	}
-	if d.accepted == nil || d.accepted.Git == nil || d.accepted.Git.Branch == "" {
+	if d.accepted == nil || d.accepted.Git == nil || d.accepted.Git.Branch == "" || d.state.Reproducing() {
 		tell(metav1.ConditionTrue, v1alpha1.ReasonSucceeded, "The run has no branch of its own.")
 		return
 	}

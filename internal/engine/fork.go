@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/expr"
 	"github.com/reprise-dev/reprise/internal/graph"
 	"github.com/reprise-dev/reprise/internal/record"
 )
@@ -34,6 +35,9 @@ func (d *decision) descend() (done, decided bool) {
 	switch {
 	case !d.awaitsParent():
 		return true, true
+	case parent == nil:
+		inheritance = &Inheritance{Reason: v1alpha1.ReasonInvalidSpec,
+			Message: "The earlier run of this name was a reproduction, which runs no effect. Choose another name, or clean this run and create it again."}
 	case fork != nil || len(d.state.Attempts) > 0 || d.state.HasWork():
 		inheritance = NoInheritance(v1alpha1.ReasonInvalidSpec, parent.Name,
 			"is not where the earlier run of this name came from. Choose another name, or clean this run and create it again")
@@ -61,10 +65,14 @@ func (d *decision) descend() (done, decided bool) {
 	return false, true
 }
 
-// awaitsParent reports whether the run has yet to take anything from the parent that its spec names.
+// awaitsParent reports whether the run has yet to take anything from the parent that its spec names, or
+// names none and has come upon a reproduction's journal.
 func (d *decision) awaitsParent() bool {
 	parent, fork := d.object.Spec.Parent, d.state.Fork
-	return parent != nil && (fork == nil || fork.Parent != parent.Name || fork.Mode != modeOf(parent))
+	if parent == nil {
+		return d.state.Reproducing()
+	}
+	return fork == nil || fork.Parent != parent.Name || fork.Mode != modeOf(parent)
 }
 
 func modeOf(parent *v1alpha1.Parent) v1alpha1.ParentMode {
@@ -79,7 +87,7 @@ func Bequeath(parent *record.State, child *v1alpha1.WorkflowRun, facts *Facts) (
 	from := child.Spec.Parent
 	forked := &record.Forked{
 		Parent: from.Name, Mode: modeOf(from), Depth: cmp.Or(parent.Fork, &record.Forked{}).Depth + 1, Position: parent.Position,
-		Fixes: map[string]*record.FixStart{}, Prefer: map[string][]string{},
+		Fixes: map[string]*record.FixStart{}, Prefer: map[string][]string{}, Requests: map[string][]record.Request{},
 	}
 	reproduces := forked.Mode == v1alpha1.ModeReproduce
 	switch {
@@ -93,7 +101,9 @@ func Bequeath(parent *record.State, child *v1alpha1.WorkflowRun, facts *Facts) (
 		for _, name := range slices.Sorted(maps.Keys(parent.Steps)) {
 			d.bequeathStep(forked, name, func(*record.Visit) bool { return !record.IsErrand(name) })
 		}
+		d.bequeathChoices(forked, "")
 	default:
+		d.elder = New(parent).accepted
 		if p, err := d.plan(redo{resume: true, fork: true, from: from.From}); err == nil {
 			d.bequeathPrefix(forked, p)
 		}
@@ -105,6 +115,9 @@ func Bequeath(parent *record.State, child *v1alpha1.WorkflowRun, facts *Facts) (
 func (d *decision) bequeathPrefix(forked *record.Forked, p *plan) {
 	built := map[int64]bool{}
 	for _, step := range d.desired.Steps {
+		if d.owed(step) && len(forked.Fixes) > 0 {
+			forked.Owed = append(forked.Owed, step.Name)
+		}
 		if slices.ContainsFunc(step.Needs, func(need *graph.Step) bool { return !p.byName[need.Name].stands }) {
 			continue
 		}
@@ -115,15 +128,11 @@ func (d *decision) bequeathPrefix(forked *record.Forked, p *plan) {
 			for _, id := range heirloom.Result.Basis {
 				d.lineage(id, built)
 			}
-			if fix := d.state.Step(step.Name).Fix; fix != nil {
-				forked.Fixes[step.Name] = fix
-			}
 		}
-		for _, visit := range d.state.Step(step.Name).Visits {
-			if visit.Doubt != nil && (visit.Result == nil || visit.Result.Origin == v1alpha1.OriginFailed) {
-				forked.Heirlooms = append(forked.Heirlooms, &record.Heirloom{Visit: visit.ID, Attempt: visit.Doubt.Bequeath(forked.Parent), Doubt: true})
-			}
-		}
+		d.bequeathDoubts(forked, step.Name)
+	}
+	if !slices.ContainsFunc(d.desired.Steps, func(step *graph.Step) bool { return !p.byName[step.Name].stands }) {
+		d.bequeathChoices(forked, "")
 	}
 	for _, heirloom := range forked.Heirlooms {
 		if heirloom.Result != nil {
@@ -136,20 +145,65 @@ func (d *decision) bequeathPrefix(forked *record.Forked, p *plan) {
 	}
 }
 
-func (d *decision) bequeathStep(forked *record.Forked, name string, keep func(*record.Visit) bool) {
+// owed reports whether a step has refused in the parent, and a fixer's outputs could skip it in a fork.
+func (d *decision) owed(step *graph.Step) bool {
+	return d.sameCondition(step) && d.state.Result(step.Name) == nil && (d.refusing(step.Name) || d.state.Step(step.Name).Owed) &&
+		slices.ContainsFunc(step.When.Refs, func(ref expr.Ref) bool { return ref.Variable == expr.Steps })
+}
+
+// sameCondition reports whether a fork's step has a condition, which is the one that it has in the parent.
+func (d *decision) sameCondition(step *graph.Step) bool {
+	before := d.elder.Step(step.Name)
+	return before != nil && before.When != nil && step.When != nil && before.When.Source == step.When.Source
+}
+
+// bequeathDoubts adds the visits of a step that may have had their effect, and have no success to show for it.
+func (d *decision) bequeathDoubts(forked *record.Forked, step string) {
+	for _, id := range d.doubted(step) {
+		if result := d.state.Visit(id).Result; result == nil || result.Origin == v1alpha1.OriginFailed {
+			forked.Heirlooms = append(forked.Heirlooms, &record.Heirloom{Visit: id, Attempt: d.pastEffect(forked, id), Doubt: true})
+		}
+	}
+}
+
+// pastEffect returns the attempt that may have had a visit's effect, or nil. A reproduction's is its parent's.
+func (d *decision) pastEffect(forked *record.Forked, id record.VisitID) *record.PastAttempt {
+	if doubt := d.state.Visit(id).Doubt; doubt != nil {
+		return doubt.Bequeath(forked.Parent, d.state.Founder)
+	}
+	if original := d.state.Original(id); original.Doubt {
+		return original.Attempt
+	}
+	return nil
+}
+
+// bequeathChoices adds what has shaped a step's work beside its definition. The step "" is the run's end.
+func (d *decision) bequeathChoices(forked *record.Forked, name string) {
 	step := d.state.Step(name)
-	for _, visit := range step.Visits {
+	if step.Fix != nil {
+		forked.Fixes[name] = step.Fix
+	}
+	if len(step.Prefer) > 0 {
+		forked.Prefer[name] = step.Prefer
+	}
+	if len(step.Requests) > 0 {
+		forked.Requests[name] = step.Requests
+	}
+}
+
+func (d *decision) bequeathStep(forked *record.Forked, name string, keep func(*record.Visit) bool) {
+	for _, visit := range d.state.Step(name).Visits {
 		if visit.ID.Role != record.RoleStep || visit.Result == nil || !keep(visit) {
 			continue
 		}
-		heirloom := &record.Heirloom{Visit: visit.ID, Result: visit.Result, Doubt: visit.Doubt != nil}
-		if attempt := cmp.Or(visit.Producer(), visit.Doubt); attempt != nil {
-			heirloom.Attempt = attempt.Bequeath(forked.Parent)
+		heirloom := &record.Heirloom{Visit: visit.ID, Result: visit.Result, Attempt: d.pastEffect(forked, visit.ID)}
+		heirloom.Doubt = heirloom.Attempt != nil
+		if visit.Last != nil && (visit.Producer() != nil || visit.Result.Origin == v1alpha1.OriginFailed) {
+			heirloom.Attempt = visit.Last.Bequeath(forked.Parent, d.state.Founder)
 		}
 		heirloom.Deferred = slices.DeleteFunc(slices.Clone(visit.Review.Findings), func(f *record.Finding) bool { return f.State != v1alpha1.FindingDeferred })
-		if forked.Heirlooms = append(forked.Heirlooms, heirloom); len(step.Prefer) > 0 {
-			forked.Prefer[name] = step.Prefer
-		}
+		forked.Heirlooms = append(forked.Heirlooms, heirloom)
+		d.bequeathChoices(forked, name)
 	}
 }
 

@@ -101,16 +101,31 @@ func (d *decision) sortUnits(l *layout) {
 }
 
 func (d *decision) condition(l *layout) (bool, error) {
-	if l.step.When == nil || ((l.step.Check != nil || l.step.Ask != nil) && d.accepted != nil && d.hasJudged(l.step.Name)) {
+	if l.step.When == nil {
 		return true, nil
 	}
-	result, err := d.evaluate(l.graph, "when", l.step.When, evaluated{})
+	if (l.step.Check != nil || l.step.Ask != nil) && d.hasJudged(l.step.Name) {
+		if d.accepted != nil {
+			return true, nil
+		}
+		// A fork keeps a verdict that the parent gave in spite of the same condition.
+		if d.sameCondition(l.step) {
+			if held, err := d.holds(d.elder, l.step.When); err != nil || !held {
+				return true, err
+			}
+		}
+	}
+	return d.holds(l.graph, l.step.When)
+}
+
+func (d *decision) holds(g *graph.Graph, when *expr.Expr) (bool, error) {
+	result, err := d.evaluate(g, "when", when, evaluated{})
 	if err != nil {
 		return false, err
 	}
 	runs, ok := result.value.(bool)
 	if !ok {
-		return false, invalid("when", l.step.When, errors.New("its value is not a boolean; compare it, or declare the output with type: boolean"))
+		return false, invalid("when", when, errors.New("its value is not a boolean; compare it, or declare the output with type: boolean"))
 	}
 	return runs, nil
 }

@@ -17,6 +17,9 @@ func (d *decision) replays(step *graph.Step, id record.VisitID) bool {
 	if !d.state.Reproducing() {
 		return false
 	}
+	if step.Ask != nil && (d.state.Visit(id).SendsBack || d.nextRequest(step) != nil) {
+		return false
+	}
 	original := d.state.Original(id)
 	if step.Effect || original.Doubt {
 		return true
@@ -25,9 +28,23 @@ func (d *decision) replays(step *graph.Step, id record.VisitID) bool {
 		original.Result.Origin == v1alpha1.OriginImported || original.Result.Origin == v1alpha1.OriginReplayed)
 }
 
+// nextRequest returns the answer with which a reproduction's parent sent the work back at this point, or nil.
+func (d *decision) nextRequest(ask *graph.Step) (next *record.Request) {
+	if !d.state.Reproducing() {
+		return nil
+	}
+	for fixer, requests := range d.state.Fork.Requests {
+		given := len(d.state.Step(fixer).Requests)
+		if given < len(requests) && requests[given].Ask == ask.Name && d.canFix(ask, fixer) && (next == nil || requests[given].Position < next.Position) {
+			next = &requests[given]
+		}
+	}
+	return next
+}
+
 // replay gives a unit the outputs that the parent recorded, and makes its recorded changes to the files.
 func (d *decision) replay(l *layout, u *unit) error {
-	original := d.state.Original(u.id).Result
+	original := d.state.OriginalWork(u.id)
 	if original == nil {
 		return d.resolve(l, u, record.Supplied{Origin: v1alpha1.OriginSkipped}, nil)
 	}
@@ -63,7 +80,7 @@ func (d *decision) compareWithParent() bool {
 	compared := &record.Compared{}
 	var failure error
 	for _, id := range d.comparable() {
-		original, result := d.state.Original(id).Result, d.state.Visit(id).Result
+		original, result := d.state.OriginalWork(id), d.state.Work(id)
 		difference, err := Differ(id, original, result, func() (Difference, error) {
 			works := Divergence{original.Input, original.Files, result.Input, result.Files}
 			stored, err := lookUp(d.facts.Divergences, &d.Wants.Divergences, works, true)

@@ -201,7 +201,7 @@ func (d *decision) checkOptions(entry v1alpha1.Resume) *refusal {
 		return nil
 	case d.desired == nil:
 		return inapplicable("The spec must be corrected first: %s", d.problems[0])
-	case d.awaitsParent():
+	case d.awaitsParent() && d.facts.Break == nil: // a broken chain may have lost what the parent gave
 		return inapplicable("The run has yet to be made from its parent, and goes on by itself once it can be")
 	case entry.From != "" && d.desired.Step(entry.From) == nil:
 		return inapplicable("The option from names %q, and there is no such step", entry.From)

@@ -303,7 +303,11 @@ func (s *transcript) changeCluster(step *datadriven.TestData, args []string) {
 			p.Image = cmp.Or(p.Image, s.image)
 		}
 	case "recreate":
-		s.object = &v1alpha1.WorkflowRun{ObjectMeta: s.object.ObjectMeta, Spec: s.object.Spec}
+		patch := json.RawMessage("{}")
+		s.input(step, &patch)
+		spec := must(jsonpatch.MergePatch(must(json.Marshal(s.object.Spec)), patch))
+		s.object = &v1alpha1.WorkflowRun{ObjectMeta: s.object.ObjectMeta}
+		must(0, json.Unmarshal(spec, &s.object.Spec))
 		s.object.UID, s.object.Generation = s.object.UID+"-again", 1
 	case "backup":
 		s.backup = slices.Clone(s.journal)

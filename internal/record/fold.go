@@ -329,11 +329,16 @@ func (c *Invalidated) apply(s *State, _ time.Time) error {
 		}
 	}
 	if len(items) == 0 {
-		step.Prefer, step.Fix = nil, nil
+		if step.Prefer, step.Fix = nil, nil; !c.Fix {
+			step.Requests, step.Owed = nil, false
+		}
 		s.Pauses = slices.DeleteFunc(s.Pauses, func(p *Pause) bool { return p.Step == c.Step })
 	}
 	// The branches will meet at the end with other files.
-	delete(s.Steps, "")
+	if delete(s.Steps, ""); s.Reproducing() {
+		s.inheritPreference(c.Step)
+		s.inheritPreference("")
+	}
 	return nil
 }
 

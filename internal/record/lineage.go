@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"k8s.io/apimachinery/pkg/types"
+
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/protocol"
 )
@@ -22,10 +24,13 @@ type Forked struct {
 	Heirlooms []*Heirloom `json:"heirlooms,omitempty"`
 	// Ancestry holds the discarded results and the syncs that a fork's files were built on.
 	Ancestry []*Result `json:"ancestry,omitempty"`
-	// Fixes and Prefer hold those fields of the steps that have them.
-	Fixes   map[string]*FixStart `json:"fixes,omitempty"`
-	Prefer  map[string][]string  `json:"prefer,omitempty"`
-	Anchors map[string]*Anchor   `json:"anchors,omitempty"`
+	// Owed names the steps of which that is true.
+	Owed []string `json:"owed,omitempty"`
+	// Fixes, Prefer and Requests hold those fields of the steps that have them.
+	Requests map[string][]Request `json:"requests,omitempty"`
+	Fixes    map[string]*FixStart `json:"fixes,omitempty"`
+	Prefer   map[string][]string  `json:"prefer,omitempty"`
+	Anchors  map[string]*Anchor   `json:"anchors,omitempty"`
 }
 
 // Heirloom is a visit as the parent had it. One without a result is an effect that may have happened.
@@ -41,7 +46,9 @@ type Heirloom struct {
 // PastAttempt is an attempt of an ancestor.
 type PastAttempt struct {
 	Run       string             `json:"run"`
+	Founder   types.UID          `json:"founder,omitempty"`
 	ID        protocol.AttemptID `json:"id"`
+	Round     int                `json:"round,omitempty"`
 	Started   Started            `json:"started"`
 	Ended     Ended              `json:"ended"`
 	Revision  int32              `json:"revision"`
@@ -50,10 +57,11 @@ type PastAttempt struct {
 	EndedAt   time.Time          `json:"endedAt"`
 }
 
-// Bequeath returns an attempt of the run of that name as its descendants keep it.
-func (a *Attempt) Bequeath(run string) *PastAttempt {
+// Bequeath returns an attempt of the run with that name and founder as its descendants keep it.
+func (a *Attempt) Bequeath(run string, founder types.UID) *PastAttempt {
 	past := &PastAttempt{
-		Run: cmp.Or(a.Ancestor, run), ID: a.ID, Started: a.Started, Revision: a.Revision, Resume: a.Resume, StartedAt: a.StartedAt, EndedAt: a.EndedAt,
+		Run: cmp.Or(a.Ancestor, run), Founder: cmp.Or(a.Founder, founder), ID: a.ID, Round: a.Round,
+		Started: a.Started, Revision: a.Revision, Resume: a.Resume, StartedAt: a.StartedAt, EndedAt: a.EndedAt,
 		Ended: *cmp.Or(a.End, &Ended{Attempt: a.ID, Reason: v1alpha1.ReasonInterrupted, MayLive: true, Message: "it was still running in " + run}),
 	}
 	past.Ended.Image, past.Started.Runner = a.Image, Runner{Pod: a.Runner.Pod, Node: a.Runner.Node}
@@ -66,7 +74,7 @@ func (p *PastAttempt) attempt() *Attempt {
 	}
 	return &Attempt{
 		ID: p.ID, Started: p.Started, Number: 1, Revision: p.Revision, Resume: p.Resume, Ancestor: p.Run, Image: p.Ended.Image,
-		StartedAt: p.StartedAt, End: &p.Ended, EndedAt: p.EndedAt,
+		Founder: p.Founder, Round: p.Round, StartedAt: p.StartedAt, End: &p.Ended, EndedAt: p.EndedAt,
 	}
 }
 
@@ -75,8 +83,8 @@ func (c *Forked) Event() Event { return Event{Forked: c} }
 
 func (c *Forked) apply(s *State, _ time.Time) error {
 	s.Fork, s.Position = c, max(s.Position, c.Position+1)
-	for name, sides := range c.Prefer {
-		s.step(name).Prefer = slices.Clone(sides)
+	for name := range c.Prefer {
+		s.inheritPreference(name)
 	}
 	if c.Mode == v1alpha1.ModeReproduce {
 		s.originals = make(map[VisitID]*Heirloom, len(c.Heirlooms))
@@ -93,6 +101,12 @@ func (c *Forked) apply(s *State, _ time.Time) error {
 	for name, fix := range c.Fixes {
 		s.step(name).Fix = fix
 	}
+	for _, name := range c.Owed {
+		s.step(name).Owed = true
+	}
+	for name, requests := range c.Requests {
+		s.step(name).Requests = slices.Clone(requests)
+	}
 	for _, result := range c.Ancestry {
 		s.Results[result.ID] = result
 	}
@@ -100,6 +114,12 @@ func (c *Forked) apply(s *State, _ time.Time) error {
 		s.inherit(heirloom)
 	}
 	return nil
+}
+
+func (s *State) inheritPreference(step string) {
+	if sides := s.Fork.Prefer[step]; len(sides) > 0 && len(s.Step(step).Prefer) == 0 {
+		s.step(step).Prefer = slices.Clone(sides)
+	}
 }
 
 // inherit copies whatever the state may change later, since the event has yet to be written.
@@ -131,6 +151,24 @@ func (s *State) Reproducing() bool { return s.originals != nil }
 
 // Original returns what a reproduction's parent had for a visit, which is blank if it had nothing.
 func (s *State) Original(id VisitID) *Heirloom { return cmp.Or(s.originals[id], &Heirloom{Visit: id}) }
+
+// OriginalWork is Work for a reproduction's parent.
+func (s *State) OriginalWork(id VisitID) *Result {
+	return s.Original(id).Result.overRounds(s.Fork.Fixes[id.Step])
+}
+
+// Work returns a visit's result as if it had come about in one go, or nil. A fixer's own result tells
+// only of its last round.
+func (s *State) Work(id VisitID) *Result { return s.Visit(id).Result.overRounds(s.Step(id.Step).Fix) }
+
+func (r *Result) overRounds(fix *FixStart) *Result {
+	if r == nil || fix == nil || r.Visit.Item != "" {
+		return r
+	}
+	whole := *r
+	whole.Input, whole.Items = fix.Baseline, nil // its items cannot tell of the earlier rounds
+	return &whole
+}
 
 // Compared holds where a reproduction's results differ from its parent's.
 type Compared struct {

@@ -106,6 +106,12 @@ func (c *SentBack) apply(s *State, _ time.Time) error {
 		if review.Refusal == nil {
 			return fmt.Errorf("%s has not refused", id)
 		}
+		if review.Refusal.Attempt == 0 {
+			for _, finding := range review.Refusal.Findings {
+				fixer := s.step(finding.Fix)
+				fixer.Requests = append(fixer.Requests, Request{Position: s.Position, Ask: id.Step, Finding: finding})
+			}
+		}
 		review.Rounds++
 		review.Seen, review.Mending = append(review.Seen, review.Refusal.Print), true
 	}

@@ -101,6 +101,17 @@ type Step struct {
 	// Fix is its input in the current fix round, and Rounds counts those that it has been sent into.
 	Fix    *FixStart
 	Rounds int
+	// Requests holds what people have sent its current work back for, oldest first.
+	Requests []Request
+	// Owed says that it refused in the run's parent, so that its condition cannot skip it.
+	Owed bool
+}
+
+// Request is an answer that sent work back.
+type Request struct {
+	Position int64            `json:"position"`
+	Ask      string           `json:"ask"`
+	Finding  protocol.Finding `json:"finding"`
 }
 
 // Visit is a unit of work in its current round.
@@ -183,8 +194,9 @@ type Attempt struct {
 	Revision int32
 	// Resume is the latest that was accepted before it started.
 	Resume *Cause
-	// Ancestor is the run that made it, if not this one.
+	// Ancestor is the run that made it, if not this one, and Founder that run's.
 	Ancestor string
+	Founder  types.UID
 	// Image is as in Ended, or was learnt later.
 	Image      string
 	StartedAt  time.Time

@@ -106,7 +106,7 @@ func compareFiles(ctx context.Context, a, b *Journal) ([]Row, error) {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(parallelReads)
 	for i, visit := range visits {
-		x, y := visit.Result, b.State.Visit(visit.ID).Result
+		x, y := a.State.Work(visit.ID), b.State.Work(visit.ID)
 		if x == nil || y == nil || (x.Input == x.Files && y.Input == y.Files) {
 			continue
 		}
