@@ -137,8 +137,10 @@ func (t Template) stepContainer(shape *graph.Shape, grace time.Duration) corev1.
 	switch container.Image {
 	case graph.RunnerImage:
 		container.Image, container.ImagePullPolicy = t.RunnerImage, t.RunnerPullPolicy
+		restrict(&container, shape.Pod.SecurityContext, nil)
 	case graph.GitImage:
 		container.Image = t.GitImage
+		restrict(&container, shape.Pod.SecurityContext, new(int64(nobody)))
 	}
 	config := protocol.Config{
 		Gateways: t.Gateways, CA: t.CA, TokenFile: path.Join(tokenFolder, "token"), Root: graph.RunnerRoot,
