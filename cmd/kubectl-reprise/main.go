@@ -14,10 +14,11 @@ import (
 	_ "k8s.io/client-go/plugin/pkg/client/auth" // Reads every kubeconfig that kubectl does.
 
 	"github.com/reprise-dev/reprise/internal/cli"
+	release "github.com/reprise-dev/reprise/internal/version"
 )
 
 // version is set by the linker.
-var version = "dev"
+var version = release.Unknown
 
 func main() {
 	args := os.Args[1:]
@@ -26,5 +27,5 @@ func main() {
 	}
 	// These streams make a Windows console understand the escapes of the live view.
 	_, out, errOut := term.StdStreams()
-	os.Exit(cli.Main(context.Background(), version, args, genericiooptions.IOStreams{In: os.Stdin, Out: out, ErrOut: errOut}))
+	os.Exit(cli.Main(context.Background(), release.Of(version), args, genericiooptions.IOStreams{In: os.Stdin, Out: out, ErrOut: errOut}))
 }

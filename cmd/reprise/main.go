@@ -8,10 +8,11 @@ import (
 
 	"github.com/reprise-dev/reprise/internal/protocol"
 	"github.com/reprise-dev/reprise/internal/runner/git"
+	release "github.com/reprise-dev/reprise/internal/version"
 )
 
 // version is set by the linker.
-var version = "dev"
+var version = release.Unknown
 
 const (
 	exitFailure = 1
@@ -42,20 +43,21 @@ For the pod:
 `
 
 var commands = map[string]func(args []string) error{
-	"install":  install,
-	"serve":    serve,
-	"git":      gitCommand,
-	"webhook":  sendWebhook,
-	"pause":    pause,
-	"usage":    usage,
-	"note":     note,
-	"save":     save,
-	"finding":  finding,
-	"baseline": baseline,
-	"version":  printVersion,
-	"help":     printHelp,
-	"--help":   printHelp,
-	"-h":       printHelp,
+	"install":   install,
+	"serve":     serve,
+	"git":       gitCommand,
+	"webhook":   sendWebhook,
+	"pause":     pause,
+	"usage":     usage,
+	"note":      note,
+	"save":      save,
+	"finding":   finding,
+	"baseline":  baseline,
+	"version":   printVersion,
+	"--version": printVersion,
+	"help":      printHelp,
+	"--help":    printHelp,
+	"-h":        printHelp,
 }
 
 // errPaused is how pause succeeds.
@@ -115,7 +117,7 @@ func printVersion(args []string) error {
 	if err := noArguments(args); err != nil {
 		return err
 	}
-	_, err := fmt.Println(version)
+	_, err := fmt.Println(release.Of(version))
 	return err
 }
 
