@@ -10,7 +10,12 @@ CHART := charts/reprise
 VERSION ?= $(shell sed -n 's/^appVersion: //p' $(CHART)/Chart.yaml)
 IMAGE ?= reprise
 ARCH ?= $(shell go env GOARCH)
-ARCHIVE := dist/reprise-$(VERSION)-$(ARCH).tar
+# The first is the entrypoint.
+IN_IMAGE := manager manager-buckets reprise
+DIST ?= dist
+ARCHIVE = $(DIST)/reprise-$(VERSION)-$(if $(word 2,$(ARCH)),multiarch,$(ARCH)).tar
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
+RELEASE_URL ?= https://github.com/reprise-dev/reprise/releases/download/v$(VERSION)
 NAMESPACE := reprise-system
 LDFLAGS := -s -w -X main.version=$(VERSION)
 
@@ -19,7 +24,7 @@ LINTER_VERSION := v2.15.0
 LINTER := bin/tools/golangci-lint-$(LINTER_VERSION)/golangci-lint
 
 MARKED := $(wildcard api controllers internal/manager)
-GENERATED := docs/api.md api/v1alpha1/zz_generated.deepcopy.go config/crd/bases config/rbac/role.yaml $(CHART)/generated
+GENERATED := docs/api.md api/v1alpha1/zz_generated.deepcopy.go config/crd/bases config/rbac/role.yaml config/default/manager.yaml $(CHART)/generated
 
 # Prefixes for commands that need the embedded control plane's programs, or the local cluster.
 WITH_ASSETS := KUBEBUILDER_ASSETS=$$(hack/assets); export KUBEBUILDER_ASSETS;
@@ -42,6 +47,7 @@ dev: build ## Run the embedded control plane and the manager until Ctrl-C.
 .PHONY: test
 test: ## Run the tests that need no cluster.
 	$(WITH_ASSETS) $(WITH_S3) go test -count=1 ./...
+	go -C hack/tools test ./...
 
 .PHONY: e2e
 e2e: cluster build ## Run the end-to-end tests on the local cluster.
@@ -62,13 +68,14 @@ lint: $(LINTER) ## Run golangci-lint.
 	cd hack/tools && ../../$(LINTER) run ./...
 
 .PHONY: generate
-generate: ## Generate deep copies, CRDs, the API reference and RBAC rules, and the chart's copies of them.
+generate: ## Generate deep copies, CRDs, the API reference and RBAC rules, the chart's copies of them, and the kustomization.
 	go -C hack/tools build -o ../../bin/tools/ sigs.k8s.io/controller-tools/cmd/controller-gen ./patchcrd
 	bin/tools/controller-gen object crd paths=./api/... output:crd:dir=config/crd/bases
 	bin/tools/patchcrd api/v1alpha1 config/crd/bases/*.yaml
 	go -C hack/tools run ./apidoc ../../config/crd/bases/reprise.dev_{workflowruns,runcheckpoints}.yaml > docs/api.md
 	bin/tools/controller-gen rbac:roleName=reprise-manager $(MARKED:%=paths=./%/...)
 	cp config/crd/bases/*.yaml config/rbac/{role,user_roles}.yaml $(CHART)/generated/
+	hack/manifest $(CHART) --set crds.enabled=false >config/default/manager.yaml
 
 .PHONY: verify
 verify: ## Fail if a generated file or a go.mod is out of date.
@@ -85,10 +92,23 @@ build: ## Build the programs into bin/.
 	ln -sf kubectl-reprise bin/kubectl_complete-reprise
 
 .PHONY: image
-image: ## Build the image archive into dist/. Needs no Docker.
-	GOOS=linux GOARCH=$(ARCH) go build -ldflags '$(LDFLAGS)' -o dist/linux-$(ARCH)/ ./cmd/manager ./cmd/reprise
+image: ## Build the image archive into dist/ for each ARCH, and with PUSH=1 push it as IMAGE. Needs no Docker.
+	for arch in $(ARCH); do GOOS=linux GOARCH=$$arch go build -ldflags '$(LDFLAGS)' -o $(DIST)/linux-$$arch/ $(IN_IMAGE:%=./cmd/%); done
 	go -C hack/tools build -o ../../bin/tools/ ./image
-	bin/tools/image -name $(IMAGE):$(VERSION) -arch $(ARCH) -output $(ARCHIVE) dist/linux-$(ARCH)/{manager,reprise}
+	bin/tools/image -name $(IMAGE):$(VERSION) -output $(ARCHIVE) $(if $(filter 1,$(PUSH)),-push) \
+		$(foreach arch,$(ARCH),-folder $(arch)=$(DIST)/linux-$(arch)) $(IN_IMAGE)
+
+.PHONY: dist
+dist: dist-chart dist-plugin ## Build a release into dist/: the two below, and the image for amd64 and arm64.
+	$(MAKE) --no-print-directory image ARCH='amd64 arm64'
+
+.PHONY: dist-chart
+dist-chart: ## Package the chart, and render the single install manifest from it.
+	DIST=$(DIST) VERSION=$(VERSION) IMAGE=$(IMAGE) hack/dist chart
+
+.PHONY: dist-plugin
+dist-plugin: ## Pack the plugin for each of PLATFORMS, with a krew manifest.
+	DIST=$(DIST) VERSION=$(VERSION) RELEASE_URL=$(RELEASE_URL) LDFLAGS='$(LDFLAGS)' hack/dist plugin $(PLATFORMS)
 
 # The tag stays the same when the code changes, so the archive's checksum restarts the manager.
 .PHONY: cluster

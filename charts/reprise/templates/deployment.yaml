@@ -10,6 +10,7 @@ metadata:
   name: reprise-manager
   namespace: {{ .Release.Namespace }}
   labels: {{- include "reprise.labels" . | nindent 4 }}
+    app.kubernetes.io/component: manager
 spec:
   replicas: {{ .Values.replicas }}
   strategy:
@@ -48,6 +49,9 @@ spec:
         - name: manager
           image: {{ quote $image }}
           imagePullPolicy: {{ .Values.image.pullPolicy }}
+          {{- if .Values.storage.url }}
+          command: [/bin/manager-buckets]
+          {{- end }}
           args:
             - {{ print "--store=" (.Values.storage.url | default "/var/lib/reprise") | quote }}
             - --runner-image=$(RUNNER_IMAGE)

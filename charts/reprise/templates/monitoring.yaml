@@ -27,8 +27,6 @@ spec:
       app.kubernetes.io/component: metrics
   endpoints:
     - port: metrics
-      # A metric's namespace is its run's, not the manager's.
-      honorLabels: true
 {{- end }}
 {{- if .Values.metrics.alerts.enabled }}
 ---

@@ -1,20 +1,22 @@
-// Command image writes an image archive that holds static programs and nothing else. The same
-// programs always give the same archive.
+// Command image makes an image that holds static programs and nothing else. The same programs
+// always give the same image.
 //
-//	image -name reprise:0.1.0 -output reprise.tar PROGRAM...
+//	image -name reprise:0.1.0 [-output reprise.tar] [-push] -folder ARCH=FOLDER... PROGRAM...
 //
-// Each program is put in the root folder, and the first is the entrypoint.
+// Each architecture's programs are taken from its folder and put in /bin. The first is the entrypoint.
 package main
 
 import (
 	"archive/tar"
 	"bytes"
+	"errors"
 	"flag"
+	"fmt"
 	"io"
 	"log"
 	"os"
 	"path/filepath"
-	"runtime"
+	"strings"
 
 	"github.com/google/go-containerregistry/pkg/name"
 	v1 "github.com/google/go-containerregistry/pkg/v1"
@@ -28,39 +30,56 @@ const user = "65532:65532"
 
 func main() {
 	log.SetFlags(0)
-	reference := flag.String("name", "", "name and tag of the image")
-	arch := flag.String("arch", runtime.GOARCH, "architecture of the programs")
-	output := flag.String("output", "", "archive to write")
-	flag.Parse()
-	if *reference == "" || *output == "" || flag.NArg() == 0 {
-		log.Fatal("usage: image -name NAME:TAG -output ARCHIVE [-arch GOARCH] PROGRAM...")
-	}
-
-	tag, err := name.NewTag(*reference)
-	if err != nil {
-		log.Fatal(err)
-	}
-	image, err := build(*arch, flag.Args())
-	if err != nil {
-		log.Fatal(err)
-	}
-	if err := tarball.WriteToFile(*output, tag, image); err != nil {
+	if err := run(os.Args[1:]); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func build(arch string, programs []string) (v1.Image, error) {
+func run(args []string) error {
+	flags := flag.NewFlagSet("image", flag.ExitOnError)
+	reference := flags.String("name", "", "name and tag of the image")
+	output := flags.String("output", "", "archive to write")
+	pushes := flags.Bool("push", false, "push the image to the registry in its name")
+	var folders []string
+	flags.Func("folder", "`ARCH=FOLDER` with the programs; once for each architecture", func(value string) error {
+		folders = append(folders, value)
+		return nil
+	})
+	if err := flags.Parse(args); err != nil || (*output == "" && !*pushes) || len(folders) == 0 || flags.NArg() == 0 {
+		return errors.New("usage: image -name NAME:TAG [-output ARCHIVE] [-push] -folder ARCH=FOLDER PROGRAM")
+	}
+	tag, err := name.NewTag(*reference)
+	if err != nil {
+		return err
+	}
+	images := make([]v1.Image, len(folders))
+	for i, argument := range folders {
+		arch, folder, _ := strings.Cut(argument, "=")
+		if images[i], err = build(arch, folder, flags.Args()); err != nil {
+			return fmt.Errorf("%s: %w", argument, err)
+		}
+	}
+	if *output != "" {
+		err = save(*output, tag, images)
+	}
+	if err == nil && *pushes {
+		err = push(tag, images)
+	}
+	return err
+}
+
+func build(arch, folder string, programs []string) (v1.Image, error) {
 	image, err := mutate.ConfigFile(empty.Image, &v1.ConfigFile{
 		OS:           "linux",
 		Architecture: arch,
 		RootFS:       v1.RootFS{Type: "layers"},
-		Config:       v1.Config{User: user, Entrypoint: []string{"/bin/" + filepath.Base(programs[0])}},
+		Config:       v1.Config{User: user, Entrypoint: []string{"/bin/" + programs[0]}},
 	})
 	if err != nil {
 		return nil, err
 	}
 	for _, program := range programs {
-		layer, err := programLayer(program)
+		layer, err := programLayer(filepath.Join(folder, program))
 		if err != nil {
 			return nil, err
 		}

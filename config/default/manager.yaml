@@ -1,0 +1,458 @@
+# Generated from the Helm chart. Do not edit.
+apiVersion: v1
+kind: Namespace
+metadata:
+  name: reprise-system
+  labels:
+    app.kubernetes.io/name: reprise
+    pod-security.kubernetes.io/enforce: restricted
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: reprise-manager
+  namespace: reprise-system
+  labels:
+    app.kubernetes.io/name: reprise
+    app.kubernetes.io/instance: "reprise"
+    app.kubernetes.io/version: "0.2.0"
+---
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata:
+  name: reprise-store
+  namespace: reprise-system
+  labels:
+    app.kubernetes.io/name: reprise
+    app.kubernetes.io/instance: "reprise"
+    app.kubernetes.io/version: "0.2.0"
+  annotations:
+    helm.sh/resource-policy: keep
+spec:
+  accessModes: [ReadWriteOnce]
+  resources:
+    requests:
+      storage: 20Gi
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  labels:
+    app.kubernetes.io/instance: reprise
+    app.kubernetes.io/name: reprise
+    app.kubernetes.io/version: 0.2.0
+  name: reprise-manager
+rules:
+  - apiGroups:
+    - ""
+    resources:
+    - configmaps
+    - nodes
+    verbs:
+    - get
+  - apiGroups:
+    - ""
+    resources:
+    - events
+    verbs:
+    - list
+  - apiGroups:
+    - ""
+    resources:
+    - pods
+    verbs:
+    - create
+    - delete
+    - get
+    - list
+    - watch
+  - apiGroups:
+    - authentication.k8s.io
+    resources:
+    - tokenreviews
+    verbs:
+    - create
+  - apiGroups:
+    - events.k8s.io
+    resources:
+    - events
+    verbs:
+    - create
+    - patch
+  - apiGroups:
+    - reprise.dev
+    resources:
+    - runcheckpoints
+    verbs:
+    - create
+    - deletecollection
+    - get
+    - list
+  - apiGroups:
+    - reprise.dev
+    resources:
+    - workflowruns
+    verbs:
+    - delete
+    - get
+    - list
+    - watch
+  - apiGroups:
+    - reprise.dev
+    resources:
+    - workflowruns/status
+    verbs:
+    - patch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  labels:
+    app.kubernetes.io/instance: reprise
+    app.kubernetes.io/name: reprise
+    app.kubernetes.io/version: 0.2.0
+    rbac.authorization.k8s.io/aggregate-to-view: "true"
+  name: reprise-view
+rules:
+- apiGroups:
+  - reprise.dev
+  resources:
+  - workflowruns
+  - runcheckpoints
+  verbs:
+  - get
+  - list
+  - watch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  labels:
+    app.kubernetes.io/instance: reprise
+    app.kubernetes.io/name: reprise
+    app.kubernetes.io/version: 0.2.0
+    rbac.authorization.k8s.io/aggregate-to-admin: "true"
+    rbac.authorization.k8s.io/aggregate-to-edit: "true"
+  name: reprise-edit
+rules:
+- apiGroups:
+  - reprise.dev
+  resources:
+  - workflowruns
+  verbs:
+  - get
+  - list
+  - watch
+  - create
+  - update
+  - patch
+  - delete
+  - deletecollection
+- apiGroups:
+  - reprise.dev
+  resources:
+  - runcheckpoints
+  verbs:
+  - get
+  - list
+  - watch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/instance: reprise
+    app.kubernetes.io/name: reprise
+    app.kubernetes.io/version: 0.2.0
+  name: reprise-manager
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: reprise-manager
+subjects:
+  - kind: ServiceAccount
+    name: reprise-manager
+    namespace: reprise-system
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  labels:
+    app.kubernetes.io/instance: reprise
+    app.kubernetes.io/name: reprise
+    app.kubernetes.io/version: 0.2.0
+  name: reprise-manager
+  namespace: reprise-system
+rules:
+  - apiGroups:
+    - ""
+    resources:
+    - events
+    verbs:
+    - create
+    - patch
+  - apiGroups:
+    - ""
+    resources:
+    - secrets
+    verbs:
+    - create
+    - get
+  - apiGroups:
+    - ""
+    resources:
+    - services
+    verbs:
+    - get
+  - apiGroups:
+    - coordination.k8s.io
+    resources:
+    - leases
+    verbs:
+    - create
+    - get
+    - update
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  labels:
+    app.kubernetes.io/instance: reprise
+    app.kubernetes.io/name: reprise
+    app.kubernetes.io/version: 0.2.0
+  name: reprise-gateway-proxy
+  namespace: reprise-system
+rules:
+- apiGroups:
+  - ""
+  resourceNames:
+  - https:reprise-gateway:https
+  resources:
+  - services/proxy
+  verbs:
+  - get
+  - update
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/instance: reprise
+    app.kubernetes.io/name: reprise
+    app.kubernetes.io/version: 0.2.0
+  name: reprise-manager
+  namespace: reprise-system
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: reprise-manager
+subjects:
+  - kind: ServiceAccount
+    name: reprise-manager
+    namespace: reprise-system
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  labels:
+    app.kubernetes.io/instance: reprise
+    app.kubernetes.io/name: reprise
+    app.kubernetes.io/version: 0.2.0
+  name: reprise-gateway-proxy
+  namespace: reprise-system
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: reprise-gateway-proxy
+subjects:
+- apiGroup: rbac.authorization.k8s.io
+  kind: Group
+  name: system:authenticated
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: reprise-metrics
+  namespace: reprise-system
+  labels:
+    app.kubernetes.io/name: reprise
+    app.kubernetes.io/instance: "reprise"
+    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/component: metrics
+spec:
+  selector:
+    app.kubernetes.io/name: reprise
+    app.kubernetes.io/component: manager
+  ports:
+    - name: metrics
+      port: 8080
+      targetPort: metrics
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: reprise-gateway
+  namespace: reprise-system
+  labels:
+    app.kubernetes.io/name: reprise
+    app.kubernetes.io/instance: "reprise"
+    app.kubernetes.io/version: "0.2.0"
+  annotations:
+    # Running steps know its address, which a reinstall would otherwise change.
+    helm.sh/resource-policy: keep
+spec:
+  selector:
+    app.kubernetes.io/name: reprise
+    app.kubernetes.io/component: manager
+  ports:
+    - name: https
+      port: 8443
+      targetPort: gateway
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: reprise-manager
+  namespace: reprise-system
+  labels:
+    app.kubernetes.io/name: reprise
+    app.kubernetes.io/instance: "reprise"
+    app.kubernetes.io/version: "0.2.0"
+    app.kubernetes.io/component: manager
+spec:
+  replicas: 1
+  strategy:
+    # The old manager ends before the new one starts. Steps run on meanwhile.
+    type: Recreate
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: reprise
+      app.kubernetes.io/component: manager
+  template:
+    metadata:
+      labels:
+        app.kubernetes.io/component: manager
+        app.kubernetes.io/name: reprise
+    spec:
+      serviceAccountName: reprise-manager
+      securityContext:
+        fsGroup: 65532
+        fsGroupChangePolicy: OnRootMismatch
+        runAsNonRoot: true
+        seccompProfile:
+          type: RuntimeDefault
+      containers:
+        - name: manager
+          image: "reprise:0.2.0"
+          imagePullPolicy: IfNotPresent
+          args:
+            - "--store=/var/lib/reprise"
+            - --runner-image=$(RUNNER_IMAGE)
+            - --runner-image-pull-policy=IfNotPresent
+            - --git-image=alpine/git:2.49.1
+            - --namespace=$(POD_NAMESPACE)
+            - --gateway-service=reprise-gateway
+            - --gateway-bind-address=:8443
+            - --health-probe-bind-address=:8081
+            - --retention=168h
+            - --leader-elect=false
+            - --metrics-bind-address=:8080
+            - --log-level=info
+          env:
+            # These are variables so that kustomize can change the image and the namespace.
+            - name: RUNNER_IMAGE
+              value: "reprise:0.2.0"
+            - name: POD_NAMESPACE
+              valueFrom:
+                fieldRef: {fieldPath: metadata.namespace}
+            - name: POD_IP
+              valueFrom:
+                fieldRef: {fieldPath: status.podIP}
+          ports:
+            - {name: gateway, containerPort: 8443}
+            - {name: metrics, containerPort: 8080}
+            - {name: health, containerPort: 8081}
+          startupProbe:
+            httpGet: {path: /readyz, port: health}
+            periodSeconds: 1
+            failureThreshold: 300
+          readinessProbe:
+            httpGet: {path: /readyz, port: health}
+            periodSeconds: 5
+            timeoutSeconds: 5
+          livenessProbe:
+            httpGet: {path: /healthz, port: health}
+            periodSeconds: 20
+            timeoutSeconds: 5
+          resources:
+            limits:
+              memory: 1Gi
+            requests:
+              cpu: 100m
+              memory: 128Mi
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities:
+              drop: [ALL]
+          volumeMounts:
+            - {name: store, mountPath: /var/lib/reprise}
+            - {name: tmp, mountPath: /tmp}
+      volumes:
+        - name: store
+          persistentVolumeClaim:
+            claimName: reprise-store
+        - name: tmp
+          emptyDir: {}
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: reprise-resume-by
+  labels:
+    app.kubernetes.io/name: reprise
+    app.kubernetes.io/instance: "reprise"
+    app.kubernetes.io/version: "0.2.0"
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    # A pause's id comes from the run's UID, so an entry that is created with the run answers nothing.
+    resourceRules:
+      - apiGroups: [reprise.dev]
+        apiVersions: ["*"]
+        resources: [workflowruns]
+        operations: [UPDATE]
+  variables:
+    - name: open
+      expression: oldObject.?status.?pauses.orValue([]).map(p, p.id)
+    - name: judged
+      expression: oldObject.?status.?resumes.orValue([]).map(v, v.pause)
+    # The entries of this write that could take effect. Only a verdict proves that one cannot: status
+    # may not show a pause yet, and the id of a coming one can be worked out.
+    - name: live
+      expression: |-
+        object.spec.?resume.orValue([]).filter(e,
+          !oldObject.spec.?resume.orValue([]).exists(old, old.pause == e.pause && old == e) &&
+          (e.pause in variables.open || !(e.pause in variables.judged)))
+    - name: delegate
+      expression: |-
+        request.userInfo.username in [] ||
+        request.userInfo.?groups.orValue([]).exists(group, group in [])
+  validations:
+    - expression: variables.delegate || variables.live.all(e, e.?by.orValue("") in ["", request.userInfo.username])
+      reason: Forbidden
+      messageExpression: >-
+        "by in a resume entry must be your own name, " + request.userInfo.username +
+        ". Only callers in the Reprise chart's admission.delegates may give another"
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: reprise-resume-by
+  labels:
+    app.kubernetes.io/name: reprise
+    app.kubernetes.io/instance: "reprise"
+    app.kubernetes.io/version: "0.2.0"
+spec:
+  policyName: reprise-resume-by
+  validationActions: [Deny]

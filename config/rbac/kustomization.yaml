@@ -1,7 +1,0 @@
-apiVersion: kustomize.config.k8s.io/v1beta1
-kind: Kustomization
-resources:
-  - service_account.yaml
-  - role.yaml
-  - role_binding.yaml
-  - user_roles.yaml
