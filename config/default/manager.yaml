@@ -318,7 +318,6 @@ metadata:
     app.kubernetes.io/name: reprise
     app.kubernetes.io/instance: "reprise"
     app.kubernetes.io/version: "0.2.0"
-    app.kubernetes.io/component: manager
 spec:
   replicas: 1
   strategy:

@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	managerSelector = "app.kubernetes.io/name=reprise,app.kubernetes.io/component=manager"
-	versionTimeout  = 5 * time.Second
+	managerName    = "reprise-manager"
+	versionTimeout = 5 * time.Second
 )
 
 type versions struct {
@@ -72,12 +72,12 @@ func (p *plugin) managerImage(ctx context.Context) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, versionTimeout)
 	defer cancel()
 	namespace, _, _ := strings.Cut(p.gateway, "/")
-	managers, err := api.Deployments(namespace).List(ctx, metav1.ListOptions{LabelSelector: managerSelector})
+	managers, err := api.Deployments(namespace).List(ctx, metav1.ListOptions{FieldSelector: "metadata.name=" + managerName})
 	if err != nil {
 		return "", err
 	}
 	if len(managers.Items) == 0 {
-		return "", errors.New("no Deployment has the labels " + managerSelector)
+		return "", errors.New("there is no Deployment " + managerName)
 	}
 	return managers.Items[0].Spec.Template.Spec.Containers[0].Image, nil
 }

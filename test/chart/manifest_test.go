@@ -22,7 +22,7 @@ func read(path string) string {
 }
 
 var _ = Describe("The single manifest", func() {
-	It("applies to an empty cluster and again, without --server-side, and names the image of the release", func() {
+	It("applies to a cluster without the CRDs and again, without --server-side, and names the image of the release", func() {
 		folder := GinkgoT().TempDir()
 		space.Sh("make dist-chart IMAGE=example.com/team/reprise VERSION=1.2.3 DIST=" + folder)
 		space.Sh(fmt.Sprintf(`command kubectl delete crd {workflowruns,runcheckpoints}.reprise.dev

@@ -84,7 +84,10 @@ var _ = Describe("A release", Ordered, func() {
 	BeforeAll(func() {
 		release = pack()
 		space.Sh("kubectl label --overwrite namespace " + ownNamespace + " " + enforceRestricted)
-		DeferCleanup(func() { release.install("") })
+		DeferCleanup(func() {
+			space.Sh("kubectl label namespace " + ownNamespace + " pod-security.kubernetes.io/enforce-")
+			release.install("")
+		})
 	})
 
 	It("is upgraded during a step, to a manager under the restricted Pod Security level", func() {
@@ -115,6 +118,18 @@ steps:
 		run.Await(HaveField("Hooks", ConsistOf(v1alpha1.HookStatus{Name: "ping", Delivered: 1})))
 	})
 
+	It("runs scripts of every kind under that level, with the documented defaults", func() {
+		space.Sh("kubectl label namespace " + space.Namespace + " " + enforceRestricted)
+		defaults := regexp.MustCompile("(?s)```yaml\n(defaults:.*?)```").FindStringSubmatch(space.Sh("cat docs/security.md"))[1]
+		run := space.Start(defaults + `  image: busybox:1.35
+anchors: [{name: world, read: echo still}]
+hooks: [{name: tell, events: [succeeded], run: echo told}]
+steps: [{name: a, run: id -u > $REPRISE_OUTPUTS/user}]`)
+		run.Succeeds()
+		Expect(run.Output("a", "user")).To(Equal("65534"))
+		run.Await(HaveField("Hooks", ConsistOf(v1alpha1.HookStatus{Name: "tell", Delivered: 1})))
+	})
+
 	It("is uninstalled during a step, which ends meanwhile and reports after the reinstall", func() {
 		const kept = own + " get pvc/reprise-store secret/reprise-gateway-ca service/reprise-gateway crd/{workflowruns,runcheckpoints}.reprise.dev" +
 			" -o jsonpath='{.items[*].metadata.uid}'"
@@ -129,9 +144,8 @@ steps:
 	})
 
 	It("is backed up and restored as the docs say", func() {
-		page, err := os.ReadFile(filepath.Join(rig.Root(), "docs", "backup.md"))
-		Expect(err).NotTo(HaveOccurred())
-		blocks := regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(strings.ReplaceAll(string(page), " -A ", " -n "+space.Namespace+" "), -1)
+		page := strings.ReplaceAll(space.Sh("cat docs/backup.md"), " -A ", " -n "+space.Namespace+" ")
+		blocks := regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(page, -1)
 		Expect(blocks).To(HaveLen(3))
 		stopAndExport, startManager, apply := blocks[0][1], blocks[1][1], blocks[2][1]
 		run := start(`steps: [{name: a, run: echo kept > file}, {name: b, run: '[ $REPRISE_ATTEMPT = 2 ]; cp file $REPRISE_OUTPUTS'}]`)
@@ -142,6 +156,7 @@ steps:
 			tar -C %[1]s -xf store.tar`, storeFolder, space.Namespace))
 		release.sh("unset -f kubectl\n" + apply + startManager + own + " rollout status deployment/reprise-manager --timeout 2m")
 		run.Pauses(v1alpha1.ReasonCheckpointExists)
+		// The Service takes a moment to find the new manager.
 		Eventually(space.Try).WithArguments("kubectl reprise verify run >/dev/null", "").Should(BeEmpty())
 		space.Sh("kubectl reprise resume run")
 		Expect(run.Starts()).To(Equal([]string{"a", "b", "b"}))

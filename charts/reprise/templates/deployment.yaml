@@ -10,7 +10,6 @@ metadata:
   name: reprise-manager
   namespace: {{ .Release.Namespace }}
   labels: {{- include "reprise.labels" . | nindent 4 }}
-    app.kubernetes.io/component: manager
 spec:
   replicas: {{ .Values.replicas }}
   strategy:
