@@ -80,7 +80,7 @@ func (p *plugin) command(version string) *cobra.Command {
 	root.PersistentFlags().StringVar(&p.gateway, "gateway", "", "The gateway's Service as `NAMESPACE/NAME`, if it is not where the run's checkpoints say")
 	root.AddCommand(p.runCommand(), p.resumeCommand(), p.statusCommand(), p.lsCommand(), p.historyCommand(),
 		p.logsCommand(), p.cpCommand(), p.suspendCommand(), p.lintCommand(), p.cleanCommand(),
-		p.verifyCommand(), p.forkCommand(), p.reproduceCommand(), p.compareCommand(), p.versionCommand())
+		p.verifyCommand(), p.forkCommand(), p.reproduceCommand(), p.compareCommand(), p.uiCommand(), p.versionCommand())
 	// The kubeconfig flags would bury a command's own, so only the top lists them.
 	usage := strings.Replace(root.UsageTemplate(), "{{.InheritedFlags.FlagUsages | trimTrailingWhitespaces}}",
 		"  Those of kubectl, such as -n and --context. See kubectl reprise --help.", 1)

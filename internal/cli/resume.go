@@ -180,9 +180,6 @@ func pauseMenu(pauses []v1alpha1.Pause) string {
 
 // answer resumes a run in the user's name, and tells the verdict.
 func (p *plugin) answer(ctx context.Context, runs steer.Runs, run *v1alpha1.WorkflowRun, resume steer.Resume) (*v1alpha1.WorkflowRun, error) {
-	if resume.Entry.By == "" {
-		resume.Entry.By, _ = runs.User(ctx) // it is only a label, and a cluster may keep it to itself
-	}
 	run, message, err := runs.Resume(ctx, run, resume)
 	if err == nil {
 		fmt.Fprintf(p.commentary(), "Pause %s is answered. %s\n", resume.Entry.Pause, message)

@@ -16,8 +16,8 @@ import (
 
 const purposeAbandon = "give the run up"
 
-// specPatch is a merge patch to a run's spec.
-type specPatch struct {
+// SpecPatch is a merge patch to a run's spec.
+type SpecPatch struct {
 	Suspend *bool                      `json:"suspend,omitempty"`
 	Budget  map[string]json.RawMessage `json:"budget,omitempty"`
 	Resume  []v1alpha1.Resume          `json:"resume,omitempty"`
@@ -33,7 +33,7 @@ type wayOn struct {
 // through the same judgement that it will meet.
 func (d *decision) commands(pause *record.Pause, preview *plan) []v1alpha1.Command {
 	var commands []v1alpha1.Command
-	add := func(purpose string, patch specPatch) {
+	add := func(purpose string, patch SpecPatch) {
 		commands = append(commands, v1alpha1.Command{Purpose: purpose, Run: d.patchLine("merge", `{"spec":`+string(expr.Encode(patch))+"}")})
 	}
 	if i := slices.Index(d.object.Spec.Stop, pause.Step); i >= 0 && pause.Reason == v1alpha1.ReasonSuspended {
@@ -56,21 +56,21 @@ func (d *decision) commands(pause *record.Pause, preview *plan) []v1alpha1.Comma
 			_, err = d.assess(way.entry, pause)
 		}
 		if err == nil {
-			add(way.purpose, specPatch{Resume: []v1alpha1.Resume{way.entry}})
+			add(way.purpose, SpecPatch{Resume: []v1alpha1.Resume{way.entry}})
 		}
 	}
 	return commands
 }
 
 // remedy returns the patch for a pause that a resume alone cannot end, if this is one.
-func (d *decision) remedy(pause *record.Pause, preview *plan) (purpose string, patch specPatch) {
+func (d *decision) remedy(pause *record.Pause, preview *plan) (purpose string, patch SpecPatch) {
 	switch {
 	case pause.Reason == v1alpha1.ReasonSuspended && pause.Step == "":
-		return "go on", specPatch{Suspend: new(false)}
+		return "go on", SpecPatch{Suspend: new(false)}
 	case pause.Reason != v1alpha1.ReasonBudget || pause.Step != "" || preview == nil || preview.requires != "":
 		return "", patch
 	}
-	patch = specPatch{Budget: map[string]json.RawMessage{}, Resume: []v1alpha1.Resume{{Pause: pause.ID}}}
+	patch = SpecPatch{Budget: map[string]json.RawMessage{}, Resume: []v1alpha1.Resume{{Pause: pause.ID}}}
 	var raised []string
 	for _, meter := range d.exhausted(d.desired) {
 		limit := amount(meter, max(1, math.Ceil(2*d.spent(meter))))
@@ -130,4 +130,17 @@ func (d *decision) waysOn(pause *record.Pause) []wayOn {
 
 func (d *decision) patchLine(kind, patch string) string {
 	return fmt.Sprintf("kubectl patch wfr %s -n %s --type %s -p '%s'", d.object.Name, d.object.Namespace, kind, strings.ReplaceAll(patch, "'", `'\''`))
+}
+
+// PatchOf returns what a printed command asks for. Lifting a suspension or a stop asks for no entry.
+func PatchOf(command v1alpha1.Command) (SpecPatch, error) {
+	var patch struct {
+		Spec SpecPatch `json:"spec"`
+	}
+	_, quoted, merges := strings.Cut(command.Run, " --type merge -p '")
+	if !merges {
+		return patch.Spec, nil
+	}
+	err := json.Unmarshal([]byte(strings.ReplaceAll(strings.TrimSuffix(quoted, "'"), `'\''`, "'")), &patch)
+	return patch.Spec, err
 }

@@ -105,11 +105,7 @@ func (d *decision) addSteps(status *v1alpha1.WorkflowRunStatus) {
 	if d.accepted == nil {
 		return
 	}
-	steps := d.accepted.Steps
-	running := map[string]bool{}
-	for _, attempt := range d.state.Running {
-		running[attempt.Visit.Step] = true
-	}
+	steps, running := d.accepted.Steps, d.runningSteps()
 	done, firstOpen := 0, len(steps)
 	for i, step := range steps {
 		if d.state.Result(step.Name) != nil {
@@ -131,6 +127,25 @@ func (d *decision) addSteps(status *v1alpha1.WorkflowRunStatus) {
 	case firstOpen < len(steps):
 		status.CurrentStep = steps[firstOpen].Name
 	}
+}
+
+// Steps returns the accepted graph, or nil, and the status of every one of its steps. The items of an
+// unfinished fan-out are not counted, since only a decision knows them.
+func (r *Run) Steps() (*graph.Graph, []v1alpha1.StepStatus) {
+	d, running := &decision{Run: r}, r.runningSteps()
+	var statuses []v1alpha1.StepStatus
+	for _, step := range cmp.Or(r.accepted, &graph.Graph{}).Steps {
+		statuses = append(statuses, d.stepStatus(step, running[step.Name]))
+	}
+	return r.accepted, statuses
+}
+
+func (r *Run) runningSteps() map[string]bool {
+	running := map[string]bool{}
+	for _, attempt := range r.state.Running {
+		running[attempt.Visit.Step] = true
+	}
+	return running
 }
 
 func (d *decision) stepStatus(step *graph.Step, running bool) v1alpha1.StepStatus {

@@ -5,9 +5,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/manifest"
@@ -38,6 +41,8 @@ type Resume struct {
 	Entry v1alpha1.Resume
 	// Edit, if set, replaces the run's workflow in the same write.
 	Edit *manifest.Manifest
+	// Budget holds limits to set in the same write.
+	Budget map[string]json.RawMessage
 }
 
 // Pauses returns the pauses to choose from, and the run as it then was. A suspension of the whole
@@ -85,6 +90,7 @@ func (r Runs) Inspect(ctx context.Context, run *v1alpha1.WorkflowRun, resume Res
 	if resume.Edit != nil {
 		would.Spec.Workflow, would.Spec.Unreadable = resume.Edit.Run.Spec.Workflow, ""
 	}
+	would.Spec.Budget = resume.budget(would)
 	if pause, _ := openPause(run, resume.Entry.Pause); pause.Reason == v1alpha1.ReasonSuspended {
 		lift(&would.Spec.Controls, pause.Step)
 	}
@@ -96,6 +102,9 @@ func (r Runs) Inspect(ctx context.Context, run *v1alpha1.WorkflowRun, resume Res
 func (r Runs) Resume(ctx context.Context, run *v1alpha1.WorkflowRun, resume Resume) (*v1alpha1.WorkflowRun, string, error) {
 	if err := r.rehearse(ctx, run, resume); err != nil {
 		return nil, "", err
+	}
+	if resume.Entry.By == "" {
+		resume.Entry.By, _ = r.User(ctx) // a cluster may keep it to itself
 	}
 	id := resume.Entry.Pause
 	run, err := r.amend(ctx, run, resume.change)
@@ -159,8 +168,20 @@ func (resume Resume) change(run *v1alpha1.WorkflowRun) (fields change, err error
 		lift(&controls, pause.Step)
 		fields.setHolds(&controls)
 	}
+	if len(resume.Budget) > 0 {
+		fields["budget"] = resume.budget(run)
+	}
 	fields["resume"] = append(unconsumed(run), resume.Entry)
 	return fields, nil
+}
+
+func (resume Resume) budget(run *v1alpha1.WorkflowRun) map[string]apiextensionsv1.JSON {
+	budget := map[string]apiextensionsv1.JSON{}
+	maps.Copy(budget, run.Spec.Budget)
+	for meter, limit := range resume.Budget {
+		budget[meter] = apiextensionsv1.JSON{Raw: limit}
+	}
+	return budget
 }
 
 // withdraw removes an entry that has had its verdict.

@@ -2,7 +2,6 @@ package view
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
@@ -26,17 +25,14 @@ func (e notStartedError) Unwrap() error { return e.error }
 
 // Find returns an attempt, and the Selector that names it in full.
 func (j *Journal) Find(selector Selector) (*record.Attempt, Selector, error) {
-	all := make([]*record.Attempt, 0, len(j.State.Attempts))
-	for _, id := range slices.Sorted(maps.Keys(j.State.Attempts)) {
-		all = append(all, j.State.Attempts[id])
-	}
 	if selector.Visit.Step == "" {
+		all := j.attempts(func(*record.Attempt) bool { return true })
 		if len(all) == 0 {
 			return nil, selector, notStartedError{BadRequest("no step has started")}
 		}
 		selector.Visit = j.foremost(all).Visit
 	}
-	starts := slices.DeleteFunc(all, func(attempt *record.Attempt) bool { return attempt.Visit != selector.Visit })
+	starts := j.starts(selector.Visit)
 	selector.Attempt = cmp.Or(selector.Attempt, len(starts))
 	switch {
 	case len(starts) == 0:
@@ -45,6 +41,21 @@ func (j *Journal) Find(selector Selector) (*record.Attempt, Selector, error) {
 		return nil, selector, BadRequest("%s has no attempt %d; its latest is %d", selector.Visit, selector.Attempt, len(starts))
 	}
 	return starts[selector.Attempt-1], selector, nil
+}
+
+// attempts returns those that match, oldest first.
+func (j *Journal) attempts(matches func(*record.Attempt) bool) (found []*record.Attempt) {
+	for _, attempt := range j.State.Attempts {
+		if matches(attempt) {
+			found = append(found, attempt)
+		}
+	}
+	slices.SortFunc(found, func(a, b *record.Attempt) int { return cmp.Compare(a.ID, b.ID) })
+	return found
+}
+
+func (j *Journal) starts(id record.VisitID) []*record.Attempt {
+	return j.attempts(func(attempt *record.Attempt) bool { return attempt.Visit == id })
 }
 
 func (j *Journal) foremost(all []*record.Attempt) *record.Attempt {
@@ -89,7 +100,8 @@ func (j *Journal) checkStep(name string) error {
 
 // Leavings is what a step or an attempt left.
 type Leavings struct {
-	// Files is nil if none were saved.
+	// Input is the tree that it was given. Files is nil if none were saved.
+	Input   content.Ref
 	Files   *content.Ref
 	Outputs map[string]content.Value
 }
@@ -99,15 +111,15 @@ type Leavings struct {
 func (j *Journal) Leavings(selector Selector) (Leavings, error) {
 	visit := j.State.Visit(selector.Visit)
 	if visit.Result != nil && selector.Attempt == 0 {
-		return Leavings{Files: &visit.Result.Files, Outputs: visit.Result.Outputs}, nil
+		return Leavings{Input: visit.Result.Input, Files: &visit.Result.Files, Outputs: visit.Result.Outputs}, nil
 	}
 	attempt, _, err := j.Find(selector)
 	if err != nil {
 		return Leavings{}, err
 	}
-	var left Leavings
+	left := Leavings{Input: attempt.Input}
 	if attempt.End != nil {
-		left = Leavings{Files: attempt.End.Files, Outputs: attempt.End.Outputs}
+		left.Files, left.Outputs = attempt.End.Files, attempt.End.Outputs
 	}
 	if left.Files == nil && visit.Last == attempt {
 		left.Files = visit.Saved // at a reprise save, or by an earlier attempt

@@ -3,6 +3,7 @@ package view
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -39,18 +40,9 @@ type Output struct {
 // History returns what has happened to a run, or to one of its steps, oldest first. If the journal
 // is damaged it returns what comes before the damage, and the error.
 func (s Source) History(ctx context.Context, key types.NamespacedName, step string) ([]Entry, error) {
-	c := chronicle{
-		entries: []Entry{}, starts: map[record.VisitID]int{}, numbers: map[protocol.AttemptID]int{}, pauses: map[string]string{},
-	}
-	j, err := s.load(ctx, key, func(sequence int64, commit record.Commit, state *record.State) {
-		for i, event := range commit.Events {
-			entry := Entry{Checkpoint: sequence, Time: commit.Time, Summary: state.Describe(event)}
-			c.explain(&entry, event, state, state.Position-int64(len(commit.Events)-1-i))
-			if entry.Summary != "" && (step == "" || step == entry.Step) {
-				c.entries = append(c.entries, entry)
-			}
-		}
-	})
+	c := newChronicle()
+	j, err := s.load(ctx, key, c.observe)
+	c.entries = slices.DeleteFunc(c.entries, func(entry Entry) bool { return step != "" && step != entry.Step })
 	if err == nil && step != "" && len(c.entries) == 0 {
 		err = j.checkStep(step)
 	}
@@ -65,6 +57,26 @@ type chronicle struct {
 	// pauses holds the step of each pause.
 	pauses   map[string]string
 	revision int
+	// waits holds the span of every pause so far, and open those of the pauses that have not ended.
+	waits []*Span
+	open  map[*record.Pause]*Span
+}
+
+func newChronicle() *chronicle {
+	return &chronicle{
+		entries: []Entry{}, starts: map[record.VisitID]int{}, numbers: map[protocol.AttemptID]int{}, pauses: map[string]string{},
+		open: map[*record.Pause]*Span{},
+	}
+}
+
+func (c *chronicle) observe(sequence int64, commit record.Commit, state *record.State) {
+	for i, event := range commit.Events {
+		entry := Entry{Checkpoint: sequence, Time: commit.Time, Summary: state.Describe(event)}
+		if c.explain(&entry, event, state, state.Position-int64(len(commit.Events)-1-i)); entry.Summary != "" {
+			c.entries = append(c.entries, entry)
+		}
+	}
+	c.trackPauses(state, commit.Time)
 }
 
 func (c *chronicle) explain(entry *Entry, event record.Event, state *record.State, position int64) {

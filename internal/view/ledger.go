@@ -174,15 +174,13 @@ func producers(state *record.State) []*Producer {
 
 func attemptProducer(attempt *record.Attempt, number int) *Producer {
 	producer := &Producer{
-		Name: attempt.Visit.String(), Attempt: number, Outcome: "Running", Foreign: attempt.Ancestor != "", Source: attempt.Ancestor,
+		Name: attempt.Visit.String(), Attempt: number, Outcome: outcomeOf(attempt), Foreign: attempt.Ancestor != "", Source: attempt.Ancestor,
 		Image: attempt.Image, Node: attempt.Runner.Node, Pod: attempt.Runner.Pod, StartedAt: attempt.StartedAt, EndedAt: attempt.EndedAt,
 		Revision: attempt.Revision, Resume: attempt.Resume, position: int64(attempt.ID),
 	}
-	if end := attempt.End; end != nil {
-		// An attempt that never began, or whose pod was lost, has no exit status.
-		if producer.Outcome = string(cmp.Or(end.Reason, v1alpha1.ReasonSucceeded)); end.Reason == "" || end.Duration > 0 {
-			producer.ExitCode = &end.ExitCode
-		}
+	// An attempt that never began, or whose pod was lost, has no exit status.
+	if end := attempt.End; end != nil && (end.Reason == "" || end.Duration > 0) {
+		producer.ExitCode = &end.ExitCode
 	}
 	return producer
 }

@@ -31,6 +31,8 @@ type Summary struct {
 	Reason      v1alpha1.Reason `json:"reason,omitempty"`
 	Progress    string          `json:"progress,omitempty"`
 	CurrentStep string          `json:"currentStep,omitempty"`
+	// NeedsYou says that a pause is open which will not end by itself, whether or not other steps run.
+	NeedsYou bool `json:"needsYou,omitempty"`
 	// Outdated says that the manager has not yet seen the latest spec.
 	Outdated bool              `json:"outdated,omitempty"`
 	Spend    map[string]string `json:"spend,omitempty"`
@@ -123,6 +125,7 @@ func summarize(run *v1alpha1.WorkflowRun) Summary {
 			}
 		}
 		summary.Pauses = append(summary.Pauses, pause)
+		summary.NeedsYou = summary.NeedsYou || pause.Until == nil || pause.Reason != v1alpha1.ReasonBudget
 	}
 	return summary
 }
@@ -131,8 +134,8 @@ func orphan(key types.NamespacedName, first metav1.ObjectMeta) Summary {
 	return Summary{Namespace: key.Namespace, Name: key.Name, Created: first.CreationTimestamp, Phase: PhaseOrphaned}
 }
 
-// List returns the runs of a namespace, or of all if it is empty: the paused ones, then those that
-// move, the finished ones and the orphans, each with the newest first.
+// List returns the runs of a namespace, or of all if it is empty: those that need a person, other
+// paused ones, those that move, the finished ones and the orphans, each with the newest first.
 func (s Source) List(ctx context.Context, namespace string) ([]Summary, error) {
 	var runs v1alpha1.WorkflowRunList
 	var journals map[types.NamespacedName]metav1.ObjectMeta
@@ -153,14 +156,20 @@ func (s Source) List(ctx context.Context, namespace string) ([]Summary, error) {
 	for key, first := range journals {
 		summaries = append(summaries, orphan(key, first))
 	}
+	sortSummaries(summaries)
+	return summaries, nil
+}
+
+func sortSummaries(summaries []Summary) {
 	slices.SortFunc(summaries, func(a, b Summary) int {
 		return cmp.Or(cmp.Compare(a.rank(), b.rank()), b.Created.Compare(a.Created.Time), cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
 	})
-	return summaries, nil
 }
 
 func (s *Summary) rank() int {
 	switch {
+	case s.NeedsYou:
+		return -1
 	case s.Phase == v1alpha1.PhasePaused:
 		return 0
 	case s.Phase.Finished():

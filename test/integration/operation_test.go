@@ -77,7 +77,7 @@ steps:
 		useManager(plane.Config, watched)
 		foreign := cluster.Enter(other).Start(withDefaults(`steps: [{name: a, run: "true"}]`))
 		start(`steps: [{name: a, run: "true"}]`).Succeeds()
-		Eventually(filepath.Join(watched.Store, space.Namespace, "gone")).ShouldNot(BeADirectory())
+		Eventually(filepath.Join).WithArguments(watched.Store, space.Namespace, "gone").ShouldNot(BeADirectory())
 		Expect(filepath.Join(watched.Store, other, "gone")).To(BeADirectory())
 		Expect(foreign.Checkpoints()).To(BeEmpty())
 	})

@@ -1,0 +1,128 @@
+package ui
+
+import (
+	"encoding/json"
+	"io"
+	"slices"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/content"
+	"github.com/reprise-dev/reprise/internal/engine"
+	"github.com/reprise-dev/reprise/internal/expr"
+	"github.com/reprise-dev/reprise/internal/steer"
+	"github.com/reprise-dev/reprise/internal/view"
+)
+
+// action is one of a pause's commands, as the page offers it.
+type action struct {
+	v1alpha1.Command
+	// Answers says that it needs the user's own words, and Chooses that it is one answer among equals.
+	Answers  bool `json:"answers,omitempty"`
+	Chooses  bool `json:"chooses,omitempty"`
+	Abandons bool `json:"abandons,omitempty"`
+
+	resume steer.Resume
+}
+
+func actionsOf(pause v1alpha1.Pause) ([]action, error) {
+	actions := []action{}
+	for _, command := range pause.Commands {
+		patch, err := engine.PatchOf(command)
+		if err != nil {
+			return nil, err
+		}
+		entry := append(patch.Resume, v1alpha1.Resume{Pause: pause.ID})[0]
+		actions = append(actions, action{
+			Command: command, Answers: entry.Answer != "", Chooses: entry.Choice != "" || entry.Prefer != "", Abandons: entry.Abandon,
+			resume: steer.Resume{Entry: entry, Budget: patch.Budget},
+		})
+	}
+	return actions, nil
+}
+
+// order is a press of an action's button.
+type order struct {
+	Pause   string `json:"pause"`
+	Purpose string `json:"purpose"`
+	Answer  string `json:"answer"`
+	Note    string `json:"note"`
+	// Accepts is the Digest of the loss that the user has seen.
+	Accepts content.Digest `json:"accepts"`
+}
+
+// outcome has the verdict's message, or else a loss that the user has yet to accept.
+type outcome struct {
+	Message string `json:"message,omitempty"`
+	Loss    *loss  `json:"loss,omitempty"`
+}
+
+// loss is what cannot be had back after a resume.
+type loss struct {
+	Steps    []v1alpha1.PlannedStep `json:"steps,omitempty"`
+	Abandons bool                   `json:"abandons,omitempty"`
+	Repeats  []string               `json:"repeats,omitempty"`
+	// Drift says that what an interrupted attempt had saved is dropped.
+	Drift  bool           `json:"drift,omitempty"`
+	Digest content.Digest `json:"digest"`
+}
+
+// act carries out one of the commands that a pause prints, and no other.
+func (s *Server) act(r request) (outcome, error) {
+	var order order
+	if err := json.NewDecoder(io.LimitReader(r.Body, 1<<20)).Decode(&order); err != nil {
+		return outcome{}, view.BadRequest("the request cannot be read: %v", err)
+	}
+	run, err := s.runs.Existing(r.Context(), r.key)
+	if err != nil {
+		return outcome{}, err
+	}
+	resume, err := order.resume(run)
+	if err != nil {
+		return outcome{}, err
+	}
+	preview, err := s.runs.Inspect(r.Context(), run, resume)
+	if err != nil {
+		return outcome{}, err
+	}
+	if lost := lossOf(resume.Entry, preview.Plan); lost != nil && lost.Digest != order.Accepts {
+		return outcome{Loss: lost}, nil
+	}
+	_, message, err := s.runs.Resume(r.Context(), run, resume)
+	return outcome{Message: message}, err
+}
+
+func (o order) resume(run *v1alpha1.WorkflowRun) (steer.Resume, error) {
+	var actions []action
+	if i := slices.IndexFunc(run.Status.Pauses, func(pause v1alpha1.Pause) bool { return pause.ID == o.Pause }); i >= 0 {
+		var err error
+		if actions, err = actionsOf(run.Status.Pauses[i]); err != nil {
+			return steer.Resume{}, err
+		}
+	}
+	i := slices.IndexFunc(actions, func(offered action) bool { return offered.Purpose == o.Purpose })
+	if i < 0 {
+		return steer.Resume{}, steer.Stale("Pause %s has changed or ended, so nothing was done.", o.Pause)
+	}
+	resume := actions[i].resume
+	if resume.Entry.Note = o.Note; actions[i].Answers {
+		if resume.Entry.Answer = o.Answer; o.Answer == "" {
+			return resume, view.BadRequest("Write your answer first.")
+		}
+	}
+	return resume, nil
+}
+
+func lossOf(entry v1alpha1.Resume, plan *v1alpha1.Plan) *loss {
+	lost := &loss{Abandons: entry.Abandon, Repeats: entry.Repeat, Drift: entry.AcceptDrift}
+	if plan != nil {
+		lost.Steps = slices.DeleteFunc(plan.Run, func(step v1alpha1.PlannedStep) bool { return !step.Again })
+		for _, name := range plan.Remove {
+			lost.Steps = append(lost.Steps, v1alpha1.PlannedStep{Step: name, Cause: "it is no longer in the spec"})
+		}
+	}
+	if len(lost.Steps)+len(lost.Repeats) == 0 && !lost.Abandons && !lost.Drift {
+		return nil
+	}
+	lost.Digest = content.Sum(expr.Encode(lost))
+	return lost
+}

@@ -1,0 +1,50 @@
+// The graph of steps, as the plugin has laid it out, or a grid if it is too large to draw.
+import { empty, h, svg } from './dom.js';
+import { count, tone } from './format.js';
+
+const gridSize = 300;
+const marks = { good: '✓', kept: '↺', busy: '', wait: '', bad: '!', idle: '' };
+
+export const stateOf = node => node.stale ? 'Stale' : node.result ?? node.phase;
+
+function box(node, chosen, link, style) {
+  const state = stateOf(node), colour = tone(node.reason ?? state), { items, attempts } = node;
+  const detail = items ? `${items.done.toLocaleString()}/${items.total.toLocaleString()}` : attempts > 1 ? `${attempts} tries` : node.kind;
+  return h(`a.node.${colour}`, { href: link({ step: node.name }), style, title: node.stale ?? state, 'data-key': node.name, 'aria-current': node.name === chosen },
+    h('span.mark', { 'aria-hidden': true }, state === 'Stale' ? '~' : state === 'Skipped' ? '–' : marks[colour]),
+    h('strong', node.name), h('small', items?.total > 99 ? detail : [state, detail].filter(Boolean).join(' · ')));
+}
+
+const curve = points => points.map(([x, y], i) => {
+  const [px, py] = points[i - 1] ?? [];
+  return i ? `C${(px + x) / 2},${py} ${(px + x) / 2},${y} ${x},${y}` : `M${x},${y}`;
+}).join(' ');
+
+function grid(nodes, chosen, link) {
+  const start = Math.max(0, Math.min(nodes.findIndex(node => node.name === chosen) - gridSize / 2, nodes.length - gridSize));
+  const shown = nodes.slice(start, start + gridSize), end = start + shown.length;
+  const jump = (text, node) => node && h('a', { href: link({ step: node.name }), 'data-key': text }, text);
+  return h('div.card',
+    h('p.toolbar', h('span.faint', `Too many to draw. These are ${start + 1} to ${end} of ${count(nodes.length, 'step')}, in order.`),
+      jump('Earlier', nodes[start - 1]), jump('Later', nodes[end])),
+    h('div.grid', { 'data-key': ' grid' }, shown.map(node => box(node, chosen, link, {}))));
+}
+
+// reveal scrolls a graph, and not the page, to its chosen step if that is out of sight.
+export function reveal(graph) {
+  const node = graph.querySelector('[aria-current]'), pane = node?.closest('.graph, .grid');
+  if (!pane) return;
+  const inner = node.getBoundingClientRect(), outer = pane.getBoundingClientRect();
+  if (inner.left < outer.left || inner.right > outer.right) pane.scrollLeft += inner.left - outer.left - (outer.width - inner.width) / 2;
+  if (inner.top < outer.top || inner.bottom > outer.bottom) pane.scrollTop += inner.top - outer.top - (outer.height - inner.height) / 2;
+}
+
+export function graph(nodes, layout, chosen, link) {
+  if (nodes.length === 0) return empty('The run has not accepted a spec yet.');
+  if (!layout) return grid(nodes, chosen, link);
+  const { width, height, boxes, edges } = layout;
+  const place = ({ x, y, width, height }) => ({ left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` });
+  return h('div.card.graph', { 'data-key': ' graph' }, h('div.canvas', { style: { width: `${width}px`, height: `${height}px` } },
+    svg('svg', { width, height, 'aria-hidden': true }, edges.map(points => svg('path', { d: curve(points) }))),
+    nodes.map((node, i) => box(node, chosen, link, place(boxes[i])))));
+}

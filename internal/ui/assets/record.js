@@ -1,0 +1,27 @@
+// What a run has on record beside its steps: findings, gaps, differences, anchors, hooks and notes.
+import { h } from './dom.js';
+import { badge } from './format.js';
+
+const some = (names = [], total = 0) => names.join(', ') + (total > names.length ? ` and ${total - names.length} more` : '');
+
+export function record(run, link) {
+  const visit = name => {
+    const [, step, item] = name.match(/^([^[]*)(?:\[(.*)\])?$/s) ?? [];
+    return h('a', { href: link({ step, item }) }, name);
+  };
+  const section = (title, entries, draw) => entries?.length > 0 &&
+    h('section', h('h2', title), h('ul.card.entries', entries.map(entry => { const [mark, ...text] = draw(entry); return h('li', mark, h('div', text)); })));
+  return [
+    section('Findings', run.findings, finding => [badge(finding.state),
+      h('strong', finding.id), ' from ', visit(finding.check), finding.location && [' at ', h('code', finding.location)], h('pre', finding.message)]),
+    section('Changed since a check passed', run.gaps, gap => [badge('Stale'), visit(gap.check), ': ', h('code', some(gap.paths, gap.pathCount))]),
+    section(`Differences from ${run.lineage?.parent}`, run.lineage?.differences, difference => [badge('Differs', 'wait'), visit(difference.step),
+      difference.outcome && `: ${difference.outcome}`, difference.outputs && [' · outputs ', h('code', some(difference.outputs))],
+      difference.paths && [' · files ', h('code', some(difference.paths, difference.pathCount))]]),
+    section('Anchors', run.anchors, anchor => [anchor.drifted ? badge('Drifted') : badge('Unmoved', 'good'), h('strong', anchor.name), ' ',
+      h('code', anchor.recorded), anchor.drifted && [' is now ', h('code', anchor.error || anchor.read)]]),
+    section('Hooks', run.hooks, hook => [hook.error ? badge('Failing') : hook.pending ? badge('Pending') : badge('Delivered', 'good'),
+      h('strong', hook.name), ` ${hook.delivered} delivered, ${hook.pending ?? 0} pending`, hook.error && h('pre', hook.error)]),
+    section('Notes', run.notes, note => [badge(note.step || 'run', 'idle'), h('pre', note.text), note.by && h('span.faint', note.by)]),
+  ];
+}

@@ -1,0 +1,64 @@
+// A run's page.
+import { follow, trouble } from './api.js';
+import { empty, h, put, query, region } from './dom.js';
+import { age, badge, capital, progress, spend } from './format.js';
+import { graph, reveal } from './graph.js';
+import { pauseCards } from './pause.js';
+import { record } from './record.js';
+import { stepPanel } from './step.js';
+import { history, timeline } from './timeline.js';
+
+function heading(run) {
+  const fact = (name, value) => value && h('div', h('dt', name), h('dd', value));
+  const lineage = run.lineage;
+  return [
+    h('div.heading', h('h1', run.name, badge(run.phase)), h('dl.facts',
+      fact('Steps', progress(run.progress)),
+      fact('Spend', spend(run.spend, run.budget)),
+      fact(run.finishedAt ? 'Finished' : 'Started', run.startedAt && [age(run.finishedAt ?? run.startedAt), ' ago']),
+      fact('Revision', run.revision),
+      fact(lineage?.mode === 'Reproduce' ? 'Reproduces' : 'Forked from',
+        lineage && [h('a', { href: `#/${run.namespace}/${lineage.parent}`, 'data-key': 'parent' }, lineage.parent), lineage.depth > 1 && ` (depth ${lineage.depth})`]))),
+    run.message && h('p.outlook', run.message),
+    run.damage && h('p.problem', `The journal is shown only as far as it is intact: ${run.damage}.`),
+  ];
+}
+
+export function runPage(namespace, name, signal) {
+  const path = `runs/${namespace}/${name}`;
+  const link = selection => `#/${namespace}/${name}?${query(selection)}`;
+  let run, revealed, selection = {};
+
+  const head = region('div', heading);
+  const pauses = pauseCards(path, link, () => refresh());
+  const steps = region('div', (nodes, layout, chosen) => graph(nodes, layout, chosen, link));
+  const panel = stepPanel(path, link, signal);
+  const findings = region('div', known => record(known, link));
+  const times = region('div', (spans, now) => timeline(spans, now, link));
+  const events = region('div', history);
+  const parts = [head, pauses.element, h('section', h('h2', 'Steps'), steps, panel.element), findings, h('section', h('h2', 'Timeline'), times, events)];
+  const element = h('div', empty('Loading…'));
+
+  function draw() {
+    if (!run) return;
+    if (!element.contains(head)) put(element, parts);
+    const { nodes, layout, spans, history, earlier, actions, steps: _, ...summary } = run;
+    const node = nodes.find(node => node.name === selection.step) ?? nodes.find(node => node.name === run.currentStep) ?? nodes.at(-1);
+    head.show(summary);
+    pauses.show(run);
+    steps.show(nodes, layout, node?.name);
+    if (revealed !== node?.name) reveal(steps);
+    revealed = node?.name;
+    panel.show(node, selection);
+    findings.show(summary);
+    times.show(spans, spans.some(span => !span.end) ? Date.now() : 0);
+    events.show(history, earlier);
+  }
+
+  const refresh = follow(() => path, signal, value => { run = value; trouble(); draw(); }, error => {
+    if (run && error.status !== 404) return trouble(error);
+    run = undefined;
+    put(element, h('div.heading', h('h1', name)), h('p.problem', capital(error.message)), h('p.outlook', h('a', { href: '#/' }, 'Back to the runs')));
+  });
+  return { element, select(chosen) { selection = chosen; draw(); } };
+}

@@ -1,0 +1,68 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"time"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/reprise-dev/reprise/test/rig"
+	"github.com/reprise-dev/reprise/test/seaweed"
+)
+
+// nodeIP is the local cluster's, in a network namespace of its own.
+const nodeIP = "10.244.0.1"
+
+var _ = Describe("Two replicas on S3", func() {
+	It("lose and repeat nothing when the leader is killed during a step", func(ctx context.Context) {
+		enter, err := filepath.Abs(filepath.Join(rig.Root(), "hack", "cluster"))
+		Expect(err).NotTo(HaveOccurred())
+		server, err := seaweed.Start(ctx, nodeIP, GinkgoT().TempDir(), enter, "exec")
+		Expect(err).NotTo(HaveOccurred())
+		DeferCleanup(server.Stop)
+		var env []corev1.EnvVar
+		for name, value := range seaweed.Env {
+			env = append(env, corev1.EnvVar{Name: name, Value: value})
+		}
+		const upgrade = "helm upgrade reprise charts/reprise -n " + ownNamespace + " --reuse-values --force-conflicts --wait --timeout 3m "
+		DeferCleanup(space.Sh, upgrade+"--set storage.url=,replicas=1 --set-json env=[]")
+		space.Sh(upgrade + fmt.Sprintf("--set replicas=2 --set-literal 'storage.url=%s' --set-json 'env=%s'", server.URL("tests/e2e"), rig.JSON(env)))
+
+		run := start(`
+steps:
+- {name: make, run: head -c 9000000 /dev/urandom > data; md5sum data > sum}
+- {name: long, pod: {reuse: false}, run: 'reprise note began; until [ -e /tmp/go ]; do sleep 0.1; done; seq 5000'}
+- {name: use, run: md5sum -c sum}`)
+		pod := run.Running("long")
+		leader := func() string {
+			_, address, _ := strings.Cut(space.Sh("command kubectl get lease reprise-manager -n "+ownNamespace+" -o jsonpath='{.spec.holderIdentity}'"), "@")
+			return strings.TrimSuffix(address, ":8443")
+		}
+		first := leader()
+		space.Sh(fmt.Sprintf(`
+			manager=(command kubectl -n %s)
+			read -r name id < <("${manager[@]}" get pods --field-selector status.podIP=%s -o jsonpath='{.items[0].metadata.name} {.items[0].status.containerStatuses[0].containerID}{"\n"}')
+			hack/cluster exec ctr -n k8s.io tasks kill --signal KILL "${id#*://}"
+			"${manager[@]}" delete pod "$name" --wait=false
+			command kubectl exec -n %s %s -- touch /tmp/go`, ownNamespace, first, pod.Namespace, pod.Name))
+		began := time.Now()
+		run.Succeeds()
+		AddReportEntry("from the kill to success", time.Since(began))
+		Expect(leader()).NotTo(Equal(first))
+		Expect(run.Starts()).To(Equal([]string{"make", "long", "use"}))
+
+		// The API server's proxy picks a replica at random, so some of these reads go through the standby.
+		space.Sh("command kubectl rollout status deployment/reprise-manager -n " + ownNamespace)
+		reader := grant("edit", space)
+		Eventually(space.Try).WithArguments("kubectl reprise verify run", "").MustPassRepeatedly(3).Should(ContainSubstring("is intact"))
+		Expect(reader.exits(0, "logs run long", "")).To(HaveSuffix("\n5000\n"))
+		reader.exits(0, "clean run", "")
+	})
+})
