@@ -6,6 +6,7 @@ import (
 	_ "gocloud.dev/blob/azureblob"
 	_ "gocloud.dev/blob/gcsblob"
 	_ "gocloud.dev/blob/s3blob"
+	_ "golang.org/x/crypto/x509roots/fallback" // the image has no CA bundle
 
 	"github.com/reprise-dev/reprise/internal/manager"
 )

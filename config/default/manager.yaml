@@ -197,6 +197,13 @@ rules:
     - secrets
     verbs:
     - create
+  - apiGroups:
+    - ""
+    resourceNames:
+    - reprise-gateway-ca
+    resources:
+    - secrets
+    verbs:
     - get
   - apiGroups:
     - ""

@@ -35,7 +35,8 @@ import (
 )
 
 // +kubebuilder:rbac:groups=authentication.k8s.io,resources=tokenreviews,verbs=create
-// +kubebuilder:rbac:groups="",resources=secrets,verbs=get;create,namespace=reprise-system
+// +kubebuilder:rbac:groups="",resources=secrets,verbs=create,namespace=reprise-system
+// +kubebuilder:rbac:groups="",resources=secrets,resourceNames=reprise-gateway-ca,verbs=get,namespace=reprise-system
 // +kubebuilder:rbac:groups="",resources=services,verbs=get,namespace=reprise-system
 // +kubebuilder:rbac:groups="",resources=events,verbs=create;patch,namespace=reprise-system
 // +kubebuilder:rbac:groups=coordination.k8s.io,resources=leases,verbs=get;create;update,namespace=reprise-system

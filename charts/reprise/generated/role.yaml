@@ -84,6 +84,13 @@ rules:
   - secrets
   verbs:
   - create
+- apiGroups:
+  - ""
+  resourceNames:
+  - reprise-gateway-ca
+  resources:
+  - secrets
+  verbs:
   - get
 - apiGroups:
   - ""
