@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -14,11 +15,24 @@ import (
 	"gocloud.dev/blob"
 	"gocloud.dev/gcerrors"
 	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
 )
 
 // bucket is a medium whose driver makes writes atomic and durable.
 type bucket struct {
 	*blob.Bucket
+	// largeWrites makes large writes take turns, because drivers hold what they upload in memory.
+	largeWrites *semaphore.Weighted
+}
+
+const (
+	// smallWriteSize is the most that is written without waiting for a turn.
+	smallWriteSize = 256 << 10
+	maxLargeWrites = 12
+)
+
+func newBucket(opened *blob.Bucket) bucket {
+	return bucket{Bucket: opened, largeWrites: semaphore.NewWeighted(maxLargeWrites)}
 }
 
 // claimKey marks a bucket as a store. What lies in a store and belongs to no run is deleted in time,
@@ -41,7 +55,7 @@ func openBucket(ctx context.Context, address *url.URL) (medium, error) {
 	if prefix != "" {
 		opened = blob.PrefixedBucket(opened, prefix+"/")
 	}
-	b := bucket{opened}
+	b := newBucket(opened)
 	if err := b.claim(ctx); err != nil {
 		return nil, errors.Join(err, b.Close())
 	}
@@ -64,6 +78,18 @@ func (b bucket) claim(ctx context.Context) error {
 }
 
 func (b bucket) write(ctx context.Context, key string, body io.Reader, mode writeMode) error {
+	start, err := io.ReadAll(io.LimitReader(body, smallWriteSize+1))
+	if err != nil {
+		return err
+	}
+	whole := io.Reader(bytes.NewReader(start))
+	if len(start) > smallWriteSize {
+		if err := b.largeWrites.Acquire(ctx, 1); err != nil {
+			return err
+		}
+		defer b.largeWrites.Release(1)
+		whole = io.MultiReader(whole, body)
+	}
 	// Closing a writer commits what it holds, unless its context has ended.
 	ctx, abort := context.WithCancel(ctx)
 	defer abort()
@@ -71,7 +97,7 @@ func (b bucket) write(ctx context.Context, key string, body io.Reader, mode writ
 	if err != nil {
 		return err
 	}
-	if _, err := io.Copy(writer, body); err != nil {
+	if _, err := io.Copy(writer, whole); err != nil {
 		abort()
 		_ = writer.Close()
 		return err

@@ -45,7 +45,7 @@ func openFolder(path string) (*folder, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &folder{bucket: bucket{opened}, root: root}, nil
+	return &folder{bucket: newBucket(opened), root: root}, nil
 }
 
 func (f *folder) path(key string) string { return filepath.Join(f.root, filepath.FromSlash(key)) }

@@ -89,7 +89,8 @@ func (j *Journal) OpenRange(ctx context.Context, digest content.Digest, offset, 
 		_ = reader.Close()
 		return nil, short
 	}
-	return reader, nil
+	// This hides WriteTo, which would allocate a megabyte for each range, however short.
+	return struct{ io.ReadCloser }{reader}, nil
 }
 
 // Sizes implements content.Inventory.

@@ -21,8 +21,9 @@ type Editor struct {
 	packer  *packer
 	known   knownChunks
 	storing singleflight.Group
-	// survey calls learnBase once.
-	survey func() error
+	// survey calls learnBase once, and is due after surveyAt new bytes.
+	survey   func() error
+	surveyAt int64
 
 	rest *cursor
 	// open holds the new tree's unfinished page at each level.
@@ -45,6 +46,9 @@ func (f *Forest) Edit(ctx context.Context, to content.Store, base content.Ref, e
 	uploads, editCtx := errgroup.WithContext(ctx)
 	e := &Editor{forest: f, base: base, rest: rest, packer: newPacker(editCtx, to, uploads), known: knownChunks{bySum: map[Sum]piece{}}}
 	e.survey = sync.OnceValue(func() error { return e.learnBase(editCtx) })
+	if !rest.done() {
+		e.surveyAt = surveyThreshold(rest.top().page)
+	}
 	for level := range e.open {
 		e.open[level].level = level
 	}

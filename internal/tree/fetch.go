@@ -73,22 +73,23 @@ func (f *Forest) readList(ctx context.Context, list piece) ([]piece, error) {
 	return chunks, d.finish()
 }
 
+// copyChunks fetches each batch while it writes the one before.
 func (f *Forest) copyChunks(ctx context.Context, chunks []piece, to io.Writer) error {
+	var writing errgroup.Group
 	for len(chunks) > 0 {
 		n, size := 0, 0
 		for ; n < len(chunks) && size < BatchSize; n++ {
 			size += int(chunks[n].stored) + maxGap
 		}
-		batch, err := f.fetch(ctx, slices.Clone(chunks[:n]))
-		if err != nil {
+		wanted := chunks[:n]
+		batch, err := f.fetch(ctx, slices.Clone(wanted))
+		if err := cmp.Or(writing.Wait(), err); err != nil {
 			return err
 		}
-		for _, chunk := range chunks[:n] {
-			if err := batch.write(chunk, to); err != nil {
-				return err
-			}
+		if chunks = chunks[n:]; len(chunks) == 0 {
+			return batch.write(wanted, to)
 		}
-		chunks = chunks[n:]
+		writing.Go(func() error { return batch.write(wanted, to) })
 	}
 	return nil
 }
@@ -120,19 +121,24 @@ func (f *Forest) Prefetch(ctx context.Context, files []Entry) (*Batch, error) {
 // Copy is Forest.Copy without another read for a file that was prefetched.
 func (b *Batch) Copy(ctx context.Context, data Data, to io.Writer) error {
 	if data.size > 0 && !data.listed && b.stored[placeOf(data.pieces[0])] != nil {
-		return b.write(data.pieces[0], to)
+		return b.write(data.pieces, to)
 	}
 	return b.forest.Copy(ctx, data, to)
 }
 
-func (b *Batch) write(chunk piece, to io.Writer) error {
+func (b *Batch) write(chunks []piece, to io.Writer) error {
 	buffer := scratch.Get().(*chunkBuffer)
 	defer scratch.Put(buffer)
-	data, err := chunk.expand(b.stored[placeOf(chunk)], buffer[:])
-	if err == nil {
-		_, err = to.Write(data)
+	for _, chunk := range chunks {
+		data, err := chunk.expand(b.stored[placeOf(chunk)], buffer[:])
+		if err != nil {
+			return err
+		}
+		if _, err := to.Write(data); err != nil {
+			return err
+		}
 	}
-	return err
+	return nil
 }
 
 // span is one read, and the chunks that it covers.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"io"
+	"math"
 	"sync"
 	"sync/atomic"
 )
@@ -13,7 +14,9 @@ const (
 	// A list ends after a chunk whose sum starts with 0, or at this length.
 	maxListItems = 1024
 	// surveyAfter is how many new bytes make it worth searching the whole base for moved and copied files.
+	// That search reads every page, so a large base asks for surveyCost bytes for each of its entries.
 	surveyAfter = 32 << 10
+	surveyCost  = 32
 	// maxKnownChunks bounds the memory of knownChunks. Small chunks get only the first half.
 	maxKnownChunks = 1 << 16
 	smallChunkSize = 16 << 10
@@ -31,15 +34,13 @@ func (e *Editor) Store(ctx context.Context, path string, from io.Reader) (Data, 
 	if err := e.forest.eachGroup(ctx, before.Data, previous.add); err != nil {
 		return Data{}, err
 	}
-	var chunks []piece
-	err = eachChunk(from, func(data []byte) (err error) {
+	chunks, err := mapChunks(from, func(data []byte) (_ piece, err error) {
 		sum := Sum(sha256.Sum256(data))
 		chunk, ok := previous.chunks[sum]
 		if !ok {
 			chunk, err = e.storeChunk(data, sum)
 		}
-		chunks = append(chunks, chunk)
-		return cmp.Or(err, ctx.Err())
+		return chunk, cmp.Or(err, ctx.Err())
 	})
 	switch {
 	case err != nil || len(chunks) == 0:
@@ -52,7 +53,7 @@ func (e *Editor) Store(ctx context.Context, path string, from io.Reader) (Data, 
 }
 
 func (e *Editor) storeChunk(data []byte, sum Sum) (piece, error) {
-	if e.known.sought.Add(int64(len(data))) > surveyAfter {
+	if e.known.sought.Add(int64(len(data))) > e.surveyAt {
 		if err := e.survey(); err != nil {
 			return piece{}, err
 		}
@@ -128,6 +129,12 @@ func (v inventory) add(list *piece, chunks []piece) {
 	for _, chunk := range chunks {
 		v.chunks[chunk.sum] = chunk
 	}
+}
+
+// surveyThreshold estimates the entries of a tree from its root.
+func surveyThreshold(root *page) int64 {
+	entries := float64(root.len()) * math.Pow(1<<fanoutBits, float64(root.level))
+	return int64(min(max(surveyAfter, surveyCost*entries), 1<<30))
 }
 
 // learnBase makes the chunks of the whole base known.

@@ -20,10 +20,15 @@ const (
 	concurrentUploads = 3
 )
 
+// NamedStore is a store that can take a blob's name from the caller, which spares hashing it again.
+type NamedStore interface {
+	PutAs(ctx context.Context, ref content.Ref, data []byte) error
+}
+
 // packer gathers pieces into packs and uploads each as it fills. It is safe for concurrent use.
 type packer struct {
 	// put stores a pack under the context of the whole edit, since the upload outlasts the call that starts it.
-	put     func([]byte) error
+	put     func(content.Ref, []byte) error
 	uploads *errgroup.Group
 	// spare holds the buffers of packs that are uploaded.
 	spare chan []byte
@@ -35,7 +40,10 @@ type packer struct {
 
 func newPacker(ctx context.Context, store content.Store, uploads *errgroup.Group) *packer {
 	uploads.SetLimit(concurrentUploads)
-	put := func(data []byte) error {
+	put := func(ref content.Ref, data []byte) error {
+		if named, ok := store.(NamedStore); ok {
+			return named.PutAs(ctx, ref, data)
+		}
 		_, err := store.Put(ctx, data)
 		return err
 	}
@@ -85,11 +93,11 @@ func (p *packer) place(stored []byte, size int, sum Sum) piece {
 
 // seal names the open pack and starts its upload, waiting while too many are under way.
 func (p *packer) seal() {
-	data := p.data
-	*p.open = content.RefOf(data)
+	ref, data := content.RefOf(p.data), p.data
+	*p.open = ref
 	p.open, p.data = new(content.Ref), nil
 	p.uploads.Go(func() error {
-		err := p.put(data)
+		err := p.put(ref, data)
 		select {
 		case p.spare <- data[:0]:
 		default:

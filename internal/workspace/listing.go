@@ -15,8 +15,12 @@ import (
 type listing struct {
 	// taken is a moment before which nothing changed unseen.
 	taken time.Time
+	// awaited holds a later such moment for each file that was left to settle before it was read.
+	awaited map[inode]time.Time
 	// foreign holds the files with a trait that the tree lacks, such as a hard link to an excluded path.
 	foreign map[inode]bool
+	// partial says that the tree may have more paths, which a mount covered.
+	partial bool
 	// paths holds, for each path in order, how much it shares with the one before, and the rest.
 	paths []byte
 	last  string
@@ -54,7 +58,14 @@ func stampOf(s status, target string) stamp {
 
 func contentOf(data tree.Data) uint64 { return maphash.Comparable(seed, data.Sum()) }
 
-func newListing() *listing { return &listing{foreign: map[inode]bool{}} }
+func newListing() *listing {
+	return &listing{awaited: map[inode]time.Time{}, foreign: map[inode]bool{}}
+}
+
+// vouchesFor reports whether a file with the stamp on record must have the content on record.
+func (l *listing) vouchesFor(s status) bool {
+	return s.settles().Before(l.taken) || s.settles().Before(l.awaited[s.inode])
+}
 
 // slot is the place of a record in a listing.
 type slot int

@@ -27,6 +27,8 @@ type restoring struct {
 
 	last, next *listing
 	known      *listingReader
+	// listed says that last names all the paths of the tree, and no other.
+	listed bool
 	// kept holds the first name of each file that stays and has several.
 	kept map[inode]string
 
@@ -64,6 +66,7 @@ func (w *Workspace) restore(ctx context.Context, ref content.Ref) (*listing, err
 	r := &restoring{
 		forest: w.forest, ref: ref, top: top, owner: *w.owner,
 		last: w.listing, next: newListing(), known: w.listing.read(), kept: map[inode]string{},
+		listed: ref == w.ref && !w.listing.partial,
 	}
 	if r.mounts, err = mountsIn(w.dir); err != nil {
 		return nil, err
@@ -135,7 +138,7 @@ func (r *restoring) compare(ctx context.Context) error {
 		err = r.descend(&level{folder: folder{fd: top}})
 	}
 	if err == nil {
-		err = r.forest.Walk(ctx, r.ref, "", func(entry tree.Entry) error { return r.compareOne(ctx, entry) })
+		err = r.compareAll(ctx)
 	}
 	for err == nil && len(r.levels) > 0 {
 		err = r.ascend()
@@ -196,16 +199,65 @@ func (r *restoring) reach(path string) (s status, exists bool, err error) {
 	return s, true, err
 }
 
-func (r *restoring) compareOne(ctx context.Context, entry tree.Entry) error {
-	if r.mounts.cover(entry.Path) {
+// compareAll goes by the listing if it can, so that a hand-over reads the tree only where the disk is in doubt.
+func (r *restoring) compareAll(ctx context.Context) (err error) {
+	if !r.listed {
+		return r.forest.Walk(ctx, r.ref, "", func(entry tree.Entry) error {
+			return r.at(entry.Path, func(s status, exists bool) error { return r.compareOne(ctx, entry, s, exists) })
+		})
+	}
+	for ; err == nil && !r.known.done(); r.known.next() {
+		err = r.at(r.known.path, func(s status, exists bool) error { return r.compareListed(ctx, s, exists) })
+	}
+	return err
+}
+
+// at reaches a path and visits what is there, unless a mount covers it.
+func (r *restoring) at(path string, visit func(s status, exists bool) error) error {
+	if r.mounts.cover(path) {
+		r.next.partial = true
 		return nil
 	}
-	s, exists, err := r.reach(entry.Path)
-	if err == nil && entry.Kind == tree.File {
-		entry.Target, err = r.forest.LinkTarget(ctx, r.ref, entry)
-	}
+	s, exists, err := r.reach(path)
 	if err != nil {
 		return err
+	}
+	return visit(s, exists)
+}
+
+// compareListed deals with the listing's path in hand.
+func (r *restoring) compareListed(ctx context.Context, s status, exists bool) (err error) {
+	path, was := r.known.path, r.known.records[0]
+	_, name := tree.Split(path)
+	var target string
+	if s.kind == tree.Symlink {
+		target, err = r.level().readLink(name)
+	}
+	switch {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case err != nil || stampOf(s, target) != was.stamp:
+	case s.kind == tree.Folder:
+		return r.enter(name, s.entry(path, ""), s)
+	case s.links == 1 && s.owner == r.owner && (s.kind == tree.Symlink || !r.last.foreign[s.inode] && r.last.vouchesFor(s)):
+		r.next.add(path, was)
+		return nil
+	}
+	entry, err := r.forest.Lookup(ctx, r.ref, path)
+	if err != nil {
+		return err
+	}
+	if entry.Kind == tree.Absent {
+		return content.Corrupt(r.ref.Digest, "%q is out of place", path)
+	}
+	return r.compareOne(ctx, entry, s, exists)
+}
+
+func (r *restoring) compareOne(ctx context.Context, entry tree.Entry, s status, exists bool) (err error) {
+	if entry.Kind == tree.File {
+		if entry.Target, err = r.forest.LinkTarget(ctx, r.ref, entry); err != nil {
+			return err
+		}
 	}
 	l := r.level()
 	_, name := tree.Split(entry.Path)
@@ -236,7 +288,7 @@ func (r *restoring) keep(name string, entry tree.Entry, s status) bool {
 		return false
 	case entry.Target != "":
 		return true
-	case !s.settledAt(r.last.taken) && !holds(r.level().folder, name, entry.Data):
+	case !r.last.vouchesFor(s) && !holds(r.level().folder, name, entry.Data):
 		return false
 	case s.links > 1:
 		r.kept[s.inode] = entry.Path

@@ -14,8 +14,12 @@ import (
 )
 
 const (
-	// measureAfter is how many changed bytes are read before the whole workspace is held against its limit.
+	// measureAfter is how many changed bytes are read before the whole workspace is held against its limit,
+	// unless one part in measureShare of that limit is more.
 	measureAfter = 8 << 20
+	measureShare = 64
+	// largeFileSize takes about a kernelTick to read and hash.
+	largeFileSize = 32 << 20
 	// These bound how far the scan runs ahead of the readers and of the editor.
 	maxOpenFiles      = 32
 	maxPendingChanges = 512
@@ -72,7 +76,7 @@ func (s *saving) run(ctx context.Context, editor *tree.Editor) error {
 }
 
 func (s *saving) compare(ctx context.Context) error {
-	s.next.taken = time.Now()
+	s.next.taken, s.next.partial = time.Now(), s.last.partial
 	linkedOutside, err := s.scan(ctx, func(f finding) error { return s.compareOne(ctx, f) })
 	for inode := range linkedOutside {
 		s.next.foreign[inode] = true
@@ -92,7 +96,7 @@ func (s *saving) compareOne(ctx context.Context, f finding) error {
 	was, now := s.known.find(f.path), stampOf(f.status, f.target)
 	var c *change
 	switch isFile := f.status.kind == tree.File; {
-	case was.stamp == now && (!isFile || f.status.settledAt(s.last.taken)):
+	case was.stamp == now && (!isFile || s.last.vouchesFor(f.status)):
 		s.next.add(f.path, was)
 		if s.last.foreign[f.status.inode] {
 			s.next.foreign[f.status.inode] = true
@@ -120,6 +124,7 @@ func (s *saving) startReading(ctx context.Context, f finding, was record) (*chan
 	if err := s.measure(ctx, f.status.size); err != nil {
 		return nil, err
 	}
+	s.letSettle(f.status)
 	fd, err := f.parent.openFile(f.name, f.status)
 	if err != nil {
 		return nil, unlessVanished(err)
@@ -148,10 +153,18 @@ func (s *saving) startReading(ctx context.Context, f finding, was record) (*chan
 	return c, nil
 }
 
+// letSettle waits out the tick in which a large file was written, which is quicker than reading it twice.
+func (s *saving) letSettle(file status) {
+	if wait := time.Until(file.settles()); file.size >= largeFileSize && wait <= kernelTick && !s.next.vouchesFor(file) {
+		time.Sleep(wait)
+		s.next.awaited[file.inode] = time.Now()
+	}
+}
+
 // measure makes one extra scan when a save turns out large, so that a hopeless one sends little.
 func (s *saving) measure(ctx context.Context, size int64) error {
-	before := s.toRead
-	if s.toRead += size; s.sizeLimit == 0 || before > measureAfter || s.toRead <= measureAfter {
+	before, due := s.toRead, max(measureAfter, s.sizeLimit/measureShare)
+	if s.toRead += size; s.sizeLimit == 0 || before > due || s.toRead <= due {
 		return nil
 	}
 	_, err := s.scan(ctx, func(finding) error { return nil })

@@ -66,12 +66,16 @@ func (s status) agrees(entry tree.Entry) bool {
 	return s.kind == entry.Kind && s.mode == entry.Mode && s.modTime.Equal(entry.ModTime)
 }
 
-// settledAt reports whether any write after a moment must show as a new change time. That time
-// moves in ticks: of the kernel's clock, or of seconds on a coarse filesystem.
-func (s status) settledAt(moment time.Time) bool {
-	tick := 25 * time.Millisecond
+// A change time moves in ticks: of the kernel's clock, or of seconds on a coarse filesystem.
+const (
+	kernelTick = 25 * time.Millisecond
+	coarseTick = 3 * time.Second
+)
+
+// settles returns the moment after which any write must show as a new change time.
+func (s status) settles() time.Time {
 	if s.changed.Nanosecond() == 0 {
-		tick = 3 * time.Second
+		return s.changed.Add(coarseTick)
 	}
-	return s.changed.Add(tick).Before(moment)
+	return s.changed.Add(kernelTick)
 }

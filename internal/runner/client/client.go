@@ -110,10 +110,16 @@ func (c *Client) PutLog(ctx context.Context, attempt protocol.AttemptID, offset 
 // Put implements content.Store.
 func (c *Client) Put(ctx context.Context, data []byte) (content.Ref, error) {
 	ref := content.RefOf(data)
-	if _, err := c.call(ctx, request{route: blobRoute(protocol.RoutePutBlob, ref.Digest), body: data}); err != nil {
+	if err := c.PutAs(ctx, ref, data); err != nil {
 		return content.Ref{}, err
 	}
 	return ref, nil
+}
+
+// PutAs implements tree.NamedStore. The gateway refuses data that ref does not name.
+func (c *Client) PutAs(ctx context.Context, ref content.Ref, data []byte) error {
+	_, err := c.call(ctx, request{route: blobRoute(protocol.RoutePutBlob, ref.Digest), body: data})
+	return err
 }
 
 // ReadRange implements content.Reader.

@@ -1,6 +1,9 @@
 package mask
 
-import "io"
+import (
+	"io"
+	"slices"
+)
 
 // Writer hides secrets in a stream, however it is cut into writes. It holds back only an ending
 // that could be the start of a secret.
@@ -57,13 +60,18 @@ func (w *Writer) scan(from int) {
 // release passes on the first n held bytes.
 func (w *Writer) release(n int) error {
 	out := w.out[:0]
-	for i, b := range w.held[:n] {
-		if !w.hidden[i] {
-			out = append(out, b)
+	for start, end := 0, 0; start < n; start = end {
+		hidden := w.hidden[start]
+		end = n
+		if length := slices.Index(w.hidden[start:n], !hidden); length >= 0 {
+			end = start + length
+		}
+		if !hidden {
+			out = append(out, w.held[start:end]...)
 		} else if !w.marked {
 			out = append(out, Marker...)
 		}
-		w.marked = w.hidden[i]
+		w.marked = hidden
 	}
 	w.out = out
 	w.held = append(w.held[:0], w.held[n:]...)
