@@ -10,8 +10,10 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"testing/iotest"
+	"testing/synctest"
 
 	. "github.com/onsi/gomega"
 	"k8s.io/apimachinery/pkg/types"
@@ -62,6 +64,30 @@ func TestOnlyAMatchingStreamIsStored(t *testing.T) {
 		g.Expect(journal.PutStream(ctx, digest, strings.NewReader("right"))).To(Succeed())
 		g.Expect(journal.PutStream(ctx, digest, strings.NewReader("wrong"))).To(MatchError(content.ErrCorrupt))
 		g.Expect(journal.ReadRange(ctx, digest, 0, 5)).To(BeEquivalentTo("right"))
+	})
+}
+
+func TestLargeWritesToABucketTakeTurns(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		g, journal, large := NewWithT(t), open(t, "mem://").Run("ns", "a").Journal("j"), make([]byte, 1<<20)
+		var taken atomic.Int32
+		var writes sync.WaitGroup
+		finish := make(chan struct{})
+		for range 30 {
+			body, sender := io.Pipe()
+			writes.Go(func() { g.Expect(journal.PutStream(t.Context(), content.Sum(large), body)).To(Succeed()) })
+			writes.Go(func() {
+				defer sender.Close()
+				_, _ = sender.Write(large)
+				taken.Add(1)
+				<-finish
+			})
+		}
+		synctest.Wait()
+		g.Expect(taken.Load()).To(BeEquivalentTo(12))
+		g.Expect(journal.Put(t.Context(), []byte("small"))).Error().NotTo(HaveOccurred())
+		close(finish)
+		writes.Wait()
 	})
 }
 

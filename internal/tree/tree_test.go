@@ -3,8 +3,11 @@ package tree_test
 import (
 	"bytes"
 	"context"
+	"crypto/sha256"
+	"encoding/binary"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"maps"
 	"math/rand/v2"
@@ -12,6 +15,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"testing/iotest"
 
 	. "github.com/onsi/gomega"
 	"pgregory.net/rapid"
@@ -122,6 +126,33 @@ func TestALargeFileIsStoredOnce(t *testing.T) {
 	ref := must(treetest.Extend(ctx, store, base, edited))
 	g.Expect(store.Written.Load()).To(BeNumerically("<", 2<<20))
 	g.Expect(maps.Equal(must(treetest.Files(ctx, store, ref)), edited)).To(BeTrue())
+}
+
+func TestChunksEndWhereTheFormatSays(t *testing.T) {
+	g, ctx, store := NewWithT(t), t.Context(), &content.Memory{}
+	large := noise(12<<20) + strings.Repeat("\x00", 3<<20) + noise(1<<20)
+	var gear [256]uint64
+	for i := range gear {
+		sum := sha256.Sum256([]byte{byte(i)})
+		gear[i] = binary.BigEndian.Uint64(sum[:])
+	}
+	sums := sha256.New()
+	for rest := []byte(large); len(rest) > 0; {
+		end := min(len(rest), 1<<20)
+		for i, hash := 256<<10, uint64(0); i < end; i++ {
+			if hash = hash<<1 + gear[rest[i]]; hash>>47 == 0 {
+				end = i + 1
+			}
+		}
+		sum := sha256.Sum256(rest[:end])
+		sums.Write(sum[:])
+		rest = rest[end:]
+	}
+	data := must(tree.NewForest(store).Lookup(ctx, must(treetest.Build(ctx, store, files{"large": large})), "large")).Data
+	g.Expect(data.Sum()).To(Equal(tree.Sum(sums.Sum(nil))))
+	g.Expect(data.Matches(strings.NewReader(large))).To(BeTrue())
+	cut := errors.New("cut off")
+	g.Expect(data.Matches(io.MultiReader(strings.NewReader(large), iotest.ErrReader(cut)))).Error().To(MatchError(cut))
 }
 
 // The digest does not depend on the compressor, since none of this content compresses.

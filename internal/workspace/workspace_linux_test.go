@@ -124,6 +124,8 @@ var mischief = map[string]string{
 	"hard link to outside":    "ln large ../outside/linked",
 	"hard link broken":        "cp -p src/a copy; mv copy src/hard",
 	"first hard link removed": "rm src/a",
+	"link redirected":         "ln -s src/b new; touch -h -r link new; mv -T new link",
+	"folder's time":           "touch src/deep",
 	"hard link added":         "ln large a-large",
 	"written through a link":  "echo more >> z-hard",
 	"emptied":                 "chmod -R u+rwx .; rm -r ./*",
@@ -149,6 +151,44 @@ func TestAUsedFolderEndsLikeANewOne(t *testing.T) {
 			f.Expect(f.run("cat ../outside/f")).To(Equal("safe\n"))
 		})
 	}
+}
+
+func TestChangesToSettledFilesAreUndone(t *testing.T) {
+	for name, script := range mischief {
+		t.Run(name, func(t *testing.T) {
+			f := newFixture(t)
+			f.run("mkdir ../outside;" + sample)
+			want := f.describe()
+			f.run("touch ../outside/f")
+			f.waitUntilSettled("../outside/f")
+			ref := f.save()
+			f.run(script)
+			f.restore(ref)
+			f.Expect(f.describe()).To(Equal(want))
+		})
+	}
+}
+
+func TestAHandOverReadsLittleOfALargeTree(t *testing.T) {
+	f := newFixture(t)
+	f.run("seq 5000 | xargs touch; touch last")
+	f.waitUntilSettled("last")
+	ref := f.save()
+	f.store.Reset()
+	f.restore(ref)
+	f.run("head -c 40000 /dev/urandom > new")
+	f.restore(f.save())
+	f.Expect(f.store.Reads.Load()).To(BeNumerically("<", 10))
+}
+
+func TestALargeFileThatWasJustWrittenIsSeenToChangeAgain(t *testing.T) {
+	f := newFixture(t)
+	f.run("truncate -s 32M large; echo 1 | dd of=large conv=notrunc")
+	ref := f.save()
+	f.run("cp -p large ../first; echo 2 | dd of=large conv=notrunc; touch -r ../first large")
+	f.Expect(f.save()).NotTo(Equal(ref))
+	f.restore(ref)
+	f.run("cmp large ../first")
 }
 
 func TestALaterSaveSeesEveryChange(t *testing.T) {
