@@ -60,9 +60,8 @@ func (w *Writer) scan(from int) {
 // release passes on the first n held bytes.
 func (w *Writer) release(n int) error {
 	out := w.out[:0]
-	for start, end := 0, 0; start < n; start = end {
-		hidden := w.hidden[start]
-		end = n
+	for start := 0; start < n; {
+		hidden, end := w.hidden[start], n
 		if length := slices.Index(w.hidden[start:n], !hidden); length >= 0 {
 			end = start + length
 		}
@@ -71,7 +70,7 @@ func (w *Writer) release(n int) error {
 		} else if !w.marked {
 			out = append(out, Marker...)
 		}
-		w.marked = hidden
+		w.marked, start = hidden, end
 	}
 	w.out = out
 	w.held = append(w.held[:0], w.held[n:]...)
