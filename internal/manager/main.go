@@ -41,6 +41,7 @@ func runProgram(log logr.Logger, version string) error {
 	flag.BoolVar(&options.LeaderElect, "leader-elect", false, "Wait for a lease before doing anything.")
 	flag.StringVar(&options.AdvertiseAddress, "advertise-address", "", "The IP address at which standbys reach this replica.")
 	flag.StringVar(&options.MetricsBindAddress, "metrics-bind-address", ":8080", "The address of /metrics, or empty for none.")
+	flag.StringVar(&options.PprofBindAddress, "pprof-bind-address", "", "The address of /debug/pprof, if it is to be served.")
 	flag.StringVar(&options.WatchNamespace, "watch-namespace", "", "The only namespace whose runs are driven; the default is all.")
 	printVersion := flag.Bool("version", false, "Print the version and exit.")
 	flag.Parse()

@@ -60,6 +60,8 @@ type Options struct {
 
 	// MetricsBindAddress serves /metrics, unless it is empty.
 	MetricsBindAddress string
+	// PprofBindAddress serves profiles, unless it is empty.
+	PprofBindAddress string
 	// WatchNamespace is the only one whose runs are driven. The default is all.
 	WatchNamespace string
 	// Retention is how long the checkpoints and blobs of a deleted run are kept. Zero is for ever.
@@ -147,6 +149,7 @@ func newManager(config *rest.Config, options Options, relay *gateway.Relay) (ctr
 		},
 		Metrics:                             metricsserver.Options{BindAddress: cmp.Or(options.MetricsBindAddress, "0")},
 		HealthProbeBindAddress:              options.HealthBindAddress,
+		PprofBindAddress:                    options.PprofBindAddress,
 		LeaderElection:                      options.LeaderElect,
 		LeaderElectionID:                    leaseName,
 		LeaderElectionResourceLockInterface: lock,

@@ -1,143 +1,110 @@
 //go:build e2e
 
-// Package bench times runs on the real cluster against bare pods that do the same work.
 package bench
 
 import (
-	"context"
-	"errors"
 	"fmt"
-	"os"
+	"math/rand/v2"
 	"testing"
 	"time"
 
 	"golang.org/x/sync/errgroup"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/util/wait"
-	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
-	"k8s.io/client-go/tools/clientcmd"
+	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 )
 
-const image = "busybox:1.35"
-
 // work is some runs at once, each of some steps.
 type work struct {
-	name        string
-	runs, steps int
-	parallel    bool
+	name string
+	shape
 	// step sets the i-th step apart, if the steps differ.
 	step func(i int, step *v1alpha1.Step)
 }
 
-var works = []work{
-	{name: "1 step", runs: 1, steps: 1},
-	{name: "20 in a row", runs: 1, steps: 20},
-	{name: "40 at once", runs: 1, steps: 40, parallel: true},
-	{name: "20 runs of 5", runs: 20, steps: 5},
-	{name: "20 on two images", runs: 1, steps: 20, step: func(i int, step *v1alpha1.Step) {
-		step.Run, step.Image = "echo $REPRISE_STEP >> file", []string{image, "library/" + image}[i%2]
-	}},
-	{name: "20 that dirty the pod", runs: 1, steps: 20, step: func(_ int, step *v1alpha1.Step) { step.Run = "touch /bin/dirt" }},
+// shape is all of some work that matters to bare pods.
+type shape struct {
+	runs, steps int
+	parallel    bool
 }
 
-// BenchmarkRuns reports the seconds of each kind of work, and their share of what bare pods take.
+var works = []work{
+	{name: "1 step", shape: shape{runs: 1, steps: 1}},
+	{name: "20 in a row", shape: shape{runs: 1, steps: 20}},
+	{name: "40 at once", shape: shape{runs: 1, steps: 40, parallel: true}},
+	{name: "20 runs of 5", shape: shape{runs: 20, steps: 5}},
+	{name: "20 on two images", shape: shape{runs: 1, steps: 20}, step: func(i int, step *v1alpha1.Step) {
+		step.Run, step.Image = "echo $REPRISE_STEP >> file", []string{image, "library/" + image}[i%2]
+	}},
+	{name: "20 that dirty the pod", shape: shape{runs: 1, steps: 20}, step: func(_ int, step *v1alpha1.Step) { step.Run = "touch /bin/dirt" }},
+}
+
+// BenchmarkRuns reports the seconds of each kind of work, their share of what bare pods take, the API
+// writes for a step, and the peak memory of a manager that started before the first.
 func BenchmarkRuns(b *testing.B) {
-	config, err := clientcmd.BuildConfigFromFlags("", os.Getenv("KUBECONFIG"))
-	check(b, err)
-	config.QPS = -1
-	scheme := runtime.NewScheme()
-	check(b, errors.Join(clientgoscheme.AddToScheme(scheme), v1alpha1.AddToScheme(scheme)))
-	api, err := client.NewWithWatch(config, client.Options{Scheme: scheme})
-	check(b, err)
+	local(b).sh("kubectl -n reprise-system rollout restart deployment/reprise-manager; kubectl -n reprise-system rollout status deployment/reprise-manager")
+	bare := map[shape]float64{}
 	for _, w := range works {
 		b.Run(w.name, func(b *testing.B) {
-			bare := timed(b, api, w.bare)
-			var total time.Duration
-			for b.Loop() {
-				total += timed(b, api, w.reprise)
+			c := local(b)
+			if bare[w.shape] == 0 {
+				c.within(func(namespace string) { bare[w.shape] = timed(func() { check(b, w.bare(c, namespace)) }) })
 			}
+			var seconds, writes float64
+			for b.Loop() {
+				c.within(func(namespace string) {
+					seconds += timed(func() { check(b, w.reprise(c, namespace)) })
+					c.awaitNoPods(namespace)
+					writes += c.writes(namespace, ".")
+				})
+			}
+			b.ReportMetric(seconds/float64(b.N), "s")
+			b.ReportMetric(bare[w.shape], "s-bare")
+			b.ReportMetric(seconds/float64(b.N)/bare[w.shape], "of-bare")
+			b.ReportMetric(writes/float64(b.N*w.runs*w.steps), "writes/step")
+			b.ReportMetric(c.peakMiB(`$(pgrep -nf '^/bin/manager ')`), "MiB")
 			b.ReportMetric(0, "ns/op")
-			b.ReportMetric(total.Seconds()/float64(b.N), "s")
-			b.ReportMetric(bare.Seconds(), "s-bare")
-			b.ReportMetric(total.Seconds()/float64(b.N)/bare.Seconds(), "of-bare")
 		})
 	}
 }
 
-func check(b *testing.B, err error) {
-	b.Helper()
-	if err != nil {
-		b.Fatal(err)
-	}
-}
-
-// timed does some work in a new namespace, and returns once the node is rid of its pods.
-func timed(b *testing.B, api client.WithWatch, work func(context.Context, client.WithWatch, string) error) time.Duration {
-	ctx, cancel := context.WithTimeout(b.Context(), 5*time.Minute)
-	defer cancel()
-	until := func(done func() bool) {
-		check(b, wait.PollUntilContextCancel(ctx, 100*time.Millisecond, true, func(context.Context) (bool, error) { return done(), nil }))
-	}
-	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{GenerateName: "bench-"}}
-	check(b, api.Create(ctx, namespace))
-	until(func() bool {
-		return api.Get(ctx, client.ObjectKey{Namespace: namespace.Name, Name: "default"}, &corev1.ServiceAccount{}) == nil
-	})
-	began := time.Now()
-	check(b, work(ctx, api, namespace.Name))
-	took := time.Since(began)
-
-	check(b, errors.Join(api.DeleteAllOf(ctx, &corev1.Pod{}, client.InNamespace(namespace.Name)), api.Delete(ctx, namespace)))
-	until(func() bool { return api.Get(ctx, client.ObjectKeyFromObject(namespace), &corev1.Namespace{}) != nil })
-	return took
-}
-
-func (w work) reprise(ctx context.Context, api client.WithWatch, namespace string) error {
+func (w work) reprise(c cluster, namespace string) error {
 	var runs errgroup.Group
 	for i := range w.runs {
-		run := &v1alpha1.WorkflowRun{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: fmt.Sprint("run-", i)}}
-		for j := range w.steps {
-			step := v1alpha1.Step{Name: fmt.Sprint("step-", j), Run: "true", Settings: v1alpha1.Settings{Image: image}}
+		run := row(namespace, fmt.Sprint("run-", i), w.steps, "true")
+		for j := range run.Spec.Steps {
 			if w.parallel {
-				step.Needs = []string{}
+				run.Spec.Steps[j].Needs = []string{}
 			}
 			if w.step != nil {
-				w.step(j, &step)
+				w.step(j, &run.Spec.Steps[j])
 			}
-			run.Spec.Steps = append(run.Spec.Steps, step)
 		}
 		runs.Go(func() error {
-			return createAndAwait(ctx, api, run, &v1alpha1.WorkflowRunList{}, func(run *v1alpha1.WorkflowRun) bool {
-				return run.Status.Phase == v1alpha1.PhaseSucceeded
-			})
+			_, err := c.run(run, v1alpha1.PhaseSucceeded)
+			return err
 		})
 	}
 	return runs.Wait()
 }
 
 // bare makes a plain pod for each step, the next of a row as the last succeeds.
-func (w work) bare(ctx context.Context, api client.WithWatch, namespace string) error {
-	rows, length := w.runs, w.steps
-	if w.parallel {
-		rows, length = w.runs*w.steps, 1
+func (s shape) bare(c cluster, namespace string) error {
+	rows, length := s.runs, s.steps
+	if s.parallel {
+		rows, length = s.runs*s.steps, 1
 	}
 	var all errgroup.Group
 	for i := range rows {
 		all.Go(func() (err error) {
 			for j := 0; j < length && err == nil; j++ {
-				pod := &corev1.Pod{
+				_, err = c.pod(&corev1.Pod{
 					ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: fmt.Sprintf("pod-%d-%d", i, j)},
-					Spec: corev1.PodSpec{
-						RestartPolicy: corev1.RestartPolicyNever,
-						Containers:    []corev1.Container{{Name: "step", Image: image, Command: []string{"sh", "-c", "true"}}},
-					},
-				}
-				err = createAndAwait(ctx, api, pod, &corev1.PodList{}, func(pod *corev1.Pod) bool { return pod.Status.Phase == corev1.PodSucceeded })
+					Spec:       corev1.PodSpec{Containers: []corev1.Container{shell("step", "true")}},
+				})
 			}
 			return err
 		})
@@ -145,20 +112,79 @@ func (w work) bare(ctx context.Context, api client.WithWatch, namespace string) 
 	return all.Wait()
 }
 
-func createAndAwait[T client.Object](ctx context.Context, api client.WithWatch, object T, list client.ObjectList, done func(T) bool) error {
-	if err := api.Create(ctx, object); err != nil {
-		return err
+func shell(name, script string) corev1.Container {
+	return corev1.Container{Name: name, Image: image, Command: []string{"sh", "-c", script}}
+}
+
+// uptime prints a clock that pods share with this machine.
+const uptime = "cut -d' ' -f1 /proc/uptime"
+
+// BenchmarkResume times the way from a resume's patch to the step's command, against that from creating
+// a pod with one init container to its command. The kubelet works in ticks, so each round takes several.
+func BenchmarkResume(b *testing.B) {
+	const each = 4
+	c := local(b)
+	var ours, bare float64
+	for b.Loop() {
+		c.within(func(namespace string) {
+			for i := range each {
+				name := fmt.Sprint("run-", i)
+				run := c.mustRun(row(namespace, name, 1, "[ $REPRISE_ATTEMPT = 2 ]; "+uptime), v1alpha1.PhasePaused)
+				c.quiet(namespace)
+				ours -= c.number(uptime)
+				check(b, c.Patch(b.Context(), run, client.RawPatch(types.MergePatchType, fmt.Appendf(nil, `{"spec":{"resume":[{"pause":%q}]}}`, run.Status.Pauses[0].ID))))
+				c.until(func() bool {
+					return c.Get(b.Context(), client.ObjectKeyFromObject(run), run) == nil && run.Status.Phase.Finished()
+				})
+				ours += c.number("kubectl reprise logs " + name + " step-0 -n " + namespace)
+
+				c.quiet(namespace)
+				bare -= c.number(uptime)
+				pod, err := c.pod(&corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name}, Spec: corev1.PodSpec{
+					InitContainers: []corev1.Container{shell("init", "true")}, Containers: []corev1.Container{shell("step", uptime)},
+				}})
+				check(b, err)
+				bare += c.number("kubectl logs -c step " + name + " -n " + namespace)
+				check(b, c.Delete(b.Context(), pod))
+			}
+		})
 	}
-	watcher, err := api.Watch(ctx, list, client.InNamespace(object.GetNamespace()), client.MatchingFields{"metadata.name": object.GetName()},
-		&client.ListOptions{Raw: &metav1.ListOptions{ResourceVersion: object.GetResourceVersion()}})
-	if err != nil {
-		return err
-	}
-	defer watcher.Stop()
-	for event := range watcher.ResultChan() {
-		if current, ok := event.Object.(T); ok && done(current) {
-			return nil
+	b.ReportMetric(ours/float64(b.N*each), "s")
+	b.ReportMetric(bare/float64(b.N*each), "s-bare")
+	b.ReportMetric(ours/bare, "of-bare")
+	b.ReportMetric(0, "ns/op")
+}
+
+// quiet returns at a random moment of the kubelet's one-second tick, with which a pod's end is in step.
+func (c cluster) quiet(namespace string) {
+	c.awaitNoPods(namespace)
+	time.Sleep(rand.N(time.Second))
+}
+
+// BenchmarkLength sets the time and the bytes of a step in a run of 2,000 against those in one of 20.
+// Time runs from the first step's command to the last's. Bytes are those of all objects written to etcd.
+func BenchmarkLength(b *testing.B) {
+	c := local(b)
+	var seconds, bytes [2]float64
+	for b.Loop() {
+		for i, steps := range []int{20, 2000} {
+			c.within(func(namespace string) {
+				run := row(namespace, "run", steps, "true")
+				run.Spec.Steps[0].Run, run.Spec.Steps[steps-1].Run = uptime, uptime
+				c.mustRun(run, v1alpha1.PhaseSucceeded)
+				c.awaitNoPods(namespace)
+				logs := "kubectl reprise logs run -n " + namespace + " step-"
+				seconds[i] += (c.number(fmt.Sprint(logs, steps-1)) - c.number(logs+"0")) / float64(steps-1)
+				size := func(path string) float64 {
+					return c.number("kubectl get --raw /apis/reprise.dev/v1alpha1/namespaces/" + namespace + "/" + path + " | wc -c")
+				}
+				bytes[i] += (size("runcheckpoints") + c.writes(namespace, "workflowruns")*size("workflowruns/run")) / float64(steps)
+			})
 		}
 	}
-	return fmt.Errorf("%s did not succeed: %w", object.GetName(), ctx.Err())
+	b.ReportMetric(1000*seconds[1]/float64(b.N), "ms/step")
+	b.ReportMetric(seconds[1]/seconds[0], "time-of-20")
+	b.ReportMetric(bytes[1]/float64(b.N), "B/step")
+	b.ReportMetric(bytes[1]/bytes[0], "bytes-of-20")
+	b.ReportMetric(0, "ns/op")
 }
