@@ -54,8 +54,13 @@ e2e: cluster build ## Run the end-to-end tests on the local cluster.
 	$(WITH_CLUSTER) $(WITH_S3) go test -count=1 -timeout 20m -tags e2e ./test/e2e/...
 
 .PHONY: bench
-bench: cluster ## Time runs against bare pods on the local cluster.
-	$(WITH_CLUSTER) go test -timeout 30m -tags e2e -run '^$$' -bench . -benchtime 3x ./test/bench
+bench: cluster ## Time runs, files and the plugin against baselines on the local cluster.
+	$(WITH_CLUSTER) $(WITH_S3) go test -timeout 1h -tags e2e -run '^$$' -bench . -skip Heavy -benchtime 3x ./test/bench
+
+.PHONY: bench-heavy
+bench-heavy: cluster ## Time the largest workspaces, fleets and pages. Needs 40 GB of disk.
+	$(WITH_ASSETS) $(WITH_CLUSTER) $(WITH_S3) go test -timeout 2h -tags e2e -run '^$$' -bench Heavy -benchtime 1x ./test/bench
+	$(WITH_ASSETS) go test -count=1 ./test/ui -v -ginkgo.v -ginkgo.label-filter scale
 
 .PHONY: vet
 vet: ## Run go vet.

@@ -16,6 +16,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
+	"golang.org/x/time/rate"
+
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 )
 
@@ -41,6 +43,7 @@ func (w *Waker) Wake(run types.NamespacedName) {
 
 // SetupWithManager has the manager run the reconciler.
 func (r *WorkflowRunReconciler) SetupWithManager(manager ctrl.Manager, waker *Waker) error {
+	r.progress = rate.NewLimiter(progressRate, progressBurst)
 	return ctrl.NewControllerManagedBy(manager).
 		For(&v1alpha1.WorkflowRun{}, builder.WithPredicates(predicate.Funcs{UpdateFunc: needsLook})).
 		WatchesRawSource(source.Kind(manager.GetCache(), &corev1.Pod{}, r.podHandler())).

@@ -12,6 +12,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/resourceversion"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"k8s.io/apimachinery/pkg/util/wait"
+
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 )
 
@@ -20,6 +22,10 @@ import (
 const (
 	progressInterval = time.Second
 	intervalPerStep  = 2 * time.Millisecond
+	// progressRate bounds such writes for all runs together. Each costs the API server as much as several
+	// checkpoints, so on a busy cluster they would crowd out the work that they tell of.
+	progressRate  = 5
+	progressBurst = 20
 )
 
 // writtenStatus is the status that was last written to a run, which the cache may not show yet.
@@ -51,8 +57,11 @@ func (r *WorkflowRunReconciler) publish(ctx context.Context, run *v1alpha1.Workf
 		return time.Time{}, nil
 	}
 	if written, ok := r.lastWritten(run); ok && equality.Semantic.DeepEqual(gist(status), gist(run.Status)) {
-		if due := written.at.Add(progressInterval + intervalPerStep*time.Duration(len(run.Spec.Steps))); time.Now().Before(due) {
+		interval := progressInterval + intervalPerStep*time.Duration(len(run.Spec.Steps))
+		if due := written.at.Add(interval); time.Now().Before(due) {
 			return due, nil
+		} else if !r.progress.Allow() {
+			return time.Now().Add(wait.Jitter(interval, 1)), nil
 		}
 	}
 	encoded, err := json.Marshal(status)

@@ -13,6 +13,8 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
+	"golang.org/x/time/rate"
+
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/engine"
 	"github.com/reprise-dev/reprise/internal/gateway"
@@ -51,6 +53,8 @@ type WorkflowRunReconciler struct {
 	loaded sync.Map
 	// statuses holds the writtenStatus of each of those.
 	statuses sync.Map
+	// progress paces the writes to status that nobody is waiting for.
+	progress *rate.Limiter
 	// stored holds the names of which the sweeper has found remains.
 	stored sync.Map
 }
@@ -70,6 +74,10 @@ func (r *WorkflowRunReconciler) Reconcile(ctx context.Context, request ctrl.Requ
 	r.freshenStatus(run)
 	if loaded == nil && engine.Settled(run) && r.Fleet.Idle(request.NamespacedName) && len(r.Inbox.Calls(request.NamespacedName)) == 0 {
 		return r.retire(ctx, run)
+	}
+	run, err := r.whole(ctx, run)
+	if err != nil {
+		return ctrl.Result{}, client.IgnoreNotFound(err) // its deletion brings it back
 	}
 	pass, err := r.decide(ctx, run, loaded)
 	if err != nil {

@@ -56,9 +56,10 @@ func (r *Run) forget() {
 	r.differences = map[Comparison]Difference{}
 }
 
-// Outdated reports whether the object is older than the spec that the journal has accepted from it.
+// Outdated reports whether the object is older than a spec that the journal has accepted from it,
+// or that has been decided on.
 func (r *Run) Outdated(object *v1alpha1.WorkflowRun) bool {
-	return object.UID == r.state.Owner && object.Generation < r.state.Generation
+	return object.UID == r.state.Owner && object.Generation < max(r.state.Generation, r.compiledFrom.generation)
 }
 
 func (r *Run) compile(object *v1alpha1.WorkflowRun) {

@@ -26,6 +26,11 @@ import (
 	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 	"sigs.k8s.io/yaml"
 
+	"k8s.io/client-go/informers"
+	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/tools/cache"
+	watchtools "k8s.io/client-go/tools/watch"
+
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/embedded"
 	"github.com/reprise-dev/reprise/internal/protocol"
@@ -71,9 +76,8 @@ func (f *fleet) peak() float64 { return f.peakMiB(strconv.Itoa(f.manager.Process
 
 // complete creates runs, and waits for each to be paused or finished.
 func (f *fleet) complete(count int, run func(i int) *v1alpha1.WorkflowRun) {
-	watcher, err := f.Watch(f.b.Context(), &v1alpha1.WorkflowRunList{}, client.InNamespace(f.namespace))
-	check(f.b, err)
-	defer watcher.Stop()
+	var before v1alpha1.WorkflowRunList
+	check(f.b, f.List(f.b.Context(), &before))
 	var creations errgroup.Group
 	for worker := range 4 {
 		creations.Go(func() (err error) {
@@ -83,15 +87,18 @@ func (f *fleet) complete(count int, run func(i int) *v1alpha1.WorkflowRun) {
 			return err
 		})
 	}
-	for rested := map[string]bool{}; len(rested) < count; {
-		run, ok := (<-watcher.ResultChan()).Object.(*v1alpha1.WorkflowRun)
-		if !ok {
-			f.b.Fatal("the watch ended: ", creations.Wait())
-		} else if run.Status.Phase.Finished() || run.Status.Phase == v1alpha1.PhasePaused {
+	rested := map[string]bool{}
+	_, err := watchtools.Until(f.b.Context(), before.ResourceVersion, &cache.ListWatch{
+		WatchFuncWithContext: func(ctx context.Context, options metav1.ListOptions) (watch.Interface, error) {
+			return f.Watch(ctx, &v1alpha1.WorkflowRunList{}, &client.ListOptions{Raw: &options})
+		},
+	}, func(event watch.Event) (bool, error) {
+		if run, ok := event.Object.(*v1alpha1.WorkflowRun); ok && (run.Status.Phase.Finished() || run.Status.Phase == v1alpha1.PhasePaused) {
 			rested[run.Name] = true
 		}
-	}
-	check(f.b, creations.Wait())
+		return len(rested) == count, nil
+	})
+	check(f.b, errors.Join(err, creations.Wait()))
 }
 
 // BenchmarkHeavyBacklog restarts a manager that has 10,000 finished and 1,000 paused runs of the sample
@@ -142,16 +149,11 @@ func BenchmarkHeavyThroughput(b *testing.B) {
 	for b.Loop() {
 		f := newFleet(b)
 		ctx, stop := context.WithCancel(b.Context())
-		pods, err := f.Watch(ctx, &corev1.PodList{}, client.InNamespace(f.namespace))
-		check(b, err)
 		var runners sync.WaitGroup
-		runners.Go(func() {
-			for event := range pods.ResultChan() {
-				if event.Type == watch.Added {
-					runners.Go(func() { f.simulate(ctx, event.Object.(*corev1.Pod)) })
-				}
-			}
-		})
+		pods := informers.NewSharedInformerFactory(kubernetes.NewForConfigOrDie(f.plane.Config), 0).Core().V1().Pods().Informer()
+		_, err := pods.AddEventHandler(cache.ResourceEventHandlerFuncs{AddFunc: func(pod any) { runners.Go(func() { f.simulate(ctx, pod.(*corev1.Pod)) }) }})
+		check(b, err)
+		runners.Go(func() { pods.RunWithContext(ctx) })
 		cpu := func(pid string) float64 { return f.number("awk '{print ($14 + $15) / 100}' /proc/" + pid + "/stat") }
 		child := func(name string) string { return fmt.Sprintf("$(pgrep -n -P %d %s)", os.Getpid(), name) }
 		parts := map[string]float64{"manager": 0, "kube-apiserver": 0, "etcd": 0}

@@ -27,7 +27,7 @@ func timed(what string, do func()) {
 var _ = Describe("At scale, the page", Label("scale"), func() {
 	BeforeEach(func() {
 		if GinkgoLabelFilter() == "" {
-			Skip("make bench runs this")
+			Skip("make bench-heavy runs this")
 		}
 	})
 

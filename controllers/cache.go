@@ -1,0 +1,39 @@
+package controllers
+
+import (
+	"context"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/engine"
+)
+
+// Abridge is the cache's transform for runs. Finished ones are the great majority, so it keeps of
+// them only what it takes to count and retire them.
+func Abridge(object any) (any, error) {
+	run, ok := object.(*v1alpha1.WorkflowRun)
+	if !ok {
+		return object, nil
+	}
+	run.ManagedFields, run.Annotations = nil, nil
+	if status := run.Status; engine.Settled(run) {
+		run.Spec.Workflow, run.Spec.Resume = v1alpha1.Workflow{}, nil
+		run.Status = v1alpha1.WorkflowRunStatus{ObservedGeneration: status.ObservedGeneration, Phase: status.Phase, FinishedAt: status.FinishedAt}
+		if purged := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionPurged); purged != nil {
+			run.Status.Conditions = []metav1.Condition{*purged}
+		}
+	}
+	return run, nil
+}
+
+// whole returns a run from the cache with all that Abridge has left out.
+func (r *WorkflowRunReconciler) whole(ctx context.Context, run *v1alpha1.WorkflowRun) (*v1alpha1.WorkflowRun, error) {
+	if len(run.Spec.Steps) > 0 {
+		return run, nil
+	}
+	read := &v1alpha1.WorkflowRun{}
+	return read, r.Reader.Get(ctx, client.ObjectKeyFromObject(run), read)
+}
