@@ -62,6 +62,18 @@ bench-heavy: cluster ## Time the largest workspaces, fleets and pages. Needs 40 
 	$(WITH_ASSETS) $(WITH_CLUSTER) $(WITH_S3) go test -timeout 2h -tags e2e -run '^$$' -bench Heavy -benchtime 1x ./test/bench
 	$(WITH_ASSETS) go test -count=1 ./test/ui -v -ginkgo.v -ginkgo.label-filter scale
 
+# A cluster of its own, which is left running after a failure, for a look at what happened.
+.PHONY: chaos
+chaos: export CLUSTER_DIR = /var/tmp/cluster-chaos
+chaos: export CLUSTER_PORT = 16543
+chaos: export CLUSTER_VOLUMES_SIZE = 512m
+chaos: export CLUSTER_RESTART_DELAY = 1s
+chaos: ## Inject FAULTS (300) real faults, drawn from SEED (1), into runs on a new local cluster.
+	hack/cluster down
+	$(MAKE) --no-print-directory cluster
+	$(WITH_CLUSTER) go test -count=1 -timeout 0 -tags e2e ./test/chaos -v -faults $(or $(FAULTS),300) -seed $(or $(SEED),1)
+	hack/cluster down
+
 .PHONY: vet
 vet: ## Run go vet.
 	go vet -tags e2e ./...
