@@ -10,6 +10,7 @@ import (
 
 	"github.com/google/cel-go/cel"
 	"github.com/google/cel-go/common/types"
+	"github.com/google/cel-go/common/types/ref"
 	"github.com/google/cel-go/ext"
 )
 
@@ -37,6 +38,8 @@ type Expr struct {
 
 	result  *cel.Type
 	program func() (cel.Program, error)
+	// slots is the number of operands that a meter keeps. It is set with the program.
+	slots int
 }
 
 var environment = sync.OnceValues(func() (*cel.Env, error) {
@@ -51,7 +54,7 @@ var environment = sync.OnceValues(func() (*cel.Env, error) {
 		cel.CrossTypeNumericComparisons(true),
 		cel.EnableIdentifierEscapeSyntax(),
 		cel.ParserExpressionSizeLimit(2*MaxLength),
-		ext.Strings(), ext.Lists(), ext.Math(),
+		ext.Strings(), ext.Lists(), ext.Math(), boundedMacros,
 	)
 })
 
@@ -65,20 +68,30 @@ func Compile(source string, isName func(string) bool) (*Expr, error) {
 	if err != nil {
 		return nil, err
 	}
-	checked, issues := env.Compile(quoteNames(source, isName))
+	parsed, issues := env.Parse(quoteNames(source, isName))
 	if issues.Err() != nil {
-		cause, _, _ := strings.Cut(issues.Errors()[0].Message, " (in container")
-		cause, _, _ = strings.Cut(cause, " expecting {")
-		return nil, errors.New(cause)
+		return nil, causeOf(issues)
 	}
-	return &Expr{
-		Source: source,
-		Refs:   references(checked.NativeRep()),
-		result: checked.OutputType(),
-		program: sync.OnceValues(func() (cel.Program, error) {
-			return env.Program(checked, cel.CostLimit(costLimit))
-		}),
-	}, nil
+	if err := prepare(parsed.NativeRep()); err != nil {
+		return nil, err
+	}
+	checked, issues := env.Check(parsed)
+	if issues.Err() != nil {
+		return nil, causeOf(issues)
+	}
+	compiled := &Expr{Source: source, Refs: references(checked.NativeRep()), result: checked.OutputType()}
+	compiled.program = sync.OnceValues(func() (cel.Program, error) {
+		tolls := metered(checked.NativeRep())
+		compiled.slots = tolls.slots
+		return env.Program(checked, tolls.option())
+	})
+	return compiled, nil
+}
+
+func causeOf(issues *cel.Issues) error {
+	cause, _, _ := strings.Cut(issues.Errors()[0].Message, " (in container")
+	cause, _, _ = strings.Cut(cause, " expecting {")
+	return errors.New(cause)
 }
 
 // A string literal, which is passed over, or a field name that may go on after hyphens.
@@ -124,22 +137,31 @@ type Scope struct {
 	Subject any
 }
 
+func (s Scope) variables() map[string]any {
+	values := adapter{}
+	return map[string]any{
+		Inputs: values.NativeToValue(s.Inputs),
+		Steps:  values.NativeToValue(s.Steps),
+		Git:    values.NativeToValue(s.Git),
+		Item:   values.NativeToValue(s.Subject),
+		Event:  values.NativeToValue(s.Subject),
+	}
+}
+
 // Eval returns the expression's value as a JSON value.
 func (e *Expr) Eval(scope Scope) (any, error) {
 	program, err := e.program()
 	if err != nil {
 		return nil, err
 	}
-	values := adapter{}
-	result, _, err := program.Eval(map[string]any{
-		Inputs: values.NativeToValue(scope.Inputs),
-		Steps:  values.NativeToValue(scope.Steps),
-		Git:    values.NativeToValue(scope.Git),
-		Item:   values.NativeToValue(scope.Subject),
-		Event:  values.NativeToValue(scope.Subject),
-	})
+	variables := scope.variables()
+	variables[meterVariable] = &meter{operands: make([]ref.Val, e.slots)}
+	result, _, err := program.Eval(variables)
 	if err != nil {
 		return nil, err
+	}
+	if weight(result) > costLimit {
+		return nil, errTooCostly
 	}
 	return toJSON(result)
 }

@@ -33,21 +33,22 @@ func scope() Scope {
 
 func TestValuesReachAStepAsWritten(t *testing.T) {
 	for source, want := range map[string]string{
-		`inputs.n`:                             "3",
-		`inputs.n-1`:                           "2",
-		`inputs.n-inputs.n`:                    "0",
-		`inputs.x`:                             "2.5",
-		`inputs.big`:                           "9007199254740993",
-		`inputs.x > 2`:                         "true",
-		`inputs.dry-run`:                       "true",
-		`inputs.m`:                             `{"a":"&","b":null,"c":"<"}`,
-		`inputs.m.map(k, k).join("")`:          "abc",
-		`inputs.?absent.orValue("none")`:       "none",
-		`"a.unit-test" + string(inputs.n)`:     "a.unit-test3",
-		`steps.unit-test.outputs.log-file`:     "it's $(fine)\n",
-		`steps["unit-test"].outputs.log-file`:  "it's $(fine)\n",
-		`has(steps.unit-test.outputs.other)`:   "false",
-		`size(inputs.many.map(x, x + "-end"))`: "50000",
+		`inputs.n`:                    "3",
+		`inputs.n-1`:                  "2",
+		`inputs.n-inputs.n`:           "0",
+		`inputs.x`:                    "2.5",
+		`inputs.big`:                  "9007199254740993",
+		`inputs.x > 2`:                "true",
+		`inputs.dry-run`:              "true",
+		`inputs.m`:                    `{"a":"&","b":null,"c":"<"}`,
+		`inputs.m.map(k, k).join("")`: "abc",
+		`{"d": 1, "b": 1, "e": 1, "a": 1, "c": 1}.map(k, k).join("")`: "abcde",
+		`inputs.?absent.orValue("none")`:                              "none",
+		`"a.unit-test" + string(inputs.n)`:                            "a.unit-test3",
+		`steps.unit-test.outputs.log-file`:                            "it's $(fine)\n",
+		`steps["unit-test"].outputs.log-file`:                         "it's $(fine)\n",
+		`has(steps.unit-test.outputs.other)`:                          "false",
+		`size(inputs.many.map(x, x + "-end"))`:                        "50000",
 	} {
 		compiled, err := Compile(source, isName)
 		if err != nil {

@@ -53,6 +53,34 @@ func (m sortedMap) Iterator() traits.Iterator {
 	return types.NewStringList(adapter{}, slices.Sorted(maps.Keys(m.entries))).Iterator()
 }
 
+// writtenMap is a sortedMap that an expression has made, whose keys need not be text.
+type writtenMap struct{ traits.Mapper }
+
+func (m writtenMap) Iterator() traits.Iterator {
+	var keys []ref.Val
+	for it := m.Mapper.Iterator(); it.HasNext() == types.True; {
+		keys = append(keys, it.Next())
+	}
+	slices.SortFunc(keys, func(a, b ref.Val) int {
+		if key, ok := a.(traits.Comparer); ok && a.Type() == b.Type() {
+			order, _ := key.Compare(b).(types.Int)
+			return int(order)
+		}
+		return cmp.Compare(a.Type().TypeName(), b.Type().TypeName())
+	})
+	return types.NewRefValList(adapter{}, keys).Iterator()
+}
+
+// inOrder returns a map as one that iterates in the order of its keys, and any other value as it is.
+func inOrder(value ref.Val) ref.Val {
+	if _, sorted := value.(sortedMap); !sorted {
+		if object, ok := value.(traits.Mapper); ok {
+			return writtenMap{object}
+		}
+	}
+	return value
+}
+
 // toJSON reads on after an error, so that one pass meets every Lazy value that is still to be fetched.
 func toJSON(value ref.Val) (any, error) {
 	var failure error
@@ -61,7 +89,7 @@ func toJSON(value ref.Val) (any, error) {
 		failure = cmp.Or(failure, err)
 		return converted
 	}
-	switch value := value.(type) {
+	switch value := inOrder(value).(type) {
 	case *types.Err:
 		return nil, value
 	case types.Null:
