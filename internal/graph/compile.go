@@ -73,6 +73,9 @@ func Compile(workflow *v1alpha1.Workflow) (*Graph, Problems) {
 		settings: map[string]*Settings{},
 		exprs:    map[string]*expr.Expr{},
 	}
+	if !c.checkSize() {
+		return nil, problems
+	}
 	c.compileInputs()
 	c.compileBudget()
 	c.compileWorkspace()

@@ -21,6 +21,10 @@ const (
 	defaultBackoff       = time.Second
 	defaultMaxBackoff    = 5 * time.Minute
 	defaultInterruptions = 3
+
+	maxSettingsSize = 32 << 20
+	// bytesPerInstruction is what a compiled pauseOn pattern weighs.
+	bytesPerInstruction = 40
 )
 
 func (c *compiler) compileSettings(at place, own *v1alpha1.Settings, traits traits) *Settings {
@@ -29,6 +33,33 @@ func (c *compiler) compileSettings(at place, own *v1alpha1.Settings, traits trai
 		c.settings[id] = settingsOf(at, own, c.workflow.Defaults, traits)
 	}
 	return c.settings[id]
+}
+
+// checkSize reports whether the steps' settings are small enough to compile. Each that differs from
+// the others gets a copy of the defaults, so a spec that fits etcd could fill the manager's memory.
+func (c *compiler) checkSize() bool {
+	size := func(settings *v1alpha1.Settings, encoded []byte) int64 {
+		total := int64(len(encoded))
+		for _, rule := range settings.PauseOn {
+			total += bytesPerInstruction * expr.PatternSize(rule.Match)
+		}
+		return total
+	}
+	defaults := cmp.Or(c.workflow.Defaults, &v1alpha1.Settings{})
+	each, seen := size(defaults, expr.Encode(defaults)), map[string]bool{}
+	total := each * int64(len(c.workflow.Anchors)+len(c.workflow.Hooks))
+	for i := range c.workflow.Steps {
+		own := &c.workflow.Steps[i].Settings
+		if encoded := expr.Encode(own); !seen[string(encoded)] {
+			seen[string(encoded)], total = true, total+each+size(own, encoded)
+		}
+		if total > maxSettingsSize {
+			c.root.child("steps").report("with the defaults applied, their settings come to more than %d MiB; "+
+				"shorten the defaults, or let steps differ only in run, command and with", maxSettingsSize>>20)
+			return false
+		}
+	}
+	return true
 }
 
 func settingsOf(at place, own, defaults *v1alpha1.Settings, traits traits) *Settings {

@@ -79,6 +79,7 @@ func patchFile(path string, ours comments) error {
 	walk(crd, func(schema map[string]any) {
 		dropForeignDescription(schema, ours)
 		allowNullValues(schema)
+		boundQuantity(schema)
 	})
 	if data, err = json.Marshal(crd); err != nil {
 		return err
@@ -104,6 +105,14 @@ func dropForeignDescription(schema map[string]any, ours comments) {
 func allowNullValues(schema map[string]any) {
 	if values, ok := schema["additionalProperties"].(map[string]any); ok && values["x-kubernetes-preserve-unknown-fields"] == true {
 		values["nullable"] = true
+	}
+}
+
+// boundQuantity refuses a quantity such as 1e-999999999. To parse it takes hours, in the watch that serves every run.
+func boundQuantity(schema map[string]any) {
+	const exponent = `[eE](\+|-)?(([0-9]+`
+	if pattern, ok := schema["pattern"].(string); ok && strings.Contains(pattern, exponent) {
+		schema["pattern"] = strings.Replace(pattern, exponent, strings.TrimSuffix(exponent, "+")+"{1,2}", 1)
 	}
 }
 
