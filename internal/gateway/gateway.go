@@ -20,9 +20,6 @@ import (
 	"github.com/reprise-dev/reprise/internal/store"
 )
 
-// maxCallSize leaves room for a report at all of the protocol's limits, with every byte escaped.
-const maxCallSize = 8 << 20
-
 // Gateway serves runners and readers.
 type Gateway struct {
 	Inbox       *Inbox
@@ -119,14 +116,14 @@ func (g *Gateway) progress(w http.ResponseWriter, r *http.Request, from caller) 
 }
 
 // forward decodes a request into body, which is part of call, and waits for the reconciler's reply.
-func (g *Gateway) forward(w http.ResponseWriter, r *http.Request, from caller, call engine.Call, body any) (protocol.Reply, error) {
+func (g *Gateway) forward(w http.ResponseWriter, r *http.Request, from caller, call engine.Call, body protocol.Call) (protocol.Reply, error) {
 	// An impostor is turned away here if it can be, so that it takes no place in the inbox.
 	if access := g.Inbox.accessOf(from.run); access != nil {
 		if attempt := access.Runners[from.pod]; attempt != nil && attempt.Runner.Session != from.session {
 			return protocol.Reply{}, errRefused
 		}
 	}
-	if err := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxCallSize)).Decode(body); err != nil {
+	if err := protocol.ReadCall(r.Body, body); err != nil {
 		return protocol.Reply{}, badRequest(err)
 	}
 	ctx, cancel := context.WithTimeout(r.Context(), protocol.HoldLimit)

@@ -19,6 +19,8 @@ const (
 	TypeLines   = "lines"
 )
 
+var errTooManyValues = fmt.Errorf("has more than %d lines or values; pass that much as a string or a file", MaxOutputValues)
+
 // Output is a declared output. The zero Type is TypeString.
 type Output struct {
 	Name    string   `json:"name"`
@@ -47,10 +49,16 @@ func (o Output) decode(text []byte) (any, error) {
 			if err := o.checkChoice(line); err != nil {
 				return nil, err
 			}
+			if len(lines) == MaxOutputValues {
+				return nil, errTooManyValues
+			}
 			lines = append(lines, line)
 		}
 		return lines, nil
 	case TypeJSON:
+		if countValues(text) > MaxOutputValues {
+			return nil, errTooManyValues
+		}
 		value, err := DecodeJSON(text)
 		if err != nil {
 			return nil, errors.New("is not valid JSON")
@@ -99,6 +107,23 @@ func DecodeJSON(text []byte) (any, error) {
 	decoder.UseNumber()
 	var value any
 	return value, decoder.Decode(&value)
+}
+
+// countValues returns how many values a JSON text has at any depth, without making them. An empty
+// list or object counts twice.
+func countValues(text []byte) int {
+	count, quoted := 1, false
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case c == '\\':
+			i++
+		case c == '"':
+			quoted = !quoted
+		case !quoted && (c == ',' || c == '[' || c == '{'):
+			count++
+		}
+	}
+	return count
 }
 
 // CheckOutputs reports the first declared output that is absent or does not fit.

@@ -46,11 +46,13 @@ const (
 	MaxOutputs     = 256
 	MaxOutputSize  = 32 << 20
 	MaxOutputsSize = 64 << 20
-	MaxNotes       = 50
-	MaxNoteSize    = 4 << 10
-	MaxMeters      = 32
-	MaxMessageSize = 1 << 10
-	MaxTailSize    = 4 << 10
+	// MaxOutputValues bounds the lines or JSON values of an output, each of which costs the manager far more than its text.
+	MaxOutputValues = 1_000_000
+	MaxNotes        = 50
+	MaxNoteSize     = 4 << 10
+	MaxMeters       = 32
+	MaxMessageSize  = 1 << 10
+	MaxTailSize     = 4 << 10
 	// MaxFindingsSize bounds the text of an attempt's findings together.
 	MaxFindings     = 500
 	MaxFindingSize  = 64 << 10

@@ -5,7 +5,10 @@ import (
 	"io"
 	"strings"
 	"sync"
+	"time"
 	"unicode/utf8"
+
+	"golang.org/x/time/rate"
 
 	"github.com/reprise-dev/reprise/internal/runner/mask"
 )
@@ -17,6 +20,21 @@ type console struct {
 
 	mu      sync.Mutex
 	midLine bool
+	// pace keeps a flood from filling the node's disk between two rotations of the pod's log.
+	pace *rate.Limiter
+	// resumeAt is when output is passed on again, after a flood.
+	resumeAt time.Time
+}
+
+const (
+	consoleBurst = 12 << 20
+	// consoleRate is in bytes a second.
+	consoleRate = 1 << 20
+	consoleRest = time.Second
+)
+
+func newConsole(out io.Writer, secrets *mask.Secrets) *console {
+	return &console{out: out, secrets: secrets, pace: rate.NewLimiter(consoleRate, consoleBurst)}
 }
 
 // Write passes on output that is already masked. It never fails: the stored log does not depend on
@@ -24,7 +42,12 @@ type console struct {
 func (c *console) Write(p []byte) (int, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if len(p) > 0 {
+	switch now := time.Now(); {
+	case len(p) == 0 || now.Before(c.resumeAt):
+	case !c.pace.AllowN(now, len(p)):
+		c.resumeAt = now.Add(consoleRest)
+		c.say("output comes too fast for the pod's own log, so some is left out here")
+	default:
 		c.midLine = p[len(p)-1] != '\n'
 		_, _ = c.out.Write(p)
 	}
@@ -33,9 +56,14 @@ func (c *console) Write(p []byte) (int, error) {
 
 // printf writes a message of the runner's on a line of its own.
 func (c *console) printf(format string, args ...any) {
-	line := "reprise: " + c.secrets.Current().Hide(fmt.Sprintf(format, args...)) + "\n"
+	message := c.secrets.Current().Hide(fmt.Sprintf(format, args...))
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	c.say(message)
+}
+
+func (c *console) say(message string) {
+	line := "reprise: " + message + "\n"
 	if c.midLine {
 		line, c.midLine = "\n"+line, false
 	}

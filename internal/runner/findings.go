@@ -78,7 +78,7 @@ func checkFinding(finding protocol.Finding) error {
 		return fmt.Errorf("an id is 1 to %d printable characters without spaces or commas", maxFindingID)
 	case finding.ID == unrecordedID:
 		return fmt.Errorf("the id %s is reserved", unrecordedID)
-	case sizeOf(finding) > protocol.MaxFindingSize:
+	case finding.Size() > protocol.MaxFindingSize:
 		return fmt.Errorf("a finding may have at most %d KiB", protocol.MaxFindingSize>>10)
 	case strings.TrimSpace(finding.Message) == "":
 		return errors.New("a finding needs a message")
@@ -89,7 +89,7 @@ func checkFinding(finding protocol.Finding) error {
 func checkFindings(all []protocol.Finding) error {
 	size := 0
 	for _, finding := range all {
-		size += sizeOf(finding)
+		size += finding.Size()
 	}
 	switch {
 	case len(all) > protocol.MaxFindings:
@@ -99,5 +99,3 @@ func checkFindings(all []protocol.Finding) error {
 	}
 	return nil
 }
-
-func sizeOf(f protocol.Finding) int { return len(f.ID) + len(f.Location) + len(f.Message) + len(f.Fix) }

@@ -64,7 +64,7 @@ func Serve(ctx context.Context, config protocol.Config, out io.Writer) error {
 func newRunner(ctx context.Context, config protocol.Config, out io.Writer) (*runner, error) {
 	r := &runner{config: config, shutdown: newShutdown(ctx, config.Grace)}
 	r.secrets = mask.NewSecrets(secretValues(os.Environ()), slices.Concat([]string{config.TokenFile}, config.SecretPaths, gitaccess.SecretFiles(config.GitSecret)))
-	r.console = &console{out: out, secrets: r.secrets}
+	r.console = newConsole(out, r.secrets)
 
 	var err error
 	if r.processes, err = process.Supervise(); err != nil {
