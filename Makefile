@@ -16,6 +16,8 @@ DIST ?= dist
 ARCHIVE = $(DIST)/reprise-$(VERSION)-$(if $(word 2,$(ARCH)),multiarch,$(ARCH)).tar
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 RELEASE_URL ?= https://github.com/reprise-dev/reprise/releases/download/v$(VERSION)
+FUZZTIME ?= 30s
+FUZZPROCS ?= 1
 NAMESPACE := reprise-system
 LDFLAGS := -s -w -X main.version=$(VERSION)
 
@@ -52,6 +54,11 @@ test: ## Run the tests that need no cluster.
 .PHONY: e2e
 e2e: cluster build ## Run the end-to-end tests on the local cluster.
 	$(WITH_CLUSTER) $(WITH_S3) go test -count=1 -timeout 20m -tags e2e ./test/e2e/...
+
+.PHONY: fuzz
+fuzz: ## Run each fuzz target for FUZZTIME, on FUZZPROCS processes.
+	grep -rHoE --include '*_test.go' '^func Fuzz\w+' internal | while IFS=': ' read -r file _ target; do \
+		go test ./$${file%/*} -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 1s -parallel $(FUZZPROCS); done
 
 .PHONY: bench
 bench: cluster ## Time runs, files and the plugin against baselines on the local cluster.

@@ -23,6 +23,8 @@ const (
 const (
 	// shortestPause keeps a step that asks to be woken in the past from spinning.
 	shortestPause = time.Second
+	// longestPause keeps the time within the years that JSON can hold.
+	longestPause = 100 * 365 * 24 * time.Hour
 	// overdue is how long after its grace period a pod that has not ended is given up for lost.
 	overdue = 30 * time.Second
 
@@ -76,8 +78,8 @@ func (d *decision) judgeExit(attempt *record.Attempt, report *protocol.Report, e
 	switch {
 	case report.Pause != nil:
 		ending.Reason, ending.Message = v1alpha1.ReasonBudget, cmp.Or(report.Pause.Message, "it called reprise pause")
-		if until, soonest := report.Pause.Until, d.facts.Now.Add(shortestPause); !until.IsZero() {
-			ending.Until = slices.MaxFunc([]time.Time{until.UTC(), soonest}, time.Time.Compare)
+		if until := report.Pause.Until; !until.IsZero() {
+			ending.Until = d.facts.Now.Add(min(max(until.Sub(d.facts.Now), shortestPause), longestPause)).UTC()
 		}
 	case rule != nil:
 		ending.Reason, ending.NoRestart = rule.Reason, true

@@ -34,6 +34,8 @@ type Editor struct {
 	written []Entry
 }
 
+var errNoFolder = errors.New("lies in no folder")
+
 // Edit returns base with the changes that edit makes, durable in a store that the forest also reads.
 // If they change nothing, it returns base itself.
 func (f *Forest) Edit(ctx context.Context, to content.Store, base content.Ref, edit func(context.Context, *Editor) error) (content.Ref, error) {
@@ -94,7 +96,7 @@ func (e *Editor) change(ctx context.Context, entry Entry) error {
 	case err != nil, !housed && entry.Kind == Absent:
 		return err
 	case !housed:
-		return fmt.Errorf("%q lies in no folder", entry.Path)
+		return fmt.Errorf("%q %w", entry.Path, errNoFolder)
 	}
 	before, err := e.forest.Lookup(ctx, e.base, entry.Path)
 	if err != nil || before.Equal(entry) || before.Kind == Absent && entry.Kind == Absent {

@@ -2,6 +2,7 @@ package tree
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -42,13 +43,22 @@ func Merge(ctx context.Context, store content.Store, join Join) (Merged, error) 
 		for _, d := range disputes {
 			outcome := d.outcome
 			outcome.Path = d.path
-			if err := editor.change(ctx, outcome); err != nil {
+			if err := editor.change(ctx, outcome); errors.Is(err, errNoFolder) {
+				// The outcomes of valid sides are a valid tree.
+				return content.Corrupt(m.holderOf(d).Digest, "%v", err)
+			} else if err != nil {
 				return err
 			}
 		}
 		return nil
 	})
 	return Merged{Tree: ref}, err
+}
+
+// holderOf returns a tree that has a dispute's outcome.
+func (m *merger) holderOf(d *dispute) content.Ref {
+	i := slices.IndexFunc(d.stretches, func(s stretch) bool { return s.entry.Equal(d.outcome) })
+	return m.Sides[d.stretches[max(i, 0)].firstSide].Tree
 }
 
 type merger struct {
