@@ -12,9 +12,13 @@ import (
 	. "github.com/onsi/gomega"
 	authenticationv1 "k8s.io/api/authentication/v1"
 	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/discovery"
+	"k8s.io/client-go/rest"
 
+	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/content"
 	"github.com/reprise-dev/reprise/internal/gateway"
 	"github.com/reprise-dev/reprise/internal/protocol"
@@ -72,5 +76,48 @@ steps:
 		run.Succeeds()
 		Expect(run.Output("other", "x")).To(Equal("real"))
 		Expect(witnessed()).To(Equal([]string{"waiting"}))
+	})
+
+	It("gives a pod's token no run to read, no API, and nothing after its attempt or a restart", func(ctx context.Context) {
+		run := start(`
+steps:
+- {name: untrusted, run: 'reprise note begun; ` + untilLet + `'}
+- {name: next, run: reprise note begun; sleep 600}`)
+		pod := run.Running("untrusted")
+		token, ended := tokenOf(ctx, pod, protocol.Audience), run.State().Step("untrusted").Attempts[0].ID
+		let()
+		Expect(run.Running("next")).To(Equal(pod))
+		restartManager()
+		run.Patch("{ttlAfterFinished: 1h}")
+		run.Await(HaveField("Phase", v1alpha1.PhaseRunning)) // by the new manager
+
+		blob, reader := "/blobs/"+string(content.Sum([]byte("x"))), "/v1/runs/"+space.Namespace+"/run"
+		for _, request := range [][3]string{
+			{http.MethodPost, "/v1/sync", fmt.Sprintf(`{"report":{"attempt":%d,"outcome":"Failed"},"leaving":true}`, ended)},
+			{http.MethodPut, fmt.Sprintf("/v1/logs/%d/0", ended), "forged"},
+			{http.MethodPut, "/v1" + blob, "x"},
+			{http.MethodGet, reader + "/blobs"},
+			{http.MethodGet, fmt.Sprintf("%s/logs/%d?offset=0", reader, ended)},
+			{http.MethodPut, reader + blob, "x"},
+		} {
+			Eventually(status).WithArguments(ctx, token, request[0], request[1], request[2]).ShouldNot(Equal(http.StatusServiceUnavailable))
+			Expect(status(ctx, token, request[0], request[1], request[2])).To(Equal(http.StatusForbidden), request[1])
+		}
+		Expect(run.State().Step("next").Attempts).To(ConsistOf(HaveField("End", BeNil())))
+
+		asPod := rest.AnonymousClientConfig(plane.Config)
+		asPod.BearerToken = token
+		_, err := discovery.NewDiscoveryClientForConfigOrDie(asPod).ServerGroups()
+		Expect(err).To(MatchError(apierrors.IsUnauthorized, "IsUnauthorized"))
+	})
+
+	It("refuses the token of a pod that only has a run's label", func(ctx context.Context) {
+		run := start(`steps: [{name: a, run: reprise note begun; sleep 600}]`)
+		run.Running("a")
+		stranger := types.NamespacedName{Namespace: space.Namespace, Name: "stranger"}
+		space.Sh(`kubectl run stranger --image any --labels ` + v1alpha1.RunLabel + `=run --overrides '{"spec":{"nodeSelector":{"no":"node"}}}'`)
+		token := tokenOf(ctx, stranger, protocol.Audience)
+		Expect(status(ctx, token, http.MethodPut, "/v1/blobs/"+string(content.Sum([]byte("x"))), "x")).To(Equal(http.StatusForbidden))
+		Expect(status(ctx, token, http.MethodPost, "/v1/sync", "{}")).To(Equal(http.StatusForbidden))
 	})
 })

@@ -21,6 +21,7 @@ var _ = Describe("A manifest", func() {
 		Entry("with a timeout in words", `steps: [{name: a, run: x, image: i, timeout: 2 hours}]`, "spec.steps[0].timeout"),
 		Entry("with run and command", `steps: [{name: a, run: x, command: [x], image: i}]`, "exactly one of run, command and ask"),
 		Entry("with a misspelt field", `steps: [{name: a, run: x, image: i, need: [b]}]`, `unknown field "spec.steps[0].need"`),
+		Entry("with a quantity that takes hours to parse", `steps: [{name: a, run: x, image: i, resources: {limits: {cpu: "1e-999999999"}}}]`, "limits.cpu"),
 		Entry("without steps", `steps: []`, "spec.steps"),
 	)
 
@@ -36,6 +37,7 @@ var _ = Describe("A manifest", func() {
 		run.Succeeds()
 	},
 		Entry("for a bad expression", `[{name: a, run: x, with: {X: "inputs.("}}]`, "spec.steps[0].with.X (step a)"),
+		Entry("for a runaway expression", `[{name: a, run: x, when: 'lists.range(999999).distinct() == []'}]`, "cost limit"),
 		Entry("for a cycle", `[{name: a, run: x, needs: [b]}, {name: b, run: x}]`, "a needs b needs a"),
 		Entry("for a quantity that only the schema accepts", `[{name: a, run: x, resources: {limits: {cpu: "1e1.5"}}}]`, "quantities must"),
 		Entry("for settings that make no pod", `[{name: a, run: x, resources: {requests: {cpu: "2"}, limits: {cpu: "1"}}}]`, "resources.requests"),
@@ -121,6 +123,7 @@ steps:
 		Entry("when it is missing", `{name: a, run: "true", outputs: [{name: x}]}`, `output "x" is missing`),
 		Entry("when it has another type", `{name: a, run: echo many > $REPRISE_OUTPUTS/x, outputs: [{name: x, type: number}]}`, "not a number"),
 		Entry("when it is not a choice", `{name: a, run: echo c > $REPRISE_OUTPUTS/x, outputs: [{name: x, choices: [a, b]}]}`, "not one of a, b"),
+		Entry("when it has too many lines", `{name: a, run: seq 1000001 > $REPRISE_OUTPUTS/x, outputs: [{name: x, type: lines}]}`, "more than 1000000 lines"),
 		Entry("when it comes too late", `{name: a, run: sleep 600, timeout: 100ms}`, "100ms"),
 	)
 
