@@ -43,13 +43,21 @@ type squad struct {
 type tracked struct {
 	pod  *corev1.Pod
 	gone bool
-	// deletedAt is when the fleet deleted the pod, which the watch may not show yet.
+	// deletedAt is when the fleet deleted the pod, until the watch shows that. A restore of etcd can undo it.
 	deletedAt time.Time
 	// unwatchedSince is set until the watch shows the pod.
 	unwatchedSince time.Time
 	// warning is what the pod's events said at askedAt.
 	warning string
 	askedAt time.Time
+}
+
+// watchedLeaving reports whether the watch has shown the pod's deletion.
+func (t *tracked) watchedLeaving() bool { return t.gone || t.pod.DeletionTimestamp != nil }
+
+// deletionInDoubt reports whether the watch should have shown the pod's deletion by now.
+func (t *tracked) deletionInDoubt() bool {
+	return !t.deletedAt.IsZero() && time.Since(t.deletedAt) > watchLag
 }
 
 // with calls use on a run's squad, under the lock.
@@ -73,6 +81,9 @@ func (f *Fleet) Saw(pod *corev1.Pod, gone bool) (types.NamespacedName, bool) {
 		f.with(run, func(s *squad) {
 			known := cmp.Or(s.pods[pod.UID], &tracked{})
 			known.pod, known.gone, known.unwatchedSince = pod, gone, time.Time{}
+			if known.watchedLeaving() {
+				known.deletedAt = time.Time{}
+			}
 			s.pods[pod.UID] = known
 		})
 	}
@@ -91,7 +102,7 @@ func (f *Fleet) Idle(run types.NamespacedName) bool {
 	idle := true
 	f.with(run, func(s *squad) {
 		for _, known := range s.pods {
-			idle = idle && (known.gone || known.pod.DeletionTimestamp != nil || !known.deletedAt.IsZero())
+			idle = idle && (known.watchedLeaving() || (!known.deletedAt.IsZero() && !known.deletionInDoubt()))
 		}
 	})
 	return idle
@@ -178,7 +189,7 @@ func (f *Fleet) delete(ctx context.Context, run types.NamespacedName, pod *engin
 		return err
 	}
 	f.with(run, func(s *squad) {
-		if known := s.pods[pod.UID]; known != nil {
+		if known := s.pods[pod.UID]; known != nil && !known.watchedLeaving() {
 			known.deletedAt = time.Now()
 		}
 	})

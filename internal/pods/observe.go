@@ -22,7 +22,7 @@ import (
 const (
 	// PollInterval is how often a pod that is slow to start, and does not say why, is looked into.
 	PollInterval = 2 * time.Second
-	// watchLag is how long the watch may take to show a new pod before the API server is asked.
+	// watchLag is how long the watch may take to show a new pod or a deletion before the API server is asked.
 	watchLag = 10 * time.Second
 )
 
@@ -37,7 +37,7 @@ type Observation struct {
 // Observe returns the state of a run's pods, those of its running attempts included.
 func (f *Fleet) Observe(ctx context.Context, run *v1alpha1.WorkflowRun, running []*record.Attempt) (Observation, error) {
 	key := client.ObjectKeyFromObject(run)
-	if err := f.confirm(ctx, key, running); err != nil {
+	if err := cmp.Or(f.confirm(ctx, key, running), f.confirmDeletions(ctx, key)); err != nil {
 		return Observation{}, err
 	}
 	var observed Observation
@@ -116,6 +116,30 @@ func (f *Fleet) confirm(ctx context.Context, run types.NamespacedName, running [
 			pod = &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Name: runner.Pod, UID: runner.UID}, Spec: corev1.PodSpec{NodeName: runner.Node}}
 		}
 		f.adopt(run, pod, gone)
+	}
+	return nil
+}
+
+// confirmDeletions forgets a deletion that the watch has not shown, if the API server knows nothing of it either.
+func (f *Fleet) confirmDeletions(ctx context.Context, run types.NamespacedName) error {
+	var doubted []*corev1.Pod
+	f.with(run, func(s *squad) {
+		for _, known := range s.pods {
+			if known.deletionInDoubt() {
+				doubted = append(doubted, known.pod)
+			}
+		}
+	})
+	for _, pod := range doubted {
+		current := &corev1.Pod{}
+		if err := f.Reader.Get(ctx, client.ObjectKeyFromObject(pod), current); client.IgnoreNotFound(err) != nil {
+			return err
+		}
+		f.with(run, func(s *squad) {
+			if known := s.pods[pod.UID]; known != nil && current.UID == pod.UID && current.DeletionTimestamp == nil {
+				known.deletedAt = time.Time{}
+			}
+		})
 	}
 	return nil
 }
