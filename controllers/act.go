@@ -50,7 +50,7 @@ func (r *WorkflowRunReconciler) act(ctx context.Context, run *v1alpha1.WorkflowR
 	if err := errors.Join(podErr, statusErr); err != nil {
 		return ctrl.Result{}, err
 	}
-	if (engine.Settled(run) && len(state.Running) == 0 && !p.decision.Lingers) || engine.Cleanable(run) {
+	if (engine.Settled(run) && len(state.Running) == 0 && !p.decision.Lingers && statusDue.IsZero()) || engine.Cleanable(run) {
 		r.loaded.Delete(key)
 		return r.retire(ctx, run)
 	}

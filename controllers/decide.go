@@ -65,8 +65,10 @@ func (r *WorkflowRunReconciler) decide(ctx context.Context, run *v1alpha1.Workfl
 		p.events = append(p.events, p.decision.Events...)
 		done := !p.decision.Wants.Any() || p.facts.Exhausted
 		if done || p.decision.Wants.Writes() {
-			if err := r.commit(ctx, p, p.events[committed:]); err != nil || done {
-				return p, err
+			if err := r.commit(ctx, p, p.events[committed:]); err != nil {
+				return nil, err
+			} else if done {
+				return p, p.confirm(ctx, run)
 			}
 			committed = len(p.events)
 		}
@@ -76,6 +78,17 @@ func (r *WorkflowRunReconciler) decide(ctx context.Context, run *v1alpha1.Workfl
 			p.facts.Exhausted, p.facts.StoreFault = true, err.Error()
 		}
 	}
+}
+
+// confirm makes sure that a decision which has written nothing rests on the whole journal. Otherwise
+// it could hand out an attempt that has ended, or turn away the report of one that it does not know.
+func (p *pass) confirm(ctx context.Context, run *v1alpha1.WorkflowRun) error {
+	binding := len(p.decision.Replies)+len(p.decision.Delete) > 0 || (len(p.facts.Calls) > 0 && p.decision.Status.Phase.Finished())
+	behind := run.Status.Head != nil && run.Status.Head.Sequence > p.journal.Tail
+	if len(p.events) > 0 || (!binding && !behind) || p.engine.Broken(p.facts) {
+		return nil
+	}
+	return p.journal.Latest(ctx)
 }
 
 func (r *WorkflowRunReconciler) load(ctx context.Context, run *v1alpha1.WorkflowRun) (*loadedRun, error) {

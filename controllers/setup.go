@@ -16,8 +16,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/predicate"
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
-	"golang.org/x/time/rate"
-
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 )
 
@@ -43,9 +41,8 @@ func (w *Waker) Wake(run types.NamespacedName) {
 
 // SetupWithManager has the manager run the reconciler.
 func (r *WorkflowRunReconciler) SetupWithManager(manager ctrl.Manager, waker *Waker) error {
-	r.progress = rate.NewLimiter(progressRate, progressBurst)
 	return ctrl.NewControllerManagedBy(manager).
-		For(&v1alpha1.WorkflowRun{}, builder.WithPredicates(predicate.Funcs{UpdateFunc: needsLook})).
+		For(&v1alpha1.WorkflowRun{}, builder.WithPredicates(predicate.Funcs{UpdateFunc: r.NeedsLook})).
 		WatchesRawSource(source.Kind(manager.GetCache(), &corev1.Pod{}, r.podHandler())).
 		WatchesRawSource(source.Func(func(ctx context.Context, q queue) error {
 			waker.queue.Store(&q)
@@ -60,11 +57,13 @@ func (r *WorkflowRunReconciler) SetupWithManager(manager ctrl.Manager, waker *Wa
 		Complete(r)
 }
 
-// needsLook passes over the reconciler's own writes to status.
-func needsLook(update event.UpdateEvent) bool {
+// NeedsLook passes over the reconciler's own writes to status. Any other may have put an older
+// status back: a former leader's, or one that timed out and landed later.
+func (r *WorkflowRunReconciler) NeedsLook(update event.UpdateEvent) bool {
 	run, ok := update.ObjectNew.(*v1alpha1.WorkflowRun)
 	return !ok || run.UID != update.ObjectOld.GetUID() || run.Generation != update.ObjectOld.GetGeneration() ||
-		run.Status.ObservedGeneration != run.Generation
+		run.Status.ObservedGeneration != run.Generation ||
+		(run.ResourceVersion != update.ObjectOld.GetResourceVersion() && !r.wroteSince(run))
 }
 
 func (r *WorkflowRunReconciler) podHandler() handler.TypedEventHandler[*corev1.Pod, ctrl.Request] {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"golang.org/x/time/rate"
 	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
@@ -51,6 +52,13 @@ func (r *WorkflowRunReconciler) freshenStatus(run *v1alpha1.WorkflowRun) {
 	}
 }
 
+// wroteSince reports whether this version of a run, or a later one, has a status that was written here.
+func (r *WorkflowRunReconciler) wroteSince(run *v1alpha1.WorkflowRun) bool {
+	written, ok := r.lastWritten(run)
+	order, err := resourceversion.CompareResourceVersion(run.ResourceVersion, written.resourceVersion)
+	return ok && err == nil && order <= 0
+}
+
 // publish writes a run's status, or returns when it is due if it can wait.
 func (r *WorkflowRunReconciler) publish(ctx context.Context, run *v1alpha1.WorkflowRun, status v1alpha1.WorkflowRunStatus) (time.Time, error) {
 	if equality.Semantic.DeepEqual(status, run.Status) {
@@ -60,7 +68,7 @@ func (r *WorkflowRunReconciler) publish(ctx context.Context, run *v1alpha1.Workf
 		interval := progressInterval + intervalPerStep*time.Duration(len(run.Spec.Steps))
 		if due := written.at.Add(interval); time.Now().Before(due) {
 			return due, nil
-		} else if !r.progress.Allow() {
+		} else if !r.mayTellProgress() {
 			return time.Now().Add(wait.Jitter(interval, 1)), nil
 		}
 	}
@@ -78,6 +86,11 @@ func (r *WorkflowRunReconciler) publish(ctx context.Context, run *v1alpha1.Workf
 	run.Status = status
 	r.statuses.Store(client.ObjectKeyFromObject(run), writtenStatus{run.UID, target.ResourceVersion, status, time.Now()})
 	return time.Time{}, nil
+}
+
+func (r *WorkflowRunReconciler) mayTellProgress() bool {
+	r.makeProgress.Do(func() { r.progress = rate.NewLimiter(progressRate, progressBurst) })
+	return r.progress.Allow()
 }
 
 // gist returns the part of a status that someone may be waiting for.

@@ -54,7 +54,8 @@ type WorkflowRunReconciler struct {
 	// statuses holds the writtenStatus of each of those.
 	statuses sync.Map
 	// progress paces the writes to status that nobody is waiting for.
-	progress *rate.Limiter
+	progress     *rate.Limiter
+	makeProgress sync.Once
 	// stored holds the names of which the sweeper has found remains.
 	stored sync.Map
 }
@@ -92,8 +93,8 @@ func (r *WorkflowRunReconciler) Reconcile(ctx context.Context, request ctrl.Requ
 // failed shows why a run could not be decided or committed. The next reconcile loads it afresh.
 func (r *WorkflowRunReconciler) failed(ctx context.Context, run *v1alpha1.WorkflowRun, cause error) (ctrl.Result, error) {
 	switch {
-	case journal.IsDamage(cause):
-		return wakeAt(time.Now()), nil // loading it finds how much is intact
+	case journal.IsDamage(cause) || errors.Is(cause, journal.ErrOvertaken):
+		return wakeAt(time.Now()), nil // loading it finds how much is intact, or new
 	case apierrors.IsAlreadyExists(cause) || ctx.Err() != nil || engine.Settled(run):
 		return ctrl.Result{}, cause
 	default:

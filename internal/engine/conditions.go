@@ -106,6 +106,9 @@ func Unjournalled(object *v1alpha1.WorkflowRun, cause error, now time.Time) v1al
 	if status.StartedAt == nil {
 		waiting.phase = v1alpha1.PhasePending
 	}
+	if status.ObservedGeneration != object.Generation {
+		status.Plan = nil // it was made for another spec
+	}
 	status.ObservedGeneration, status.FinishedAt = object.Generation, nil
 	setOutlook(&status, waiting, object, now)
 	return status

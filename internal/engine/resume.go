@@ -107,10 +107,20 @@ func (d *decision) accept(entry v1alpha1.Resume, pause *record.Pause, resumed *r
 		d.releaseDamaged()
 	}
 	for _, name := range entry.Repeat {
-		doubted := slices.DeleteFunc(d.doubted(name), func(id record.VisitID) bool { return isWork(d.state.Visit(id)) })
-		if len(doubted) > 0 {
-			d.emit(&record.Permitted{Visits: doubted})
-		}
+		d.permit(name)
+	}
+}
+
+// permit lets the effect of a step, or of step[item], start once more.
+func (d *decision) permit(name string) {
+	doubted := slices.DeleteFunc(d.doubted(name), func(id record.VisitID) bool { return isWork(d.state.Visit(id)) })
+	if len(doubted) == 0 {
+		return
+	}
+	d.emit(&record.Permitted{Visits: doubted})
+	// The entry may have answered another pause. The step's own would go on asking for leave that it has.
+	if open := d.state.StepPause(doubted[0].Step); open != nil && open.Reason == v1alpha1.ReasonUnconfirmed {
+		d.unpause(open)
 	}
 }
 

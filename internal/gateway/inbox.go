@@ -64,6 +64,22 @@ func (i *Inbox) with(run types.NamespacedName, use func(*box)) {
 
 // call waits for the reply to a call, until the context ends.
 func (i *Inbox) call(ctx context.Context, run types.NamespacedName, call engine.Call) (engine.Reply, bool) {
+	replies, hangUp := i.Post(run, call)
+	if replies == nil {
+		return engine.Reply{}, false
+	}
+	select {
+	case reply := <-replies:
+		return reply, true
+	case <-ctx.Done():
+		hangUp()
+		return engine.Reply{}, false
+	}
+}
+
+// Post opens a call. It returns where the reply will come, or nil if the pod has too many calls
+// open, and a function that says the runner waits no longer.
+func (i *Inbox) Post(run types.NamespacedName, call engine.Call) (reply <-chan engine.Reply, hangUp func()) {
 	p := &pending{Call: call, reply: make(chan engine.Reply, 1)}
 	admitted := false
 	i.with(run, func(b *box) {
@@ -83,16 +99,10 @@ func (i *Inbox) call(ctx context.Context, run types.NamespacedName, call engine.
 		}
 	})
 	if !admitted {
-		return engine.Reply{}, false
+		return nil, nil
 	}
 	i.wake(run)
-	select {
-	case reply := <-p.reply:
-		return reply, true
-	case <-ctx.Done():
-		i.with(run, func(*box) { p.HungUp = true })
-		return engine.Reply{}, false
-	}
+	return p.reply, func() { i.with(run, func(*box) { p.HungUp = true }) }
 }
 
 // Calls returns a run's open calls, oldest first.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -17,6 +18,9 @@ import (
 // headMark holds a recent head of a run's chain. Status does too, but an export drops status and a
 // restore of etcd turns it back together with the chain.
 const headMark = "head"
+
+// ErrOvertaken reports checkpoints beyond those that were loaded: another leader's, or one that timed out and landed later.
+var ErrOvertaken = errors.New("the journal has gone on since it was loaded")
 
 // Stored is a run's journal with its part of the store.
 type Stored struct {
@@ -49,6 +53,15 @@ func (s *Stored) Blobs() *store.Journal { return s.Store.Journal(s.ID) }
 
 // Verify reports damage to the chain since it was loaded.
 func (s *Stored) Verify(ctx context.Context) error { return s.source.Verify(ctx, s.Journal) }
+
+// Latest returns ErrOvertaken if the chain has gone on since it was loaded.
+func (s *Stored) Latest(ctx context.Context) error {
+	next := types.NamespacedName{Namespace: s.Run.Namespace, Name: Name(s.Run.Name, s.Tail+1)}
+	if err := s.source.API.Get(ctx, next, &v1alpha1.RunCheckpoint{}); err != nil {
+		return client.IgnoreNotFound(err)
+	}
+	return ErrOvertaken
+}
 
 // Witness has the store remember the current head.
 func (s *Stored) Witness(ctx context.Context) error {
