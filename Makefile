@@ -51,6 +51,13 @@ test: ## Run the tests that need no cluster.
 	$(WITH_ASSETS) $(WITH_S3) go test -count=1 ./...
 	go -C hack/tools test ./...
 
+HISTORIES ?= 100000
+SEED ?= 1
+
+.PHONY: simulate
+simulate: ## Play HISTORIES simulated histories with faults, from SEED on.
+	go test -count=1 -timeout 0 -v ./test/simulation -run TestHistories -seed $(SEED) -histories $(HISTORIES)
+
 .PHONY: e2e
 e2e: cluster build ## Run the end-to-end tests on the local cluster.
 	$(WITH_CLUSTER) $(WITH_S3) go test -count=1 -timeout 20m -tags e2e ./test/e2e/...

@@ -1,0 +1,124 @@
+package simulation
+
+import (
+	"slices"
+	"time"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+)
+
+// calm ends all trouble, and sees each run through with nothing but the commands that it prints.
+func (w *world) calm() {
+	w.stormy, w.storeDown = false, false
+	for len(w.managers) > 1 {
+		w.managers[0].die()
+	}
+	w.tell("the storm is over")
+	for _, r := range w.runs {
+		if r.object == nil {
+			w.create(r, r.specs[len(r.specs)-1])
+		}
+		if r.invalid {
+			w.editRun(r)
+		}
+	}
+	w.settle()
+	// Checkpoints are not watched. One that another manager wrote as its last act, or that landed late, shows at the next write.
+	for _, r := range w.runs {
+		if !r.object.Status.Phase.Finished() && sequenceOf(r.object.Status.Head) < len(r.checkpoints) && r.lastWriter != w.managers[0] {
+			w.count("checkpoint unseen at rest", r.key.Name)
+			w.managers[0].die()
+			w.settle()
+		}
+	}
+	if r := w.runs[0]; len(w.runs) == 1 && r.object.Status.Phase == v1alpha1.PhasePaused && r.state.HasWork() && w.chance(0.1) {
+		w.tamper(r)
+	}
+	for _, r := range w.runs {
+		w.seeThrough(r)
+	}
+}
+
+// polls reports whether a run waits for something that it has to look for again and again.
+func (r *run) polls() bool {
+	return r.object != nil && r.object.Status.ObservedGeneration == r.object.Generation && r.object.Status.Phase == v1alpha1.PhasePaused &&
+		(r.object.Status.Reason == v1alpha1.ReasonQuarantined || (r.object.Status.Reason == v1alpha1.ReasonInvalidSpec && r.object.Spec.Parent != nil))
+}
+
+// expires reports whether a question would have expired by then. In the calm the user is quicker.
+func (r *run) expires(by time.Time) bool {
+	return r.object != nil && r.object.Status.Phase == v1alpha1.PhasePaused && slices.ContainsFunc(r.object.Status.Pauses, func(pause v1alpha1.Pause) bool {
+		return pause.Reason == v1alpha1.ReasonDecisionRequired && pause.Until != nil && !by.Before(pause.Until.Time) && !reached(pause.Until.Time)
+	})
+}
+
+func (w *world) awaitPoll() {
+	time.Sleep(time.Minute)
+	w.settle()
+}
+
+func (w *world) seeThrough(r *run) {
+	for range 40 {
+		if r.polls() {
+			w.awaitPoll()
+		}
+		status := r.object.Status
+		w.checkAtRest(r)
+		if status.Phase.Finished() {
+			w.count("end "+string(status.Phase), r.key.Name)
+			return
+		}
+		if r.polls() && r.state.Fork == nil && r.object.Spec.Parent.Mode == v1alpha1.ModeReproduce && !w.runs[0].state.Succeeded() {
+			w.count("end waiting for an abandoned parent", r.key.Name)
+			return
+		}
+		i := slices.IndexFunc(status.Pauses, func(pause v1alpha1.Pause) bool { return len(waysOn(pause)) > 0 })
+		require(i >= 0, "wedged: %s prints no way on from %+v", r.key.Name, status.Pauses)
+		command, judged := waysOn(status.Pauses[i])[0], len(r.state.Verdicts)
+		entries := w.follow(r, status.Pauses[i], command)
+		w.settle()
+		// Only the resume itself reads the anchors, so no command can know of new drift.
+		for _, verdict := range r.state.Verdicts[judged:] {
+			require(verdict.Accepted() || verdict.Reason == v1alpha1.ReasonDrifted, "wedged: %s\nwas refused: %s", command.Run, verdict.Message)
+		}
+		require(len(r.state.Verdicts)-judged == len(entries) && r.state.Pause(status.Pauses[i].ID) == nil, "wedged: %s\ndid nothing", command.Run)
+	}
+	require(false, "wedged: %s pauses again and again: %s", r.key.Name, r.object.Status.Pauses[0].Message)
+}
+
+// checkAtRest checks what must hold when nothing more would happen without the user.
+func (w *world) checkAtRest(r *run) {
+	status, name := r.object.Status, r.key.Name
+	require(status.Phase.Finished() || status.Phase == v1alpha1.PhasePaused, "wedged: %s stays %s: %+v", name, status.Phase, status.Conditions)
+	require(status.ObservedGeneration == r.object.Generation, "wedged: %s shows generation %d of %d", name, status.ObservedGeneration, r.object.Generation)
+	// A finished run is not loaded again for what a failed write has kept from its status, such as the end of a stopped step.
+	require(status.Phase.Finished() || sequenceOf(status.Head) == len(r.checkpoints), "wedged: %s shows checkpoint %d of %d", name, sequenceOf(status.Head), len(r.checkpoints))
+	require(status.Phase != v1alpha1.PhaseSucceeded || r.state.Succeeded(), "false Ready: the journal of %s has not ended in success", name)
+	require(r.state.Owner == r.object.UID, "wedged: the journal of %s belongs to a deleted object", name)
+	require(status.Phase == v1alpha1.PhaseAbandoned || len(r.state.Running) == 0, "wedged: %s is at rest with an attempt open", name)
+	require(len(w.pods) == 0, "%s is at rest and a pod is left", name)
+	for _, hook := range status.Hooks {
+		require(hook.Pending == 0 || hook.Failed, "wedged: %s does not deliver its hook", name)
+	}
+	for _, entry := range r.object.Spec.Resume {
+		require(r.state.Judged(entry) || status.Phase == v1alpha1.PhaseAbandoned, "resume: %+v has no verdict", entry)
+	}
+}
+
+// tamper removes or alters a checkpoint while no manager runs. The run must stop until it is back.
+func (w *world) tamper(r *run) {
+	w.count("chain damaged", r.key.Name)
+	w.managers[0].die()
+	intact, i := r.checkpoints, w.random.IntN(len(r.checkpoints))
+	if r.damaged, r.checkpoints = true, slices.Clone(intact); w.chance(0.5) {
+		r.checkpoints = slices.Delete(r.checkpoints, i, i+1)
+	} else {
+		r.checkpoints[i] = intact[i].DeepCopy()
+		r.checkpoints[i].Spec.Events += " "
+	}
+	w.settle()
+	require(r.object.Status.Reason == v1alpha1.ReasonQuarantined, "doubt: with %s damaged the run is %s", intact[i].Name, r.object.Status.Reason)
+	r.damaged, r.checkpoints = false, intact
+	w.awaitPoll()
+	require(r.object.Status.Reason != v1alpha1.ReasonQuarantined, "wedged: the quarantine outlasts the damage")
+}

@@ -1,0 +1,156 @@
+package simulation
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/reprise-dev/reprise/internal/content"
+	"github.com/reprise-dev/reprise/internal/engine"
+	"github.com/reprise-dev/reprise/internal/protocol"
+	"github.com/reprise-dev/reprise/internal/record"
+	"github.com/reprise-dev/reprise/internal/tree/treetest"
+)
+
+// The names of what a step leaves: its token as an output and in a file of its own, and debris if it fails.
+const (
+	tokenOutput = "token"
+	tokenFile   = "of "
+	debrisFile  = "debris"
+)
+
+// command is an assignment that is being carried out.
+type command struct {
+	*protocol.Assignment
+	*start
+	progress protocol.Progress
+}
+
+func (p *pod) begin(assignment *protocol.Assignment) {
+	p.tell("%s begins %s (%d)", p.object.Name, assignment.Title, assignment.Attempt)
+	p.counts["command"]++
+	c := &command{Assignment: assignment, start: p.witnessStart(p, assignment), progress: protocol.Progress{Attempt: assignment.Attempt}}
+	p.command = c
+	if c.visit.Role == record.RoleStep && c.step.Effect && p.chance(0.5) {
+		p.haveEffect(c)
+	}
+}
+
+func (p *pod) haveEffect(c *command) {
+	p.of.happened[c.visit] = true
+	p.anchor++
+}
+
+func (p *pod) files(ref content.Ref) map[string]string {
+	files, err := treetest.Files(quiet, p.blobsOf(p.of), ref)
+	require(err == nil, "lost result: the files of an assignment cannot be read: %v", err)
+	return files
+}
+
+func (p *pod) save(files map[string]string) *content.Ref {
+	if p.command.DiscardFiles {
+		return nil
+	}
+	return new(must(treetest.Extend(quiet, p.blobsOf(p.of), p.command.Files, files)))
+}
+
+// work takes the command a step further.
+func (p *pod) work() {
+	c := p.command
+	switch {
+	case p.mishap(2 * p.climate.message):
+		p.stray()
+	case p.stopping() && p.chance(0.7):
+		p.report(&protocol.Report{Outcome: protocol.Interrupted, Message: "the pod was told to stop"})
+	case p.mishap(0.25):
+		// It takes its time.
+	case c.visit.Role == record.RoleStep && p.mishap(0.1):
+		c.progress.Serial++
+		c.progress.Usage = map[string]float64{meter: float64(c.progress.Serial)}
+		c.progress.SavePoint = p.save(map[string]string{"saved by " + c.visit.String(): "half"})
+		p.say(engine.Call{Progress: new(c.progress)})
+	case p.mishap(p.climate.command / 2):
+		p.report(p.fail())
+	default:
+		p.report(p.succeed())
+	}
+}
+
+func (p *pod) report(report *protocol.Report) {
+	c := p.command
+	if report.Outcome != protocol.Succeeded && c.visit.Role == record.RoleStep && !c.step.Effect && report.ExitCode != 75 {
+		report.Files = p.save(map[string]string{debrisFile: "left"})
+	}
+	if c.visit.Role == record.RoleStep {
+		c.progress.Usage = map[string]float64{meter: float64(c.progress.Serial + 1)}
+	}
+	report.Progress, report.Duration = c.progress, pick(p.world, time.Millisecond, time.Second)
+	p.tell("%s reports %s %d for %s", p.object.Name, report.Outcome, report.ExitCode, c.Title)
+	c.report, p.command = report, nil
+	p.sync(report, c.LastInPod || p.chance(0.15))
+}
+
+func (p *pod) fail() *protocol.Report {
+	code := pick(p.world, 1, 1, 1, 1, 75, 127, 139)
+	report := &protocol.Report{Outcome: protocol.Failed, ExitCode: code, Message: fmt.Sprint("exit code ", code)}
+	if code == 75 && p.command.visit.Role == record.RoleStep && p.chance(0.5) {
+		report.Pause = &protocol.PauseRequest{Until: time.Now().Add(5 * time.Second)}
+	}
+	return report
+}
+
+func (p *pod) succeed() *protocol.Report {
+	c, report := p.command, &protocol.Report{Outcome: protocol.Succeeded}
+	switch c.visit.Role {
+	case record.RoleRead:
+		report.Verdict = strconv.Itoa(p.anchor)
+	case record.RoleSync:
+		report.Files = p.save(map[string]string{"synced": string(c.Inputs[protocol.InputNew])})
+	case record.RoleConfirm:
+		effect := c.visit.As(record.RoleStep)
+		if report.Verdict = "yes"; !p.of.happened[effect] {
+			// A no is no leave while the effect is still under way.
+			underWay := slices.ContainsFunc(p.pods, func(other *pod) bool {
+				return other.of == p.of && other.command != nil && other.command.visit == effect
+			})
+			report.Verdict, p.of.spent[effect] = "no", p.of.spent[effect] && underWay
+		}
+		report.Outputs = map[string]content.Value{tokenOutput: {Text: "confirmed"}}
+	case record.RoleStep, record.RoleRecheck:
+		p.doStep(report)
+	default:
+	}
+	return report
+}
+
+func (p *pod) doStep(report *protocol.Report) {
+	c := p.command
+	token := tokenOf(c.Script, c.visit, c.sees)
+	report.Outputs = map[string]content.Value{tokenOutput: {Text: token}}
+	if c.Check != nil && p.mishap(0.45) {
+		report.Outcome, report.ExitCode, report.Message = protocol.Failed, 1, "exit code 1"
+		report.Findings = []protocol.Finding{{ID: pick(p.world, "a", "b", "c"), Message: "wrong", Deferrable: p.chance(0.4)}}
+		return
+	} else if c.Check != nil {
+		p.passes[c.visit.As(record.RoleStep)] = append(p.passes[c.visit.As(record.RoleStep)], p.files(c.Files))
+		return
+	}
+	files := map[string]string{tokenFile + c.visit.String(): token}
+	if strings.HasPrefix(c.Script, quarrelsome) {
+		files["common"] = c.visit.Step
+	}
+	if len(c.Context.Findings) > 0 && p.chance(0.9) {
+		files["fixed by "+c.visit.String()] = strconv.Itoa(c.Context.Round)
+	}
+	if c.step.Effect {
+		p.haveEffect(c)
+	}
+	report.Files, p.lastWords = p.save(files), protocol.SucceededMessage(c.Attempt)
+}
+
+// tokenOf stands for a step's work: it differs if the script or the work before it does.
+func tokenOf(script string, visit record.VisitID, sees map[string]string) string {
+	return string(content.Sum(fmt.Append(nil, script, visit.As(record.RoleStep), sees))[:8])
+}

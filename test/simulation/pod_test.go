@@ -1,0 +1,159 @@
+package simulation
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/graph"
+)
+
+const gracePeriod = 30 * time.Second
+
+// pod is a pod on a node of its own, as its kubelet sees it.
+type pod struct {
+	*world
+	of     *run
+	object *corev1.Pod
+	// doomed says that a manager has asked for its deletion.
+	doomed bool
+	// gone says that the API server no longer has it. Its runner may live on until killAt.
+	gone   bool
+	killAt time.Time
+
+	started, exited bool
+	runner
+}
+
+func (w *world) addPod(object *corev1.Pod) {
+	object.Name = fmt.Sprintf("%s%05d", object.GenerateName, w.next())
+	object.UID, object.CreationTimestamp, object.Spec.NodeName = types.UID(object.Name), metav1.Now().Rfc3339Copy(), object.Name
+	for _, container := range object.Spec.Containers {
+		require(!strings.Contains(fmt.Sprint(container.Command, container.Args, container.Env), quarrelsome), "leaked data: a script stands in a pod's spec")
+	}
+	p := &pod{world: w, of: w.run(object.Labels[v1alpha1.RunLabel]), object: object}
+	w.pods = append(w.pods, p)
+	w.tell("%s is made", object.Name)
+	p.change(func(*corev1.Pod) {})
+}
+
+func (p *pod) change(edit func(*corev1.Pod)) {
+	object, gone := new(*p.object), p.gone
+	edit(object)
+	p.object = object
+	for _, m := range p.managers {
+		m.podNews = append(m.podNews, func() { m.seePod(object, gone) })
+	}
+}
+
+func (p *pod) setState(state corev1.ContainerState) {
+	p.change(func(object *corev1.Pod) {
+		object.Status.ContainerStatuses = []corev1.ContainerStatus{{Name: graph.StepContainer, ImageID: "base@sha256:1", State: state}}
+	})
+}
+
+func (w *world) deletePods() {
+	for _, p := range w.pods {
+		if p.doomed {
+			p.delete()
+		}
+	}
+}
+
+func (p *pod) delete() {
+	if !p.killAt.IsZero() {
+		return
+	}
+	p.tell("%s is deleted", p.object.Name)
+	p.killAt = time.Now().Add(gracePeriod)
+	p.change(func(object *corev1.Pod) { object.DeletionTimestamp = new(metav1.NewTime(p.killAt).Rfc3339Copy()) })
+}
+
+func (p *pod) ownerless() bool {
+	return p.of.object == nil || p.of.object.UID != p.object.OwnerReferences[0].UID
+}
+
+func (p *pod) moves(moves []func()) []func() {
+	switch deleted := !p.killAt.IsZero(); {
+	case deleted && (p.exited || !p.started):
+		return append(moves, p.remove)
+	case reached(p.killAt):
+		return append(moves, func() { p.exit(137) })
+	case !deleted && p.ownerless():
+		return append(moves, p.delete)
+	case p.exited:
+		return moves
+	case !p.started:
+		return append(moves, p.start)
+	default:
+		return p.runnerMoves(moves)
+	}
+}
+
+func (p *pod) timers() []time.Time {
+	if p.call != nil {
+		return []time.Time{p.killAt, p.call.expires}
+	}
+	return []time.Time{p.killAt}
+}
+
+func (p *pod) start() {
+	p.started = true
+	p.setState(corev1.ContainerState{Running: &corev1.ContainerStateRunning{StartedAt: metav1.Now().Rfc3339Copy()}})
+	p.sync(nil, false)
+}
+
+// stop ends the pod's processes.
+func (p *pod) stop() {
+	p.hangUp()
+	p.exited, p.command = true, nil
+}
+
+func (p *pod) exit(code int32) {
+	p.tell("%s exits with %d", p.object.Name, code)
+	if p.stop(); !p.gone {
+		p.setState(corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{ExitCode: code, Message: p.lastWords}})
+	}
+}
+
+func (p *pod) vanish() {
+	if !p.gone {
+		p.gone = true
+		p.change(func(*corev1.Pod) {})
+	}
+}
+
+func (p *pod) remove() {
+	p.vanish()
+	p.pods = slices.DeleteFunc(slices.Clone(p.pods), func(other *pod) bool { return other == p })
+}
+
+func (p *pod) suffer() {
+	if p.gone || p.exited {
+		return
+	}
+	fate := pick(p.world, "pod evicted", "pod evicted", "pod crashed", "pod force-deleted", "node deleted")
+	switch p.count(fate, p.object.Name); fate {
+	case "pod evicted":
+		p.change(func(object *corev1.Pod) {
+			object.Status.Conditions = []corev1.PodCondition{{Type: corev1.DisruptionTarget, Status: corev1.ConditionTrue}}
+		})
+		p.delete()
+	case "pod crashed":
+		p.exit(137)
+	case "pod force-deleted":
+		p.delete()
+		p.vanish()
+		p.cutOff = true
+	default:
+		p.deletedNodes[p.object.Spec.NodeName] = true
+		p.stop()
+		p.remove()
+	}
+}

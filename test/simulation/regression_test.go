@@ -1,0 +1,91 @@
+package simulation
+
+import (
+	"testing"
+	"time"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/engine"
+)
+
+// TestRegressions stages faults that random histories have found, since any change to the model gives a seed another meaning.
+func TestRegressions(t *testing.T) {
+	for name, story := range map[string]func(*world){
+		"a leader that has been overtaken does not turn a report away": overtakenLeader,
+		"a status that lands late is put right":                        lateStatus,
+		"a finished run's last progress is shown":                      lastProgress,
+		"a plan is not shown for a spec that it was not made for":      outdatedPlan,
+	} {
+		t.Run(name, func(t *testing.T) {
+			if _, err := play(t, 0, false, story); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+}
+
+var (
+	workStep = v1alpha1.Step{Name: "work", Run: "work", Needs: []string{}}
+	askStep  = v1alpha1.Step{Name: "ask", Ask: &v1alpha1.Ask{Question: "Go on?"}, Needs: []string{}}
+)
+
+func (w *world) stage(steps ...v1alpha1.Step) *run {
+	w.startManager()
+	w.createRun("run", v1alpha1.WorkflowRunSpec{Workflow: v1alpha1.Workflow{Defaults: &v1alpha1.Settings{Image: "base"}, Steps: steps}})
+	return w.runs[0]
+}
+
+func (w *world) until(holds func() bool) {
+	for !holds() {
+		require(w.tick() || w.awaitTimer(), "the run has come to rest too soon")
+	}
+}
+
+func (w *world) working() bool { return len(w.pods) > 0 && w.pods[0].command != nil }
+
+func overtakenLeader(w *world) {
+	r := w.stage(workStep)
+	w.until(func() bool { return len(w.pods) > 0 })
+	w.startManager()
+	former, next := w.managers[0], w.managers[1]
+	next.reconcile(r.key)
+	w.managers = []*manager{former}
+	w.until(w.working)
+	w.managers = []*manager{next}
+	p := w.pods[0]
+	p.work()
+	p.sync(p.message.Sync.Report, true)
+	w.settle()
+	require(r.state.Succeeded() && len(r.state.Attempts) == 1, "the run is %s after %d attempts", r.object.Status.Phase, len(r.state.Attempts))
+}
+
+func lateStatus(w *world) {
+	r := w.stage(askStep)
+	w.settle()
+	late := *r.object
+	late.Status = engine.Unjournalled(r.object, errTimeout, time.Now())
+	w.store(r, &late)
+	w.settle()
+	w.checkAtRest(r)
+}
+
+func lastProgress(w *world) {
+	r := w.stage(workStep, askStep)
+	w.until(w.working)
+	w.update(r, func(spec *v1alpha1.WorkflowRunSpec) {
+		spec.Resume = []v1alpha1.Resume{{Pause: r.state.Pauses[0].ID, Abandon: true}}
+	})
+	m := w.managers[0]
+	m.deliver(&m.runNews)
+	m.reconcile(r.key)
+	w.settle()
+	require(r.object.Status.Steps[0].Phase != v1alpha1.StepRunning, "the abandoned run shows a running step for good")
+}
+
+func outdatedPlan(w *world) {
+	r := w.stage(askStep)
+	w.settle()
+	require(engine.Unjournalled(r.object, errTimeout, time.Now()).Plan != nil, "the plan is gone, though the spec is the same")
+	w.update(r, func(spec *v1alpha1.WorkflowRunSpec) { spec.Steps = append(spec.Steps, workStep) })
+	require(engine.Unjournalled(r.object, errTimeout, time.Now()).Plan == nil, "the plan outlasts its spec")
+}

@@ -1,0 +1,130 @@
+// Package simulation drives the real reconciler through random histories of runs, users and faults.
+// The cluster, the store, the runners and the clock are models, and a seed decides all that they do.
+package simulation
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"maps"
+	"os"
+	"runtime"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"testing/synctest"
+
+	"github.com/reprise-dev/reprise/internal/content"
+	"github.com/reprise-dev/reprise/internal/tree/treetest"
+)
+
+var (
+	firstSeed = flag.Uint64("seed", 1, "the seed of the first history")
+	histories = flag.Uint64("histories", 1000, "how many histories to play; a single one is told in full")
+	patience  = flag.Int64("failures", 1, "how many failures to report before giving up")
+)
+
+// features must each turn up in a thousand histories, or the simulation has stopped covering them.
+var features = []string{
+	"crash", "second leader", "write that timed out and landed", "write that landed late", "store outage", "lost reply", "repeated call",
+	"impostor", "pod evicted", "pod crashed", "pod force-deleted", "node deleted", "edit", "re-creation", "fix round", "confirm denied",
+	"effect repeated", "drift accepted", "hook delivered", "fork Continue", "fork Reproduce", "preview checked", "chain damaged",
+	"result Imported", "result Skipped", "result Failed", "result Answered", "result Confirmed", "result Deferred",
+	"pause Budget", "pause Interrupted", "pause Unconfirmed", "pause StepFailed", "pause CheckRefused", "pause DecisionRequired",
+	"pause WorkspaceConflict", "pause SpecChanged", "pause InvalidSpec", "pause CheckpointExists", "pause Suspended",
+	"end Succeeded", "end Abandoned",
+}
+
+func TestMain(m *testing.M) {
+	// The compressors are shared and hold channels, which must not belong to one history's bubble.
+	blobs := &content.Memory{}
+	files := must(treetest.Build(context.Background(), blobs, map[string]string{"file": strings.Repeat("text", 1000)}))
+	must(treetest.Files(context.Background(), blobs, files))
+	// Little stays alive, so at the default the collector would take most of the time.
+	debug.SetGCPercent(600)
+	os.Exit(m.Run())
+}
+
+func TestHistories(t *testing.T) {
+	var next, failures atomic.Int64
+	var mu sync.Mutex
+	var workers sync.WaitGroup
+	totals := map[string]int{}
+	for range runtime.GOMAXPROCS(0) {
+		workers.Go(func() {
+			for n := uint64(next.Add(1)); n <= *histories && failures.Load() < *patience; n = uint64(next.Add(1)) {
+				seed := *firstSeed + n - 1
+				w, err := play(t, seed, *histories == 1, stormAndCalm)
+				if err != nil {
+					failures.Add(1)
+					t.Errorf("seed %d: %v\nTo replay it: make simulate SEED=%[1]d HISTORIES=1", seed, err)
+				}
+				mu.Lock()
+				for what, count := range w.counts {
+					totals[what] += count
+				}
+				if totals["history"]++; totals["history"]%10_000 == 0 {
+					t.Logf("%d histories, %d failed", totals["history"], failures.Load())
+				}
+				mu.Unlock()
+			}
+		})
+	}
+	workers.Wait()
+	for _, what := range slices.Sorted(maps.Keys(totals)) {
+		if testing.Verbose() && *histories > 1 {
+			t.Logf("%9d  %s", totals[what], what)
+		}
+	}
+	for _, feature := range features {
+		if totals["history"] >= 1000 && totals[feature] == 0 {
+			t.Errorf("no history had this: %s", feature)
+		}
+	}
+}
+
+func TestASeedGivesOneHistory(t *testing.T) {
+	for seed := range uint64(50) {
+		first, _ := play(t, seed, false, stormAndCalm)
+		second, _ := play(t, seed, false, stormAndCalm)
+		if first.journalled.Sum64() != second.journalled.Sum64() {
+			t.Errorf("seed %d gave two different journals", seed)
+		}
+	}
+}
+
+func stormAndCalm(w *world) {
+	w.storm()
+	w.calm()
+}
+
+// violation is the panic with which a history ends at a broken promise.
+type violation string
+
+// play plays one history on a clock of its own.
+func play(t *testing.T, seed uint64, verbose bool, story func(*world)) (w *world, err error) {
+	synctest.Test(t, func(*testing.T) {
+		defer func() {
+			switch cause := recover().(type) {
+			case nil:
+			case violation:
+				err = fmt.Errorf("%s", cause)
+			default:
+				err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+			}
+		}()
+		w = newWorld(seed, verbose)
+		story(w)
+	})
+	return w, err
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}

@@ -1,0 +1,117 @@
+package simulation
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/record"
+)
+
+// witnessStatus holds a Ready=True to the spec that it names, and to what runners have done.
+func (w *world) witnessStatus(r *run) {
+	status := r.object.Status
+	ready := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionReady)
+	// A status that has been overtaken on its way speaks of a state that the witness no longer has.
+	if ready == nil || ready.Status != metav1.ConditionTrue || sequenceOf(status.Head) < len(r.checkpoints) {
+		return
+	}
+	steps := r.specs[ready.ObservedGeneration-1].Steps
+	var names []string
+	for _, step := range steps {
+		require(r.state.Result(step.Name) != nil, "false Ready: %s has no result", step.Name)
+		names = append(names, step.Name)
+	}
+	final := r.tokens(names)
+	for _, step := range steps {
+		skipped := r.state.Result(step.Name).Origin == v1alpha1.OriginSkipped
+		// A step that has refused is not skipped any more, and a reproduction follows its parent's record.
+		exempt := (!skipped && (step.Ask != nil || step.Check != nil)) || r.state.Reproducing()
+		require(skipped == (step.When != nil) || exempt, "false Ready: %s does not follow its when", step.Name)
+		sees := r.tokens(ancestors(steps, step.Name))
+		for _, visit := range r.state.Step(step.Name).Visits {
+			if visit.ID.Role == record.RoleStep && visit.Result != nil {
+				checkNamed(visit, ready.Message)
+			}
+			if token := tokenIn(visit); token != "" {
+				require(token == tokenOf(step.Run, visit.ID, sees), "false Ready: %s is not what an uninterrupted run would give", visit.ID)
+				require(step.Check == nil || w.passedOn(visit.ID, final) || defers(visit), "false Ready: %s never passed on the final files", visit.ID)
+			}
+		}
+	}
+}
+
+func defers(visit *record.Visit) bool {
+	return slices.ContainsFunc(visit.Review.Findings, func(finding *record.Finding) bool { return finding.State == v1alpha1.FindingDeferred })
+}
+
+func checkNamed(visit *record.Visit, message string) {
+	words := exceptions[visit.Result.Origin]
+	if defers(visit) {
+		words = "Deferred"
+	}
+	require(strings.Contains(message, words), "false Ready: %q does not say %q of %s", message, words, visit.ID)
+}
+
+func (w *world) passedOn(check record.VisitID, tokens map[string]string) bool {
+	return slices.ContainsFunc(w.passes[check], func(files map[string]string) bool { return holdsAll(files, tokens) })
+}
+
+// exceptions holds what the message of Ready must say of results that no command gave.
+var exceptions = map[v1alpha1.Origin]string{
+	v1alpha1.OriginImported: "Imported", v1alpha1.OriginFailed: "Allowed to fail", v1alpha1.OriginSkipped: "Skipped",
+}
+
+func holdsAll(files, tokens map[string]string) bool {
+	for visit, token := range tokens {
+		if files[tokenFile+visit] != token {
+			return false
+		}
+	}
+	return true
+}
+
+// preview is a plan in status, and the results that the run had then.
+type preview struct {
+	plan    *v1alpha1.Plan
+	results map[string]int64
+}
+
+func (r *run) results() map[string]int64 {
+	results := map[string]int64{}
+	for name := range r.state.Steps {
+		if result := r.state.Result(name); result != nil {
+			results[name] = result.ID
+		}
+	}
+	return results
+}
+
+func (r *run) notePreview(pause v1alpha1.Pause) {
+	if status := r.object.Status; status.Plan != nil && status.ObservedGeneration == r.object.Generation && sequenceOf(status.Head) == len(r.checkpoints) {
+		r.previews[pause.ID] = preview{status.Plan, r.results()}
+	}
+}
+
+// checkPreview checks that a resume has kept just the results that status said it would.
+func (w *world) checkPreview(r *run, resume v1alpha1.Resume, before map[string]int64, commit record.Commit) {
+	shown, known := r.previews[resume.Pause]
+	verdicts, sentBack := 0, false
+	for _, event := range commit.Events {
+		if sentBack = sentBack || event.SentBack != nil; event.Judged != nil && event.Judged.Accepted() {
+			verdicts++
+		}
+	}
+	if !known || resume.Fresh || resume.From != "" || resume.Abandon || verdicts > 1 || sentBack || !maps.Equal(shown.results, before) {
+		return
+	}
+	w.counts["preview checked"]++
+	after := r.results()
+	for name, id := range before {
+		require((after[name] == id) == slices.Contains(shown.plan.Reuse, name), "false preview: of %s it said %+v", name, shown.plan)
+	}
+}

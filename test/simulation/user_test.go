@@ -1,0 +1,165 @@
+package simulation
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/engine"
+)
+
+// user is what the person behind a run remembers.
+type user struct {
+	// specs holds each generation of the current object.
+	specs []*v1alpha1.WorkflowRunSpec
+	// valid holds each valid workflow that was written, and invalid says that the latest is not one.
+	valid   []v1alpha1.Workflow
+	invalid bool
+	entries []v1alpha1.Resume
+	// previews holds, by pause, what status promised when a resume was written for it.
+	previews map[string]preview
+}
+
+func (w *world) createRun(name string, spec v1alpha1.WorkflowRunSpec) {
+	r := &run{key: types.NamespacedName{Namespace: "ns", Name: name}, witness: newWitness()}
+	r.valid, r.previews = []v1alpha1.Workflow{spec.Workflow}, map[string]preview{}
+	w.runs = append(w.runs, r)
+	w.create(r, &spec)
+}
+
+func (w *world) create(r *run, spec *v1alpha1.WorkflowRunSpec) {
+	r.specs = nil
+	w.write(r, &v1alpha1.WorkflowRun{ObjectMeta: metav1.ObjectMeta{Namespace: r.key.Namespace, Name: r.key.Name, UID: types.UID(fmt.Sprint("uid-", w.next()))}}, spec)
+}
+
+func (w *world) write(r *run, object *v1alpha1.WorkflowRun, spec *v1alpha1.WorkflowRunSpec) {
+	r.specs = append(r.specs, spec)
+	object.Spec, object.Generation = *spec, int64(len(r.specs))
+	if w.verbose {
+		w.tell("the user writes %s, generation %d: %s", r.key.Name, object.Generation, asJSON(spec).Raw)
+	}
+	w.store(r, object)
+}
+
+func (w *world) update(r *run, edit func(*v1alpha1.WorkflowRunSpec)) {
+	spec := r.object.Spec.DeepCopy()
+	edit(spec)
+	w.write(r, new(*r.object), spec)
+}
+
+// useRun does something that a user might, at whatever moment this is.
+func (w *world) useRun() {
+	r := pick(w, w.runs...)
+	if r.object == nil {
+		w.count("re-creation", r.key.Name)
+		w.create(r, r.specs[len(r.specs)-1])
+		return
+	}
+	if len(r.object.Status.Pauses) > 0 && w.chance(0.75) {
+		w.resume(r, pick(w, r.object.Status.Pauses...))
+		return
+	}
+	switch kind := w.random.IntN(20); {
+	case r.object.Status.Phase.Finished() && w.chance(0.7):
+	case kind < 8 || r.invalid:
+		w.editRun(r)
+	case kind < 10:
+		w.update(r, func(spec *v1alpha1.WorkflowRunSpec) { spec.Suspend = !spec.Suspend })
+	case kind < 13:
+		w.update(r, func(spec *v1alpha1.WorkflowRunSpec) { spec.Stop = pick(w, nil, []string{pick(w, spec.Steps...).Name}) })
+	case kind < 16 && len(r.entries) > 0:
+		w.update(r, func(spec *v1alpha1.WorkflowRunSpec) {
+			spec.Resume = pick(w, nil, []v1alpha1.Resume{pick(w, r.entries...)})
+		})
+	case kind == 16:
+		w.tell("the user deletes %s", r.key.Name)
+		if w.store(r, nil); w.chance(0.7) {
+			w.count("re-creation", r.key.Name)
+			w.create(r, r.specs[len(r.specs)-1])
+		}
+	case kind > 17 && len(w.runs) == 1 && r.state.Workflow != nil:
+		w.fork(r)
+	}
+}
+
+func (w *world) editRun(r *run) {
+	w.count("edit", r.key.Name)
+	clear(r.previews)
+	w.update(r, func(spec *v1alpha1.WorkflowRunSpec) {
+		if r.invalid || w.chance(0.2) {
+			spec.Workflow, r.invalid = pick(w, r.valid...), false
+		} else if r.invalid = !w.edit(&spec.Workflow); !r.invalid {
+			r.valid = append(r.valid, spec.Workflow)
+		}
+		spec.Stop = slices.DeleteFunc(spec.Stop, func(name string) bool { return stepNamed(spec.Steps, name) == nil })
+	})
+}
+
+func (w *world) fork(parent *run) {
+	spec := v1alpha1.WorkflowRunSpec{Workflow: *parent.state.Workflow.DeepCopy()}
+	spec.Parent = &v1alpha1.Parent{Name: parent.key.Name, Mode: v1alpha1.ModeContinue}
+	if parent.state.Succeeded() && w.chance(0.6) {
+		spec.Parent.Mode = v1alpha1.ModeReproduce
+	} else if step := &spec.Steps[w.random.IntN(len(spec.Steps))]; step.Ask == nil && w.chance(0.5) {
+		step.Run += " forked"
+	}
+	w.createRun("fork", spec)
+}
+
+// resume answers a pause with one of its printed commands, or with options that may not fit it.
+func (w *world) resume(r *run, pause v1alpha1.Pause) {
+	if ways := waysOn(pause); len(ways) > 0 && w.chance(0.65) {
+		w.follow(r, pause, pick(w, ways...))
+		return
+	}
+	entry := v1alpha1.Resume{Pause: pause.ID, Adopt: w.chance(0.4), AcceptDrift: w.chance(0.3)}
+	switch step := pick(w, r.object.Spec.Steps...).Name; w.random.IntN(12) {
+	case 0, 1, 2:
+		entry.From = step
+	case 3:
+		entry.Fresh = true
+	case 4, 5, 6:
+		entry.Import = &v1alpha1.Import{Source: "elsewhere", Outputs: map[string]apiextensionsv1.JSON{tokenOutput: asJSON("imported")}}
+	case 7:
+		entry.Repeat = []string{step}
+	case 8:
+		entry = v1alpha1.Resume{Pause: pause.ID, Abandon: w.chance(0.5)}
+	}
+	r.entries = append(r.entries, entry)
+	w.update(r, func(spec *v1alpha1.WorkflowRunSpec) {
+		spec.Resume = slices.DeleteFunc(spec.Resume, func(other v1alpha1.Resume) bool { return other.Pause == pause.ID })
+		spec.Resume = append(spec.Resume, entry)
+	})
+}
+
+// waysOn returns a pause's commands, less the one that gives up.
+func waysOn(pause v1alpha1.Pause) []v1alpha1.Command {
+	return slices.DeleteFunc(slices.Clone(pause.Commands), func(command v1alpha1.Command) bool { return strings.Contains(command.Run, `"abandon"`) })
+}
+
+// follow runs a printed command, and returns the entries that it writes.
+func (w *world) follow(r *run, pause v1alpha1.Pause, command v1alpha1.Command) []v1alpha1.Resume {
+	patch := must(engine.PatchOf(command))
+	r.entries = append(r.entries, patch.Resume...)
+	r.notePreview(pause)
+	w.update(r, func(spec *v1alpha1.WorkflowRunSpec) {
+		if strings.Contains(command.Run, "/spec/stop/") {
+			spec.Stop = slices.DeleteFunc(spec.Stop, func(name string) bool { return name == pause.Step })
+		}
+		if patch.Suspend != nil {
+			spec.Suspend = *patch.Suspend
+		}
+		if patch.Resume != nil {
+			spec.Resume = patch.Resume
+		}
+		for meter, limit := range patch.Budget {
+			spec.Budget[meter] = apiextensionsv1.JSON{Raw: limit}
+		}
+	})
+	return patch.Resume
+}

@@ -1,0 +1,240 @@
+package simulation
+
+import (
+	"bytes"
+	"encoding/json"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/protocol"
+	"github.com/reprise-dev/reprise/internal/record"
+)
+
+// witness holds what runners have really done for one run, beside what its stored journal says.
+type witness struct {
+	state  *record.State
+	starts map[protocol.AttemptID]*start
+	// tries counts a visit's commands since something other than a retry policy allowed one.
+	tries map[record.VisitID]*int
+	// spent holds the effects that have begun and have no leave to begin again, and happened those that took place.
+	spent, happened map[record.VisitID]bool
+	// judged holds the entries that have a verdict, and pauses each id with whether it was answered.
+	judged, pauses map[string]bool
+	// mixed says that a fix round or a fork may have given steps the files of others than their ancestors.
+	mixed, keptFiles bool
+}
+
+// start is an attempt in the journal, what it ought to see, and what its runner made of it.
+type start struct {
+	visit record.VisitID
+	step  *v1alpha1.Step
+	// sees holds the token of each of its ancestors' visits.
+	sees      map[string]string
+	ancestors []string
+	tries     *int
+	begun     bool
+	report    *protocol.Report
+}
+
+func newWitness() witness {
+	return witness{
+		state: record.NewState(), starts: map[protocol.AttemptID]*start{}, tries: map[record.VisitID]*int{},
+		spent: map[record.VisitID]bool{}, happened: map[record.VisitID]bool{}, judged: map[string]bool{}, pauses: map[string]bool{},
+	}
+}
+
+// tokens returns the token of each visit of these steps whose command left one in the files.
+func (r *run) tokens(steps []string) map[string]string {
+	tokens := map[string]string{}
+	for _, name := range steps {
+		for _, visit := range r.state.Step(name).Visits {
+			if token := tokenIn(visit); token != "" && stepNamed(r.state.Workflow.Steps, name).Check == nil {
+				tokens[visit.ID.String()] = token
+			}
+		}
+	}
+	return tokens
+}
+
+func tokenIn(visit *record.Visit) string {
+	if visit.ID.Role != record.RoleStep || visit.Result == nil || visit.Result.Origin != v1alpha1.OriginRan {
+		return ""
+	}
+	return visit.Result.Outputs[tokenOutput].Text
+}
+
+// witnessStart checks a command that is about to begin.
+func (w *world) witnessStart(p *pod, assignment *protocol.Assignment) *start {
+	r, title := p.of, assignment.Title
+	s := r.starts[assignment.Attempt]
+	require(s != nil && r.state.Attempts[assignment.Attempt].Runner.UID == p.object.UID, "second start: %s begins, and the journal does not say so", title)
+	require(!s.begun, "second start: %s begins twice", title)
+	if s.begun = true; s.visit.Role != record.RoleStep {
+		return s
+	}
+	allowed := 1
+	if retry := s.step.Retry; retry != nil {
+		allowed = int(retry.Attempts + *retry.Interruptions)
+	}
+	*s.tries++
+	require(*s.tries <= allowed, "second start: nothing allows %s", title)
+	for _, other := range w.pods {
+		require(other.of != r || other.command == nil || other.command.tries != s.tries, "second start: %s begins while an earlier attempt runs", title)
+	}
+	if s.step.Effect {
+		require(!r.spent[s.visit] && !r.state.Reproducing(), "second start: the effect %s is repeated", title)
+		if _, again := r.spent[s.visit]; again {
+			w.count("effect repeated", title)
+		}
+		r.spent[s.visit] = true
+	}
+	r.checkView(s, assignment, p.files(assignment.Files))
+	return s
+}
+
+// checkView checks that a step is given what its ancestors left, and nothing that they did not.
+func (r *run) checkView(s *start, assignment *protocol.Assignment, files map[string]string) {
+	for visit, token := range s.sees {
+		require(files[tokenFile+visit] == token, "wrong files: %s lacks what %s left: %v", assignment.Title, visit, files)
+		name, _, _ := strings.Cut(visit, "[")
+		value, takes := assignment.Inputs[name]
+		require(!takes || bytes.Contains(value, []byte(token)), "wrong value: %s lacks the output of %s: %s", assignment.Title, visit, value)
+	}
+	for path := range files {
+		visit, isToken := strings.CutPrefix(path, tokenFile)
+		name, _, _ := strings.Cut(visit, "[")
+		require(!isToken || r.mixed || slices.Contains(s.ancestors, name) || (r.keptFiles && name == s.visit.Step), "wrong files: %s sees what %s left", assignment.Title, visit)
+		require(path != debrisFile || r.keptFiles, "wrong files: %s sees what a failed attempt left", assignment.Title)
+	}
+}
+
+// witnessReceipt checks a report that its runner has been told it can forget.
+func (r *run) witnessReceipt(report *protocol.Report) {
+	attempt := r.state.Attempts[report.Attempt]
+	require(attempt != nil, "second start: attempt %d was handed out, and the journal does not say so", report.Attempt)
+	require(attempt.End != nil && (attempt.End.MayLive || attempt.End.Duration == report.Duration),
+		"lost result: the report of %s (%d) was taken, and the journal has %+v", attempt.Visit, attempt.ID, attempt.End)
+}
+
+// witnessCheckpoint follows the journal, and holds each event to what was done and asked for.
+func (w *world) witnessCheckpoint(r *run, checkpoint *v1alpha1.RunCheckpoint) {
+	require(!r.damaged, "doubt: %s is written to a damaged chain", checkpoint.Name)
+	w.counts["checkpoint"]++
+	w.journalled.Write([]byte(checkpoint.Spec.Events))
+	var commit record.Commit
+	must(0, json.Unmarshal([]byte(checkpoint.Spec.Events), &commit))
+	var resume *v1alpha1.Resume
+	before := r.results()
+	for _, event := range commit.Events {
+		switch {
+		case event.Judged != nil:
+			if r.witnessVerdict(event.Judged); event.Judged.Accepted() {
+				resume = &event.Judged.Entry
+			}
+		case event.Started != nil:
+			done := event.Started.Visit.Role == record.RoleStep && r.state.Visit(event.Started.Visit).Result != nil
+			require(!done, "second start: %s has a result, and starts again", event.Started.Visit)
+		case event.Invalidated != nil:
+			r.witnessDiscard(event.Invalidated, resume, commit)
+		}
+		must(0, r.state.Apply(event, commit.Time))
+		w.witnessEvent(r, event)
+	}
+	if resume != nil {
+		w.checkPreview(r, *resume, before, commit)
+	}
+}
+
+func (w *world) witnessEvent(r *run, event record.Event) {
+	switch change := event.Change().(type) {
+	case *record.Started:
+		steps := r.state.Workflow.Steps
+		s := &start{visit: change.Visit, step: stepNamed(steps, change.Visit.Step), ancestors: ancestors(steps, change.Visit.Step)}
+		if r.tries[s.visit] == nil {
+			r.tries[s.visit] = new(0)
+		}
+		s.sees, s.tries = r.tokens(s.ancestors), r.tries[s.visit]
+		r.starts[protocol.AttemptID(r.state.Position)] = s
+	case *record.Ended:
+		w.witnessEnd(r, change)
+	case *record.Stopping:
+		delete(r.tries, r.starts[change.Attempt].visit)
+	case *record.Paused:
+		r.notePause(change.ID)
+		w.counts["pause "+string(change.Reason)]++
+	case *record.Resolved:
+		w.counts["result "+string(change.Origin)]++
+	case *record.SentBack:
+		r.mixed = true
+		w.counts["fix round"]++
+	case *record.Forked:
+		r.mixed, r.keptFiles = r.mixed || w.runs[0].mixed, w.runs[0].keptFiles
+		w.counts["fork "+string(change.Mode)]++
+	case *record.Permitted:
+		if change.Denied {
+			w.counts["confirm denied"]++
+		}
+	case *record.Anchored:
+		if change.Drift {
+			w.counts["drift accepted"]++
+		}
+	}
+}
+
+func (w *world) witnessEnd(r *run, ended *record.Ended) {
+	s := r.starts[ended.Attempt]
+	require(!ended.NotBegun || !s.begun, "second start: the journal says that %s never began, and it did", s.visit)
+	if ended.Reason == "" {
+		require(s.report != nil && s.report.Outcome == protocol.Succeeded && maps.Equal(s.report.Outputs, ended.Outputs),
+			"forged result: the journal has a success of %s that its runner did not report", s.visit)
+		if s.visit.Role == record.RoleHook {
+			w.counts["hook delivered"]++
+		}
+	}
+	if s.report != nil && s.report.Pause != nil {
+		delete(r.tries, s.visit) // it asked to be woken
+	}
+}
+
+func (r *run) notePause(id string) {
+	_, used := r.pauses[id]
+	require(!used, "resume: the id %s comes back", id)
+	r.pauses[id] = false
+}
+
+func (r *run) witnessVerdict(verdict *record.Judged) {
+	entry, text := verdict.Entry, string(asJSON(verdict.Entry).Raw)
+	require(!r.judged[text], "resume: %s is judged twice", text)
+	if r.judged[text] = true; verdict.NewID != "" {
+		r.notePause(verdict.NewID)
+	}
+	if !verdict.Accepted() {
+		return
+	}
+	pause := r.state.Pause(entry.Pause)
+	require(pause != nil && !r.pauses[entry.Pause], "resume: %s is accepted for a pause that is not open", text)
+	r.pauses[entry.Pause], r.keptFiles = true, r.keptFiles || entry.KeepFiles
+	maps.DeleteFunc(r.tries, func(visit record.VisitID, _ *int) bool { return pause.Step == "" || visit.Step == pause.Step })
+	for visit := range r.spent {
+		if slices.Contains(entry.Repeat, visit.Step) || slices.Contains(entry.Repeat, visit.String()) {
+			r.spent[visit] = false
+		}
+	}
+}
+
+// witnessDiscard checks that finished work is discarded only at someone's wish, or by a fix round.
+func (r *run) witnessDiscard(discard *record.Invalidated, resume *v1alpha1.Resume, commit record.Commit) {
+	asked := discard.Fix && slices.ContainsFunc(commit.Events, func(event record.Event) bool { return event.SentBack != nil })
+	if resume != nil {
+		asked = asked || resume.Adopt || resume.Fresh || resume.From == discard.Step ||
+			slices.Contains(ancestors(r.state.Workflow.Steps, discard.Step), resume.From)
+	}
+	for _, visit := range r.state.Step(discard.Step).Visits {
+		if visit.ID.Role == record.RoleStep && (discard.Items == nil || slices.Contains(discard.Items, visit.ID.Item)) {
+			require(asked || visit.Result == nil, "lost result: %s is discarded unasked: %s", visit.ID, discard.Cause)
+			delete(r.tries, visit.ID)
+		}
+	}
+}
