@@ -64,14 +64,16 @@ var _ = BeforeSuite(func(ctx context.Context) {
 	cluster.Blobs = func(namespace, run, journal string) content.Reader { return blobs.Run(namespace, run).Journal(journal) }
 })
 
-var _ = BeforeEach(func(ctx context.Context) {
+var _ = BeforeEach(func(ctx context.Context) { space = newSpace(ctx) })
+
+func newSpace(ctx context.Context) *rig.Space {
 	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{GenerateName: "e2e-"}}
 	Expect(cluster.Client.Create(ctx, namespace)).To(Succeed())
 	DeferCleanup(func(ctx context.Context) { Expect(cluster.Client.Delete(ctx, namespace)).To(Succeed()) })
 	Eventually(cluster.Client.Get).WithArguments(ctx, client.ObjectKey{Namespace: namespace.Name, Name: "default"}, &corev1.ServiceAccount{}).
 		Should(Succeed())
-	space = cluster.Enter(namespace.Name)
-})
+	return cluster.Enter(namespace.Name)
+}
 
 var _ = rig.DescribeSamples(func() *rig.Space { return space })
 
