@@ -16,6 +16,7 @@ DIST ?= dist
 ARCHIVE = $(DIST)/reprise-$(VERSION)-$(if $(word 2,$(ARCH)),multiarch,$(ARCH)).tar
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 RELEASE_URL ?= https://github.com/reprise-dev/reprise/releases/download/v$(VERSION)
+FUZZ ?= .
 FUZZTIME ?= 30s
 FUZZPROCS ?= 1
 NAMESPACE := reprise-system
@@ -62,10 +63,13 @@ simulate: ## Play HISTORIES simulated histories with faults, from SEED on.
 e2e: cluster build ## Run the end-to-end tests on the local cluster.
 	$(WITH_CLUSTER) $(WITH_S3) go test -count=1 -timeout 20m -tags e2e ./test/e2e/...
 
+# Only our own packages guide the search. go test -fuzz would compile all of Kubernetes a second time.
 .PHONY: fuzz
-fuzz: ## Run each fuzz target for FUZZTIME, on FUZZPROCS processes.
-	grep -rHoE --include '*_test.go' '^func Fuzz\w+' internal | while IFS=': ' read -r file _ target; do \
-		go test ./$${file%/*} -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 1s -parallel $(FUZZPROCS); done
+fuzz: ## Run each fuzz target that matches FUZZ for FUZZTIME.
+	@grep -rHoE --include '*_test.go' '^func Fuzz\w+' internal | grep -E '$(FUZZ)' | while IFS=': ' read -r file _ target; do \
+		echo "$$target"; go test -c -gcflags "$$(go list -m)/...=-d=libfuzzer" -o bin/fuzz/test "./$${file%/*}"; \
+		(cd "$${file%/*}"; $(CURDIR)/bin/fuzz/test -test.run '^$$' -test.fuzz "^$$target$$" -test.fuzzcachedir $(CURDIR)/bin/fuzz/corpus \
+			-test.fuzztime $(FUZZTIME) -test.fuzzminimizetime 1s -test.parallel $(FUZZPROCS)); done
 
 .PHONY: bench
 bench: cluster ## Time runs, files and the plugin against baselines on the local cluster.

@@ -89,12 +89,14 @@ func FuzzCall(f *testing.F) {
 // the same each time, and in events that fold too.
 func FuzzJournal(f *testing.F) {
 	w := busyWorld(f)
-	f.Add(bytes.Join(w.journal, []byte("\n")))
 	for _, p := range w.working() {
 		w.finish(p, doings{Exit: 1, Log: "broken"})
 	}
 	w.settle()
-	f.Add(bytes.Join(w.journal, []byte("\n")))
+	for i := range w.journal {
+		f.Add(bytes.Join(w.journal[:i+1], []byte("\n")))
+		f.Add(bytes.Join(slices.Delete(slices.Clone(w.journal), i, i+1), []byte("\n")))
+	}
 	object, store := w.object, w.store
 	f.Fuzz(func(t *testing.T, text []byte) {
 		w := newWorld(t)
