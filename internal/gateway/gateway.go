@@ -98,7 +98,7 @@ func (g *Gateway) forRunner(handle func(http.ResponseWriter, *http.Request, call
 
 func (g *Gateway) sync(w http.ResponseWriter, r *http.Request, from caller) error {
 	call := engine.Call{Sync: &protocol.Sync{}}
-	reply, err := g.forward(w, r, from, call, call.Sync)
+	reply, err := g.forward(r, from, call, call.Sync)
 	if err != nil && !errors.Is(err, errLater) {
 		return err
 	}
@@ -108,7 +108,7 @@ func (g *Gateway) sync(w http.ResponseWriter, r *http.Request, from caller) erro
 
 func (g *Gateway) progress(w http.ResponseWriter, r *http.Request, from caller) error {
 	call := engine.Call{Progress: &protocol.Progress{}}
-	if _, err := g.forward(w, r, from, call, call.Progress); err != nil {
+	if _, err := g.forward(r, from, call, call.Progress); err != nil {
 		return err
 	}
 	w.WriteHeader(http.StatusNoContent)
@@ -116,7 +116,7 @@ func (g *Gateway) progress(w http.ResponseWriter, r *http.Request, from caller) 
 }
 
 // forward decodes a request into body, which is part of call, and waits for the reconciler's reply.
-func (g *Gateway) forward(w http.ResponseWriter, r *http.Request, from caller, call engine.Call, body protocol.Call) (protocol.Reply, error) {
+func (g *Gateway) forward(r *http.Request, from caller, call engine.Call, body protocol.Call) (protocol.Reply, error) {
 	// An impostor is turned away here if it can be, so that it takes no place in the inbox.
 	if access := g.Inbox.accessOf(from.run); access != nil {
 		if attempt := access.Runners[from.pod]; attempt != nil && attempt.Runner.Session != from.session {
