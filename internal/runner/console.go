@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"strings"
@@ -30,6 +31,8 @@ const (
 	consoleBurst = 12 << 20
 	// consoleRate is in bytes a second.
 	consoleRate = 1 << 20
+	// lineCost is what the container runtime adds to each line, in bytes.
+	lineCost    = 40
 	consoleRest = time.Second
 )
 
@@ -44,7 +47,7 @@ func (c *console) Write(p []byte) (int, error) {
 	defer c.mu.Unlock()
 	switch now := time.Now(); {
 	case len(p) == 0 || now.Before(c.resumeAt):
-	case !c.pace.AllowN(now, len(p)):
+	case !c.pace.AllowN(now, len(p)+lineCost*bytes.Count(p, []byte("\n"))):
 		c.resumeAt = now.Add(consoleRest)
 		c.say("output comes too fast for the pod's own log, so some is left out here")
 	default:

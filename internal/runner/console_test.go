@@ -16,8 +16,9 @@ func TestAFloodDoesNotReachThePodsLog(t *testing.T) {
 			_, _ = c.Write(chunk)
 			time.Sleep(time.Millisecond)
 		}
-		if out.Len() < consoleBurst || out.Len() > consoleBurst+seconds*consoleRate || !bytes.Contains(out.Bytes(), []byte("left out")) {
-			t.Errorf("the pod's log has %d bytes", out.Len())
+		onDisk := out.Len() + lineCost*bytes.Count(out.Bytes(), []byte("flood\n"))
+		if onDisk < consoleBurst || onDisk > consoleBurst+seconds*consoleRate || !bytes.Contains(out.Bytes(), []byte("left out")) {
+			t.Errorf("the pod's log has %d bytes", onDisk)
 		}
 		time.Sleep(consoleRest)
 		if _, _ = c.Write([]byte("calm\n")); !bytes.HasSuffix(out.Bytes(), []byte("calm\n")) {

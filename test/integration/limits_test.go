@@ -37,7 +37,7 @@ var limitSources = map[string][]string{
 	"Text that counts as one operation":                               {"internal/expr/cost.go bytesPerOperation"},
 	"The steps' distinct settings, each with the defaults":            {"internal/graph/settings.go maxSettingsSize"},
 	"Lines or JSON values of a declared output":                       {"internal/protocol/protocol.go MaxOutputValues"},
-	"Output in `kubectl logs`":                                        {"internal/runner/console.go consoleBurst", "internal/runner/console.go consoleRate"},
+	"Output in `kubectl logs`":                                        {"internal/runner/console.go consoleBurst", "internal/runner/console.go consoleRate", "internal/runner/console.go lineCost"},
 	"Items of a fan-out; an item's key":                               {"internal/graph/graph.go MaxItems", "internal/graph/items.go maxItemKey"},
 	"`with` values as variables":                                      {"internal/runner/environment.go maxVariableSize", "internal/runner/environment.go maxInputVariables"},
 	"Outputs of an attempt":                                           {"internal/protocol/protocol.go MaxOutputs", "internal/protocol/protocol.go MaxOutputSize", "internal/protocol/protocol.go MaxOutputsSize"},
