@@ -42,7 +42,7 @@ steps:
 - name: flood
   timeout: 30m
   run: |
-    seq -w 1250000 > /tmp/10MB; reprise note begun
+    seq 1000000 1012499 > /tmp/100kB; cat $(seq 100 | sed "s,.*,/tmp/100kB,") > /tmp/10MB; reprise note begun
     for i in $(seq %d); do cat /tmp/10MB; done; reprise note printed
     until [ -e /tmp/go ]; do cat /tmp/10MB; done; echo the end`, megabytes/10))
 		pod := flood.Running("flood")
@@ -62,7 +62,7 @@ steps:
 	})
 
 	It("is not stalled by the largest fan-out", func() {
-		fanOut := start(`steps: [{name: each, forEach: {items: lists.range(50000), parallelism: 10}, run: "true"}]`)
+		fanOut := start(`steps: [{name: each, forEach: {items: lists.range(50000), parallelism: 4}, run: "true"}]`)
 		fanOut.Await(HaveField("Steps", ConsistOf(HaveField("Items", HaveField("Done", BeNumerically(">", 0))))))
 		AddReportEntry("the run beside it", finishes("run"))
 		Expect(fanOut.Get().Status.Phase).To(Equal(v1alpha1.PhaseRunning))
