@@ -43,8 +43,10 @@ func TestMain(m *testing.M) {
 	blobs := &content.Memory{}
 	files := must(treetest.Build(context.Background(), blobs, map[string]string{"file": strings.Repeat("text", 1000)}))
 	must(treetest.Files(context.Background(), blobs, files))
-	// Little stays alive, so at the default the collector would take most of the time.
-	debug.SetGCPercent(600)
+	// Little stays alive, so at the default the collector would take most of the time. A higher ratio
+	// will not do: the store's finalizers keep each history for one more cycle, and the heap would run away.
+	debug.SetGCPercent(-1)
+	debug.SetMemoryLimit(256 << 20)
 	os.Exit(m.Run())
 }
 
@@ -66,7 +68,7 @@ func TestHistories(t *testing.T) {
 				for what, count := range w.counts {
 					totals[what] += count
 				}
-				if totals["history"]++; totals["history"]%10_000 == 0 {
+				if totals["history"]++; totals["history"]%5000 == 0 {
 					t.Logf("%d histories, %d failed", totals["history"], failures.Load())
 				}
 				mu.Unlock()
