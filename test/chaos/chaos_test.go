@@ -31,6 +31,7 @@ import (
 var (
 	faultCount = flag.Int("faults", 0, "how many faults must hit")
 	seed       = flag.Uint64("seed", 1, "decides the order of the faults, their moments and their lengths")
+	limit      = flag.Duration("limit", time.Hour, "how long faults are injected at most")
 )
 
 // calm is how long the runs have to succeed after the last fault.
@@ -61,7 +62,7 @@ func TestChaos(t *testing.T) {
 	driving.Go(func() { w.driver.drive(ctx) })
 
 	began := time.Now()
-	hits := w.storm(ctx, *faultCount, *seed)
+	hits := w.storm(ctx, *faultCount, *seed, began.Add(*limit))
 	t.Logf("seed %d: %d faults hit in %s\n%s", *seed, hits.total(), time.Since(began).Round(time.Second), hits)
 	if hits.total() < *faultCount {
 		t.Errorf("only %d of %d faults hit", hits.total(), *faultCount)

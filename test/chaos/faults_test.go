@@ -23,6 +23,9 @@ import (
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 )
 
+// recovery is how long the manager or the API server may take to come back.
+const recovery = 2 * time.Minute
+
 var (
 	// signalling keeps a manager that a restore has frozen from being replaced by one that is not.
 	signalling sync.Mutex
@@ -87,7 +90,7 @@ func (w *world) restoreEtcd(ctx context.Context, random *rand.Rand) error {
 	signalling.Lock()
 	defer signalling.Unlock()
 	var container string
-	if !within(ctx, aim, func() bool {
+	if !within(ctx, recovery, func() bool {
 		container, _ = w.manager(ctx)
 		return container != "" && signal(container, "STOP") == nil
 	}) {
@@ -107,7 +110,7 @@ func (w *world) turnBack(ctx context.Context) error {
 	_, err := cluster("restore", w.snapshotFile())
 	w.driver.restores.Add(1)
 	var podsAfter, after sets.Set[string]
-	if err != nil || !within(ctx, aim, func() bool {
+	if err != nil || !within(ctx, recovery, func() bool {
 		podsAfter, podErr = w.list(ctx, podList)
 		after, listErr = w.list(ctx, checkpointList)
 		return podErr == nil && listErr == nil

@@ -10,15 +10,14 @@ import (
 	"time"
 )
 
-const (
-	// pace is the planned time for each fault.
-	pace = 1800 * time.Millisecond
-	// aim is how long a fault may keep missing before it is given up.
-	aim = 2 * time.Minute
-)
+// pace is the planned time for each fault.
+const pace = 1800 * time.Millisecond
 
-// errMissed says that a fault found nothing to hit. It does not count, and is tried again.
-var errMissed = errors.New("it hit nothing")
+var (
+	// errMissed says that a fault found nothing to hit. It does not count, and is tried again.
+	errMissed = errors.New("it hit nothing")
+	errLate   = errors.New("the time is up")
+)
 
 type fault struct {
 	name string
@@ -29,18 +28,19 @@ type fault struct {
 
 // The faults of a lane follow one another, and overlap with those of the other lanes.
 var lanes = [][]fault{
-	{{"restart etcd", 12, restart("etcd")}, {"restart the API server", 10, restart("kube-apiserver")}, {"restore an older snapshot", 8, (*world).restoreEtcd}},
-	{{"kill the manager", 30, (*world).killManager}},
-	{{"fill the store", 20, (*world).fillStore}},
-	{{"delete a pod", 50, deletePod(false)}, {"delete a pod by force", 25, deletePod(true)}},
-	{{"evict a pod", 55, (*world).evictPod}},
+	{{"restart etcd", 10, restart("etcd")}, {"restart the API server", 8, restart("kube-apiserver")}, {"restore an older snapshot", 6, (*world).restoreEtcd}},
+	{{"kill the manager", 24, (*world).killManager}},
+	{{"fill the store", 18, (*world).fillStore}},
+	{{"delete a pod", 40, deletePod(false)}, {"delete a pod by force", 24, deletePod(true)}},
+	{{"evict a pod", 50, (*world).evictPod}},
+	{{"cut a pod off", 30, (*world).cutOff}},
 	{{"cut a pod off", 30, (*world).cutOff}},
 	{{"cut a pod off", 30, (*world).cutOff}},
 	{{"cut a pod off", 30, (*world).cutOff}},
 }
 
-// storm injects that many faults, and returns those that hit.
-func (w *world) storm(ctx context.Context, count int, seed uint64) *tally {
+// storm injects that many faults unless the time runs out, and returns those that hit.
+func (w *world) storm(ctx context.Context, count int, seed uint64, end time.Time) *tally {
 	hits, began := &tally{}, time.Now()
 	var running sync.WaitGroup
 	for i, deck := range deal(count) {
@@ -52,13 +52,13 @@ func (w *world) storm(ctx context.Context, count int, seed uint64) *tally {
 				own := rand.New(rand.NewPCG(random.Uint64(), 0))
 				slot := time.Duration(count) * pace / time.Duration(len(deck))
 				time.Sleep(time.Until(began.Add(time.Duration(turn)*slot + between(own, 0, slot))))
-				var err error
-				if within(ctx, aim, func() bool { err = f.inject(w, ctx, own); return err == nil }) {
-					hits.add(f.name)
-					w.Logf("%s %3d %s", time.Now().Format(time.TimeOnly), hits.total(), f.name)
-				} else {
-					w.Errorf("could not %s: %v", f.name, err)
+				err := errLate
+				if time.Now().After(end) || !within(ctx, time.Until(end), func() bool { err = f.inject(w, ctx, own); return err == nil }) {
+					w.Logf("could not %s: %v", f.name, err)
+					return
 				}
+				hits.add(f.name)
+				w.Logf("%s %3d %s", time.Now().Format(time.TimeOnly), hits.total(), f.name)
 			}
 		})
 	}
