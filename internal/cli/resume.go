@@ -1,17 +1,11 @@
 package cli
 
 import (
-	"bufio"
 	"context"
 	"fmt"
-	"io"
-	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/spf13/cobra"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
-	"k8s.io/cli-runtime/pkg/printers"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/expr"
@@ -132,52 +126,6 @@ func (p *plugin) resume(ctx context.Context, t target, o *resumeOptions) error {
 	return p.conclude(ctx, t.Runs, run, o.detach)
 }
 
-func (p *plugin) findPause(run *v1alpha1.WorkflowRun, pauses []v1alpha1.Pause, o *resumeOptions) (string, error) {
-	if len(pauses) == 0 {
-		return "", steer.Stale("Run %s is %s, and has no open pause.", run.Name, run.Status.Phase)
-	}
-	if o.entry.Pause == "" && o.step == "" {
-		return p.choose(pauses)
-	}
-	all := run.Status.Pauses
-	if i := slices.IndexFunc(all, func(pause v1alpha1.Pause) bool {
-		return pause.ID == o.entry.Pause || o.step != "" && pause.Step == o.step
-	}); i >= 0 {
-		return all[i].ID, nil
-	}
-	return "", steer.Stale("No open pause matches %q. Open now:\n%s", o.entry.Pause+o.step, pauseMenu(pauses))
-}
-
-// choose returns the id of the only pause, or asks which is meant.
-func (p *plugin) choose(pauses []v1alpha1.Pause) (string, error) {
-	if len(pauses) == 1 {
-		return pauses[0].ID, nil
-	}
-	if !printers.IsTerminal(p.streams.In) {
-		return "", view.BadRequest("several pauses are open; say which with resume --pause or --step:\n%s", pauseMenu(pauses))
-	}
-	fmt.Fprintf(p.errOut, "%s\nWhich pause? ", pauseMenu(pauses))
-	line, _ := bufio.NewReader(p.streams.In).ReadString('\n') // no answer is a wrong answer
-	line = strings.TrimSpace(line)
-	for i, pause := range pauses {
-		if line == strconv.Itoa(i+1) || line == pause.ID {
-			return pause.ID, nil
-		}
-	}
-	return "", view.BadRequest("%q is none of the pauses", line)
-}
-
-func pauseMenu(pauses []v1alpha1.Pause) string {
-	var rows [][]string
-	for i, pause := range pauses {
-		cause, _, _ := strings.Cut(pause.Message, "\n")
-		rows = append(rows, []string{strconv.Itoa(i + 1), pause.ID, string(pause.Reason), cause})
-	}
-	var menu strings.Builder
-	printTable(&menu, rows)
-	return indent("  ", menu.String())
-}
-
 // answer resumes a run in the user's name, and tells the verdict.
 func (p *plugin) answer(ctx context.Context, runs steer.Runs, run *v1alpha1.WorkflowRun, resume steer.Resume) (*v1alpha1.WorkflowRun, error) {
 	run, message, err := runs.Resume(ctx, run, resume)
@@ -185,66 +133,4 @@ func (p *plugin) answer(ctx context.Context, runs steer.Runs, run *v1alpha1.Work
 		fmt.Fprintf(p.commentary(), "Pause %s is answered. %s\n", resume.Entry.Pause, message)
 	}
 	return run, err
-}
-
-func (p *plugin) inspect(ctx context.Context, t target, run *v1alpha1.WorkflowRun, resume steer.Resume) error {
-	preview, err := t.Inspect(ctx, run, resume)
-	if err == nil {
-		err = show(p, preview, printPreview)
-	}
-	switch {
-	case err != nil, preview.Verdict != nil && preview.Verdict.Accepted:
-		return err
-	case len(preview.Problems) > 0:
-		return exitError{exitInvalid}
-	case preview.Verdict != nil:
-		return exitError{exitRefused}
-	default:
-		return nil
-	}
-}
-
-func printPreview(w io.Writer, preview *view.Preview) {
-	if plan := preview.Plan; plan != nil {
-		printTable(w, planRows(plan))
-		printAnchors(w, preview.Anchors)
-		fmt.Fprintln(w)
-	}
-	if len(preview.Anchors) > 0 {
-		fmt.Fprintln(w, "This goes by the last readings. A resume reads the anchors anew.")
-	}
-	for _, problem := range preview.Problems {
-		fmt.Fprintln(w, oneLine(problem))
-	}
-	switch verdict := preview.Verdict; {
-	case verdict != nil && verdict.Accepted:
-		fmt.Fprintf(w, "A resume of %s would be accepted. %s\n", verdict.Pause, verdict.Message)
-	case verdict != nil:
-		fmt.Fprintf(w, "A resume of %s would be refused (%s). %s\n", verdict.Pause, verdict.Reason, verdict.Message)
-	case preview.Plan != nil && preview.Plan.Requires != "":
-		fmt.Fprintf(w, "The run has no open pause. This spec would pause it, and a resume would need --%s.\n", preview.Plan.Requires)
-	default:
-		fmt.Fprintln(w, "The run has no open pause.")
-	}
-}
-
-func planRows(plan *v1alpha1.Plan) [][]string {
-	rows := [][]string{{"STEP", "WOULD", "BECAUSE"}}
-	for _, step := range plan.Reuse {
-		rows = append(rows, []string{step, "be reused", "its result stands"})
-	}
-	for _, step := range plan.Run {
-		would := "run"
-		if step.Again {
-			would = "run again"
-		}
-		if step.ReusedItems > 0 {
-			would += fmt.Sprintf(", reusing %d of its items", step.ReusedItems)
-		}
-		rows = append(rows, []string{step.Step, would, step.Cause})
-	}
-	for _, step := range plan.Remove {
-		rows = append(rows, []string{step, "be dropped", "it is no longer in the spec"})
-	}
-	return rows
 }

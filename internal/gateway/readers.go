@@ -3,6 +3,7 @@ package gateway
 import (
 	"context"
 	"crypto/hmac"
+	"encoding/json"
 	"errors"
 	"net/http"
 	"strconv"
@@ -14,12 +15,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"encoding/json"
-
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
-	"github.com/reprise-dev/reprise/api/v1alpha1"
-	"github.com/reprise-dev/reprise/internal/content"
 	"github.com/reprise-dev/reprise/internal/journal"
 	"github.com/reprise-dev/reprise/internal/protocol"
 	"github.com/reprise-dev/reprise/internal/store"
@@ -103,20 +98,6 @@ func serveSizes(w http.ResponseWriter, r *http.Request, journal *store.Journal) 
 	}
 	w.Header().Set("Content-Type", "application/json")
 	return json.NewEncoder(w).Encode(sizes)
-}
-
-// upload takes a blob from a reader who can also change the run.
-func (g *Gateway) upload(_ http.ResponseWriter, r *http.Request, journal *store.Journal) error {
-	run := &metav1.PartialObjectMetadata{}
-	run.SetGroupVersionKind(v1alpha1.GroupVersion.WithKind("WorkflowRun"))
-	err := g.Readers.api.Get(r.Context(), types.NamespacedName{Namespace: r.PathValue("namespace"), Name: r.PathValue("run")}, run)
-	if client.IgnoreNotFound(err) != nil {
-		return err
-	}
-	if token := r.Header.Get(protocol.UploadHeader); token == "" || run.Annotations[v1alpha1.UploadAnnotation] != string(content.Sum([]byte(token))) {
-		return statusError{http.StatusForbidden, errors.New("the run does not expect this upload; someone else may have begun one")}
-	}
-	return receiveBlob(r, journal)
 }
 
 func serveLog(w http.ResponseWriter, r *http.Request, journal *store.Journal) error {
