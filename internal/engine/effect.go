@@ -2,7 +2,6 @@ package engine
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"maps"
 	"strings"
@@ -59,7 +58,7 @@ func (d *decision) applyVerdict(l *layout, u *unit, confirm *record.Ended) (stan
 	maps.Copy(outputs, visit.Doubt.End.Outputs)
 	maps.Copy(outputs, confirm.Outputs)
 	err := d.checkOutputs(l.step, outputs)
-	if _, held := errors.AsType[*hold](err); held || errors.Is(err, errWanted) {
+	if holdsOrWaits(err) {
 		return standing{}, err
 	} else if err != nil {
 		return unconfirmed(visit, fmt.Sprintf("Its confirm says yes, but %v; confirm can write it, or import can bring it", err), ""), nil

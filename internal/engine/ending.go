@@ -112,8 +112,7 @@ func (d *decision) pauseRule(attempt *record.Attempt, report *protocol.Report) *
 		return nil
 	}
 	for i, rule := range step.PauseOn {
-		listed := len(rule.ExitCodes) == 0 || slices.ContainsFunc(rule.ExitCodes, func(code int32) bool { return int(code) == report.ExitCode })
-		if (rule.Always || report.Outcome != protocol.Succeeded) && listed && rule.Match.MatchString(report.LogTail) {
+		if (rule.Always || report.Outcome != protocol.Succeeded) && covers(rule.ExitCodes, report.ExitCode) && rule.Match.MatchString(report.LogTail) {
 			return &step.PauseOn[i]
 		}
 	}
@@ -124,7 +123,7 @@ func (d *decision) pauseRule(attempt *record.Attempt, report *protocol.Report) *
 func (d *decision) lost(attempt *record.Attempt, pod *Pod) *record.Ended {
 	ending := &record.Ended{Reason: v1alpha1.ReasonInterrupted, PodSpent: true}
 	switch {
-	case pod.Exit == nil && !pod.Gone && (pod.Deadline.IsZero() || !d.reached(pod.Deadline.Add(overdue))):
+	case !d.over(pod):
 		return nil
 	case pod.Exit == nil:
 		ending.MayLive, ending.NoRestart = true, true
@@ -141,6 +140,11 @@ func (d *decision) lost(attempt *record.Attempt, pod *Pod) *record.Ended {
 		ending.Message = filesNeverArrived + ": " + ending.Message
 	}
 	return ending
+}
+
+// over reports whether a pod has ended, or is given up for lost.
+func (d *decision) over(pod *Pod) bool {
+	return pod.Gone || pod.Exit != nil || (!pod.Deadline.IsZero() && d.reached(pod.Deadline.Add(overdue)))
 }
 
 func interruption(attempt *record.Attempt) v1alpha1.Reason {

@@ -141,7 +141,7 @@ func (r *Run) Decide(object *v1alpha1.WorkflowRun, facts *Facts) *Decision {
 	d.diagnose()
 	d.finish()
 	d.supply()
-	if open := d.state.RunPause(v1alpha1.ReasonQuarantined); open != nil && open.Damaged != "" {
+	if open := d.blobQuarantine(); open != nil {
 		d.poll(open.Since)
 	}
 	d.Status = d.status()

@@ -141,13 +141,11 @@ func (d *decision) compare(from, to content.Ref, patterns []string) (Difference,
 	if difference, known := d.differences[comparison]; known || from == to {
 		return difference, nil
 	}
-	stored, err := lookUp(d.facts.Comparisons, &d.Wants.Comparisons, comparison, true)
-	if stored.Damage != nil {
-		return Difference{}, damaged(stored.Damage)
-	} else if err == nil {
-		d.differences[comparison] = stored.Value
+	difference, err := lookUpStored(d.facts.Comparisons, &d.Wants.Comparisons, comparison, true)
+	if err == nil {
+		d.differences[comparison] = difference
 	}
-	return stored.Value, err
+	return difference, err
 }
 
 // gaps returns the checks whose passes are not about the latest files below them.

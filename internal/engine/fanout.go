@@ -28,7 +28,7 @@ func (d *decision) expand(l *layout) ([]*unit, error) {
 	keys, err := graph.NameItems(items, func(item any) (string, error) {
 		return d.itemKey(l, evaluated{item, source.secret})
 	})
-	if _, held := errors.AsType[*hold](err); held || errors.Is(err, errWanted) {
+	if holdsOrWaits(err) {
 		return nil, err
 	} else if err != nil {
 		return nil, invalid("forEach.items", each.Items, err)

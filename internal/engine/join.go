@@ -146,16 +146,11 @@ func (d *decision) merge(l *layout, what string, join tree.Join) (content.Ref, e
 	}
 	join.Prefer = append(join.Prefer, d.state.Step(l.step.Name).Prefer...)
 	name := fmt.Sprint(what, " of ", l.step.Name, l.basis, l.parents, join.Prefer)
-	merged, err := lookUp(d.facts.Merges, &d.Wants.Merges, name, join)
-	switch {
-	case err != nil:
-		return content.Ref{}, err
-	case merged.Damage != nil:
-		return content.Ref{}, damaged(merged.Damage)
-	case merged.Value.ConflictCount > 0:
-		return content.Ref{}, conflict(merged.Value)
+	merged, err := lookUpStored(d.facts.Merges, &d.Wants.Merges, name, join)
+	if merged.ConflictCount > 0 {
+		return content.Ref{}, conflict(merged)
 	}
-	return merged.Value.Tree, nil
+	return merged.Tree, err
 }
 
 func conflict(merged tree.Merged) *hold {

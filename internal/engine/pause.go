@@ -28,6 +28,12 @@ type hold struct {
 
 func (h *hold) Error() string { return h.cause }
 
+// holdsOrWaits reports whether an error is a hold or a want, which stumble deals with as it is.
+func holdsOrWaits(err error) bool {
+	_, held := errors.AsType[*hold](err)
+	return held || errors.Is(err, errWanted)
+}
+
 // pauseStep pauses a step for a hold on the visit of that name.
 func (d *decision) pauseStep(step, visit string, held *hold) {
 	if d.quarantines(held.damaged) {

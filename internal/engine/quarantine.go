@@ -55,7 +55,7 @@ func (d *decision) quarantine() bool {
 		return false
 	}
 	if len(d.faults) == 0 {
-		if open := d.state.RunPause(v1alpha1.ReasonQuarantined); open != nil && open.Damaged != "" {
+		if open := d.blobQuarantine(); open != nil {
 			d.lapse(open)
 			d.releaseDamaged()
 		}
@@ -67,9 +67,17 @@ func (d *decision) quarantine() bool {
 	return false
 }
 
+// blobQuarantine returns the open quarantine if it is about a blob of this journal, and otherwise nil.
+func (d *decision) blobQuarantine() *record.Pause {
+	if open := d.state.RunPause(v1alpha1.ReasonQuarantined); open != nil && open.Damaged != "" {
+		return open
+	}
+	return nil
+}
+
 // watchQuarantine looks again at the data of a run that is quarantined for it.
 func (d *decision) watchQuarantine() {
-	if open := d.state.RunPause(v1alpha1.ReasonQuarantined); open != nil && open.Damaged != "" && !d.awaitsVerdict(open) {
+	if open := d.blobQuarantine(); open != nil && !d.awaitsVerdict(open) {
 		d.quarantine()
 	}
 }

@@ -83,11 +83,7 @@ func (d *decision) compareWithParent() bool {
 		original, result := d.state.OriginalWork(id), d.state.Work(id)
 		difference, err := Differ(id, original, result, func() (Difference, error) {
 			works := Divergence{original.Input, original.Files, result.Input, result.Files}
-			stored, err := lookUp(d.facts.Divergences, &d.Wants.Divergences, works, true)
-			if stored.Damage != nil {
-				return Difference{}, damaged(stored.Damage)
-			}
-			return stored.Value, err
+			return lookUpStored(d.facts.Divergences, &d.Wants.Divergences, works, true)
 		})
 		if failure = cmp.Or(failure, err); difference != nil {
 			compared.Differences = append(compared.Differences, *difference)

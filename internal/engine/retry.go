@@ -22,9 +22,7 @@ func (d *decision) afterAttempt(step *graph.Step, visit *record.Visit) standing 
 			return standing{ready: true}
 		}
 	case v1alpha1.ReasonStepFailed:
-		listed := len(retry.ExitCodes) == 0 ||
-			slices.ContainsFunc(retry.ExitCodes, func(code int32) bool { return int(code) == ending.ExitCode })
-		if ending.NoRestart || !listed || visit.Failures >= retry.Attempts {
+		if ending.NoRestart || !covers(retry.ExitCodes, ending.ExitCode) || visit.Failures >= retry.Attempts {
 			break
 		}
 		at := visit.Last.EndedAt.Add(backoff(retry, visit.Failures))
@@ -37,6 +35,11 @@ func (d *decision) afterAttempt(step *graph.Step, visit *record.Visit) standing 
 	default:
 	}
 	return standing{hold: &hold{reason: ending.Reason, cause: causeOf(visit), logTail: ending.LogTail, until: ending.Until, damaged: ending.Damaged}}
+}
+
+// covers reports whether a spec's exitCodes apply to an exit. An empty list applies to all.
+func covers(codes []int32, exit int) bool {
+	return len(codes) == 0 || slices.ContainsFunc(codes, func(code int32) bool { return int(code) == exit })
 }
 
 func backoff(retry graph.Retry, failures int) time.Duration {
@@ -79,7 +82,7 @@ func (d *decision) awaitsOldPod(visit *record.Visit) bool {
 		return false
 	}
 	pod := d.podOf(visit.Last)
-	if pod.Gone || pod.Exit != nil || (!pod.Deadline.IsZero() && d.reached(pod.Deadline.Add(overdue))) {
+	if d.over(pod) {
 		return false
 	}
 	d.waitFor(v1alpha1.ReasonProgressing, "Step %s waits for its old pod %s to end", visit.ID, pod.Name)

@@ -110,7 +110,7 @@ func (d *decision) clearPods() (ended bool) {
 		if !pod.leaving() {
 			d.Delete = append(d.Delete, pod)
 		}
-		ended = ended && pod.leaving() && (pod.Gone || pod.Exit != nil || d.reached(pod.Deadline.Add(overdue)))
+		ended = ended && pod.leaving() && d.over(pod)
 	}
 	for _, call := range d.facts.Calls {
 		d.Replies[call.ID] = Reply{Refused: true}

@@ -112,13 +112,18 @@ func lookUp[K comparable, W, A any](answers map[K]A, wants *map[K]W, key K, want
 	return answer, errWanted
 }
 
+// lookUpStored is lookUp for what a step needs of the store. Damage comes back as that step's hold.
+func lookUpStored[K comparable, W, T any](answers map[K]Stored[T], wants *map[K]W, key K, want W) (value T, _ error) {
+	stored, err := lookUp(answers, wants, key, want)
+	if stored.Damage != nil {
+		return value, damaged(stored.Damage)
+	}
+	return stored.Value, err
+}
+
 func (d *decision) read(value content.Value) ([]byte, error) {
 	if value.Blob.IsZero() {
 		return []byte(value.Text), nil
 	}
-	stored, err := lookUp(d.facts.Blobs, &d.Wants.Blobs, value.Blob, true)
-	if stored.Damage != nil {
-		return nil, damaged(stored.Damage)
-	}
-	return stored.Value, err
+	return lookUpStored(d.facts.Blobs, &d.Wants.Blobs, value.Blob, true)
 }

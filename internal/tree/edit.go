@@ -167,21 +167,14 @@ func (e *Editor) keepHead(ctx context.Context) error {
 }
 
 // drop passes over the base's entry at path, and its contents if asked.
-func (e *Editor) drop(ctx context.Context, path string, contents bool) (err error) {
+func (e *Editor) drop(ctx context.Context, path string, contents bool) error {
 	if e.rest.done() || e.rest.key() != path {
 		return content.Corrupt(e.base.Digest, "%q is out of place", path)
 	}
-	for e.rest.pass(); contents && err == nil && !e.rest.done(); {
-		switch {
-		case Within(e.rest.key(), path):
-			e.rest.pass()
-		case e.rest.level() > 0:
-			err = e.rest.descend(ctx)
-		default:
-			return nil
-		}
+	if e.rest.pass(); !contents {
+		return nil
 	}
-	return err
+	return e.rest.leave(ctx, path)
 }
 
 func (e *Editor) addEntry(entry Entry) error {
