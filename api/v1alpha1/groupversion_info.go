@@ -13,6 +13,14 @@ import (
 // GroupVersion is the group and version of the kinds in this package.
 var GroupVersion = schema.GroupVersion{Group: "reprise.dev", Version: "v1alpha1"}
 
+// RunKind is the kind of a WorkflowRun.
+const RunKind = "WorkflowRun"
+
+// RunMetadata returns an object with which a client asks for nothing of a run but its metadata.
+func RunMetadata() *metav1.PartialObjectMetadata {
+	return &metav1.PartialObjectMetadata{TypeMeta: metav1.TypeMeta{APIVersion: GroupVersion.String(), Kind: RunKind}}
+}
+
 // AddToScheme registers the kinds in this package.
 func AddToScheme(scheme *runtime.Scheme) error {
 	scheme.AddKnownTypes(GroupVersion, &WorkflowRun{}, &WorkflowRunList{}, &RunCheckpoint{}, &RunCheckpointList{})

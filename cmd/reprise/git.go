@@ -32,7 +32,7 @@ func gitCommand(args []string) error {
 	if callback {
 		return answerGit(access, args[0], args[1:])
 	}
-	repository, err := git.Open(access, os.Getenv("REPRISE_WORKSPACE"), os.Stderr)
+	repository, err := git.Open(access, os.Getenv(protocol.WorkspaceVariable), os.Stderr)
 	if err != nil {
 		return err
 	}
@@ -109,5 +109,5 @@ func givenMove() git.Move {
 }
 
 func writeOutput(name, value string) error {
-	return os.WriteFile(filepath.Join(os.Getenv("REPRISE_OUTPUTS"), name), []byte(value), 0o644)
+	return os.WriteFile(filepath.Join(os.Getenv(protocol.OutputsVariable), name), []byte(value), 0o644)
 }

@@ -17,10 +17,6 @@ var version = release.Unknown
 const (
 	exitFailure = 1
 	exitUsage   = 64
-	// exitPaused is what a step exits with to pause, so a script that stops at it does just that.
-	exitPaused = 75
-	// exitNoProgram is what a shell exits with for a command that it cannot find.
-	exitNoProgram = 127
 )
 
 const help = `Inside a step:
@@ -92,7 +88,7 @@ func run(args []string) int {
 	case err == nil:
 		return 0
 	case errors.Is(err, errPaused):
-		return exitPaused
+		return protocol.ExitPause
 	case misused:
 		fmt.Fprintf(os.Stderr, "reprise %s: %v; see reprise help\n", name, err)
 		return exitUsage
@@ -107,7 +103,7 @@ func exitCodeOf(failure error) int {
 	case conflict:
 		return protocol.ExitConflict
 	case errors.Is(failure, git.ErrNoProgram):
-		return exitNoProgram
+		return protocol.ExitNotFound
 	default:
 		return exitFailure
 	}

@@ -46,7 +46,7 @@ func webhookRequest() (webhook.Request, error) {
 		Method:         os.Getenv(protocol.WebhookMethod),
 		URL:            os.Getenv(protocol.WebhookURL),
 		Path:           string(path),
-		IdempotencyKey: os.Getenv("REPRISE_IDEMPOTENCY_KEY"),
+		IdempotencyKey: os.Getenv(protocol.IdempotencyKeyVariable),
 		Body:           body,
 	}
 	for {
@@ -61,7 +61,7 @@ func webhookRequest() (webhook.Request, error) {
 
 // readInput returns nothing for an input that is absent. It reads the file, because a large input has no variable.
 func readInput(name string) ([]byte, error) {
-	dir := os.Getenv("REPRISE_INPUTS")
+	dir := os.Getenv(protocol.InputsVariable)
 	if dir == "" {
 		return nil, errors.New("this command works only inside a step: REPRISE_INPUTS is not set")
 	}

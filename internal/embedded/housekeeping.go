@@ -23,8 +23,6 @@ import (
 
 const defaultAccount = "default"
 
-var runKind = v1alpha1.GroupVersion.WithKind("WorkflowRun")
-
 var comesOrGoes = predicate.Funcs{
 	UpdateFunc: func(e event.UpdateEvent) bool { return e.ObjectOld.GetUID() != e.ObjectNew.GetUID() },
 }
@@ -64,7 +62,7 @@ func collectPods(mgr manager.Manager, c client.Client) error {
 			return reconcile.Result{}, err
 		}
 		// Read after the pods and past the cache, so that no owner is missed for being new.
-		run := runMetadata()
+		run := v1alpha1.RunMetadata()
 		if err := c.Get(ctx, req.NamespacedName, run); client.IgnoreNotFound(err) != nil {
 			return reconcile.Result{}, err
 		}
@@ -84,21 +82,15 @@ func collectPods(mgr manager.Manager, c client.Client) error {
 		return []reconcile.Request{{NamespacedName: client.ObjectKey{Namespace: pod.GetNamespace(), Name: owner.Name}}}
 	}
 	return builder.ControllerManagedBy(mgr).Named("embedded-collector").
-		For(runMetadata()).
+		For(v1alpha1.RunMetadata()).
 		Watches(&corev1.Pod{}, handler.EnqueueRequestsFromMapFunc(toOwner)).
 		WithEventFilter(comesOrGoes).
 		Complete(reconcile.Func(collect))
 }
 
-func runMetadata() *metav1.PartialObjectMetadata {
-	run := &metav1.PartialObjectMetadata{}
-	run.SetGroupVersionKind(runKind)
-	return run
-}
-
 func owningRun(pod client.Object) *metav1.OwnerReference {
 	for _, owner := range pod.GetOwnerReferences() {
-		if owner.Kind == runKind.Kind {
+		if owner.Kind == v1alpha1.RunKind {
 			return &owner
 		}
 	}

@@ -18,7 +18,7 @@ func (d *decision) refuses(attempt *record.Attempt, report *protocol.Report) boo
 		return false
 	}
 	if report.Outcome == protocol.Failed {
-		return report.ExitCode < exitNotExecutable && report.ExitCode != exitPause
+		return report.ExitCode < protocol.ExitNotExecutable && report.ExitCode != protocol.ExitPause
 	}
 	// A script that reports a finding and forgets to fail has still found something.
 	return len(report.Findings) > 0 && (report.Outcome == protocol.Succeeded || report.Outcome == protocol.BadOutputs)

@@ -13,13 +13,6 @@ import (
 	"github.com/reprise-dev/reprise/internal/record"
 )
 
-// The exit codes that have a meaning.
-const (
-	exitPause         = 75
-	exitNotExecutable = 126
-	exitNotFound      = 127
-)
-
 const (
 	// shortestPause keeps a step that asks to be woken in the past from spinning.
 	shortestPause = time.Second
@@ -95,9 +88,9 @@ func (d *decision) judgeExit(attempt *record.Attempt, report *protocol.Report, e
 	case report.Outcome == protocol.Succeeded:
 	case len(report.Untouched) > 0 && attempt.Previous != nil && slices.Equal(report.Untouched, attempt.Previous.End.Untouched):
 		ending.Reason = v1alpha1.ReasonNoProgress
-	case report.Outcome == protocol.Failed && report.ExitCode == exitPause:
+	case report.Outcome == protocol.Failed && report.ExitCode == protocol.ExitPause:
 		ending.Reason = v1alpha1.ReasonBudget
-	case report.Outcome == protocol.Failed && (report.ExitCode == exitNotExecutable || report.ExitCode == exitNotFound):
+	case report.Outcome == protocol.Failed && (report.ExitCode == protocol.ExitNotExecutable || report.ExitCode == protocol.ExitNotFound):
 		ending.Reason = v1alpha1.ReasonMissingProgram
 	case report.Outcome == protocol.OutOfMemory:
 		ending.Reason, ending.Message = v1alpha1.ReasonStepFailed, d.outOfMemory(attempt)

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"net/http"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -16,8 +15,7 @@ import (
 
 // upload takes a blob from a reader who can also change the run.
 func (g *Gateway) upload(_ http.ResponseWriter, r *http.Request, journal *store.Journal) error {
-	run := &metav1.PartialObjectMetadata{}
-	run.SetGroupVersionKind(v1alpha1.GroupVersion.WithKind("WorkflowRun"))
+	run := v1alpha1.RunMetadata()
 	err := g.Readers.api.Get(r.Context(), types.NamespacedName{Namespace: r.PathValue("namespace"), Name: r.PathValue("run")}, run)
 	if client.IgnoreNotFound(err) != nil {
 		return err

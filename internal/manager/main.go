@@ -12,6 +12,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/klog/v2"
 	ctrl "sigs.k8s.io/controller-runtime"
+
+	"github.com/reprise-dev/reprise/internal/protocol"
 )
 
 // Main is the manager as a program: its flags, its log and its signals.
@@ -34,7 +36,7 @@ func runProgram(log logr.Logger, version string) error {
 	pullPolicy := flag.String("runner-image-pull-policy", string(corev1.PullIfNotPresent), "When that image is pulled.")
 	flag.StringVar(&options.GitImage, "git-image", "", "The image of a checkout that names none.")
 	flag.StringVar(&options.Namespace, "namespace", "reprise-system", "The manager's own namespace.")
-	flag.StringVar(&options.GatewayService, "gateway-service", "reprise-gateway", "The Service through which runners reach the gateway.")
+	flag.StringVar(&options.GatewayService, "gateway-service", protocol.ServiceName, "The Service through which runners reach the gateway.")
 	flag.StringVar(&options.GatewayBindAddress, "gateway-bind-address", ":8443", "The address that the gateway listens on.")
 	flag.StringVar(&options.HealthBindAddress, "health-probe-bind-address", ":8081", "The address of /healthz and /readyz.")
 	flag.DurationVar(&options.Retention, "retention", 7*24*time.Hour, "How long a deleted run's checkpoints and files are kept; 0 is for ever.")

@@ -18,8 +18,6 @@ import (
 	"github.com/reprise-dev/reprise/internal/graph"
 )
 
-const runKind = "WorkflowRun"
-
 // Manifest is a valid run, with the defaults that the API server would give it.
 type Manifest struct {
 	// Object is what to send. Run is the same for reading: Go's types would not write it back unchanged.
@@ -93,7 +91,7 @@ func Read(name string, from io.Reader, overrides Overrides) (*File, error) {
 		file.Runs = append(file.Runs, run)
 	}
 	if len(problems) == 0 && len(file.Runs) == 0 {
-		problems = Problems{{Detail: "the file holds no " + runKind}}
+		problems = Problems{{Detail: "the file holds no " + v1alpha1.RunKind}}
 	}
 	if len(problems) == 0 {
 		return file, nil
@@ -108,13 +106,13 @@ func Read(name string, from io.Reader, overrides Overrides) (*File, error) {
 // foreignKind reports whether an object is plainly something else, and not a run with a slip in its type.
 func foreignKind(object *unstructured.Unstructured) (string, bool) {
 	kind := object.GetKind()
-	return kind, kind != "" && object.GetAPIVersion() != "" && !strings.EqualFold(kind, runKind) &&
+	return kind, kind != "" && object.GetAPIVersion() != "" && !strings.EqualFold(kind, v1alpha1.RunKind) &&
 		object.GroupVersionKind().Group != v1alpha1.GroupVersion.Group
 }
 
 func check(object *unstructured.Unstructured, overrides Overrides) (*Manifest, Problems) {
 	var problems Problems
-	for field, want := range map[string]string{"apiVersion": v1alpha1.GroupVersion.String(), "kind": runKind} {
+	for field, want := range map[string]string{"apiVersion": v1alpha1.GroupVersion.String(), "kind": v1alpha1.RunKind} {
 		if object.Object[field] != want {
 			problems = append(problems, Problem{Field: field, Detail: "must be " + want})
 		}

@@ -63,7 +63,7 @@ func (t Template) Build(run *v1alpha1.WorkflowRun, kind engine.PodKind, shape *g
 			Labels:      map[string]string{v1alpha1.RunLabel: run.Name, shapeLabel: kind.Shape, configLabel: kind.Config},
 			Annotations: map[string]string{"kubectl.kubernetes.io/default-container": step.Name},
 			OwnerReferences: []metav1.OwnerReference{{
-				APIVersion: v1alpha1.GroupVersion.String(), Kind: "WorkflowRun", Name: run.Name, UID: run.UID, Controller: new(true),
+				APIVersion: v1alpha1.GroupVersion.String(), Kind: v1alpha1.RunKind, Name: run.Name, UID: run.UID, Controller: new(true),
 			}},
 		},
 		Spec: corev1.PodSpec{

@@ -106,7 +106,8 @@ func DecodeJSON(text []byte) (any, error) {
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.UseNumber()
 	var value any
-	return value, decoder.Decode(&value)
+	err := decoder.Decode(&value)
+	return value, err
 }
 
 // countValues returns how many values a JSON text has at any depth, without making them. An empty

@@ -53,9 +53,9 @@ const (
 	MaxMeters       = 32
 	MaxMessageSize  = 1 << 10
 	MaxTailSize     = 4 << 10
-	// MaxFindingsSize bounds the text of an attempt's findings together.
 	MaxFindings     = 500
 	MaxFindingSize  = 64 << 10
+	// MaxFindingsSize bounds the text of an attempt's findings together.
 	MaxFindingsSize = 256 << 10
 	// LogHeadSize and LogTailSize are the parts of a long log that are kept.
 	LogHeadSize = 12 << 20

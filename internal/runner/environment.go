@@ -67,18 +67,18 @@ func (e environment) forStep(assignment *protocol.Assignment, l *layout) variabl
 	v.set(assignment.Env)
 	v.setInputs(assignment.Inputs)
 	maps.Copy(v, variables{
-		"PATH":                    filepath.Dir(e.self) + string(filepath.ListSeparator) + cmp.Or(v["PATH"], defaultPath),
-		"PWD":                     l.workspace.Path,
-		"REPRISE_WORKSPACE":       l.workspace.Path,
-		"REPRISE_OUTPUTS":         l.outputs.Path,
-		"REPRISE_INPUTS":          l.inputs.Path,
-		"REPRISE_CONTEXT":         l.context(),
-		"REPRISE_IDEMPOTENCY_KEY": assignment.IdempotencyKey,
-		"REPRISE_RUN":             assignment.Context.Run,
-		"REPRISE_STEP":            assignment.Context.Step,
-		"REPRISE_ITEM":            assignment.Context.Item,
-		"REPRISE_ATTEMPT":         strconv.Itoa(assignment.Context.Attempt),
-		control.SocketVariable:    l.socket(),
+		"PATH":                          filepath.Dir(e.self) + string(filepath.ListSeparator) + cmp.Or(v["PATH"], defaultPath),
+		"PWD":                           l.workspace.Path,
+		protocol.WorkspaceVariable:      l.workspace.Path,
+		protocol.OutputsVariable:        l.outputs.Path,
+		protocol.InputsVariable:         l.inputs.Path,
+		"REPRISE_CONTEXT":               l.context(),
+		protocol.IdempotencyKeyVariable: assignment.IdempotencyKey,
+		"REPRISE_RUN":                   assignment.Context.Run,
+		"REPRISE_STEP":                  assignment.Context.Step,
+		"REPRISE_ITEM":                  assignment.Context.Item,
+		"REPRISE_ATTEMPT":               strconv.Itoa(assignment.Context.Attempt),
+		control.SocketVariable:          l.socket(),
 	})
 	if assignment.Git != nil {
 		gitaccess.Access{Git: *assignment.Git, Secret: e.gitSecret}.Export(v, e.self, l.workspace.Path)

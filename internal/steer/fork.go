@@ -77,7 +77,7 @@ func (r Runs) Fork(ctx context.Context, namespace string, fork Fork) (*v1alpha1.
 
 func manifestOf(parent string, workflow *v1alpha1.Workflow, overrides manifest.Overrides) (*manifest.Manifest, error) {
 	run := v1alpha1.WorkflowRun{
-		TypeMeta:   metav1.TypeMeta{APIVersion: v1alpha1.GroupVersion.String(), Kind: "WorkflowRun"},
+		TypeMeta:   metav1.TypeMeta{APIVersion: v1alpha1.GroupVersion.String(), Kind: v1alpha1.RunKind},
 		ObjectMeta: metav1.ObjectMeta{Name: overrides.Name}, Spec: v1alpha1.WorkflowRunSpec{Workflow: *workflow},
 	}
 	encoded, err := yaml.Marshal(run)

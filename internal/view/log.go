@@ -8,7 +8,6 @@ import (
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
@@ -55,8 +54,7 @@ func (s Source) FollowLog(ctx context.Context, j *Journal, attempt *record.Attem
 func (s Source) follow(ctx context.Context, j *Journal, step func(ctx context.Context, live bool) (done bool, err error)) error {
 	worked := time.Now()
 	return wait.PollUntilContextCancel(ctx, followInterval, true, func(ctx context.Context) (done bool, err error) {
-		run := &metav1.PartialObjectMetadata{}
-		run.SetGroupVersionKind(v1alpha1.GroupVersion.WithKind("WorkflowRun"))
+		run := v1alpha1.RunMetadata()
 		if err = s.API.Get(ctx, j.chain.Run, run); err == nil || apierrors.IsNotFound(err) {
 			done, err = step(ctx, err == nil)
 		}

@@ -1,0 +1,18 @@
+package protocol
+
+// The variables of a step that the runner's own commands read back.
+const (
+	WorkspaceVariable      = "REPRISE_WORKSPACE"
+	OutputsVariable        = "REPRISE_OUTPUTS"
+	InputsVariable         = "REPRISE_INPUTS"
+	IdempotencyKeyVariable = "REPRISE_IDEMPOTENCY_KEY"
+)
+
+// The exit codes of a step that have a meaning.
+const (
+	// ExitPause asks for a pause. `reprise pause` exits with it, so a script that stops there does just that.
+	ExitPause = 75
+	// ExitNotExecutable and ExitNotFound are a shell's, for a command that it cannot start.
+	ExitNotExecutable = 126
+	ExitNotFound      = 127
+)
