@@ -9,9 +9,10 @@ import (
 	_ "golang.org/x/crypto/x509roots/fallback" // the image has no CA bundle
 
 	"github.com/reprise-dev/reprise/internal/manager"
+	release "github.com/reprise-dev/reprise/internal/version"
 )
 
 // version is set by the linker.
-var version = "dev"
+var version = release.Unknown
 
-func main() { manager.Main(version) }
+func main() { manager.Main(release.Of(version)) }

@@ -3,9 +3,10 @@ package main
 
 import (
 	"github.com/reprise-dev/reprise/internal/manager"
+	release "github.com/reprise-dev/reprise/internal/version"
 )
 
 // version is set by the linker.
-var version = "dev"
+var version = release.Unknown
 
-func main() { manager.Main(version) }
+func main() { manager.Main(release.Of(version)) }
