@@ -31,12 +31,6 @@ const (
 	Negated
 )
 
-// Check reports the first of a spec's patterns that is malformed.
-func Check(patterns []string) error {
-	_, err := Parse(patterns)
-	return err
-}
-
 // Parse reads the patterns of a spec.
 func Parse(patterns []string) (Rules, error) {
 	var rules Rules

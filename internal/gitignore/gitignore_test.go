@@ -11,7 +11,7 @@ import (
 // The tests of evidence and workspace compare matching with git's.
 func TestSpecsAreReadMoreStrictlyAndMoreKindlyThanFiles(t *testing.T) {
 	g := NewWithT(t)
-	g.Expect(gitignore.Check([]string{"fine", "[open"})).To(MatchError(ContainSubstring(`"[open"`)))
+	g.Expect(gitignore.Parse([]string{"fine", "[open"})).Error().To(MatchError(ContainSubstring(`"[open"`)))
 	g.Expect(gitignore.ParseFile("[open\nfine").Match("fine", false)).To(Equal(gitignore.Matched))
 
 	spec, err := gitignore.Parse([]string{"./top"})

@@ -87,7 +87,6 @@ func (k keyWriter) sum() Key { return Key(fmt.Sprintf("%.16x", k.hash.Sum(nil)))
 const (
 	FieldNeeds = "needs"
 	FieldWhen  = "when"
-	FieldCheck = "check"
 )
 
 // Changes names the fields in which s says something else than old did about what to do.
@@ -137,7 +136,7 @@ func partsOf(step *Step) []part {
 	}
 	parts = appendPart(parts, "mustChange", step.MustChange)
 	if step.Check != nil {
-		parts = appendPart(parts, FieldCheck, []any{FieldCheck, step.Check.Check})
+		parts = appendPart(parts, "check", []any{"check", step.Check.Check})
 	}
 	for _, output := range step.Outputs {
 		parts = appendPart(parts, "outputs."+output.Name, output)

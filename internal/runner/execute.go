@@ -12,6 +12,7 @@ import (
 	"github.com/reprise-dev/reprise/internal/protocol"
 	"github.com/reprise-dev/reprise/internal/runner/control"
 	"github.com/reprise-dev/reprise/internal/runner/process"
+	"github.com/reprise-dev/reprise/internal/runner/steplog"
 )
 
 const (
@@ -49,8 +50,8 @@ func (a *attempt) execute(command process.Command) error {
 		return startError(command.Args[0], err)
 	}
 	go a.progress.publish(ctx)
-	go a.log.Stream(ctx, a.putLog)
-	go every(ctx, secretsInterval, func() { a.secrets.Current() })
+	go every(ctx, steplog.StreamInterval, a.log.Streamer(a.putLog))
+	go every(ctx, secretsInterval, func(context.Context) { a.secrets.Current() })
 
 	settled := a.await(exited)
 	a.report.Duration = time.Since(began)

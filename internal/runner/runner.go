@@ -135,7 +135,7 @@ func within[T any](ctx context.Context, work func() (T, error)) (T, error) {
 }
 
 // every calls work at each interval until ctx ends.
-func every(ctx context.Context, interval time.Duration, work func()) {
+func every(ctx context.Context, interval time.Duration, work func(context.Context)) {
 	ticker := time.NewTicker(interval)
 	defer ticker.Stop()
 	for {
@@ -143,7 +143,7 @@ func every(ctx context.Context, interval time.Duration, work func()) {
 		case <-ctx.Done():
 			return
 		case <-ticker.C:
-			work()
+			work(ctx)
 		}
 	}
 }

@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
-	"fmt"
 	"io"
-	"io/fs"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
@@ -21,19 +19,6 @@ const (
 	maxGap          = 16 << 10
 	concurrentReads = 8
 )
-
-// Copy is Forest.Copy for the file at path. It returns fs.ErrNotExist if the tree has no file there.
-func Copy(ctx context.Context, from content.Reader, ref content.Ref, path string, to io.Writer) error {
-	f := NewForest(from)
-	entry, err := f.Lookup(ctx, ref, path)
-	if err != nil {
-		return err
-	}
-	if entry.Kind != File {
-		return fmt.Errorf("%q: %w", path, fs.ErrNotExist)
-	}
-	return f.Copy(ctx, entry.Data, to)
-}
 
 // Copy streams a file's content. Each chunk is verified before it is written.
 func (f *Forest) Copy(ctx context.Context, data Data, to io.Writer) error {

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"maps"
 	"math/rand/v2"
 	"slices"
@@ -85,13 +84,9 @@ func TestWalkUnderAPrefix(t *testing.T) {
 	ref := must(treetest.Build(ctx, store, files{"a.b": "1", "a/x/y": "2", "a/z": "3", "ab": "4"}))
 	for prefix, want := range map[string]string{"": "a a/x a/x/y a/z a.b ab", "a": "a a/x a/x/y a/z", "a/x/y": "a/x/y", "b": ""} {
 		var paths []string
-		g.Expect(tree.Walk(ctx, store, ref, prefix, func(e tree.Entry) error { paths = append(paths, e.Path); return nil })).To(Succeed())
+		g.Expect(tree.NewForest(store).Walk(ctx, ref, prefix, func(e tree.Entry) error { paths = append(paths, e.Path); return nil })).To(Succeed())
 		g.Expect(strings.Join(paths, " ")).To(Equal(want))
 	}
-	var text strings.Builder
-	g.Expect(tree.Copy(ctx, store, ref, "a/z", &text)).To(Succeed())
-	g.Expect(text.String()).To(Equal("3"))
-	g.Expect(tree.Copy(ctx, store, ref, "a", &text)).To(MatchError(fs.ErrNotExist))
 }
 
 func TestEachOfManySmallEditsIsOneSmallBlob(t *testing.T) {

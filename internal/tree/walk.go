@@ -6,11 +6,6 @@ import (
 	"github.com/reprise-dev/reprise/internal/content"
 )
 
-// Walk is Forest.Walk for a caller that reads only once.
-func Walk(ctx context.Context, from content.Reader, ref content.Ref, prefix string, visit func(Entry) error) error {
-	return NewForest(from).Walk(ctx, ref, prefix, visit)
-}
-
 // Walk visits the entry at prefix and all below it in order, until visit fails. The prefix "" is the
 // whole tree. Every entry but the first comes after its folder.
 func (f *Forest) Walk(ctx context.Context, ref content.Ref, prefix string, visit func(Entry) error) error {

@@ -6,7 +6,8 @@ import (
 )
 
 const (
-	streamInterval = time.Second
+	// StreamInterval is how far a follower of the log lags behind.
+	StreamInterval = time.Second
 	// partSize bounds both the number of parts and the cost of sending a growing one again.
 	partSize = 256 << 10
 	// endingRounds is how many intervals pass between two versions of the ending, which is large.
@@ -16,19 +17,9 @@ const (
 // PutFunc stores the part of a log that starts at offset, replacing an earlier part there.
 type PutFunc func(ctx context.Context, offset int64, part []byte) error
 
-// Stream sends the log's growth to put about once a second, until ctx ends.
-func (l *Log) Stream(ctx context.Context, put PutFunc) {
-	s := stream{log: l, put: put, partSize: partSize}
-	ticker := time.NewTicker(streamInterval)
-	defer ticker.Stop()
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticker.C:
-			s.round(ctx)
-		}
-	}
+// Streamer returns a function that sends the log's growth to put, and is to be called every StreamInterval.
+func (l *Log) Streamer(put PutFunc) func(context.Context) {
+	return (&stream{log: l, put: put, partSize: partSize}).round
 }
 
 // stream remembers how much of a Log has been stored.
