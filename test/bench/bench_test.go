@@ -45,7 +45,7 @@ var works = []work{
 // BenchmarkRuns reports the seconds of each kind of work, their share of what bare pods take, the API
 // writes for a step, and the peak memory of a manager that started before the first.
 func BenchmarkRuns(b *testing.B) {
-	local(b).sh("kubectl -n reprise-system rollout restart deployment/reprise-manager; kubectl -n reprise-system rollout status deployment/reprise-manager")
+	shell(b, "kubectl -n reprise-system rollout restart deployment/reprise-manager; kubectl -n reprise-system rollout status deployment/reprise-manager")
 	bare := map[shape]float64{}
 	for _, w := range works {
 		b.Run(w.name, func(b *testing.B) {
@@ -103,7 +103,7 @@ func (s shape) bare(c cluster, namespace string) error {
 			for j := 0; j < length && err == nil; j++ {
 				_, err = c.pod(&corev1.Pod{
 					ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: fmt.Sprintf("pod-%d-%d", i, j)},
-					Spec:       corev1.PodSpec{Containers: []corev1.Container{shell("step", "true")}},
+					Spec:       corev1.PodSpec{Containers: []corev1.Container{container("step", "true")}},
 				})
 			}
 			return err
@@ -112,7 +112,7 @@ func (s shape) bare(c cluster, namespace string) error {
 	return all.Wait()
 }
 
-func shell(name, script string) corev1.Container {
+func container(name, script string) corev1.Container {
 	return corev1.Container{Name: name, Image: image, Command: []string{"sh", "-c", script}}
 }
 
@@ -141,7 +141,7 @@ func BenchmarkResume(b *testing.B) {
 				c.quiet(namespace)
 				bare -= c.number(uptime)
 				pod, err := c.pod(&corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: name}, Spec: corev1.PodSpec{
-					InitContainers: []corev1.Container{shell("init", "true")}, Containers: []corev1.Container{shell("step", uptime)},
+					InitContainers: []corev1.Container{container("init", "true")}, Containers: []corev1.Container{container("step", uptime)},
 				}})
 				check(b, err)
 				bare += c.number("kubectl logs -c step " + name + " -n " + namespace)

@@ -14,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/go-logr/logr"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -21,11 +22,10 @@ import (
 	clientgoscheme "k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/tools/clientcmd"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-
-	"github.com/go-logr/logr"
 	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/test/rig"
 )
 
 const image = "busybox:1.35"
@@ -93,18 +93,21 @@ func timed(work func()) float64 {
 	return time.Since(began).Seconds()
 }
 
-func (c cluster) sh(script string) string {
-	c.b.Helper()
-	output, err := exec.Command("bash", "-euo", "pipefail", "-c", script).CombinedOutput()
+// shell runs a script at the root of the repository, and returns its output.
+func shell(b *testing.B, script string, args ...string) string {
+	b.Helper()
+	command := exec.Command("bash", append([]string{"-euo", "pipefail", "-c", script, "bash"}, args...)...)
+	command.Dir = rig.Root()
+	output, err := command.CombinedOutput()
 	if err != nil {
-		c.b.Fatalf("%s: %v\n%s", script, err, output)
+		b.Fatalf("%s: %v: %s", script, err, output)
 	}
 	return strings.TrimSpace(string(output))
 }
 
 func (c cluster) number(script string) float64 {
 	c.b.Helper()
-	value, err := strconv.ParseFloat(c.sh(script), 64)
+	value, err := strconv.ParseFloat(shell(c.b, script), 64)
 	check(c.b, err)
 	return value
 }

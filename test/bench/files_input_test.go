@@ -19,9 +19,9 @@ type filesFiller func(b *testing.B, dir string) string
 // filesToolchains copies the Go toolchain. Each further copy has its bytes shifted, so that none is stored for free.
 func filesToolchains(copies int) filesFiller {
 	return func(b *testing.B, dir string) string {
-		toolchain := os.DirFS(filesShell(b, "go env GOROOT"))
+		toolchain := os.DirFS(shell(b, "go env GOROOT"))
 		for shift := range copies {
-			filesCheck(b, fs.WalkDir(toolchain, ".", func(path string, entry fs.DirEntry, err error) error {
+			check(b, fs.WalkDir(toolchain, ".", func(path string, entry fs.DirEntry, err error) error {
 				if err != nil || !entry.Type().IsRegular() {
 					return err
 				}
@@ -42,7 +42,7 @@ func filesSmall(count int) filesFiller {
 		random, noise := rand.NewChaCha8([32]byte{}), make([]byte, 150)
 		for i := range count {
 			_, _ = random.Read(noise)
-			filesCheck(b, filesWrite(fmt.Sprintf("%s/%d/%d/file-%d", dir, i/10_000, i/100, i), fmt.Appendf(nil, "%x\n", noise)))
+			check(b, filesWrite(fmt.Sprintf("%s/%d/%d/file-%d", dir, i/10_000, i/100, i), fmt.Appendf(nil, "%x\n", noise)))
 		}
 		return "0/0/file-0"
 	}
@@ -54,9 +54,9 @@ func filesHuge(count int, size int64) filesFiller {
 		random := rand.NewChaCha8([32]byte{})
 		for i := range count {
 			file, err := os.Create(filepath.Join(dir, fmt.Sprint("file-", i)))
-			filesCheck(b, err)
+			check(b, err)
 			_, err = io.CopyN(file, random, size)
-			filesCheck(b, errors.Join(err, file.Close()))
+			check(b, errors.Join(err, file.Close()))
 		}
 		return "file-0"
 	}

@@ -7,21 +7,16 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
-	"github.com/go-logr/logr"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/wait"
-	"k8s.io/client-go/tools/clientcmd"
 	"sigs.k8s.io/controller-runtime/pkg/client"
-	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/content"
@@ -31,28 +26,9 @@ import (
 	"github.com/reprise-dev/reprise/test/seaweed"
 )
 
-func filesCheck(b *testing.B, err error) {
-	b.Helper()
-	if err != nil {
-		b.Fatal(err)
-	}
-}
-
-// filesShell runs a script at the root of the repository, and returns its output.
-func filesShell(b *testing.B, script string, args ...string) string {
-	b.Helper()
-	command := exec.Command("bash", append([]string{"-euo", "pipefail", "-c", script, "bash"}, args...)...)
-	command.Dir = rig.Root()
-	output, err := command.CombinedOutput()
-	if err != nil {
-		b.Fatalf("%s: %v: %s", script, err, output)
-	}
-	return strings.TrimSpace(string(output))
-}
-
 func filesTimed(b *testing.B, script string, args ...string) time.Duration {
 	began := time.Now()
-	filesShell(b, script, args...)
+	shell(b, script, args...)
 	return time.Since(began)
 }
 
@@ -84,14 +60,7 @@ type filesResult struct {
 
 // filesRun runs steps in a row, with the folder source at /source, and deletes all that they stored.
 func filesRun(b *testing.B, image, source string, steps ...v1alpha1.Step) filesResult {
-	ctrllog.SetLogger(logr.Discard())
-	config, err := clientcmd.BuildConfigFromFlags("", os.Getenv("KUBECONFIG"))
-	filesCheck(b, err)
-	scheme := runtime.NewScheme()
-	filesCheck(b, v1alpha1.AddToScheme(scheme))
-	api, err := client.New(config, client.Options{Scheme: scheme})
-	filesCheck(b, err)
-
+	api := local(b)
 	result := filesResult{b: b, marks: b.TempDir()}
 	run := &v1alpha1.WorkflowRun{ObjectMeta: metav1.ObjectMeta{Namespace: "default", GenerateName: "files-"}}
 	defaults := &v1alpha1.Settings{Image: image, Pod: &v1alpha1.Pod{}}
@@ -105,9 +74,9 @@ func filesRun(b *testing.B, image, source string, steps ...v1alpha1.Step) filesR
 		step.Run = fmt.Sprintf(": > /marks/%[1]s.began\n%[2]s\ngrep VmHWM /proc/1/status > /marks/%[1]s.ended", step.Name, step.Run)
 		run.Spec.Steps = append(run.Spec.Steps, step)
 	}
-	filesCheck(b, api.Create(b.Context(), run))
-	defer filesShell(b, `kubectl -n default patch wfr "$1" --type merge -p '{"spec": {"clean": true}}'; kubectl -n default wait wfr "$1" --for delete --timeout 2m`, run.Name)
-	filesCheck(b, wait.PollUntilContextTimeout(b.Context(), 500*time.Millisecond, 10*time.Minute, false, func(ctx context.Context) (bool, error) {
+	check(b, api.Create(b.Context(), run))
+	defer shell(b, `kubectl -n default patch wfr "$1" --type merge -p '{"spec": {"clean": true}}'; kubectl -n default wait wfr "$1" --for delete --timeout 2m`, run.Name)
+	check(b, wait.PollUntilContextTimeout(b.Context(), 500*time.Millisecond, 10*time.Minute, false, func(ctx context.Context) (bool, error) {
 		err := api.Get(ctx, client.ObjectKeyFromObject(run), run)
 		if run.Status.Phase == v1alpha1.PhasePaused {
 			err = errors.New(rig.Message(run.Status))
@@ -115,17 +84,12 @@ func filesRun(b *testing.B, image, source string, steps ...v1alpha1.Step) filesR
 		return run.Status.Phase == v1alpha1.PhaseSucceeded, err
 	}))
 
-	journals := journal.Source{API: api, Blobs: func(string) content.Reader { return filesNoBlobs{} }}
-	_, result.state, err = journals.Load(b.Context(), client.ObjectKeyFromObject(run), nil)
-	filesCheck(b, err)
+	// A journal of so few steps needs nothing of the store.
+	journals := journal.Source{API: api, Blobs: func(string) content.Reader { return &content.Memory{} }}
+	_, state, err := journals.Load(b.Context(), client.ObjectKeyFromObject(run), nil)
+	check(b, err)
+	result.state = state
 	return result
-}
-
-// filesNoBlobs stands in for the store, which a journal of so few steps does not need.
-type filesNoBlobs struct{}
-
-func (filesNoBlobs) ReadRange(context.Context, content.Digest, int64, int64) ([]byte, error) {
-	return nil, errors.ErrUnsupported
 }
 
 func (r filesResult) attempt(step string) *record.Attempt {
@@ -138,7 +102,7 @@ func (r filesResult) attempt(step string) *record.Attempt {
 
 func (r filesResult) moment(mark string) time.Time {
 	info, err := os.Stat(filepath.Join(r.marks, mark))
-	filesCheck(r.b, err)
+	check(r.b, err)
 	return info.ModTime()
 }
 
@@ -163,44 +127,44 @@ func (r filesResult) handOver(name string) time.Duration {
 
 // runnerPeak returns the most memory, in MiB, that a runner had held by the end of a command.
 func (r filesResult) runnerPeak() float64 {
-	return filesMiB(r.b, filesShell(r.b, `sort -nk2 "$1"/*.ended | tail -n 1`, r.marks))
+	return filesMiB(r.b, shell(r.b, `sort -nk2 "$1"/*.ended | tail -n 1`, r.marks))
 }
 
 // filesWatchManager returns a function that gives the manager's peak memory from now on, in MiB.
 func filesWatchManager(b *testing.B) func() float64 {
-	process := "/proc/" + filesShell(b, `hack/cluster exec pgrep -n '^manager(-buckets)?$'`)
-	filesShell(b, `echo 5 | hack/cluster exec tee "$1/clear_refs"`, process)
-	return func() float64 { return filesMiB(b, filesShell(b, `hack/cluster exec grep VmHWM "$1/status"`, process)) }
+	process := "/proc/" + shell(b, `hack/cluster exec pgrep -n '^manager(-buckets)?$'`)
+	shell(b, `echo 5 | hack/cluster exec tee "$1/clear_refs"`, process)
+	return func() float64 { return filesMiB(b, shell(b, `hack/cluster exec grep VmHWM "$1/status"`, process)) }
 }
 
 func filesMiB(b *testing.B, line string) float64 {
 	var kiB float64
 	_, err := fmt.Sscanf(line, "VmHWM: %f kB", &kiB)
-	filesCheck(b, err)
+	check(b, err)
 	return kiB / 1024
 }
 
 // filesUseS3 moves the manager to an S3 server on the node until the benchmark ends.
 func filesUseS3(b *testing.B) {
-	b.Setenv("WEED", filesShell(b, "hack/seaweed"))
-	server, err := seaweed.Start(b.Context(), "10.244.0.1", b.TempDir(), filesShell(b, `echo "$PWD/hack/cluster"`), "exec")
-	filesCheck(b, err)
+	b.Setenv("WEED", shell(b, "hack/seaweed"))
+	server, err := seaweed.Start(b.Context(), "10.244.0.1", b.TempDir(), shell(b, `echo "$PWD/hack/cluster"`), "exec")
+	check(b, err)
 	b.Cleanup(server.Stop)
 	const upgrade = `helm upgrade reprise charts/reprise -n reprise-system --reuse-values --force-conflicts --wait --timeout 3m "$@"`
-	b.Cleanup(func() { filesShell(b, upgrade, "--set", "storage.url=", "--set-json", "env=[]") })
+	b.Cleanup(func() { shell(b, upgrade, "--set", "storage.url=", "--set-json", "env=[]") })
 	var env []string
 	for name, value := range seaweed.Env {
 		env = append(env, fmt.Sprintf(`{"name": %q, "value": %q}`, name, value))
 	}
-	filesShell(b, upgrade, "--set-literal", "storage.url="+server.URL("tests/bench"), "--set-json", "env=["+strings.Join(env, ",")+"]")
+	shell(b, upgrade, "--set-literal", "storage.url="+server.URL("tests/bench"), "--set-json", "env=["+strings.Join(env, ",")+"]")
 }
 
 // filesLoadImage makes an image of busybox and the files in root, until the benchmark ends.
 func filesLoadImage(b *testing.B, name, root string) {
-	filesShell(b, `install -D "$(command -v busybox)" "$2/bin/busybox"; "$2/bin/busybox" --install "$2/bin"; hack/cluster image "$1" "$2"`, name, root)
+	shell(b, `install -D "$(command -v busybox)" "$2/bin/busybox"; "$2/bin/busybox" --install "$2/bin"; hack/cluster image "$1" "$2"`, name, root)
 	b.Cleanup(func() {
 		// The runtime gives an image a second name, and keeps its files while either is left.
-		filesShell(b, `
+		shell(b, `
 			images() { hack/cluster exec ctr -n k8s.io images "$@"; }
 			digest=$(images ls "name==docker.io/$1" | awk 'NR == 2 {print $3}')
 			images rm --sync $(images ls -q "target.digest==$digest")`, name)

@@ -71,10 +71,10 @@ func filesWorkspace(fill filesFiller) func(*testing.B) {
 		for b.Loop() {
 			source, unpacked, archive := b.TempDir(), b.TempDir(), filepath.Join(b.TempDir(), "archive")
 			edited := fill(b, source)
-			filesShell(b, "sync")
+			shell(b, "sync")
 			pack := filesTimed(b, `tar cf - -C "$1" . | zstd -1 > "$2"`, source, archive)
 			unpack := filesTimed(b, `zstd -dc "$1" | tar xf - -C "$2"`, archive, unpacked)
-			filesShell(b, `rm "$1"; find "$2"`+dropHuge+"; sync", archive, unpacked)
+			shell(b, `rm "$1"; find "$2"`+dropHuge+"; sync", archive, unpacked)
 			find := filesFind(b, source)
 
 			steps := []v1alpha1.Step{{Name: "fill", Run: "cp -a /source/. .; find /source" + dropHuge}}
@@ -84,7 +84,7 @@ func filesWorkspace(fill filesFiller) func(*testing.B) {
 				Settings: v1alpha1.Settings{Pod: &v1alpha1.Pod{Reuse: new(false)}},
 			})
 			managerPeak := filesWatchManager(b)
-			run := filesRun(b, "busybox:1.35", source, steps...)
+			run := filesRun(b, image, source, steps...)
 			figures.against("save", run.attempt("fill").EndedAt.Sub(run.moment("fill.ended")), pack)
 			figures.against("restore", run.moment("restore.began").Sub(run.attempt("restore").StartedAt), unpack)
 			figures.against("hand-over", run.handOver("edit"), find)
@@ -102,7 +102,7 @@ func filesLog(b *testing.B, lines int) {
 	for b.Loop() {
 		plain := filesTimed(b, `busybox sh -c "$1" > "$2/log"; rm "$2/log"`, command, b.TempDir())
 		managerPeak := filesWatchManager(b)
-		run := filesRun(b, "busybox:1.35", b.TempDir(), v1alpha1.Step{Name: "print", Run: "set +o pipefail; " + command}, v1alpha1.Step{Name: "next", Run: "true"})
+		run := filesRun(b, image, b.TempDir(), v1alpha1.Step{Name: "print", Run: "set +o pipefail; " + command}, v1alpha1.Step{Name: "next", Run: "true"})
 		figures.against("step", run.attempt("print").EndedAt.Sub(run.moment("print.began")), plain)
 		figures.add("MiB-runner", run.runnerPeak())
 		figures.add("MiB-manager", managerPeak())
@@ -114,8 +114,8 @@ func filesLog(b *testing.B, lines int) {
 func BenchmarkFilesRunner(b *testing.B) {
 	figures := filesFigures{}
 	for b.Loop() {
-		info, err := os.Stat(filesShell(b, `echo "$PWD/dist/linux-$(go env GOARCH)/reprise"`))
-		filesCheck(b, err)
+		info, err := os.Stat(shell(b, `echo "$PWD/dist/linux-$(go env GOARCH)/reprise"`))
+		check(b, err)
 		figures.add("MiB", float64(info.Size())/(1<<20))
 	}
 	figures.report(b)

@@ -39,7 +39,7 @@ func BenchmarkPlugin(b *testing.B) {
 					} {
 						name, _, _ := strings.Cut(command, " ")
 						seconds[name] += timed(func() {
-							c.sh(fmt.Sprintf("cd %s; kubectl reprise %s -n %s || [ %s$? = run75 ]", dir, command, namespace, name))
+							shell(c.b, fmt.Sprintf("cd %s; kubectl reprise %s -n %s || [ %s$? = run75 ]", dir, command, namespace, name))
 						})
 					}
 				})
