@@ -24,7 +24,7 @@ type Forked struct {
 	Heirlooms []*Heirloom `json:"heirlooms,omitempty"`
 	// Ancestry holds the discarded results and the syncs that a fork's files were built on.
 	Ancestry []*Result `json:"ancestry,omitempty"`
-	// Owed names the steps of which that is true.
+	// Owed names the steps that have refused in the parent, and which no condition may skip in the fork.
 	Owed []string `json:"owed,omitempty"`
 	// Fixes, Prefer and Requests hold those fields of the steps that have them.
 	Requests map[string][]Request `json:"requests,omitempty"`

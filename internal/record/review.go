@@ -7,6 +7,7 @@ import (
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/content"
+	"github.com/reprise-dev/reprise/internal/graph"
 	"github.com/reprise-dev/reprise/internal/protocol"
 )
 
@@ -68,6 +69,16 @@ func (r *Review) accept(ids []string) {
 	}
 }
 
+// Refused records what a check found, or why a person sends work back.
+type Refused struct {
+	Visit    VisitID            `json:"visit"`
+	Findings []protocol.Finding `json:"findings"`
+	// Attempt is the check's. A person's refusal has none.
+	Attempt protocol.AttemptID `json:"attempt,omitempty"`
+	// Print is equal for refusals that say the same. One that says nothing has none.
+	Print content.Digest `json:"print,omitempty"`
+}
+
 // Event implements Change.
 func (c *Refused) Event() Event { return Event{Refused: c} }
 
@@ -95,6 +106,29 @@ func (c *Refused) apply(s *State, _ time.Time) error {
 		}
 	}
 	return nil
+}
+
+// SentBack starts a fix round, whose steps have just been invalidated.
+type SentBack struct {
+	// By holds the visits whose refusals share the round.
+	By     []VisitID `json:"by"`
+	Fixers []Fixer   `json:"fixers"`
+}
+
+// Fixer is a step that a round sends work back to.
+type Fixer struct {
+	Step string `json:"step"`
+	// Start takes the place of what its dependencies left, unless an earlier fixer of the round comes first.
+	Start *FixStart `json:"start,omitempty"`
+}
+
+// FixStart is the files that a check saw, as a fixer's input.
+type FixStart struct {
+	Files content.Ref `json:"files,omitzero"`
+	// Basis holds the results that left them.
+	Basis graph.Basis `json:"basis"`
+	// Baseline is the fixer's input before any round.
+	Baseline content.Ref `json:"baseline,omitzero"`
 }
 
 // Event implements Change.
