@@ -8,12 +8,10 @@ import (
 
 	"golang.org/x/time/rate"
 	"k8s.io/apimachinery/pkg/api/equality"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/resourceversion"
-	"sigs.k8s.io/controller-runtime/pkg/client"
-
 	"k8s.io/apimachinery/pkg/util/wait"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 )
@@ -78,8 +76,8 @@ func (r *WorkflowRunReconciler) publish(ctx context.Context, run *v1alpha1.Workf
 	}
 	// A patch replaces the status whole without a conflict on each edit, and never writes the spec back.
 	patch := fmt.Appendf(nil, `[{"op":"test","path":"/metadata/uid","value":%q},{"op":"add","path":"/status","value":%s}]`, run.UID, encoded)
-	target := &metav1.PartialObjectMetadata{ObjectMeta: metav1.ObjectMeta{Namespace: run.Namespace, Name: run.Name}}
-	target.SetGroupVersionKind(v1alpha1.GroupVersion.WithKind("WorkflowRun"))
+	target := v1alpha1.RunMetadata()
+	target.Namespace, target.Name = run.Namespace, run.Name
 	if err := r.Client.Status().Patch(ctx, target, client.RawPatch(types.JSONPatchType, patch)); err != nil {
 		return time.Time{}, client.IgnoreNotFound(err)
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/graph"
+	"github.com/reprise-dev/reprise/internal/protocol"
 	"github.com/reprise-dev/reprise/internal/record"
 )
 
@@ -32,7 +33,7 @@ func (d *decision) exhausted(g *graph.Graph) []string {
 }
 
 func (d *decision) spent(meter string) float64 {
-	if meter == graph.TimeMeter {
+	if meter == protocol.TimeMeter {
 		return d.state.Busy(d.facts.Now).Seconds()
 	}
 	return d.state.Spend[meter]
@@ -48,7 +49,7 @@ func (d *decision) tellMeters(g *graph.Graph, meters []string) string {
 
 // amount writes a meter's value as spec.budget takes it.
 func amount(meter string, value float64) string {
-	if meter != graph.TimeMeter {
+	if meter != protocol.TimeMeter {
 		return strconv.FormatFloat(value, 'f', -1, 64)
 	}
 	length := time.Duration(value * float64(time.Second))
@@ -64,7 +65,7 @@ func (d *decision) spend() map[string]string {
 	if d.state.StartedAt.IsZero() {
 		return nil
 	}
-	spend := map[string]string{graph.TimeMeter: amount(graph.TimeMeter, d.spent(graph.TimeMeter))}
+	spend := map[string]string{protocol.TimeMeter: amount(protocol.TimeMeter, d.spent(protocol.TimeMeter))}
 	for _, meter := range slices.Sorted(maps.Keys(d.state.Spend)) {
 		if len(spend) < maxMeters {
 			spend[meter] = amount(meter, d.spent(meter))

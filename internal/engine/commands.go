@@ -10,7 +10,7 @@ import (
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/expr"
-	"github.com/reprise-dev/reprise/internal/graph"
+	"github.com/reprise-dev/reprise/internal/protocol"
 	"github.com/reprise-dev/reprise/internal/record"
 )
 
@@ -74,7 +74,7 @@ func (d *decision) remedy(pause *record.Pause, preview *plan) (purpose string, p
 	var raised []string
 	for _, meter := range d.exhausted(d.desired) {
 		limit := amount(meter, max(1, math.Ceil(2*d.spent(meter))))
-		if patch.Budget[meter] = json.RawMessage(limit); meter == graph.TimeMeter {
+		if patch.Budget[meter] = json.RawMessage(limit); meter == protocol.TimeMeter {
 			patch.Budget[meter] = expr.Encode(limit)
 		}
 		raised = append(raised, meter+" to "+limit)
@@ -106,7 +106,7 @@ func (d *decision) waysOn(pause *record.Pause) []wayOn {
 			add("keep what "+side+" wrote", v1alpha1.Resume{Prefer: side})
 		}
 	case pause.Reason == v1alpha1.ReasonUnconfirmed:
-		held := slices.DeleteFunc(d.doubted(pause.Step), func(id record.VisitID) bool { return isWork(d.state.Visit(id)) })
+		held := d.repeatable(pause.Step)
 		for _, id := range first(held, 1) {
 			add("run "+id.String()+" again, if it did not happen", v1alpha1.Resume{Repeat: []string{id.String()}})
 			add("go on without running it, if it did", v1alpha1.Resume{Import: &v1alpha1.Import{Source: "checked by hand", Item: id.Item}})

@@ -80,17 +80,6 @@ func setOutlook(status *v1alpha1.WorkflowRunStatus, o outlook, object *v1alpha1.
 	}
 }
 
-// setPurged tells how far the deletion of the branch has got, if it is asked for.
-func (d *decision) setPurged(status *v1alpha1.WorkflowRunStatus) {
-	if d.purged == nil {
-		meta.RemoveStatusCondition(&status.Conditions, v1alpha1.ConditionPurged)
-		return
-	}
-	condition := *d.purged
-	condition.Type, condition.ObservedGeneration, condition.LastTransitionTime = v1alpha1.ConditionPurged, d.object.Generation, *timestamp(d.facts.Now)
-	meta.SetStatusCondition(&status.Conditions, condition)
-}
-
 // trueIf returns True, or no status at all.
 func trueIf(holds bool) metav1.ConditionStatus {
 	if holds {

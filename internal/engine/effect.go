@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
@@ -161,4 +162,17 @@ func markedEnding() *record.Ended {
 		Reason: v1alpha1.ReasonUnconfirmed, MayLive: true, PodSpent: true,
 		Message: "the store has the mark of a start that the checkpoints lack, as after a restore from a backup",
 	}
+}
+
+// doubted returns the visits of a step, or of step[item], whose effect may have happened.
+func (d *decision) doubted(name string) []record.VisitID {
+	step, _, _ := strings.Cut(name, "[")
+	return d.visitsOf(step, func(visit *record.Visit) bool {
+		return visit.Doubt != nil && (name == step || name == visit.ID.String())
+	})
+}
+
+// repeatable returns those of the doubted visits that neither run nor have a result.
+func (d *decision) repeatable(name string) []record.VisitID {
+	return slices.DeleteFunc(d.doubted(name), func(id record.VisitID) bool { return isWork(d.state.Visit(id)) })
 }

@@ -3,6 +3,7 @@ package engine
 import (
 	"fmt"
 
+	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
@@ -35,4 +36,15 @@ func (d *decision) purge() {
 	} else if err == nil {
 		tell(metav1.ConditionFalse, v1alpha1.ReasonEnvironmentFault, branch+" was not deleted, so the run stays: "+failureOf(attempt.End))
 	}
+}
+
+// setPurged tells how far the deletion of the branch has got, if it is asked for.
+func (d *decision) setPurged(status *v1alpha1.WorkflowRunStatus) {
+	if d.purged == nil {
+		meta.RemoveStatusCondition(&status.Conditions, v1alpha1.ConditionPurged)
+		return
+	}
+	condition := *d.purged
+	condition.Type, condition.ObservedGeneration, condition.LastTransitionTime = v1alpha1.ConditionPurged, d.object.Generation, *timestamp(d.facts.Now)
+	meta.SetStatusCondition(&status.Conditions, condition)
 }

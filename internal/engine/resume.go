@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/audit"
@@ -113,7 +112,7 @@ func (d *decision) accept(entry v1alpha1.Resume, pause *record.Pause, resumed *r
 
 // permit lets the effect of a step, or of step[item], start once more.
 func (d *decision) permit(name string) {
-	doubted := slices.DeleteFunc(d.doubted(name), func(id record.VisitID) bool { return isWork(d.state.Visit(id)) })
+	doubted := d.repeatable(name)
 	if len(doubted) == 0 {
 		return
 	}
@@ -222,12 +221,4 @@ func (d *decision) checkOptions(entry v1alpha1.Resume) *refusal {
 		}
 	}
 	return nil
-}
-
-// doubted returns the visits of a step, or of step[item], whose effect may have happened.
-func (d *decision) doubted(name string) []record.VisitID {
-	step, _, _ := strings.Cut(name, "[")
-	return d.visitsOf(step, func(visit *record.Visit) bool {
-		return visit.Doubt != nil && (name == step || name == visit.ID.String())
-	})
 }

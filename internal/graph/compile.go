@@ -129,7 +129,7 @@ func (c *compiler) compileBudget() {
 	for _, meter := range slices.Sorted(maps.Keys(c.workflow.Budget)) {
 		at := c.root.child("budget", meter)
 		text := string(expr.Render(Decode(c.workflow.Budget[meter])))
-		if meter == TimeMeter {
+		if meter == protocol.TimeMeter {
 			c.graph.Budget[meter] = duration(at, v1alpha1.Duration(text)).Seconds()
 			continue
 		}

@@ -53,11 +53,8 @@ func (g *Graph) Step(name string) *Step {
 	return g.byName[name]
 }
 
-// Budget holds the limit of each meter that has one. That of TimeMeter is in seconds.
+// Budget holds the limit of each meter that has one. That of protocol.TimeMeter is in seconds.
 type Budget map[string]float64
-
-// TimeMeter is the meter that counts while any step runs.
-const TimeMeter = "time"
 
 // Step is a step with its defaults applied.
 type Step struct {

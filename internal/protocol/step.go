@@ -16,3 +16,6 @@ const (
 	ExitNotExecutable = 126
 	ExitNotFound      = 127
 )
+
+// TimeMeter is the meter that counts while any step runs. No step may report it.
+const TimeMeter = "time"

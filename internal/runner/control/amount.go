@@ -1,10 +1,11 @@
 package control
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"regexp"
+
+	"github.com/reprise-dev/reprise/internal/protocol"
 )
 
 var meterPattern = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_./-]*$`)
@@ -20,8 +21,8 @@ type Amount struct {
 // Validate reports why the amount cannot be counted.
 func (a Amount) Validate() error {
 	switch {
-	case a.Meter == "time":
-		return errors.New(`the meter "time" is measured by Reprise and cannot be reported`)
+	case a.Meter == protocol.TimeMeter:
+		return fmt.Errorf("the meter %q is measured by Reprise and cannot be reported", a.Meter)
 	case len(a.Meter) > maxMeterLength || !meterPattern.MatchString(a.Meter):
 		return fmt.Errorf("%q is not a meter: use up to %d letters, digits and _ . / -, starting with a letter",
 			a.Meter, maxMeterLength)
