@@ -92,7 +92,7 @@ type WorkflowRunStatus struct {
 	// +optional
 	CurrentStep string `json:"currentStep,omitempty"`
 
-	// Conditions holds Ready, Reconciling, Paused, Stalled and ResumeAccepted.
+	// Conditions holds Ready, Reconciling, Paused, Stalled, ResumeAccepted and Purged.
 	// +listType=map
 	// +listMapKey=type
 	// +optional

@@ -6493,8 +6493,8 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               conditions:
-                description: Conditions holds Ready, Reconciling, Paused, Stalled
-                  and ResumeAccepted.
+                description: Conditions holds Ready, Reconciling, Paused, Stalled,
+                  ResumeAccepted and Purged.
                 items:
                   properties:
                     lastTransitionTime:
