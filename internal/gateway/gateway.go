@@ -44,7 +44,7 @@ func (g *Gateway) Start(ctx context.Context) error {
 	// Runners repeat whatever is cut off, so there is nothing to drain.
 	stop := context.AfterFunc(ctx, func() { _ = server.Close() })
 	defer stop()
-	if err := server.ServeTLS(g.Listener, "", ""); !errors.Is(err, http.ErrServerClosed) {
+	if err := server.ServeTLS(g.Listener, "", ""); !errors.Is(err, http.ErrServerClosed) && !errors.Is(err, net.ErrClosed) {
 		return err
 	}
 	return nil

@@ -123,6 +123,13 @@ func check(object *unstructured.Unstructured, overrides Overrides) (*Manifest, P
 	if problems := overrides.apply(object); problems != nil {
 		return nil, problems
 	}
+	// The schema says nothing of metadata.
+	for _, field := range []string{"name", "namespace"} {
+		value, _, _ := unstructured.NestedFieldNoCopy(object.Object, "metadata", field)
+		if _, isText := value.(string); value != nil && !isText {
+			return nil, Problems{{Field: "metadata." + field, Detail: fmt.Sprintf("must be text, and YAML reads this as %v; put it in quotes", value)}}
+		}
+	}
 	if problems := runSchema().admit(object); problems != nil {
 		return nil, problems
 	}

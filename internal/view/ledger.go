@@ -121,11 +121,23 @@ func (l *Ledger) check(ctx context.Context, j *Journal) error {
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(parallelReads)
+	inUse := map[audit.Subject]bool{}
+	for _, step := range j.State.Steps {
+		for _, subject := range record.Subjects(step.Artifacts()) {
+			inUse[subject] = true
+		}
+	}
+	told := func(artifact *Artifact) string {
+		if inUse[artifact.stored.Subject()] {
+			return artifact.stored.String()
+		}
+		return artifact.stored.String() + " (no current result rests on it)"
+	}
 	tally := &tree.Tally{Forest: tree.NewForest(j.Store)}
 	for i, artifact := range artifacts {
 		if damage[i] != nil {
 			artifact.Size, artifact.Damage = 0, damage[i].Error()
-			l.Damage = append(l.Damage, artifact.stored.String()+": "+artifact.Damage)
+			l.Damage = append(l.Damage, told(artifact)+": "+artifact.Damage)
 		} else if subjects[i].Tree {
 			group.Go(func() (err error) {
 				artifact.Size, err = tally.Size(ctx, subjects[i].Ref)
