@@ -142,6 +142,8 @@ func (d *driver) processesGone(ctx context.Context, run string, pause v1alpha1.P
 func (d *driver) answer(run string, pause v1alpha1.Pause) v1alpha1.Resume {
 	switch {
 	case pause.Reason == v1alpha1.ReasonInterrupted:
+	case pause.Reason == v1alpha1.ReasonEnvironmentFault && strings.Contains(pause.Message, "StartError") && strings.Contains(pause.Message, "context canceled"):
+		// The kubelet was killed, with the API server, as it started the container.
 	case pause.Reason == v1alpha1.ReasonUnconfirmed:
 		if slices.ContainsFunc(d.witness.of(run), func(e *execution) bool { return e.visit == pause.Step && e.affected }) {
 			return v1alpha1.Resume{Import: &v1alpha1.Import{Source: "the witness"}}
