@@ -53,7 +53,7 @@ func TestFormsOfOneRun(t *testing.T) {
 func TestProblems(t *testing.T) {
 	for _, test := range []struct{ old, changed, want string }{
 		{"name: run", "title: run", "f:4: metadata.title: unknown field"},
-		{"name: run", "name: 7", "f:3: metadata.name: must be text, and YAML reads this as 7; put it in quotes"},
+		{"name: run", "name: 7", "f:4: metadata.name: must be text, and YAML reads this as 7; put it in quotes"},
 		{"name: run", "name: " + strings.Repeat("n", 64), "f:1: metadata.name may have at most 63 characters"},
 		{"      image: any\n", "", "f:5: spec: a step has no image"},
 		{"image: any", "image: any\n      needs: a", "f:9: spec.steps[0].needs: must be of type array"},
