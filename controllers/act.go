@@ -52,7 +52,7 @@ func (r *WorkflowRunReconciler) act(ctx context.Context, run *v1alpha1.WorkflowR
 	}
 	if (engine.Settled(run) && len(state.Running) == 0 && !p.decision.Lingers && statusDue.IsZero()) || engine.Cleanable(run) {
 		r.loaded.Delete(key)
-		return r.retire(ctx, run)
+		return r.retire(ctx, run, p.facts.Calls)
 	}
 	now := time.Now()
 	return wakeAt(p.decision.WakeAt, statusDue, when(refused, now), when(p.starting, now.Add(pods.PollInterval)),
@@ -69,7 +69,7 @@ func (r *WorkflowRunReconciler) hold(ctx context.Context, run *v1alpha1.Workflow
 	if err := errors.Join(podErr, statusErr); err != nil || !engine.Cleanable(run) {
 		return wakeAt(when(err == nil, p.decision.WakeAt)), err
 	}
-	return r.retire(ctx, run)
+	return r.retire(ctx, run, p.facts.Calls)
 }
 
 // access returns what the gateway may let the run's runners do.

@@ -22,16 +22,16 @@ const (
 	sweepInterval = time.Hour
 )
 
-// forget drops all that is kept in memory for a run.
-func (r *WorkflowRunReconciler) forget(key types.NamespacedName) {
-	r.Inbox.Close(key)
+// forget drops all that is kept in memory for a run, and refuses the calls seen.
+func (r *WorkflowRunReconciler) forget(key types.NamespacedName, seen []engine.Call) {
+	r.Inbox.Close(key, seen)
 	r.Fleet.Forget(key)
 	r.statuses.Delete(key)
 }
 
 // retire deals with a run that has nothing more to do, without loading its journal.
-func (r *WorkflowRunReconciler) retire(ctx context.Context, run *v1alpha1.WorkflowRun) (ctrl.Result, error) {
-	r.forget(client.ObjectKeyFromObject(run))
+func (r *WorkflowRunReconciler) retire(ctx context.Context, run *v1alpha1.WorkflowRun, seen []engine.Call) (ctrl.Result, error) {
+	r.forget(client.ObjectKeyFromObject(run), seen)
 	if engine.Cleanable(run) {
 		return ctrl.Result{}, r.clean(ctx, run)
 	}
@@ -76,10 +76,11 @@ func (r *WorkflowRunReconciler) erase(ctx context.Context, key types.NamespacedN
 
 // orphaned keeps what a deleted run left for the retention period, and then removes it.
 func (r *WorkflowRunReconciler) orphaned(ctx context.Context, key types.NamespacedName) (ctrl.Result, error) {
+	seen := r.Inbox.Calls(key)
 	if err := r.Reader.Get(ctx, key, &v1alpha1.WorkflowRun{}); err == nil || client.IgnoreNotFound(err) != nil {
 		return ctrl.Result{}, err
 	}
-	r.forget(key)
+	r.forget(key, seen)
 	_, inStore := r.stored.LoadAndDelete(key)
 	first, err := journal.First(ctx, r.Reader, key)
 	if err != nil || r.Retention == 0 || (first == nil && !inStore) {

@@ -74,7 +74,7 @@ func (r *WorkflowRunReconciler) Reconcile(ctx context.Context, request ctrl.Requ
 	}
 	r.freshenStatus(run)
 	if loaded == nil && engine.Settled(run) && r.Fleet.Idle(request.NamespacedName) && len(r.Inbox.Calls(request.NamespacedName)) == 0 {
-		return r.retire(ctx, run)
+		return r.retire(ctx, run, nil)
 	}
 	run, err := r.whole(ctx, run)
 	if err != nil {

@@ -148,17 +148,17 @@ func (d *decision) merge(l *layout, what string, join tree.Join) (content.Ref, e
 	name := fmt.Sprint(what, " of ", l.step.Name, l.basis, l.parents, join.Prefer)
 	merged, err := lookUpStored(d.facts.Merges, &d.Wants.Merges, name, join)
 	if merged.ConflictCount > 0 {
-		return content.Ref{}, conflict(merged)
+		return content.Ref{}, conflict(join, merged)
 	}
 	return merged.Tree, err
 }
 
-func conflict(merged tree.Merged) *hold {
+func conflict(join tree.Join, merged tree.Merged) *hold {
 	held := &hold{reason: v1alpha1.ReasonWorkspaceConflict}
 	var paths []string
 	for _, conflict := range merged.Conflicts[:min(len(merged.Conflicts), maxNames)] {
 		paths = append(paths, fmt.Sprintf("%q (%s and %s)", clip(conflict.Path, maxCause/4), conflict.Writers[0], conflict.Writers[1]))
-		for _, writer := range conflict.Writers {
+		for _, writer := range preferable(join, conflict) {
 			if !slices.Contains(held.options, writer) {
 				held.options = append(held.options, writer)
 			}
@@ -170,4 +170,19 @@ func conflict(merged tree.Merged) *hold {
 	held.cause = fmt.Sprintf("cannot merge its files, because unrelated steps left %s differently: %s",
 		count(merged.ConflictCount, "path"), strings.Join(paths, ", "))
 	return held
+}
+
+// preferable returns the names that could settle a conflict. Two writes of one name, as by two
+// syncs of an anchor, are told apart only by their branches.
+func preferable(join tree.Join, conflict tree.Conflict) []string {
+	if conflict.Writers[0] != conflict.Writers[1] {
+		return conflict.Writers[:]
+	}
+	var branches []string
+	for _, side := range join.Sides {
+		if !slices.Contains(join.Prefer, side.Name) {
+			branches = append(branches, side.Name)
+		}
+	}
+	return branches
 }

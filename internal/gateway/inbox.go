@@ -131,13 +131,17 @@ func (i *Inbox) Answer(run types.NamespacedName, seen []engine.Call, replies map
 	})
 }
 
-// Close turns away the runners of a run that no longer exists, or has nothing more to hear.
-func (i *Inbox) Close(run types.NamespacedName) {
+// Close turns away the runners of a run that no longer exists, or has nothing more to hear. Only
+// the calls seen before that was found out are refused: a later one may be for a run that is back.
+func (i *Inbox) Close(run types.NamespacedName, seen []engine.Call) {
 	i.with(run, func(b *box) {
-		for _, p := range b.calls {
-			p.reply <- engine.Reply{Refused: true}
-		}
-		*b = box{}
+		*b = box{calls: slices.DeleteFunc(b.calls, func(p *pending) bool {
+			refused := len(seen) > 0 && p.ID <= seen[len(seen)-1].ID
+			if refused {
+				p.reply <- engine.Reply{Refused: true}
+			}
+			return refused
+		})}
 	})
 }
 

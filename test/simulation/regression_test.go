@@ -15,6 +15,7 @@ func TestRegressions(t *testing.T) {
 		"a status that lands late is put right":                        lateStatus,
 		"a finished run's last progress is shown":                      lastProgress,
 		"a plan is not shown for a spec that it was not made for":      outdatedPlan,
+		"a call that comes after a run was found gone is not refused":  callAfterClose,
 	} {
 		t.Run(name, func(t *testing.T) {
 			if _, err := play(t, 0, false, story); err != nil {
@@ -88,4 +89,14 @@ func outdatedPlan(w *world) {
 	require(engine.Unjournalled(r.object, errTimeout, time.Now()).Plan != nil, "the plan is gone, though the spec is the same")
 	w.update(r, func(spec *v1alpha1.WorkflowRunSpec) { spec.Steps = append(spec.Steps, workStep) })
 	require(engine.Unjournalled(r.object, errTimeout, time.Now()).Plan == nil, "the plan outlasts its spec")
+}
+
+func callAfterClose(w *world) {
+	r := w.stage(workStep)
+	inbox := w.managers[0].reconciler.Inbox
+	early, _ := inbox.Post(r.key, engine.Call{Pod: "old"})
+	seen := inbox.Calls(r.key)
+	late, _ := inbox.Post(r.key, engine.Call{Pod: "new"})
+	inbox.Close(r.key, seen)
+	require(len(early) == 1 && len(late) == 0 && len(inbox.Calls(r.key)) == 1, "Close does not refuse just the call that was seen")
 }
