@@ -26,6 +26,8 @@ func (d *decision) outlook(status *v1alpha1.WorkflowRunStatus) outlook {
 		return outlook{outcome.Phase, v1alpha1.ReasonAbandoned, outcome.Message}
 	case len(status.Pauses) > 0 && !d.moving():
 		return outlook{v1alpha1.PhasePaused, status.Pauses[0].Reason, status.Pauses[0].Message}
+	case d.undecided:
+		// A run that is shown as finished is put away, and what it has yet to judge would wait for good.
 	case outcome != nil && d.specAccepted() && d.owedHook() == nil:
 		return outlook{outcome.Phase, v1alpha1.ReasonSucceeded, outcome.Message}
 	case outcome != nil && d.specAccepted():

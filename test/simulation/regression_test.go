@@ -16,6 +16,7 @@ func TestRegressions(t *testing.T) {
 		"a finished run's last progress is shown":                      lastProgress,
 		"a plan is not shown for a spec that it was not made for":      outdatedPlan,
 		"a call that comes after a run was found gone is not refused":  callAfterClose,
+		"a finished run is not put away with an entry to judge":        unjudgedEntry,
 	} {
 		t.Run(name, func(t *testing.T) {
 			if _, err := play(t, 0, false, story); err != nil {
@@ -99,4 +100,20 @@ func callAfterClose(w *world) {
 	late, _ := inbox.Post(r.key, engine.Call{Pod: "new"})
 	inbox.Close(r.key, seen)
 	require(len(early) == 1 && len(late) == 0 && len(inbox.Calls(r.key)) == 1, "Close does not refuse just the call that was seen")
+}
+
+func unjudgedEntry(w *world) {
+	r := w.stage(workStep)
+	w.settle()
+	w.update(r, func(spec *v1alpha1.WorkflowRunSpec) { spec.Steps[0].Run = "changed" })
+	w.settle()
+	w.update(r, func(spec *v1alpha1.WorkflowRunSpec) {
+		spec.Steps[0].Run, spec.Resume = workStep.Run, []v1alpha1.Resume{{Pause: r.state.Pauses[0].ID}}
+	})
+	m := w.managers[0]
+	m.deliver(&m.runNews)
+	w.storeDown = true
+	m.reconcile(r.key)
+	w.settle()
+	w.checkAtRest(r)
 }
