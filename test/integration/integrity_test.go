@@ -193,7 +193,7 @@ var _ = Describe("Damage", func() {
 	It("never lets a run go on with an empty workspace when all its files are gone", func() {
 		run := start(`steps: [{name: a, run: echo a >> $SCRATCH/ran; echo a > a}, {name: b, run: 'echo b >> $SCRATCH/ran; test -e $SCRATCH/go -a -e a'}]`)
 		failed := run.Pauses(v1alpha1.ReasonStepFailed)
-		Expect(os.RemoveAll(filepath.Join(options.Store, run.Namespace))).To(Succeed())
+		Eventually(os.RemoveAll).WithArguments(filepath.Join(options.Store, run.Namespace)).Should(Succeed()) // the head may be being written
 		let()
 		run.Resume(failed)
 		quarantine := run.Pauses(v1alpha1.ReasonQuarantined)
