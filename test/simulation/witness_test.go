@@ -35,6 +35,8 @@ type start struct {
 	ancestors []string
 	tries     *int
 	begun     bool
+	// overtaken says that a resume allowed a repeat of this effect before its runner had begun it.
+	overtaken bool
 	report    *protocol.Report
 }
 
@@ -83,7 +85,7 @@ func (w *world) witnessStart(p *pod, assignment *protocol.Assignment) *start {
 	for _, other := range w.pods {
 		require(other.of != r || other.command == nil || other.command.tries != s.tries, "second start: %s begins while an earlier attempt runs", title)
 	}
-	if s.step.Effect {
+	if s.step.Effect && !s.overtaken {
 		require(!r.spent[s.visit] && !r.state.Reproducing(), "second start: the effect %s is repeated", title)
 		if _, again := r.spent[s.visit]; again {
 			w.count("effect repeated", title)
@@ -217,8 +219,15 @@ func (r *run) witnessVerdict(verdict *record.Judged) {
 	require(pause != nil && !r.pauses[entry.Pause], "resume: %s is accepted for a pause that is not open", text)
 	r.pauses[entry.Pause], r.keptFiles = true, r.keptFiles || entry.KeepFiles
 	maps.DeleteFunc(r.tries, func(visit record.VisitID, _ *int) bool { return pause.Step == "" || visit.Step == pause.Step })
+	repeats := func(visit record.VisitID) bool {
+		return slices.Contains(entry.Repeat, visit.Step) || slices.Contains(entry.Repeat, visit.String())
+	}
+	// A force-deleted pod may yet begin the start that it was given. The leave is for one more than that.
+	for _, s := range r.starts {
+		s.overtaken = s.overtaken || (repeats(s.visit) && !s.begun && !r.spent[s.visit])
+	}
 	for visit := range r.spent {
-		if slices.Contains(entry.Repeat, visit.Step) || slices.Contains(entry.Repeat, visit.String()) {
+		if repeats(visit) {
 			r.spent[visit] = false
 		}
 	}
