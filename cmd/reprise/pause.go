@@ -3,13 +3,11 @@ package main
 import (
 	"errors"
 	"flag"
-	"fmt"
 	"io"
-	"regexp"
-	"strconv"
 	"strings"
 	"time"
 
+	"github.com/reprise-dev/reprise/internal/duration"
 	"github.com/reprise-dev/reprise/internal/protocol"
 	"github.com/reprise-dev/reprise/internal/runner/control"
 )
@@ -38,7 +36,10 @@ func parsePause(args []string, now time.Time) (protocol.PauseRequest, error) {
 		return nil
 	})
 	flags.Func("for", "", func(text string) error {
-		wait, err := parseDuration(text)
+		if text == "" {
+			return errors.New("not a duration such as 90s, 1h30m or 2d")
+		}
+		wait, err := duration.Parse(text)
 		wakeUps = append(wakeUps, now.Add(wait))
 		return err
 	})
@@ -71,25 +72,4 @@ func parseInterspersed(flags *flag.FlagSet, args []string) ([]string, error) {
 		words, args = append(words, flags.Arg(0)), flags.Args()[1:]
 	}
 	return words, nil
-}
-
-var longUnit = regexp.MustCompile(`[0-9.]+[dw]`)
-
-// parseDuration reads the durations of a spec, which has days and weeks where Go stops at hours.
-func parseDuration(text string) (time.Duration, error) {
-	inHours := longUnit.ReplaceAllStringFunc(strings.ReplaceAll(text, " ", ""), func(term string) string {
-		count, err := strconv.ParseFloat(term[:len(term)-1], 64)
-		if err != nil {
-			return term
-		}
-		if strings.HasSuffix(term, "w") {
-			count *= 7
-		}
-		return fmt.Sprintf("%fh", count*24)
-	})
-	wait, err := time.ParseDuration(inHours)
-	if err != nil || wait < 0 {
-		return 0, errors.New("not a duration such as 90s, 1h30m or 2d")
-	}
-	return wait, nil
 }

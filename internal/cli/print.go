@@ -15,6 +15,8 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/util/duration"
 	"sigs.k8s.io/yaml"
+
+	"github.com/reprise-dev/reprise/internal/phrase"
 )
 
 // inert writes text from which a terminal takes no orders. Each write must hold whole characters.
@@ -127,9 +129,4 @@ func age(since time.Time) string { return duration.HumanDuration(time.Since(sinc
 func orDash[S ~string](text S) string { return cmp.Or(string(text), "-") }
 
 // andMore joins the first few of count names.
-func andMore(names []string, count int) string {
-	if count > len(names) {
-		return fmt.Sprintf("%s and %d more", oneLine(strings.Join(names, ", ")), count-len(names))
-	}
-	return oneLine(strings.Join(names, ", "))
-}
+func andMore(names []string, count int) string { return oneLine(phrase.Sample(names, count)) }

@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/content"
 	"github.com/reprise-dev/reprise/internal/graph"
+	"github.com/reprise-dev/reprise/internal/phrase"
 	"github.com/reprise-dev/reprise/internal/record"
 	"github.com/reprise-dev/reprise/internal/tree"
 )
@@ -164,11 +164,8 @@ func conflict(join tree.Join, merged tree.Merged) *hold {
 			}
 		}
 	}
-	if more := merged.ConflictCount - len(paths); more > 0 {
-		paths = append(paths, fmt.Sprintf("and %d more", more))
-	}
 	held.cause = fmt.Sprintf("cannot merge its files, because unrelated steps left %s differently: %s",
-		count(merged.ConflictCount, "path"), strings.Join(paths, ", "))
+		count(merged.ConflictCount, "path"), phrase.Sample(paths, merged.ConflictCount))
 	return held
 }
 

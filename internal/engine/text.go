@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+
+	"github.com/reprise-dev/reprise/internal/phrase"
 )
 
 // Bounds on the text in a message.
@@ -39,12 +41,7 @@ func quoteTail(log string) string {
 }
 
 // list joins the first few names.
-func list(names []string) string {
-	if len(names) <= maxNames {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:maxNames], ", "), len(names)-maxNames)
-}
+func list(names []string) string { return phrase.List(names, maxNames) }
 
 func count(n int, noun string) string {
 	if n == 1 {

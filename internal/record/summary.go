@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/phrase"
 )
 
 // Describe tells an event in a few words, or none if it is only bookkeeping. The state must hold it.
@@ -117,13 +118,7 @@ func (c *SentBack) summary(*State) string {
 	return "sent back to " + brief(steps)
 }
 
-func brief(names []string) string {
-	const shown = 3
-	if len(names) > shown {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
-	}
-	return strings.Join(names, ", ")
-}
+func brief(names []string) string { return phrase.List(names, 3) }
 
 func (*Doubted) summary(*State) string { return "" }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/reprise-dev/reprise/internal/evidence"
+	"github.com/reprise-dev/reprise/internal/phrase"
 	"github.com/reprise-dev/reprise/internal/protocol"
 	"github.com/reprise-dev/reprise/internal/runner/mask"
 )
@@ -107,9 +108,5 @@ func (s *sample) describe(secrets *mask.Secrets) string {
 	for i, name := range s.first {
 		quoted[i] = strconv.Quote(secrets.Current().Hide(name))
 	}
-	text := strings.Join(quoted, ", ")
-	if more := s.count - len(s.first); more > 0 {
-		text += fmt.Sprintf(" and %d more", more)
-	}
-	return text
+	return phrase.Sample(quoted, s.count)
 }

@@ -106,6 +106,19 @@ var _ = Describe("The docs", func() {
 		}
 	})
 
+	It("agree with the alerts and the web page on the pauses that are by design", func() {
+		unalerted := regexp.MustCompile(`reason!~"(.*?)"`).FindStringSubmatch(read("charts", "reprise", "files", "alerts.yaml"))
+		waiting := regexp.MustCompile(`wait: \[.*\]`).FindString(read("internal", "ui", "assets", "format.js"))
+		var byDesign []string
+		for _, reason := range regexp.MustCompile(`Reason = "(\w+)"`).FindAllStringSubmatch(read("api", "v1alpha1", "conditions.go"), -1) {
+			if name := reason[1]; v1alpha1.Reason(name).ByDesign() {
+				byDesign = append(byDesign, name)
+				Expect(waiting).To(ContainSubstring("'" + name + "'"))
+			}
+		}
+		Expect(strings.Split(unalerted[1], "|")).To(ConsistOf(byDesign))
+	})
+
 	It("link only to files that exist", func() {
 		for _, page := range pages() {
 			for _, link := range regexp.MustCompile(`\]\(([^)#:]+)(?:#[^)]*)?\)`).FindAllStringSubmatch(read(page), -1) {

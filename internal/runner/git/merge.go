@@ -3,12 +3,12 @@ package git
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/reprise-dev/reprise/internal/phrase"
 	"github.com/reprise-dev/reprise/internal/protocol"
 	"github.com/reprise-dev/reprise/internal/runner/gitaccess"
 )
@@ -20,11 +20,7 @@ const maxNamedPaths = 20
 type ConflictError struct{ Paths []string }
 
 func (e *ConflictError) Error() string {
-	text := "the run's changes conflict with the remote's in " + strings.Join(e.Paths[:min(len(e.Paths), maxNamedPaths)], ", ")
-	if more := len(e.Paths) - maxNamedPaths; more > 0 {
-		text += fmt.Sprintf(" and %d more", more)
-	}
-	return text
+	return "the run's changes conflict with the remote's in " + phrase.List(e.Paths, maxNamedPaths)
 }
 
 // merger merges trees in a repository of its own, which shares only the checkout's objects. No

@@ -9,8 +9,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"time"
+
+	"github.com/moby/sys/mountinfo"
 )
 
 // walkLimit is about the price of a new pod, beyond which examining this one does not pay.
@@ -18,10 +21,11 @@ const walkLimit = time.Second
 
 // Container is a container as it was before its first step.
 type Container struct {
-	// system is "/", except in tests.
-	system    string
-	mountinfo string
-	surveyed  time.Time
+	// system is "/" and listMounts the kernel's table, except in tests.
+	system     string
+	listMounts mountTable
+	mounted    []*mountinfo.Info
+	surveyed   time.Time
 	// scratch is emptied after a step, and watched must be found unchanged.
 	scratch []Folder
 	watched []string
@@ -38,20 +42,19 @@ func Survey(owned []string) (*Container, error) {
 	if err != nil {
 		return nil, err
 	}
-	return survey("/", filepath.Dir(self), owned)
+	return survey("/", mountinfo.GetMounts, filepath.Dir(self), owned)
 }
 
-func survey(system, programs string, owned []string) (*Container, error) {
-	c := &Container{system: system, walk: walk{skip: map[string]bool{}}}
+func survey(system string, listMounts mountTable, programs string, owned []string) (*Container, error) {
+	c := &Container{system: system, listMounts: listMounts, walk: walk{skip: map[string]bool{}}}
 	if err := checkConfinement(c.path("proc")); err != nil {
 		return nil, err
 	}
-	mountinfo, err := os.ReadFile(c.path("proc/self/mountinfo"))
-	if err != nil {
+	var err error
+	if c.mounted, err = listMounts(nil); err != nil {
 		return nil, err
 	}
-	c.mountinfo = string(mountinfo)
-	mounts := parseMounts(c.mountinfo)
+	mounts := topmost(c.mounted)
 	if _, ok := mounts[system]; !ok {
 		return nil, errors.New("the root filesystem is not among the mounts")
 	}
@@ -136,8 +139,8 @@ func (c *Container) checkQueues() error {
 }
 
 func (c *Container) checkMounts() error {
-	mountinfo, err := os.ReadFile(c.path("proc/self/mountinfo"))
-	if err == nil && string(mountinfo) != c.mountinfo {
+	mounted, err := c.listMounts(nil)
+	if err == nil && !reflect.DeepEqual(mounted, c.mounted) {
 		return errors.New("the mounts have changed")
 	}
 	return err

@@ -3,29 +3,23 @@ package residue
 import (
 	"slices"
 	"strings"
+
+	"github.com/moby/sys/mountinfo"
 )
 
-// mount is a line of /proc/self/mountinfo.
+// mountTable lists the container's mounts, the topmost last.
+type mountTable func(mountinfo.FilterFunc) ([]*mountinfo.Info, error)
+
 type mount struct {
 	source   string
 	writable bool
 }
 
-var unescapePath = strings.NewReplacer(`\040`, " ", `\011`, "\t", `\012`, "\n", `\134`, `\`)
-
-// parseMounts returns the topmost mount at each mount point.
-func parseMounts(mountinfo string) map[string]mount {
+// topmost returns the mount that is seen at each mount point.
+func topmost(table []*mountinfo.Info) map[string]mount {
 	mounts := map[string]mount{}
-	for line := range strings.Lines(mountinfo) {
-		before, after, _ := strings.Cut(line, " - ")
-		place, filesystem := strings.Split(before, " "), strings.Split(after, " ")
-		if len(place) < 6 || len(filesystem) < 2 {
-			continue
-		}
-		mounts[unescapePath.Replace(place[4])] = mount{
-			source:   filesystem[1],
-			writable: !slices.Contains(strings.Split(place[5], ","), "ro"),
-		}
+	for _, m := range table {
+		mounts[m.Mountpoint] = mount{source: m.Source, writable: !slices.Contains(strings.Split(m.Options, ","), "ro")}
 	}
 	return mounts
 }

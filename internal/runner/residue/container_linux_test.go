@@ -1,6 +1,7 @@
 package residue
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/moby/sys/mountinfo"
 )
 
 // image lays out a container in a folder, with what Survey reads of /proc as plain files.
@@ -64,7 +67,7 @@ func TestClean(t *testing.T) {
 		"a process":         {step: "mkdir proc/42", doubt: "process 42"},
 		"shared memory":     {step: "echo '0 1' >> proc/sysvipc/shm", doubt: "System V"},
 		"a queue":           {step: "touch dev/mqueue/q", doubt: "message queue q"},
-		"a mount":           {step: "echo >> proc/self/mountinfo", doubt: "mounts have changed"},
+		"a mount":           {step: "echo 2 1 0:2 / /mnt rw - tmpfs none rw >> proc/self/mountinfo", doubt: "mounts have changed"},
 		"privileges":        {setup: `printf '\nCapEff:\t000001ffffffffff\n' > proc/self/status`, doubt: "SYS_ADMIN"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -73,7 +76,14 @@ func TestClean(t *testing.T) {
 				t.Fatal(err)
 			}
 			shell(t, system, image+c.setup)
-			container, err := survey(system, filepath.Join(system, "run/bin"), []string{filepath.Join(system, "run/root")})
+			mounts := func(filter mountinfo.FilterFunc) ([]*mountinfo.Info, error) {
+				table, err := os.ReadFile(filepath.Join(system, "proc/self/mountinfo"))
+				if err != nil {
+					return nil, err
+				}
+				return mountinfo.GetMountsFromReader(bytes.NewReader(table), filter)
+			}
+			container, err := survey(system, mounts, filepath.Join(system, "run/bin"), []string{filepath.Join(system, "run/root")})
 			if err == nil {
 				shell(t, system, c.step)
 				err = container.Clean(t.Context())
