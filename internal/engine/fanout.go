@@ -11,6 +11,9 @@ import (
 	"github.com/reprise-dev/reprise/internal/record"
 )
 
+// maxKeysCost bounds the operations of all keys of a fan-out, which unlike its values are worked out at once.
+const maxKeysCost = 100_000_000
+
 // expand returns a unit for each item of a fan-out.
 func (d *decision) expand(l *layout) ([]*unit, error) {
 	each := l.step.ForEach
@@ -25,8 +28,13 @@ func (d *decision) expand(l *layout) ([]*unit, error) {
 	if !ok {
 		return nil, invalid("forEach.items", each.Items, errors.New("its value is not a list; declare the output with type: lines or json"))
 	}
+	var spent int64
 	keys, err := graph.NameItems(items, func(item any) (string, error) {
-		return d.itemKey(l, evaluated{item, source.secret})
+		key, cost, err := d.itemKey(l, evaluated{value: item, secret: source.secret})
+		if spent += cost; spent > maxKeysCost {
+			return "", invalid("forEach.key", each.Key, fmt.Errorf("all its values together exceed the cost limit of %d operations; put the key in the item", maxKeysCost))
+		}
+		return key, err
 	})
 	if holdsOrWaits(err) {
 		return nil, err
@@ -35,25 +43,25 @@ func (d *decision) expand(l *layout) ([]*unit, error) {
 	}
 	units := make([]*unit, len(items))
 	for i, item := range items {
-		units[i] = &unit{id: record.VisitID{Step: l.step.Name, Item: keys[i]}, item: evaluated{item, source.secret}}
+		units[i] = &unit{id: record.VisitID{Step: l.step.Name, Item: keys[i]}, item: evaluated{value: item, secret: source.secret}}
 	}
 	return units, nil
 }
 
 // itemKey names an item. Keys stand in checkpoints and status, so one never shows a Secret's value.
-func (d *decision) itemKey(l *layout, item evaluated) (string, error) {
+func (d *decision) itemKey(l *layout, item evaluated) (key string, cost int64, err error) {
 	name := graph.DefaultKey
 	if expression := l.step.ForEach.Key; expression != nil {
-		var err error
 		if item, err = d.evaluate(l.graph, "forEach.key", expression, item); err != nil {
-			return "", err
+			return "", 0, err
 		}
 		name = func(key any) (string, error) { return string(expr.Render(key)), nil }
 	}
 	if item.secret {
 		name = graph.DigestKey
 	}
-	return name(item.value)
+	key, err = name(item.value)
+	return key, item.cost, err
 }
 
 // gatherKey returns the key of a fan-out as a whole, and whether each of its items has a result.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/content"
 	"github.com/reprise-dev/reprise/internal/expr"
 	"github.com/reprise-dev/reprise/internal/graph"
@@ -15,6 +16,8 @@ type layout struct {
 	graph *graph.Graph
 	step  *graph.Step
 	basis graph.Basis
+	// fault is why its expressions cannot be used. Finding that out may have been costly, so it is kept.
+	fault *hold
 	// skip says that the step's condition is false. It then has no units.
 	skip   bool
 	units  []*unit
@@ -57,6 +60,9 @@ func (d *decision) basis(step *graph.Step) (graph.Basis, bool) {
 func (d *decision) layout(g *graph.Graph, step *graph.Step) (*layout, error) {
 	basis, _ := d.basis(step)
 	if known := d.layouts[step]; known != nil && slices.Equal(known.basis, basis) {
+		if known.fault != nil {
+			return nil, known.fault
+		}
 		return known, nil
 	}
 	l := &layout{graph: g, step: step, basis: basis, byItem: map[string]*unit{}}
@@ -69,6 +75,9 @@ func (d *decision) layout(g *graph.Graph, step *graph.Step) (*layout, error) {
 		l.units, err = d.expand(l)
 	default:
 		l.units = []*unit{{id: record.VisitID{Step: step.Name}}}
+	}
+	if held, ok := errors.AsType[*hold](err); ok && held.reason == v1alpha1.ReasonInvalidSpec {
+		d.layouts[step] = &layout{basis: basis, fault: held}
 	}
 	if err != nil {
 		return nil, err

@@ -38,6 +38,7 @@ type evaluated struct {
 	value any
 	// secret says that it was made from an output that holds a Secret's value.
 	secret bool
+	cost   int64
 }
 
 // evaluate returns the value of the expression in a field of a step of g.
@@ -53,7 +54,7 @@ func (d *decision) evaluate(g *graph.Graph, field string, expression *expr.Expr,
 	}
 	read := &reading{decision: d, secret: item.secret}
 	d.values.reading = read
-	value, err := expression.Eval(scope)
+	value, cost, err := expression.Eval(scope)
 	d.values.reading = nil
 	switch {
 	case read.size > maxRead:
@@ -65,7 +66,7 @@ func (d *decision) evaluate(g *graph.Graph, field string, expression *expr.Expr,
 	case err != nil:
 		return evaluated{}, invalid(field, expression, err)
 	}
-	return evaluated{value, read.secret}, nil
+	return evaluated{value, read.secret, cost}, nil
 }
 
 func invalid(field string, expression *expr.Expr, err error) *hold {

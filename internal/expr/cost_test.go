@@ -42,7 +42,7 @@ func TestRunawayExpressionsAreRefused(t *testing.T) {
 			bounded.Run(t, func() {
 				compiled, err := Compile(source, isName)
 				if err == nil {
-					_, err = compiled.Eval(large)
+					_, _, err = compiled.Eval(large)
 				}
 				if err == nil || !strings.Contains(err.Error(), "work the value out in a step") && !strings.Contains(err.Error(), "at most") {
 					t.Errorf("got %v", err)
@@ -64,7 +64,7 @@ func TestLargeHonestExpressionsPass(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if value, err := compiled.Eval(large); err != nil || len(Render(value)) != want {
+		if value, _, err := compiled.Eval(large); err != nil || len(Render(value)) != want {
 			t.Errorf("%s gave %d bytes, %v", source, len(Render(value)), err)
 		}
 	}

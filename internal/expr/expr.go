@@ -148,20 +148,22 @@ func (s Scope) variables() map[string]any {
 	}
 }
 
-// Eval returns the expression's value as a JSON value.
-func (e *Expr) Eval(scope Scope) (any, error) {
+// Eval returns the expression's value as a JSON value, and the operations that it took.
+func (e *Expr) Eval(scope Scope) (value any, cost int64, err error) {
 	program, err := e.program()
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
-	variables := scope.variables()
-	variables[meterVariable] = &meter{operands: make([]ref.Val, e.slots)}
+	variables, m := scope.variables(), &meter{operands: make([]ref.Val, e.slots)}
+	variables[meterVariable] = m
 	result, _, err := program.Eval(variables)
 	if err != nil {
-		return nil, err
+		return nil, m.spent, err
 	}
-	if weight(result) > costLimit {
-		return nil, errTooCostly
+	size := weight(result)
+	if size > costLimit {
+		return nil, m.spent, errTooCostly
 	}
-	return toJSON(result)
+	value, err = toJSON(result)
+	return value, m.spent + size, err
 }

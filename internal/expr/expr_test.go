@@ -55,7 +55,7 @@ func TestValuesReachAStepAsWritten(t *testing.T) {
 			t.Errorf("%s: %v", source, err)
 			continue
 		}
-		value, err := compiled.Eval(scope())
+		value, _, err := compiled.Eval(scope())
 		if got := string(Render(value)); err != nil || got != want {
 			t.Errorf("%s = %q, %v; want %q", source, got, err, want)
 		}
@@ -73,7 +73,7 @@ func TestFailuresNameTheirCause(t *testing.T) {
 		if err != nil {
 			t.Fatalf("%s: %v", source, err)
 		}
-		if _, err := compiled.Eval(scope()); err == nil || !strings.Contains(err.Error(), want) {
+		if _, _, err := compiled.Eval(scope()); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s failed with %v; want %q", source, err, want)
 		}
 	}

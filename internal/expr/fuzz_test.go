@@ -29,7 +29,7 @@ func FuzzExpression(f *testing.F) {
 		if err != nil {
 			return
 		}
-		value, err := compiled.Eval(small)
+		value, _, err := compiled.Eval(small)
 		switch {
 		case err == nil && !json.Valid(Encode(value)):
 			t.Fatalf("%v is no JSON value", value)

@@ -38,6 +38,8 @@ var _ = Describe("A manifest", func() {
 	},
 		Entry("for a bad expression", `[{name: a, run: x, with: {X: "inputs.("}}]`, "spec.steps[0].with.X (step a)"),
 		Entry("for a runaway expression", `[{name: a, run: x, when: 'lists.range(999999).distinct() == []'}]`, "cost limit"),
+		Entry("for keys that are costly only together",
+			`[{name: a, run: x, forEach: {items: lists.range(50000), key: 'item + lists.range(999999).size()'}}]`, "together exceed the cost limit"),
 		Entry("for a cycle", `[{name: a, run: x, needs: [b]}, {name: b, run: x}]`, "a needs b needs a"),
 		Entry("for a quantity that only the schema accepts", `[{name: a, run: x, resources: {limits: {cpu: "1e1.5"}}}]`, "quantities must"),
 		Entry("for settings that make no pod", `[{name: a, run: x, resources: {requests: {cpu: "2"}, limits: {cpu: "1"}}}]`, "resources.requests"),

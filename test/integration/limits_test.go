@@ -34,6 +34,7 @@ var limitSources = map[string][]string{
 	"A question; its choices":                                         {"spec.steps.ask.question", "spec.steps.ask.choices"},
 	"An expression":                                                   {"internal/expr/expr.go MaxLength"},
 	"One evaluation":                                                  {"internal/expr/expr.go costLimit", "internal/engine/scope.go maxRead"},
+	"All values of a `forEach.key`":                                   {"internal/engine/fanout.go maxKeysCost"},
 	"Text that counts as one operation":                               {"internal/expr/cost.go bytesPerOperation"},
 	"The steps' distinct settings, each with the defaults":            {"internal/graph/settings.go maxSettingsSize"},
 	"Lines or JSON values of a declared output":                       {"internal/protocol/protocol.go MaxOutputValues"},
