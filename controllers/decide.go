@@ -37,12 +37,15 @@ type pass struct {
 	spent map[string]float64
 	// starting says that a pod is worth another look soon.
 	starting bool
+	// kept says that the journal was loaded by an earlier reconcile.
+	kept bool
 }
 
 // decide observes a run, has the engine decide, and commits. It returns nil for an outdated object.
 func (r *WorkflowRunReconciler) decide(ctx context.Context, run *v1alpha1.WorkflowRun, loaded *loadedRun) (*pass, error) {
 	key := client.ObjectKeyFromObject(run)
-	if loaded == nil || loaded.owner != run.UID {
+	kept := loaded != nil && loaded.owner == run.UID
+	if !kept {
 		var err error
 		if loaded, err = r.load(ctx, run); err != nil {
 			return nil, err
@@ -56,7 +59,7 @@ func (r *WorkflowRunReconciler) decide(ctx context.Context, run *v1alpha1.Workfl
 	if err != nil {
 		return nil, err
 	}
-	p := &pass{loadedRun: loaded, starting: observed.Starting, spent: maps.Clone(loaded.engine.State().Spend), facts: &engine.Facts{
+	p := &pass{loadedRun: loaded, kept: kept, starting: observed.Starting, spent: maps.Clone(loaded.engine.State().Spend), facts: &engine.Facts{
 		Now: time.Now().UTC().Truncate(time.Millisecond), Pods: observed.Pods, Refusals: observed.Refusals,
 		Calls: r.Inbox.Calls(key), StoreFault: r.Inbox.StoreFault(key), Break: loaded.broken, Answers: engine.NewAnswers(),
 	}}
@@ -81,11 +84,13 @@ func (r *WorkflowRunReconciler) decide(ctx context.Context, run *v1alpha1.Workfl
 }
 
 // confirm makes sure that a decision which has written nothing rests on the whole journal. Otherwise
-// it could hand out an attempt that has ended, or turn away the report of one that it does not know.
+// it could hand out an attempt that has ended, turn away the report of one that it does not know, or
+// rest in a pause that is over.
 func (p *pass) confirm(ctx context.Context, run *v1alpha1.WorkflowRun) error {
 	binding := len(p.decision.Replies)+len(p.decision.Delete) > 0 || (len(p.facts.Calls) > 0 && p.decision.Status.Phase.Finished())
 	behind := run.Status.Head != nil && run.Status.Head.Sequence > p.journal.Tail
-	if len(p.events) > 0 || (!binding && !behind) || p.engine.Broken(p.facts) {
+	resting := p.kept && p.decision.Status.Phase == v1alpha1.PhasePaused
+	if len(p.events) > 0 || (!binding && !behind && !resting) || p.engine.Broken(p.facts) {
 		return nil
 	}
 	return p.journal.Latest(ctx)

@@ -24,6 +24,9 @@ const (
 	workers      = 32
 	firstBackoff = 5 * time.Millisecond
 	maxBackoff   = 10 * time.Second
+	// ResyncPeriod is how often a paused run is looked at unasked. Checkpoints are not watched, so nothing
+	// else tells of one that timed out and landed later, or that was a former leader's last act.
+	ResyncPeriod = 5 * time.Minute
 )
 
 type queue = workqueue.TypedRateLimitingInterface[ctrl.Request]
@@ -60,10 +63,16 @@ func (r *WorkflowRunReconciler) SetupWithManager(manager ctrl.Manager, waker *Wa
 // NeedsLook passes over the reconciler's own writes to status. Any other may have put an older
 // status back: a former leader's, or one that timed out and landed later.
 func (r *WorkflowRunReconciler) NeedsLook(update event.UpdateEvent) bool {
-	run, ok := update.ObjectNew.(*v1alpha1.WorkflowRun)
-	return !ok || run.UID != update.ObjectOld.GetUID() || run.Generation != update.ObjectOld.GetGeneration() ||
-		run.Status.ObservedGeneration != run.Generation ||
-		(run.ResourceVersion != update.ObjectOld.GetResourceVersion() && !r.wroteSince(run))
+	switch run, ok := update.ObjectNew.(*v1alpha1.WorkflowRun); {
+	case !ok || run.UID != update.ObjectOld.GetUID() || run.Generation != update.ObjectOld.GetGeneration():
+		return true
+	case run.Status.ObservedGeneration != run.Generation:
+		return true
+	case run.ResourceVersion == update.ObjectOld.GetResourceVersion(): // a resync
+		return run.Status.Phase == v1alpha1.PhasePaused
+	default:
+		return !r.wroteSince(run)
+	}
 }
 
 func (r *WorkflowRunReconciler) podHandler() handler.TypedEventHandler[*corev1.Pod, ctrl.Request] {

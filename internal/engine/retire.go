@@ -14,7 +14,13 @@ import (
 // status says so for its current spec.
 func Settled(run *v1alpha1.WorkflowRun) bool {
 	return run.Status.Phase.Finished() && run.Status.ObservedGeneration == run.Generation &&
-		!meta.IsStatusConditionPresentAndEqual(run.Status.Conditions, v1alpha1.ConditionPurged, metav1.ConditionUnknown) && !delivering(run)
+		!meta.IsStatusConditionPresentAndEqual(run.Status.Conditions, v1alpha1.ConditionPurged, metav1.ConditionUnknown) &&
+		!delivering(run) && !stillStopping(run)
+}
+
+// stillStopping reports whether a step has yet to end, as it may have when its run was abandoned.
+func stillStopping(run *v1alpha1.WorkflowRun) bool {
+	return slices.ContainsFunc(run.Status.Steps, func(step v1alpha1.StepStatus) bool { return step.Phase == v1alpha1.StepRunning })
 }
 
 func delivering(run *v1alpha1.WorkflowRun) bool {

@@ -141,7 +141,10 @@ func newManager(config *rest.Config, options Options, relay *gateway.Relay) (ctr
 		Cache: cache.Options{
 			DefaultNamespaces: map[string]cache.Config{options.WatchNamespace: {}},
 			DefaultTransform:  cache.TransformStripManagedFields(),
-			ByObject:          map[client.Object]cache.ByObject{&corev1.Pod{}: {Label: ownPods}, &v1alpha1.WorkflowRun{}: {Transform: controllers.Abridge}},
+			ByObject: map[client.Object]cache.ByObject{
+				&corev1.Pod{}:           {Label: ownPods},
+				&v1alpha1.WorkflowRun{}: {Transform: controllers.Abridge, SyncPeriod: new(controllers.ResyncPeriod)},
+			},
 		},
 		Client: client.Options{
 			FieldOwner: "reprise-manager",

@@ -36,8 +36,6 @@ type run struct {
 	key         types.NamespacedName
 	object      *v1alpha1.WorkflowRun
 	checkpoints []*v1alpha1.RunCheckpoint
-	// lastWriter is the manager that wrote the latest checkpoint, unless that landed late.
-	lastWriter *manager
 	// damaged says that the chain has been tampered with.
 	damaged bool
 	user
@@ -127,9 +125,7 @@ func (a *api) Create(_ context.Context, object client.Object, _ ...client.Create
 		if r.checkpoint(checkpoint.Name) != nil {
 			return errExists
 		}
-		if r.checkpoints, r.lastWriter = append(r.checkpoints, checkpoint), a.m; a.m.landingLate {
-			r.lastWriter = nil
-		}
+		r.checkpoints = append(r.checkpoints, checkpoint)
 		a.m.tell("%s writes %s: %s", a.m.name, checkpoint.Name, checkpoint.Spec.Summary)
 		a.m.witnessCheckpoint(r, checkpoint)
 		return nil

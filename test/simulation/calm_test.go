@@ -23,14 +23,13 @@ func (w *world) calm() {
 		}
 	}
 	w.settle()
-	// Checkpoints are not watched. One that another manager wrote as its last act, or that landed late, shows at the next write.
 	for _, r := range w.runs {
-		if !r.object.Status.Phase.Finished() && sequenceOf(r.object.Status.Head) < len(r.checkpoints) && r.lastWriter != w.managers[0] {
-			w.count("checkpoint unseen at rest", r.key.Name)
-			w.managers[0].die()
-			w.settle()
+		if !r.object.Status.Phase.Finished() && sequenceOf(r.object.Status.Head) < len(r.checkpoints) {
+			w.count("checkpoint unseen until a resync", r.key.Name)
 		}
+		w.managers[0].resync(r.key)
 	}
+	w.settle()
 	if r := w.runs[0]; len(w.runs) == 1 && r.object.Status.Phase == v1alpha1.PhasePaused && r.state.HasWork() && w.chance(0.1) {
 		w.tamper(r)
 	}
@@ -91,11 +90,14 @@ func (w *world) checkAtRest(r *run) {
 	status, name := r.object.Status, r.key.Name
 	require(status.Phase.Finished() || status.Phase == v1alpha1.PhasePaused, "wedged: %s stays %s: %+v", name, status.Phase, status.Conditions)
 	require(status.ObservedGeneration == r.object.Generation, "wedged: %s shows generation %d of %d", name, status.ObservedGeneration, r.object.Generation)
-	// A finished run is not loaded again for what a failed write has kept from its status, such as the end of a stopped step.
+	// A finished run is not loaded again for a checkpoint that changes nothing of what it shows.
 	require(status.Phase.Finished() || sequenceOf(status.Head) == len(r.checkpoints), "wedged: %s shows checkpoint %d of %d", name, sequenceOf(status.Head), len(r.checkpoints))
 	require(status.Phase != v1alpha1.PhaseSucceeded || r.state.Succeeded(), "false Ready: the journal of %s has not ended in success", name)
 	require(r.state.Owner == r.object.UID, "wedged: the journal of %s belongs to a deleted object", name)
 	require(status.Phase == v1alpha1.PhaseAbandoned || len(r.state.Running) == 0, "wedged: %s is at rest with an attempt open", name)
+	for _, step := range status.Steps {
+		require(step.Phase != v1alpha1.StepRunning, "wedged: %s is at rest and shows %s as running", name, step.Name)
+	}
 	require(len(w.pods) == 0, "%s is at rest and a pod is left", name)
 	for _, hook := range status.Hooks {
 		require(hook.Pending == 0 || hook.Failed, "wedged: %s does not deliver its hook", name)

@@ -90,6 +90,8 @@ func (m *manager) seeRun(key types.NamespacedName, object *v1alpha1.WorkflowRun)
 	}
 }
 
+func (m *manager) resync(key types.NamespacedName) { m.seeRun(key, m.cache[key]) }
+
 func (m *manager) seePod(object *corev1.Pod, gone bool) {
 	key, _ := m.reconciler.Fleet.Saw(object, gone)
 	m.wake(key)

@@ -17,6 +17,8 @@ func TestRegressions(t *testing.T) {
 		"a plan is not shown for a spec that it was not made for":      outdatedPlan,
 		"a call that comes after a run was found gone is not refused":  callAfterClose,
 		"a finished run is not put away with an entry to judge":        unjudgedEntry,
+		"a checkpoint that lands late ends a pause":                    lateCheckpoint,
+		"a finished run is not put away with a step shown as running":  stoppedStep,
 	} {
 		t.Run(name, func(t *testing.T) {
 			if _, err := play(t, 0, false, story); err != nil {
@@ -114,6 +116,41 @@ func unjudgedEntry(w *world) {
 	m.deliver(&m.runNews)
 	w.storeDown = true
 	m.reconcile(r.key)
+	w.settle()
+	w.checkAtRest(r)
+}
+
+func lateCheckpoint(w *world) {
+	r := w.stage(askStep)
+	w.settle()
+	m, paused := w.managers[0], r.object
+	w.managers = nil
+	w.update(r, func(spec *v1alpha1.WorkflowRunSpec) {
+		spec.Resume = []v1alpha1.Resume{{Pause: r.state.Pauses[0].ID, Answer: "yes"}}
+	})
+	w.startManager()
+	w.settle()
+	// To the first manager it is as if the entry had come and gone, and the other had only written its checkpoint.
+	w.managers, r.object = []*manager{m}, paused
+	m.resync(r.key)
+	w.settle()
+	require(r.object.Status.Phase == v1alpha1.PhaseSucceeded, "the run stays %s", r.object.Status.Phase)
+}
+
+func stoppedStep(w *world) {
+	r := w.stage(workStep, askStep)
+	w.until(w.working)
+	w.update(r, func(spec *v1alpha1.WorkflowRunSpec) {
+		spec.Resume = []v1alpha1.Resume{{Pause: r.state.Pauses[0].ID, Abandon: true}}
+	})
+	m := w.managers[0]
+	m.deliver(&m.runNews)
+	m.reconcile(r.key)
+	stopping := r.object
+	require(stopping.Status.Phase.Finished() && stopping.Status.Steps[0].Phase == v1alpha1.StepRunning, "the step has stopped too soon")
+	w.settle()
+	m.die()
+	w.store(r, new(*stopping))
 	w.settle()
 	w.checkAtRest(r)
 }

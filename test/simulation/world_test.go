@@ -32,11 +32,10 @@ type world struct {
 	// serial numbers resource versions and all that needs a new name.
 	serial int
 	// late holds the writes that have timed out and are still on their way.
-	late        []func()
-	landingLate bool
-	objects     map[string][]byte
-	storeDown   bool
-	anchor      int
+	late      []func()
+	objects   map[string][]byte
+	storeDown bool
+	anchor    int
 	// passes holds the files of each pass of each check.
 	passes       map[record.VisitID][]map[string]string
 	deletedNodes map[string]bool
@@ -138,9 +137,7 @@ func (w *world) tick() bool {
 func (w *world) landLate() {
 	land := w.late[0]
 	w.late = w.late[1:]
-	w.landingLate = true
 	land()
-	w.landingLate = false
 }
 
 func (w *world) disturb() {
