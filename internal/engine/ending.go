@@ -32,7 +32,7 @@ func (d *decision) ending(attempt *record.Attempt, report *protocol.Report) *rec
 		Untouched: report.Untouched,
 	}
 	pod := d.podOf(attempt)
-	switch report.Outcome {
+	switch outcomeOn(pod, report) {
 	case protocol.Returned:
 		ending.Reason, ending.NotBegun, ending.Message = v1alpha1.ReasonSuspended, true, "its pod stopped before the command began"
 	case protocol.Unprepared:
@@ -63,6 +63,19 @@ func (d *decision) ending(attempt *record.Attempt, report *protocol.Report) *rec
 		ending.LogTail = "" // nothing will quote it
 	}
 	return ending
+}
+
+// outcomeOn returns what a report comes to. The kubelet takes the volumes from a pod that was deleted
+// by force while it still runs, so a failure there says nothing about the step.
+func outcomeOn(pod *Pod, report *protocol.Report) protocol.Outcome {
+	switch outcome := report.Outcome; {
+	case !pod.Gone || report.Pause != nil || report.ExitCode == protocol.ExitPause:
+	case outcome == protocol.Unprepared || outcome == protocol.MissingProgram:
+		return protocol.Returned
+	case outcome == protocol.Failed:
+		return protocol.Interrupted
+	}
+	return report.Outcome
 }
 
 // judgeExit judges a command that ran to its own end.

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -49,19 +50,40 @@ func (d *decision) diagnoseKind(j *job) *hold {
 			return d.face(j, Obstacle{Reason: v1alpha1.ReasonWaitingForPod, Message: refusal.Message, Since: refusal.Since})
 		}
 	}
+	var misfire *Pod
 	for i := range d.facts.Pods {
 		pod := &d.facts.Pods[i]
 		if pod.Kind != j.kind || pod.leaving() || pod.Disruption != "" || d.state.Pods[pod.UID] != nil {
 			continue
 		}
-		if pod.Exit != nil && pod.Exit.Message != "" {
-			return cannotStart("pod " + pod.Name + " ended before it took work: " + pod.Exit.Message)
+		// A node may fail to start one container and start the next. So it takes a second failure, of a later pod.
+		if d.misfired(pod) {
+			if misfire = cmp.Or(misfire, pod); !pod.Created.Before(misfire.Created.Add(retryPodAfter)) {
+				return cannotStart(misfireOf(pod))
+			}
 		}
 		if obstacle := d.obstacle(pod); obstacle != nil {
 			return d.face(j, *obstacle)
 		}
 	}
+	if misfire != nil {
+		d.showWait(j, Obstacle{Reason: v1alpha1.ReasonWaitingForPod, Message: misfireOf(misfire)})
+	}
 	return nil
+}
+
+// misfired reports whether a pod failed by itself before it took work, and none of its kind has begun any since.
+func (d *decision) misfired(pod *Pod) bool {
+	if pod.Exit == nil || pod.Exit.Message == "" || pod.Disruption != "" {
+		return false
+	}
+	return !slices.ContainsFunc(d.state.Running, func(attempt *record.Attempt) bool {
+		return attempt.Runner.Shape == pod.Kind.Shape && !attempt.StartedAt.Before(pod.Created)
+	})
+}
+
+func misfireOf(pod *Pod) string {
+	return "pod " + pod.Name + " ended before it took work: " + pod.Exit.Message
 }
 
 func (d *decision) obstacle(pod *Pod) *Obstacle {
@@ -82,11 +104,15 @@ func (d *decision) face(j *job, obstacle Obstacle) *hold {
 	if obstacle.Reason == v1alpha1.ReasonWaitingForPod && d.reached(obstacle.Since.Add(j.step.Shape.StartDeadline)) {
 		return cannotStart(obstacle.Message)
 	}
+	d.showWait(j, obstacle)
+	return nil
+}
+
+func (d *decision) showWait(j *job, obstacle Obstacle) {
 	if visit := j.start.Visit; !visit.Role.Background() {
 		visit.Item = ""
 		d.waitFor(obstacle.Reason, "Step %s waits for a pod: %s", visit, clip(obstacle.Message, maxCause))
 	}
-	return nil
 }
 
 func cannotStart(why string) *hold {

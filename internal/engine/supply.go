@@ -60,10 +60,12 @@ func (d *decision) keep(pod *Pod, p *pool) bool {
 		p.busy = append(p.busy, latest)
 		// An effect is left to end even if its result is no longer wanted, so that its outcome is known.
 		return !d.stopping(latest) && (!latest.Superseded || latest.Effect)
-	case latest == nil && pod.Exit != nil:
+	case latest == nil && pod.Exit != nil && !d.reached(pod.Created.Add(retryPodAfter)):
 		// Standing in for a pod that is on its way keeps the next one from being made at once.
 		p.coming++
-		return p.jobs > 0 && !d.reached(pod.Created.Add(retryPodAfter))
+		return p.jobs > 0
+	case latest == nil && pod.Exit != nil:
+		return p.jobs > 0 && d.misfired(pod) // it is all that remembers the failure
 	case !d.usable(pod) || (call != nil && call.Sync.Leaving):
 		return false
 	case latest != nil && call == nil && d.reached(latest.EndedAt.Add(silenceLimit)):

@@ -243,6 +243,12 @@ func (s *transcript) befall(p *pod, fate string) {
 		p.remove()
 	case "vanishes":
 		p.working, p.calls, p.Gone = nil, nil, true
+	case "vanishes-and-fails":
+		s.finish(p, doings{Exit: 1})
+		p.Gone = true
+	case "vanishes-unprepared":
+		s.finish(p, doings{Outcome: protocol.Unprepared, Message: "the workspace is not writable"})
+		p.Gone = true
 	case "out-of-memory":
 		p.working, p.calls, p.Exit = nil, nil, &engine.Exit{Message: "container step exited with 137 (OOMKilled)", OutOfMemory: true}
 	case "crashes":

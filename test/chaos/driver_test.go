@@ -142,10 +142,6 @@ func (d *driver) processesGone(ctx context.Context, run string, pause v1alpha1.P
 func (d *driver) answer(run *v1alpha1.WorkflowRun, pause v1alpha1.Pause) v1alpha1.Resume {
 	switch {
 	case pause.Reason == v1alpha1.ReasonInterrupted:
-	case pause.Reason == v1alpha1.ReasonEnvironmentFault && strings.Contains(pause.Message, "StartError") && strings.Contains(pause.Message, "context canceled"):
-		// The kubelet was killed, with the API server, as it started the container.
-	case pause.Reason == v1alpha1.ReasonEnvironmentFault && d.lostPod(run, pause.Step):
-		// The kubelet removes the volumes of a pod that the API server has forgotten, while it still runs.
 	case pause.Reason == v1alpha1.ReasonUnconfirmed:
 		if slices.ContainsFunc(d.witness.of(run.Name), func(e *execution) bool { return e.visit == pause.Step && e.affected }) {
 			return v1alpha1.Resume{Import: &v1alpha1.Import{Source: "the witness"}}
@@ -157,11 +153,4 @@ func (d *driver) answer(run *v1alpha1.WorkflowRun, pause v1alpha1.Pause) v1alpha
 		d.Errorf("%s paused as no fault should make it: %s: %s", run.Name, pause.Reason, pause.Message)
 	}
 	return v1alpha1.Resume{}
-}
-
-func (d *driver) lostPod(run *v1alpha1.WorkflowRun, name string) bool {
-	return slices.ContainsFunc(run.Status.Steps, func(step v1alpha1.StepStatus) bool {
-		_, hit := d.victims.Load(step.Pod)
-		return step.Name == name && hit
-	})
 }

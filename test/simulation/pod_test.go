@@ -104,7 +104,11 @@ func (p *pod) timers() []time.Time {
 }
 
 func (p *pod) start() {
-	p.started = true
+	if p.started = true; p.mishap(p.climate.pod) {
+		p.count("container failed to start", p.object.Name)
+		p.exit(128)
+		return
+	}
 	p.setState(corev1.ContainerState{Running: &corev1.ContainerStateRunning{StartedAt: metav1.Now().Rfc3339Copy()}})
 	p.sync(nil, false)
 }

@@ -30,7 +30,7 @@ var (
 // features must each turn up in a thousand histories, or the simulation has stopped covering them.
 var features = []string{
 	"crash", "second leader", "write that timed out and landed", "write that landed late", "store outage", "lost reply", "repeated call",
-	"impostor", "pod evicted", "pod crashed", "pod force-deleted", "node deleted", "edit", "re-creation", "fix round", "confirm denied",
+	"impostor", "container failed to start", "pod evicted", "pod crashed", "pod force-deleted", "node deleted", "edit", "re-creation", "fix round", "confirm denied",
 	"effect repeated", "drift accepted", "hook delivered", "fork Continue", "fork Reproduce", "preview checked", "chain damaged",
 	"result Imported", "result Skipped", "result Failed", "result Answered", "result Confirmed", "result Deferred",
 	"pause Budget", "pause Interrupted", "pause Unconfirmed", "pause StepFailed", "pause CheckRefused", "pause DecisionRequired",
