@@ -157,6 +157,8 @@ func filesUseS3(b *testing.B) {
 		env = append(env, fmt.Sprintf(`{"name": %q, "value": %q}`, name, value))
 	}
 	shell(b, upgrade, "--set-literal", "storage.url="+server.URL("tests/bench"), "--set-json", "env=["+strings.Join(env, ",")+"]")
+	// A new server takes some seconds to accept its first large object.
+	filesRun(b, image, b.TempDir(), v1alpha1.Step{Name: "first", Run: "head -c 16000000 /dev/urandom > file"})
 }
 
 // filesLoadImage makes an image of busybox and the files in root, until the benchmark ends.
