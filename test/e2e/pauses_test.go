@@ -76,6 +76,16 @@ var _ = Describe("A pod that cannot start", func() {
 		Expect(run.Succeeds().Steps[0].Attempts).To(BeEquivalentTo(1))
 	})
 
+	It("gets a second pod when its container fails to start, and pauses if that fails too", func() {
+		run := start(`steps: [{name: a, run: "true", volumeMounts: [{name: v, mountPath: /bin/sh/x}], pod: {volumes: [{name: v, emptyDir: {}}]}}]`)
+		pause := run.Pauses(v1alpha1.ReasonEnvironmentFault)
+		Expect(pause.Message).To(SatisfyAll(ContainSubstring("StartError"), ContainSubstring("not a directory")))
+		Eventually(space.Sh).WithArguments("kubectl get events --field-selector reason=Scheduled -o name | wc -l").Should(Equal("2\n"))
+		run.Set("steps/0/volumeMounts/0/mountPath", "/v")
+		run.Resume(pause)
+		Expect(run.Succeeds().Steps[0].Attempts).To(BeEquivalentTo(1))
+	})
+
 	DescribeTable("names its missing Secret, and goes on when that exists", func(settings string) {
 		run := start(`steps: [{name: a, run: "true", ` + settings + `}]`)
 		Expect(run.Waits(v1alpha1.ReasonWaitingForPod)).To(ContainSubstring(`secret "absent" not found`))
