@@ -12,4 +12,9 @@ import (
 type Duration string
 
 // Parse returns the length of time, which is zero if d is empty.
-func (d Duration) Parse() (time.Duration, error) { return duration.Parse(string(d)) }
+func (d Duration) Parse() (time.Duration, error) {
+	if d == "" {
+		return 0, nil
+	}
+	return duration.Parse(string(d))
+}

@@ -36,9 +36,6 @@ func parsePause(args []string, now time.Time) (protocol.PauseRequest, error) {
 		return nil
 	})
 	flags.Func("for", "", func(text string) error {
-		if text == "" {
-			return errors.New("not a duration such as 90s, 1h30m or 2d")
-		}
 		wait, err := duration.Parse(text)
 		wakeUps = append(wakeUps, now.Add(wait))
 		return err

@@ -6,29 +6,25 @@ import (
 	"math"
 	"regexp"
 	"strconv"
+	"strings"
 	"time"
 )
 
-var (
-	term  = regexp.MustCompile(`([0-9]+(?:\.[0-9]+)?)(ms|s|m|h|d|w) ?`)
-	units = map[string]time.Duration{
-		"ms": time.Millisecond, "s": time.Second, "m": time.Minute, "h": time.Hour,
-		"d": 24 * time.Hour, "w": 7 * 24 * time.Hour,
-	}
-)
+var longUnit = regexp.MustCompile(`[0-9]*\.?[0-9]+[dw]`)
 
-// Parse returns the length of time, which is zero if the text is empty.
+// Parse returns a length of time that is not negative, and can be added to any present time.
 func Parse(text string) (time.Duration, error) {
-	if term.ReplaceAllString(text, "") != "" {
-		return 0, fmt.Errorf("%q is not a duration such as 90s, 1h30m or 2d", text)
+	length, err := time.ParseDuration(longUnit.ReplaceAllStringFunc(strings.ReplaceAll(text, " ", ""), inHours))
+	if err != nil || length < 0 || length >= math.MaxInt64/2 {
+		return 0, fmt.Errorf("%q is not a duration of up to a century, such as 90s, 1h30m or 2d", text)
 	}
-	var total float64
-	for _, parts := range term.FindAllStringSubmatch(text, -1) {
-		count, _ := strconv.ParseFloat(parts[1], 64) // the pattern admits only numbers
-		total += count * float64(units[parts[2]])
+	return length, nil
+}
+
+func inHours(term string) string {
+	days, _ := strconv.ParseFloat(term[:len(term)-1], 64) // the pattern admits only numbers
+	if strings.HasSuffix(term, "w") {
+		days *= 7
 	}
-	if total >= math.MaxInt64/2 {
-		return 0, fmt.Errorf("%q is more than a century", text)
-	}
-	return time.Duration(math.Round(total)), nil
+	return fmt.Sprintf("%.12fh", days*24)
 }
