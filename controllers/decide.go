@@ -2,6 +2,7 @@ package controllers
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"time"
 
@@ -51,8 +52,8 @@ func (r *WorkflowRunReconciler) decide(ctx context.Context, run *v1alpha1.Workfl
 			return nil, err
 		}
 	}
-	if loaded.engine.Outdated(run) {
-		return nil, nil //nolint:nilnil // nothing to decide, and nothing wrong
+	if current, err := r.mayDecide(ctx, run, loaded); !current {
+		return nil, err
 	}
 	// Pods are read before calls: a runner reports before it ends, so its end is never seen first.
 	observed, err := r.Fleet.Observe(ctx, run, loaded.engine.State().Running)
@@ -83,17 +84,32 @@ func (r *WorkflowRunReconciler) decide(ctx context.Context, run *v1alpha1.Workfl
 	}
 }
 
+// mayDecide reports whether an object from the cache is no older than what its journal knows. Nothing
+// orders two objects of one name, so the API server is asked before one takes the other's journal.
+func (r *WorkflowRunReconciler) mayDecide(ctx context.Context, run *v1alpha1.WorkflowRun, loaded *loadedRun) (bool, error) {
+	if owner := loaded.engine.State().Owner; owner != "" && owner != run.UID {
+		return r.isCurrent(ctx, run)
+	}
+	return !loaded.engine.Outdated(run), nil
+}
+
 // confirm makes sure that a decision which has written nothing rests on the whole journal. Otherwise
 // it could hand out an attempt that has ended, turn away the report of one that it does not know, or
 // rest in a pause that is over.
 func (p *pass) confirm(ctx context.Context, run *v1alpha1.WorkflowRun) error {
 	binding := len(p.decision.Replies)+len(p.decision.Delete) > 0 || (len(p.facts.Calls) > 0 && p.decision.Status.Phase.Finished())
 	behind := run.Status.Head != nil && run.Status.Head.Sequence > p.journal.Tail
-	resting := p.kept && p.decision.Status.Phase == v1alpha1.PhasePaused
-	if len(p.events) > 0 || (!binding && !behind && !resting) || p.engine.Broken(p.facts) {
-		return nil
+	switch {
+	case len(p.events) > 0 || p.engine.Broken(p.facts):
+	case binding || behind:
+		return p.journal.Latest(ctx)
+	case p.kept && p.decision.Status.Phase == v1alpha1.PhasePaused:
+		// If this read fails, the next resync makes up for it.
+		if err := p.journal.Latest(ctx); errors.Is(err, journal.ErrOvertaken) {
+			return err
+		}
 	}
-	return p.journal.Latest(ctx)
+	return nil
 }
 
 func (r *WorkflowRunReconciler) load(ctx context.Context, run *v1alpha1.WorkflowRun) (*loadedRun, error) {

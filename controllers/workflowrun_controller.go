@@ -95,7 +95,7 @@ func (r *WorkflowRunReconciler) failed(ctx context.Context, run *v1alpha1.Workfl
 	switch {
 	case journal.IsDamage(cause) || errors.Is(cause, journal.ErrOvertaken):
 		return wakeAt(time.Now()), nil // loading it finds how much is intact, or new
-	case apierrors.IsAlreadyExists(cause) || ctx.Err() != nil || engine.Settled(run):
+	case apierrors.IsAlreadyExists(cause) || ctx.Err() != nil || engine.Finished(run):
 		return ctrl.Result{}, cause
 	default:
 		_, err := r.publish(ctx, run, engine.Unjournalled(run, cause, time.Now()))

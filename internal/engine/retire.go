@@ -10,12 +10,15 @@ import (
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 )
 
-// Settled reports whether a run has finished, has nothing left to do in the background, and its
-// status says so for its current spec.
+// Finished reports whether a run's status says that it has ended, under its current spec.
+func Finished(run *v1alpha1.WorkflowRun) bool {
+	return run.Status.Phase.Finished() && run.Status.ObservedGeneration == run.Generation
+}
+
+// Settled reports whether a run has finished, and has nothing left to do in the background.
 func Settled(run *v1alpha1.WorkflowRun) bool {
-	return run.Status.Phase.Finished() && run.Status.ObservedGeneration == run.Generation &&
-		!meta.IsStatusConditionPresentAndEqual(run.Status.Conditions, v1alpha1.ConditionPurged, metav1.ConditionUnknown) &&
-		!delivering(run) && !stillStopping(run)
+	return Finished(run) && !delivering(run) && !stillStopping(run) &&
+		!meta.IsStatusConditionPresentAndEqual(run.Status.Conditions, v1alpha1.ConditionPurged, metav1.ConditionUnknown)
 }
 
 // stillStopping reports whether a step has yet to end, as it may have when its run was abandoned.

@@ -11,14 +11,15 @@ import (
 // TestRegressions stages faults that random histories have found, since any change to the model gives a seed another meaning.
 func TestRegressions(t *testing.T) {
 	for name, story := range map[string]func(*world){
-		"a leader that has been overtaken does not turn a report away": overtakenLeader,
-		"a status that lands late is put right":                        lateStatus,
-		"a finished run's last progress is shown":                      lastProgress,
-		"a plan is not shown for a spec that it was not made for":      outdatedPlan,
-		"a call that comes after a run was found gone is not refused":  callAfterClose,
-		"a finished run is not put away with an entry to judge":        unjudgedEntry,
-		"a checkpoint that lands late ends a pause":                    lateCheckpoint,
-		"a finished run is not put away with a step shown as running":  stoppedStep,
+		"a leader that has been overtaken does not turn a report away":      overtakenLeader,
+		"a status that lands late is put right":                             lateStatus,
+		"a finished run's last progress is shown":                           lastProgress,
+		"a plan is not shown for a spec that it was not made for":           outdatedPlan,
+		"a call that comes after a run was found gone is not refused":       callAfterClose,
+		"a finished run is not put away with an entry to judge":             unjudgedEntry,
+		"a checkpoint that lands late ends a pause":                         lateCheckpoint,
+		"a finished run is not put away with a step shown as running":       stoppedStep,
+		"a deleted object in a cache does not take its successor's journal": deletedClaimant,
 	} {
 		t.Run(name, func(t *testing.T) {
 			if _, err := play(t, 0, false, story); err != nil {
@@ -152,5 +153,18 @@ func stoppedStep(w *world) {
 	m.die()
 	w.store(r, new(*stopping))
 	w.settle()
+	w.checkAtRest(r)
+}
+
+func deletedClaimant(w *world) {
+	r := w.stage(workStep)
+	lagging := w.managers[0]
+	lagging.deliver(&lagging.runNews)
+	w.managers = nil
+	w.store(r, nil)
+	w.create(r, r.specs[0])
+	w.startManager()
+	w.settle()
+	lagging.reconcile(r.key)
 	w.checkAtRest(r)
 }
