@@ -32,7 +32,7 @@ func (d *decision) ending(attempt *record.Attempt, report *protocol.Report) *rec
 		Untouched: report.Untouched,
 	}
 	pod := d.podOf(attempt)
-	switch outcomeOn(pod, report) {
+	switch d.outcomeOf(attempt, report) {
 	case protocol.Returned:
 		ending.Reason, ending.NotBegun, ending.Message = v1alpha1.ReasonSuspended, true, "its pod stopped before the command began"
 	case protocol.Unprepared:
@@ -65,14 +65,15 @@ func (d *decision) ending(attempt *record.Attempt, report *protocol.Report) *rec
 	return ending
 }
 
-// outcomeOn returns what a report comes to. The kubelet takes the volumes from a pod that was deleted
+// outcomeOf returns what a report comes to. The kubelet takes the volumes from a pod that was deleted
 // by force while it still runs, so a failure there says nothing about the step.
-func outcomeOn(pod *Pod, report *protocol.Report) protocol.Outcome {
+func (d *decision) outcomeOf(attempt *record.Attempt, report *protocol.Report) protocol.Outcome {
 	switch outcome := report.Outcome; {
-	case !pod.Gone || report.Pause != nil || report.ExitCode == protocol.ExitPause:
+	case !d.podOf(attempt).Gone:
 	case outcome == protocol.Unprepared || outcome == protocol.MissingProgram:
 		return protocol.Returned
-	case outcome == protocol.Failed:
+	case report.Pause != nil || report.ExitCode == protocol.ExitPause || d.pauseRule(attempt, report) != nil:
+	case outcome == protocol.Failed || outcome == protocol.BadOutputs:
 		return protocol.Interrupted
 	}
 	return report.Outcome

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
@@ -38,6 +37,10 @@ func (d *decision) diagnose() {
 }
 
 func (d *decision) diagnoseKind(j *job) *hold {
+	unused := d.unusedPods(j.kind)
+	if held := d.judgeMisfires(j, unused); held != nil {
+		return held
+	}
 	if refusal, refused := d.facts.Refusals[j.kind]; refused {
 		switch refusal.Kind {
 		case RefusedAsInvalid:
@@ -50,40 +53,25 @@ func (d *decision) diagnoseKind(j *job) *hold {
 			return d.face(j, Obstacle{Reason: v1alpha1.ReasonWaitingForPod, Message: refusal.Message, Since: refusal.Since})
 		}
 	}
-	var misfire *Pod
-	for i := range d.facts.Pods {
-		pod := &d.facts.Pods[i]
-		if pod.Kind != j.kind || pod.leaving() || pod.Disruption != "" || d.state.Pods[pod.UID] != nil {
-			continue
-		}
-		// A node may fail to start one container and start the next. So it takes a second failure, of a later pod.
-		if d.misfired(pod) {
-			if misfire = cmp.Or(misfire, pod); !pod.Created.Before(misfire.Created.Add(retryPodAfter)) {
-				return cannotStart(misfireOf(pod))
-			}
-		}
+	for _, pod := range unused {
 		if obstacle := d.obstacle(pod); obstacle != nil {
 			return d.face(j, *obstacle)
 		}
 	}
-	if misfire != nil {
-		d.showWait(j, Obstacle{Reason: v1alpha1.ReasonWaitingForPod, Message: misfireOf(misfire)})
+	if i := slices.IndexFunc(unused, d.misfired); i >= 0 {
+		d.showWait(j, Obstacle{Reason: v1alpha1.ReasonWaitingForPod, Message: misfireOf(unused[i])})
 	}
 	return nil
 }
 
-// misfired reports whether a pod failed by itself before it took work, and none of its kind has begun any since.
-func (d *decision) misfired(pod *Pod) bool {
-	if pod.Exit == nil || pod.Exit.Message == "" || pod.Disruption != "" {
-		return false
+// unusedPods returns the pods of a kind that have had no work and are not on their way out, oldest first.
+func (d *decision) unusedPods(kind PodKind) (unused []*Pod) {
+	for i := range d.facts.Pods {
+		if pod := &d.facts.Pods[i]; pod.Kind == kind && !pod.leaving() && pod.Disruption == "" && d.state.Pods[pod.UID] == nil {
+			unused = append(unused, pod)
+		}
 	}
-	return !slices.ContainsFunc(d.state.Running, func(attempt *record.Attempt) bool {
-		return attempt.Runner.Shape == pod.Kind.Shape && !attempt.StartedAt.Before(pod.Created)
-	})
-}
-
-func misfireOf(pod *Pod) string {
-	return "pod " + pod.Name + " ended before it took work: " + pod.Exit.Message
+	return unused
 }
 
 func (d *decision) obstacle(pod *Pod) *Obstacle {

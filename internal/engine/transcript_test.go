@@ -249,6 +249,9 @@ func (s *transcript) befall(p *pod, fate string) {
 	case "vanishes-unprepared":
 		s.finish(p, doings{Outcome: protocol.Unprepared, Message: "the workspace is not writable"})
 		p.Gone = true
+	case "vanishes-without-outputs":
+		s.finish(p, doings{Outcome: protocol.BadOutputs, Message: "the output n is missing"})
+		p.Gone = true
 	case "out-of-memory":
 		p.working, p.calls, p.Exit = nil, nil, &engine.Exit{Message: "container step exited with 137 (OOMKilled)", OutOfMemory: true}
 	case "crashes":
