@@ -14,6 +14,7 @@ import (
 	"io/fs"
 	"net/url"
 	"strings"
+	"sync/atomic"
 
 	"gocloud.dev/blob"
 	"gocloud.dev/blob/fileblob"
@@ -49,6 +50,7 @@ const (
 // Store holds the data of all runs. It is safe for concurrent use.
 type Store struct {
 	medium medium
+	owner  atomic.Pointer[owner]
 }
 
 // Open opens a folder, which it creates if need be, or the URL of any linked gocloud.dev/blob driver.
