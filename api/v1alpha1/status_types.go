@@ -98,21 +98,28 @@ type WorkflowRunStatus struct {
 	// +optional
 	Conditions []metav1.Condition `json:"conditions,omitempty"`
 
-	// Pauses holds the open pauses, the most pressing first, up to 10.
+	// Pauses holds the open pauses, the most pressing first. Past 10 it holds only the oldest of each
+	// further kind, so every reason that is open appears in it.
 	// +listType=atomic
 	// +optional
 	Pauses []Pause `json:"pauses,omitempty"`
+
+	// UnlistedPauses counts the open pauses that pauses has no room for. They can be answered all the
+	// same, with kubectl reprise resume --step.
+	// +optional
+	UnlistedPauses int32 `json:"unlistedPauses,omitempty"`
 
 	// Plan says what a resume would reuse and run. It is present while a pause is open.
 	// +optional
 	Plan *Plan `json:"plan,omitempty"`
 
-	// Resumes holds the latest 10 verdicts on entries of spec.resume, oldest first.
+	// Resumes holds verdicts, oldest first: the latest 10, and one for each judged entry that is still in spec.resume.
 	// +listType=atomic
 	// +optional
 	Resumes []Verdict `json:"resumes,omitempty"`
 
-	// Steps holds an entry for each step. Past 200 it holds those nearest the unfinished work.
+	// Steps holds an entry for each step. Past 200 it holds those that run, then those that are paused,
+	// then those nearest the unfinished work. A step that spec.stop names is always listed until it has stopped.
 	// +listType=atomic
 	// +optional
 	Steps []StepStatus `json:"steps,omitempty"`

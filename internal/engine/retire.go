@@ -22,6 +22,7 @@ func Settled(run *v1alpha1.WorkflowRun) bool {
 }
 
 // stillStopping reports whether a step has yet to end, as it may have when its run was abandoned.
+// However many steps a run has, status lists a running one if there is any.
 func stillStopping(run *v1alpha1.WorkflowRun) bool {
 	return slices.ContainsFunc(run.Status.Steps, func(step v1alpha1.StepStatus) bool { return step.Phase == v1alpha1.StepRunning })
 }
@@ -32,7 +33,7 @@ func delivering(run *v1alpha1.WorkflowRun) bool {
 
 // Cleanable reports whether a run's spec asks for its removal, and its status says that it is time.
 func Cleanable(run *v1alpha1.WorkflowRun) bool {
-	// A run that has no journal of its own to follow owes its hooks nothing.
+	// A run that has no journal of its own to follow owes its hooks nothing. Status lists a pause for every open reason.
 	adrift := slices.ContainsFunc(run.Status.Pauses, func(pause v1alpha1.Pause) bool {
 		return pause.Reason == v1alpha1.ReasonCheckpointExists || pause.Reason == v1alpha1.ReasonQuarantined
 	})

@@ -36,8 +36,11 @@ func (d *decision) status() v1alpha1.WorkflowRunStatus {
 	}
 	preview := d.preview()
 	status.Plan = d.planStatus(preview, maxPlanned)
-	status.Pauses = d.pauseStatus(preview)
-	for _, verdict := range last(d.state.Verdicts, maxVerdicts) {
+	for _, pause := range listedPauses(d.state.Pauses) {
+		status.Pauses = append(status.Pauses, d.showPause(pause, preview))
+	}
+	status.UnlistedPauses = count32(len(d.state.Pauses) - len(status.Pauses))
+	for _, verdict := range listedVerdicts(d.state.Verdicts, d.object.Spec.Resume, func(v *record.Judged) string { return v.Entry.Pause }) {
 		status.Resumes = append(status.Resumes, v1alpha1.Verdict{
 			Pause: verdict.Entry.Pause, Accepted: verdict.Accepted(), Reason: verdict.Reason, Message: verdict.Message, By: verdict.Entry.By,
 		})
@@ -66,33 +69,36 @@ func timestamp(at time.Time) *metav1.Time {
 	return new(metav1.NewTime(at.Truncate(time.Second)))
 }
 
-func (d *decision) pauseStatus(preview *plan) []v1alpha1.Pause {
-	// What stalls the whole run comes first, and what waits by design last.
-	rank := func(pause *record.Pause) int {
-		switch {
-		case pause.Reason == v1alpha1.ReasonQuarantined:
-			return -1
-		case pause.Reason.ByDesign():
-			return 2
-		case pause.Step != "":
-			return 1
-		default:
-			return 0
-		}
-	}
-	open := slices.SortedStableFunc(slices.Values(d.state.Pauses), func(a, b *record.Pause) int { return cmp.Compare(rank(a), rank(b)) })
+// Pauses returns every open pause, the most urgent first, without its commands.
+func (r *Run) Pauses() []v1alpha1.Pause {
 	var pauses []v1alpha1.Pause
-	for _, pause := range open[:min(len(open), maxPauses)] {
-		pauses = append(pauses, d.showPause(pause, preview))
+	for _, pause := range byUrgency(r.state.Pauses) {
+		pauses = append(pauses, pauseStatus(pause))
 	}
 	return pauses
 }
 
-func (d *decision) showPause(pause *record.Pause, preview *plan) v1alpha1.Pause {
-	shown := v1alpha1.Pause{
-		ID: pause.ID, Reason: pause.Reason, Class: pause.Reason.Class(), Step: pause.Step, Message: pause.Message,
-		Since: *timestamp(pause.Since), Until: timestamp(pause.Until), Commands: d.commands(pause, preview),
+// Commands returns the commands that status would print for a pause, or nil if it is not open. While
+// the Wants ask for anything, call it again with the answers. It changes nothing.
+func (r *Run) Commands(object *v1alpha1.WorkflowRun, id string, facts *Facts) ([]v1alpha1.Command, Wants) {
+	d, pause := r.begin(object, facts), r.state.Pause(id)
+	if pause == nil {
+		return nil, Wants{}
 	}
+	commands := d.commands(pause, d.preview())
+	return commands, d.Wants
+}
+
+func pauseStatus(pause *record.Pause) v1alpha1.Pause {
+	return v1alpha1.Pause{
+		ID: pause.ID, Reason: pause.Reason, Class: pause.Reason.Class(), Step: pause.Step, Message: pause.Message,
+		Since: *timestamp(pause.Since), Until: timestamp(pause.Until),
+	}
+}
+
+func (d *decision) showPause(pause *record.Pause, preview *plan) v1alpha1.Pause {
+	shown := pauseStatus(pause)
+	shown.Commands = d.commands(pause, preview)
 	for _, usual := range first(shown.Commands, 1) {
 		if usual.Purpose != purposeAbandon {
 			shown.Message += fmt.Sprintf("\nTo %s:\n  %s", usual.Purpose, usual.Run)
@@ -115,8 +121,7 @@ func (d *decision) addSteps(status *v1alpha1.WorkflowRunStatus) {
 		}
 	}
 	status.Progress = fmt.Sprintf("%d/%d", done, len(steps))
-	start := max(0, min(firstOpen-maxSteps/4, len(steps)-maxSteps))
-	for _, step := range steps[start:min(len(steps), start+maxSteps)] {
+	for _, step := range listedSteps(steps, d.state, running, d.object.Spec.Stop, firstOpen) {
 		status.Steps = append(status.Steps, d.stepStatus(step, running[step.Name]))
 	}
 	switch active := slices.DeleteFunc(d.active(), record.IsErrand); {

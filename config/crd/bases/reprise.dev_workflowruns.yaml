@@ -6740,8 +6740,9 @@ spec:
                 format: int64
                 type: integer
               pauses:
-                description: Pauses holds the open pauses, the most pressing first,
-                  up to 10.
+                description: |-
+                  Pauses holds the open pauses, the most pressing first. Past 10 it holds only the oldest of each
+                  further kind, so every reason that is open appears in it.
                 items:
                   description: Pause is one reason why the run, or one of its steps,
                     cannot go on.
@@ -6871,8 +6872,8 @@ spec:
                 description: Reason says why the run is paused or what it waits for.
                 type: string
               resumes:
-                description: Resumes holds the latest 10 verdicts on entries of spec.resume,
-                  oldest first.
+                description: 'Resumes holds verdicts, oldest first: the latest 10,
+                  and one for each judged entry that is still in spec.resume.'
                 items:
                   description: Verdict is the judgement of one entry of spec.resume.
                   properties:
@@ -6915,8 +6916,9 @@ spec:
                 format: date-time
                 type: string
               steps:
-                description: Steps holds an entry for each step. Past 200 it holds
-                  those nearest the unfinished work.
+                description: |-
+                  Steps holds an entry for each step. Past 200 it holds those that run, then those that are paused,
+                  then those nearest the unfinished work. A step that spec.stop names is always listed until it has stopped.
                 items:
                   description: StepStatus is the state of one step. A fan-out is one
                     entry.
@@ -6980,6 +6982,12 @@ spec:
                   type: object
                 type: array
                 x-kubernetes-list-type: atomic
+              unlistedPauses:
+                description: |-
+                  UnlistedPauses counts the open pauses that pauses has no room for. They can be answered all the
+                  same, with kubectl reprise resume --step.
+                format: int32
+                type: integer
             type: object
         required:
         - spec
