@@ -3,3 +3,7 @@ kind: Kustomization
 resources:
   - bases/reprise.dev_runcheckpoints.yaml
   - bases/reprise.dev_workflowruns.yaml
+# Deleting a CRD would delete every run.
+commonAnnotations:
+  argocd.argoproj.io/sync-options: Prune=false,Delete=false
+  kustomize.toolkit.fluxcd.io/prune: disabled

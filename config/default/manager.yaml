@@ -6,6 +6,10 @@ metadata:
   labels:
     app.kubernetes.io/name: reprise
     pod-security.kubernetes.io/enforce: restricted
+  # Deleting the namespace would delete the store's volume.
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    kustomize.toolkit.fluxcd.io/prune: disabled
 ---
 apiVersion: v1
 kind: ServiceAccount
@@ -28,6 +32,8 @@ metadata:
     app.kubernetes.io/version: "0.2.0"
   annotations:
     helm.sh/resource-policy: keep
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    kustomize.toolkit.fluxcd.io/prune: disabled
 spec:
   accessModes: [ReadWriteOnce]
   resources:

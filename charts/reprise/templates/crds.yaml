@@ -2,7 +2,7 @@
 {{- if .Values.crds.enabled }}
 {{- range $path, $_ := .Files.Glob "generated/reprise.dev_*.yaml" }}
 {{- $crd := $.Files.Get $path | fromYaml }}
-{{- $_ := set $crd.metadata.annotations "helm.sh/resource-policy" "keep" }}
+{{- $_ := merge $crd.metadata.annotations (include "reprise.keep" $ | fromYaml) }}
 {{- $_ := set $crd.metadata "labels" (include "reprise.labels" $ | fromYaml) }}
 ---
 {{ toYaml $crd }}

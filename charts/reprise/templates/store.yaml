@@ -5,8 +5,7 @@ metadata:
   name: reprise-store
   namespace: {{ .Release.Namespace }}
   labels: {{- include "reprise.labels" . | nindent 4 }}
-  annotations:
-    helm.sh/resource-policy: keep
+  annotations: {{- include "reprise.keep" . | nindent 4 }}
 spec:
   accessModes: [ReadWriteOnce]
   {{- with .Values.storage.className }}
