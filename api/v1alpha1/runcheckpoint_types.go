@@ -64,9 +64,14 @@ type RunCheckpointSpec struct {
 	// +optional
 	Events string `json:"events,omitempty"`
 
-	// Spill names the blob that holds a large commit.
+	// Spill names the blob that holds a large commit, or the start of it.
 	// +optional
 	Spill *Blob `json:"spill,omitempty"`
+
+	// SpillRest names the blobs that hold the rest of a commit that is too large for one, in order.
+	// +listType=atomic
+	// +optional
+	SpillRest []Blob `json:"spillRest,omitempty"`
 }
 
 // Blob names bytes in the store.

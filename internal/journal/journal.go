@@ -4,7 +4,6 @@ package journal
 import (
 	"context"
 	"crypto/rand"
-	"encoding/json"
 	"fmt"
 	"strings"
 
@@ -20,11 +19,7 @@ import (
 )
 
 // Format is the version of the format that this release writes, and the newest that it reads.
-const Format = 2
-
-// spillAbove is the size of the largest commit that stays in its checkpoint. Quoting can double
-// it, and the object must stay under 256 KiB.
-const spillAbove = 120 << 10
+const Format = 3
 
 // Journal is the writable end of one run's chain.
 type Journal struct {
@@ -50,20 +45,12 @@ func Name(run string, sequence int64) string { return fmt.Sprintf("%s-%06d", run
 // AlreadyExists error. After any error the commit may or may not have landed, so the journal must
 // be loaded again. Appending to a damaged chain sets all after its head aside.
 func (j *Journal) Append(ctx context.Context, api client.Writer, blobs content.Store, commit record.Commit, summary string) error {
-	body, err := json.Marshal(commit)
-	if err != nil {
-		return err
-	}
 	spec := v1alpha1.RunCheckpointSpec{
 		Format: Format, Run: j.Run.Name, Journal: j.ID, Sequence: j.Tail + 1, Previous: j.Head.Digest, Skips: j.Tail - j.Head.Sequence,
-		Summary: summary, Events: string(body),
+		Summary: summary,
 	}
-	if len(body) > spillAbove {
-		blob, err := blobs.Put(ctx, body)
-		if err != nil {
-			return fmt.Errorf("storing a large commit: %w", err)
-		}
-		spec.Events, spec.Spill = "", &v1alpha1.Blob{Digest: string(blob.Digest), Size: blob.Size}
+	if err := writeCommit(ctx, blobs, commit, &spec); err != nil {
+		return err
 	}
 	spec.Digest = digest(&spec)
 	checkpoint := &v1alpha1.RunCheckpoint{Spec: spec, ObjectMeta: metav1.ObjectMeta{
@@ -82,12 +69,12 @@ func (j *Journal) Append(ctx context.Context, api client.Writer, blobs content.S
 
 // digest covers every other field. It leaves the namespace out, so that a run can be moved.
 func digest(spec *v1alpha1.RunCheckpointSpec) string {
-	body := content.Sum([]byte(spec.Events))
-	if spec.Spill != nil {
-		body = content.Digest(fmt.Sprintf("%s %s %d", body, spec.Spill.Digest, spec.Spill.Size))
+	body := []byte(content.Sum([]byte(spec.Events)))
+	for _, blob := range Spills(spec) {
+		body = fmt.Appendf(body, " %s %d", blob.Digest, blob.Size)
 	}
 	if spec.Skips != 0 {
-		body = content.Digest(fmt.Sprintf("%s skips %d", body, spec.Skips))
+		body = fmt.Appendf(body, " skips %d", spec.Skips)
 	}
 	return string(content.Sum(fmt.Appendf(nil, "%d\n%s\n%s\n%d\n%s\n%s\n%s",
 		spec.Format, spec.Run, spec.Journal, spec.Sequence, spec.Previous, body, spec.Summary)))

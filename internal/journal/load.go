@@ -2,8 +2,6 @@ package journal
 
 import (
 	"context"
-	"encoding/json"
-	"fmt"
 
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -55,9 +53,7 @@ func (s Source) Verify(ctx context.Context, journal *Journal) error {
 	}
 	chain, _, err := all.chain(journal.Run, []*v1alpha1.Head{&journal.Head})
 	for i := 0; err == nil && i < len(chain); i++ {
-		if chain[i].Spec.Spill != nil {
-			_, err = s.body(ctx, chain[i])
-		}
+		err = s.verifySpills(ctx, chain[i])
 	}
 	return err
 }
@@ -91,27 +87,20 @@ func (s Source) foldAll(ctx context.Context, chain []*v1alpha1.RunCheckpoint) (s
 	return state, len(chain), nil
 }
 
-func (s Source) body(ctx context.Context, checkpoint *v1alpha1.RunCheckpoint) ([]byte, error) {
-	spill := checkpoint.Spec.Spill
-	if spill == nil {
-		return []byte(checkpoint.Spec.Events), nil
+func (s Source) verifySpills(ctx context.Context, checkpoint *v1alpha1.RunCheckpoint) error {
+	for _, ref := range Spills(&checkpoint.Spec) {
+		if _, err := s.readSpill(ctx, checkpoint, ref); err != nil {
+			return err
+		}
 	}
-	body, err := content.Read(ctx, s.Blobs(checkpoint.Spec.Journal), content.Ref{Digest: content.Digest(spill.Digest), Size: spill.Size})
-	if content.IsDamage(err) {
-		return nil, unreadable(checkpoint, err)
-	} else if err != nil {
-		return nil, fmt.Errorf("reading checkpoint %s: %w", checkpoint.Name, err)
-	}
-	return body, nil
+	return nil
 }
 
 func (s Source) fold(ctx context.Context, checkpoint *v1alpha1.RunCheckpoint, state *record.State) error {
-	body, err := s.body(ctx, checkpoint)
+	commit, err := s.readCommit(ctx, checkpoint)
 	if err != nil {
 		return err
 	}
-	var commit record.Commit
-	err = json.Unmarshal(body, &commit)
 	for i := 0; err == nil && i < len(commit.Events); i++ {
 		err = state.Apply(commit.Events[i], commit.Time)
 	}

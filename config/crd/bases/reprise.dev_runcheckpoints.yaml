@@ -80,7 +80,8 @@ spec:
                 minimum: 1
                 type: integer
               spill:
-                description: Spill names the blob that holds a large commit.
+                description: Spill names the blob that holds a large commit, or the
+                  start of it.
                 properties:
                   digest:
                     description: Digest is their SHA-256 sum.
@@ -94,6 +95,26 @@ spec:
                 - digest
                 - size
                 type: object
+              spillRest:
+                description: SpillRest names the blobs that hold the rest of a commit
+                  that is too large for one, in order.
+                items:
+                  description: Blob names bytes in the store.
+                  properties:
+                    digest:
+                      description: Digest is their SHA-256 sum.
+                      type: string
+                    size:
+                      description: Size is their length.
+                      format: int64
+                      minimum: 0
+                      type: integer
+                  required:
+                  - digest
+                  - size
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
               summary:
                 description: Summary tells the events in words.
                 type: string
