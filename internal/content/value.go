@@ -14,6 +14,8 @@ type Value struct {
 	Blob Ref    `json:"blob,omitzero"`
 	// Secret marks a value that holds a Secret's value. It is always in a blob and never shown.
 	Secret bool `json:"secret,omitempty"`
+	// SecretAt says where in it the Secrets' values are. If it is empty, all of it counts.
+	SecretAt Spans `json:"secretAt,omitempty"`
 }
 
 // NewValue keeps data in place if it may stand in a checkpoint, and stores it otherwise.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/reprise-dev/reprise/internal/content"
+	"github.com/reprise-dev/reprise/internal/expr"
 	"github.com/reprise-dev/reprise/internal/graph"
 	"github.com/reprise-dev/reprise/internal/protocol"
 	"github.com/reprise-dev/reprise/internal/record"
@@ -23,13 +24,18 @@ func (d *decision) assignment(attempt *record.Attempt) (*protocol.Assignment, er
 		return nil, errWithdrawn
 	}
 	assignment := &protocol.Assignment{
-		Attempt: attempt.ID, Title: fmt.Sprintf("%s, attempt %d", attempt.Visit, attempt.Number),
+		Attempt: attempt.ID, Title: titleOf(attempt),
 		Env: step.Env, Timeout: step.Timeout, LastInPod: !step.Shape.Reusable,
 		Files: attempt.Files, Exclude: d.accepted.Exclude, SizeLimit: d.accepted.SizeLimit,
 		Context: d.context(attempt), Git: g.Git,
 	}
 	if record.IsErrand(step.Name) {
 		assignment.Script, assignment.Command = step.Script, step.Command
+		if attempt.Visit.Role == record.RoleHook {
+			for _, binding := range g.Hook(attempt.Visit.Step).With {
+				d.markSecretInput(assignment, binding, nil)
+			}
+		}
 		return assignment, d.assignErrand(assignment, attempt)
 	}
 	switch attempt.Visit.Role {
@@ -51,9 +57,11 @@ func (d *decision) assignment(attempt *record.Attempt) (*protocol.Assignment, er
 			assignment.Check, assignment.DiscardFiles = &step.Check.Check, true
 		}
 	}
-	var err error
-	assignment.Inputs, err = d.inputs(step, attempt.Visit.Item)
-	return assignment, err
+	return assignment, d.assignInputs(assignment, step, attempt.Visit.Item)
+}
+
+func titleOf(attempt *record.Attempt) string {
+	return fmt.Sprintf("%s, attempt %d", attempt.Visit, attempt.Number)
 }
 
 // stopping reports whether an attempt is to be cut short.
@@ -61,15 +69,27 @@ func (d *decision) stopping(attempt *record.Attempt) bool {
 	return attempt.Stopping || (d.abandoned() && !attempt.Visit.Role.Background())
 }
 
-func (d *decision) inputs(step *graph.Step, item string) (map[string][]byte, error) {
+// assignInputs gives an assignment the step's `with` values, and says which of them are secret.
+func (d *decision) assignInputs(assignment *protocol.Assignment, step *graph.Step, item string) error {
 	l, err := d.layout(d.accepted, step)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if l.byItem[item] == nil {
-		return nil, errWithdrawn
+		return errWithdrawn
 	}
-	return d.with(l, l.byItem[item])
+	var secret []graph.Binding
+	if assignment.Inputs, secret, err = d.renderWith(l, l.byItem[item]); err != nil {
+		return err
+	}
+	var items *expr.Expr
+	if step.ForEach != nil {
+		items = step.ForEach.Items
+	}
+	for _, binding := range secret {
+		d.markSecretInput(assignment, binding, items)
+	}
+	return nil
 }
 
 // idempotencyKey is the same for all attempts of a visit's round, and for no others anywhere.

@@ -135,18 +135,37 @@ func (d *decision) lost(attempt *record.Attempt, pod *Pod) *record.Ended {
 	case pod.Exit == nil:
 		ending.MayLive, ending.NoRestart = true, true
 		ending.Message = takenAway(pod) + ", and nobody saw its processes end, so they may still be running"
+	case pod.Exit.OutOfMemory && commandSucceeded(attempt, pod):
+		ending.Message = d.outOfMemory(attempt)
 	case pod.Exit.OutOfMemory:
-		ending.Reason, ending.Message = v1alpha1.ReasonStepFailed, d.outOfMemory(attempt)
+		// On cgroup v2 the kernel kills the runner with the step. The ending is judged as if it had reported.
+		ending.ExitCode, ending.LogTail = protocol.ExitKilled, logTailOf(attempt, pod.Exit)
+		d.judgeExit(attempt, &protocol.Report{Outcome: protocol.OutOfMemory, ExitCode: ending.ExitCode, LogTail: ending.LogTail}, ending)
 	case pod.leaving() || pod.Disruption != "":
 		ending.Reason, ending.Message = interruption(attempt), takenAway(pod)
 	default:
 		ending.Message = fmt.Sprintf("its pod %s ended without a report: %s", pod.Name, cmp.Or(pod.Exit.Message, "the runner exited"))
 	}
-	if attempt.Succeeded || (pod.Exit != nil && strings.Contains(pod.Exit.LastWords, protocol.SucceededMessage(attempt.ID))) {
+	if commandSucceeded(attempt, pod) {
 		ending.Reason, ending.NoRestart = v1alpha1.ReasonInterrupted, true
 		ending.Message = filesNeverArrived + ": " + ending.Message
 	}
 	return ending
+}
+
+// commandSucceeded reports whether a runner left word of its command's success before it was lost.
+func commandSucceeded(attempt *record.Attempt, pod *Pod) bool {
+	return attempt.Succeeded || (pod.Exit != nil && strings.Contains(pod.Exit.LastWords, protocol.SucceededMessage(attempt.ID)))
+}
+
+// logTailOf returns an attempt's part of the end of the pod's log, which the kubelet puts in the
+// status of a container that failed.
+func logTailOf(attempt *record.Attempt, exit *Exit) string {
+	log := exit.LastWords
+	if _, own, found := strings.Cut(log, protocol.StartingMessage(titleOf(attempt))+"\n"); found {
+		log = own
+	}
+	return strings.ToValidUTF8(log[max(0, len(log)-protocol.MaxTailSize):], "")
 }
 
 // over reports whether a pod has ended, or is given up for lost.

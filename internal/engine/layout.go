@@ -141,16 +141,24 @@ func (d *decision) holds(g *graph.Graph, when *expr.Expr) (bool, error) {
 
 // with returns the values that a unit receives.
 func (d *decision) with(l *layout, u *unit) (map[string][]byte, error) {
-	rendered := make(map[string][]byte, len(l.step.With))
-	var failure error
+	rendered, _, err := d.renderWith(l, u)
+	return rendered, err
+}
+
+// renderWith returns the values that a unit receives, and the bindings that read a secret output.
+func (d *decision) renderWith(l *layout, u *unit) (rendered map[string][]byte, secret []graph.Binding, failure error) {
+	rendered = make(map[string][]byte, len(l.step.With))
 	for _, binding := range l.step.With {
 		result, err := d.evaluate(l.graph, "with."+binding.Name, binding.Expr, u.item)
 		if failure == nil {
 			failure = err
 		}
 		rendered[binding.Name] = expr.Render(result.value)
+		if result.secret {
+			secret = append(secret, binding)
+		}
 	}
-	return rendered, failure
+	return rendered, secret, failure
 }
 
 // key returns a unit's key. It is worked out at first need, since a fan-out can be long and its values large.

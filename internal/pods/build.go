@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -163,6 +164,8 @@ func (t Template) stepContainer(shape *graph.Shape, grace time.Duration) corev1.
 	repeatSecrets(&container)
 	container.Env = append(container.Env, corev1.EnvVar{Name: protocol.ConfigVariable, Value: strings.ReplaceAll(string(encoded), "$", "$$")})
 	container.Command = []string{path.Join(binFolder, "reprise"), "serve"}
+	// A runner that is killed with its step cannot report the end of the log, so the kubelet does.
+	container.TerminationMessagePolicy = corev1.TerminationMessageFallbackToLogsOnError
 	container.VolumeMounts = append([]corev1.VolumeMount{
 		{Name: binVolume, MountPath: binFolder, ReadOnly: true},
 		{Name: rootVolume, MountPath: graph.RunnerRoot},
@@ -180,10 +183,15 @@ func inWorkspace(mount corev1.VolumeMount) bool {
 	return strings.HasPrefix(mount.MountPath, graph.WorkspacePath+"/")
 }
 
+// secretDriver matches the CSI drivers that mount credentials, such as secrets-store.csi.k8s.io and
+// csi.cert-manager.io. Other inline drivers mount whole buckets and shares, which must not be read.
+var secretDriver = regexp.MustCompile(`(?i)secret|vault|cert-manager|spiffe|conjur|sharedresource`)
+
+// holdsSecret reports whether the files of a volume are to be masked.
 func holdsSecret(source *corev1.VolumeSource) bool {
-	return source.Secret != nil || slices.ContainsFunc(cmp.Or(source.Projected, &corev1.ProjectedVolumeSource{}).Sources,
+	return source.Secret != nil || (source.CSI != nil && secretDriver.MatchString(source.CSI.Driver)) || slices.ContainsFunc(cmp.Or(source.Projected, &corev1.ProjectedVolumeSource{}).Sources,
 		func(projection corev1.VolumeProjection) bool {
-			return projection.Secret != nil || projection.ServiceAccountToken != nil
+			return projection.Secret != nil || projection.ServiceAccountToken != nil || projection.PodCertificate != nil
 		})
 }
 

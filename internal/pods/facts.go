@@ -16,6 +16,7 @@ import (
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/engine"
 	"github.com/reprise-dev/reprise/internal/graph"
+	"github.com/reprise-dev/reprise/internal/protocol"
 )
 
 // terminationTarget is the condition with which Kueue announces a preemption.
@@ -82,7 +83,7 @@ func disruption(pod *corev1.Pod) string {
 // exit says how the runner ended. Other containers do not count: an injected one may never end.
 func exit(pod *corev1.Pod) *engine.Exit {
 	if ended := statusOf(pod.Status.ContainerStatuses, graph.StepContainer).State.Terminated; ended != nil {
-		return &engine.Exit{Message: exitMessage(graph.StepContainer, ended), OutOfMemory: ended.Reason == "OOMKilled", LastWords: ended.Message}
+		return &engine.Exit{Message: runnerExitMessage(*ended), OutOfMemory: outOfMemory(pod, ended), LastWords: ended.Message}
 	}
 	if pod.Status.Phase != corev1.PodFailed && pod.Status.Phase != corev1.PodSucceeded {
 		return nil
@@ -93,6 +94,30 @@ func exit(pod *corev1.Pod) *engine.Exit {
 		}
 	}
 	return &engine.Exit{Message: explain("the pod failed", pod.Status.Message)}
+}
+
+// outOfMemory reports whether the kernel killed the step's container. containerd sometimes misses
+// that and reports a plain SIGKILL, so one counts too if there is a memory limit and nobody was
+// stopping the pod.
+func outOfMemory(pod *corev1.Pod, ended *corev1.ContainerStateTerminated) bool {
+	limited := slices.ContainsFunc(pod.Spec.Containers, func(container corev1.Container) bool {
+		return container.Name == graph.StepContainer && !container.Resources.Limits.Memory().IsZero()
+	})
+	killed := ended.Reason == "Error" && ended.ExitCode == protocol.ExitKilled
+	return ended.Reason == "OOMKilled" || (killed && limited && pod.DeletionTimestamp == nil && disruption(pod) == "")
+}
+
+// runnerExitMessage keeps the steps' output out of the message. The termination message may be the
+// end of the pod's log, whose last line is the runner's own error, unless the runner was killed.
+func runnerExitMessage(ended corev1.ContainerStateTerminated) string {
+	switch log := strings.TrimSpace(ended.Message); {
+	case ended.Reason != "Error" && ended.Reason != "OOMKilled":
+	case ended.ExitCode == protocol.ExitKilled:
+		ended.Message = ""
+	default:
+		ended.Message = log[strings.LastIndexByte(log, '\n')+1:]
+	}
+	return exitMessage(graph.StepContainer, &ended)
 }
 
 func exitMessage(container string, ended *corev1.ContainerStateTerminated) string {

@@ -16,6 +16,9 @@ const (
 	maxCallValues = 20_000
 )
 
+// maxSpanSize is the length of the longest span of an output in content.Spans.
+const maxSpanSize = len("33554432-33554432 ")
+
 // Call is a *Sync or a *Progress.
 type Call interface{ validate() error }
 
@@ -72,6 +75,7 @@ func (s *Sync) validate() error {
 	outputs, findings := int64(0), 0
 	for _, output := range r.Outputs {
 		err, outputs = cmp.Or(err, validRef(&output.Blob), atMost(MaxOutputSize, output.Size(), "bytes of an output")), outputs+output.Size()
+		err = cmp.Or(err, atMost(MaxSecretSpans*maxSpanSize, len(output.SecretAt), "bytes of an output's secret spans"))
 	}
 	for _, finding := range r.Findings {
 		findings += finding.Size()

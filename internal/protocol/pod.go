@@ -43,3 +43,6 @@ type Config struct {
 func SucceededMessage(attempt AttemptID) string {
 	return fmt.Sprintf("the command of attempt %d succeeded", attempt)
 }
+
+// StartingMessage is what a runner writes to the pod's log before the output of an attempt.
+func StartingMessage(title string) string { return "starting " + title }

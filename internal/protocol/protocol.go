@@ -46,6 +46,8 @@ const (
 	MaxOutputs     = 256
 	MaxOutputSize  = 32 << 20
 	MaxOutputsSize = 64 << 20
+	// MaxSecretSpans bounds the places in one output that are recorded as secret.
+	MaxSecretSpans = 16
 	// MaxOutputValues bounds the lines or JSON values of an output, each of which costs the manager far more than its text.
 	MaxOutputValues = 1_000_000
 	MaxNotes        = 50
@@ -97,6 +99,10 @@ type Assignment struct {
 	Env []string `json:"env,omitempty"`
 	// Inputs holds the `with` values: each a file, and a variable too when it fits one.
 	Inputs map[string][]byte `json:"inputs,omitempty"`
+	// SecretInputs names the inputs that were computed from secret outputs, and SecretOutputs holds
+	// those outputs. The runner masks both.
+	SecretInputs  []string        `json:"secretInputs,omitempty"`
+	SecretOutputs []content.Value `json:"secretOutputs,omitempty"`
 	// Outputs is the contract that a successful command must meet.
 	Outputs []Output `json:"outputs,omitempty"`
 	// Timeout limits the command alone. Zero is no limit.

@@ -15,6 +15,8 @@ const (
 	// ExitNotExecutable and ExitNotFound are a shell's, for a command that it cannot start.
 	ExitNotExecutable = 126
 	ExitNotFound      = 127
+	// ExitKilled is that of a process which got SIGKILL, as one does that runs out of memory.
+	ExitKilled = 137
 )
 
 // TimeMeter is the meter that counts while any step runs. No step may report it.

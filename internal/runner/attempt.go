@@ -25,7 +25,8 @@ type attempt struct {
 
 // run carries out an assignment and returns the message that reports it.
 func (r *runner) run(assignment *protocol.Assignment) protocol.Sync {
-	r.console.printf("starting %s", assignment.Title)
+	r.secrets.SetAttemptValues(nil)
+	r.console.printf("%s", protocol.StartingMessage(assignment.Title))
 	a := &attempt{
 		runner:     r,
 		assignment: assignment,

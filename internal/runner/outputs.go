@@ -99,10 +99,12 @@ func (a *attempt) storeOutputs(ctx context.Context, written map[string][]byte) (
 			name = presentable(a.secrets, name, maxFileName)
 		}
 		uploads.Go(func() error {
-			value, err := content.NewValue(ctx, a.gateway, data, secrets.Contains(data))
+			spans := secrets.Find(data, protocol.MaxSecretSpans)
+			value, err := content.NewValue(ctx, a.gateway, data, len(spans) > 0)
 			if err != nil {
 				return err
 			}
+			value.SecretAt = content.NewSpans(spans)
 			mu.Lock()
 			defer mu.Unlock()
 			stored[name] = value

@@ -13,6 +13,9 @@ func (a *attempt) prepare() (process.Command, error) {
 	ctx := a.shutdown.running
 	a.awaitSurvey()
 	a.writeTerminationLog("")
+	if err := a.maskSecretOutputs(ctx); err != nil {
+		return process.Command{}, err
+	}
 	if err := a.workspace.Restore(ctx, a.assignment.Files); err != nil {
 		return process.Command{}, fmt.Errorf("the files could not be restored: %w", err)
 	}

@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/reprise-dev/reprise/internal/content"
 	"github.com/reprise-dev/reprise/internal/protocol"
 	"github.com/reprise-dev/reprise/internal/runner/client"
 	"github.com/reprise-dev/reprise/internal/runner/gitaccess"
@@ -31,6 +32,8 @@ type runner struct {
 	layout    *layout
 	inherited environment
 	workspace *workspace.Workspace
+	// knownSecretParts holds the Secrets' values in each secret output that has been read.
+	knownSecretParts map[content.Value][]string
 	// saveLock keeps two saves of the workspace apart.
 	saveLock sync.Mutex
 	// container gives the state before the first step. It is nil on a shared host.
@@ -62,7 +65,7 @@ func Serve(ctx context.Context, config protocol.Config, out io.Writer) error {
 }
 
 func newRunner(ctx context.Context, config protocol.Config, out io.Writer) (*runner, error) {
-	r := &runner{config: config, shutdown: newShutdown(ctx, config.Grace)}
+	r := &runner{config: config, shutdown: newShutdown(ctx, config.Grace), knownSecretParts: map[content.Value][]string{}}
 	r.secrets = mask.NewSecrets(secretValues(os.Environ()), slices.Concat([]string{config.TokenFile}, config.SecretPaths, gitaccess.SecretFiles(config.GitSecret)))
 	r.console = newConsole(out, r.secrets)
 

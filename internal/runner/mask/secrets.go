@@ -14,12 +14,14 @@ import (
 const maxFileSize = 1 << 20
 
 // Secrets gathers values, and the contents of files that may be replaced at any time. It forgets
-// nothing, because a step may print a value long after it was rotated. It is safe for concurrent use.
+// none of these, because a step may print a value long after it was rotated. It is safe for concurrent use.
 type Secrets struct {
 	paths []string
 
 	mu     sync.Mutex
 	values map[string]struct{}
+	// attemptValues are masked only until the next attempt replaces them.
+	attemptValues []string
 	// seen holds every file and folder as it was when last read, or nil if it was absent.
 	seen map[string]fs.FileInfo
 	set  *Set
@@ -32,6 +34,16 @@ func NewSecrets(values, paths []string) *Secrets {
 		s.values[value] = struct{}{}
 	}
 	return s
+}
+
+// SetAttemptValues replaces the values that belong to one attempt. They are not kept like the
+// others, or what a step sees masked would depend on which steps had its pod before.
+func (s *Secrets) SetAttemptValues(values []string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if !slices.Equal(values, s.attemptValues) {
+		s.attemptValues, s.set = values, nil
+	}
 }
 
 // Current returns a Set that includes what the files hold now. It costs one stat for each.
@@ -47,7 +59,7 @@ func (s *Secrets) Current() *Set {
 		s.read(path, nil)
 	}
 	if s.set == nil || len(s.values) > known {
-		s.set = NewSet(slices.Collect(maps.Keys(s.values))...)
+		s.set = NewSet(slices.AppendSeq(slices.Clone(s.attemptValues), maps.Keys(s.values))...)
 	}
 	return s.set
 }

@@ -71,7 +71,11 @@ func Send(ctx context.Context, r Request, limit time.Duration) (int, error) {
 func excerpt(body io.Reader, secrets *mask.Set) string {
 	start, _ := io.ReadAll(io.LimitReader(body, replyRead)) // the status says enough
 	text := strings.Join(strings.Fields(secrets.Hide(string(start))), " ")
-	return strings.ToValidUTF8(text[:min(len(text), replyShown)], "")
+	if len(text) > replyShown {
+		// The runner masks the secret outputs in the request's body, but would not recognise half of one.
+		text = text[:max(0, strings.LastIndexAny(text[:replyShown+1], ` "<`))]
+	}
+	return strings.ToValidUTF8(text, "")
 }
 
 // retryAt reads Retry-After, which is seconds or a date. It returns zero if that asks for no wait.
