@@ -147,7 +147,7 @@ func (d *decision) answerByImport(imported *v1alpha1.Import, step *graph.Step, r
 	written, outputs := map[string][]byte{}, map[string]content.Value{}
 	for _, name := range slices.Sorted(maps.Keys(imported.Outputs)) {
 		written[name] = asWritten(step.Output(name), graph.Decode(imported.Outputs[name]))
-		outputs[name] = content.Value{Text: string(written[name])}
+		outputs[name] = content.TextValue(written[name])
 	}
 	if err := protocol.CheckOutputs(step.Outputs, written); err != nil {
 		return inapplicable("The import does not fit step %s: %v", step.Name, err)

@@ -122,7 +122,11 @@ func (v *values) output(step *graph.Step, name string, output content.Value) exp
 				v.reading.failure = err
 				return nil, err
 			}
-			value, err := step.Output(name).Decode(text)
+			decode := step.Output(name).Decode
+			if !output.ExactNumbers {
+				decode = step.Output(name).DecodeRounded
+			}
+			value, err := decode(text)
 			if err != nil {
 				return nil, err
 			}

@@ -223,7 +223,7 @@ func (w *world) finish(p *pod, does doings) {
 		report.Damaged = p.working.Files.Digest
 	}
 	for name, text := range does.Outputs {
-		report.Outputs[name] = content.Value{Text: text}
+		report.Outputs[name] = content.TextValue([]byte(text))
 	}
 	for name, text := range does.Stored {
 		report.Outputs[name] = content.Value{Blob: must(w.store.Put(context.Background(), []byte(text)))}

@@ -59,6 +59,9 @@ func text(value ref.Val) string {
 
 // number returns a count that is safe to add and to multiply.
 func number(value ref.Val) int64 {
+	if count, ok := value.(written); ok {
+		value = count.Val
+	}
 	n, _ := value.(types.Int)
 	return min(max(int64(n), 0), costLimit+1)
 }
@@ -81,7 +84,8 @@ func keysCost(value ref.Val) int64 {
 
 func textCost(value ref.Val) int64 {
 	data, _ := value.(types.Bytes)
-	return int64(len(data)+len(text(value))) / bytesPerOperation
+	digits, _ := value.(written)
+	return int64(len(data)+len(digits.text)+len(text(value))) / bytesPerOperation
 }
 
 func onePass(in []ref.Val) (cost int64) {
@@ -130,6 +134,9 @@ func addCost(in []ref.Val) int64 {
 }
 
 func equalityCost(in []ref.Val) int64 {
+	if _, isNumber := asWritten(in[0]); isNumber {
+		return 1 + onePass(in)
+	}
 	if in[0].Type() != in[1].Type() || length(in[0]) != length(in[1]) || keysCost(in[0]) != keysCost(in[1]) || textCost(in[0]) != textCost(in[1]) {
 		return 0
 	}

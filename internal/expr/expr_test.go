@@ -36,7 +36,7 @@ func TestValuesReachAStepAsWritten(t *testing.T) {
 		`inputs.n`:                    "3",
 		`inputs.n-1`:                  "2",
 		`inputs.n-inputs.n`:           "0",
-		`inputs.x`:                    "2.5",
+		`inputs.x`:                    "2.50",
 		`inputs.big`:                  "9007199254740993",
 		`inputs.x > 2`:                "true",
 		`inputs.dry-run`:              "true",

@@ -35,34 +35,34 @@ func (m *meter) charge(cost int64) {
 // tolls says what happens when the value of a node is known, by the node's id.
 type tolls struct {
 	*rewriter
-	due    map[int64]func(*meter, ref.Val)
-	ranges map[int64]bool
-	slots  int
+	due   map[int64]toll
+	slots int
 }
 
 // metered rewrites a checked expression so that each call and each turn of a loop is paid for beforehand.
 func metered(checked *ast.AST) *tolls {
-	t := &tolls{rewriter: newRewriter(checked), due: map[int64]func(*meter, ref.Val){}, ranges: map[int64]bool{}}
+	t := &tolls{rewriter: newRewriter(checked), due: map[int64]toll{}}
 	var tolled []ast.Expr
-	add := func(node ast.Expr, due func(*meter, ref.Val)) { tolled, t.due[node.ID()] = append(tolled, node), due }
+	add := func(node ast.Expr, convert conversion, due func(*meter, ref.Val)) {
+		tolled, t.due[node.ID()] = append(tolled, node), toll{id: node.ID(), due: due, convert: convert}
+	}
 	byKey := func(m *meter, key ref.Val) { m.charge(textCost(key)) }
 	for _, node := range nodesOf(checked.Expr()) {
 		switch node.Kind() {
 		case ast.ComprehensionKind:
 			loop := node.AsComprehension()
 			turn := int64(len(nodesOf(loop.LoopStep())))
-			t.ranges[loop.IterRange().ID()] = true
-			add(loop.IterRange(), func(m *meter, over ref.Val) { m.charge(keysCost(over)) })
-			add(loop.LoopCondition(), func(m *meter, _ ref.Val) { m.charge(turn) })
+			add(loop.IterRange(), inOrder, func(m *meter, over ref.Val) { m.charge(keysCost(over)) })
+			add(loop.LoopCondition(), unchanged, func(m *meter, _ ref.Val) { m.charge(turn) })
 		case ast.MapKind:
 			for _, entry := range node.AsMap().Entries() {
-				add(entry.AsMapEntry().Key(), byKey)
+				add(entry.AsMapEntry().Key(), forArithmetic, byKey)
 			}
 		case ast.CallKind:
 			if call := node.AsCall(); call.FunctionName() != operators.Index && call.FunctionName() != operators.OptIndex {
 				t.meterCall(call, add)
 			} else if key := call.Args()[1]; key.Kind() != ast.LiteralKind {
-				add(key, byKey)
+				add(key, forArithmetic, byKey)
 			}
 		default:
 		}
@@ -74,7 +74,7 @@ func metered(checked *ast.AST) *tolls {
 }
 
 // meterCall has a call paid for when its last operand is known.
-func (t *tolls) meterCall(call ast.CallExpr, add func(ast.Expr, func(*meter, ref.Val))) {
+func (t *tolls) meterCall(call ast.CallExpr, add func(ast.Expr, conversion, func(*meter, ref.Val))) {
 	cost, operands := costOf(call.FunctionName()), call.Args()
 	if cost == nil {
 		return
@@ -85,7 +85,7 @@ func (t *tolls) meterCall(call ast.CallExpr, add func(ast.Expr, func(*meter, ref
 	first, end := t.slots, t.slots+len(operands)
 	t.slots = end
 	for i, operand := range operands {
-		add(operand, func(m *meter, value ref.Val) {
+		add(operand, conversionFor(call.FunctionName()), func(m *meter, value ref.Val) {
 			if m.operands[first+i] = value; first+i == end-1 {
 				m.charge(cost(m.operands[first:end]))
 			}
@@ -93,23 +93,31 @@ func (t *tolls) meterCall(call ast.CallExpr, add func(ast.Expr, func(*meter, ref
 	}
 }
 
-// option has a program collect the tolls.
+// option has a program collect the tolls, and use equalityFunctions.
 func (t *tolls) option() cel.ProgramOption {
 	return cel.CustomDecoratorV2(func(node interpreter.InterpretableV2) (interpreter.InterpretableV2, error) {
-		if call, ok := node.(interpreter.InterpretableCall); ok && call.Function() == tollFunction {
-			return toll{call.ID(), call.Args()[0], t.due[call.ID()], t.ranges[call.ID()]}, nil
+		call, ok := node.(interpreter.InterpretableCall)
+		if !ok {
+			return node, nil
+		}
+		if call.Function() == tollFunction {
+			planned := t.due[call.ID()]
+			planned.inner = call.Args()[0]
+			return planned, nil
+		}
+		if replacement := equalityFunctions[call.Function()]; replacement != nil {
+			return interpreter.NewCall(call.ID(), call.Function(), call.OverloadID(), call.Args(), replacement), nil
 		}
 		return node, nil
 	})
 }
 
-// toll passes a value on.
+// toll charges for a value, and then converts it for the call or loop that uses it.
 type toll struct {
-	id    int64
-	inner interpreter.InterpretableV2
-	due   func(*meter, ref.Val)
-	// ordered says that a loop is about to go through the value.
-	ordered bool
+	id      int64
+	inner   interpreter.InterpretableV2
+	due     func(*meter, ref.Val)
+	convert conversion
 }
 
 func (t toll) ID() int64 { return t.id }
@@ -120,8 +128,5 @@ func (t toll) Exec(frame *interpreter.ExecutionFrame) ref.Val {
 	value := t.inner.Exec(frame)
 	m, _ := frame.ResolveName(meterVariable)
 	t.due(m.(*meter), value)
-	if t.ordered {
-		return inOrder(value)
-	}
-	return value
+	return t.convert(value)
 }

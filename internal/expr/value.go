@@ -28,11 +28,7 @@ func (a adapter) NativeToValue(value any) ref.Val {
 		}
 		return a.NativeToValue(fetched)
 	case json.Number:
-		if whole, err := value.Int64(); err == nil {
-			return types.Int(whole)
-		}
-		fraction, _ := value.Float64() // out of range is an infinity, which cannot be rendered
-		return types.Double(fraction)
+		return numberOf(value)
 	case []any:
 		return types.NewDynamicList(a, value)
 	case map[string]any:
@@ -97,8 +93,9 @@ func toJSON(value ref.Val) (any, error) {
 	case types.Bool, types.String:
 		return value.Value(), nil
 	case types.Int, types.Uint, types.Double:
-		number, err := json.Marshal(value.Value())
-		return json.Number(number), err
+		return written{Val: value}.json()
+	case written:
+		return value.json()
 	case *types.Optional:
 		return toJSON(value.GetValue())
 	case traits.Lister:

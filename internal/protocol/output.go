@@ -2,9 +2,11 @@ package protocol
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -78,17 +80,52 @@ func (o Output) decode(text []byte) (any, error) {
 	}
 }
 
-// decodeNumber accepts what programs print, such as ".5" and "007", which JSON does not.
+// decimalNumber matches a number's minus, its whole part without leading zeros, its fraction and its exponent.
+var decimalNumber = regexp.MustCompile(`^(?:\+|(-))?0*(\d*)(?:(\.\d+)|\.)?([eE][-+]?\d+)?$`)
+
+// decodeNumber keeps a number's digits. It also accepts what programs print and JSON forbids, such
+// as ".5" and "007", which become 0.5 and 7.
 func decodeNumber(text string) (json.Number, error) {
-	if whole, err := strconv.ParseInt(text, 10, 64); err == nil {
-		return json.Number(strconv.FormatInt(whole, 10)), nil
+	nearest, err := strconv.ParseFloat(text, 64)
+	if parts := decimalNumber.FindStringSubmatch(text); parts != nil && !errors.Is(err, strconv.ErrSyntax) {
+		return json.Number(parts[1] + cmp.Or(parts[2], "0") + parts[3] + parts[4]), nil
 	}
-	if fraction, err := strconv.ParseFloat(text, 64); err == nil {
-		if finite, err := json.Marshal(fraction); err == nil {
-			return json.Number(finite), nil
-		}
+	if finite, notFinite := json.Marshal(nearest); err == nil && notFinite == nil { // such as 0x1p4
+		return json.Number(finite), nil
 	}
 	return "", errors.New("is not a number")
+}
+
+// DecodeRounded is Decode for a stored output without content.Value.ExactNumbers. Its numbers become
+// int64 or float64, because the stored keys of the steps that read it were made from those.
+func (o Output) DecodeRounded(text []byte) (any, error) {
+	value, err := o.Decode(text)
+	if value = rounded(value); err == nil && o.Type == TypeNumber {
+		// A number output such as 2.0 was read as the integer 2.
+		printed, err := json.Marshal(value)
+		return rounded(json.Number(printed)), err
+	}
+	return value, err
+}
+
+func rounded(value any) any {
+	switch value := value.(type) {
+	case json.Number:
+		if whole, err := value.Int64(); err == nil {
+			return whole
+		}
+		nearest, _ := value.Float64() // out of range gives an infinity, which cannot be passed on
+		return nearest
+	case []any:
+		for i, element := range value {
+			value[i] = rounded(element)
+		}
+	case map[string]any:
+		for name, member := range value {
+			value[name] = rounded(member)
+		}
+	}
+	return value
 }
 
 func (o Output) checkChoice(text string) error {
