@@ -1,6 +1,7 @@
 package controllers
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -9,11 +10,10 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"cmp"
-
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/engine"
 	"github.com/reprise-dev/reprise/internal/gateway"
+	"github.com/reprise-dev/reprise/internal/journal"
 	"github.com/reprise-dev/reprise/internal/pods"
 	"github.com/reprise-dev/reprise/internal/record"
 )
@@ -35,28 +35,34 @@ func (r *WorkflowRunReconciler) act(ctx context.Context, run *v1alpha1.WorkflowR
 	r.Metrics.HandedOver(p.facts.Calls, p.decision.Replies, state, p.facts.Now)
 	r.Metrics.Committed(state, p.events, p.spent)
 	p.broken = nil
-	r.loaded.Store(key, p.loadedRun)
 
 	refused, podErr := r.Fleet.Apply(ctx, run, p.facts.Pods, p.decision)
 	p.decision.Status.Head = new(p.journal.Head)
 	statusDue, statusErr := r.publish(ctx, run, p.decision.Status)
 	if statusDue.IsZero() && state.HasWork() {
-		if err := p.journal.Witness(ctx); err != nil {
-			ctrl.LoggerFrom(ctx).Error(err, "The store does not have the journal's latest head")
-		}
+		witness(ctx, p.journal)
 	}
 	r.announce(ctx, run, state, p.events)
 	p.dropStreamedLogs(ctx)
+	now := time.Now()
 	if err := errors.Join(podErr, statusErr); err != nil {
+		r.keep(run, p, now)
 		return ctrl.Result{}, err
 	}
 	if (engine.Settled(run) && len(state.Running) == 0 && !p.decision.Lingers && statusDue.IsZero()) || engine.Cleanable(run) {
-		r.loaded.Delete(key)
 		return r.retire(ctx, run, p.facts.Calls)
 	}
-	now := time.Now()
-	return wakeAt(p.decision.WakeAt, statusDue, when(refused, now), when(p.starting, now.Add(pods.PollInterval)),
-		when(p.facts.StoreFault != "", now.Add(storeInterval))), nil
+	wake := earliest(p.decision.WakeAt, statusDue, when(refused, now), when(p.starting, now.Add(pods.PollInterval)),
+		when(p.facts.StoreFault != "", now.Add(storeInterval)))
+	lookAgain := r.keep(run, p, wake)
+	return wakeAt(wake, lookAgain, nextConfigCheck(&p.decision.Status, p.facts.ConfigMaps)), nil
+}
+
+// witness has the store remember a journal's head. After a failure, the next reconcile tries again.
+func witness(ctx context.Context, stored *journal.Stored) {
+	if err := stored.Witness(ctx); err != nil {
+		ctrl.LoggerFrom(ctx).Error(err, "The store does not have the journal's latest head")
+	}
 }
 
 // hold shows a run whose chain is broken. Nothing of it is kept, so the next reconcile reads it anew.
@@ -101,13 +107,20 @@ func when(condition bool, at time.Time) time.Time {
 	return time.Time{}
 }
 
-// wakeAt asks for another reconcile at the earliest of the times that are not zero.
-func wakeAt(times ...time.Time) ctrl.Result {
-	var result ctrl.Result
+// earliest returns the earliest of the times that are not zero, or zero.
+func earliest(times ...time.Time) (first time.Time) {
 	for _, at := range times {
-		if wait := max(time.Until(at), time.Millisecond); !at.IsZero() && (result.IsZero() || wait < result.RequeueAfter) {
-			result.RequeueAfter = wait
+		if !at.IsZero() && (first.IsZero() || at.Before(first)) {
+			first = at
 		}
 	}
-	return result
+	return first
+}
+
+// wakeAt asks for another reconcile at the earliest of the times that are not zero.
+func wakeAt(times ...time.Time) ctrl.Result {
+	if at := earliest(times...); !at.IsZero() {
+		return ctrl.Result{RequeueAfter: max(time.Until(at), time.Millisecond)}
+	}
+	return ctrl.Result{}
 }

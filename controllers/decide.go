@@ -45,9 +45,14 @@ type pass struct {
 // decide observes a run, has the engine decide, and commits. It returns nil for an outdated object.
 func (r *WorkflowRunReconciler) decide(ctx context.Context, run *v1alpha1.WorkflowRun, loaded *loadedRun) (*pass, error) {
 	key := client.ObjectKeyFromObject(run)
+	gate := r.gate(run)
+	ctx = journal.WithGate(ctx, gate)
 	kept := loaded != nil && loaded.owner == run.UID
 	if !kept {
-		var err error
+		err := gate(leastSize(&run.Status))
+		if err != nil {
+			return nil, err
+		}
 		if loaded, err = r.load(ctx, run); err != nil {
 			return nil, err
 		}
@@ -76,7 +81,7 @@ func (r *WorkflowRunReconciler) decide(ctx context.Context, run *v1alpha1.Workfl
 			}
 			committed = len(p.events)
 		}
-		if err := r.answer(ctx, run, p); journal.IsDamage(err) {
+		if err := r.answer(ctx, run, p); journal.IsDamage(err) || errors.Is(err, errLaneTaken) {
 			return nil, err
 		} else if err != nil {
 			p.facts.Exhausted, p.facts.StoreFault = true, err.Error()

@@ -44,6 +44,7 @@ func (w *Waker) Wake(run types.NamespacedName) {
 
 // SetupWithManager has the manager run the reconciler.
 func (r *WorkflowRunReconciler) SetupWithManager(manager ctrl.Manager, waker *Waker) error {
+	r.lanes.wake = waker.Wake
 	return ctrl.NewControllerManagedBy(manager).
 		For(&v1alpha1.WorkflowRun{}, builder.WithPredicates(predicate.Funcs{UpdateFunc: r.NeedsLook})).
 		WatchesRawSource(source.Kind(manager.GetCache(), &corev1.Pod{}, r.podHandler())).

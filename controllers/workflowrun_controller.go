@@ -49,8 +49,9 @@ type WorkflowRunReconciler struct {
 	// Gateway is the gateway's Service as NAMESPACE/NAME, which checkpoints tell their readers.
 	Gateway string
 
-	// loaded holds a *loadedRun for each unfinished run between its reconciles.
-	loaded sync.Map
+	// kept holds a *loadedRun or a *restingRun for each unfinished run between its reconciles.
+	kept  sync.Map
+	lanes lanes
 	// statuses holds the writtenStatus of each of those.
 	statuses sync.Map
 	// progress paces the writes to status that nobody is waiting for.
@@ -62,8 +63,15 @@ type WorkflowRunReconciler struct {
 
 // Reconcile takes one run as far as it can go now.
 func (r *WorkflowRunReconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
+	// A run that was turned back may be handed its lane at any moment, and must keep it for its next reconcile.
+	queued := false
+	defer func() {
+		if !queued {
+			r.lanes.leave(request.NamespacedName)
+		}
+	}()
 	// A run's state goes back only after a commit, so that no failure can leave it ahead of the journal.
-	kept, _ := r.loaded.LoadAndDelete(request.NamespacedName)
+	kept, _ := r.kept.LoadAndDelete(request.NamespacedName)
 	loaded, _ := kept.(*loadedRun)
 
 	run := &v1alpha1.WorkflowRun{}
@@ -73,7 +81,12 @@ func (r *WorkflowRunReconciler) Reconcile(ctx context.Context, request ctrl.Requ
 		return ctrl.Result{}, err
 	}
 	r.freshenStatus(run)
-	if loaded == nil && engine.Settled(run) && r.Fleet.Idle(request.NamespacedName) && len(r.Inbox.Calls(request.NamespacedName)) == 0 {
+	if resting, ok := kept.(*restingRun); ok {
+		if result, rests := r.restOn(ctx, run, resting); rests {
+			return result, nil
+		}
+	}
+	if kept == nil && engine.Settled(run) && r.Fleet.Idle(request.NamespacedName) && len(r.Inbox.Calls(request.NamespacedName)) == 0 {
 		return r.retire(ctx, run, nil)
 	}
 	run, err := r.whole(ctx, run)
@@ -81,7 +94,12 @@ func (r *WorkflowRunReconciler) Reconcile(ctx context.Context, request ctrl.Requ
 		return ctrl.Result{}, client.IgnoreNotFound(err) // its deletion brings it back
 	}
 	pass, err := r.decide(ctx, run, loaded)
-	if err != nil {
+	if queued = errors.Is(err, errLaneTaken); queued {
+		// It is woken for its turn, and before that to move up the queue when one of its pauses ends.
+		now := time.Now()
+		from := urgentFrom(run, now)
+		return wakeAt(when(from.After(now), from)), nil
+	} else if err != nil {
 		return r.failed(ctx, run, err)
 	}
 	if pass == nil {

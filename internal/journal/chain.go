@@ -2,22 +2,15 @@ package journal
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/types"
-	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 )
-
-// pageSize bounds one answer of the API server.
-const pageSize = 4000
 
 // DamageError reports a chain that cannot be trusted beyond some point. Any other error may pass by itself.
 type DamageError struct {
@@ -38,35 +31,10 @@ func IsDamage(err error) bool {
 // pile holds a run's checkpoints by the numbers in their names, before any is believed.
 type pile map[int64]*v1alpha1.RunCheckpoint
 
-func fetch(ctx context.Context, api client.Reader, run types.NamespacedName) (pile, error) {
-	all := pile{}
-	for next, more := "", true; more; more = next != "" {
-		var page v1alpha1.RunCheckpointList
-		err := api.List(ctx, &page, client.InNamespace(run.Namespace), client.MatchingLabels{v1alpha1.RunLabel: run.Name},
-			client.Limit(pageSize), client.Continue(next))
-		if err != nil {
-			return nil, fmt.Errorf("listing checkpoints: %w", err)
-		}
-		for i, checkpoint := range page.Items {
-			sequence, err := strconv.ParseInt(strings.TrimPrefix(checkpoint.Name, run.Name+"-"), 10, 32)
-			if err == nil && sequence > 0 && checkpoint.Name == Name(run.Name, sequence) {
-				all[sequence] = &page.Items[i]
-			}
-		}
-		next = page.Continue
-	}
-	return all, nil
-}
-
 // chain returns the checkpoints that link up from the start, the journal that ends with them, and
 // the damage that ends them early, if any does. seen holds heads that the run is known to have had.
 func (all pile) chain(run types.NamespacedName, seen []*v1alpha1.Head) ([]*v1alpha1.RunCheckpoint, *Journal, error) {
-	j, witnessed := newJournal(run), map[int64]string{}
-	for _, head := range seen {
-		if head != nil {
-			j.Tail, witnessed[head.Sequence] = max(j.Tail, head.Sequence), head.Digest
-		}
-	}
+	j, witnessed := expect(run, seen)
 	// bridges holds the checkpoint that follows each one after which others were set aside.
 	bridges := map[int64]int64{}
 	for _, sequence := range slices.Backward(slices.Sorted(maps.Keys(all))) {
@@ -91,6 +59,17 @@ func (all pile) chain(run types.NamespacedName, seen []*v1alpha1.Head) ([]*v1alp
 		chain = append(chain, checkpoint)
 	}
 	return chain, j, nil
+}
+
+// expect returns an empty journal whose tail is the latest of the heads, and their digests by sequence.
+func expect(run types.NamespacedName, seen []*v1alpha1.Head) (*Journal, map[int64]string) {
+	j, witnessed := newJournal(run), map[int64]string{}
+	for _, head := range seen {
+		if head != nil {
+			j.Tail, witnessed[head.Sequence] = max(j.Tail, head.Sequence), head.Digest
+		}
+	}
+	return j, witnessed
 }
 
 func sound(checkpoint *v1alpha1.RunCheckpoint, run types.NamespacedName) bool {

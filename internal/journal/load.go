@@ -2,6 +2,7 @@ package journal
 
 import (
 	"context"
+	"errors"
 
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -25,6 +26,45 @@ type Source struct {
 // must reach each head in seen that is not nil. With a DamageError come the journal and the state of
 // the intact part.
 func (s Source) Load(ctx context.Context, run types.NamespacedName, seen ...*v1alpha1.Head) (*Journal, *record.State, error) {
+	// An observer must not see a commit that a later checkpoint turns out to set aside.
+	if s.Observe == nil {
+		state, meter := record.NewState(), newMeter(ctx)
+		journal, err := s.stream(ctx, run, seen, func(checkpoint *v1alpha1.RunCheckpoint) error {
+			if err := meter.add(checkpoint); err != nil {
+				return err
+			}
+			return s.fold(ctx, checkpoint, state)
+		})
+		if err == nil {
+			return journal, state, nil
+		} else if !errors.Is(err, errIrregular) {
+			return nil, nil, err
+		}
+	}
+	return s.loadWhole(ctx, run, seen)
+}
+
+// errIrregular reports a chain that cannot be judged before all of its checkpoints have been seen.
+var errIrregular = errors.New("the chain is damaged, or sets checkpoints aside")
+
+// stream hands each checkpoint of an ordinary chain to use as it arrives, and keeps none of them. It
+// returns errIrregular as soon as the chain proves to be anything but one unbroken row.
+func (s Source) stream(ctx context.Context, run types.NamespacedName, seen []*v1alpha1.Head, use func(*v1alpha1.RunCheckpoint) error) (*Journal, error) {
+	journal, witnessed := expect(run, seen)
+	err := scan(ctx, s.API, run, func(sequence int64, checkpoint *v1alpha1.RunCheckpoint) error {
+		if sequence != journal.Head.Sequence+1 || checkpoint.Spec.Skips != 0 || journal.follow(checkpoint, witnessed[sequence]) != nil {
+			return errIrregular
+		}
+		return use(checkpoint)
+	})
+	if IsDamage(err) || (err == nil && journal.Head.Sequence < journal.Tail) {
+		return nil, errIrregular
+	}
+	return journal, err
+}
+
+// loadWhole is Load for any chain, at the cost of holding all of its checkpoints beside the state.
+func (s Source) loadWhole(ctx context.Context, run types.NamespacedName, seen []*v1alpha1.Head) (*Journal, *record.State, error) {
 	all, err := fetch(ctx, s.API, run)
 	if err != nil {
 		return nil, nil, err
@@ -47,11 +87,17 @@ func (s Source) Load(ctx context.Context, run types.NamespacedName, seen ...*v1a
 
 // Verify reports damage to the chain of a journal that is loaded, without folding it again.
 func (s Source) Verify(ctx context.Context, journal *Journal) error {
-	all, err := fetch(ctx, s.API, journal.Run)
+	seen := []*v1alpha1.Head{&journal.Head}
+	_, err := s.stream(ctx, journal.Run, seen, func(checkpoint *v1alpha1.RunCheckpoint) error { return s.verifySpills(ctx, checkpoint) })
+	if !errors.Is(err, errIrregular) {
+		return err
+	}
+	// The run is loaded and in the middle of a decision, so it is not turned back at a gate.
+	all, err := fetch(WithGate(ctx, nil), s.API, journal.Run)
 	if err != nil {
 		return err
 	}
-	chain, _, err := all.chain(journal.Run, []*v1alpha1.Head{&journal.Head})
+	chain, _, err := all.chain(journal.Run, seen)
 	for i := 0; err == nil && i < len(chain); i++ {
 		err = s.verifySpills(ctx, chain[i])
 	}
