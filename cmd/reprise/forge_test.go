@@ -112,7 +112,7 @@ func (f *forge) syncing(prefer string) protocol.Assignment {
 	assignment := f.errand(protocol.GitSync, map[string]string{
 		protocol.InputBranch: "work", protocol.InputOld: f.known, protocol.InputNew: f.actualHead(), protocol.InputPrefer: prefer,
 	})
-	assignment.Files = f.tree
+	assignment.Files, assignment.Env = f.tree, guarded
 	return assignment
 }
 

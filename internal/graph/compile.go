@@ -99,6 +99,7 @@ func Compile(workflow *v1alpha1.Workflow) (*Graph, Problems) {
 	if problems != nil {
 		return nil, problems
 	}
+	c.guardGit()
 	c.graph.Digest = content.Sum(expr.Encode(canonical(workflow)))
 	return c.graph, nil
 }

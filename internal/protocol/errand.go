@@ -16,6 +16,10 @@ type Git struct {
 	Submodules bool   `json:"submodules,omitempty"`
 }
 
+// GuardGitVariable in Assignment.Env has the runner disable the git hooks and settings that earlier
+// steps left in the workspace, while the command runs.
+const GuardGitVariable = "REPRISE_GUARD_GIT"
+
 // The subcommands of `reprise git`, which act on Assignment.Git.
 const (
 	// GitCheckout fills the empty workspace, and writes OutputCommit, OutputBranch and OutputHead.

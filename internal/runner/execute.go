@@ -32,6 +32,10 @@ func (a *attempt) execute(command process.Command) error {
 	ctx, cancel := context.WithCancel(a.shutdown.saving)
 	defer cancel()
 
+	releaseGit, err := a.guardGit(&command)
+	if err != nil {
+		return err
+	}
 	stopControl, err := control.Serve(ctx, a.layout.socket(), a.handle)
 	if err != nil {
 		return fmt.Errorf("the step's socket could not be opened: %w", err)
@@ -70,6 +74,7 @@ func (a *attempt) execute(command process.Command) error {
 	}
 	a.report.Findings = a.findings.report()
 	a.report.Verdict = presentable(a.secrets, output.close(), protocol.MaxMessageSize)
+	releaseGit()
 	a.finish(ctx)
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 
 	"github.com/reprise-dev/reprise/internal/protocol"
+	"github.com/reprise-dev/reprise/internal/runner/gitguard"
 )
 
 // Move is a change of a branch on the remote. Each head is a commit or protocol.NoBranch.
@@ -36,6 +37,11 @@ func (r *Repository) Owns(move Move, checkout func() (string, error)) (bool, err
 	}
 	dir, err := checkout()
 	if err != nil {
+		return false, err
+	}
+	// Even reading a history can fetch, with the programs that a repository's settings name. The
+	// folder is a copy, so the guard need not be released.
+	if _, err := gitguard.Apply(dir, r.spec.URL); err != nil {
 		return false, err
 	}
 	git := r.git.in(dir).with("GIT_DIR", filepath.Join(dir, ".git"))

@@ -28,6 +28,12 @@ func newEndpoint(scheme, host, port string) endpoint {
 
 func (e endpoint) address() string { return net.JoinHostPort(e.host, e.port) }
 
+// IsPlainURL reports whether git reaches a URL by one of its own transports, and so without a program that the URL names.
+func IsPlainURL(location string) bool {
+	_, err := endpointOf(location)
+	return !errors.Is(err, errTransport)
+}
+
 // endpointOf reads a URL as git does. Its errors do not quote the URL, which may hold a password.
 func endpointOf(location string) (endpoint, error) {
 	switch {
