@@ -37,7 +37,8 @@ type Git struct {
 	// +kubebuilder:validation:MaxLength=2048
 	URL string `json:"url"`
 
-	// Branch is checked out, and made from base if the remote lacks it. The default is base.
+	// Branch is checked out, and made from base if the remote lacks it. Write NAME or
+	// refs/heads/NAME. The default is base.
 	// +kubebuilder:validation:MaxLength=255
 	// +optional
 	Branch string `json:"branch,omitempty"`
@@ -47,12 +48,13 @@ type Git struct {
 	// +optional
 	Base string `json:"base,omitempty"`
 
-	// Revision pins a commit or a tag. The branch is then no anchor.
+	// Revision pins a commit, a tag, a branch or another ref, such as refs/pull/7/head. The branch
+	// is then no anchor.
 	// +kubebuilder:validation:MaxLength=255
 	// +optional
 	Revision string `json:"revision,omitempty"`
 
-	// Depth fetches only this many commits. The default is all.
+	// Depth fetches only this many commits, with their tags. The default is all.
 	// +kubebuilder:validation:Minimum=1
 	// +optional
 	Depth int32 `json:"depth,omitempty"`

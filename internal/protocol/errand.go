@@ -1,5 +1,10 @@
 package protocol
 
+import (
+	"fmt"
+	"strings"
+)
+
 // Checkouts, anchors on a branch and webhooks are attempts like any other, whose command is the
 // runner's own program. This file is what those commands are given and what they hand back.
 
@@ -10,10 +15,19 @@ type Git struct {
 	// out; without Base, the remote's default branch.
 	Branch string `json:"branch,omitempty"`
 	Base   string `json:"base,omitempty"`
-	// Revision is a commit or a tag to start from in place of a branch's head.
+	// Revision is a commit or any ref to start from in place of a branch's head.
 	Revision   string `json:"revision,omitempty"`
 	Depth      int    `json:"depth,omitempty"`
 	Submodules bool   `json:"submodules,omitempty"`
+}
+
+// BranchName returns the short name of a Branch or a Base, which may be written as refs/heads/NAME.
+func BranchName(written string) (string, error) {
+	name := strings.TrimPrefix(written, "refs/heads/")
+	if strings.HasPrefix(name, "refs/") || name == "" && written != "" {
+		return "", fmt.Errorf("%q is not a branch; write NAME or refs/heads/NAME, or give another kind of ref as spec.git.revision", written)
+	}
+	return name, nil
 }
 
 // GuardGitVariable in Assignment.Env has the runner disable the git hooks and settings that earlier

@@ -2891,13 +2891,14 @@ spec:
                     maxLength: 255
                     type: string
                   branch:
-                    description: Branch is checked out, and made from base if the
-                      remote lacks it. The default is base.
+                    description: |-
+                      Branch is checked out, and made from base if the remote lacks it. Write NAME or
+                      refs/heads/NAME. The default is base.
                     maxLength: 255
                     type: string
                   depth:
-                    description: Depth fetches only this many commits. The default
-                      is all.
+                    description: Depth fetches only this many commits, with their
+                      tags. The default is all.
                     format: int32
                     minimum: 1
                     type: integer
@@ -3054,8 +3055,9 @@ spec:
                         type: object
                     type: object
                   revision:
-                    description: Revision pins a commit or a tag. The branch is then
-                      no anchor.
+                    description: |-
+                      Revision pins a commit, a tag, a branch or another ref, such as refs/pull/7/head. The branch
+                      is then no anchor.
                     maxLength: 255
                     type: string
                   secretRef:

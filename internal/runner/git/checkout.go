@@ -2,7 +2,6 @@ package git
 
 import (
 	"cmp"
-	"fmt"
 
 	"github.com/reprise-dev/reprise/internal/protocol"
 )
@@ -33,13 +32,19 @@ func (r *Repository) Checkout() (Checkout, error) {
 	if err := r.download(remote, start); err != nil {
 		return Checkout{}, err
 	}
+	// Only now can git tell whether the name of a new branch is a commit's short id.
+	if start != c.Branch {
+		if err := r.checkMissingBranch("branch", r.written.Branch, remote); err != nil {
+			return Checkout{}, err
+		}
+	}
 	// The branch may have moved since it was listed, and what was fetched counts.
 	c.Commit = r.git.commit(tracking + start)
 	if start == c.Branch {
 		c.Head = c.Commit
 	}
 	if r.spec.Revision != "" {
-		if c.Commit, err = r.revision(remote); err != nil {
+		if c.Commit, err = r.revision(remote, start); err != nil {
 			return Checkout{}, err
 		}
 	}
@@ -53,7 +58,7 @@ func (r *Repository) create(branch, someID string) error {
 	return r.git.runAll(
 		[]string{"init", "--quiet", "--initial-branch=" + branch, objectFormat(someID)},
 		[]string{"config", "remote.origin.url", r.spec.URL},
-		[]string{"config", "remote.origin.fetch", "+" + heads + "*:" + tracking + "*"},
+		[]string{"config", "remote.origin.fetch", refspecOf(heads + "*")},
 		[]string{"config", "branch." + branch + ".remote", "origin"},
 		[]string{"config", "branch." + branch + ".merge", heads + branch},
 		[]string{"config", "user.name", defaultName},
@@ -61,13 +66,13 @@ func (r *Repository) create(branch, someID string) error {
 	)
 }
 
-// download fetches every branch and tag, or with a depth only start and the base.
+// download fetches every branch and tag, or with a depth only start, the base, and the tags on their commits.
 func (r *Repository) download(remote listing, start string) error {
-	refspecs := []string{"+" + heads + start + ":" + tracking + start}
+	refspecs := []string{refspecOf(heads + start)}
 	if base := cmp.Or(r.spec.Base, remote.defaultBranch); r.spec.Depth <= 0 {
-		refspecs = append(refspecs, "+"+heads+"*:"+tracking+"*", "+"+tags+"*:"+tags+"*")
+		refspecs = append(refspecs, refspecOf(heads+"*"), refspecOf(tags+"*"))
 	} else if remote.has(base) {
-		refspecs = append(refspecs, "+"+heads+base+":"+tracking+base)
+		refspecs = append(refspecs, refspecOf(heads+base))
 	}
 	if err := r.fetch(r.depth(), refspecs...); err != nil {
 		return err
@@ -76,24 +81,4 @@ func (r *Repository) download(remote listing, start string) error {
 		return nil
 	}
 	return r.git.run("symbolic-ref", tracking+"HEAD", tracking+remote.defaultBranch)
-}
-
-// revision returns the commit that the spec pins, and fetches it if no branch brought it along.
-func (r *Repository) revision(remote listing) (string, error) {
-	name, refspec := r.spec.Revision, ""
-	if remote.ids[tags+name] != "" {
-		name = tags + name
-		refspec = "+" + name + ":" + name
-	} else if objectID.MatchString(name) {
-		refspec = name
-	}
-	if refspec != "" && r.git.commit(name) == "" {
-		if err := r.fetch(r.depth(), refspec); err != nil {
-			return "", fmt.Errorf("the revision %q could not be fetched: %w", r.spec.Revision, err)
-		}
-	}
-	if commit := r.git.commit(name); commit != "" {
-		return commit, nil
-	}
-	return "", fmt.Errorf("the revision %q was not found; give a tag or a commit's full id", r.spec.Revision)
 }

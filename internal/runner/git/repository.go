@@ -29,8 +29,9 @@ var objectID = regexp.MustCompile(`^([0-9a-f]{40}|[0-9a-f]{64})$`)
 
 // Repository is a run's repository, and the workspace that holds or will hold its checkout.
 type Repository struct {
-	spec protocol.Git
-	git  program
+	// spec has the short names of the branch and the base, and written has them as the user wrote them.
+	spec, written protocol.Git
+	git           program
 }
 
 // Open checks what the spec says of a repository. Git's messages go to log.
@@ -43,8 +44,11 @@ func Open(access gitaccess.Access, workspace string, log io.Writer) (*Repository
 	if err != nil {
 		return nil, err
 	}
-	r := &Repository{spec: access.Git, git: git}
-	return r, cmp.Or(r.checkName("branch", r.spec.Branch), r.checkName("base", r.spec.Base), r.checkName("revision", r.spec.Revision))
+	r := &Repository{spec: access.Git, written: access.Git, git: git}
+	var branchErr, baseErr error
+	r.spec.Branch, branchErr = protocol.BranchName(r.written.Branch)
+	r.spec.Base, baseErr = protocol.BranchName(r.written.Base)
+	return r, cmp.Or(branchErr, baseErr, r.checkName("branch", r.spec.Branch), r.checkName("base", r.spec.Base), r.checkName("revision", r.spec.Revision))
 }
 
 // checkName refuses what git could take for an option, a pattern or an expression.
@@ -75,8 +79,11 @@ const listLimit = 20 * time.Second
 
 // list asks for HEAD, for the refs that the spec names, and for more branches.
 func (r *Repository) list(more ...string) (listing, error) {
-	args := []string{"ls-remote", "--symref", "--", r.spec.URL, "HEAD", tags + r.spec.Revision}
-	for _, branch := range append(more, r.spec.Branch, r.spec.Base) {
+	args := []string{"ls-remote", "--symref", "--", r.spec.URL, "HEAD"}
+	for _, name := range []string{r.written.Branch, r.written.Base, r.written.Revision} {
+		args = append(args, meanings(name)...)
+	}
+	for _, branch := range more {
 		args = append(args, heads+branch)
 	}
 	impatient := r.git
@@ -111,15 +118,17 @@ func (r *Repository) base(remote listing) (string, error) {
 	case err == nil && refs == "":
 		return "", errors.New("the remote repository is empty; push a first commit to it")
 	case r.spec.Base != "":
-		return "", fmt.Errorf("the remote has no branch %q, which is spec.git.base", r.spec.Base)
+		missing := fmt.Errorf("the remote has no branch %q, which is spec.git.base", r.spec.Base)
+		return "", cmp.Or(r.checkMissingBranch("base", r.written.Base, remote), missing)
 	default:
 		return "", errors.New("the remote has no default branch; set spec.git.base")
 	}
 }
 
-// fetch uses the spec's URL and not origin's, which a step may have changed.
+// fetch uses the spec's URL and not origin's, which a step may have changed. If it stores a ref, it
+// also brings the tags that point into the history, as a clone does.
 func (r *Repository) fetch(options []string, refspecs ...string) error {
-	args := append([]string{"fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head"}, options...)
+	args := append([]string{"fetch", "--quiet", "--no-recurse-submodules", "--no-write-fetch-head"}, options...)
 	return r.git.run(append(append(args, "--", r.spec.URL), refspecs...)...)
 }
 
