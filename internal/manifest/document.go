@@ -22,6 +22,8 @@ import (
 // document is one object of a file.
 type document struct {
 	object *unstructured.Unstructured
+	// changed holds the keys and values that would not arrive as they are written.
+	changed Problems
 	// lines holds the line of each field, by its path with dots for all separators.
 	lines map[string]int
 }
@@ -33,14 +35,18 @@ func readText(from io.Reader) ([]byte, error) {
 // parse reads text with two parsers in step. Values come from the one that kubectl uses, whose YAML
 // 1.1 takes an unquoted no for false. Only the other knows lines, and sees repeated keys.
 func parse(text []byte) (documents []document, problems Problems) {
-	values, nodes := yamlv2.NewDecoder(bytes.NewReader(text)), yamlv3.NewDecoder(bytes.NewReader(text))
-	for isJSON := json.Valid(text); ; {
+	isJSON, asYAML := json.Valid(text), text
+	if isJSON {
+		asYAML = jsonAsYAML(text)
+	}
+	values, nodes := yamlv2.NewDecoder(bytes.NewReader(text)), yamlv3.NewDecoder(bytes.NewReader(asYAML))
+	for {
 		var node yamlv3.Node
 		err, encoded := nodes.Decode(&node), text
 		switch {
 		case errors.Is(err, io.EOF):
 			return documents, problems
-		case isJSON: // a few of JSON's escapes are not YAML, which costs only the lines
+		case isJSON: // JSON that is still no YAML costs only the lines
 		case err != nil:
 			return documents, append(problems, syntaxProblems(err)...)
 		default:
@@ -57,6 +63,12 @@ func parse(text []byte) (documents []document, problems Problems) {
 		}
 	}
 }
+
+// jsonEscape matches an escaped backslash, and the escapes of JSON that YAML lacks.
+var jsonEscape = regexp.MustCompile(`\\(\\|/|u[dD][89a-fA-F])`)
+
+// jsonAsYAML returns JSON as YAML with the same lines, structure and numbers, though not the same strings.
+func jsonAsYAML(text []byte) []byte { return jsonEscape.ReplaceAll(text, []byte(`%$1$1`)) }
 
 func nextAsJSON(values *yamlv2.Decoder) ([]byte, error) {
 	var value any
@@ -75,7 +87,7 @@ func newDocument(node *yamlv3.Node, encoded []byte) (document, Problems) {
 	if err := node.Decode(new(any)); err != nil {
 		return document{}, syntaxProblems(err)
 	}
-	doc := document{lines: map[string]int{}}
+	doc := document{lines: map[string]int{}, changed: changedScalars("", node)}
 	for _, root := range node.Content {
 		doc.index("", root.Line, root)
 	}

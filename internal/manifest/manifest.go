@@ -12,7 +12,6 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	utiljson "k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/graph"
@@ -83,6 +82,11 @@ func Read(name string, from io.Reader, overrides Overrides) (*File, error) {
 			file.Others = append(file.Others, kind)
 			continue
 		}
+		if doc.changed != nil {
+			// Other checks would speak of values that the user never wrote.
+			problems = append(problems, doc.changed...)
+			continue
+		}
 		run, found := check(doc.object, overrides)
 		for _, problem := range found {
 			problem.Line = doc.line(problem.Field)
@@ -138,7 +142,7 @@ func check(object *unstructured.Unstructured, overrides Overrides) (*Manifest, P
 	if err = cmp.Or(err, json.Unmarshal(encoded, run)); err != nil {
 		return nil, Problems{{Detail: err.Error()}}
 	}
-	_, refused := graph.CompileSpec(&run.Spec)
+	_, refused := graph.Admit(&run.Spec, nil)
 	for _, problem := range refused {
 		problems = append(problems, Problem{Field: problem.Field, Detail: problem.Detail})
 	}
@@ -153,9 +157,12 @@ func (o Overrides) apply(object *unstructured.Unstructured) Problems {
 	for _, name := range slices.Sorted(maps.Keys(o.Inputs)) {
 		var value any = o.Inputs[name]
 		written, _, _ := unstructured.NestedFieldNoCopy(object.Object, "spec", "inputs", name) // setting it meets the same error
-		if _, isText := written.(string); written != nil && !isText && utiljson.Unmarshal([]byte(o.Inputs[name]), &value) != nil {
-			problems = append(problems, Problem{Field: "spec.inputs." + name, Detail: fmt.Sprintf(
-				"this input is not text, so its new value must be JSON, and %q is not", o.Inputs[name])})
+		var err error
+		if _, isText := written.(string); written != nil && !isText {
+			value, err = decodeInput(o.Inputs[name])
+		}
+		if err != nil {
+			problems = append(problems, Problem{Field: "spec.inputs." + name, Detail: err.Error()})
 		} else if err := unstructured.SetNestedField(object.Object, value, "spec", "inputs", name); err != nil {
 			problems = append(problems, Problem{Field: "spec.inputs", Detail: "must be a map, for an input to be set"})
 		}
