@@ -36,7 +36,7 @@ type definition struct {
 }
 
 type schema struct {
-	Type, Description                                              string
+	Type, Description, Pattern                                     string
 	Properties                                                     map[string]*schema
 	Items, AdditionalProperties                                    *schema
 	Required                                                       []string
@@ -44,6 +44,9 @@ type schema struct {
 	Minimum, Maximum, MinItems, MaxItems, MaxLength, MaxProperties *int64
 	IntOrString                                                    bool `json:"x-kubernetes-int-or-string"`
 }
+
+// isQuantity recognises what patchcrd makes of a quantity, whose bounds only stand in for a type.
+func (s *schema) isQuantity() bool { return s.Type == "" && s.Pattern != "" }
 
 // ours reports whether this is an object of the API package: patchcrd leaves no others described.
 func (s *schema) ours() bool {
@@ -56,6 +59,9 @@ func (s *schema) ours() bool {
 }
 
 func (s *schema) bounds() []string {
+	if s.isQuantity() {
+		return nil
+	}
 	var found []string
 	for _, bound := range []struct {
 		format string
@@ -94,7 +100,7 @@ func (k *kind) typeOf(s *schema, path string) string {
 		return "map of " + k.typeOf(s.AdditionalProperties, path)
 	case s.ours():
 		return fmt.Sprintf("[object](#%s)", strings.ToLower(strings.ReplaceAll(k.sectionOf(s, path), ".", "")))
-	case s.IntOrString:
+	case s.IntOrString, s.isQuantity():
 		return "number or string"
 	case s.Type == "object":
 		return "Kubernetes object"

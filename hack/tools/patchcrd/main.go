@@ -9,6 +9,7 @@ import (
 	"go/parser"
 	"go/token"
 	"log"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -79,7 +80,7 @@ func patchFile(path string, ours comments) error {
 	walk(crd, func(schema map[string]any) {
 		dropForeignDescription(schema, ours)
 		allowNullValues(schema)
-		boundQuantity(schema)
+		patchQuantity(schema)
 	})
 	if data, err = json.Marshal(crd); err != nil {
 		return err
@@ -108,12 +109,25 @@ func allowNullValues(schema map[string]any) {
 	}
 }
 
-// boundQuantity refuses a quantity such as 1e-999999999. To parse it takes hours, in the watch that serves every run.
-func boundQuantity(schema map[string]any) {
+// patchQuantity makes a quantity accept what it does in a pod, but for an exponent such as in
+// 1e-999999999. To parse that takes hours, in the watch that serves every run.
+func patchQuantity(schema map[string]any) {
 	const exponent = `[eE](\+|-)?(([0-9]+`
-	if pattern, ok := schema["pattern"].(string); ok && strings.Contains(pattern, exponent) {
-		schema["pattern"] = strings.Replace(pattern, exponent, strings.TrimSuffix(exponent, "+")+"{1,2}", 1)
+	pattern, ok := schema["pattern"].(string)
+	if !ok || !strings.Contains(pattern, exponent) {
+		return
 	}
+	schema["pattern"] = strings.Replace(pattern, exponent, strings.TrimSuffix(exponent, "+")+"{1,2}", 1)
+
+	// The generated int-or-string refuses cpu: 0.5, and a CRD has no type for a number or a string.
+	// So the field has no type, and bounds that no object, list or boolean can meet.
+	delete(schema, "anyOf")
+	delete(schema, "x-kubernetes-int-or-string")
+	maps.Copy(schema, map[string]any{
+		"x-kubernetes-preserve-unknown-fields": true,
+		"minProperties":                        1, "maxProperties": 0, "minItems": 1, "maxItems": 0,
+		"not": map[string]any{"enum": []bool{true, false}},
+	})
 }
 
 func walk(node any, visit func(map[string]any)) {
