@@ -16,10 +16,6 @@ import (
 )
 
 const (
-	// linger lets processes that outlive the command end by themselves, as a `tee` in its output
-	// is about to. Those that stay have leftoverPatience between SIGTERM and SIGKILL.
-	linger           = 200 * time.Millisecond
-	leftoverPatience = 2 * time.Second
 	// slowFinish is how long a success may wait for its files before it is journalled without them.
 	slowFinish = 200 * time.Millisecond
 	// secretsInterval is how often a silent step's Secrets are read, which it may print only after
@@ -65,8 +61,9 @@ func (a *attempt) execute(command process.Command) error {
 	if a.report.Outcome == protocol.Succeeded {
 		a.announceSuccess(ctx)
 	}
-	if !settled && !a.processes.Await(linger) {
-		a.endProcesses(min(leftoverPatience, a.shutdown.patience))
+	var leftovers stopped
+	if !settled {
+		leftovers = a.settleLeftovers()
 	}
 	stopControl()
 	if a.baseline.abandoned.Load() {
@@ -75,7 +72,9 @@ func (a *attempt) execute(command process.Command) error {
 	a.report.Findings = a.findings.report()
 	a.report.Verdict = presentable(a.secrets, output.close(), protocol.MaxMessageSize)
 	releaseGit()
+	a.logStopped(leftovers)
 	a.finish(ctx)
+	a.reportStopped(leftovers)
 	return nil
 }
 

@@ -45,8 +45,13 @@ func targets(leader int) []int {
 	return found
 }
 
-// member is a process's place in the family.
-type member struct{ pid, parent, group int }
+// member is what /proc/PID/stat says of a process.
+type member struct {
+	pid, parent, group, session int
+	name, state                 string
+	// ticks is the CPU time that it has used.
+	ticks int
+}
 
 // descendants lists parents before their children.
 func descendants() []member {
@@ -70,10 +75,15 @@ func descendants() []member {
 func readMember(pid int) member {
 	m := member{pid: pid}
 	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
-	// State, parent and group follow the name, which may itself hold spaces and parentheses.
-	if fields := bytes.Fields(stat[bytes.LastIndexByte(stat, ')')+1:]); len(fields) > 2 {
-		m.parent, _ = strconv.Atoi(string(fields[1]))
-		m.group, _ = strconv.Atoi(string(fields[2]))
+	// The name is in parentheses, and may itself hold spaces and parentheses.
+	start, end := bytes.IndexByte(stat, '('), bytes.LastIndexByte(stat, ')')
+	if fields := bytes.Fields(stat[end+1:]); start >= 0 && len(fields) > 12 {
+		number := func(i int) int {
+			n, _ := strconv.Atoi(string(fields[i]))
+			return n
+		}
+		m.name, m.state = string(stat[start+1:end]), string(fields[0])
+		m.parent, m.group, m.session, m.ticks = number(1), number(2), number(3), number(11)+number(12)
 	}
 	return m
 }

@@ -18,3 +18,5 @@ func targets(leader int) []int {
 	}
 	return []int{-leader}
 }
+
+func leftovers(int) []Leftover { return nil }
