@@ -32,6 +32,7 @@ const help = `Inside a step:
 
 For the pod:
   reprise install DIR            copy this program to DIR/reprise
+  reprise mkdir DIR...           make the folders above a mount in the workspace
   reprise serve                  run the steps that the gateway assigns
   reprise git checkout|head|sync|purge
                                  act on the run's repository
@@ -40,6 +41,7 @@ For the pod:
 
 var commands = map[string]func(args []string) error{
 	"install":   install,
+	"mkdir":     makeFolders,
 	"serve":     serve,
 	"git":       gitCommand,
 	"webhook":   sendWebhook,

@@ -44,6 +44,16 @@ func install(args []string) error {
 	return os.Rename(duplicate.Name(), filepath.Join(args[0], "reprise"))
 }
 
+// makeFolders is `mkdir -p` for an image that may not have it.
+func makeFolders(paths []string) error {
+	for _, path := range paths {
+		if err := os.MkdirAll(path, 0o755); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // softMemoryLimit makes the collector work harder rather than take memory that the step's limit pays for.
 const softMemoryLimit = 80 << 20
 

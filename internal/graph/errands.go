@@ -99,7 +99,9 @@ func (c *compiler) errand(at place, name string, spec v1alpha1.Errand, text stri
 	if name != CheckoutName {
 		own.Timeout = cmp.Or(own.Timeout, defaultErrandTimeout)
 	}
-	return &Step{Name: name, Script: script(text), Command: command, Settings: settingsOf(at, own, &defaults, traits)}
+	settings := settingsOf(at, own, &defaults, traits)
+	settings.Shape.FallbackResources = fallbackResources(settings.Shape.Container.Resources, c.workflow)
+	return &Step{Name: name, Script: script(text), Command: command, Settings: settings}
 }
 
 // errandName claims a name among the anchors and hooks.

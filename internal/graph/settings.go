@@ -120,6 +120,7 @@ func withDefaults(own, defaults *v1alpha1.Settings) *v1alpha1.Settings {
 	ownPod, defaultPod := cmp.Or(own.Pod, &v1alpha1.Pod{}), cmp.Or(defaults.Pod, &v1alpha1.Pod{})
 	merged := defaults.DeepCopy()
 	merged.Pod = defaultPod.DeepCopy()
+	clearReplaced(merged, own)
 	_ = json.Unmarshal(expr.Encode(own), merged) // what a type encodes it also decodes
 
 	// Decoding would blend the elements of lists by position, so each is set here.
@@ -137,6 +138,29 @@ func withDefaults(own, defaults *v1alpha1.Settings) *v1alpha1.Settings {
 	pod.TopologySpreadConstraints = byName(defaultPod.TopologySpreadConstraints, ownPod.TopologySpreadConstraints,
 		func(c corev1.TopologySpreadConstraint) string { return c.TopologyKey })
 	return merged
+}
+
+// clearReplaced removes the defaults that a step's own value replaces whole. Blending them field by
+// field would mix the alternatives of a union, or unrelated elements of a list.
+func clearReplaced(defaults, own *v1alpha1.Settings) {
+	if base, over := defaults.SecurityContext, own.SecurityContext; base != nil && over != nil {
+		clearIf(over.SeccompProfile != nil, &base.SeccompProfile)
+		clearIf(over.AppArmorProfile != nil, &base.AppArmorProfile)
+	}
+	if base, over := defaults.Pod.SecurityContext, cmp.Or(own.Pod, &v1alpha1.Pod{}).SecurityContext; base != nil && over != nil {
+		clearIf(over.SeccompProfile != nil, &base.SeccompProfile)
+		clearIf(over.AppArmorProfile != nil, &base.AppArmorProfile)
+		clearIf(len(over.Sysctls) > 0, &base.Sysctls)
+	}
+	if base, over := defaults.Resources, own.Resources; base != nil && over != nil {
+		clearIf(len(over.Claims) > 0, &base.Claims)
+	}
+}
+
+func clearIf[T any](replaced bool, field *T) {
+	if replaced {
+		*field = *new(T)
+	}
 }
 
 // byName joins two lists. A later element takes the place of an earlier one with the same name.

@@ -39,6 +39,8 @@ type Shape struct {
 	ID        string
 	Container corev1.Container
 	Pod       v1alpha1.Pod
+	// FallbackResources are for a pod that Reprise adds, if the namespace refuses it with those of Container.
+	FallbackResources *corev1.ResourceRequirements
 	// Reusable says that nothing in the spec would let a step tell that the pod was used.
 	Reusable      bool
 	StartDeadline time.Duration

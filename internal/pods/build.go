@@ -13,7 +13,6 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
@@ -28,6 +27,7 @@ const (
 	configLabel = "reprise.dev/config"
 
 	installContainer = graph.OwnPrefix + "install"
+	foldersContainer = graph.OwnPrefix + "folders"
 	binVolume        = graph.OwnPrefix + "bin"
 	rootVolume       = graph.OwnPrefix + "step"
 	tokenVolume      = graph.OwnPrefix + "token"
@@ -69,7 +69,7 @@ func (t Template) Build(run *v1alpha1.WorkflowRun, kind engine.PodKind, shape *g
 		},
 		Spec: corev1.PodSpec{
 			RestartPolicy:  corev1.RestartPolicyNever,
-			InitContainers: append([]corev1.Container{t.installContainer(shape)}, settings.Sidecars...),
+			InitContainers: slices.Concat([]corev1.Container{t.installContainer(shape)}, folderContainers(step), settings.Sidecars),
 			Containers:     []corev1.Container{step},
 			Volumes:        append(ownVolumes(), settings.Volumes...),
 
@@ -109,9 +109,7 @@ func (t Template) installContainer(shape *graph.Shape) corev1.Container {
 		VolumeMounts: []corev1.VolumeMount{{Name: binVolume, MountPath: "/install"}},
 		// A pod needs the larger of this and the step's, so it costs nothing, keeps the pod's class
 		// of service, and satisfies a quota that wants figures on every container.
-		Resources: corev1.ResourceRequirements{
-			Requests: computeOnly(shape.Container.Resources.Requests), Limits: computeOnly(shape.Container.Resources.Limits),
-		},
+		Resources:                graph.QuotaResources(shape.Container.Resources),
 		TerminationMessagePolicy: corev1.TerminationMessageFallbackToLogsOnError,
 		SecurityContext: &corev1.SecurityContext{
 			RunAsNonRoot: new(true), AllowPrivilegeEscalation: new(false), ReadOnlyRootFilesystem: new(true),
@@ -125,13 +123,33 @@ func (t Template) installContainer(shape *graph.Shape) corev1.Container {
 	return container
 }
 
-func computeOnly(resources corev1.ResourceList) corev1.ResourceList {
-	resources = resources.DeepCopy()
-	maps.DeleteFunc(resources, func(name corev1.ResourceName, _ resource.Quantity) bool {
-		return name != corev1.ResourceCPU && name != corev1.ResourceMemory
-	})
-	return resources
+// folderContainers returns an init container that makes the workspace's folders above the step's
+// mounts, if there are any. The container runtime would make them as root. This container has the
+// step's image and user, so the step owns them like any other folder.
+func folderContainers(step corev1.Container) []corev1.Container {
+	var folders []string
+	for _, mount := range step.VolumeMounts {
+		if parent := path.Dir(path.Clean(mount.MountPath)); strings.HasPrefix(parent, graph.WorkspacePath+"/") {
+			folders = append(folders, literal(parent))
+		}
+	}
+	if len(folders) == 0 {
+		return nil
+	}
+	return []corev1.Container{{
+		Name: foldersContainer, Image: step.Image, ImagePullPolicy: step.ImagePullPolicy,
+		Command: append([]string{path.Join(binFolder, "reprise"), "mkdir"}, folders...),
+		VolumeMounts: []corev1.VolumeMount{
+			{Name: binVolume, MountPath: binFolder, ReadOnly: true},
+			{Name: rootVolume, MountPath: graph.RunnerRoot},
+		},
+		Resources: graph.QuotaResources(step.Resources), SecurityContext: step.SecurityContext.DeepCopy(),
+		TerminationMessagePolicy: corev1.TerminationMessageFallbackToLogsOnError,
+	}}
 }
+
+// literal keeps Kubernetes from expanding $(NAME) in an argument or a variable.
+func literal(text string) string { return strings.ReplaceAll(text, "$", "$$") }
 
 func (t Template) stepContainer(shape *graph.Shape, grace time.Duration) corev1.Container {
 	container := *shape.Container.DeepCopy()
@@ -146,8 +164,10 @@ func (t Template) stepContainer(shape *graph.Shape, grace time.Duration) corev1.
 	config := protocol.Config{
 		Gateways: t.Gateways, CA: t.CA, TokenFile: path.Join(tokenFolder, "token"), Root: graph.RunnerRoot,
 		TerminationLog: corev1.TerminationMessagePathDefault, Grace: grace,
+		Volumes: []string{corev1.TerminationMessagePathDefault},
 	}
 	for _, mount := range container.VolumeMounts {
+		config.Volumes = append(config.Volumes, path.Clean(mount.MountPath))
 		switch source := shape.Volume(mount.Name); {
 		case source.EmptyDir != nil && shape.Reusable && !mount.ReadOnly:
 			config.Scratch = append(config.Scratch, mount.MountPath)
@@ -162,7 +182,7 @@ func (t Template) stepContainer(shape *graph.Shape, grace time.Duration) corev1.
 	}
 	encoded, _ := json.Marshal(config) // strings and numbers always encode
 	repeatSecrets(&container)
-	container.Env = append(container.Env, corev1.EnvVar{Name: protocol.ConfigVariable, Value: strings.ReplaceAll(string(encoded), "$", "$$")})
+	container.Env = append(container.Env, corev1.EnvVar{Name: protocol.ConfigVariable, Value: literal(string(encoded))})
 	container.Command = []string{path.Join(binFolder, "reprise"), "serve"}
 	// A runner that is killed with its step cannot report the end of the log, so the kubelet does.
 	container.TerminationMessagePolicy = corev1.TerminationMessageFallbackToLogsOnError

@@ -151,12 +151,11 @@ func (f *Fleet) create(ctx context.Context, run *v1alpha1.WorkflowRun, demand en
 	}
 	key := client.ObjectKeyFromObject(run)
 	createOne := func() error {
-		pod := f.Template.Build(run, demand.Kind, demand.Shape)
-		if err := f.Writer.Create(ctx, pod); err != nil {
-			return err
+		pod, err := f.createPod(ctx, run, demand)
+		if err == nil {
+			f.adopt(key, pod, false)
 		}
-		f.adopt(key, pod, false)
-		return nil
+		return err
 	}
 	// What refuses the first would refuse the rest.
 	err := createOne()
@@ -180,6 +179,25 @@ func (f *Fleet) create(ctx context.Context, run *v1alpha1.WorkflowRun, demand en
 		s.refusals[demand.Kind] = refusal
 	})
 	return err == nil
+}
+
+// createPod tries a shape's fallback resources if the namespace refuses it with its own. They are
+// not used from the start, because a step's limit may be too small for a checkout, and its requests
+// far too large for a webhook.
+func (f *Fleet) createPod(ctx context.Context, run *v1alpha1.WorkflowRun, demand engine.Demand) (*corev1.Pod, error) {
+	pod := f.Template.Build(run, demand.Kind, demand.Shape)
+	err := f.Writer.Create(ctx, pod)
+	if err == nil || demand.Shape.FallbackResources == nil || refusalKind(err) == engine.RefusedForNow {
+		return pod, err
+	}
+	shape := *demand.Shape
+	shape.Container.Resources = *shape.FallbackResources
+	pod = f.Template.Build(run, demand.Kind, &shape)
+	fallbackErr := f.Writer.Create(ctx, pod)
+	if fallbackErr != nil && refusalKind(err) == engine.RefusedByQuota {
+		return nil, err // it only has to wait for room
+	}
+	return pod, fallbackErr
 }
 
 func (f *Fleet) delete(ctx context.Context, run types.NamespacedName, pod *engine.Pod) error {

@@ -25,6 +25,9 @@ type Config struct {
 	Root string `json:"root"`
 	// Scratch lists other folders that belong to the pod and are emptied between steps.
 	Scratch []string `json:"scratch,omitempty"`
+	// Volumes lists the mounts that are neither emptied nor watched between steps: the user's own,
+	// and the termination log.
+	Volumes []string `json:"volumes,omitempty"`
 	// SecretPaths lists files and folders whose contents are masked.
 	SecretPaths []string `json:"secretPaths,omitempty"`
 	// GitSecret is the folder in which the Secret of the run's repository is mounted, if it is.

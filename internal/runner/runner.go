@@ -84,7 +84,9 @@ func newRunner(ctx context.Context, config protocol.Config, out io.Writer) (*run
 	}
 	r.workspace = workspace.New(r.layout.workspace.Path, r.gateway)
 	if !config.SharedHost {
-		r.container = sync.OnceValues(func() (*residue.Container, error) { return residue.Survey(r.layout.owned()) })
+		r.container = sync.OnceValues(func() (*residue.Container, error) {
+			return residue.Survey(r.layout.owned(), config.Volumes)
+		})
 		go r.awaitSurvey() // it waits for a tick of the clock, which the first Sync hides
 	}
 	return r, nil

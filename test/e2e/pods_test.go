@@ -5,6 +5,7 @@ package e2e
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -134,9 +135,13 @@ steps:
 	})
 })
 
-// mutatePods has admission add a value to each new pod of the namespace.
-func mutatePods(ctx context.Context, path, value string) {
+// mutatePods has admission add values to each new pod of the namespace. It takes a path and a value for each.
+func mutatePods(ctx context.Context, pathsAndValues ...string) {
 	GinkgoHelper()
+	var patches string
+	for pair := range slices.Chunk(pathsAndValues, 2) {
+		patches += fmt.Sprintf(`, JSONPatch{op: "add", path: "%s", value: %s}`, pair[0], pair[1])
+	}
 	space.Apply(fmt.Sprintf(`
 apiVersion: admissionregistration.k8s.io/v1beta1
 kind: MutatingAdmissionPolicy
@@ -149,12 +154,12 @@ spec:
   mutations:
   - patchType: JSONPatch
     jsonPatch:
-      expression: '[JSONPatch{op: "add", path: "/metadata/labels/mutated", value: "yes"}, JSONPatch{op: "add", path: "%[2]s", value: %[3]s}]'
+      expression: '[JSONPatch{op: "add", path: "/metadata/labels/mutated", value: "yes"}%[2]s]'
 ---
 apiVersion: admissionregistration.k8s.io/v1beta1
 kind: MutatingAdmissionPolicyBinding
 metadata: {name: %[1]s}
-spec: {policyName: %[1]s}`, space.Namespace, path, value))
+spec: {policyName: %[1]s}`, space.Namespace, patches))
 	DeferCleanup(func() {
 		space.Sh("kubectl delete mutatingadmissionpolicy,mutatingadmissionpolicybinding " + space.Namespace)
 	})

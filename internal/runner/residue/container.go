@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -30,11 +31,14 @@ type Container struct {
 	scratch []Folder
 	watched []string
 	walk    walk
+	// setuid watches programs such as sudo. It is nil if a step has none to run.
+	setuid *openWatch
 }
 
 // Survey records the state of the container that this process is the command of. The caller
-// cleans the folders in owned itself, and the first of them must be writable.
-func Survey(owned []string) (*Container, error) {
+// cleans the folders in owned itself, and the first of them must be writable. The mounts in
+// volumes are meant to change, and are left alone.
+func Survey(owned, volumes []string) (*Container, error) {
 	if os.Getpid() != 1 {
 		return nil, errors.New("the runner is not the container's first process")
 	}
@@ -42,40 +46,24 @@ func Survey(owned []string) (*Container, error) {
 	if err != nil {
 		return nil, err
 	}
-	return survey("/", mountinfo.GetMounts, filepath.Dir(self), owned)
+	return survey("/", mountinfo.GetMounts, filepath.Dir(self), owned, volumes)
 }
 
-func survey(system string, listMounts mountTable, programs string, owned []string) (*Container, error) {
+func survey(system string, listMounts mountTable, programs string, owned, volumes []string) (*Container, error) {
 	c := &Container{system: system, listMounts: listMounts, walk: walk{skip: map[string]bool{}}}
-	if err := checkConfinement(c.path("proc")); err != nil {
+	own, err := readPrivileges(c.path("proc"))
+	if err != nil {
 		return nil, err
 	}
-	var err error
+	if own.capabilities&administrator != 0 {
+		return nil, errors.New("the container has the capability SYS_ADMIN or NET_ADMIN")
+	}
+	c.watchPrivileges(own)
 	if c.mounted, err = listMounts(nil); err != nil {
 		return nil, err
 	}
-	mounts := topmost(c.mounted)
-	if _, ok := mounts[system]; !ok {
-		return nil, errors.New("the root filesystem is not among the mounts")
-	}
-
-	if err := c.adoptScratch(mounts, owned); err != nil {
+	if err := c.classifyMounts(resolved(slices.Concat(owned, volumes))); err != nil {
 		return nil, err
-	}
-	for point := range mounts {
-		c.walk.skip[point] = true
-	}
-	for _, path := range owned {
-		c.walk.skip[path] = true
-	}
-	// These are what the runtime makes anew for each pod. Other mounts are the user's.
-	// /dev/mqueue keeps whole seconds, so when it is new it would look changed; checkQueues sees to it.
-	for _, name := range []string{".", "dev", "dev/shm", "etc/hosts", "etc/hostname", "etc/resolv.conf"} {
-		path := c.path(name)
-		isScratch := slices.ContainsFunc(c.scratch, func(f Folder) bool { return f.Path == path })
-		if mounts[path].writable && !isScratch && !slices.Contains(owned, path) {
-			c.watched = append(c.watched, path)
-		}
 	}
 	c.watched = append(c.watched, programs) // it is on the step's PATH
 
@@ -84,37 +72,67 @@ func survey(system string, listMounts mountTable, programs string, owned []strin
 	return c, err
 }
 
-// adoptScratch takes /tmp and /dev/shm for scratch space where they are empty and no user's volume.
-func (c *Container) adoptScratch(mounts map[string]mount, owned []string) error {
-	for _, path := range []string{c.path("tmp"), c.path("dev/shm")} {
-		mount, mounted := mounts[path]
-		if mounted && mount.source != "shm" || slices.Contains(owned, path) || !isEmptyFolder(path) {
-			continue
-		}
-		// An overlay copies a folder up at its first write, which changes the ctime of its parent.
-		// That has to happen before the mark.
-		probe, err := os.MkdirTemp(path, "")
-		if err != nil {
-			continue // a step cannot write here either
-		}
-		if err := os.Remove(probe); err != nil {
-			return err
-		}
-		folder, err := Keep(path, 0)
-		if err != nil {
-			return err
-		}
-		c.scratch = append(c.scratch, folder)
+// classifyMounts makes each writable place either scratch or watched, unless it is exempt.
+func (c *Container) classifyMounts(exempt []string) error {
+	mounts := topmost(c.mounted)
+	if mounts[c.system] == nil {
+		return errors.New("the root filesystem is not among the mounts")
+	}
+	for _, path := range slices.Concat(exempt, slices.Collect(maps.Keys(mounts))) {
 		c.walk.skip[path] = true
 	}
+	if tmp := c.path("tmp"); !c.walk.skip[tmp] {
+		if _, err := c.adoptScratch(tmp); err != nil {
+			return err
+		}
+	}
+	for _, point := range slices.Sorted(maps.Keys(mounts)) {
+		mount := mounts[point]
+		ofImage := imageVolume.MatchString(mount.Root) && !slices.Contains(exempt, point)
+		if !takesFiles(mount) || within(point, c.path("proc"), c.path("sys")) || (within(point, exempt...) && !ofImage) {
+			continue
+		}
+		// Only what is sure to end with the pod is emptied. A webhook may have added a shared volume.
+		temporary := mount.FSType == "tmpfs" && (point == c.path("tmp") || point == c.path("dev/shm"))
+		if ofImage || temporary || mount.Source == "shm" {
+			if adopted, err := c.adoptScratch(point); err != nil {
+				return err
+			} else if adopted {
+				continue
+			}
+		}
+		// A mount can be out of reach or hidden by another, and a device or socket holds no files.
+		if info, err := os.Lstat(point); err == nil && (info.IsDir() || info.Mode().IsRegular()) {
+			c.watched = append(c.watched, point)
+		}
+	}
 	return nil
+}
+
+// adoptScratch has a folder emptied after each step, if it is empty now and can be written.
+func (c *Container) adoptScratch(path string) (adopted bool, _ error) {
+	if !isEmptyFolder(path) {
+		return false, nil
+	}
+	// An overlay copies a folder up at its first write, which changes the ctime of its parent.
+	// That has to happen before the mark.
+	probe, err := os.MkdirTemp(path, "")
+	if err != nil {
+		return false, nil //nolint:nilerr // a step cannot write here either
+	}
+	if err := os.Remove(probe); err != nil {
+		return false, err
+	}
+	folder, err := Keep(path, 0)
+	c.scratch, c.walk.skip[path] = append(c.scratch, folder), true
+	return true, err
 }
 
 // Clean makes the container as it was surveyed, or says why it is not. The step's processes must
 // have been ended.
 func (c *Container) Clean(ctx context.Context) error {
 	proc := c.path("proc")
-	if err := cmp.Or(checkAlone(proc), checkIPC(proc), c.checkQueues(), c.checkMounts(), c.checkClock()); err != nil {
+	if err := cmp.Or(checkAlone(proc), checkIPC(proc), c.checkQueues(), c.checkMounts(), c.checkClock(), c.setuid.check()); err != nil {
 		return err
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, walkLimit,

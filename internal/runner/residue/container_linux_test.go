@@ -21,7 +21,10 @@ chmod 1777 tmp dev/shm
 touch etc/hosts usr/lib/deep/file run/bin/reprise
 printf 'Name:\treprise\nCapEff:\t00000000a80425fb\n' > proc/self/status
 echo 'key shmid' > proc/sysvipc/shm
-mount() { printf '1 0 0:1 / %s %s - type %s rw\n' "$PWD$1" "$2" "$3" >> proc/self/mountinfo; }
+ln -s "data dir" "data link"
+mount() { printf '1 0 0:1 %s %s %s - %s %s rw\n' "${4:-/}" "$PWD$1" "$2" "$3" "$3" >> proc/self/mountinfo; }
+volume() { mkdir -p ".$1"; mount "$1" rw disk "$(printf /containers/%064d/volumes/%064d 1 2)"; }
+unprivileged() { printf '\nCapEff:\t0\nNoNewPrivs:\t%s\n' "$1" > proc/self/status; mkdir usr/bin; echo : > usr/bin/sudo; chmod 4755 usr/bin/sudo; }
 mount "" rw overlay
 mount /proc rw proc
 mount /dev rw tmpfs
@@ -52,23 +55,29 @@ func TestClean(t *testing.T) {
 		"owned folders":    {step: "touch run/root/x"},
 		"a user's volume":  {step: "touch 'data dir/x'", after: "test -e 'data dir/x'"},
 		"scratch":          {step: "mkdir tmp/a dev/shm/b; touch tmp/a/x; chmod 500 tmp/a tmp", after: "test -k tmp; rmdir tmp dev/shm"},
-		"a mounted tmp":    {setup: "mount /tmp rw disk", step: "touch tmp/x", after: "test -e tmp/x"},
+		"gVisor's tmp":     {setup: "mount /tmp rw tmpfs", step: "touch tmp/x", after: "rmdir tmp"},
+		"a mounted shm":    {setup: "mount /dev/shm rw tmpfs", step: "touch dev/shm/x", after: "rmdir dev/shm"},
+		"an empty VOLUME":  {setup: "volume /data", step: "touch data/x", after: "rmdir data"},
+		"an unused sudo":   {setup: "unprivileged 0", step: "ls -l usr/bin"},
+		"a powerless sudo": {setup: "unprivileged 1", step: "sh usr/bin/sudo"},
 		"a read-only root": {setup: `mount "" ro overlay`, step: "touch usr/x"},
 
-		"a write":           {step: "echo x > usr/lib/deep/file", doubt: "deep/file has changed"},
-		"a backdated write": {step: "echo x > usr/lib/deep/file; touch -t 200001010000 usr/lib/deep/file", doubt: "deep/file has changed"},
-		"a removal":         {step: "rm usr/lib/deep/file", doubt: "deep has changed"},
-		"a mode":            {step: "chmod 700 usr/lib", doubt: "lib has changed"},
-		"hosts":             {step: "echo x >> etc/hosts", doubt: "hosts has changed"},
-		"a device":          {step: "touch dev/x", doubt: "dev has changed"},
-		"a planted program": {step: "touch run/bin/git", doubt: "bin has changed"},
-		"a furnished tmp":   {setup: "touch tmp/kept", step: "touch tmp/x", doubt: "tmp has changed"},
-		"a mounted shm":     {setup: "mount /dev/shm rw tmpfs", step: "touch dev/shm/x", doubt: "shm has changed"},
-		"a process":         {step: "mkdir proc/42", doubt: "process 42"},
-		"shared memory":     {step: "echo '0 1' >> proc/sysvipc/shm", doubt: "System V"},
-		"a queue":           {step: "touch dev/mqueue/q", doubt: "message queue q"},
-		"a mount":           {step: "echo 2 1 0:2 / /mnt rw - tmpfs none rw >> proc/self/mountinfo", doubt: "mounts have changed"},
-		"privileges":        {setup: `printf '\nCapEff:\t000001ffffffffff\n' > proc/self/status`, doubt: "SYS_ADMIN"},
+		"a write":             {step: "echo x > usr/lib/deep/file", doubt: "deep/file has changed"},
+		"a backdated write":   {step: "echo x > usr/lib/deep/file; touch -t 200001010000 usr/lib/deep/file", doubt: "deep/file has changed"},
+		"a removal":           {step: "rm usr/lib/deep/file", doubt: "deep has changed"},
+		"a mode":              {step: "chmod 700 usr/lib", doubt: "lib has changed"},
+		"hosts":               {step: "echo x >> etc/hosts", doubt: "hosts has changed"},
+		"a device":            {step: "touch dev/x", doubt: "dev has changed"},
+		"a planted program":   {step: "touch run/bin/git", doubt: "bin has changed"},
+		"a furnished tmp":     {setup: "touch tmp/kept", step: "touch tmp/x", doubt: "tmp has changed"},
+		"a VOLUME with files": {setup: "volume /data; touch data/kept", step: "touch data/x", doubt: "data has changed"},
+		"an injected volume":  {setup: "mount /tmp rw disk", step: "touch tmp/x", doubt: "tmp has changed", after: "test -e tmp/x"},
+		"sudo":                {setup: "unprivileged 0", step: "sh usr/bin/sudo", doubt: "setuid program"},
+		"a process":           {step: "mkdir proc/42", doubt: "process 42"},
+		"shared memory":       {step: "echo '0 1' >> proc/sysvipc/shm", doubt: "System V"},
+		"a queue":             {step: "touch dev/mqueue/q", doubt: "message queue q"},
+		"a mount":             {step: "echo 2 1 0:2 / /mnt rw - tmpfs none rw >> proc/self/mountinfo", doubt: "mounts have changed"},
+		"privileges":          {setup: `printf '\nCapEff:\t000001ffffffffff\n' > proc/self/status`, doubt: "SYS_ADMIN"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			system, err := filepath.EvalSymlinks(t.TempDir())
@@ -83,7 +92,7 @@ func TestClean(t *testing.T) {
 				}
 				return mountinfo.GetMountsFromReader(bytes.NewReader(table), filter)
 			}
-			container, err := survey(system, mounts, filepath.Join(system, "run/bin"), []string{filepath.Join(system, "run/root")})
+			container, err := survey(system, mounts, filepath.Join(system, "run/bin"), []string{filepath.Join(system, "run/root")}, []string{filepath.Join(system, "data link")})
 			if err == nil {
 				shell(t, system, c.step)
 				err = container.Clean(t.Context())

@@ -10,26 +10,35 @@ import (
 	"strings"
 )
 
-// administrator holds CAP_NET_ADMIN and CAP_SYS_ADMIN, with which a step can change more than
-// can be examined.
-const administrator = 1<<12 | 1<<21
+const (
+	capSetUID = 1 << 7
+	// administrator holds CAP_NET_ADMIN and CAP_SYS_ADMIN, with which a step can change more than
+	// can be examined.
+	administrator = 1<<12 | 1<<21
+)
 
-// checkConfinement reports why steps could leave things that no examination would find.
-func checkConfinement(proc string) error {
+// privileges are the runner's, and so those that each step starts with.
+type privileges struct {
+	capabilities uint64
+	// noNewPrivileges says that setuid programs have no effect.
+	noNewPrivileges bool
+}
+
+func readPrivileges(proc string) (privileges, error) {
 	status, err := os.ReadFile(filepath.Join(proc, "self/status"))
 	if err != nil {
-		return err
+		return privileges{}, err
 	}
-	_, rest, _ := strings.Cut(string(status), "\nCapEff:")
-	line, _, _ := strings.Cut(rest, "\n")
-	capabilities, err := strconv.ParseUint(strings.TrimSpace(line), 16, 64)
+	field := func(name string) string {
+		_, rest, _ := strings.Cut(string(status), "\n"+name+":")
+		line, _, _ := strings.Cut(rest, "\n")
+		return strings.TrimSpace(line)
+	}
+	capabilities, err := strconv.ParseUint(field("CapEff"), 16, 64)
 	if err != nil {
-		return fmt.Errorf("reading the container's capabilities: %w", err)
+		return privileges{}, fmt.Errorf("reading the container's capabilities: %w", err)
 	}
-	if capabilities&administrator != 0 {
-		return errors.New("the container has the capability SYS_ADMIN or NET_ADMIN")
-	}
-	return nil
+	return privileges{capabilities: capabilities, noNewPrivileges: field("NoNewPrivs") == "1"}, nil
 }
 
 // checkAlone reports a process besides the first, such as one of `kubectl exec`.

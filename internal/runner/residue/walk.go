@@ -49,6 +49,8 @@ type walk struct {
 	since time.Time
 	// skip holds paths that are neither examined nor entered, unless they are roots.
 	skip map[string]bool
+	// mustEnter makes a folder that cannot be entered an error.
+	mustEnter bool
 }
 
 // run returns an error that names a change at or below one of roots, if there is any.
@@ -88,7 +90,7 @@ func (w walk) folder(ctx context.Context, group *errgroup.Group, path string) er
 		return context.Cause(ctx)
 	}
 	fd, err := unix.Open(path, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
-	if errors.Is(err, fs.ErrPermission) && unix.Access(path, unix.X_OK) != nil {
+	if errors.Is(err, fs.ErrPermission) && !w.mustEnter && unix.Access(path, unix.X_OK) != nil {
 		return nil // the step has the same user, and could not enter either
 	}
 	if err != nil {

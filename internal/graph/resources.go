@@ -1,0 +1,69 @@
+package graph
+
+import (
+	"cmp"
+	"maps"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+)
+
+// quotaResources are those for which a ResourceQuota or a LimitRange can demand figures on every container.
+var quotaResources = []corev1.ResourceName{corev1.ResourceCPU, corev1.ResourceMemory, corev1.ResourceEphemeralStorage}
+
+// QuotaResources returns the figures that a namespace may demand of any container. It leaves out devices such as GPUs.
+func QuotaResources(of corev1.ResourceRequirements) corev1.ResourceRequirements {
+	only := func(all corev1.ResourceList) corev1.ResourceList {
+		kept := corev1.ResourceList{}
+		for _, name := range quotaResources {
+			if amount, set := all[name]; set {
+				kept[name] = amount.DeepCopy()
+			}
+		}
+		return kept
+	}
+	return corev1.ResourceRequirements{Requests: only(of.Requests), Limits: only(of.Limits)}
+}
+
+// fallbackResources completes the resources of a pod that Reprise adds with those of the run's
+// steps, which the namespace has to admit anyway. It returns nil if that adds nothing.
+func fallbackResources(own corev1.ResourceRequirements, workflow *v1alpha1.Workflow) *corev1.ResourceRequirements {
+	completed := fullestResources(workflow)
+	for name := range own.Limits {
+		delete(completed.Requests, name) // the request defaults to the limit
+	}
+	for name, request := range own.Requests {
+		if limit, set := completed.Limits[name]; set && limit.Cmp(request) < 0 {
+			completed.Limits[name] = request
+		}
+	}
+	maps.Copy(completed.Requests, own.Requests)
+	maps.Copy(completed.Limits, own.Limits)
+	if completed.Claims = own.Claims; countFigures(completed) == countFigures(own) {
+		return nil
+	}
+	return &completed
+}
+
+// fullestResources returns the resources of the defaults, or of the first step that states more figures than any other.
+func fullestResources(workflow *v1alpha1.Workflow) corev1.ResourceRequirements {
+	defaults := *cmp.Or(cmp.Or(workflow.Defaults, &v1alpha1.Settings{}).Resources, &corev1.ResourceRequirements{})
+	fullest := QuotaResources(defaults)
+	for i := range workflow.Steps {
+		if workflow.Steps[i].Resources == nil {
+			continue
+		}
+		merged, own := QuotaResources(defaults), QuotaResources(*workflow.Steps[i].Resources)
+		maps.Copy(merged.Requests, own.Requests)
+		maps.Copy(merged.Limits, own.Limits)
+		if countFigures(merged) > countFigures(fullest) {
+			fullest = merged
+		}
+	}
+	return fullest
+}
+
+func countFigures(resources corev1.ResourceRequirements) int {
+	return len(resources.Requests) + len(resources.Limits)
+}
