@@ -62,9 +62,9 @@ func TestLeftoversAreEnded(t *testing.T) {
 	p := startPod(t, withGrace(200*time.Millisecond))
 	report := p.succeed(script(idle + ` & echo $!
 		setsid sh -c 'trap "" TERM; ` + idle + ` & echo $!; touch $OUTSIDE/orphaned'` + gate("orphaned")))
-	printed, stopped, _ := strings.Cut(report.LogTail, "reprise: ")
-	equal(t, "the log's last line", stopped, "processes that outlived the command were stopped: sleep\n")
-	equal(t, "the message", report.Message+"\n", stopped)
+	printed, stopped, _ := strings.Cut(report.LogTail, "[reprise: ")
+	equal(t, "the log's last line", stopped, "processes that outlived the command were stopped: sleep]\n")
+	equal(t, "the message", report.Message+"]\n", stopped)
 	pids := strings.Fields(printed)
 	equal(t, "leftovers", len(pids), 2)
 	for _, text := range pids {

@@ -151,7 +151,7 @@ func (a *attempt) logStopped(ended stopped) {
 	if len(ended.names) == 0 {
 		return
 	}
-	line := "reprise: " + a.secrets.Current().Hide(ended.String()) + "\n"
+	line := "[reprise: " + a.secrets.Current().Hide(ended.String()) + "]\n"
 	if log := a.log.Bytes(); len(log) > 0 && !bytes.HasSuffix(log, []byte("\n")) {
 		line = "\n" + line
 	}
