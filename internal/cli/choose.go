@@ -14,14 +14,14 @@ import (
 	"github.com/reprise-dev/reprise/internal/view"
 )
 
-func (p *plugin) findPause(run *v1alpha1.WorkflowRun, pauses []v1alpha1.Pause, o *resumeOptions) (string, error) {
+func (p *plugin) findPause(run *v1alpha1.WorkflowRun, all []v1alpha1.Pause, o *resumeOptions) (string, error) {
+	pauses := steer.Choices(run, all)
 	if len(pauses) == 0 {
 		return "", steer.Stale("Run %s is %s, and has no open pause.", run.Name, run.Status.Phase)
 	}
 	if o.entry.Pause == "" && o.step == "" {
 		return p.choose(pauses)
 	}
-	all := run.Status.Pauses
 	if i := slices.IndexFunc(all, func(pause v1alpha1.Pause) bool {
 		return pause.ID == o.entry.Pause || o.step != "" && pause.Step == o.step
 	}); i >= 0 {

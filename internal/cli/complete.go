@@ -43,25 +43,26 @@ func (p *plugin) completeRuns(command *cobra.Command, _ []string, prefix string)
 }
 
 func (p *plugin) completeSteps(command *cobra.Command, args []string, prefix string) ([]cobra.Completion, cobra.ShellCompDirective) {
-	return p.completeFromRun(command, args, prefix, func(run *v1alpha1.WorkflowRun) (names []string) {
+	return p.completeFromRun(command, args, prefix, func(_ context.Context, _ target, run *v1alpha1.WorkflowRun) (names []string, _ error) {
 		for _, step := range run.Spec.Steps {
 			names = append(names, step.Name)
 		}
-		return names
+		return names, nil
 	})
 }
 
 func (p *plugin) completePauses(command *cobra.Command, args []string, prefix string) ([]cobra.Completion, cobra.ShellCompDirective) {
-	return p.completeFromRun(command, args, prefix, func(run *v1alpha1.WorkflowRun) (ids []string) {
-		for _, pause := range run.Status.Pauses {
+	return p.completeFromRun(command, args, prefix, func(ctx context.Context, t target, run *v1alpha1.WorkflowRun) (ids []string, err error) {
+		pauses, err := t.OpenPauses(ctx, run)
+		for _, pause := range pauses {
 			ids = append(ids, pause.ID)
 		}
-		return ids
+		return ids, err
 	})
 }
 
 func (p *plugin) completeFromRun(command *cobra.Command, args []string, prefix string,
-	names func(*v1alpha1.WorkflowRun) []string,
+	names func(context.Context, target, *v1alpha1.WorkflowRun) ([]string, error),
 ) ([]cobra.Completion, cobra.ShellCompDirective) {
 	return complete(command, prefix, func(ctx context.Context) ([]string, error) {
 		t, err := p.target(optional(args))
@@ -72,7 +73,7 @@ func (p *plugin) completeFromRun(command *cobra.Command, args []string, prefix s
 		if err != nil {
 			return nil, err
 		}
-		return names(run), nil
+		return names(ctx, t, run)
 	})
 }
 

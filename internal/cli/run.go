@@ -91,7 +91,7 @@ func (p *plugin) takeUp(ctx context.Context, runs steer.Runs, run *v1alpha1.Work
 	if err != nil {
 		return nil, err
 	}
-	if fresh {
+	if pauses = steer.Choices(run, pauses); fresh {
 		// Without such a pause there was no work to discard, and any other is the new run's own.
 		pauses = slices.DeleteFunc(pauses, func(pause v1alpha1.Pause) bool {
 			return pause.Reason != v1alpha1.ReasonCheckpointExists && pause.Reason != v1alpha1.ReasonQuarantined

@@ -26,7 +26,7 @@ func (p *plugin) statusCommand() *cobra.Command {
   kubectl reprise status release -o json`,
 		Args: cobra.ExactArgs(1), ValidArgsFunction: completeArguments(p.completeRuns),
 		RunE: p.onRun(func(ctx context.Context, t target, _ []string) error {
-			status, err := t.Status(ctx, t.key)
+			status, err := t.StatusWithAllPauses(ctx, t.key)
 			if err != nil {
 				return err
 			}
@@ -199,6 +199,9 @@ func printPauses(w io.Writer, status *view.Status) {
 		fmt.Fprintf(w, "\n%s\n", indent("  ", pause.Message))
 		for _, command := range pause.Commands {
 			fmt.Fprintf(w, "  To %s:\n    %s\n", oneLine(command.Purpose), command.Run)
+		}
+		if len(pause.Commands) == 0 && pause.Reason != v1alpha1.ReasonQuarantined {
+			fmt.Fprintf(w, "  To answer it, add the options that it needs to:\n    kubectl reprise resume %s -n %s --pause %s\n", status.Name, status.Namespace, pause.ID)
 		}
 	}
 	if plan := status.Plan; plan != nil {

@@ -11,6 +11,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/manifest"
@@ -45,26 +46,38 @@ type Resume struct {
 	Budget map[string]json.RawMessage
 }
 
-// Pauses returns the pauses to choose from, and the run as it then was. A suspension of the whole
-// run stands for those of its steps, and a quarantine for all.
+// Pauses returns all open pauses, and the run as it then was.
 func (r Runs) Pauses(ctx context.Context, run *v1alpha1.WorkflowRun) (*v1alpha1.WorkflowRun, []v1alpha1.Pause, error) {
 	// After an edit the pauses may be about to change. But to wait out someone else's resume would
 	// be to answer whichever pause comes next, unseen.
-	run, err := r.await(ctx, run, func(run *v1alpha1.WorkflowRun) bool {
-		return current(run) || slices.ContainsFunc(run.Status.Pauses, func(pause v1alpha1.Pause) bool { return answered(run, pause) })
-	})
+	run, err := r.await(ctx, run, func(run *v1alpha1.WorkflowRun) bool { return current(run) || beingAnswered(run) })
 	if err != nil {
 		return nil, nil, err
 	}
-	return run, slices.DeleteFunc(view.StatusOf(run).Pauses, func(pause v1alpha1.Pause) bool {
-		if run.Status.Pauses[0].Reason == v1alpha1.ReasonQuarantined {
+	pauses, err := r.OpenPauses(ctx, run)
+	return run, pauses, err
+}
+
+// Choices returns those of a run's open pauses that a user who names none may mean. A suspension of
+// the whole run stands for those of its steps, and a quarantine for all.
+func Choices(run *v1alpha1.WorkflowRun, open []v1alpha1.Pause) []v1alpha1.Pause {
+	return slices.DeleteFunc(slices.Clone(open), func(pause v1alpha1.Pause) bool {
+		if open[0].Reason == v1alpha1.ReasonQuarantined {
 			return pause.Reason != v1alpha1.ReasonQuarantined
 		}
 		return run.Spec.Suspend && pause.Reason == v1alpha1.ReasonSuspended && pause.Step != ""
-	}), nil
+	})
 }
 
-// answered reports whether the spec holds an answer to a pause that status still shows.
+// beingAnswered reports whether the spec holds an answer to a pause that is open as far as status knows.
+// An entry without a verdict may be for a pause that status has no room for.
+func beingAnswered(run *v1alpha1.WorkflowRun) bool {
+	unjudged := func(entry v1alpha1.Resume) bool { return listedVerdict(run, entry.Pause) == nil }
+	return slices.ContainsFunc(run.Status.Pauses, func(pause v1alpha1.Pause) bool { return answered(run, pause) }) ||
+		run.Status.UnlistedPauses > 0 && slices.ContainsFunc(run.Spec.Resume, unjudged)
+}
+
+// answered reports whether the spec holds an answer to a pause that is still open.
 func answered(run *v1alpha1.WorkflowRun, pause v1alpha1.Pause) bool {
 	if pause.Reason == v1alpha1.ReasonSuspended && !holds(&run.Spec.Controls, pause.Step) {
 		return true
@@ -76,22 +89,27 @@ func hasEntry(run *v1alpha1.WorkflowRun, pause string) bool {
 	return slices.ContainsFunc(run.Spec.Resume, func(entry v1alpha1.Resume) bool { return entry.Pause == pause })
 }
 
-func openPause(run *v1alpha1.WorkflowRun, id string) (v1alpha1.Pause, bool) {
-	i := slices.IndexFunc(run.Status.Pauses, func(pause v1alpha1.Pause) bool { return pause.ID == id })
-	if i < 0 {
-		return v1alpha1.Pause{}, false
+// listedVerdict returns the verdict that status has for a pause, or nil. Status keeps a verdict for
+// as long as its entry is in the spec.
+func listedVerdict(run *v1alpha1.WorkflowRun, pause string) *v1alpha1.Verdict {
+	if i := slices.IndexFunc(run.Status.Resumes, func(verdict v1alpha1.Verdict) bool { return verdict.Pause == pause }); i >= 0 {
+		return &run.Status.Resumes[i]
 	}
-	return run.Status.Pauses[i], true
+	return nil
 }
 
 // Inspect returns what a resume would do, and writes nothing. The entry may name no pause.
 func (r Runs) Inspect(ctx context.Context, run *v1alpha1.WorkflowRun, resume Resume) (*view.Preview, error) {
+	pause, err := r.OpenPause(ctx, run, resume.Entry.Pause)
+	if err != nil {
+		return nil, err
+	}
 	would := run.DeepCopy()
 	if resume.Edit != nil {
 		would.Spec.Workflow, would.Spec.Unreadable = resume.Edit.Run.Spec.Workflow, ""
 	}
 	would.Spec.Budget = resume.budget(would)
-	if pause, _ := openPause(run, resume.Entry.Pause); pause.Reason == v1alpha1.ReasonSuspended {
+	if pause != nil && pause.Reason == v1alpha1.ReasonSuspended {
 		lift(&would.Spec.Controls, pause.Step)
 	}
 	return r.Preview(ctx, would, resume.Entry)
@@ -107,24 +125,17 @@ func (r Runs) Resume(ctx context.Context, run *v1alpha1.WorkflowRun, resume Resu
 		resume.Entry.By, _ = r.User(ctx) // a cluster may keep it to itself
 	}
 	id := resume.Entry.Pause
-	run, err := r.amend(ctx, run, resume.change)
+	run, err := r.amend(ctx, run, func(run *v1alpha1.WorkflowRun) (change, error) {
+		pause, err := r.OpenPause(ctx, run, id)
+		if err != nil {
+			return nil, err
+		}
+		return resume.change(run, pause)
+	})
 	if err != nil {
 		return nil, "", err
 	}
-	var verdict *v1alpha1.Verdict
-	judged := func(run *v1alpha1.WorkflowRun) bool {
-		if i := slices.IndexFunc(run.Status.Resumes, func(verdict v1alpha1.Verdict) bool { return verdict.Pause == id }); i >= 0 {
-			verdict = &run.Status.Resumes[i]
-		}
-		return verdict != nil || (!hasEntry(run, id) && current(run))
-	}
-	// The manager sees the entry at once, but its verdict takes as long as the anchors take to read.
-	if run, err = r.await(ctx, run, func(run *v1alpha1.WorkflowRun) bool { return judged(run) || current(run) }); err == nil {
-		run, err = r.watch(ctx, run, judged)
-	}
-	if err == nil && verdict == nil {
-		return nil, "", Stale("Someone removed the entry for pause %s before it was judged.", id)
-	}
+	run, verdict, err := r.awaitVerdict(ctx, run, id)
 	if err == nil {
 		err = r.withdraw(ctx, run, id)
 	}
@@ -139,12 +150,41 @@ func (r Runs) Resume(ctx context.Context, run *v1alpha1.WorkflowRun, resume Resu
 	return run, verdict.Message, nil
 }
 
+// awaitVerdict returns the verdict on the entry for a pause, and the run as of then.
+func (r Runs) awaitVerdict(ctx context.Context, run *v1alpha1.WorkflowRun, id string) (*v1alpha1.WorkflowRun, *v1alpha1.Verdict, error) {
+	decided := func(run *v1alpha1.WorkflowRun) bool {
+		return listedVerdict(run, id) != nil || (!hasEntry(run, id) && current(run))
+	}
+	// The manager sees the entry at once, but its verdict takes as long as the anchors take to read.
+	run, err := r.await(ctx, run, func(run *v1alpha1.WorkflowRun) bool { return decided(run) || current(run) })
+	if err == nil {
+		run, err = r.watch(ctx, run, decided)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	if verdict := listedVerdict(run, id); verdict != nil {
+		return run, verdict, nil
+	}
+	// The entry has left the spec, so later verdicts may have pushed its own out of status.
+	journal, err := r.Journal(ctx, client.ObjectKeyFromObject(run))
+	if err != nil {
+		return nil, nil, err
+	}
+	for _, judged := range journal.State.Verdicts {
+		if judged.Entry.Pause == id {
+			return run, &v1alpha1.Verdict{Pause: id, Accepted: judged.Accepted(), Reason: judged.Reason, Message: judged.Message, By: judged.Entry.By}, nil
+		}
+	}
+	return nil, nil, Stale("Someone removed the entry for pause %s before it was judged.", id)
+}
+
 // rehearse refuses what must not reach the manager: an entry that it would refuse after
 // the suspension that went with it was lifted.
 func (r Runs) rehearse(ctx context.Context, run *v1alpha1.WorkflowRun, resume Resume) error {
-	pause, _ := openPause(run, resume.Entry.Pause)
-	if pause.Reason != v1alpha1.ReasonSuspended {
-		return nil
+	pause, err := r.OpenPause(ctx, run, resume.Entry.Pause)
+	if pause == nil || pause.Reason != v1alpha1.ReasonSuspended {
+		return err
 	}
 	preview, err := r.Inspect(ctx, run, resume)
 	if err == nil && !preview.Verdict.Accepted {
@@ -153,9 +193,8 @@ func (r Runs) rehearse(ctx context.Context, run *v1alpha1.WorkflowRun, resume Re
 	return err
 }
 
-func (resume Resume) change(run *v1alpha1.WorkflowRun) (fields change, err error) {
-	pause, open := openPause(run, resume.Entry.Pause)
-	if !open || answered(run, pause) {
+func (resume Resume) change(run *v1alpha1.WorkflowRun, pause *v1alpha1.Pause) (fields change, err error) {
+	if pause == nil || answered(run, *pause) {
 		return nil, overtaken(resume.Entry.Pause)
 	}
 	if fields = (change{}); resume.Edit != nil {
@@ -200,12 +239,11 @@ func (r Runs) withdraw(ctx context.Context, run *v1alpha1.WorkflowRun, id string
 	return err
 }
 
-// unconsumed returns a run's entries, less those that an interrupted plugin left behind.
+// unconsumed returns a run's entries, less the judged ones that an interrupted plugin left behind.
 func unconsumed(run *v1alpha1.WorkflowRun) []v1alpha1.Resume {
 	own := ownEntries(run)
 	return slices.DeleteFunc(slices.Clone(run.Spec.Resume), func(entry v1alpha1.Resume) bool {
-		_, open := openPause(run, entry.Pause)
-		return own(entry) && !open && current(run)
+		return own(entry) && listedVerdict(run, entry.Pause) != nil
 	})
 }
 

@@ -43,16 +43,32 @@ func (r Runs) Stop(ctx context.Context, run *v1alpha1.WorkflowRun, step string) 
 	if !hasStep(run, step) {
 		return nil, view.BadRequest("run %s has no step %q", run.Name, step)
 	}
-	if stepStatus(run, step).Result != "" {
+	if finished, err := r.hasResult(ctx, run, step); err != nil {
+		return nil, err
+	} else if finished {
 		return nil, view.BadRequest("step %s has finished", step)
 	}
 	run, err := r.hold(ctx, run, stopping(step))
 	if err != nil {
 		return nil, err
 	}
+	// However long the spec is, status lists a step that spec.stop names for as long as it runs.
 	return r.watch(ctx, run, func(run *v1alpha1.WorkflowRun) bool {
-		return stepStatus(run, step).Phase != v1alpha1.StepRunning || !holds(&run.Spec.Controls, step)
+		listed := listedStep(run, step)
+		return listed == nil || listed.Phase != v1alpha1.StepRunning || !holds(&run.Spec.Controls, step)
 	})
+}
+
+// hasResult reports whether a step has finished. It reads the journal if status has no room for the step.
+func (r Runs) hasResult(ctx context.Context, run *v1alpha1.WorkflowRun, step string) (bool, error) {
+	if listed := listedStep(run, step); listed != nil {
+		return listed.Result != "", nil
+	}
+	journal, err := r.Journal(ctx, client.ObjectKeyFromObject(run))
+	if err != nil {
+		return false, err
+	}
+	return journal.State.Result(step) != nil, nil
 }
 
 func (r Runs) hold(ctx context.Context, run *v1alpha1.WorkflowRun, set func(*v1alpha1.Controls)) (*v1alpha1.WorkflowRun, error) {
@@ -101,9 +117,9 @@ func hasStep(run *v1alpha1.WorkflowRun, name string) bool {
 	return slices.ContainsFunc(run.Spec.Steps, func(step v1alpha1.Step) bool { return step.Name == name })
 }
 
-func stepStatus(run *v1alpha1.WorkflowRun, name string) v1alpha1.StepStatus {
+func listedStep(run *v1alpha1.WorkflowRun, name string) *v1alpha1.StepStatus {
 	if i := slices.IndexFunc(run.Status.Steps, func(step v1alpha1.StepStatus) bool { return step.Name == name }); i >= 0 {
-		return run.Status.Steps[i]
+		return &run.Status.Steps[i]
 	}
-	return v1alpha1.StepStatus{}
+	return nil
 }
