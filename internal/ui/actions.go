@@ -9,6 +9,7 @@ import (
 	"github.com/reprise-dev/reprise/internal/content"
 	"github.com/reprise-dev/reprise/internal/engine"
 	"github.com/reprise-dev/reprise/internal/expr"
+	"github.com/reprise-dev/reprise/internal/record"
 	"github.com/reprise-dev/reprise/internal/steer"
 	"github.com/reprise-dev/reprise/internal/view"
 )
@@ -24,14 +25,14 @@ type action struct {
 	resume steer.Resume
 }
 
-func actionsOf(pause v1alpha1.Pause) ([]action, error) {
+func actionsOf(pause string, commands []v1alpha1.Command) ([]action, error) {
 	actions := []action{}
-	for _, command := range pause.Commands {
+	for _, command := range commands {
 		patch, err := engine.PatchOf(command)
 		if err != nil {
 			return nil, err
 		}
-		entry := append(patch.Resume, v1alpha1.Resume{Pause: pause.ID})[0]
+		entry := append(patch.Resume, v1alpha1.Resume{Pause: pause})[0]
 		actions = append(actions, action{
 			Command: command, Answers: entry.Answer != "", Chooses: entry.Choice != "" || entry.Prefer != "", Abandons: entry.Abandon,
 			resume: steer.Resume{Entry: entry, Budget: patch.Budget},
@@ -61,6 +62,8 @@ type loss struct {
 	Steps    []v1alpha1.PlannedStep `json:"steps,omitempty"`
 	Abandons bool                   `json:"abandons,omitempty"`
 	Repeats  []string               `json:"repeats,omitempty"`
+	// Imports names the step, or step[item], that would count as done without running.
+	Imports string `json:"imports,omitempty"`
 	// Drift says that what an interrupted attempt had saved is dropped.
 	Drift  bool           `json:"drift,omitempty"`
 	Digest content.Digest `json:"digest"`
@@ -76,7 +79,17 @@ func (s *Server) act(r request) (outcome, error) {
 	if err != nil {
 		return outcome{}, err
 	}
-	resume, err := order.resume(run)
+	pause, err := s.runs.OpenPause(r.Context(), run, order.Pause)
+	if err != nil {
+		return outcome{}, err
+	} else if pause == nil {
+		return outcome{}, order.stale()
+	}
+	commands, err := s.runs.Commands(r.Context(), run, pause)
+	if err != nil {
+		return outcome{}, err
+	}
+	resume, err := order.resume(commands)
 	if err != nil {
 		return outcome{}, err
 	}
@@ -84,24 +97,26 @@ func (s *Server) act(r request) (outcome, error) {
 	if err != nil {
 		return outcome{}, err
 	}
-	if lost := lossOf(resume.Entry, preview.Plan); lost != nil && lost.Digest != order.Accepts {
+	if lost := lossOf(pause.Step, resume.Entry, preview.Plan); lost != nil && lost.Digest != order.Accepts {
 		return outcome{Loss: lost}, nil
 	}
 	_, message, err := s.runs.Resume(r.Context(), run, resume)
 	return outcome{Message: message}, err
 }
 
-func (o order) resume(run *v1alpha1.WorkflowRun) (steer.Resume, error) {
-	var actions []action
-	if i := slices.IndexFunc(run.Status.Pauses, func(pause v1alpha1.Pause) bool { return pause.ID == o.Pause }); i >= 0 {
-		var err error
-		if actions, err = actionsOf(run.Status.Pauses[i]); err != nil {
-			return steer.Resume{}, err
-		}
+func (o order) stale() error {
+	return steer.Stale("Pause %s has changed or ended, so nothing was done.", o.Pause)
+}
+
+// resume returns the resume that the order asks for, if that is among its pause's commands.
+func (o order) resume(commands []v1alpha1.Command) (steer.Resume, error) {
+	actions, err := actionsOf(o.Pause, commands)
+	if err != nil {
+		return steer.Resume{}, err
 	}
 	i := slices.IndexFunc(actions, func(offered action) bool { return offered.Purpose == o.Purpose })
 	if i < 0 {
-		return steer.Resume{}, steer.Stale("Pause %s has changed or ended, so nothing was done.", o.Pause)
+		return steer.Resume{}, o.stale()
 	}
 	resume := actions[i].resume
 	if resume.Entry.Note = o.Note; actions[i].Answers {
@@ -112,15 +127,18 @@ func (o order) resume(run *v1alpha1.WorkflowRun) (steer.Resume, error) {
 	return resume, nil
 }
 
-func lossOf(entry v1alpha1.Resume, plan *v1alpha1.Plan) *loss {
+func lossOf(step string, entry v1alpha1.Resume, plan *v1alpha1.Plan) *loss {
 	lost := &loss{Abandons: entry.Abandon, Repeats: entry.Repeat, Drift: entry.AcceptDrift}
+	if entry.Import != nil {
+		lost.Imports = record.VisitID{Step: step, Item: entry.Import.Item}.String()
+	}
 	if plan != nil {
 		lost.Steps = slices.DeleteFunc(plan.Run, func(step v1alpha1.PlannedStep) bool { return !step.Again })
 		for _, name := range plan.Remove {
 			lost.Steps = append(lost.Steps, v1alpha1.PlannedStep{Step: name, Cause: "it is no longer in the spec"})
 		}
 	}
-	if len(lost.Steps)+len(lost.Repeats) == 0 && !lost.Abandons && !lost.Drift {
+	if len(lost.Steps)+len(lost.Repeats) == 0 && lost.Imports == "" && !lost.Abandons && !lost.Drift {
 		return nil
 	}
 	lost.Digest = content.Sum(expr.Encode(lost))

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"net/http"
+	"slices"
 	"strconv"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -111,6 +112,8 @@ type page struct {
 	Layout *layout `json:"layout,omitempty"`
 	// Actions holds those of each pause, by its id.
 	Actions map[string][]action `json:"actions"`
+	// CardStates holds the state of each pause that the page has a card for and status does not list.
+	CardStates map[string]view.PauseState `json:"cardStates"`
 }
 
 func (s *Server) page(r request) (*page, error) {
@@ -120,11 +123,13 @@ func (s *Server) page(r request) (*page, error) {
 	}
 	p := &page{Overview: overview, Layout: s.layOut(overview.Nodes), Actions: map[string][]action{}}
 	for _, pause := range overview.Pauses {
-		if p.Actions[pause.ID], err = actionsOf(pause); err != nil {
+		if p.Actions[pause.ID], err = actionsOf(pause.ID, pause.Commands); err != nil {
 			return nil, err
 		}
 	}
-	return p, nil
+	unlisted := slices.DeleteFunc(r.URL.Query()["card"], func(id string) bool { return p.Actions[id] != nil })
+	p.CardStates, err = r.session.PauseStates(r.Context(), unlisted)
+	return p, err
 }
 
 type logText struct {

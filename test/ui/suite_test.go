@@ -145,11 +145,11 @@ func sees(selector, words string) {
 	Eventually(text).WithArguments(selector).Should(ContainSubstring(words))
 }
 
-// focus moves to the element that matches a selector and shows some words.
+// focus moves to the enabled element that matches a selector and shows some words.
 func focus(selector, words string) {
 	GinkgoHelper()
 	Eventually(evaluate[bool]).WithArguments(fmt.Sprintf(`(found => (found?.focus(), found === document.activeElement))(
-		[...document.querySelectorAll(%q)].find(element => element.innerText.includes(%q)))`, selector, words)).Should(BeTrue(), "%s with %q", selector, words)
+		[...document.querySelectorAll(%q)].find(element => !element.disabled && element.innerText.includes(%q)))`, selector, words)).Should(BeTrue(), "%s with %q", selector, words)
 }
 
 func keys(typed string) {

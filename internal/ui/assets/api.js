@@ -1,4 +1,5 @@
 // Calls the plugin, and keeps views fresh.
+import { steadily } from './pointer.js';
 
 export async function call(path, { signal, body } = {}) {
   let response;
@@ -20,7 +21,7 @@ export function follow(path, signal, show, fail) {
     if (!document.hidden) {
       const outcome = await call(path(), { signal }).then(value => () => show(value), error => () => fail(error));
       if (signal.aborted || turn !== latest) return;
-      outcome();
+      steadily(outcome);
     }
     if (!signal.aborted) timer = setTimeout(ask, 1000);
   }

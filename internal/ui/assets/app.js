@@ -1,6 +1,7 @@
 // Routes by the address's fragment: #/?FILTERS is the list, and #/NAMESPACE/NAME?SELECTION a run.
 import { tick } from './format.js';
 import { listPage } from './list.js';
+import { steadily } from './pointer.js';
 import { runPage } from './run.js';
 
 const main = document.querySelector('main');
@@ -28,5 +29,5 @@ theme.onchange = () => { document.documentElement.style.colorScheme = localStora
 theme.onchange();
 
 addEventListener('hashchange', route);
-setInterval(tick, 1000);
+setInterval(() => steadily(tick), 1000);
 route();

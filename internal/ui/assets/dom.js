@@ -29,7 +29,7 @@ export function put(element, ...children) {
 // region returns an element whose show draws it anew if its data has changed. Descendants with a
 // data-key keep their focus, scroll position and openness.
 export function region(kind, draw) {
-  const element = h(kind);
+  const element = h(kind, { 'data-region': true });
   let drawn;
   element.show = (...data) => {
     const print = JSON.stringify(data);

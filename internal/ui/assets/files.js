@@ -2,6 +2,7 @@
 import { call } from './api.js';
 import { empty, h, put } from './dom.js';
 import { badge, bytes, count } from './format.js';
+import { steadily } from './pointer.js';
 
 const maxLines = 3000;
 const kinds = { '+': 'added', '-': 'removed', '@': 'hunk' };
@@ -16,7 +17,7 @@ function diff({ before, after, hunks }) {
 }
 
 function load(element, path, signal, draw) {
-  call(path, { signal }).then(value => put(element, draw(value)), error => put(element, h('p.problem', error.message)));
+  call(path, { signal }).then(draw, error => h('p.problem', error.message)).then(content => steadily(() => put(element, content)));
   return put(element, empty('Loading…'));
 }
 

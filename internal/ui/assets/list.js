@@ -2,16 +2,19 @@
 import { follow, trouble } from './api.js';
 import { empty, h, put, query, region } from './dom.js';
 import { age, badge, count, progress, spend } from './format.js';
+import { isUnderPointer, stableOrder } from './pointer.js';
 
 const pageSize = 100;
 
 const reasonsOf = run => [run.reason, ...(run.pauses ?? []).map(pause => pause.reason)].filter(Boolean);
 const facets = { namespace: run => [run.namespace], phase: run => [run.phase], reason: reasonsOf };
 
+const keyOf = run => `${run.namespace}/${run.name}`;
+
 function row(run) {
   const pause = run.pauses?.[0];
-  return h('tr',
-    h('th', { scope: 'row' }, h('a', { href: `#/${run.namespace}/${run.name}`, 'data-key': `${run.namespace}/${run.name}` }, run.name), h('small', run.namespace)),
+  return h(`tr.${run.gone ? 'gone' : ''}`, { 'data-key': `row ${keyOf(run)}` },
+    h('th', { scope: 'row' }, h('a', { href: `#/${keyOf(run)}`, 'data-key': keyOf(run) }, run.name), h('small', run.namespace)),
     h('td', badge(pause?.reason ?? run.phase)),
     h('td.cause', { title: pause?.message }, h('div', pause?.message ?? [run.reason, run.currentStep].filter(Boolean).join(': '))),
     h('td.figure', pause ? age(pause.since) : ''),
@@ -43,22 +46,30 @@ export function listPage(signal) {
     return chooser;
   });
   const results = region('div', (urgent, urgentCount, other, otherCount, any, namespace) => {
-    if (urgentCount + otherCount > 0) return [table('Needs you', urgent, urgentCount, more('urgent')), table(urgentCount ? 'Other runs' : 'Runs', other, otherCount, more('other'))];
+    if (urgent.length + other.length > 0) return [table('Needs you', urgent, urgentCount, more('urgent')), table(urgent.length ? 'Other runs' : 'Runs', other, otherCount, more('other'))];
     if (any) return empty('No run matches. ', h('a', { href: '#/' }, 'Clear the filters'));
     return empty(namespace ? `No runs in ${namespace} yet. ` : 'No runs yet. ', 'Start one with ', h('code', 'kubectl reprise run -f FILE'), ' and it will appear here.');
   });
   put(results, empty('Loading…'));
+  const ordered = stableOrder(results, keyOf);
+  // wasUrgent says for each run on show which of the two tables it is in.
+  let wasUrgent = new Map();
 
   function draw() {
     if (!listing) return;
     for (const chooser of choosers) {
       const chosen = filters[chooser.name];
+      if (chooser === document.activeElement && chooser.value === (chosen ?? '')) continue; // Its menu may be open.
       chooser.show([...new Set([chosen, ...listing.runs.flatMap(facets[chooser.name])])].filter(Boolean).sort(), chosen);
     }
     const matching = listing.runs.filter(run => run.name.includes(filters.name?.toLowerCase().trim() ?? '') &&
       Object.entries(facets).every(([name, valuesOf]) => !filters[name] || valuesOf(run).includes(filters[name])));
-    const urgent = matching.filter(run => run.needsYou), other = matching.filter(run => !run.needsYou);
-    results.show(urgent.slice(0, shown.urgent), urgent.length, other.slice(0, shown.other), other.length, listing.runs.length > 0, listing.namespace);
+    const held = isUnderPointer(results) ? wasUrgent : new Map();
+    const isUrgent = run => held.get(keyOf(run)) ?? Boolean(run.needsYou);
+    const urgent = matching.filter(isUrgent), other = matching.filter(run => !isUrgent(run));
+    const rows = ordered([...urgent.slice(0, shown.urgent), ...other.slice(0, shown.other)], query(filters));
+    wasUrgent = new Map(rows.map(run => [keyOf(run), isUrgent(run)]));
+    results.show(rows.filter(isUrgent), urgent.length, rows.filter(run => !isUrgent(run)), other.length, listing.runs.length > 0, listing.namespace);
   }
 
   follow(() => 'runs', signal, value => { listing = value; trouble(); draw(); }, trouble);

@@ -1,7 +1,10 @@
-// The card of each pause, with its actions.
+// The card of each pause, with its actions. A card belongs to one pause id for good. When that pause
+// ends, the card stays where it is and says how; the next pause gets a new card below it.
 import { call } from './api.js';
+import { confirm, untilNavigation } from './confirm.js';
 import { h, put, region } from './dom.js';
 import { age, badge, capital, count, tone } from './format.js';
+import { stableOrder, steadily } from './pointer.js';
 
 // The page shows the plan itself, so a label need not point to it.
 const label = action => capital(action.purpose.replace(' at the cost that status.plan shows', ''));
@@ -17,98 +20,128 @@ function preview(plan) {
       plan.remove && h('tr', h('td', badge('Dropped')), h('td', { colspan: 2 }, plan.remove.join(', ')))));
 }
 
-// confirm shows what an action would lose, and resolves to whether the user accepts that.
-function confirm(action, loss) {
-  const dialog = h('dialog', { 'aria-labelledby': 'loss' },
-    h('h2', { id: 'loss' }, `${label(action)}?`),
-    loss.abandons && h('p', 'The run ends for good and its pods are stopped. Its files and logs are kept.'),
-    loss.repeats && h('p', `This effect may have happened already, and would run again: ${loss.repeats.join(', ')}.`),
-    loss.drift && h('p', 'The drift is accepted, and what an interrupted attempt had saved is dropped.'),
-    loss.steps && [h('p', `The work of ${count(loss.steps.length, 'step')} would be lost:`),
-      h('ul', loss.steps.map(step => h('li', h('strong', step.step), h('span.faint', ` because ${step.cause}`))))],
-    h('div.buttons',
-      h('button', { autofocus: true, onclick: () => dialog.close() }, 'Cancel'),
-      h('button.danger', { onclick: () => dialog.close('accept') }, loss.abandons ? 'Give it up' : 'Go on')));
-  document.body.append(dialog);
-  dialog.showModal();
-  return new Promise(resolve => dialog.addEventListener('close', () => { dialog.remove(); resolve(dialog.returnValue === 'accept'); }));
-}
-
 function commandLine(action) {
-  const copy = h('button.quiet', { 'aria-label': `Copy the command to ${action.purpose}`, onblur: () => put(copy, 'Copy'),
+  const copy = h('button.quiet', { 'aria-label': `Copy the command to ${action.purpose}`, 'data-key': action.run, disabled: action.gone, onblur: () => put(copy, 'Copy'),
     onclick: () => navigator.clipboard.writeText(action.run).then(() => put(copy, 'Copied')) }, 'Copy');
   return h('div.command', h('code', { title: action.run }, action.run), copy);
 }
 
-function card(id, link, submit) {
+// endingOf words how a pause ended, from the verdict on its resume if it had one.
+function endingOf(verdict) {
+  if (!verdict) return { badge: 'Ended', title: 'This pause ended without an answer.', details: [] };
+  const { by, choice, prefer, answer, note } = verdict.entry, who = by || 'someone who gave no name';
+  const details = [answer && `Answer: ${answer}`, note && `Note: ${note}`, verdict.message].filter(Boolean);
+  if (verdict.reason !== 'Accepted') return { badge: 'Refused', title: `The answer from ${who} was refused.`, details };
+  return { badge: 'Answered', title: `Answered by ${who}${choice || prefer ? `, who chose ${choice || prefer}` : ''}.`, details };
+}
+
+function pauseCard(id, run, link, { refresh, dismiss }) {
   // What is typed outlasts a redrawing of the rest.
   const answer = h('textarea', { rows: 2, name: 'answer' });
   const note = h('input', { name: 'note', maxlength: 4096, 'aria-label': 'Note', placeholder: 'Add a note for the record and the next attempt (optional)' });
-  const cause = region('div', (pause, plan) => {
+  const cause = region('div', (pause, plan, ending) => {
     const [sentence, ...details] = pause.message.split('\n');
-    element.className = `card pause ${tone(pause.reason)}`;
+    element.className = `card pause ${ending ? 'closed idle' : tone(pause.reason)}`;
     return [
-      h('header', badge(pause.reason), pause.step && h('a', { href: link({ step: pause.step }), 'data-key': 'step' }, pause.step),
-        h('span.faint', 'waiting for ', age(pause.since), pause.until && `, until ${new Date(pause.until).toLocaleString()}`)),
+      h('header', ending ? badge(ending.badge) : badge(pause.reason), pause.step && h('a', { href: link({ step: pause.step }), 'data-key': 'step' }, pause.step),
+        ending ? h('button.quiet', { onclick: () => steadily(dismiss), 'data-key': 'dismiss' }, 'Dismiss') :
+          h('span.faint', 'waiting for ', age(pause.since), pause.until && `, until ${new Date(pause.until).toLocaleString()}`)),
       h('h2', sentence),
       details.length > 0 && h('pre', { tabindex: 0, 'data-key': 'details' }, details.join('\n')),
       plan && preview(plan),
     ];
   });
   const words = region('div.words', (answers, any) => [answers && h('label', 'Your answer', answer), any && note]);
-  const choices = region('div.actions', actions => actions.map((action, i) => [
-    h(`button.${action.abandons ? 'grave' : (i === 0 || action.chooses) ? 'primary' : ''}`,
-      { 'data-key': action.purpose, onclick: () => press(action) }, label(action)),
-    commandLine(action),
-  ]));
-  const element = h('section', { 'aria-label': `Pause ${id}` }, cause, words, choices);
+  const choices = region('div.actions', (actions, ending) => [
+    actions.map((action, i) => [
+      h(`button.${action.abandons ? 'grave' : (i === 0 || action.chooses) ? 'primary' : ''}`,
+        { 'data-key': action.purpose, disabled: Boolean(ending || action.gone), onclick: () => press(action) }, label(action)),
+      commandLine(action),
+    ]),
+    ending && h('p.ending', { role: 'status' }, h('strong', ending.title), ending.details.map(line => `\n${line}`)),
+  ]);
+  const problem = h('div', { role: 'alert' });
+  const element = h('section', { 'aria-label': `Pause ${id}`, 'data-key': id }, cause, words, choices, problem);
+  const ordered = stableOrder(element, action => action.purpose);
+  let shown, ending, closing = new AbortController();
 
   async function press(action) {
     if (element.ariaBusy) return;
     element.ariaBusy = 'true';
-    await submit(action, { pause: id, purpose: action.purpose, answer: answer.value, note: note.value });
-    element.ariaBusy = null;
-  }
-
-  element.show = (pause, plan, actions) => {
-    cause.show(pause, pause.reason === 'Quarantined' ? undefined : plan);
-    words.show(actions.some(action => action.answers), actions.length > 0);
-    choices.show(actions);
-  };
-  return element;
-}
-
-export function pauseCards(path, link, refresh) {
-  const verdict = h('div', { role: 'status' });
-  const cards = new Map();
-  const element = h('div', verdict);
-
-  async function submit(action, order) {
+    const order = { pause: id, purpose: action.purpose, answer: answer.value, note: note.value };
+    const question = { run, step: shown.pause.step, label: label(action), navigated: untilNavigation(), closed: closing.signal };
     try {
-      put(verdict);
-      let outcome = await call(`${path}/act`, { body: order });
-      while (outcome.loss) {
-        if (!await confirm(action, outcome.loss)) return;
-        outcome = await call(`${path}/act`, { body: { ...order, accepts: outcome.loss.digest } });
-      }
-      put(verdict, h('p.accepted', `Pause ${order.pause} is answered. ${outcome.message}`));
+      steadily(() => put(problem));
+      let { loss } = await call(`${run.path}/act`, { body: order });
+      while (loss && await confirm(question, loss)) ({ loss } = await call(`${run.path}/act`, { body: { ...order, accepts: loss.digest } }));
     } catch (error) {
-      put(verdict, h('p.problem', capital(error.message)));
+      steadily(() => put(problem, h('p.problem', capital(error.message))));
     }
+    element.ariaBusy = null;
     refresh();
   }
 
-  function show({ pauses = [], plan, actions }) {
-    for (const [id, shown] of cards) {
-      if (!actions[id]) { shown.remove(); cards.delete(id); }
-    }
-    pauses.forEach((pause, i) => {
-      if (!cards.has(pause.id)) {
-        cards.set(pause.id, card(pause.id, link, submit));
-        (i ? cards.get(pauses[i - 1].id) : verdict).after(cards.get(pause.id));
-      }
-      cards.get(pause.id).show(pause, plan, actions[pause.id]);
-    });
+  function draw() {
+    const { pause, plan, actions } = shown;
+    answer.readOnly = note.readOnly = Boolean(ending);
+    cause.show(pause, pause.reason === 'Quarantined' ? undefined : plan, ending);
+    words.show(actions.some(action => action.answers), actions.length > 0);
+    choices.show(actions, ending);
   }
-  return { element, show };
+
+  return {
+    element, answer, note,
+    isClosed: () => Boolean(ending),
+    step: () => shown.pause.step,
+    show(pause, plan, actions) {
+      if (ending) closing = new AbortController(); // A restored backup can bring a pause back.
+      [shown, ending] = [{ pause, plan, actions: ordered(actions) }, undefined];
+      draw();
+    },
+    close(verdict) {
+      ending = endingOf(verdict);
+      closing.abort(ending.title);
+      draw();
+    },
+  };
+}
+
+export function pauseCards(run, link, refresh) {
+  const cards = new Map();
+  const list = h('div');
+  const others = region('div', steps => steps.length > 0 && h('p.outlook',
+    `Also paused: ${steps.slice(0, 10).join(', ')}${steps.length > 10 ? ` and ${count(steps.length - 10, 'other step')}` : ''}. Their cards appear as these are answered. To answer one now, use `,
+    h('code', `kubectl reprise resume ${run.name} -n ${run.namespace} --step ${steps[0]}`)));
+  // drafts holds, by its new id, the card that a pause had before a refusal.
+  const drafts = new Map();
+  const open = () => [...cards].filter(([, card]) => !card.isClosed());
+
+  function add(id) {
+    const card = pauseCard(id, run, link, { refresh, dismiss() { card.element.remove(); cards.delete(id); } });
+    for (const field of ['answer', 'note']) card[field].value = drafts.get(id)?.[field].value ?? '';
+    cards.set(id, card);
+    list.append(card.element);
+    return card;
+  }
+
+  function show({ pauses = [], plan, actions, cardStates, nodes }) {
+    // A pause that is missing from the list may only have made room for a more pressing one.
+    for (const [id, card] of open()) {
+      const state = cardStates[id];
+      if (!state || state.open) continue;
+      card.close(state.verdict);
+      if (state.verdict?.newID) drafts.set(state.verdict.newID, card);
+    }
+    for (const pause of pauses) (cards.get(pause.id) ?? add(pause.id)).show(pause, plan, actions[pause.id]);
+    const carded = new Set(open().map(([, card]) => card.step()));
+    const answerable = pauses.length > 0 && pauses[0].reason !== 'Quarantined';
+    others.show(answerable ? nodes.filter(node => node.reason && !carded.has(node.name)).map(node => node.name) : []);
+  }
+
+  return {
+    element: h('div', list, others), show,
+    // query names the open cards, so that the plugin can say what has become of their pauses.
+    query: () => new URLSearchParams(open().map(([id]) => ['card', id])),
+    closeAll() { for (const [, card] of open()) card.close(); },
+  };
 }

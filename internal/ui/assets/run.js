@@ -4,6 +4,7 @@ import { empty, h, put, query, region } from './dom.js';
 import { age, badge, capital, progress, spend } from './format.js';
 import { graph, reveal } from './graph.js';
 import { pauseCards } from './pause.js';
+import { pointsAtControlIn } from './pointer.js';
 import { record } from './record.js';
 import { stepPanel } from './step.js';
 import { history, timeline } from './timeline.js';
@@ -19,7 +20,7 @@ function heading(run) {
       fact('Revision', run.revision),
       fact(lineage?.mode === 'Reproduce' ? 'Reproduces' : 'Forked from',
         lineage && [h('a', { href: `#/${run.namespace}/${lineage.parent}`, 'data-key': 'parent' }, lineage.parent), lineage.depth > 1 && ` (depth ${lineage.depth})`]))),
-    run.message && h('p.outlook', run.message),
+    h('p.outlook', run.message), // It keeps its line when it is empty, so the cards below stay still.
     run.damage && h('p.problem', `The journal is shown only as far as it is intact: ${run.damage}.`),
   ];
 }
@@ -30,20 +31,23 @@ export function runPage(namespace, name, signal) {
   let run, revealed, selection = {};
 
   const head = region('div', heading);
-  const pauses = pauseCards(path, link, () => refresh());
+  const pauses = pauseCards({ namespace, name, path }, link, () => refresh());
   const steps = region('div', (nodes, layout, chosen) => graph(nodes, layout, chosen, link));
   const panel = stepPanel(path, link, signal);
   const findings = region('div', known => record(known, link));
   const times = region('div', (spans, now) => timeline(spans, now, link));
   const events = region('div', history);
-  const parts = [head, pauses.element, h('section', h('h2', 'Steps'), steps, panel.element), findings, h('section', h('h2', 'Timeline'), times, events)];
+  const stepSection = h('section', h('h2', 'Steps'), steps, panel.element);
+  const parts = [head, pauses.element, stepSection, findings, h('section', h('h2', 'Timeline'), times, events)];
   const element = h('div', empty('Loading…'));
 
   function draw() {
     if (!run) return;
     if (!element.contains(head)) put(element, parts);
-    const { nodes, layout, spans, history, earlier, actions, steps: _, ...summary } = run;
-    const node = nodes.find(node => node.name === selection.step) ?? nodes.find(node => node.name === run.currentStep) ?? nodes.at(-1);
+    const { nodes, layout, spans, history, earlier, actions, cardStates, steps: _, ...summary } = run;
+    const named = name => nodes.find(node => node.name === name);
+    // Unless a step is chosen, the page follows the current one. That waits while it would change a link under the pointer.
+    const node = named(selection.step) ?? named(pointsAtControlIn(stepSection) ? revealed : run.currentStep) ?? nodes.at(-1);
     head.show(summary);
     pauses.show(run);
     steps.show(nodes, layout, node?.name);
@@ -55,9 +59,10 @@ export function runPage(namespace, name, signal) {
     events.show(history, earlier);
   }
 
-  const refresh = follow(() => path, signal, value => { run = value; trouble(); draw(); }, error => {
+  const refresh = follow(() => `${path}?${pauses.query()}`, signal, value => { run = value; trouble(); draw(); }, error => {
     if (run && error.status !== 404) return trouble(error);
     run = undefined;
+    pauses.closeAll();
     put(element, h('div.heading', h('h1', name)), h('p.problem', capital(error.message)), h('p.outlook', h('a', { href: '#/' }, 'Back to the runs')));
   });
   return { element, select(chosen) { selection = chosen; draw(); } };

@@ -5,6 +5,7 @@ import { fileList } from './files.js';
 import { badge, bytes, count, duration } from './format.js';
 import { stateOf } from './graph.js';
 import { logView } from './log.js';
+import { stableOrder } from './pointer.js';
 
 const tabs = { log: 'Log', outputs: 'Outputs', files: 'Files' };
 
@@ -48,6 +49,7 @@ function visitPanel(path, link, selection, search, signal) {
     h('ul', { 'data-key': ' items' }, shown.map(({ key, outcome }) =>
       h('li', h('a', { href: link({ step, item: key }), 'aria-current': key === item, 'data-key': key }, h('span', key), badge(outcome))))),
   ]);
+  const ordered = stableOrder(items, ({ key }) => key);
   const aside = h('aside', { hidden: true }, finder, items);
   const strip = region('nav.tabs', (offered, chosen) => offered.map(name =>
     h('a', { href: link({ ...selection, tab: name }), 'aria-current': name === chosen, 'data-key': name }, tabs[name])));
@@ -70,7 +72,7 @@ function visitPanel(path, link, selection, search, signal) {
     const shown = offered.includes(tab) ? tab : offered[0];
     title.show(node, attempts, chosen, detail.source);
     aside.hidden = !node.items && !detail.itemCount && !search.text;
-    items.show(detail.items ?? [], detail.itemCount ?? 0);
+    items.show(ordered(detail.items ?? [], detail.search), detail.itemCount ?? 0);
     strip.show(offered, shown);
     if (shown === 'log') open(`log ${chosen.attempt}`, closing => logView((what, more) => address(what, { attempt: chosen.attempt, ...more }), closing));
     else if (shown === 'files') open(`files ${chosen?.attempt} ${chosen?.outcome} ${node.result}`, closing => fileList(address, closing));
@@ -81,7 +83,7 @@ function visitPanel(path, link, selection, search, signal) {
     }
   }
 
-  const refresh = follow(() => address('step', { search: search.text }), signal, value => { detail = value; draw(); },
+  const refresh = follow(() => address('step', { search: search.text }), signal, value => { detail = { ...value, search: search.text }; draw(); },
     error => detail || open(error.message, () => h('p.problem', error.message)));
   return {
     element: h('div.card.step', title, h('div.split', aside, h('div', strip, content))),

@@ -1,0 +1,71 @@
+package ui
+
+import (
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+)
+
+var _ = Describe("A confirmation", func() {
+	gone := func() {
+		GinkgoHelper()
+		Eventually(evaluate[int]).WithArguments("document.querySelectorAll('dialog, [aria-busy]').length").Should(BeZero())
+	}
+
+	It("names its run, and is gone after any navigation", func() {
+		run := start("release", twoDeployments)
+		open("/")
+		press("table a", "release")
+		press("button", "Give the run up")
+		sees("dialog h2", "release: Give the run up?")
+		sees("dialog", "in namespace "+space.Namespace+", paused at step staging")
+		shoot("abandon")
+		evaluate[bool]("history.back(); true")
+		sees("h1", "Runs")
+		gone()
+
+		By("staying on the run's page")
+		visit(page("release"))
+		press("button", "Give the run up")
+		sees("dialog", "ends for good")
+		visit(page("release") + "?step=production")
+		gone()
+
+		By("leaving before the plugin has said what would be lost")
+		evaluate[bool](`const realFetch = fetch, { promise, resolve } = Promise.withResolvers();
+			window.fetch = (url, options) => options.method === 'POST' ? promise.then(() => realFetch(url, options)) : realFetch(url, options);
+			window.release = resolve; true`)
+		press("button", "Give the run up")
+		visit(page("release") + "?step=staging")
+		sees(".step h3", "staging")
+		evaluate[bool]("release(); true")
+		gone()
+		Expect(run.Get().Status.Resumes).To(BeEmpty())
+	})
+
+	It("can only be cancelled once someone else has answered", func() {
+		run := start("release", twoDeployments)
+		open(page("release"))
+		press("button", "Give the run up")
+		aim := middleOf("dialog button", "Give it up")
+		answerAs("alice", run, "staging", "choice: skip")
+		sees("dialog", "Answered by alice, who chose skip. There is nothing left to confirm.")
+		Expect(aim.shows("button:disabled")).To(Equal("Give it up"))
+		shoot("overtaken")
+		keys("\x1b")
+		gone()
+	})
+
+	It("is needed to mark an effect as done", func() {
+		run := start("release", "steps: [{name: pay, effect: true, run: exit 1}]")
+		open(page("release"))
+		press("button", "Go on without running it")
+		sees("dialog", "The effect pay is recorded as done and does not run")
+		shoot("done")
+		Expect(run.Get().Status.Resumes).To(BeEmpty())
+		press("dialog button", "Mark it as done")
+		sees("h1", "Succeeded")
+		Expect(run.Succeeds().Steps[0].Result).To(Equal(v1alpha1.OriginImported))
+	})
+})
