@@ -7,6 +7,13 @@ import (
 	"net"
 	"sync"
 	"time"
+
+	"sigs.k8s.io/controller-runtime/pkg/log"
+)
+
+const (
+	firstAcceptDelay = 5 * time.Millisecond
+	maxAcceptDelay   = time.Second
 )
 
 // Relay shares one listener between the two lives of a replica. A standby passes each connection on to
@@ -62,11 +69,9 @@ func (r *Relay) Start(ctx context.Context) error {
 	defer r.Follow("")
 	defer context.AfterFunc(ctx, func() { _ = r.Close() })()
 	for {
-		connection, err := r.Listener.Accept()
-		if errors.Is(err, net.ErrClosed) {
-			return nil
-		} else if err != nil {
-			return err
+		connection, err := r.acceptNext(ctx)
+		if err != nil {
+			return nil //nolint:nilerr // The listener is closed or the context has ended, and neither is a fault.
 		}
 		r.mu.Lock()
 		leads, leader, term := r.leads, r.leader, r.term
@@ -79,6 +84,23 @@ func (r *Relay) Start(ctx context.Context) error {
 		case r.own <- connection:
 		case <-ctx.Done():
 			_ = connection.Close()
+		}
+	}
+}
+
+// acceptNext waits for a connection until the listener is closed or the context ends. Any other failure, such
+// as a lack of file descriptors, may pass.
+func (r *Relay) acceptNext(ctx context.Context) (net.Conn, error) {
+	for delay := firstAcceptDelay; ; delay = min(2*delay, maxAcceptDelay) {
+		connection, err := r.Listener.Accept()
+		if err == nil || errors.Is(err, net.ErrClosed) {
+			return connection, err
+		}
+		log.FromContext(ctx).Error(err, "Cannot accept a connection to the gateway; trying again")
+		select {
+		case <-time.After(delay):
+		case <-ctx.Done():
+			return nil, ctx.Err()
 		}
 	}
 }
