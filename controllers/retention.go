@@ -14,11 +14,11 @@ import (
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/engine"
 	"github.com/reprise-dev/reprise/internal/journal"
+	"github.com/reprise-dev/reprise/internal/store"
 )
 
 const (
-	// orphanMark holds the time at which a run was found to be deleted.
-	orphanMark    = "orphaned"
+	orphanMark    = store.OrphanMark
 	sweepInterval = time.Hour
 )
 
@@ -68,6 +68,10 @@ func (r *WorkflowRunReconciler) isCurrent(ctx context.Context, run *v1alpha1.Wor
 
 // erase removes the checkpoints before the blobs, so that no checkpoint outlives what it names.
 func (r *WorkflowRunReconciler) erase(ctx context.Context, key types.NamespacedName) error {
+	if err := r.Store.CheckOwner(ctx); err != nil {
+		return err
+	}
+	ctrl.LoggerFrom(ctx).Info("Removing a run's checkpoints")
 	if err := journal.Delete(ctx, r.Client, key); err != nil {
 		return err
 	}
@@ -87,12 +91,18 @@ func (r *WorkflowRunReconciler) orphaned(ctx context.Context, key types.Namespac
 		return ctrl.Result{}, err
 	}
 	mark, err := r.Store.Run(key.Namespace, key.Name).Mark(ctx, orphanMark, time.Now().UTC().Format(time.RFC3339Nano))
-	if err != nil {
+	if errors.Is(err, store.ErrNotOwner) {
+		return ctrl.Result{}, nil // a sweep comes back to it if this cluster takes the store over
+	} else if err != nil {
 		return ctrl.Result{}, err
 	}
 	since, err := time.Parse(time.RFC3339Nano, mark)
 	if err != nil {
 		return ctrl.Result{}, err
+	}
+	// After a take-over the store may hold runs that are yet to be applied, whatever their marks say.
+	if takenOver := r.Store.TakenOverAt(); takenOver.After(since) {
+		since = takenOver
 	}
 	if expiry := since.Add(r.Retention); time.Now().Before(expiry) {
 		return wakeAt(expiry), nil
@@ -111,6 +121,9 @@ func (r *WorkflowRunReconciler) sweep(ctx context.Context, wake func(types.Names
 			apierrors.IsNotFound(r.Client.Get(ctx, name, &v1alpha1.WorkflowRun{}, client.UnsafeDisableDeepCopy))
 	}
 	wait.UntilWithContext(ctx, func(ctx context.Context) {
+		if errors.Is(r.Store.CheckOwner(ctx), store.ErrNotOwner) {
+			return
+		}
 		journals, listErr := journal.List(ctx, r.Reader, r.Namespace)
 		names, storeErr := r.Store.Runs(ctx, deleted)
 		for name := range journals {

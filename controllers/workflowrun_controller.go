@@ -72,6 +72,9 @@ func (r *WorkflowRunReconciler) Reconcile(ctx context.Context, request ctrl.Requ
 	}()
 	// A run's state goes back only after a commit, so that no failure can leave it ahead of the journal.
 	kept, _ := r.kept.LoadAndDelete(request.NamespacedName)
+	if r.Store.Disowned() {
+		kept = nil // loading the run fails, and its status then says why
+	}
 	loaded, _ := kept.(*loadedRun)
 
 	run := &v1alpha1.WorkflowRun{}

@@ -10,13 +10,16 @@ imagePullSecrets: []
 
 # The store, which holds workspaces, logs and large outputs. An uninstall keeps it.
 storage:
-  # An s3://, gs:// or azblob:// URL. With one there is no volume, and the rest of storage is unused.
+  # An s3://, gs:// or azblob:// URL. With one there is no volume, and the next three values are unused.
   url: ""
   size: 20Gi
   # The default is the cluster's default class.
   className: ""
   # A claim to use in place of a new one.
   existingClaim: ""
+  # A label, such as restore-1, that makes this cluster the owner of the volume or bucket. Each label does so
+  # only once, so it can stay set. Give a new one with each restore.
+  takeOver: ""
 
 # The image that checks out spec.git, unless a run names its own. It needs git, and ssh for SSH.
 git:

@@ -64,6 +64,14 @@ rules:
     - list
   - apiGroups:
     - ""
+    resourceNames:
+    - kube-system
+    resources:
+    - namespaces
+    verbs:
+    - get
+  - apiGroups:
+    - ""
     resources:
     - pods
     verbs:
@@ -313,6 +321,8 @@ metadata:
   annotations:
     # Running steps know its address, which a reinstall would otherwise change.
     helm.sh/resource-policy: keep
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    kustomize.toolkit.fluxcd.io/prune: disabled
 spec:
   selector:
     app.kubernetes.io/name: reprise

@@ -32,6 +32,7 @@ func Main(version string) {
 func runProgram(log logr.Logger, version string) error {
 	var options Options
 	flag.StringVar(&options.Store, "store", "", "Where files, logs and large outputs are kept: a folder, or for manager-buckets an s3://, gs:// or azblob:// URL.")
+	flag.StringVar(&options.TakeOver, "take-over", "", "A label that makes this cluster the store's owner. Each label does so only once.")
 	flag.StringVar(&options.RunnerImage, "runner-image", "", "The image from which pods copy the runner.")
 	pullPolicy := flag.String("runner-image-pull-policy", string(corev1.PullIfNotPresent), "When that image is pulled.")
 	flag.StringVar(&options.GitImage, "git-image", "", "The image of a checkout that names none.")

@@ -44,7 +44,9 @@ import (
 // Options configures a manager.
 type Options struct {
 	// Store is a folder, or the URL of a bucket.
-	Store            string
+	Store string
+	// TakeOver is a label that takes the store over, unless the store has seen it before.
+	TakeOver         string
 	RunnerImage      string
 	RunnerPullPolicy corev1.PullPolicy
 	// GitImage is the image of a checkout that names none.
@@ -86,6 +88,9 @@ func Run(ctx context.Context, config *rest.Config, options Options) error {
 	relay := gateway.NewRelay(listener)
 	manager, err := newManager(config, options, relay)
 	if err != nil {
+		return err
+	}
+	if err := claimStore(ctx, manager, options, blobs); err != nil {
 		return err
 	}
 	counters, census := metrics.New(), &metrics.Census{Runs: manager.GetCache(), Store: blobs}

@@ -10,8 +10,6 @@ import (
 	"net/url"
 	"strings"
 
-	"cmp"
-
 	"gocloud.dev/blob"
 	"gocloud.dev/gcerrors"
 	"golang.org/x/sync/errgroup"
@@ -35,8 +33,7 @@ func newBucket(opened *blob.Bucket) bucket {
 	return bucket{Bucket: opened, largeWrites: semaphore.NewWeighted(maxLargeWrites)}
 }
 
-// claimKey marks a bucket as a store. What lies in a store and belongs to no run is deleted in time,
-// so one must never be made of a bucket that holds other things.
+// claimKey marks a bucket as a store, so that a mistyped URL does not scatter runs among other data.
 const claimKey = "reprise-store"
 
 // openBucket opens the part of a bucket that lies under the URL's path, and claims it if it is empty.
@@ -56,8 +53,10 @@ func openBucket(ctx context.Context, address *url.URL) (medium, error) {
 		opened = blob.PrefixedBucket(opened, prefix+"/")
 	}
 	b := newBucket(opened)
-	if err := b.claim(ctx); err != nil {
-		return nil, errors.Join(err, b.Close())
+	claiming, cancel := context.WithTimeoutCause(ctx, stallTimeout, ErrStalled)
+	defer cancel()
+	if err := b.claim(claiming); err != nil {
+		return nil, errors.Join(err, context.Cause(claiming), b.Close())
 	}
 	return b, nil
 }
@@ -69,7 +68,7 @@ func (b bucket) claim(ctx context.Context) error {
 		return err
 	}
 	if len(some) == 0 {
-		return b.write(ctx, claimKey, strings.NewReader("Reprise keeps its runs here, and deletes anything else.\n"), replace)
+		return b.write(ctx, claimKey, strings.NewReader("Reprise keeps its runs here.\n"), replace)
 	}
 	if claimed, err := b.Exists(ctx, claimKey); claimed || err != nil {
 		return err
@@ -84,9 +83,11 @@ func (b bucket) write(ctx context.Context, key string, body io.Reader, mode writ
 	}
 	whole := io.Reader(bytes.NewReader(start))
 	if len(start) > smallWriteSize {
+		watchdogOf(ctx).pause()
 		if err := b.largeWrites.Acquire(ctx, 1); err != nil {
 			return err
 		}
+		watchdogOf(ctx).progress()
 		defer b.largeWrites.Release(1)
 		whole = io.MultiReader(whole, body)
 	}
@@ -109,26 +110,55 @@ func (b bucket) write(ctx context.Context, key string, body io.Reader, mode writ
 	return err
 }
 
-func (b bucket) open(ctx context.Context, key string, offset, length int64) (*blob.Reader, error) {
+func (b bucket) open(ctx context.Context, key string, offset, length int64) (object, error) {
 	if length == 0 {
 		offset = 0 // S3 refuses an empty range at the end
 	}
-	reader, err := b.NewRangeReader(ctx, key, offset, length, nil)
-	if gcerrors.Code(err) == gcerrors.NotFound {
-		return nil, fs.ErrNotExist
+	var reader *blob.Reader
+	err := b.onObject(ctx, key, func() (err error) {
+		reader, err = b.NewRangeReader(ctx, key, offset, length, nil)
+		return err
+	})
+	if err != nil {
+		return nil, err
 	}
-	return reader, err
+	return reader, nil
+}
+
+// onObject makes a request about one object, and returns fs.ErrNotExist only if the object is absent.
+// gocloud's NotFound does not prove that: it also stands for a missing bucket, for a 403 of GCS, for a DNS
+// fault with Azure, and for an archived object of S3. So a listing has to confirm it.
+func (b bucket) onObject(ctx context.Context, key string, request func() error) error {
+	err := request()
+	if gcerrors.Code(err) == gcerrors.NotFound {
+		if provesAbsence(err) {
+			return fs.ErrNotExist
+		}
+		first, _, listErr := b.ListPage(ctx, blob.FirstPageToken, 1, &blob.ListOptions{Prefix: key})
+		switch {
+		case listErr != nil:
+			err = listErr
+		case len(first) == 0 || first[0].Key != key:
+			return fs.ErrNotExist
+		default:
+			err = request() // The object may have been written a moment ago.
+		}
+	}
+	if errors.Is(err, fs.ErrNotExist) && gcerrors.Code(err) != gcerrors.NotFound {
+		return errors.New(err.Error()) // Some other file is missing, such as one with credentials.
+	}
+	return err
+}
+
+// provesAbsence recognises the answers of a file system and of S3 that can mean nothing else, which spares the listing.
+func provesAbsence(notFound error) bool {
+	var s3 interface{ ErrorCode() string }
+	return errors.Is(notFound, fs.ErrNotExist) || (errors.As(notFound, &s3) && s3.ErrorCode() == "NoSuchKey")
 }
 
 func (b bucket) list(ctx context.Context, prefix string) (objects []*blob.ListObject, err error) {
 	err = b.each(ctx, &blob.ListOptions{Prefix: prefix, Delimiter: "/"}, func(object *blob.ListObject) { objects = append(objects, object) })
 	return objects, err
-}
-
-// holds has to look, because some servers go on listing a folder that has been emptied.
-func (b bucket) holds(ctx context.Context, prefix string) (bool, error) {
-	some, _, err := b.ListPage(ctx, blob.FirstPageToken, 1, &blob.ListOptions{Prefix: prefix})
-	return len(some) > 0, err
 }
 
 func (b bucket) size(ctx context.Context) (sum int64, err error) {
@@ -144,23 +174,29 @@ func (b bucket) each(ctx context.Context, options *blob.ListOptions, visit func(
 		} else if err != nil {
 			return err
 		}
+		watchdogOf(ctx).progress()
 		visit(object)
 	}
 }
 
-func (b bucket) remove(ctx context.Context, key string) error {
-	if err := b.Delete(ctx, key); gcerrors.Code(err) != gcerrors.NotFound {
-		return err
-	}
-	return nil
-}
-
-func (b bucket) removeAll(ctx context.Context, prefix string) error {
+func (b bucket) remove(ctx context.Context, keys ...string) error {
 	const parallelDeletions = 16
 	deletions, ctx := errgroup.WithContext(ctx)
 	deletions.SetLimit(parallelDeletions)
-	err := b.each(ctx, &blob.ListOptions{Prefix: prefix}, func(object *blob.ListObject) {
-		deletions.Go(func() error { return b.remove(ctx, object.Key) })
-	})
-	return cmp.Or(deletions.Wait(), err)
+	for _, key := range keys {
+		if strings.HasSuffix(key, "/") {
+			continue // A bucket has no folders to remove.
+		}
+		deletions.Go(func() error {
+			defer watchdogOf(ctx).progress()
+			err := b.onObject(ctx, key, func() error { return b.Delete(ctx, key) })
+			if err == nil {
+				logRemoval(ctx, key)
+			} else if errors.Is(err, fs.ErrNotExist) {
+				return nil
+			}
+			return err
+		})
+	}
+	return deletions.Wait()
 }

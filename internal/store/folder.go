@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,9 +9,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"sync"
-
-	"cmp"
+	"syscall"
 
 	"gocloud.dev/blob"
 	"gocloud.dev/blob/fileblob"
@@ -19,6 +21,8 @@ import (
 const (
 	folderMode = 0o770
 	fileMode   = 0o660
+	// partialPrefix begins the name of a file that is still being written.
+	partialPrefix = ".partial-"
 )
 
 // folder is a medium on a local disk. It reads through fileblob but writes by itself, because
@@ -89,7 +93,7 @@ func (f *folder) createTemporary(dir string) (*os.File, error) {
 	if err := makeDurably(f.root, dir); err != nil {
 		return nil, err
 	}
-	return os.CreateTemp(dir, ".partial-")
+	return os.CreateTemp(dir, partialPrefix)
 }
 
 // makeDurably makes dir and its parents below top, but never top itself.
@@ -114,7 +118,7 @@ func syncFolder(path string) error {
 	return errors.Join(dir.Sync(), dir.Close())
 }
 
-func (f *folder) open(ctx context.Context, key string, offset, length int64) (*blob.Reader, error) {
+func (f *folder) open(ctx context.Context, key string, offset, length int64) (object, error) {
 	reader, err := f.bucket.open(ctx, key, offset, length)
 	if errors.Is(err, fs.ErrNotExist) {
 		if err := f.present(); err != nil {
@@ -125,13 +129,14 @@ func (f *folder) open(ctx context.Context, key string, offset, length int64) (*b
 }
 
 // list reads the one folder, where fileblob would walk all below it and hide errors.
-func (f *folder) list(_ context.Context, prefix string) ([]*blob.ListObject, error) {
+func (f *folder) list(ctx context.Context, prefix string) ([]*blob.ListObject, error) {
 	entries, err := os.ReadDir(f.path(prefix))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, f.present()
 	}
 	objects := make([]*blob.ListObject, 0, len(entries))
 	for _, entry := range entries {
+		watchdogOf(ctx).progress()
 		if info, err := entry.Info(); err == nil {
 			objects = append(objects, &blob.ListObject{Key: prefix + entry.Name(), IsDir: entry.IsDir(), Size: info.Size()})
 		} else if !errors.Is(err, fs.ErrNotExist) {
@@ -141,11 +146,10 @@ func (f *folder) list(_ context.Context, prefix string) ([]*blob.ListObject, err
 	return objects, err
 }
 
-func (f *folder) holds(context.Context, string) (bool, error) { return true, nil }
-
 // size passes over what it cannot read, such as lost+found and what is deleted meanwhile.
 func (f *folder) size(ctx context.Context) (sum int64, err error) {
 	err = filepath.WalkDir(f.root, func(_ string, entry fs.DirEntry, unreadable error) error {
+		watchdogOf(ctx).progress()
 		if unreadable == nil && entry.Type().IsRegular() {
 			if info, err := entry.Info(); err == nil {
 				sum += info.Size()
@@ -156,19 +160,41 @@ func (f *folder) size(ctx context.Context) (sum int64, err error) {
 	return sum, cmp.Or(err, f.present())
 }
 
-func (f *folder) remove(ctx context.Context, key string) error { return f.removeAll(ctx, key) }
-
-// removeAll also prunes the parents that it leaves empty.
-func (f *folder) removeAll(_ context.Context, prefix string) error {
-	path := f.path(prefix)
-	if err := errors.Join(f.present(), os.RemoveAll(path)); err != nil {
-		return err
+// remove also prunes the folders that it leaves empty.
+func (f *folder) remove(ctx context.Context, keys ...string) error {
+	var dirs []string
+	for _, key := range keys {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		dir := f.path(key)
+		if !strings.HasSuffix(key, "/") {
+			if err := os.Remove(f.path(key)); err == nil {
+				logRemoval(ctx, key)
+			} else if !errors.Is(err, fs.ErrNotExist) {
+				return err
+			}
+			dir = filepath.Dir(dir)
+		}
+		dirs = append(dirs, dir)
+		watchdogOf(ctx).progress()
 	}
+	for _, dir := range slices.Compact(dirs) {
+		if err := f.prune(dir); err != nil {
+			return cmp.Or(f.present(), err)
+		}
+		watchdogOf(ctx).progress()
+	}
+	return nil
+}
+
+// prune removes a folder and its parents as far as they are empty, and makes the removals in them durable.
+func (f *folder) prune(dir string) error {
 	f.layout.Lock()
 	defer f.layout.Unlock()
-	dir := filepath.Dir(path)
 	for ; dir != f.root; dir = filepath.Dir(dir) {
-		if err := os.Remove(dir); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		// os.Remove would also take a link that stands in place of a folder.
+		if err := syscall.Rmdir(dir); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			break
 		}
 	}

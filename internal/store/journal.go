@@ -81,7 +81,7 @@ func (j *Journal) OpenRange(ctx context.Context, digest content.Digest, offset, 
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, &content.BlobError{Blob: digest, Err: content.ErrMissing}
-	case err != nil && j.endsBefore(ctx, digest, offset+length):
+	case err != nil && !errors.Is(err, ErrStalled) && j.endsBefore(ctx, digest, offset+length):
 		return nil, short
 	case err != nil:
 		return nil, fmt.Errorf("blob %s: %w", digest, err)
@@ -89,8 +89,7 @@ func (j *Journal) OpenRange(ctx context.Context, digest content.Digest, offset, 
 		_ = reader.Close()
 		return nil, short
 	}
-	// This hides WriteTo, which would allocate a megabyte for each range, however short.
-	return struct{ io.ReadCloser }{reader}, nil
+	return reader, nil
 }
 
 // Sizes implements content.Inventory.

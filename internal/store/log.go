@@ -53,11 +53,15 @@ func (j *Journal) ReadLog(ctx context.Context, attempt, from int64) ([]LogPart, 
 
 // DeleteLog removes all parts of a log.
 func (j *Journal) DeleteLog(ctx context.Context, attempt int64) error {
-	// Most attempts end before they stream a part, and need no write to the disk here.
-	if parts, err := j.medium.list(ctx, j.logPrefix(attempt)); err != nil || len(parts) == 0 {
+	offsets, err := j.logOffsets(ctx, attempt)
+	if err != nil {
 		return err
 	}
-	return j.medium.removeAll(ctx, j.logPrefix(attempt))
+	keys := make([]string, len(offsets))
+	for i, offset := range offsets {
+		keys[i] = j.logKey(attempt, offset)
+	}
+	return j.medium.remove(ctx, keys...)
 }
 
 func (j *Journal) logOffsets(ctx context.Context, attempt int64) ([]int64, error) {

@@ -1,8 +1,12 @@
 // Package store keeps what is too large for a checkpoint, in a folder or a bucket:
 //
+//	reprise-owner.json
 //	<namespace>/<run>/<journal>/blobs/<digest>
 //	<namespace>/<run>/<journal>/logs/<attempt>/<offset>
 //	<namespace>/<run>/marks/<name>
+//
+// An operation passes through three media. ownedMedium refuses changes by a cluster that does not own the
+// store, boundedMedium gives up on a store that does not answer, and a folder or a bucket does the work.
 package store
 
 import (
@@ -14,7 +18,6 @@ import (
 	"io/fs"
 	"net/url"
 	"strings"
-	"sync/atomic"
 
 	"gocloud.dev/blob"
 	"gocloud.dev/blob/fileblob"
@@ -27,16 +30,21 @@ import (
 // medium is where objects live. A write is durable on return, and leaves nothing if it fails.
 type medium interface {
 	write(ctx context.Context, key string, body io.Reader, mode writeMode) error
-	// open returns fs.ErrNotExist only if the medium itself is there. A negative length reads to the end.
-	open(ctx context.Context, key string, offset, length int64) (*blob.Reader, error)
+	// open returns fs.ErrNotExist only if the object is known to be absent. A negative length reads to the end.
+	open(ctx context.Context, key string, offset, length int64) (object, error)
 	// list returns the objects and folders directly under a prefix that is empty or ends in a slash.
 	list(ctx context.Context, prefix string) ([]*blob.ListObject, error)
-	remove(ctx context.Context, key string) error
-	removeAll(ctx context.Context, prefix string) error
-	// holds reports whether there is anything to remove under a prefix that list has shown.
-	holds(ctx context.Context, prefix string) (bool, error)
+	// remove deletes objects that may be absent. A key that ends in a slash is a folder, which goes only if it is empty.
+	remove(ctx context.Context, keys ...string) error
 	size(ctx context.Context) (int64, error)
 	Close() error
+}
+
+// object is an open range of an object.
+type object interface {
+	io.ReadCloser
+	// Size returns the length of the whole object.
+	Size() int64
 }
 
 type writeMode int
@@ -50,7 +58,7 @@ const (
 // Store holds the data of all runs. It is safe for concurrent use.
 type Store struct {
 	medium medium
-	owner  atomic.Pointer[owner]
+	owner  *ownership
 }
 
 // Open opens a folder, which it creates if need be, or the URL of any linked gocloud.dev/blob driver.
@@ -59,7 +67,9 @@ func Open(ctx context.Context, urlOrFolder string) (*Store, error) {
 	if err != nil {
 		return nil, fmt.Errorf("opening the store: %w", err)
 	}
-	return &Store{medium: medium}, nil
+	bounded := bound(medium)
+	owner := &ownership{medium: bounded}
+	return &Store{medium: ownedMedium{bounded, owner}, owner: owner}, nil
 }
 
 func openMedium(ctx context.Context, location string) (medium, error) {
@@ -87,50 +97,11 @@ func (s *Store) Size(ctx context.Context) (int64, error) { return s.medium.size(
 
 // Run returns the part of the store that belongs to one run.
 func (s *Store) Run(namespace, name string) Run {
-	return Run{medium: s.medium, prefix: segment(namespace) + "/" + segment(name) + "/"}
+	return Run{medium: s.medium, owner: s.owner, prefix: runPrefix(types.NamespacedName{Namespace: namespace, Name: name})}
 }
 
-// Runs returns those of the wanted runs that have anything stored.
-func (s *Store) Runs(ctx context.Context, wanted func(types.NamespacedName) bool) ([]types.NamespacedName, error) {
-	namespaces, err := s.folders(ctx, "")
-	if err != nil {
-		return nil, err
-	}
-	var runs []types.NamespacedName
-	for _, namespace := range namespaces {
-		names, err := s.folders(ctx, segment(namespace)+"/")
-		if err != nil {
-			return nil, err
-		}
-		for _, name := range names {
-			run := types.NamespacedName{Namespace: namespace, Name: name}
-			if !wanted(run) {
-				continue
-			}
-			if held, err := s.medium.holds(ctx, s.Run(namespace, name).prefix); err != nil {
-				return nil, err
-			} else if held {
-				runs = append(runs, run)
-			}
-		}
-	}
-	return runs, nil
-}
-
-// folders returns the names under prefix, less those that we cannot have made, such as lost+found.
-func (s *Store) folders(ctx context.Context, prefix string) ([]string, error) {
-	objects, err := s.medium.list(ctx, prefix)
-	if err != nil {
-		return nil, fmt.Errorf("listing runs: %w", err)
-	}
-	var names []string
-	for _, object := range objects {
-		escaped := strings.TrimSuffix(strings.TrimPrefix(object.Key, prefix), "/")
-		if name, err := url.QueryUnescape(escaped); err == nil && object.IsDir && segment(name) == escaped && escaped != "lost+found" {
-			names = append(names, name)
-		}
-	}
-	return names, nil
+func runPrefix(run types.NamespacedName) string {
+	return segment(run.Namespace) + "/" + segment(run.Name) + "/"
 }
 
 // segment makes any name one element of a key. It leaves Kubernetes names as they are.
@@ -146,6 +117,7 @@ func segment(name string) string {
 // Run is the data of one run, in all its journals.
 type Run struct {
 	medium medium
+	owner  *ownership
 	prefix string
 }
 
@@ -157,7 +129,7 @@ func (r Run) Journal(id string) *Journal {
 // Mark writes value durably unless the mark exists, and returns what is stored.
 func (r Run) Mark(ctx context.Context, name, value string) (stored string, err error) {
 	key := r.markKey(name)
-	data, err := readAll(ctx, r.medium, key)
+	data, err := r.readMark(ctx, name)
 	if errors.Is(err, fs.ErrNotExist) {
 		data, err = []byte(value), r.medium.write(ctx, key, strings.NewReader(value), exclusive)
 		if errors.Is(err, fs.ErrExist) {
@@ -177,15 +149,27 @@ func (r Run) SetMark(ctx context.Context, name string, value []byte) error {
 
 // ReadMark returns a mark's value, or nil if it does not exist.
 func (r Run) ReadMark(ctx context.Context, name string) ([]byte, error) {
-	value, err := readAll(ctx, r.medium, r.markKey(name))
+	value, err := r.readMark(ctx, name)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
 	return value, err
 }
 
-// Unmark removes a mark, if it exists.
+// readMark needs ownership as a write does. Marks say how far the owner's runs have come, and no other cluster may go on from them.
+func (r Run) readMark(ctx context.Context, name string) ([]byte, error) {
+	if err := r.owner.check(ctx); err != nil {
+		return nil, err
+	}
+	return readAll(ctx, r.medium, r.markKey(name))
+}
+
+// Unmark removes a mark, if it exists. It keeps someone else's file of the same name.
 func (r Run) Unmark(ctx context.Context, name string) error {
+	value, err := r.ReadMark(ctx, name)
+	if isOwn := markValues[name]; value == nil || err != nil || (isOwn != nil && !isOwn(value)) {
+		return err
+	}
 	return r.medium.remove(ctx, r.markKey(name))
 }
 
@@ -193,9 +177,6 @@ func (r Run) markKey(name string) string {
 	// fileblob reserves names that end in .attrs.
 	return r.prefix + "marks/" + strings.ReplaceAll(segment(name), ".attrs", "=attrs")
 }
-
-// Remove deletes everything that the run has stored.
-func (r Run) Remove(ctx context.Context) error { return r.medium.removeAll(ctx, r.prefix) }
 
 func readAll(ctx context.Context, from medium, key string) ([]byte, error) {
 	reader, err := from.open(ctx, key, 0, -1)

@@ -132,8 +132,8 @@ func TestRemoveTakesOneRun(t *testing.T) {
 	ctx := t.Context()
 	onEachMedium(t, func(g *WithT, s *store.Store) {
 		for _, name := range []string{"a", "ab", "a.b"} {
-			g.Expect(s.Run("ns", name).Journal("j").Put(ctx, []byte("x"))).Error().NotTo(HaveOccurred())
-			g.Expect(s.Run("ns", name).Mark(ctx, "m", "v")).To(Equal("v"))
+			g.Expect(s.Run("ns", name).Journal(journalID).Put(ctx, []byte("x"))).Error().NotTo(HaveOccurred())
+			g.Expect(s.Run("ns", name).Mark(ctx, effectMark, "v")).To(Equal("v"))
 		}
 		for _, name := range []string{"a", "a", "", ".."} {
 			g.Expect(s.Run("ns", name).Remove(ctx)).To(Succeed())
@@ -145,8 +145,8 @@ func TestRemoveTakesOneRun(t *testing.T) {
 func TestAFolderIsLeftTidy(t *testing.T) {
 	g, ctx, dir := NewWithT(t), t.Context(), t.TempDir()
 	run := open(t, dir).Run("ns", "a")
-	g.Expect(run.Journal("j").PutStream(ctx, content.Sum(nil), strings.NewReader("x"))).NotTo(Succeed())
-	g.Expect(os.ReadDir(filepath.Join(dir, "ns/a/j/blobs"))).To(BeEmpty())
+	g.Expect(run.Journal(journalID).PutStream(ctx, content.Sum(nil), strings.NewReader("x"))).NotTo(Succeed())
+	g.Expect(os.ReadDir(filepath.Join(dir, "ns/a", journalID, "blobs"))).To(BeEmpty())
 	g.Expect(run.Remove(ctx)).To(Succeed())
 	g.Expect(os.ReadDir(dir)).To(BeEmpty())
 }

@@ -154,8 +154,11 @@ steps: [{name: a, run: id -u > $REPRISE_OUTPUTS/user}]`)
 		release.sh("unset -f kubectl\n" + stopAndExport)
 		release.sh(fmt.Sprintf(`tar -C %[1]s -cf store.tar %[2]s; rm -r %[1]s/%[2]s; kubectl delete workflowruns,runcheckpoints --all
 			tar -C %[1]s -xf store.tar`, storeFolder, space.Namespace))
+		label := "restore-" + space.Namespace
+		release.install("--set replicas=0,storage.takeOver=" + label)
 		release.sh("unset -f kubectl\n" + apply + startManager + own + " rollout status deployment/reprise-manager --timeout 2m")
 		run.Pauses(v1alpha1.ReasonCheckpointExists)
+		Expect(os.ReadFile(filepath.Join(storeFolder, "reprise-owner.json"))).To(ContainSubstring(label))
 		// The Service takes a moment to find the new manager.
 		Eventually(space.Try).WithArguments("kubectl reprise verify run >/dev/null", "").Should(BeEmpty())
 		space.Sh("kubectl reprise resume run")

@@ -69,10 +69,11 @@ steps:
 	It("leaves other namespaces and what they have stored alone when it watches one", func(ctx context.Context) {
 		other, err := plane.NewNamespace(ctx)
 		Expect(err).NotTo(HaveOccurred())
-		watched := options
-		watched.WatchNamespace, watched.Retention, watched.Store = space.Namespace, time.Millisecond, GinkgoT().TempDir()
+		watched := withOwnStore()
+		watched.Retention = time.Millisecond
 		for _, namespace := range []string{other, space.Namespace} {
-			Expect(os.MkdirAll(filepath.Join(watched.Store, namespace, "gone"), 0o700)).To(Succeed())
+			folder := leaveBlob(ctx, watched.Store, namespace, "gone")
+			space.Sh("cd " + folder + "; mkdir marks; printf 2020-01-01T00:00:00Z > marks/orphaned")
 		}
 		useManager(plane.Config, watched)
 		foreign := cluster.Enter(other).Start(withDefaults(`steps: [{name: a, run: "true"}]`))

@@ -53,6 +53,9 @@ spec:
           {{- end }}
           args:
             - {{ print "--store=" (.Values.storage.url | default "/var/lib/reprise") | quote }}
+            {{- with .Values.storage.takeOver }}
+            - --take-over={{ . }}
+            {{- end }}
             - --runner-image=$(RUNNER_IMAGE)
             - --runner-image-pull-policy={{ .Values.image.pullPolicy }}
             - --git-image={{ .Values.git.image }}

@@ -39,13 +39,13 @@ metadata:
 {{- if eq $role.kind "Role" }}
   {{- $_ := set $metadata "namespace" $.Release.Namespace }}
 {{- else if $.Values.watchNamespace }}
-  {{- /* Only what belongs to no namespace stays in the ClusterRole. */}}
+  {{- /* Only what belongs to no namespace, or is a single named object, stays in the ClusterRole. */}}
   {{- $rules = list }}
   {{- $local := list }}
   {{- range $rule := $role.rules }}
     {{- range $rule.resources }}
       {{- $single := merge (dict "resources" (list .)) $rule }}
-      {{- if has . (list "nodes" "tokenreviews") }}
+      {{- if or (has . (list "nodes" "tokenreviews")) $rule.resourceNames }}
         {{- $rules = append $rules $single }}
       {{- else }}
         {{- $local = append $local $single }}

@@ -6,7 +6,7 @@ metadata:
   labels: {{- include "reprise.labels" . | nindent 4 }}
   annotations:
     # Running steps know its address, which a reinstall would otherwise change.
-    helm.sh/resource-policy: keep
+    {{- include "reprise.keep" . | nindent 4 }}
 spec:
   selector: {{- include "reprise.selector" . | nindent 4 }}
   ports:
