@@ -21,12 +21,12 @@ func (r *WorkflowRunReconciler) answer(ctx context.Context, run *v1alpha1.Workfl
 	ctx, cancel := context.WithTimeout(ctx, answerTimeout)
 	defer cancel()
 	wants := &p.decision.Wants
-	for name, value := range wants.Marks {
-		stored, err := p.journal.Store.Mark(ctx, name, value)
+	for effect, mark := range wants.Marks {
+		stored, err := p.journal.MarkStart(ctx, effect, mark)
 		if err != nil {
 			return err
 		}
-		p.facts.Marks[name] = stored
+		p.facts.Marks[effect] = stored
 	}
 	sources := inquiry.Sources{API: r.Reader, Namespace: run.Namespace, Blobs: p.journal.Blobs()}
 	if wants.ChainVerified {

@@ -67,7 +67,7 @@ func (r *WorkflowRunReconciler) decide(ctx context.Context, run *v1alpha1.Workfl
 	}
 	p := &pass{loadedRun: loaded, kept: kept, starting: observed.Starting, spent: maps.Clone(loaded.engine.State().Spend), facts: &engine.Facts{
 		Now: time.Now().UTC().Truncate(time.Millisecond), Pods: observed.Pods, Refusals: observed.Refusals,
-		Calls: r.Inbox.Calls(key), StoreFault: r.Inbox.StoreFault(key), Break: loaded.broken, Answers: engine.NewAnswers(),
+		Calls: r.Inbox.Calls(key), StoreFault: r.Inbox.StoreFault(key), TakeOvers: r.Store.TakeOvers(), Break: loaded.broken, Answers: engine.NewAnswers(),
 	}}
 	for committed := 0; ; {
 		p.decision = loaded.engine.Decide(run, p.facts)
@@ -103,9 +103,9 @@ func (r *WorkflowRunReconciler) mayDecide(ctx context.Context, run *v1alpha1.Wor
 // rest in a pause that is over.
 func (p *pass) confirm(ctx context.Context, run *v1alpha1.WorkflowRun) error {
 	binding := len(p.decision.Replies)+len(p.decision.Delete) > 0 || (len(p.facts.Calls) > 0 && p.decision.Status.Phase.Finished())
-	behind := run.Status.Head != nil && run.Status.Head.Sequence > p.journal.Tail
+	behind := run.Status.Head != nil && run.Status.Head.Sequence > p.journal.Tail && !p.engine.Broken(p.facts)
 	switch {
-	case len(p.events) > 0 || p.engine.Broken(p.facts):
+	case len(p.events) > 0:
 	case binding || behind:
 		return p.journal.Latest(ctx)
 	case p.kept && p.decision.Status.Phase == v1alpha1.PhasePaused:

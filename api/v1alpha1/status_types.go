@@ -223,10 +223,28 @@ type Plan struct {
 	// +listType=atomic
 	// +optional
 	Remove []string `json:"remove,omitempty"`
+	// Choices holds up to 20 answers to open questions that would send work back. With such an
+	// answer, the steps that it lists run again although Reuse names them.
+	// +listType=atomic
+	// +optional
+	Choices []PlannedChoice `json:"choices,omitempty"`
 	// ReuseCount counts all the steps whose results would stand.
 	ReuseCount int32 `json:"reuseCount"`
 	// RunCount counts all the steps that would run.
 	RunCount int32 `json:"runCount"`
+}
+
+// PlannedChoice is an answer that sends work back, and what that costs.
+type PlannedChoice struct {
+	// Pause is the id of the question's pause.
+	Pause string `json:"pause"`
+	// Choice is the answer.
+	Choice string `json:"choice"`
+	// RunAgain names the first 100 finished steps that would run again.
+	// +listType=atomic
+	RunAgain []string `json:"runAgain"`
+	// RunAgainCount counts them all.
+	RunAgainCount int32 `json:"runAgainCount"`
 }
 
 // PlannedStep is a step that a resume would run.

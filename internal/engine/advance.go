@@ -18,7 +18,7 @@ func (d *decision) advance() {
 		return
 	}
 	d.suspend()
-	if d.accepted == nil || d.awaitsParent() {
+	if !d.accepted.Runnable() || d.awaitsParent() {
 		return
 	}
 	d.watchAnchors()
@@ -27,6 +27,11 @@ func (d *decision) advance() {
 	for again := true; again; again = d.sendBack() {
 		d.jobs, d.waits, d.refusals, d.proofs = nil, nil, nil, map[*graph.Step]bool{}
 		d.advanceSteps()
+	}
+	if d.anchorDue {
+		d.jobs = reads
+		d.watchAnchors()
+		reads = d.jobs
 	}
 	d.checkBudget()
 	if d.halted() {
@@ -106,12 +111,10 @@ type standing struct {
 func (d *decision) advanceUnits(l *layout) {
 	var held []heldUnit
 	firstJob, room := len(d.jobs), d.room(l.step)
-	l.offered = min(len(l.untouched), max(1, room))
-	if len(l.untouched) > 0 && d.state.Reproducing() && l.step.Effect {
-		l.offered = len(l.untouched) // they need no room
-	}
-	goOn := len(l.untouched) > l.offered
-	for _, unit := range slices.Concat(l.begun, l.untouched[:l.offered]) {
+	// An item that gets its result without a pod takes no room, so the next one is offered in its place.
+	goOn, places := false, max(1, room)
+	for i := 0; i < len(l.begun)+len(l.untouched) && places > 0; i++ {
+		unit := l.unfinished(i)
 		now, err := d.advanceUnit(l, unit, room > len(d.jobs)-firstJob)
 		// The other items say what they want too, so that a long fan-out is not decided once for each.
 		if errors.Is(err, errWanted) && !d.facts.Exhausted && d.replays(l.step, unit.id) {
@@ -124,13 +127,17 @@ func (d *decision) advanceUnits(l *layout) {
 		if now.hold != nil {
 			held = append(held, heldUnit{unit.id, now.hold})
 		}
+		if i >= len(l.begun) && now != (standing{}) {
+			places--
+		}
 		goOn = goOn || now.busy || now.ready
 	}
+	goOn = goOn || l.offered < len(l.untouched)
 	d.pauseHeld(l, held, goOn)
 	switch {
 	case d.state.StepPause(l.step.Name) != nil:
 		d.dropJobs(l.step)
-	case !goOn && l.step.ForEach != nil:
+	case !goOn && len(held) == 0 && l.step.ForEach != nil:
 		if err := d.gather(l); err != nil {
 			d.stumble(record.VisitID{Step: l.step.Name}, err)
 		}
@@ -205,7 +212,7 @@ func (d *decision) advanceUnit(l *layout, u *unit, hasRoom bool) (standing, erro
 // addUnit makes a job of a unit that is ready, unless it is an effect whose files are yet to be checked.
 func (d *decision) addUnit(l *layout, u *unit, files content.Ref) error {
 	key, err := d.key(l, u)
-	if err != nil || (l.step.Effect && !d.prove(l.step, *l.input)) {
+	if err != nil || (l.step.Effect && (!d.prove(l.step, *l.input) || !d.anchorsCompared(l))) {
 		return err
 	}
 	return d.addJob(l.step, record.Started{Visit: u.id, Key: key, Basis: l.parents, Input: *l.input, Files: files, Effect: l.step.Effect})

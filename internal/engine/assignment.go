@@ -20,7 +20,7 @@ var errWithdrawn = errors.New("the attempt is no longer wanted")
 // assignment tells a runner what a running attempt is to do.
 func (d *decision) assignment(attempt *record.Attempt) (*protocol.Assignment, error) {
 	step, g := d.stepOf(attempt)
-	if step == nil || step.Shape == nil || attempt.Superseded || d.stopping(attempt) {
+	if !g.Runnable() || step == nil || step.Shape == nil || attempt.Superseded || d.stopping(attempt) {
 		return nil, errWithdrawn
 	}
 	assignment := &protocol.Assignment{

@@ -60,35 +60,44 @@ func (d *decision) vanishedRefusals(l *layout) *hold {
 // afterRefusal says what follows a refusal by a check or its recheck: a pass if all is deferred, a
 // fix round, or a pause.
 func (d *decision) afterRefusal(l *layout, u *unit, visit *record.Visit) (standing, error) {
-	review, check := &d.state.Visit(u.id).Review, l.step.Check
-	outstanding := review.Outstanding()
-	outside := slices.IndexFunc(outstanding, func(f *record.Finding) bool { return f.Fix != "" && !d.canFix(l.step, f.Fix) })
-	var held *hold
-	switch repeats := review.Refusal.Print != "" && slices.Contains(review.Seen, review.Refusal.Print); {
-	case len(outstanding) == 0:
+	review := &d.state.Visit(u.id).Review
+	if len(review.Outstanding()) == 0 {
 		last := visit.Last
 		d.emit(&record.Resolved{
 			Visit: visit.ID, Origin: v1alpha1.OriginDeferred, Key: last.Key, Basis: last.Basis, Input: last.Input, Files: last.Input, Outputs: last.End.Outputs,
 		})
 		return standing{}, nil
-	case visit.ID.Role == record.RoleRecheck:
-		held = d.stuck(review, v1alpha1.ReasonCheckRefused, "refuses the files as later steps have changed them")
-	case outside >= 0:
-		held = d.stuck(review, v1alpha1.ReasonDecisionRequired, fmt.Sprintf(
-			"refuses, and finding %s is for step %q, which is not in its fix", outstanding[outside].ID, clip(outstanding[outside].Fix, maxCause/4)))
-	case len(check.Fix) == 0:
-		held = d.stuck(review, v1alpha1.ReasonCheckRefused, "refuses")
-	case repeats:
-		held = d.stuck(review, v1alpha1.ReasonNoProgress, fmt.Sprintf("refuses as it has before, after %s", count(review.Rounds, "fix round")))
-	case review.Rounds >= check.Rounds:
-		held = d.stuck(review, v1alpha1.ReasonCheckRefused, fmt.Sprintf("refuses after %s", count(review.Rounds, "fix round")))
-	default:
+	}
+	held := d.withoutRound(l.step, visit)
+	if held == nil {
 		return d.awaitFix(l, visit), nil
 	}
 	if d.replayDeferral(u.id) {
 		return d.afterRefusal(l, u, visit)
 	}
 	return standing{hold: held}, nil
+}
+
+// withoutRound returns the hold of a check's refusal that no fix round will follow, or nil if one will.
+func (d *decision) withoutRound(step *graph.Step, visit *record.Visit) *hold {
+	review := &d.state.Visit(visit.ID.As(record.RoleStep)).Review
+	outstanding := review.Outstanding()
+	outside := slices.IndexFunc(outstanding, func(f *record.Finding) bool { return f.Fix != "" && !d.canFix(step, f.Fix) })
+	switch repeats := review.Refusal.Print != "" && slices.Contains(review.Seen, review.Refusal.Print); {
+	case visit.ID.Role == record.RoleRecheck:
+		return d.stuck(review, v1alpha1.ReasonCheckRefused, "refuses the files as later steps have changed them")
+	case outside >= 0:
+		return d.stuck(review, v1alpha1.ReasonDecisionRequired, fmt.Sprintf(
+			"refuses, and finding %s is for step %q, which is not in its fix", outstanding[outside].ID, clip(outstanding[outside].Fix, maxCause/4)))
+	case len(step.Check.Fix) == 0:
+		return d.stuck(review, v1alpha1.ReasonCheckRefused, "refuses")
+	case repeats:
+		return d.stuck(review, v1alpha1.ReasonNoProgress, fmt.Sprintf("refuses as it has before, after %s", count(review.Rounds, "fix round")))
+	case review.Rounds >= step.Check.Rounds:
+		return d.stuck(review, v1alpha1.ReasonCheckRefused, fmt.Sprintf("refuses after %s", count(review.Rounds, "fix round")))
+	default:
+		return nil
+	}
 }
 
 // stuck returns the hold of a refusal that no round will answer.

@@ -13,7 +13,11 @@ func (d *decision) claim() {
 	if d.state.Owner == d.object.UID {
 		return
 	}
-	d.emit(&record.Claimed{Owner: d.object.UID})
+	claimed := &record.Claimed{Owner: d.object.UID}
+	if d.state.Position == 0 {
+		claimed.TakeOvers = d.facts.TakeOvers
+	}
+	d.emit(claimed)
 	if !d.state.HasWork() {
 		return
 	}

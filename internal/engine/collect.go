@@ -22,6 +22,8 @@ func (d *decision) collect() {
 				d.progress(latest, call.Progress)
 			}
 			d.Replies[call.ID] = Reply{}
+		case d.aheadOfJournal(call):
+			d.discardRunner(call)
 		case latest != nil && latest.End == nil:
 			d.hear(latest, call.Sync)
 		}
@@ -64,8 +66,10 @@ func (d *decision) hear(attempt *record.Attempt, sync *protocol.Sync) {
 		ending := d.ending(attempt, &protocol.Report{Outcome: protocol.Returned})
 		ending.PodSpent = true
 		d.end(attempt, ending)
-	case d.markedByAnother(attempt):
-		d.end(attempt, markedEnding())
+	default:
+		if ending := d.unknownStart(attempt); ending != nil {
+			d.end(attempt, ending)
+		}
 	}
 }
 
@@ -90,5 +94,29 @@ func (d *decision) progress(attempt *record.Attempt, progress *protocol.Progress
 	if change.SavePoint != nil || len(change.Notes) > 0 || change.Succeeded != attempt.Succeeded ||
 		!maps.Equal(change.Usage, attempt.Usage) {
 		d.emit(change)
+	}
+}
+
+// aheadOfJournal reports whether a runner tells of an attempt that the journal never gave it. The journal has
+// then been restored from a backup, and the runner may already have done whatever it would be given now.
+func (d *decision) aheadOfJournal(call Call) bool {
+	if call.Sync.Report == nil {
+		return false
+	}
+	reported := d.state.Attempts[call.Sync.Report.Attempt]
+	return reported == nil || reported.Runner.UID != call.Pod
+}
+
+// discardRunner gives up a runner that is ahead of the journal, and any attempt that it seems to have.
+func (d *decision) discardRunner(call Call) {
+	d.Replies[call.ID] = Reply{Reply: protocol.Reply{Dismissed: true}}
+	if pod := d.pods[call.Pod]; pod != nil && !pod.leaving() && !slices.Contains(d.Delete, pod) {
+		d.Delete = append(d.Delete, pod)
+	}
+	if attempt := d.state.Pods[call.Pod]; attempt != nil && attempt.End == nil {
+		d.end(attempt, &record.Ended{
+			Reason: v1alpha1.ReasonInterrupted, PodSpent: true,
+			Message: "its report is in checkpoints that are lost, as after a restore from a backup",
+		})
 	}
 }

@@ -14,7 +14,10 @@ import (
 	"github.com/reprise-dev/reprise/internal/record"
 )
 
-const purposeAbandon = "give the run up"
+const (
+	purposeAbandon    = "give the run up"
+	adoptingTheChange = ", adopting the change at the cost that status.plan shows"
+)
 
 // SpecPatch is a merge patch to a run's spec.
 type SpecPatch struct {
@@ -52,7 +55,7 @@ func (d *decision) commands(pause *record.Pause, preview *plan) []v1alpha1.Comma
 		}
 		_, err := d.assess(way.entry, pause)
 		if refused, ok := errors.AsType[*refusal](err); ok && refused.reason == v1alpha1.ReasonSpecChanged {
-			way.entry.Adopt, way.purpose = true, way.purpose+", adopting the change at the cost that status.plan shows"
+			way.entry.Adopt, way.purpose = true, way.purpose+adoptingTheChange
 			_, err = d.assess(way.entry, pause)
 		}
 		if err == nil {
@@ -67,7 +70,7 @@ func (d *decision) remedy(pause *record.Pause, preview *plan) (purpose string, p
 	switch {
 	case pause.Reason == v1alpha1.ReasonSuspended && pause.Step == "":
 		return "go on", SpecPatch{Suspend: new(false)}
-	case pause.Reason != v1alpha1.ReasonBudget || pause.Step != "" || preview == nil || preview.requires != "":
+	case pause.Reason != v1alpha1.ReasonBudget || pause.Step != "" || preview == nil || (preview.requires != "" && d.desired != d.accepted):
 		return "", patch
 	}
 	patch = SpecPatch{Budget: map[string]json.RawMessage{}, Resume: []v1alpha1.Resume{{Pause: pause.ID}}}
@@ -82,7 +85,11 @@ func (d *decision) remedy(pause *record.Pause, preview *plan) (purpose string, p
 	if len(raised) == 0 {
 		return "", patch
 	}
-	return "raise " + list(raised) + " and go on", patch
+	purpose = "raise " + list(raised) + " and go on"
+	if preview.requires == optionAdopt { // a ConfigMap has changed, which opens no pause of its own
+		patch.Resume[0].Adopt, purpose = true, purpose+adoptingTheChange
+	}
+	return purpose, patch
 }
 
 func (d *decision) waysOn(pause *record.Pause) []wayOn {
@@ -98,7 +105,11 @@ func (d *decision) waysOn(pause *record.Pause) []wayOn {
 		plain = "have " + pause.Step + " judge again"
 	case pause.Reason == v1alpha1.ReasonDecisionRequired:
 		for _, choice := range pause.Options {
-			add("choose "+choice, v1alpha1.Resume{Choice: choice})
+			purpose := "choose " + choice
+			if step != nil && step.Ask != nil && step.Ask.Fix[choice] != "" {
+				purpose += ", which sends the work back to " + step.Ask.Fix[choice]
+			}
+			add(purpose, v1alpha1.Resume{Choice: choice})
 		}
 		add("answer, in your own words", v1alpha1.Resume{Answer: "YOUR ANSWER"})
 	case pause.Reason == v1alpha1.ReasonWorkspaceConflict:

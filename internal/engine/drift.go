@@ -173,7 +173,7 @@ func (d *decision) watchAnchors() {
 			d.emit(&record.Anchored{Anchor: anchor.Read.Name, Value: checkout.Outputs[protocol.OutputHead].Text})
 		case recorded == nil:
 			unrecorded = append(unrecorded, anchor)
-		case recorded.Position < d.state.Woken:
+		case recorded.Position < max(d.state.Woken, recorded.Due):
 			woken = append(woken, anchor)
 		case recorded.Looked < d.state.LastEffect.Position:
 			affected = append(affected, anchor)
@@ -187,6 +187,43 @@ func (d *decision) watchAnchors() {
 	}
 	recording, comparing := d.recordAnchors(unrecorded), d.compareWoken(woken)
 	d.unanchored = recording || comparing
+}
+
+// anchorsCompared reports whether an effect may start, and otherwise has the anchors compared. A change that is
+// first seen after an effect counts as its doing, so each must have been read since the steps before it ended.
+// The git anchor needs none of this, because the run's history tells its own pushes from those of others.
+func (d *decision) anchorsCompared(l *layout) bool {
+	if !slices.ContainsFunc(d.accepted.Anchors, func(anchor *graph.Anchor) bool { return !anchor.Git }) {
+		return true
+	}
+	compared, readyAt := true, d.lastCommandIn(l.basis)
+	for _, anchor := range d.recorded(d.accepted) {
+		recorded := d.state.Anchors[anchor.Read.Name]
+		if anchor.Git || (recorded.Position > readyAt && recorded.Moved == nil) {
+			continue
+		}
+		compared = false
+		beingRead := recorded.Position < max(d.state.Woken, recorded.Due) || recorded.Looked < d.state.LastEffect.Position
+		if !beingRead && !d.halted() {
+			d.emit(&record.AnchorDue{Anchor: anchor.Read.Name})
+			d.anchorDue = true
+		}
+	}
+	return compared
+}
+
+// lastCommandIn returns the position of the latest result in or below a basis that took a command's time.
+func (d *decision) lastCommandIn(basis graph.Basis) (position int64) {
+	seen := map[int64]bool{}
+	for _, id := range basis {
+		d.lineage(id, seen)
+	}
+	for id := range seen {
+		if origin := d.state.Results[id].Origin; origin != v1alpha1.OriginAnswered && origin != v1alpha1.OriginImported && origin != v1alpha1.OriginSkipped {
+			position = max(position, id)
+		}
+	}
+	return position
 }
 
 // recordAnchors reports whether any anchor is still without its first value.
@@ -219,7 +256,11 @@ func (d *decision) compareWoken(anchors []*graph.Anchor) bool {
 		}
 		return false
 	}
-	readings, err := d.readAnchors(anchors, d.occasion("wake", d.state.Woken), d.state.Latest)
+	due := d.state.Woken
+	for _, anchor := range anchors {
+		due = max(due, d.state.Anchors[anchor.Read.Name].Due)
+	}
+	readings, err := d.readAnchors(anchors, d.occasion("wake", due), d.state.Latest)
 	switch drift := tellDrift(readings); {
 	case err != nil:
 		return true

@@ -87,7 +87,8 @@ func (d *decision) invalidate(steps []*stepPlan, fix bool) {
 // carryOut journals a plan's invalidations, and accepts the desired spec.
 func (d *decision) carryOut(p *plan) {
 	d.invalidate(p.steps, false)
-	if d.desired != d.accepted {
+	// A fork that has lost its start accepts its spec once it has been made from its parent again.
+	if d.desired != d.accepted && !d.awaitsParent() {
 		d.emit(&record.Accepted{
 			Generation: d.object.Generation, Workflow: d.desired.Workflow,
 			Reopens: d.state.Outcome != nil && slices.ContainsFunc(p.steps, func(step *stepPlan) bool { return !step.stands }),

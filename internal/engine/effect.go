@@ -134,36 +134,6 @@ func unconfirmed(visit *record.Visit, finding, logTail string) standing {
 	}}
 }
 
-// The store keeps a mark for each start of an effect. A journal that was restored from a backup
-// has forgotten the start, and finds the mark in its way.
-func markOf(attempt *record.Attempt) (name, value string) {
-	return fmt.Sprintf("effect-%.32s-%d", content.Sum([]byte(attempt.Visit.String())), attempt.Ordinal),
-		fmt.Sprintf("%s %d", attempt.Runner.UID, attempt.ID)
-}
-
-// marked reports whether an attempt may be delivered: it is no effect, or the mark is its own.
-func (d *decision) marked(attempt *record.Attempt) bool {
-	if !attempt.Effect {
-		return true
-	}
-	name, value := markOf(attempt)
-	stored, err := lookUp(d.facts.Marks, &d.Wants.Marks, name, value)
-	return err == nil && stored == value
-}
-
-func (d *decision) markedByAnother(attempt *record.Attempt) bool {
-	name, value := markOf(attempt)
-	stored, known := d.facts.Marks[name]
-	return attempt.Effect && known && stored != value
-}
-
-func markedEnding() *record.Ended {
-	return &record.Ended{
-		Reason: v1alpha1.ReasonUnconfirmed, MayLive: true, PodSpent: true,
-		Message: "the store has the mark of a start that the checkpoints lack, as after a restore from a backup",
-	}
-}
-
 // doubted returns the visits of a step, or of step[item], whose effect may have happened.
 func (d *decision) doubted(name string) []record.VisitID {
 	step, _, _ := strings.Cut(name, "[")

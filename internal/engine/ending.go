@@ -119,7 +119,7 @@ func (d *decision) pauseRule(attempt *record.Attempt, report *protocol.Report) *
 		return nil
 	}
 	for i, rule := range step.PauseOn {
-		if (rule.Always || report.Outcome != protocol.Succeeded) && covers(rule.ExitCodes, report.ExitCode) && rule.Match.MatchString(report.LogTail) {
+		if rule.Match != nil && (rule.Always || report.Outcome != protocol.Succeeded) && covers(rule.ExitCodes, report.ExitCode) && rule.Match.MatchString(report.LogTail) {
 			return &step.PauseOn[i]
 		}
 	}

@@ -41,8 +41,7 @@ type specVersion struct {
 func New(state *record.State) *Run {
 	run := &Run{state: state}
 	if state.Workflow != nil {
-		// A workflow that this release cannot compile leaves the run waiting for an edit.
-		run.accepted, _ = graph.Compile(state.Workflow)
+		run.accepted = graph.CompileAccepted(state.Workflow)
 	}
 	run.forget()
 	return run
@@ -68,7 +67,7 @@ func (r *Run) compile(object *v1alpha1.WorkflowRun) {
 		return
 	}
 	r.compiledFrom = version
-	r.desired, r.problems = graph.CompileSpec(&object.Spec)
+	r.desired, r.problems = graph.Admit(&object.Spec, r.state.Workflow)
 	if r.desired != nil && r.accepted != nil && r.desired.Digest == r.accepted.Digest {
 		r.desired = r.accepted
 	}
@@ -98,7 +97,9 @@ type decision struct {
 	undecided bool
 	// unanchored says that no step may start until an anchor has been read.
 	unanchored bool
-	purged     *metav1.Condition
+	// anchorDue says that an effect has just called for a comparison of anchors.
+	anchorDue bool
+	purged    *metav1.Condition
 	// faults holds what the latest look at the stored data found, and suspect is the blob that it read whole.
 	faults  []fault
 	suspect content.Digest

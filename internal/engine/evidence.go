@@ -150,7 +150,7 @@ func (d *decision) compare(from, to content.Ref, patterns []string) (Difference,
 
 // gaps returns the checks whose passes are not about the latest files below them.
 func (d *decision) gaps() []v1alpha1.Gap {
-	if d.accepted == nil || d.state.Outcome != nil {
+	if !d.accepted.Runnable() || d.state.Outcome != nil {
 		return nil
 	}
 	var gaps []v1alpha1.Gap

@@ -23,6 +23,8 @@ type Facts struct {
 	// StoreFault is why the store does not work, if it does not.
 	StoreFault string
 
+	// TakeOvers is how often a cluster has taken the store over, as one does after a restore.
+	TakeOvers int
 	Answers
 	// Exhausted says that no more Answers can be had for now.
 	Exhausted bool

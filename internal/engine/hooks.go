@@ -34,7 +34,7 @@ func (d *decision) occur(event record.Occurred) {
 
 // deliverHooks takes the first event in each hook's queue a step further. The others wait behind it.
 func (d *decision) deliverHooks() {
-	if d.accepted == nil {
+	if !d.accepted.Runnable() {
 		return
 	}
 	for _, hook := range d.accepted.Hooks {
@@ -170,7 +170,7 @@ func (d *decision) owedHook() *graph.Hook {
 }
 
 func (d *decision) hookStatus() []v1alpha1.HookStatus {
-	if d.accepted == nil {
+	if !d.accepted.Runnable() {
 		return nil
 	}
 	var statuses []v1alpha1.HookStatus

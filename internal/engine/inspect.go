@@ -48,8 +48,11 @@ func (r *Run) Inspect(object *v1alpha1.WorkflowRun, entry v1alpha1.Resume, facts
 		inspection.Verdict.Accepted, inspection.Verdict.Reason, inspection.Verdict.Message = true, v1alpha1.ReasonAccepted, resumed.summary()
 	}
 	if d.desired != nil && !entry.Abandon {
-		p, _ := d.plan(redoOf(entry)) // what it lacks, it has asked for
+		p, _ := d.plan(d.redoOf(entry)) // what it lacks, it has asked for
 		inspection.Plan = d.planStatus(p, math.MaxInt/2)
+		if entry.Choice == "" && !entry.Fresh && entry.From == "" {
+			d.addChoices(inspection.Plan, p)
+		}
 	}
 	inspection.Wants = d.Wants
 	return inspection

@@ -172,3 +172,12 @@ func (d *decision) key(l *layout, u *unit) (graph.Key, error) {
 	}
 	return u.key, nil
 }
+
+// unfinished returns the unit at an index into begun followed by untouched, and notes that it is on offer.
+func (l *layout) unfinished(i int) *unit {
+	if i < len(l.begun) {
+		return l.begun[i]
+	}
+	l.offered = max(l.offered, i-len(l.begun)+1)
+	return l.untouched[i-len(l.begun)]
+}

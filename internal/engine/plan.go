@@ -24,6 +24,8 @@ type redo struct {
 	resume bool
 	fresh  bool
 	from   string
+	// ask and fixer name the question whose answer sends work back, and the step that it goes to.
+	ask, fixer string
 	// fork plans another run, which reuses no failure.
 	fork bool
 }
@@ -82,6 +84,9 @@ func (d *decision) plan(request redo) (*plan, error) {
 			}
 		}
 		p.steps, p.byName[step.Name] = append(p.steps, planned), planned
+	}
+	if request.resume && !request.fork {
+		d.planFixRounds(p, request)
 	}
 	d.planRemovals(p)
 	if err := d.planOverrides(p, request); err != nil {

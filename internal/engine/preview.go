@@ -1,17 +1,16 @@
 package engine
 
 import (
+	"maps"
 	"slices"
-	"time"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/record"
 )
 
 const (
-	maxPlanned = 100
-	// configInterval is how often a preview that rests on ConfigMaps is made again. They are not watched.
-	configInterval = 30 * time.Second
+	maxPlanned        = 100
+	maxPlannedChoices = 20
 )
 
 // preview returns what a plain resume would do, or nil if there is no pause or no telling.
@@ -19,10 +18,7 @@ func (d *decision) preview() *plan {
 	if len(d.state.Pauses) == 0 || d.desired == nil {
 		return nil
 	}
-	p, _ := d.plan(redoOf(v1alpha1.Resume{})) // what it lacks, it has asked for
-	if len(d.facts.ConfigMaps) > 0 {
-		d.wakeAt(d.facts.Now.Add(configInterval))
-	}
+	p, _ := d.plan(d.redoOf(v1alpha1.Resume{})) // what it lacks, it has asked for
 	return p
 }
 
@@ -69,4 +65,37 @@ func (d *decision) plannedStep(step *stepPlan) v1alpha1.PlannedStep {
 		planned.Cause += "; as an effect it needs repeat or confirm"
 	}
 	return planned
+}
+
+// addChoices adds to the status of a plain resume's plan what each answer that sends work back would cost.
+func (d *decision) addChoices(status *v1alpha1.Plan, plain *plan) {
+	if plain == nil {
+		return
+	}
+	for _, pause := range d.state.Pauses {
+		step := d.desired.Step(pause.Step)
+		if step == nil || step.Ask == nil || pause.Reason != v1alpha1.ReasonDecisionRequired {
+			continue
+		}
+		for _, choice := range slices.Sorted(maps.Keys(step.Ask.Fix)) {
+			if len(status.Choices) == maxPlannedChoices {
+				return
+			}
+			chosen, err := d.plan(d.redoOf(v1alpha1.Resume{Pause: pause.ID, Choice: choice}))
+			if err != nil {
+				continue
+			}
+			var again []string
+			for _, planned := range chosen.steps {
+				if planned.loses && !plain.byName[planned.name].loses {
+					again = append(again, planned.name)
+				}
+			}
+			if len(again) > 0 {
+				status.Choices = append(status.Choices, v1alpha1.PlannedChoice{
+					Pause: pause.ID, Choice: choice, RunAgain: first(again, maxPlanned), RunAgainCount: count32(len(again)),
+				})
+			}
+		}
+	}
 }

@@ -24,6 +24,10 @@ func (d *decision) purge() {
 		return
 	}
 	branch := "The branch " + d.accepted.Git.Branch
+	if !d.accepted.Runnable() {
+		tell(metav1.ConditionFalse, v1alpha1.ReasonInvalidSpec, branch+" is not deleted until the spec is corrected.")
+		return
+	}
 	if tell(metav1.ConditionUnknown, v1alpha1.ReasonProgressing, branch+" is deleted once the run is at rest."); d.moving() {
 		return
 	}

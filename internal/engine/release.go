@@ -95,7 +95,12 @@ func (d *decision) heldVisits(step string, reason v1alpha1.Reason) []record.Visi
 
 func (d *decision) answerStepPause(entry v1alpha1.Resume, pause *record.Pause, release *record.Released, resumed *resumption) *refusal {
 	step := d.desired.Step(pause.Step)
-	hasFiles := slices.ContainsFunc(release.Visits, func(id record.VisitID) bool { return d.state.Visit(id).Saved != nil })
+	hasFiles := slices.ContainsFunc(release.Visits, func(id record.VisitID) bool {
+		// What an earlier attempt saved is not what a lost one left.
+		visit := d.state.Visit(id)
+		last := visit.LastEnded()
+		return visit.Saved != nil && last != nil && (last.End.Files != nil || len(last.SavePoints) > 0)
+	})
 	switch {
 	case entry.KeepFiles && !hasFiles:
 		return inapplicable("Step %s has saved no files to keep", step.Name)

@@ -39,8 +39,14 @@ func (r *resumption) summary() string {
 	return fmt.Sprintf("%s reused, %d to run.", count(int(reused), "step"), run)
 }
 
-func redoOf(entry v1alpha1.Resume) redo {
-	return redo{resume: true, fresh: entry.Fresh, from: entry.From}
+func (d *decision) redoOf(entry v1alpha1.Resume) redo {
+	request := redo{resume: true, fresh: entry.Fresh, from: entry.From}
+	if pause := d.state.Pause(entry.Pause); pause != nil && entry.Choice != "" {
+		if step := d.desired.Step(pause.Step); step != nil && step.Ask != nil && step.Ask.Fix[entry.Choice] != "" {
+			request.ask, request.fixer = step.Name, step.Ask.Fix[entry.Choice]
+		}
+	}
+	return request
 }
 
 // judgeResumes gives each new entry its verdict. It reports whether it had the facts to.
@@ -159,7 +165,7 @@ func (d *decision) assess(entry v1alpha1.Resume, pause *record.Pause) (*resumpti
 	if refused := d.checkIntact(entry, pause); refused != nil {
 		return nil, refused
 	}
-	p, err := d.plan(redoOf(entry))
+	p, err := d.plan(d.redoOf(entry))
 	switch {
 	case err != nil:
 		return nil, err

@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"cmp"
+	"iter"
 	"maps"
 	"slices"
 
@@ -87,25 +89,26 @@ func (d *decision) behindRefusal(step *graph.Step) bool {
 
 // startRound runs the fixers of these refusals again on the files that were refused, and then all below them.
 func (d *decision) startRound(refusals []refusalToFix) {
-	round := &record.SentBack{}
+	round, judged, sentBy := &record.SentBack{}, map[string]*layout{}, map[string]string{}
 	for _, refusal := range refusals {
 		round.By = append(round.By, refusal.visit)
+		for _, fixer := range refusal.fixers {
+			judged[fixer] = cmp.Or(judged[fixer], refusal.layout)
+			sentBy[fixer] = judged[fixer].step.Name
+		}
 	}
 	var fixers []*graph.Step
 	var discarded []*stepPlan
-	for _, step := range d.accepted.Steps {
-		planned := &stepPlan{name: step.Name}
-		above := slices.IndexFunc(fixers, step.After)
-		if i := slices.IndexFunc(refusals, func(r refusalToFix) bool { return slices.Contains(r.fixers, step.Name) }); i >= 0 {
-			fixer, judged := record.Fixer{Step: step.Name}, refusals[i].layout
-			if above < 0 {
-				fixer.Start = &record.FixStart{Files: *judged.input, Basis: judged.parents, Baseline: d.baseline(step, d.state.Result(step.Name).Input)}
+	for step, cause := range repeatedByRound(d.accepted, sentBy) {
+		if l := judged[step.Name]; l != nil {
+			fixer := record.Fixer{Step: step.Name}
+			if !slices.ContainsFunc(fixers, step.After) {
+				fixer.Start = &record.FixStart{Files: *l.input, Basis: l.parents, Baseline: d.baseline(step, d.state.Result(step.Name).Input)}
 			}
 			fixers, round.Fixers = append(fixers, step), append(round.Fixers, fixer)
-			d.discardStep(planned, judged.step.Name+" sent the work back")
-		} else if above >= 0 {
-			d.discardStep(planned, "it comes after "+fixers[above].Name+", which runs again")
 		}
+		planned := &stepPlan{name: step.Name}
+		d.discardStep(planned, cause)
 		discarded = append(discarded, planned)
 	}
 	d.invalidate(discarded, true)
@@ -147,4 +150,61 @@ func (d *decision) futileFix(l *layout, u *unit) (*hold, error) {
 		}
 	}
 	return d.stuck(review, v1alpha1.ReasonNoProgress, "refused, and the fix changed nothing"), nil
+}
+
+// planFixRounds adds to a plan the work that fix rounds will repeat: the one that the resume's answer
+// asks for, and any that is already due. The rounds themselves discard that work when they start.
+func (d *decision) planFixRounds(p *plan, request redo) {
+	sentBy := map[string]string{}
+	for _, judge := range d.desired.Judges {
+		if p.byName[judge.Name].discardAll {
+			continue
+		}
+		if judge.Name == request.ask {
+			sentBy[request.fixer] = judge.Name
+		}
+		for _, visit := range d.state.Step(judge.Name).Visits {
+			if d.roundIsDue(judge, visit) && !slices.Contains(p.byName[judge.Name].discard, visit.ID.Item) {
+				for _, finding := range visit.Review.Outstanding() {
+					sentBy[fixerOf(finding, judge)] = judge.Name
+				}
+			}
+		}
+	}
+	for step, cause := range repeatedByRound(d.desired, sentBy) {
+		if planned := p.byName[step.Name]; !planned.discardAll && slices.ContainsFunc(d.state.Step(step.Name).Visits, isWork) {
+			planned.asked = planned.asked || !planned.loses
+			planned.stands, planned.loses, planned.cause, planned.reusedItems = false, true, cause, 0
+		}
+	}
+}
+
+// roundIsDue reports whether a visit's refusal will start a fix round as soon as the run goes on.
+func (d *decision) roundIsDue(judge *graph.Step, visit *record.Visit) bool {
+	if judge.Ask != nil {
+		return visit.SendsBack && d.canFix(judge, visit.Review.Refusal.Findings[0].Fix)
+	}
+	// A resume of the check's own pause has it judge again.
+	pause := d.state.StepPause(judge.Name)
+	judgesAgain := d.unclaimed() || (pause != nil && pause.Reason != v1alpha1.ReasonSuspended)
+	return !judgesAgain && refused(visit) && visit.Review.Refusal != nil && d.withoutRound(judge, visit) == nil
+}
+
+// repeatedByRound yields the steps that a fix round runs again, each with the cause. sentBy holds, for each
+// fixer, the step that sends the work back to it.
+func repeatedByRound(g *graph.Graph, sentBy map[string]string) iter.Seq2[*graph.Step, string] {
+	return func(yield func(*graph.Step, string) bool) {
+		var fixers []*graph.Step
+		for _, step := range g.Steps {
+			cause := ""
+			if judge := sentBy[step.Name]; judge != "" {
+				fixers, cause = append(fixers, step), judge+" sent the work back"
+			} else if above := slices.IndexFunc(fixers, step.After); above >= 0 {
+				cause = "it comes after " + fixers[above].Name + ", which runs again"
+			}
+			if cause != "" && !yield(step, cause) {
+				return
+			}
+		}
+	}
 }

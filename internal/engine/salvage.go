@@ -56,7 +56,7 @@ func (d *decision) salvage() (done bool) {
 		}
 	}
 	d.poll(pause.Since)
-	d.Status = d.brokenStatus(pause, last(verdicts, maxVerdicts))
+	d.Status = d.brokenStatus(pause, listedVerdicts(verdicts, d.object.Spec.Resume, func(verdict v1alpha1.Verdict) string { return verdict.Pause }))
 	return false
 }
 
@@ -121,7 +121,7 @@ func (d *decision) clearPods() (ended bool) {
 func (d *decision) brokenStatus(pause *record.Pause, verdicts []v1alpha1.Verdict) v1alpha1.WorkflowRunStatus {
 	status := *d.object.Status.DeepCopy()
 	status.ObservedGeneration, status.Resumes, status.Plan, status.FinishedAt = d.object.Generation, verdicts, nil, nil
-	status.Pauses = []v1alpha1.Pause{d.showPause(pause, nil)}
+	status.Pauses, status.UnlistedPauses = []v1alpha1.Pause{d.showPause(pause, nil)}, 0
 	setOutlook(&status, outlook{v1alpha1.PhasePaused, pause.Reason, status.Pauses[0].Message}, d.object, d.facts.Now)
 	if d.object.Spec.Purge {
 		d.purged = &metav1.Condition{Status: metav1.ConditionFalse, Reason: string(pause.Reason), Message: "A run with damaged checkpoints deletes no branch."}

@@ -36,6 +36,7 @@ func (d *decision) status() v1alpha1.WorkflowRunStatus {
 	}
 	preview := d.preview()
 	status.Plan = d.planStatus(preview, maxPlanned)
+	d.addChoices(status.Plan, preview)
 	for _, pause := range listedPauses(d.state.Pauses) {
 		status.Pauses = append(status.Pauses, d.showPause(pause, preview))
 	}

@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -211,7 +212,7 @@ func (w *world) finish(p *pod, does doings) {
 	report := protocol.Report{
 		Outcome: cmp.Or(does.Outcome, protocol.Succeeded), ExitCode: does.Exit, Message: does.Message, LogTail: does.Log,
 		Verdict: does.Verdict, Pause: does.Pause, Findings: does.Findings, Untouched: does.Untouched, Outputs: map[string]content.Value{},
-		Duration: w.now.Sub(w.run.State().Attempts[p.working.Attempt].StartedAt),
+		Duration: w.now.Sub(p.workingSince),
 	}
 	if does.Exit != 0 && does.Outcome == "" {
 		report.Outcome, report.Message = protocol.Failed, fmt.Sprint("exit code ", does.Exit)
@@ -318,18 +319,35 @@ func (s *transcript) changeCluster(step *datadriven.TestData, args []string) {
 		s.object = &v1alpha1.WorkflowRun{ObjectMeta: s.object.ObjectMeta}
 		must(0, json.Unmarshal(spec, &s.object.Spec))
 		s.object.UID, s.object.Generation = s.object.UID+"-again", 1
+	case "upgrade":
+		s.upgrade(step.Input)
 	case "backup":
 		s.backup = slices.Clone(s.journal)
 	case "restore":
-		s.journal, s.pods = s.backup, nil
+		if s.journal = s.backup; len(args) == 0 {
+			s.pods = nil
+		}
 		s.run = s.reload()
 	default:
 		s.t.Fatalf("%s: unknown command", step.Pos)
 	}
 }
 
+// upgrade plays a release that cannot compile the run's workflow, by replacing a text in both the journal and the spec.
+func (s *transcript) upgrade(replacement string) {
+	valid, invalid, _ := strings.Cut(replacement, " becomes ")
+	for i, commit := range s.journal {
+		s.journal[i] = bytes.ReplaceAll(commit, []byte(valid), []byte(invalid))
+	}
+	must(0, json.Unmarshal(bytes.ReplaceAll(must(json.Marshal(s.object.Spec)), []byte(valid), []byte(invalid)), &s.object.Spec))
+	s.run = s.reload()
+}
+
 func (s *transcript) changeStore(args []string) {
 	switch args[0] {
+	case "is-taken-over":
+		s.takeOvers++
+		clear(s.marks)
 	case "is-lost":
 		s.intact, s.store = s.store, &content.Memory{}
 	case "loses":
@@ -350,6 +368,7 @@ func (s *transcript) fork(name string, patch []byte) {
 	parent := s.world
 	s.world = newWorld(s.t)
 	s.object.UID, s.now, s.image, s.elders = parent.object.UID+"-fork", parent.now, parent.image, parent.elders
+	s.takeOvers = parent.takeOvers
 	s.elders[name] = parent
 	s.setSpec(must(jsonpatch.MergePatch(must(json.Marshal(parent.object.Spec.Workflow)), patch)))
 }
@@ -387,7 +406,9 @@ func (w *world) describe(assignment *protocol.Assignment) string {
 	for _, name := range slices.Sorted(maps.Keys(assignment.Inputs)) {
 		parts = append(parts, fmt.Sprintf("%s=%s", name, assignment.Inputs[name]))
 	}
-	parts = append(parts, assignment.Env...)
+	parts = append(parts, slices.DeleteFunc(slices.Clone(assignment.Env), func(variable string) bool {
+		return strings.HasPrefix(variable, protocol.GuardGitVariable) // every effect, sync and hook has it
+	})...)
 	if files, err := treetest.Files(context.Background(), w.store, assignment.Files); err == nil && len(files) > 0 {
 		parts = append(parts, "files="+strings.TrimPrefix(fmt.Sprint(files), "map"))
 	}

@@ -24,7 +24,7 @@ type Wants struct {
 	ChainVerified bool
 	// Inheritance asks for what the parent in the spec gives the run. The decision's events come first.
 	Inheritance bool
-	// Marks asks to store each value unless its mark exists. The decision's events come first.
+	// Marks asks to store a mark for each of these effects. The decision's events come first.
 	Marks map[string]string
 }
 
@@ -47,15 +47,15 @@ type Answers struct {
 	Inheritance   *Inheritance
 	// ConfigMaps holds a digest of each key's value. A ConfigMap that does not exist has no keys.
 	ConfigMaps map[string]map[string]content.Digest
-	// Marks holds each mark's stored value.
-	Marks map[string]string
+	// Marks holds all the marks of each effect.
+	Marks map[string][]string
 }
 
 // NewAnswers returns answers to nothing, ready to be filled.
 func NewAnswers() Answers {
 	return Answers{
 		Blobs: map[content.Ref]Stored[[]byte]{}, Merges: map[string]Stored[tree.Merged]{},
-		Comparisons: map[Comparison]Stored[Difference]{}, ConfigMaps: map[string]map[string]content.Digest{}, Marks: map[string]string{},
+		Comparisons: map[Comparison]Stored[Difference]{}, ConfigMaps: map[string]map[string]content.Digest{}, Marks: map[string][]string{},
 		Divergences: map[Divergence]Stored[Difference]{}, Audits: map[Audit]Stored[struct{}]{},
 	}
 }

@@ -55,7 +55,8 @@ type world struct {
 	// intact is the store as it was before it was damaged, while it is.
 	intact     *content.Memory
 	storeFault string
-	marks      map[string]string
+	takeOvers  int
+	marks      map[string][]string
 	configMaps map[string]map[string]content.Digest
 
 	// broken is set while the journal lacks its end, which is then in lost.
@@ -77,9 +78,10 @@ type world struct {
 // pod is a pod and its runner.
 type pod struct {
 	engine.Pod
-	calls    []engine.Call
-	working  *protocol.Assignment
-	progress protocol.Progress
+	calls        []engine.Call
+	working      *protocol.Assignment
+	workingSince time.Time
+	progress     protocol.Progress
 	// lingers keeps a deleted pod terminating after its runner is dismissed.
 	lingers bool
 }
@@ -88,7 +90,7 @@ func newWorld(t failer) *world {
 	return &world{
 		t: t, now: time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC), run: engine.New(record.NewState()),
 		object:   &v1alpha1.WorkflowRun{ObjectMeta: metav1.ObjectMeta{Namespace: "ns", Name: "run", UID: "first"}},
-		refusals: map[engine.PodKind]engine.Refusal{}, store: &content.Memory{}, marks: map[string]string{},
+		refusals: map[engine.PodKind]engine.Refusal{}, store: &content.Memory{}, marks: map[string][]string{},
 		configMaps: map[string]map[string]content.Digest{}, elders: map[string]*world{}, image: "base@sha256:1",
 	}
 }
@@ -123,8 +125,8 @@ func (w *world) reload() *engine.Run {
 }
 
 // decide returns a whole decision, with the events of all its rounds.
-func (w *world) decide(run *engine.Run, object *v1alpha1.WorkflowRun, marks map[string]string) *engine.Decision {
-	facts := &engine.Facts{Now: w.now, Refusals: w.refusals, Break: w.broken, Answers: engine.NewAnswers()}
+func (w *world) decide(run *engine.Run, object *v1alpha1.WorkflowRun, marks map[string][]string) *engine.Decision {
+	facts := &engine.Facts{Now: w.now, Refusals: w.refusals, Break: w.broken, TakeOvers: w.takeOvers, Answers: engine.NewAnswers()}
 	for _, p := range w.pods {
 		facts.Pods, facts.Calls = append(facts.Pods, p.Pod), append(facts.Calls, p.calls...)
 	}
@@ -141,7 +143,7 @@ func (w *world) decide(run *engine.Run, object *v1alpha1.WorkflowRun, marks map[
 	return nil
 }
 
-func (w *world) answer(wants *engine.Wants, facts *engine.Facts, marks map[string]string) {
+func (w *world) answer(wants *engine.Wants, facts *engine.Facts, marks map[string][]string) {
 	for name := range wants.ConfigMaps {
 		facts.ConfigMaps[name] = w.configMaps[name]
 	}
@@ -156,11 +158,11 @@ func (w *world) answer(wants *engine.Wants, facts *engine.Facts, marks map[strin
 		facts.Inheritance = must(inquiry.Sources{Blobs: w.store}.Inherit(context.Background(), w.object, parent.reload().State(), parent.store, w.now))
 	}
 	must(0, inquiry.Sources{Blobs: w.store}.Answer(context.Background(), &stored, &facts.Answers))
-	for name, value := range wants.Marks {
-		if _, exists := marks[name]; !exists {
-			marks[name] = value
+	for effect, mark := range wants.Marks {
+		if !slices.Contains(marks[effect], mark) {
+			marks[effect] = append(slices.Clone(marks[effect]), mark)
 		}
-		facts.Marks[name] = marks[name]
+		facts.Marks[effect] = marks[effect]
 	}
 }
 
@@ -233,6 +235,7 @@ func (w *world) receive(p *pod, reply engine.Reply) {
 		p.Gone, p.Exit = true, &engine.Exit{}
 	case reply.Assignment != nil:
 		p.working, p.progress = reply.Assignment, protocol.Progress{Attempt: reply.Assignment.Attempt}
+		p.workingSince = w.now
 		w.delivered = append(w.delivered, w.visitOf(p))
 		w.tell("%s runs %s", p.Name, w.describe(reply.Assignment))
 	}

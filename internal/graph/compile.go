@@ -64,18 +64,38 @@ func CompileSpec(spec *v1alpha1.WorkflowRunSpec) (*Graph, Problems) {
 
 // Compile returns the workflow's graph, or what is wrong with it. The graph keeps the workflow.
 func Compile(workflow *v1alpha1.Workflow) (*Graph, Problems) {
-	var problems Problems
-	c := &compiler{
+	c := newCompiler(workflow)
+	if c.checkSize() {
+		c.compile()
+	}
+	if c.graph.Problems != nil {
+		return nil, c.graph.Problems
+	}
+	return c.graph, nil
+}
+
+// CompileAccepted returns the graph of a workflow that a run has accepted. A later release may find
+// problems in it. The graph then says so, and holds as much of the workflow as could be compiled.
+func CompileAccepted(workflow *v1alpha1.Workflow) *Graph {
+	c := newCompiler(workflow)
+	c.compile()
+	return c.graph
+}
+
+func newCompiler(workflow *v1alpha1.Workflow) *compiler {
+	graph := &Graph{Workflow: workflow, Parallelism: int(workflow.Parallelism), byName: map[string]*Step{}}
+	return &compiler{
 		workflow: workflow,
-		graph:    &Graph{Workflow: workflow, Parallelism: int(workflow.Parallelism), byName: map[string]*Step{}},
-		root:     specRoot(&problems),
+		graph:    graph,
+		root:     specRoot(&graph.Problems),
 		names:    map[string]bool{},
 		settings: map[string]*Settings{},
 		exprs:    map[string]*expr.Expr{},
 	}
-	if !c.checkSize() {
-		return nil, problems
-	}
+}
+
+func (c *compiler) compile() {
+	workflow := c.workflow
 	c.compileInputs()
 	c.compileBudget()
 	c.compileWorkspace()
@@ -96,12 +116,10 @@ func Compile(workflow *v1alpha1.Workflow) (*Graph, Problems) {
 		}
 		c.compileHooks()
 	}
-	if problems != nil {
-		return nil, problems
+	if c.graph.Problems == nil {
+		c.guardGit()
+		c.graph.Digest = content.Sum(expr.Encode(canonical(workflow)))
 	}
-	c.guardGit()
-	c.graph.Digest = content.Sum(expr.Encode(canonical(workflow)))
-	return c.graph, nil
 }
 
 func (c *compiler) at(index int) place {

@@ -16,8 +16,10 @@ import (
 // MaxItems is the length of the longest list that a step can fan out over.
 const MaxItems = 50_000
 
-// Graph is a valid workflow. It is never changed after Compile.
+// Graph is a compiled workflow. It is never changed after Compile.
 type Graph struct {
+	// Problems is set only by CompileAccepted. Nothing may be run from such a graph, but edits can be compared with it.
+	Problems Problems
 	Workflow *v1alpha1.Workflow
 	// Digest is equal for equal workflows.
 	Digest content.Digest
@@ -44,6 +46,9 @@ type Graph struct {
 
 	byName map[string]*Step
 }
+
+// Runnable reports whether there is a graph, and it has no problems.
+func (g *Graph) Runnable() bool { return g != nil && g.Problems == nil }
 
 // Step returns the step of that name, or nil. A nil Graph has no steps.
 func (g *Graph) Step(name string) *Step {

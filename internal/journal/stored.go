@@ -29,6 +29,8 @@ type Stored struct {
 	source Source
 	// Witnessed is the latest head that the store remembers.
 	Witnessed *v1alpha1.Head
+	// lastEffectMark holds the highest number among each effect's marks, once they have been listed.
+	lastEffectMark map[string]int
 }
 
 // Open is Load for the manager, which also holds the chain to the head that the store remembers.

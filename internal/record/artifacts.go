@@ -98,6 +98,9 @@ func (r *Result) Artifacts() []Artifact {
 func (s *Step) Artifacts() []Artifact {
 	var all []Artifact
 	for _, visit := range s.Visits {
+		if visit.ID.Role == RoleConfirm {
+			continue // it is given the files of a discarded attempt, and nothing is built on what it leaves
+		}
 		if visit.Result != nil {
 			all = append(all, visit.Result.Artifacts()...)
 		}

@@ -79,8 +79,7 @@ func (s *State) start(c *Started, now time.Time) (*Attempt, error) {
 	}
 	visit.Last, visit.Released, visit.Result, s.Attempts[attempt.ID] = attempt, false, nil, attempt
 	if c.Effect {
-		visit.EffectStarts++
-		visit.Doubt, attempt.Ordinal = attempt, visit.EffectStarts
+		visit.Doubt = attempt
 	}
 	if c.Visit.Role == RoleStep {
 		step := s.step(c.Visit.Step)
@@ -179,6 +178,8 @@ type Ended struct {
 	Unsaved bool `json:"unsaved,omitempty"`
 	// MayLive says that nobody saw the attempt's processes end.
 	MayLive bool `json:"mayLive,omitempty"`
+	// Marks holds the store's marks of starts that the journal lacks, if those stopped an effect.
+	Marks []string `json:"marks,omitempty"`
 	// PodSpent says that the pod takes no more work, and Trace what the attempt left in it, if that is why.
 	PodSpent bool   `json:"podSpent,omitempty"`
 	Trace    string `json:"trace,omitempty"`
@@ -204,6 +205,7 @@ func (c *Ended) apply(s *State, now time.Time) error {
 	}
 	s.end(attempt, c, now)
 	visit := s.visit(attempt.Visit)
+	visit.SeenMarks = append(visit.SeenMarks, c.Marks...)
 	if c.NotBegun && visit.Doubt == attempt {
 		visit.Doubt = nil
 	}

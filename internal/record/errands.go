@@ -28,6 +28,8 @@ type Anchor struct {
 	// Position is that of the latest Anchored, and Looked that of the latest Anchored or Sighted.
 	Position int64 `json:"position"`
 	Looked   int64 `json:"looked"`
+	// Due is the position of the latest AnchorDue.
+	Due int64 `json:"due,omitempty"`
 	// Moved is the value that someone else has given it, until that is accepted or undone.
 	Moved  *string `json:"moved,omitempty"`
 	Drifts []Drift `json:"drifts,omitempty"`
@@ -86,6 +88,25 @@ func (c *Sighted) apply(s *State, _ time.Time) error {
 }
 
 func (*Sighted) summary(*State) string { return "" }
+
+// AnchorDue says that an anchor must be compared before anything more starts, because an effect is next.
+type AnchorDue struct {
+	Anchor string `json:"anchor"`
+}
+
+// Event implements Change.
+func (c *AnchorDue) Event() Event { return Event{AnchorDue: c} }
+
+func (c *AnchorDue) apply(s *State, _ time.Time) error {
+	anchor := s.Anchors[c.Anchor]
+	if anchor == nil {
+		return fmt.Errorf("anchor %s has no value", c.Anchor)
+	}
+	anchor.Due = s.Position
+	return nil
+}
+
+func (*AnchorDue) summary(*State) string { return "" }
 
 // IsErrand reports whether a name is that of an anchor or a hook.
 func IsErrand(step string) bool { return strings.HasPrefix(step, graph.ErrandPrefix) }

@@ -35,6 +35,7 @@ type Event struct {
 	SentBack    *SentBack    `json:"sentBack,omitempty"`
 	Anchored    *Anchored    `json:"anchored,omitempty"`
 	Sighted     *Sighted     `json:"sighted,omitempty"`
+	AnchorDue   *AnchorDue   `json:"anchorDue,omitempty"`
 	Occurred    *Occurred    `json:"occurred,omitempty"`
 	Forgone     *Forgone     `json:"forgone,omitempty"`
 	Identified  *Identified  `json:"identified,omitempty"`

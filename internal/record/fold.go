@@ -20,7 +20,7 @@ func (e Event) Change() Change {
 	return cmp.Or(change(e.Claimed), change(e.Accepted), change(e.Started), change(e.Progressed), change(e.Stopping),
 		change(e.Ended), change(e.Resolved), change(e.Invalidated), change(e.Paused), change(e.Unpaused),
 		change(e.Judged), change(e.Released), change(e.Doubted), change(e.Permitted), change(e.Refused), change(e.SentBack),
-		change(e.Anchored), change(e.Sighted), change(e.Occurred), change(e.Forgone), change(e.Identified),
+		change(e.Anchored), change(e.Sighted), change(e.AnchorDue), change(e.Occurred), change(e.Forgone), change(e.Identified),
 		change(e.Salvaged), change(e.Forked), change(e.Compared), change(e.Finished))
 }
 

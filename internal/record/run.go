@@ -13,6 +13,8 @@ import (
 // Claimed makes the journal that of a WorkflowRun object. It closes every pause and reopens the run.
 type Claimed struct {
 	Owner types.UID `json:"owner"`
+	// TakeOvers is how often the store has been taken over. Only a journal's first event has it.
+	TakeOvers int `json:"takeOvers,omitempty"`
 }
 
 // Event implements Change.
@@ -20,7 +22,7 @@ func (c *Claimed) Event() Event { return Event{Claimed: c} }
 
 func (c *Claimed) apply(s *State, _ time.Time) error {
 	s.Owner, s.Generation, s.Pauses, s.Outcome = c.Owner, 0, nil, nil
-	s.Founder = cmp.Or(s.Founder, c.Owner)
+	s.Founder, s.TakeOvers = cmp.Or(s.Founder, c.Owner), cmp.Or(s.TakeOvers, c.TakeOvers)
 	return nil
 }
 

@@ -18,6 +18,8 @@ type State struct {
 	Position int64
 	// Owner is the WorkflowRun that has the journal, and Founder the first that did.
 	Owner, Founder types.UID
+	// TakeOvers is how often the store had been taken over when the journal began.
+	TakeOvers int
 	// Workflow is the accepted one, from the owner's Generation. Revision counts them.
 	Workflow   *v1alpha1.Workflow
 	Generation int64
@@ -122,8 +124,6 @@ type Attempt struct {
 	// Number counts the attempts of the visit's round from 1, and Previous is the one before.
 	Number   int
 	Previous *Attempt
-	// Ordinal counts the starts of the visit's effect from 1.
-	Ordinal int
 	// Revision is that of the workflow under which it started.
 	Revision int32
 	// Resume is the latest that was accepted before it started.

@@ -70,8 +70,8 @@ type Visit struct {
 	Superseded *Attempt
 	// Doubt is an attempt that may have had the visit's effect. While it is set, none may follow.
 	Doubt *Attempt
-	// EffectStarts counts the starts of the effect in all rounds.
-	EffectStarts int
+	// SeenMarks holds the marks of unknown starts that have already stopped the effect once.
+	SeenMarks []string
 	// Releases counts how often the visit was released, in all rounds.
 	Releases int
 	// SuppliedBy is the resume that last supplied a result.

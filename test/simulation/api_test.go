@@ -11,6 +11,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -38,12 +39,19 @@ type run struct {
 	checkpoints []*v1alpha1.RunCheckpoint
 	// damaged says that the chain has been tampered with.
 	damaged bool
+	// erased says that spec.clean has had the checkpoints deleted.
+	erased bool
 	user
 	witness
 }
 
 func (w *world) run(name string) *run {
 	return w.runs[slices.IndexFunc(w.runs, func(r *run) bool { return r.key.Name == name })]
+}
+
+func (w *world) runSelected(selector labels.Selector) *run {
+	name, _ := selector.RequiresExactMatch(v1alpha1.RunLabel)
+	return w.run(name)
 }
 
 // store replaces a run's object, or deletes it.
@@ -87,6 +95,10 @@ func (a *api) Get(_ context.Context, key client.ObjectKey, into client.Object, _
 			return found(into, a.m.pods[i].object)
 		}
 		return errNotFound
+	case *corev1.ConfigMap:
+		a.m.mu.Lock()
+		defer a.m.mu.Unlock()
+		return found(into, a.m.configMap())
 	case *metav1.PartialObjectMetadata:
 		if a.m.deletedNodes[key.Name] {
 			return errNotFound
@@ -102,12 +114,8 @@ func (a *api) List(_ context.Context, into client.ObjectList, options ...client.
 		return nil
 	case *v1alpha1.RunCheckpointList:
 		return a.m.read(func() error {
-			for _, option := range options {
-				if labels, ok := option.(client.MatchingLabels); ok {
-					for _, checkpoint := range a.m.run(labels[v1alpha1.RunLabel]).checkpoints {
-						into.Items = append(into.Items, *checkpoint)
-					}
-				}
+			for _, checkpoint := range a.m.runSelected(new(client.ListOptions).ApplyOptions(options).LabelSelector).checkpoints {
+				into.Items = append(into.Items, *checkpoint)
 			}
 			return nil
 		})
@@ -153,6 +161,9 @@ func (a *api) createPod(object *corev1.Pod) error {
 
 // Delete only takes note, because deletions come in no fixed order. deletePods carries them out.
 func (a *api) Delete(_ context.Context, object client.Object, _ ...client.DeleteOption) error {
+	if run, ok := object.(*v1alpha1.WorkflowRun); ok {
+		return a.deleteRun(run)
+	}
 	m, name := a.m, object.(*corev1.Pod).Name
 	m.mu.Lock()
 	defer m.mu.Unlock()

@@ -6,8 +6,10 @@ import (
 	"errors"
 	"io"
 	"io/fs"
+	"maps"
 	"net/url"
 	"path"
+	"slices"
 	"strings"
 
 	"gocloud.dev/blob"
@@ -70,9 +72,15 @@ func (b bucket) Attributes(_ context.Context, key string) (*driver.Attributes, e
 func (b bucket) ListPaged(_ context.Context, options *driver.ListOptions) (*driver.ListPage, error) {
 	page := &driver.ListPage{}
 	return page, b.request(func() error {
-		for key, data := range b.m.objects {
-			if strings.HasPrefix(key, options.Prefix) && (options.PageSize == 0 || len(page.Objects) < options.PageSize) {
-				page.Objects = append(page.Objects, &driver.ListObject{Key: key, Size: int64(len(data))})
+		for _, key := range slices.Sorted(maps.Keys(b.m.objects)) {
+			rest, matches := strings.CutPrefix(key, options.Prefix)
+			object := &driver.ListObject{Key: key, Size: int64(len(b.m.objects[key]))}
+			if folder, _, nested := strings.Cut(rest, "/"); nested && options.Delimiter != "" {
+				object = &driver.ListObject{Key: options.Prefix + folder + "/", IsDir: true}
+			}
+			listed := len(page.Objects) > 0 && page.Objects[len(page.Objects)-1].Key == object.Key
+			if matches && !listed && (options.PageSize == 0 || len(page.Objects) < options.PageSize) {
+				page.Objects = append(page.Objects, object)
 			}
 		}
 		return nil

@@ -2,6 +2,7 @@ package simulation
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
@@ -14,6 +15,10 @@ func (w *world) calm() {
 		w.managers[0].die()
 	}
 	w.tell("the storm is over")
+	// No resume gets a fork past its parent's damage, or gives a hook the files of an old event.
+	if len(w.runs) > 1 || w.runs[0].valid[0].Hooks != nil || w.chance(0.5) {
+		w.restoreBlobs()
+	}
 	for _, r := range w.runs {
 		if r.object == nil {
 			w.create(r, r.specs[len(r.specs)-1])
@@ -24,17 +29,37 @@ func (w *world) calm() {
 	}
 	w.settle()
 	for _, r := range w.runs {
-		if !r.object.Status.Phase.Finished() && sequenceOf(r.object.Status.Head) < len(r.checkpoints) {
+		if !r.object.Status.Phase.Finished() && sequenceOf(r.object.Status.Head) < r.head() {
 			w.count("checkpoint unseen until a resync", r.key.Name)
 		}
 		w.managers[0].resync(r.key)
 	}
 	w.settle()
-	if r := w.runs[0]; len(w.runs) == 1 && r.object.Status.Phase == v1alpha1.PhasePaused && r.state.HasWork() && w.chance(0.1) {
-		w.tamper(r)
+	w.awaitConfigPoll()
+	first := w.runs[0]
+	if len(w.runs) == 1 && first.object.Status.Phase == v1alpha1.PhasePaused && !first.polls() && first.state.HasWork() && len(w.lost) == 0 && w.chance(0.1) {
+		w.tamper(first)
+	}
+	if len(w.runs) == 1 && w.chance(0.06) {
+		w.clean(first)
 	}
 	for _, r := range w.runs {
 		w.seeThrough(r)
+	}
+	if len(w.runs) == 1 && first.state.Succeeded() && len(w.lost) == 0 && w.chance(0.15) {
+		w.fork(first)
+		w.settle()
+		w.seeThrough(w.runs[1])
+	}
+}
+
+// awaitConfigPoll lets the previews catch up with the ConfigMap.
+func (w *world) awaitConfigPoll() {
+	if slices.ContainsFunc(w.runs, (*run).readsConfig) {
+		w.awaitPoll()
+	}
+	for _, r := range w.runs {
+		r.configChanged = false
 	}
 }
 
@@ -62,23 +87,35 @@ func (w *world) seeThrough(r *run) {
 			w.awaitPoll()
 		}
 		status := r.object.Status
-		w.checkAtRest(r)
+		if !r.chainBroken() {
+			w.checkAtRest(r)
+		}
 		if status.Phase.Finished() {
 			w.count("end "+string(status.Phase), r.key.Name)
 			return
 		}
-		if r.polls() && r.state.Fork == nil && r.object.Spec.Parent.Mode == v1alpha1.ModeReproduce && !w.runs[0].state.Succeeded() {
+		if r.polls() && r.state.Fork == nil && r.object.Spec.Parent != nil && r.object.Spec.Parent.Mode == v1alpha1.ModeReproduce && !w.runs[0].state.Succeeded() {
 			w.count("end waiting for an abandoned parent", r.key.Name)
 			return
+		}
+		if r.polls() && r.state.Fork == nil && r.object.Spec.Parent != nil && w.counts["etcd restored"] > 0 && strings.HasPrefix(status.Pauses[0].Message, "The parent run") &&
+			(status.Reason == v1alpha1.ReasonQuarantined || w.runs[0].state.Workflow == nil) {
+			w.count("end waiting for a parent that a restore has lost", r.key.Name)
+			return
+		}
+		if strings.Contains(status.Pauses[0].Message, "Restore the store") && len(w.lost) > 0 {
+			w.restoreBlobs()
+			continue
 		}
 		i := slices.IndexFunc(status.Pauses, func(pause v1alpha1.Pause) bool { return len(waysOn(pause)) > 0 })
 		require(i >= 0, "wedged: %s prints no way on from %+v", r.key.Name, status.Pauses)
 		command, judged := waysOn(status.Pauses[i])[0], len(r.state.Verdicts)
 		entries := w.follow(r, status.Pauses[i], command)
 		w.settle()
-		// Only the resume itself reads the anchors, so no command can know of new drift.
+		// Only the resume itself reads the anchors and the stored data, so no command can know of new drift or damage.
 		for _, verdict := range r.state.Verdicts[judged:] {
-			require(verdict.Accepted() || verdict.Reason == v1alpha1.ReasonDrifted, "wedged: %s\nwas refused: %s", command.Run, verdict.Message)
+			unseenDamage := verdict.Reason == v1alpha1.ReasonQuarantined && len(w.lost) > 0 && status.Pauses[i].Reason != v1alpha1.ReasonQuarantined
+			require(verdict.Accepted() || verdict.Reason == v1alpha1.ReasonDrifted || unseenDamage, "wedged: %s\nwas refused: %s", command.Run, verdict.Message)
 		}
 		require(len(r.state.Verdicts)-judged == len(entries) && r.state.Pause(status.Pauses[i].ID) == nil, "wedged: %s\ndid nothing", command.Run)
 	}
@@ -91,14 +128,14 @@ func (w *world) checkAtRest(r *run) {
 	require(status.Phase.Finished() || status.Phase == v1alpha1.PhasePaused, "wedged: %s stays %s: %+v", name, status.Phase, status.Conditions)
 	require(status.ObservedGeneration == r.object.Generation, "wedged: %s shows generation %d of %d", name, status.ObservedGeneration, r.object.Generation)
 	// A finished run is not loaded again for a checkpoint that changes nothing of what it shows.
-	require(status.Phase.Finished() || sequenceOf(status.Head) == len(r.checkpoints), "wedged: %s shows checkpoint %d of %d", name, sequenceOf(status.Head), len(r.checkpoints))
+	require(status.Phase.Finished() || sequenceOf(status.Head) == r.head(), "wedged: %s shows checkpoint %d of %d", name, sequenceOf(status.Head), r.head())
 	require(status.Phase != v1alpha1.PhaseSucceeded || r.state.Succeeded(), "false Ready: the journal of %s has not ended in success", name)
 	require(r.state.Owner == r.object.UID, "wedged: the journal of %s belongs to a deleted object", name)
 	require(status.Phase == v1alpha1.PhaseAbandoned || len(r.state.Running) == 0, "wedged: %s is at rest with an attempt open", name)
 	for _, step := range status.Steps {
 		require(step.Phase != v1alpha1.StepRunning, "wedged: %s is at rest and shows %s as running", name, step.Name)
 	}
-	require(len(w.pods) == 0, "%s is at rest and a pod is left", name)
+	require(!slices.ContainsFunc(w.pods, func(p *pod) bool { return p.of == r }), "%s is at rest and a pod is left", name)
 	for _, hook := range status.Hooks {
 		require(hook.Pending == 0 || hook.Failed, "wedged: %s does not deliver its hook", name)
 	}

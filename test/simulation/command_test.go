@@ -26,12 +26,18 @@ type command struct {
 	*protocol.Assignment
 	*start
 	progress protocol.Progress
+	blobs    blobs
 }
 
 func (p *pod) begin(assignment *protocol.Assignment) {
 	p.tell("%s begins %s (%d)", p.object.Name, assignment.Title, assignment.Attempt)
+	progress := protocol.Progress{Attempt: assignment.Attempt}
+	if missing := p.missingBlob(p.of, assignment.Files); missing != "" {
+		p.sync(&protocol.Report{Progress: progress, Outcome: protocol.Unprepared, Message: "its files are missing", Damaged: missing}, false)
+		return
+	}
 	p.counts["command"]++
-	c := &command{Assignment: assignment, start: p.witnessStart(p, assignment), progress: protocol.Progress{Attempt: assignment.Attempt}}
+	c := &command{Assignment: assignment, start: p.witnessStart(p, assignment), progress: progress, blobs: p.blobsOf(p.of)}
 	p.command = c
 	if c.visit.Role == record.RoleStep && c.step.Effect && p.chance(0.5) {
 		p.haveEffect(c)
@@ -43,8 +49,8 @@ func (p *pod) haveEffect(c *command) {
 	p.anchor++
 }
 
-func (p *pod) files(ref content.Ref) map[string]string {
-	files, err := treetest.Files(quiet, p.blobsOf(p.of), ref)
+func (b blobs) files(ref content.Ref) map[string]string {
+	files, err := treetest.Files(quiet, b, ref)
 	require(err == nil, "lost result: the files of an assignment cannot be read: %v", err)
 	return files
 }
@@ -53,7 +59,7 @@ func (p *pod) save(files map[string]string) *content.Ref {
 	if p.command.DiscardFiles {
 		return nil
 	}
-	return new(must(treetest.Extend(quiet, p.blobsOf(p.of), p.command.Files, files)))
+	return new(must(treetest.Extend(quiet, p.command.blobs, p.command.Files, files)))
 }
 
 // work takes the command a step further.
@@ -134,7 +140,7 @@ func (p *pod) doStep(report *protocol.Report) {
 		report.Findings = []protocol.Finding{{ID: pick(p.world, "a", "b", "c"), Message: "wrong", Deferrable: p.chance(0.4)}}
 		return
 	} else if c.Check != nil {
-		p.passes[c.visit.As(record.RoleStep)] = append(p.passes[c.visit.As(record.RoleStep)], p.files(c.Files))
+		p.passes[c.visit.As(record.RoleStep)] = append(p.passes[c.visit.As(record.RoleStep)], c.blobs.files(c.Files))
 		return
 	}
 	files := map[string]string{tokenFile + c.visit.String(): token}

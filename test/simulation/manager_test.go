@@ -40,12 +40,15 @@ type manager struct {
 	runNews, podNews []func()
 	due              map[types.NamespacedName]time.Time
 	backoff          time.Duration
+	// watchesConfig holds the paused runs whose next timer is only for another look at ConfigMaps.
+	watchesConfig map[types.NamespacedName]bool
 }
 
 func (w *world) startManager() {
 	m := &manager{
 		world: w, name: fmt.Sprint("manager-", w.next()),
 		cache: map[types.NamespacedName]*v1alpha1.WorkflowRun{}, due: map[types.NamespacedName]time.Time{},
+		watchesConfig: map[types.NamespacedName]bool{},
 	}
 	w.tell("%s starts", m.name)
 	cached, direct := &api{m: m, cached: true}, &api{m: m}
@@ -125,8 +128,10 @@ func (m *manager) reconcile(key types.NamespacedName) {
 	delete(m.due, key)
 	m.busy = true
 	m.counts["reconcile"]++
+	m.reconciling++
 	result, err := m.reconciler.Reconcile(quiet, ctrl.Request{NamespacedName: key})
 	m.busy = false
+	m.reconciling--
 	m.tell("%s reconciled %s: again in %v, error %v", m.name, key.Name, result.RequeueAfter, err)
 	m.carryReplies()
 	m.deletePods()
@@ -139,6 +144,9 @@ func (m *manager) reconcile(key types.NamespacedName) {
 	if result.RequeueAfter > 0 {
 		m.wakeAt(key, time.Now().Add(result.RequeueAfter))
 	}
+	r := m.run(key.Name)
+	m.watchesConfig[key] = result.RequeueAfter > 29*time.Second && result.RequeueAfter <= 30*time.Second &&
+		r.object != nil && r.object.Status.Phase == v1alpha1.PhasePaused && r.readsConfig()
 }
 
 // carryReplies sends off what the inbox has answered. What it answers after the process has died goes nowhere.
@@ -204,4 +212,20 @@ func (m *manager) write(serve func() error) error {
 		return errTimeout
 	}
 	return err
+}
+
+// checkAwake checks, at a moment when nothing can happen, that each run which is neither finished nor
+// paused has a pod, a call or a timer coming.
+func (m *manager) checkAwake() {
+	if m.busy || len(m.runNews)+len(m.podNews) > 0 {
+		return
+	}
+	for _, r := range m.runs {
+		if r.object == nil || r.object.Status.Phase.Finished() || r.object.Status.Phase == v1alpha1.PhasePaused {
+			continue
+		}
+		hasPod := slices.ContainsFunc(m.pods, func(p *pod) bool { return p.of == r })
+		require(hasPod || len(m.reconciler.Inbox.Calls(r.key)) > 0 || !m.due[r.key].IsZero(),
+			"wedged: %s is %s, and has no pod, call or timer coming", r.key.Name, r.object.Status.Phase)
+	}
 }

@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/content"
 	"github.com/reprise-dev/reprise/internal/graph"
 )
 
@@ -28,6 +29,10 @@ type pod struct {
 	killAt time.Time
 
 	started, exited bool
+	// config is what it read of the ConfigMap as it started.
+	config content.Digest
+	// restored says that etcd was turned back while it lived, so that the journal may not know of its work.
+	restored bool
 	runner
 }
 
@@ -97,7 +102,8 @@ func (p *pod) moves(moves []func()) []func() {
 }
 
 func (p *pod) timers() []time.Time {
-	if p.call != nil {
+	// A runner goes on calling for as long as its run's chain is broken.
+	if p.call != nil && !p.of.chainBroken() {
 		return []time.Time{p.killAt, p.call.expires}
 	}
 	return []time.Time{p.killAt}
@@ -110,6 +116,7 @@ func (p *pod) start() {
 		return
 	}
 	p.setState(corev1.ContainerState{Running: &corev1.ContainerStateRunning{StartedAt: metav1.Now().Rfc3339Copy()}})
+	p.config = p.configDigest()
 	p.sync(nil, false)
 }
 

@@ -89,7 +89,7 @@ func (p *pod) post() {
 
 // stray makes a call whose reply nobody reads: an old one of the runner's, or a step's with the pod's token.
 func (p *pod) stray() {
-	if len(p.managers) == 0 {
+	if len(p.managers) == 0 || p.restored { // no request lingers for as long as a restore takes
 		return
 	}
 	message, what := pick(p.world, p.sent...), "repeated call"
@@ -110,7 +110,7 @@ func (p *pod) receive() {
 		return
 	}
 	p.message = nil
-	if sync != nil && sync.Report != nil && (!reply.Refused || !p.ownerless()) {
+	if sync != nil && sync.Report != nil && !p.restored && (!reply.Refused || !p.ownerless()) {
 		p.of.witnessReceipt(sync.Report)
 	}
 	switch {

@@ -35,6 +35,7 @@ var features = []string{
 	"result Imported", "result Skipped", "result Failed", "result Answered", "result Confirmed", "result Deferred",
 	"pause Budget", "pause Interrupted", "pause Unconfirmed", "pause StepFailed", "pause CheckRefused", "pause DecisionRequired",
 	"pause WorkspaceConflict", "pause SpecChanged", "pause InvalidSpec", "pause CheckpointExists", "pause Suspended",
+	"etcd restored", "chain salvaged", "blob lost", "blob restored", "pause Quarantined", "ConfigMap read", "preview of a choice checked", "clean",
 	"end Succeeded", "end Abandoned",
 }
 
@@ -101,6 +102,11 @@ func TestASeedGivesOneHistory(t *testing.T) {
 func stormAndCalm(w *world) {
 	w.storm()
 	w.calm()
+	// The longer ago the backup was, the more there is for the journal to forget.
+	if w.backup != nil && w.counts["clean"] == 0 {
+		w.restore()
+		w.calm()
+	}
 }
 
 // violation is the panic with which a history ends at a broken promise.

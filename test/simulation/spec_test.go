@@ -75,7 +75,7 @@ func (w *world) newStep(above []v1alpha1.Step) v1alpha1.Step {
 		if step.Check.Fix != nil {
 			step.Check.Rounds = new(pick[int32](w, 1, 2))
 		}
-	case kind >= 8:
+	case kind >= 8 || (kind >= 5 && w.climate.restore > 0):
 		step.Effect, step.Confirm = true, pick(w, "", "confirm")
 	}
 	w.addSettings(&step, producers)
@@ -93,6 +93,9 @@ func (w *world) addSettings(step *v1alpha1.Step, producers []string) {
 	}
 	if w.chance(0.35) {
 		step.Retry = &v1alpha1.Retry{Attempts: pick[int32](w, 1, 2, 3), Interruptions: new(pick[int32](w, 0, 1, 2))}
+	}
+	if w.chance(0.08) {
+		step.Env = readsConfig()
 	}
 	if w.chance(0.04) {
 		step.Requires = []string{"make"}

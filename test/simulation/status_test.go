@@ -17,7 +17,7 @@ func (w *world) witnessStatus(r *run) {
 	status := r.object.Status
 	ready := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionReady)
 	// A status that has been overtaken on its way speaks of a state that the witness no longer has.
-	if ready == nil || ready.Status != metav1.ConditionTrue || sequenceOf(status.Head) < len(r.checkpoints) {
+	if ready == nil || ready.Status != metav1.ConditionTrue || sequenceOf(status.Head) < r.head() {
 		return
 	}
 	steps := r.specs[ready.ObservedGeneration-1].Steps
@@ -92,7 +92,7 @@ func (r *run) results() map[string]int64 {
 }
 
 func (r *run) notePreview(pause v1alpha1.Pause) {
-	if status := r.object.Status; status.Plan != nil && status.ObservedGeneration == r.object.Generation && sequenceOf(status.Head) == len(r.checkpoints) {
+	if status := r.object.Status; status.Plan != nil && !r.configChanged && status.ObservedGeneration == r.object.Generation && sequenceOf(status.Head) == r.head() {
 		r.previews[pause.ID] = preview{status.Plan, r.results()}
 	}
 }
@@ -100,18 +100,36 @@ func (r *run) notePreview(pause v1alpha1.Pause) {
 // checkPreview checks that a resume has kept just the results that status said it would.
 func (w *world) checkPreview(r *run, resume v1alpha1.Resume, before map[string]int64, commit record.Commit) {
 	shown, known := r.previews[resume.Pause]
-	verdicts, sentBack := 0, false
+	verdicts, refused := 0, false
 	for _, event := range commit.Events {
-		if sentBack = sentBack || event.SentBack != nil; event.Judged != nil && event.Judged.Accepted() {
+		// No preview can know of a check's refusal that comes with the resume.
+		if refused = refused || (event.Refused != nil && event.Refused.Attempt != 0); event.Judged != nil && event.Judged.Accepted() {
 			verdicts++
 		}
 	}
-	if !known || resume.Fresh || resume.From != "" || resume.Abandon || verdicts > 1 || sentBack || !maps.Equal(shown.results, before) {
+	if !known || resume.Fresh || resume.From != "" || resume.Abandon || verdicts > 1 || refused || !maps.Equal(shown.results, before) {
 		return
 	}
 	w.counts["preview checked"]++
+	var sentBack []string
+	for _, choice := range shown.plan.Choices {
+		if choice.Pause == resume.Pause && choice.Choice == resume.Choice {
+			sentBack = choice.RunAgain
+			w.counts["preview of a choice checked"]++
+		}
+	}
 	after := r.results()
 	for name, id := range before {
-		require((after[name] == id) == slices.Contains(shown.plan.Reuse, name), "false preview: of %s it said %+v", name, shown.plan)
+		reused := slices.Contains(shown.plan.Reuse, name) && !slices.Contains(sentBack, name)
+		// A fix round may have to wait, so a result that it will discard can outlast the resume's own checkpoint.
+		require((after[name] == id) == reused || (!reused && r.awaitsFixRound()), "false preview: of %s it said %+v", name, shown.plan)
 	}
+}
+
+func (r *run) awaitsFixRound() bool {
+	return slices.ContainsFunc(r.state.Workflow.Steps, func(step v1alpha1.Step) bool {
+		return slices.ContainsFunc(r.state.Step(step.Name).Visits, func(visit *record.Visit) bool {
+			return visit.Review.Refusal != nil && !visit.Review.Mending
+		})
+	})
 }

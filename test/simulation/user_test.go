@@ -23,6 +23,8 @@ type user struct {
 	entries []v1alpha1.Resume
 	// previews holds, by pause, what status promised when a resume was written for it.
 	previews map[string]preview
+	// configChanged says that the plan in status may be older than the ConfigMap.
+	configChanged bool
 }
 
 func (w *world) createRun(name string, spec v1alpha1.WorkflowRunSpec) {

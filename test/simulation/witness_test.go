@@ -76,6 +76,8 @@ func (w *world) witnessStart(p *pod, assignment *protocol.Assignment) *start {
 	if s.begun = true; s.visit.Role != record.RoleStep {
 		return s
 	}
+	require(!r.erased, "second start: %s begins while its run is being cleaned", title)
+	checkConfigRead(p, s, r.state.Attempts[assignment.Attempt].Config)
 	allowed := 1
 	if retry := s.step.Retry; retry != nil {
 		allowed = int(retry.Attempts + *retry.Interruptions)
@@ -92,7 +94,7 @@ func (w *world) witnessStart(p *pod, assignment *protocol.Assignment) *start {
 		}
 		r.spent[s.visit] = true
 	}
-	r.checkView(s, assignment, p.files(assignment.Files))
+	r.checkView(s, assignment, w.blobsOf(r).files(assignment.Files))
 	return s
 }
 
@@ -146,6 +148,9 @@ func (w *world) witnessCheckpoint(r *run, checkpoint *v1alpha1.RunCheckpoint) {
 	}
 	if resume != nil {
 		w.checkPreview(r, *resume, before, commit)
+		if !resume.Abandon {
+			w.checkConfigKept(r, before)
+		}
 	}
 }
 
@@ -174,6 +179,12 @@ func (w *world) witnessEvent(r *run, event record.Event) {
 	case *record.Forked:
 		r.mixed, r.keptFiles = r.mixed || w.runs[0].mixed, w.runs[0].keptFiles
 		w.counts["fork "+string(change.Mode)]++
+	case *record.Finished:
+		if change.Phase == v1alpha1.PhaseSucceeded {
+			w.checkIntact(r)
+		}
+	case *record.Salvaged:
+		w.counts["chain salvaged"]++
 	case *record.Permitted:
 		if change.Denied {
 			w.counts["confirm denied"]++

@@ -35,7 +35,14 @@ type world struct {
 	late      []func()
 	objects   map[string][]byte
 	storeDown bool
-	anchor    int
+	// lost holds the blobs that have gone from the store.
+	lost map[string][]byte
+	// config is the value in the ConfigMap.
+	config int
+	backup *backup
+	// reconciling counts the reconciles that are under way.
+	reconciling int
+	anchor      int
 	// passes holds the files of each pass of each check.
 	passes       map[record.VisitID][]map[string]string
 	deletedNodes map[string]bool
@@ -46,19 +53,20 @@ type world struct {
 
 // climate holds the odds of each kind of trouble. A history has only some kinds, which gets it further into those.
 type climate struct {
-	request, crash, leader, overtake, lag, message, pod, store, command, user float64
+	request, crash, leader, overtake, lag, message, pod, store, command, user, restore, loss float64
 }
 
 func newWorld(seed uint64, verbose bool) *world {
 	w := &world{
 		seed: seed, random: rand.New(rand.NewPCG(seed, 0)), verbose: verbose, began: time.Now(),
 		objects: map[string][]byte{}, deletedNodes: map[string]bool{}, counts: map[string]int{}, passes: map[record.VisitID][]map[string]string{},
-		journalled: fnv.New64(),
+		journalled: fnv.New64(), lost: map[string][]byte{},
 	}
 	some := func(most float64) float64 { return max(0, most*(1.5*w.random.Float64()-0.5)) }
 	w.climate = climate{
 		request: some(0.12), crash: some(0.04), leader: some(0.04), overtake: some(0.25), lag: some(0.9),
 		message: some(0.15), pod: some(0.05), store: some(0.03), command: some(0.7), user: 0.01 + some(0.12),
+		restore: pick(w, 0, 0, 0, 0.1), loss: pick(w, 0, 0, 0, 0.05),
 	}
 	return w
 }
@@ -130,6 +138,8 @@ func (w *world) tick() bool {
 	}
 	if len(moves) > 0 {
 		pick(w, moves...)()
+	} else if len(w.managers) == 1 && w.reconciling == 0 {
+		w.managers[0].checkAwake()
 	}
 	return len(moves) > 0
 }
@@ -164,6 +174,15 @@ func (w *world) disturb() {
 	if w.mishap(0.01) {
 		w.anchor++
 	}
+	if w.mishap(0.02) {
+		w.changeConfig()
+	}
+	if w.mishap(w.climate.restore) && w.reconciling == 0 {
+		w.backUpOrRestore()
+	}
+	if w.mishap(w.climate.loss) {
+		w.loseBlob()
+	}
 }
 
 // awaitTimer lets time pass until something is due, and reports whether anything was.
@@ -171,7 +190,7 @@ func (w *world) awaitTimer() bool {
 	var due []time.Time
 	for _, m := range w.managers {
 		for _, r := range w.runs {
-			if !r.polls() && (w.stormy || !r.expires(m.due[r.key])) {
+			if !r.polls() && !m.watchesConfig[r.key] && (w.stormy || !r.expires(m.due[r.key])) {
 				due = append(due, m.due[r.key])
 			}
 		}

@@ -6968,6 +6968,39 @@ spec:
                 description: Plan says what a resume would reuse and run. It is present
                   while a pause is open.
                 properties:
+                  choices:
+                    description: |-
+                      Choices holds up to 20 answers to open questions that would send work back. With such an
+                      answer, the steps that it lists run again although Reuse names them.
+                    items:
+                      description: PlannedChoice is an answer that sends work back,
+                        and what that costs.
+                      properties:
+                        choice:
+                          description: Choice is the answer.
+                          type: string
+                        pause:
+                          description: Pause is the id of the question's pause.
+                          type: string
+                        runAgain:
+                          description: RunAgain names the first 100 finished steps
+                            that would run again.
+                          items:
+                            type: string
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        runAgainCount:
+                          description: RunAgainCount counts them all.
+                          format: int32
+                          type: integer
+                      required:
+                      - choice
+                      - pause
+                      - runAgain
+                      - runAgainCount
+                      type: object
+                    type: array
+                    x-kubernetes-list-type: atomic
                   remove:
                     description: Remove names the first 100 steps that have work and
                       are no longer in the spec.
