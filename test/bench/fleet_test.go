@@ -74,6 +74,17 @@ func (f *fleet) stop() {
 
 func (f *fleet) peak() float64 { return f.peakMiB(strconv.Itoa(f.manager.Process.Pid)) }
 
+// awaitIdle returns the manager's seconds of CPU once they stop growing, when it has been through every run.
+func (f *fleet) awaitIdle() float64 {
+	used := func() float64 {
+		return f.number(fmt.Sprintf("awk '{print ($14 + $15) / 100}' /proc/%d/stat", f.manager.Process.Pid))
+	}
+	for before := -1.0; used()-before > 0.05; time.Sleep(2 * time.Second) {
+		before = used()
+	}
+	return used()
+}
+
 // complete creates runs, and waits for each to be paused or finished.
 func (f *fleet) complete(count int, run func(i int) *v1alpha1.WorkflowRun) {
 	var before v1alpha1.WorkflowRunList
@@ -129,14 +140,7 @@ func BenchmarkHeavyBacklog(b *testing.B) {
 			f.start()
 			f.mustRun(run(11_000), v1alpha1.PhaseSucceeded)
 		}), "s-to-serve")
-		// It has been through every run when its use of the CPU stops.
-		used := func() float64 {
-			return f.number(fmt.Sprintf("awk '{print ($14 + $15) / 100}' /proc/%d/stat", f.manager.Process.Pid))
-		}
-		for before := -1.0; used()-before > 0.05; time.Sleep(2 * time.Second) {
-			before = used()
-		}
-		b.ReportMetric(used(), "s-cpu")
+		b.ReportMetric(f.awaitIdle(), "s-cpu")
 		b.ReportMetric(f.peak(), "MiB-after")
 	}
 	b.ReportMetric(0, "ns/op")
@@ -148,12 +152,7 @@ func BenchmarkHeavyThroughput(b *testing.B) {
 	const runs, steps = 500, 40
 	for b.Loop() {
 		f := newFleet(b)
-		ctx, stop := context.WithCancel(b.Context())
-		var runners sync.WaitGroup
-		pods := informers.NewSharedInformerFactory(kubernetes.NewForConfigOrDie(f.plane.Config), 0).Core().V1().Pods().Informer()
-		_, err := pods.AddEventHandler(cache.ResourceEventHandlerFuncs{AddFunc: func(pod any) { runners.Go(func() { f.simulate(ctx, pod.(*corev1.Pod)) }) }})
-		check(b, err)
-		runners.Go(func() { pods.RunWithContext(ctx) })
+		stop := f.simulateRunners()
 		cpu := func(pid string) float64 { return f.number("awk '{print ($14 + $15) / 100}' /proc/" + pid + "/stat") }
 		child := func(name string) string { return fmt.Sprintf("$(pgrep -n -P %d %s)", os.Getpid(), name) }
 		parts := map[string]float64{"manager": 0, "kube-apiserver": 0, "etcd": 0}
@@ -169,9 +168,22 @@ func BenchmarkHeavyThroughput(b *testing.B) {
 		b.ReportMetric(runs*steps/seconds, "steps/s")
 		b.ReportMetric(f.peak(), "MiB")
 		stop()
-		runners.Wait()
 	}
 	b.ReportMetric(0, "ns/op")
+}
+
+// simulateRunners plays the runner of each new pod, until the function that it returns is called.
+func (f *fleet) simulateRunners() func() {
+	ctx, stop := context.WithCancel(f.b.Context())
+	var runners sync.WaitGroup
+	pods := informers.NewSharedInformerFactory(kubernetes.NewForConfigOrDie(f.plane.Config), 0).Core().V1().Pods().Informer()
+	_, err := pods.AddEventHandler(cache.ResourceEventHandlerFuncs{AddFunc: func(pod any) { runners.Go(func() { f.simulate(ctx, pod.(*corev1.Pod)) }) }})
+	check(f.b, err)
+	runners.Go(func() { pods.RunWithContext(ctx) })
+	return func() {
+		stop()
+		runners.Wait()
+	}
 }
 
 func (f *fleet) simulate(ctx context.Context, pod *corev1.Pod) {
