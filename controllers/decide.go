@@ -123,7 +123,6 @@ func (r *WorkflowRunReconciler) load(ctx context.Context, run *v1alpha1.Workflow
 	if err != nil {
 		return nil, err
 	}
-	stored.Gateway = r.Gateway
 	if state.Owner != run.UID {
 		if err := stored.Store.Unmark(ctx, orphanMark); err != nil {
 			return nil, err

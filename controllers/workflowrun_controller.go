@@ -46,8 +46,6 @@ type WorkflowRunReconciler struct {
 	Namespace string
 	// Retention is how long the checkpoints and blobs of a deleted run are kept. Zero is for ever.
 	Retention time.Duration
-	// Gateway is the gateway's Service as NAMESPACE/NAME, which checkpoints tell their readers.
-	Gateway string
 
 	// kept holds a *loadedRun or a *restingRun for each unfinished run between its reconciles.
 	kept  sync.Map

@@ -33,9 +33,4 @@ const (
 	RunLabel = "reprise.dev/run"
 	// FirstLabel marks the first checkpoint of each journal.
 	FirstLabel = "reprise.dev/first"
-	// GatewayAnnotation on a checkpoint names the Service that serves the run's logs and
-	// files, as NAMESPACE/NAME.
-	GatewayAnnotation = "reprise.dev/gateway"
-	// UploadAnnotation on a run holds the digest of a token, whose holder may add blobs to its store.
-	UploadAnnotation = "reprise.dev/upload"
 )

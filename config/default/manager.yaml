@@ -51,6 +51,14 @@ metadata:
 rules:
   - apiGroups:
     - ""
+    resourceNames:
+    - extension-apiserver-authentication
+    resources:
+    - configmaps
+    verbs:
+    - get
+  - apiGroups:
+    - ""
     resources:
     - configmaps
     - nodes
@@ -81,6 +89,17 @@ rules:
     - list
     - watch
   - apiGroups:
+    - apiregistration.k8s.io
+    resourceNames:
+    - v1alpha1.gateway.reprise.dev
+    resources:
+    - apiservices
+    verbs:
+    - create
+    - delete
+    - get
+    - patch
+  - apiGroups:
     - authentication.k8s.io
     resources:
     - tokenreviews
@@ -93,6 +112,14 @@ rules:
     verbs:
     - create
     - patch
+  - apiGroups:
+    - rbac.authorization.k8s.io
+    resourceNames:
+    - reprise-manager
+    resources:
+    - clusterroles
+    verbs:
+    - get
   - apiGroups:
     - reprise.dev
     resources:
@@ -137,6 +164,38 @@ rules:
   - get
   - list
   - watch
+- apiGroups:
+  - gateway.reprise.dev
+  resources:
+  - runlogs/proxy
+  verbs:
+  - get
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  labels:
+    app.kubernetes.io/instance: reprise
+    app.kubernetes.io/name: reprise
+    app.kubernetes.io/version: 0.2.0
+  name: reprise-files
+rules:
+- apiGroups:
+  - reprise.dev
+  resources:
+  - workflowruns
+  - runcheckpoints
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - gateway.reprise.dev
+  resources:
+  - runlogs/proxy
+  - runfiles/proxy
+  verbs:
+  - get
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -170,6 +229,19 @@ rules:
   - get
   - list
   - watch
+- apiGroups:
+  - gateway.reprise.dev
+  resources:
+  - runlogs/proxy
+  verbs:
+  - get
+- apiGroups:
+  - gateway.reprise.dev
+  resources:
+  - runfiles/proxy
+  verbs:
+  - get
+  - update
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
@@ -235,26 +307,6 @@ rules:
     - update
 ---
 apiVersion: rbac.authorization.k8s.io/v1
-kind: Role
-metadata:
-  labels:
-    app.kubernetes.io/instance: reprise
-    app.kubernetes.io/name: reprise
-    app.kubernetes.io/version: 0.2.0
-  name: reprise-gateway-proxy
-  namespace: reprise-system
-rules:
-- apiGroups:
-  - ""
-  resourceNames:
-  - https:reprise-gateway:https
-  resources:
-  - services/proxy
-  verbs:
-  - get
-  - update
----
-apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
 metadata:
   labels:
@@ -271,24 +323,6 @@ subjects:
   - kind: ServiceAccount
     name: reprise-manager
     namespace: reprise-system
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: RoleBinding
-metadata:
-  labels:
-    app.kubernetes.io/instance: reprise
-    app.kubernetes.io/name: reprise
-    app.kubernetes.io/version: 0.2.0
-  name: reprise-gateway-proxy
-  namespace: reprise-system
-roleRef:
-  apiGroup: rbac.authorization.k8s.io
-  kind: Role
-  name: reprise-gateway-proxy
-subjects:
-- apiGroup: rbac.authorization.k8s.io
-  kind: Group
-  name: system:authenticated
 ---
 apiVersion: v1
 kind: Service

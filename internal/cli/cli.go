@@ -41,9 +41,8 @@ type plugin struct {
 	// out and errOut show control characters in place of obeying them.
 	out, errOut io.Writer
 
-	kube    *genericclioptions.ConfigFlags
-	gateway string
-	format  format
+	kube   *genericclioptions.ConfigFlags
+	format format
 }
 
 // Main runs the plugin and returns its exit code.
@@ -77,7 +76,6 @@ func (p *plugin) command(version string) *cobra.Command {
 	root.SetOut(p.out)
 	root.SetErr(p.errOut)
 	p.kube.AddFlags(root.PersistentFlags())
-	root.PersistentFlags().StringVar(&p.gateway, "gateway", "", "The gateway's Service as `NAMESPACE/NAME`, if it is not where the run's checkpoints say")
 	root.AddCommand(p.runCommand(), p.resumeCommand(), p.statusCommand(), p.lsCommand(), p.historyCommand(),
 		p.logsCommand(), p.cpCommand(), p.suspendCommand(), p.lintCommand(), p.cleanCommand(),
 		p.verifyCommand(), p.forkCommand(), p.reproduceCommand(), p.compareCommand(), p.uiCommand(), p.versionCommand())
@@ -93,10 +91,6 @@ type configError struct{ error }
 
 // connect returns the user's cluster and namespace.
 func (p *plugin) connect() (steer.Runs, string, error) {
-	if namespace, name, _ := strings.Cut(p.gateway, "/"); p.gateway != "" &&
-		(validation.IsDNS1123Label(namespace) != nil || validation.IsDNS1123Label(name) != nil) {
-		return steer.Runs{}, "", view.BadRequest("--gateway takes NAMESPACE/NAME, not %q", p.gateway)
-	}
 	namespace, _, err := p.kube.ToRawKubeConfigLoader().Namespace()
 	if err != nil {
 		return steer.Runs{}, "", configError{err}
@@ -110,7 +104,6 @@ func (p *plugin) connect() (steer.Runs, string, error) {
 	if err != nil {
 		return steer.Runs{}, "", configError{fmt.Errorf("using the kubeconfig: %w", err)}
 	}
-	cluster.Gateway = p.gateway
 	return steer.Runs{Source: view.Source{Cluster: cluster}}, namespace, nil
 }
 

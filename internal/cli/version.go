@@ -59,7 +59,7 @@ func printVersions(w io.Writer, found versions) {
 	}
 }
 
-// managerImage looks in the namespace that --gateway names, or else in all.
+// managerImage looks for the manager in all namespaces.
 func (p *plugin) managerImage(ctx context.Context) (string, error) {
 	config, err := p.kube.ToRESTConfig()
 	if err != nil {
@@ -71,8 +71,7 @@ func (p *plugin) managerImage(ctx context.Context) (string, error) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, versionTimeout)
 	defer cancel()
-	namespace, _, _ := strings.Cut(p.gateway, "/")
-	managers, err := api.Deployments(namespace).List(ctx, metav1.ListOptions{FieldSelector: "metadata.name=" + managerName})
+	managers, err := api.Deployments(metav1.NamespaceAll).List(ctx, metav1.ListOptions{FieldSelector: "metadata.name=" + managerName})
 	if err != nil {
 		return "", err
 	}

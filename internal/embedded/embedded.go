@@ -49,7 +49,6 @@ type Cluster struct {
 	dir      string
 	plane    *envtest.Environment
 	node     *node
-	tunnel   *tunnel
 	stopOnce sync.Once
 	stopErr  error
 }
@@ -83,9 +82,6 @@ func (c *Cluster) Stop() error {
 		if c.plane != nil {
 			errs = append(errs, c.plane.Stop())
 		}
-		if c.tunnel != nil {
-			errs = append(errs, c.tunnel.server.Close())
-		}
 		c.stopErr = errors.Join(append(errs, removeTree(c.dir))...)
 	})
 	return c.stopErr
@@ -111,9 +107,6 @@ func (c *Cluster) startControlPlane() error {
 	if err != nil {
 		return err
 	}
-	if c.tunnel, err = openTunnel(c.dir); err != nil {
-		return err
-	}
 	c.plane = &envtest.Environment{
 		CRDs: crds,
 		// Whatever USE_EXISTING_CLUSTER says: the node must never take a real cluster's pods.
@@ -123,9 +116,11 @@ func (c *Cluster) startControlPlane() error {
 	c.plane.ControlPlane.GetAPIServer().Configure().
 		// envtest turns off ServiceAccount admission, without which no token can be bound to a pod.
 		Disable("disable-admission-plugins").
-		Set("egress-selector-config-file", c.tunnel.configuration).
 		// Open watches would otherwise hold up Stop for a minute.
 		Set("shutdown-watch-termination-grace-period", "1s")
+	if err := enableAggregation(c.plane.ControlPlane.GetAPIServer(), c.dir); err != nil {
+		return err
+	}
 	if c.Config, err = c.plane.Start(); err != nil {
 		return err
 	}

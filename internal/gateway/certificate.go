@@ -33,8 +33,9 @@ const (
 )
 
 // Certify returns a new certificate for the gateway and the PEM of its CA, which it makes on first use.
-func Certify(ctx context.Context, api client.Client, namespace string) (tls.Certificate, string, error) {
-	secret, err := ensureCA(ctx, api, namespace)
+// Runners know the gateway by a fixed name, and the API server by that of its Service.
+func Certify(ctx context.Context, api client.Client, service client.ObjectKey) (tls.Certificate, string, error) {
+	secret, err := ensureCA(ctx, api, service.Namespace)
 	if err != nil {
 		return tls.Certificate{}, "", fmt.Errorf("keeping the gateway's CA: %w", err)
 	}
@@ -43,7 +44,7 @@ func Certify(ctx context.Context, api client.Client, namespace string) (tls.Cert
 		return tls.Certificate{}, "", fmt.Errorf("reading Secret %s: %w", CASecret, err)
 	}
 	leaf, err := issue(&x509.Certificate{
-		DNSNames: []string{protocol.ServerName}, NotAfter: ca.Leaf.NotAfter,
+		DNSNames: []string{protocol.ServerName, service.Name + "." + service.Namespace + ".svc"}, NotAfter: ca.Leaf.NotAfter,
 		KeyUsage: x509.KeyUsageDigitalSignature, ExtKeyUsage: []x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth},
 	}, &ca)
 	return leaf, string(secret.Data[corev1.TLSCertKey]), err

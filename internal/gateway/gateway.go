@@ -1,6 +1,6 @@
 // Package gateway is the manager's door for runners. It decides nothing: it puts their calls in
 // the reconciler's inbox, hands back what the reconciler has journalled, and carries blobs. It
-// also serves a run's blobs and logs to those who can read its checkpoints.
+// also serves a run's blobs and logs to people, as an aggregated API behind the API server.
 package gateway
 
 import (
@@ -32,9 +32,11 @@ type Gateway struct {
 
 // Start serves until the context ends. It implements manager.Runnable.
 func (g *Gateway) Start(ctx context.Context) error {
+	// The API server shows a client certificate, which Readers verifies. Runners show a token.
+	config := &tls.Config{Certificates: []tls.Certificate{g.Certificate}, ClientAuth: tls.RequestClientCert, MinVersion: tls.VersionTLS13}
 	server := &http.Server{
 		Handler:           g.routes(),
-		TLSConfig:         &tls.Config{Certificates: []tls.Certificate{g.Certificate}, MinVersion: tls.VersionTLS13},
+		TLSConfig:         config,
 		ReadHeaderTimeout: 30 * time.Second,
 		IdleTimeout:       2 * time.Minute,
 		BaseContext:       func(net.Listener) context.Context { return ctx },
@@ -57,10 +59,7 @@ func (g *Gateway) routes() http.Handler {
 	mux.Handle(protocol.RoutePutBlob, g.forRunner(g.putBlob))
 	mux.Handle(protocol.RouteGetBlob, g.forRunner(g.getBlob))
 	mux.Handle(protocol.RoutePutLog, g.forRunner(g.putLog))
-	mux.Handle(protocol.RouteReadBlob, g.forReader(serveBlob))
-	mux.Handle(protocol.RouteReadSizes, g.forReader(serveSizes))
-	mux.Handle(protocol.RouteUpload, g.forReader(g.upload))
-	mux.Handle(protocol.RouteReadLog, g.forReader(serveLog))
+	g.Readers.addRoutes(mux)
 	return mux
 }
 

@@ -2,14 +2,12 @@ package gateway
 
 import (
 	"context"
-	"crypto/hmac"
-	"encoding/json"
 	"errors"
 	"net/http"
 	"strconv"
 	"time"
 
-	"github.com/go-logr/logr"
+	"golang.org/x/sync/semaphore"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/cache"
 	"k8s.io/apimachinery/pkg/util/validation"
@@ -21,93 +19,113 @@ import (
 )
 
 const (
-	// A first checkpoint is read again after this long, so that a deleted one soon opens nothing.
-	originLifetime = 10 * time.Second
-	originsKept    = 1000
+	// A run's journal is looked up again after this long, so that a deleted one is soon closed.
+	journalLifetime = 10 * time.Second
+	journalsKept    = 1000
 )
 
-var errUnproven = statusError{http.StatusForbidden, errors.New("the request does not prove that its author can read the run's checkpoints")}
+var errNoJournal = statusError{http.StatusGone, errors.New("the run has no such journal; it may have been cleaned")}
 
-// Readers admits those who can read a run's checkpoints to that run's part of the store.
+// Readers serves the aggregated API for logs and files. The API server has authorized each request
+// for the namespace, resource and run in its path, so a handler serves nothing beyond those.
 type Readers struct {
-	api     client.Reader
-	origins *cache.LRUExpireCache
+	// FrontProxy admits only the API server's requests. A Registration keeps it up to date.
+	FrontProxy FrontProxy
+
+	api      client.Reader
+	store    *store.Store
+	journals *cache.LRUExpireCache
+	listings *cache.LRUExpireCache
+	decoding *semaphore.Weighted
 }
 
-// NewReaders returns Readers that check proofs against the API server.
-func NewReaders(api client.Reader) *Readers {
-	return &Readers{api: api, origins: cache.NewLRUExpireCache(originsKept)}
+// NewReaders returns Readers for a store. api must not be a cache.
+func NewReaders(api client.Reader, blobs *store.Store) *Readers {
+	return &Readers{
+		api: api, store: blobs, decoding: semaphore.NewWeighted(1),
+		journals: cache.NewLRUExpireCache(journalsKept), listings: cache.NewLRUExpireCache(listingsKept),
+	}
 }
 
-// origin is what a proof is made from.
-type origin struct{ journal, digest string }
-
-func (o origin) provenBy(r *http.Request) bool {
-	return hmac.Equal([]byte(r.Header.Get(protocol.ProofHeader)), []byte(protocol.Proof(o.journal, o.digest, r.URL.Path)))
+// reading is the journal that a request is about.
+type reading struct {
+	run     types.NamespacedName
+	journal string
+	blobs   *store.Journal
 }
 
-// admit returns the id of the journal that a request may read.
-func (s *Readers) admit(r *http.Request, run types.NamespacedName) (string, error) {
-	if r.Header.Get(protocol.ProofHeader) == "" || validation.IsDNS1123Label(run.Namespace) != nil || validation.IsDNS1123Subdomain(run.Name) != nil {
-		return "", errUnproven
+func (s *Readers) addRoutes(mux *http.ServeMux) {
+	for route, document := range discovery {
+		mux.Handle(route, s.proxied(func(w http.ResponseWriter, _ *http.Request) error { return serveJSON(w, document) }))
 	}
-	// A miss is not final: the name may have been cleaned and used again.
-	cached, _ := s.origins.Get(run)
-	if known, ok := cached.(origin); ok && known.provenBy(r) {
-		return known.journal, nil
-	}
-	current, err := s.origin(r.Context(), run)
-	if err != nil {
-		return "", err
-	}
-	if !current.provenBy(r) {
-		return "", errUnproven
-	}
-	s.origins.Add(run, current, originLifetime)
-	return current.journal, nil
+	mux.Handle(protocol.RouteReadLog, s.forJournal(serveLog))
+	mux.Handle(protocol.RouteReadListed, s.forJournal(s.serveListed))
+	mux.Handle(protocol.RouteReadSizes, s.forJournal(serveSizes))
+	mux.Handle(protocol.RouteReadBlob, s.forJournal(func(w http.ResponseWriter, r *http.Request, read reading) error {
+		return serveBlob(w, r, read.blobs)
+	}))
+	mux.Handle(protocol.RouteUpload, s.forJournal(func(_ http.ResponseWriter, r *http.Request, read reading) error {
+		return receiveBlob(r, read.blobs)
+	}))
 }
 
-func (s *Readers) origin(ctx context.Context, run types.NamespacedName) (origin, error) {
-	first, err := journal.First(ctx, s.api, run)
-	if err == nil && first == nil {
-		return origin{}, errUnproven
-	} else if err != nil {
-		// The cause is not for someone who has proved nothing yet.
-		logr.FromContextOrDiscard(ctx).Error(err, "Cannot check a reader's proof", "run", run)
-		return origin{}, errors.New("the gateway cannot read checkpoints now; try again")
-	}
-	return origin{first.Spec.Journal, first.Spec.Digest}, nil
-}
-
-func (g *Gateway) forReader(handle func(http.ResponseWriter, *http.Request, *store.Journal) error) http.Handler {
+func (s *Readers) proxied(handle func(http.ResponseWriter, *http.Request) error) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set(protocol.AnswerHeader, "true")
-		run := types.NamespacedName{Namespace: r.PathValue("namespace"), Name: r.PathValue("run")}
-		id, err := g.Readers.admit(r, run)
+		err := s.FrontProxy.verify(r)
 		if err == nil {
-			err = handle(w, r, g.Store.Run(run.Namespace, run.Name).Journal(id))
+			err = handle(w, r)
 		}
 		respond(w, err)
 	})
 }
 
-func serveSizes(w http.ResponseWriter, r *http.Request, journal *store.Journal) error {
-	sizes, err := journal.Sizes(r.Context())
+func (s *Readers) forJournal(handle func(http.ResponseWriter, *http.Request, reading) error) http.Handler {
+	return s.proxied(func(w http.ResponseWriter, r *http.Request) error {
+		run, id := types.NamespacedName{Namespace: r.PathValue("namespace"), Name: r.PathValue("run")}, r.PathValue("journal")
+		if validation.IsDNS1123Label(run.Namespace) != nil || validation.IsDNS1123Subdomain(run.Name) != nil {
+			return badRequest(errors.New("the path names no run"))
+		}
+		if err := s.checkJournal(r.Context(), run, id); err != nil {
+			return err
+		}
+		return handle(w, r, reading{run, id, s.store.Run(run.Namespace, run.Name).Journal(id)})
+	})
+}
+
+// checkJournal makes sure that a journal is the one that a run has now. The store may still hold
+// that of an earlier run, even from an earlier namespace of the same name.
+func (s *Readers) checkJournal(ctx context.Context, run types.NamespacedName, id string) error {
+	if known, _ := s.journals.Get(run); known == id {
+		return nil
+	}
+	first, err := journal.First(ctx, s.api, run)
 	if err != nil {
 		return err
 	}
-	w.Header().Set("Content-Type", "application/json")
-	return json.NewEncoder(w).Encode(sizes)
+	if first == nil || first.Spec.Journal != id {
+		return errNoJournal
+	}
+	s.journals.Add(run, id, journalLifetime)
+	return nil
 }
 
-func serveLog(w http.ResponseWriter, r *http.Request, journal *store.Journal) error {
+func serveSizes(w http.ResponseWriter, r *http.Request, read reading) error {
+	sizes, err := read.blobs.Sizes(r.Context())
+	if err != nil {
+		return err
+	}
+	return serveJSON(w, sizes)
+}
+
+func serveLog(w http.ResponseWriter, r *http.Request, read reading) error {
 	attempt, attemptErr := strconv.ParseUint(r.PathValue("attempt"), 10, 63)
 	offset, offsetErr := strconv.ParseUint(r.URL.Query().Get("offset"), 10, 63)
 	if attemptErr != nil || offsetErr != nil {
 		return badRequest(errors.New("the attempt and the offset must be given as numbers"))
 	}
 	next := int64(offset)
-	parts, err := journal.ReadLog(r.Context(), int64(attempt), next)
+	parts, err := read.blobs.ReadLog(r.Context(), int64(attempt), next)
 	if err != nil {
 		return err
 	}

@@ -30,8 +30,6 @@ type Journal struct {
 	Head v1alpha1.Head
 	// Tail is the highest sequence number that has been used. It is beyond the head of a damaged chain.
 	Tail int64
-	// Gateway is the GatewayAnnotation of new checkpoints.
-	Gateway string
 }
 
 func newJournal(run types.NamespacedName) *Journal {
@@ -55,7 +53,6 @@ func (j *Journal) Append(ctx context.Context, api client.Writer, blobs content.S
 	spec.Digest = digest(&spec)
 	checkpoint := &v1alpha1.RunCheckpoint{Spec: spec, ObjectMeta: metav1.ObjectMeta{
 		Namespace: j.Run.Namespace, Name: Name(j.Run.Name, spec.Sequence), Labels: map[string]string{v1alpha1.RunLabel: j.Run.Name},
-		Annotations: map[string]string{v1alpha1.GatewayAnnotation: j.Gateway},
 	}}
 	if spec.Previous == "" {
 		checkpoint.Labels[v1alpha1.FirstLabel] = "true"

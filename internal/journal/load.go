@@ -18,6 +18,8 @@ type Source struct {
 	API client.Reader
 	// Blobs returns the blobs of the journal with that ID.
 	Blobs func(id string) content.Reader
+	// BeforeSpill, if set, is told of each blob of a spilled commit just before it is read.
+	BeforeSpill func(sequence int64, spill content.Digest)
 	// Observe, if set, sees each commit just after it is folded into the state.
 	Observe func(sequence int64, commit record.Commit, state *record.State)
 }
@@ -143,7 +145,7 @@ func (s Source) verifySpills(ctx context.Context, checkpoint *v1alpha1.RunCheckp
 }
 
 func (s Source) fold(ctx context.Context, checkpoint *v1alpha1.RunCheckpoint, state *record.State) error {
-	commit, err := s.readCommit(ctx, checkpoint)
+	commit, err := s.ReadCommit(ctx, checkpoint)
 	if err != nil {
 		return err
 	}

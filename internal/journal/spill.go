@@ -84,8 +84,8 @@ func (w *spillWriter) Write(data []byte) (int, error) {
 	return len(data), nil
 }
 
-// readCommit returns a checkpoint's commit.
-func (s Source) readCommit(ctx context.Context, checkpoint *v1alpha1.RunCheckpoint) (commit record.Commit, err error) {
+// ReadCommit returns a checkpoint's commit.
+func (s Source) ReadCommit(ctx context.Context, checkpoint *v1alpha1.RunCheckpoint) (commit record.Commit, err error) {
 	spill := &spillReader{unread: Spills(&checkpoint.Spec), get: func(ref content.Ref) ([]byte, error) { return s.readSpill(ctx, checkpoint, ref) }}
 	switch {
 	case len(spill.unread) == 0:
@@ -106,6 +106,9 @@ func (s Source) readCommit(ctx context.Context, checkpoint *v1alpha1.RunCheckpoi
 
 // readSpill returns one of a checkpoint's blobs, verified.
 func (s Source) readSpill(ctx context.Context, checkpoint *v1alpha1.RunCheckpoint, ref content.Ref) ([]byte, error) {
+	if s.BeforeSpill != nil {
+		s.BeforeSpill(checkpoint.Spec.Sequence, ref.Digest)
+	}
 	data, err := content.Read(ctx, s.Blobs(checkpoint.Spec.Journal), ref)
 	if content.IsDamage(err) {
 		return nil, unreadable(checkpoint, err)

@@ -30,7 +30,6 @@ import (
 	"github.com/reprise-dev/reprise/internal/gateway"
 	"github.com/reprise-dev/reprise/internal/metrics"
 	"github.com/reprise-dev/reprise/internal/pods"
-	"github.com/reprise-dev/reprise/internal/protocol"
 	"github.com/reprise-dev/reprise/internal/store"
 )
 
@@ -167,13 +166,13 @@ func newManager(config *rest.Config, options Options, relay *gateway.Relay) (ctr
 
 func wire(ctx context.Context, manager ctrl.Manager, options Options, blobs *store.Store, listener net.Listener, counters *metrics.Metrics) error {
 	cached, direct := manager.GetClient(), manager.GetAPIReader()
-	certificate, ca, err := gateway.Certify(ctx, cached, options.Namespace)
+	certificate, ca, err := gateway.Certify(ctx, cached, options.gatewayService())
 	if err != nil {
 		return err
 	}
 	addresses := []string{listener.Addr().String()}
 	if options.GatewayService != "" {
-		if addresses, err = serviceAddresses(ctx, direct, types.NamespacedName{Namespace: options.Namespace, Name: options.GatewayService}); err != nil {
+		if addresses, err = serviceAddresses(ctx, direct, options.gatewayService()); err != nil {
 			return err
 		}
 	}
@@ -182,7 +181,6 @@ func wire(ctx context.Context, manager ctrl.Manager, options Options, blobs *sto
 	reconciler := &controllers.WorkflowRunReconciler{
 		Client: cached, Reader: direct, Recorder: manager.GetEventRecorder("reprise"),
 		Store: blobs, Inbox: inbox, Metrics: counters, Retention: options.Retention, Namespace: options.WatchNamespace,
-		Gateway: options.Namespace + "/" + cmp.Or(options.GatewayService, protocol.ServiceName),
 		Fleet: &pods.Fleet{Writer: cached, Reader: direct, Template: pods.Template{
 			RunnerImage: options.RunnerImage, RunnerPullPolicy: options.RunnerPullPolicy, GitImage: options.GitImage,
 			Gateways: addresses, CA: ca,
@@ -191,8 +189,12 @@ func wire(ctx context.Context, manager ctrl.Manager, options Options, blobs *sto
 	if err := reconciler.SetupWithManager(manager, waker); err != nil {
 		return err
 	}
+	readers, err := addReaders(ctx, manager, options, blobs, ca)
+	if err != nil {
+		return err
+	}
 	return manager.Add(&gateway.Gateway{
-		Inbox: inbox, Store: blobs, Identifier: gateway.NewIdentifier(cached, direct), Readers: gateway.NewReaders(direct),
+		Inbox: inbox, Store: blobs, Identifier: gateway.NewIdentifier(cached, direct), Readers: readers,
 		Listener: listener, Certificate: certificate,
 	})
 }

@@ -1,45 +1,55 @@
 package protocol
 
-import (
-	"crypto/hmac"
-	"crypto/sha256"
-	"encoding/hex"
+// People read a run's logs and files through an aggregated API. The API server authenticates,
+// authorizes and audits each request, and then passes it on to the gateway.
+const (
+	// ReaderGroup and ReaderVersion name that API.
+	ReaderGroup   = "gateway.reprise.dev"
+	ReaderVersion = "v1alpha1"
+	// ReaderRoot is the path under which it is served.
+	ReaderRoot = "/apis/" + ReaderGroup + "/" + ReaderVersion
+	// ReaderSubresource is what RBAC rules name, as in runlogs/proxy. The API server cuts off
+	// requests to most other subresources after a minute, which a large file can need.
+	ReaderSubresource = "proxy"
 )
 
-// Routes for those who read a run, as net/http patterns. They come through the API server's proxy,
-// which says nothing of who they are, so every request carries a Proof in ProofHeader.
-//
-// 403 means that the proof is wrong or that the run has no checkpoints; a reader cannot tell which.
+// Resource is a part of a run's stored data that RBAC can grant on its own. Its objects are named
+// after the runs.
+type Resource string
+
 const (
-	// RouteReadBlob is RouteGetBlob for a reader.
-	RouteReadBlob = "GET /v1/runs/{namespace}/{run}/blobs/{digest}"
-	// RouteReadSizes returns a JSON object with the length of each blob, by digest.
-	RouteReadSizes = "GET /v1/runs/{namespace}/{run}/blobs"
-	// RouteUpload is RoutePutBlob for the files of an import. It needs a token in UploadHeader as well.
-	RouteUpload = "PUT /v1/runs/{namespace}/{run}/blobs/{digest}"
+	// RunLogs holds logs, spilled commits, and the outputs that hold no Secret's value.
+	RunLogs Resource = "runlogs"
+	// RunFiles holds all that a run has stored.
+	RunFiles Resource = "runfiles"
+)
+
+const (
+	inNamespace = ReaderRoot + "/namespaces/{namespace}/"
+	ofJournal   = "/{run}/" + ReaderSubresource + "/{journal}/"
+	logsPath    = inNamespace + string(RunLogs) + ofJournal
+	filesPath   = inNamespace + string(RunFiles) + ofJournal
+)
+
+// Routes for those who read a run, as net/http patterns. 410 means that the run has no such journal.
+const (
 	// RouteReadLog returns what has been streamed of an attempt's log, from the query parameter
 	// offset on. That is nothing once the whole log is journalled.
-	RouteReadLog = "GET /v1/runs/{namespace}/{run}/logs/{attempt}"
+	RouteReadLog = "GET " + logsPath + "attempts/{attempt}"
+	// RouteReadListed is RouteGetBlob for a blob that a checkpoint lists as its spilled commit, as a
+	// log, or as an output that holds no Secret's value. It answers 403 for any other.
+	RouteReadListed = "GET " + logsPath + "checkpoints/{sequence}/{digest}"
+	// RouteReadSizes returns a JSON object with the length of each blob, by digest.
+	RouteReadSizes = "GET " + logsPath + "sizes"
+	// RouteReadBlob is RouteGetBlob for any blob.
+	RouteReadBlob = "GET " + filesPath + "blobs/{digest}"
+	// RouteUpload is RoutePutBlob for the files of an import.
+	RouteUpload = "PUT " + filesPath + "blobs/{digest}"
 )
 
 const (
-	// ProofHeader carries a reader's Proof.
-	ProofHeader = "Reprise-Proof"
-	// UploadHeader carries a token whose digest stands in an annotation of the run, which shows
-	// that its holder can change the run.
-	UploadHeader = "Reprise-Upload"
 	// AnswerHeader is set on every answer to a reader, which tells it from one of the API server's own.
 	AnswerHeader = "Reprise-Answer"
 	// ServiceName is the name that an install gives the gateway's Service.
 	ServiceName = "reprise-gateway"
-	// ServicePort is the name of its port.
-	ServicePort = "https"
 )
-
-// Proof shows that the author of a request has read a run's first checkpoint, given the id of its
-// journal and its digest. It gives neither away, and is good for one path only.
-func Proof(journal, digest, path string) string {
-	mac := hmac.New(sha256.New, []byte(journal+" "+digest))
-	mac.Write([]byte(path))
-	return hex.EncodeToString(mac.Sum(nil))
-}

@@ -115,7 +115,11 @@ func (l *Ledger) check(ctx context.Context, j *Journal) error {
 			artifacts, subjects = append(artifacts, artifact), append(subjects, artifact.stored.Subject())
 		}
 	}
-	damage, err := audit.Check(ctx, j.Store, subjects, func(content.Digest) bool { return true })
+	var blobs content.Inventory = j.Store
+	if slices.ContainsFunc(subjects, func(subject audit.Subject) bool { return subject.Tree }) {
+		blobs = j.Store.Files() // the right to files is needed anyway, and that way is quicker
+	}
+	damage, err := audit.Check(ctx, blobs, subjects, func(content.Digest) bool { return true })
 	if err != nil {
 		return err
 	}

@@ -10,7 +10,6 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
-	"github.com/reprise-dev/reprise/internal/content"
 	"github.com/reprise-dev/reprise/internal/journal"
 	"github.com/reprise-dev/reprise/internal/record"
 	"github.com/reprise-dev/reprise/internal/remote"
@@ -70,7 +69,7 @@ func (s Source) load(ctx context.Context, key types.NamespacedName, observe func
 		seen = run.Status.Head
 	}
 	j := &Journal{Store: s.Store(key)}
-	j.source = journal.Source{API: s.API, Blobs: func(string) content.Reader { return j.Store }, Observe: observe}
+	j.source = j.Store.JournalSource(observe)
 	j.chain, j.State, err = j.source.Load(ctx, key, seen)
 	return j, err
 }

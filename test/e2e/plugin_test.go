@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -15,7 +14,6 @@ import (
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/client-go/rest"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/protocol"
@@ -56,34 +54,21 @@ func (u user) exits(code int, arguments, input string) string {
 	return output
 }
 
-func (u user) readsAll() {
+func (u user) readsLogs() {
 	GinkgoHelper()
 	Expect(u.exits(0, "ls", "")).To(ContainSubstring("StepFailed"))
 	Expect(u.exits(0, "status run", "")).To(ContainSubstring("Step test failed"))
 	Expect(u.exits(0, "history run", "")).To(ContainSubstring("build succeeded"))
 	Expect(u.exits(0, "logs run build", "")).To(HaveSuffix("\n5000\n"))
+}
+
+func (u user) readsAll() {
+	GinkgoHelper()
+	u.readsLogs()
 	Expect(u.exits(0, "resume run --inspect -f -", failingRun)).To(ContainSubstring("1 step reused"))
 	folder := GinkgoT().TempDir()
 	u.exits(0, "cp run test "+folder, "")
 	Expect(filepath.Join(folder, "mark")).To(BeARegularFile())
-}
-
-// ask sends the gateway a request, with the proof that the user can make from a first checkpoint.
-func (u user) ask(ctx context.Context, route string, first v1alpha1.RunCheckpoint) int {
-	GinkgoHelper()
-	as := rest.CopyConfig(config)
-	as.Impersonate.UserName = u.name
-	api, err := rest.HTTPClientFor(as)
-	Expect(err).NotTo(HaveOccurred())
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, fmt.Sprintf(
-		"%s/api/v1/namespaces/%s/services/https:reprise-gateway:https/proxy%s?offset=0&length=1", config.Host, ownNamespace, route), nil)
-	Expect(err).NotTo(HaveOccurred())
-	request.Header.Set(protocol.ProofHeader, protocol.Proof(first.Spec.Journal, first.Spec.Digest, route))
-	response, err := api.Do(request)
-	Expect(err).NotTo(HaveOccurred())
-	defer response.Body.Close()
-	Expect(response.Header).To(HaveKey(protocol.AnswerHeader), "the gateway did not answer")
-	return response.StatusCode
 }
 
 var _ = Describe("The plugin", func() {
@@ -120,11 +105,16 @@ var _ = Describe("The plugin", func() {
 			Expect(user{admin.name, other}.exits(78, command, "")).To(ContainSubstring("forbidden"))
 		}
 		// The two runs have the same name and the same log, so the user knows what to ask the gateway for.
-		own := space.Run("run")
-		first, log := own.Checkpoints()[0], own.State().Step("build").Attempts[0].End.Log.Blob.Digest
-		for _, what := range []string{"/run/blobs/" + string(log), "/run/logs/3"} {
-			Expect(admin.ask(ctx, "/v1/runs/"+space.Namespace+what, first)).To(Equal(http.StatusOK))
-			Expect(admin.ask(ctx, "/v1/runs/"+other.Namespace+what, first)).To(Equal(http.StatusForbidden))
+		log := space.Run("run").State().Step("build").Attempts[0].End.Log.Blob.Digest
+		for _, what := range []string{"runfiles/run/proxy/%s/blobs/" + string(log), "runlogs/run/proxy/%s/attempts/3"} {
+			ask := func(in, journalOf *rig.Space) string {
+				answer, _ := space.Try(fmt.Sprintf("command kubectl get --raw '%s/namespaces/%s/"+what+"?offset=0&length=1' --as %s >/dev/null",
+					protocol.ReaderRoot, in.Namespace, journalOf.Run("run").Checkpoints()[0].Spec.Journal, admin.name), "")
+				return answer
+			}
+			Eventually(ask).WithArguments(space, space).Should(BeEmpty())
+			Expect(ask(other, other)).To(ContainSubstring("Forbidden"))
+			Expect(ask(space, other)).To(ContainSubstring("no such journal"))
 		}
 		for _, verb := range []string{"create", "update", "patch", "delete", "deletecollection"} {
 			answer, _ := space.Try("kubectl auth can-i "+verb+" runcheckpoints --as "+admin.name, "")
@@ -147,13 +137,16 @@ var _ = Describe("The plugin", func() {
 		run.Sh("seq 2000 | cmp - " + file)
 	})
 
-	It("lets a read-only user read, and change nothing", func() {
+	It("gives a viewer logs, a reader of files those too, and lets neither change anything", func() {
 		space.Apply(failingRun)
 		run := space.Run("run")
 		pause := run.Pauses(v1alpha1.ReasonStepFailed)
-		reader := grant("view", space)
+		viewer, reader := grant("view", space), grant("reprise-files", space)
+		viewer.readsLogs()
+		Expect(viewer.exits(78, "cp run build:file -", "")).To(ContainSubstring("you need the ClusterRole edit or reprise-files"))
 		reader.readsAll()
 		for _, command := range []string{"resume run", "suspend run", "clean run", "run -f - --name other", "run -f - --fresh"} {
+			Expect(viewer.exits(78, command, failingRun)).To(ContainSubstring("forbidden"))
 			Expect(reader.exits(78, command, failingRun)).To(ContainSubstring("forbidden"))
 		}
 		Expect(run.Get().Generation).To(BeEquivalentTo(1))

@@ -6,6 +6,14 @@ metadata:
 rules:
 - apiGroups:
   - ""
+  resourceNames:
+  - extension-apiserver-authentication
+  resources:
+  - configmaps
+  verbs:
+  - get
+- apiGroups:
+  - ""
   resources:
   - configmaps
   - nodes
@@ -36,6 +44,17 @@ rules:
   - list
   - watch
 - apiGroups:
+  - apiregistration.k8s.io
+  resourceNames:
+  - v1alpha1.gateway.reprise.dev
+  resources:
+  - apiservices
+  verbs:
+  - create
+  - delete
+  - get
+  - patch
+- apiGroups:
   - authentication.k8s.io
   resources:
   - tokenreviews
@@ -48,6 +67,14 @@ rules:
   verbs:
   - create
   - patch
+- apiGroups:
+  - rbac.authorization.k8s.io
+  resourceNames:
+  - reprise-manager
+  resources:
+  - clusterroles
+  verbs:
+  - get
 - apiGroups:
   - reprise.dev
   resources:

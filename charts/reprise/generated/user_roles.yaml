@@ -1,5 +1,5 @@
 ---
-# Reading checkpoints is also what opens a run's logs and files. No user writes them.
+# Status, history, logs, and the outputs that hold no Secret's value. No user writes checkpoints.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -10,7 +10,24 @@ rules:
   - apiGroups: [reprise.dev]
     resources: [workflowruns, runcheckpoints]
     verbs: [get, list, watch]
+  - apiGroups: [gateway.reprise.dev]
+    resources: [runlogs/proxy]
+    verbs: [get]
 ---
+# Also files and secret outputs, for someone who is to change nothing.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: reprise-files
+rules:
+  - apiGroups: [reprise.dev]
+    resources: [workflowruns, runcheckpoints]
+    verbs: [get, list, watch]
+  - apiGroups: [gateway.reprise.dev]
+    resources: [runlogs/proxy, runfiles/proxy]
+    verbs: [get]
+---
+# Also changes to runs, and the upload of an import's files.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -25,28 +42,9 @@ rules:
   - apiGroups: [reprise.dev]
     resources: [runcheckpoints]
     verbs: [get, list, watch]
----
-# Anyone may knock at the gateway. It answers those who prove that they can read a run's checkpoints,
-# and takes the files of an import from those who prove that they can change the run.
-apiVersion: rbac.authorization.k8s.io/v1
-kind: Role
-metadata:
-  name: reprise-gateway-proxy
-rules:
-  - apiGroups: [""]
-    resources: [services/proxy]
-    resourceNames: ["https:reprise-gateway:https"]
+  - apiGroups: [gateway.reprise.dev]
+    resources: [runlogs/proxy]
+    verbs: [get]
+  - apiGroups: [gateway.reprise.dev]
+    resources: [runfiles/proxy]
     verbs: [get, update]
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: RoleBinding
-metadata:
-  name: reprise-gateway-proxy
-roleRef:
-  apiGroup: rbac.authorization.k8s.io
-  kind: Role
-  name: reprise-gateway-proxy
-subjects:
-  - apiGroup: rbac.authorization.k8s.io
-    kind: Group
-    name: system:authenticated
