@@ -36,13 +36,13 @@ linters:
     depguard:
       rules:
         runner:
-          files: ["**/cmd/reprise/**", "**/internal/protocol/**", "**/internal/runner/**", "**/internal/workspace/**", "**/internal/tree/**", "**/internal/evidence/**", "!$test"]
+          files: ["**/cmd/reprise/**", "**/internal/protocol/**", "**/internal/runner/**", "**/internal/storage/workspace/**", "**/internal/core/tree/**", "**/internal/core/evidence/**", "!$test"]
           deny:
             - {pkg: k8s.io, desc: the runner is copied into every pod and stays small}
             - {pkg: sigs.k8s.io, desc: the runner is copied into every pod and stays small}
             - {pkg: gocloud.dev, desc: the runner reaches the store only through the gateway}
         pure:
-          files: ["**/internal/engine/**", "**/internal/graph/**", "**/internal/record/**", "**/internal/evidence/**", "**/internal/gitignore/**", "!$test"]
+          files: ["**/internal/core/engine/**", "**/internal/core/graph/**", "**/internal/core/record/**", "**/internal/core/evidence/**", "**/internal/core/gitignore/**", "!$test"]
           deny:
             - {pkg: os, desc: the engine does no I/O}
             - {pkg: net/http, desc: the engine does no I/O}
@@ -68,7 +68,7 @@ linters:
     presets: [std-error-handling]
     rules:
       # Each event has apply for the sake of one interface, and not all of them can fail.
-      - {path: ^internal/record/, linters: [unparam], text: \)\.apply - result 0}
+      - {path: ^internal/core/record/, linters: [unparam], text: \)\.apply - result 0}
       # A table of cases is long without being hard to read.
       - {path: _test\.go, linters: [funlen]}
 

@@ -8,9 +8,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
-	"github.com/reprise-dev/reprise/internal/engine"
-	"github.com/reprise-dev/reprise/internal/inquiry"
-	"github.com/reprise-dev/reprise/internal/journal"
+	"github.com/reprise-dev/reprise/internal/core/engine"
+	"github.com/reprise-dev/reprise/internal/storage/journal"
+	"github.com/reprise-dev/reprise/internal/storage/lookup"
 )
 
 // answerTimeout keeps a store that hangs from holding a worker for good.
@@ -28,7 +28,7 @@ func (r *WorkflowRunReconciler) answer(ctx context.Context, run *v1alpha1.Workfl
 		}
 		p.facts.Marks[effect] = stored
 	}
-	sources := inquiry.Sources{API: r.Reader, Namespace: run.Namespace, Blobs: p.journal.Blobs()}
+	sources := lookup.Sources{API: r.Reader, Namespace: run.Namespace, Blobs: p.journal.Blobs()}
 	if wants.ChainVerified {
 		if err := p.journal.Verify(ctx); err != nil {
 			return err
@@ -46,7 +46,7 @@ func (r *WorkflowRunReconciler) answer(ctx context.Context, run *v1alpha1.Workfl
 }
 
 // inherit reads a run's parent, whose object may be gone.
-func (r *WorkflowRunReconciler) inherit(ctx context.Context, run *v1alpha1.WorkflowRun, sources inquiry.Sources) (*engine.Inheritance, error) {
+func (r *WorkflowRunReconciler) inherit(ctx context.Context, run *v1alpha1.WorkflowRun, sources lookup.Sources) (*engine.Inheritance, error) {
 	key, object := types.NamespacedName{Namespace: run.Namespace, Name: run.Spec.Parent.Name}, &v1alpha1.WorkflowRun{}
 	if err := r.Reader.Get(ctx, key, object); client.IgnoreNotFound(err) != nil {
 		return nil, err

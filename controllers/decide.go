@@ -12,10 +12,10 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
-	"github.com/reprise-dev/reprise/internal/engine"
-	"github.com/reprise-dev/reprise/internal/inquiry"
-	"github.com/reprise-dev/reprise/internal/journal"
-	"github.com/reprise-dev/reprise/internal/record"
+	"github.com/reprise-dev/reprise/internal/core/engine"
+	"github.com/reprise-dev/reprise/internal/core/record"
+	"github.com/reprise-dev/reprise/internal/storage/journal"
+	"github.com/reprise-dev/reprise/internal/storage/lookup"
 )
 
 // loadedRun is a journal and the state that it has come to.
@@ -119,7 +119,7 @@ func (p *pass) confirm(ctx context.Context, run *v1alpha1.WorkflowRun) error {
 
 func (r *WorkflowRunReconciler) load(ctx context.Context, run *v1alpha1.WorkflowRun) (*loadedRun, error) {
 	stored, state, err := journal.Open(ctx, r.Reader, r.Store, client.ObjectKeyFromObject(run), run.Status.Head)
-	broken, err := inquiry.Break(stored.Journal, err)
+	broken, err := lookup.Break(stored.Journal, err)
 	if err != nil {
 		return nil, err
 	}

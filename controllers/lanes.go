@@ -10,7 +10,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
-	"github.com/reprise-dev/reprise/internal/journal"
+	"github.com/reprise-dev/reprise/internal/storage/journal"
 )
 
 // laneAbove holds the journal size at which each lane begins. A smaller journal needs no lane.

@@ -14,10 +14,10 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
-	"github.com/reprise-dev/reprise/internal/content"
-	"github.com/reprise-dev/reprise/internal/engine"
-	"github.com/reprise-dev/reprise/internal/inquiry"
-	"github.com/reprise-dev/reprise/internal/journal"
+	"github.com/reprise-dev/reprise/internal/core/content"
+	"github.com/reprise-dev/reprise/internal/core/engine"
+	"github.com/reprise-dev/reprise/internal/storage/journal"
+	"github.com/reprise-dev/reprise/internal/storage/lookup"
 )
 
 const (
@@ -102,7 +102,7 @@ func (r *WorkflowRunReconciler) configChanged(ctx context.Context, namespace str
 	for name := range before {
 		wants.ConfigMaps[name] = true
 	}
-	if err := (inquiry.Sources{API: r.Reader, Namespace: namespace}).Answer(ctx, wants, &answers); err != nil {
+	if err := (lookup.Sources{API: r.Reader, Namespace: namespace}).Answer(ctx, wants, &answers); err != nil {
 		ctrl.LoggerFrom(ctx).Error(err, "The run's preview may be out of date")
 		return false
 	}

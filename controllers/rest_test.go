@@ -24,15 +24,15 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
-	"github.com/reprise-dev/reprise/internal/content"
-	"github.com/reprise-dev/reprise/internal/engine"
-	"github.com/reprise-dev/reprise/internal/gateway"
-	"github.com/reprise-dev/reprise/internal/journal"
-	"github.com/reprise-dev/reprise/internal/metrics"
-	"github.com/reprise-dev/reprise/internal/pods"
+	"github.com/reprise-dev/reprise/internal/core/content"
+	"github.com/reprise-dev/reprise/internal/core/engine"
+	"github.com/reprise-dev/reprise/internal/core/record"
+	"github.com/reprise-dev/reprise/internal/manager/gateway"
+	"github.com/reprise-dev/reprise/internal/manager/metrics"
+	"github.com/reprise-dev/reprise/internal/manager/pods"
 	"github.com/reprise-dev/reprise/internal/protocol"
-	"github.com/reprise-dev/reprise/internal/record"
-	"github.com/reprise-dev/reprise/internal/store"
+	"github.com/reprise-dev/reprise/internal/storage/journal"
+	"github.com/reprise-dev/reprise/internal/storage/store"
 )
 
 const asking = `steps: [{name: gate, ask: {question: Go on, choices: [go]}}]`
@@ -149,7 +149,7 @@ func (h *harness) createLarge(name string) {
 	results := make([]record.Change, 100)
 	for i := range results {
 		results[i] = &record.Resolved{
-			Visit: record.VisitID{Step: "removed", Item: fmt.Sprint(i)}, Origin: v1alpha1.OriginImported,
+			Task: record.TaskID{Step: "removed", Item: fmt.Sprint(i)}, Origin: v1alpha1.OriginImported,
 			Outputs: map[string]content.Value{"text": {Text: strings.Repeat("x", 50_000)}},
 		}
 	}

@@ -16,12 +16,12 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
-	"github.com/reprise-dev/reprise/internal/engine"
-	"github.com/reprise-dev/reprise/internal/gateway"
-	"github.com/reprise-dev/reprise/internal/journal"
-	"github.com/reprise-dev/reprise/internal/metrics"
-	"github.com/reprise-dev/reprise/internal/pods"
-	"github.com/reprise-dev/reprise/internal/store"
+	"github.com/reprise-dev/reprise/internal/core/engine"
+	"github.com/reprise-dev/reprise/internal/manager/gateway"
+	"github.com/reprise-dev/reprise/internal/manager/metrics"
+	"github.com/reprise-dev/reprise/internal/manager/pods"
+	"github.com/reprise-dev/reprise/internal/storage/journal"
+	"github.com/reprise-dev/reprise/internal/storage/store"
 )
 
 // +kubebuilder:rbac:groups=reprise.dev,resources=workflowruns,verbs=get;list;watch;delete

@@ -3,7 +3,7 @@ package v1alpha1
 import (
 	"time"
 
-	"github.com/reprise-dev/reprise/internal/duration"
+	"github.com/reprise-dev/reprise/internal/core/duration"
 )
 
 // Duration is a length of time such as 90s, 1h30m or 2d.

@@ -276,7 +276,7 @@ type Output struct {
 	Choices []string `json:"choices,omitempty"`
 }
 
-// ForEach makes one visit of a step for each item. Each is retried and reused alone.
+// ForEach makes one task of a step for each item. Each is retried and reused alone.
 type ForEach struct {
 	// Items is a list, or a CEL expression that gives one, of up to 50,000 items.
 	Items apiextensionsv1.JSON `json:"items"`

@@ -13,7 +13,7 @@ import (
 	"k8s.io/cli-runtime/pkg/genericiooptions"
 	_ "k8s.io/client-go/plugin/pkg/client/auth" // Reads every kubeconfig that kubectl does.
 
-	"github.com/reprise-dev/reprise/internal/cli"
+	"github.com/reprise-dev/reprise/internal/plugin/cli"
 	release "github.com/reprise-dev/reprise/internal/version"
 )
 

@@ -61,12 +61,12 @@ func TestGitTokenGoesToNoOtherServer(t *testing.T) {
 		git config -f .gitmodules submodule.lib.path lib; git config -f .gitmodules submodule.lib.url ` + other.URL + `/app.git
 		git update-index --add --cacheinfo "160000,$(git rev-parse HEAD),lib"; git add .gitmodules; git commit -qm lib; git push -q origin main`)
 	f.spec.Submodules = true
-	f.fails(f.errand(protocol.GitCheckout, nil), 1, "submodules could not be updated")
+	f.fails(f.helper(protocol.GitCheckout, nil), 1, "submodules could not be updated")
 
 	moved := httptest.NewServer(http.RedirectHandler(other.URL+"/app.git/info/refs?service=git-upload-pack", http.StatusFound))
 	defer moved.Close()
 	f.spec.URL = moved.URL + "/app.git"
-	f.fails(f.errand(protocol.GitCheckout, nil), 1, "prompts disabled")
+	f.fails(f.helper(protocol.GitCheckout, nil), 1, "prompts disabled")
 	equal(t, "asked and told", []bool{asked.Load(), told.Load()}, []bool{true, false})
 }
 
@@ -83,7 +83,7 @@ func TestGitOverHTTPS(t *testing.T) {
 	defer server.Close()
 	f.spec = protocol.Git{URL: server.URL + "/app.git", Branch: "robot/work"}
 	f.outsider("cd ../secret; rm token; echo robot > username; echo the-password > password")
-	f.fails(f.errand(protocol.GitCheckout, nil), 1, "certificate")
+	f.fails(f.helper(protocol.GitCheckout, nil), 1, "certificate")
 
 	f.write("secret/ca.crt", string(pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw})))
 	f.checkout()
@@ -137,7 +137,7 @@ func TestGitOverSSH(t *testing.T) {
 	f := startForge(t, asStranger)
 	port, account := f.serveSSH()
 	f.spec.URL = "ssh://" + account + "@127.0.0.1:" + port + f.outside + "/app.git"
-	checkout, host := f.errand(protocol.GitCheckout, nil), "[127.0.0.1]:"+port+" "
+	checkout, host := f.helper(protocol.GitCheckout, nil), "[127.0.0.1]:"+port+" "
 
 	f.fails(checkout, 1, "neither the key ssh-privatekey nor identity")
 	f.write("secret/identity", f.read("ssh/other-host"))
@@ -153,8 +153,8 @@ func TestGitOverSSH(t *testing.T) {
 	f.checkout()
 	pushed := f.step("commit a a; git push -q origin HEAD; git rev-parse HEAD")
 	report := f.succeed(f.head())
-	equal(t, "head and own", []string{report.Verdict, report.Outputs[protocol.OutputOwn].Text}, []string{pushed, "true"})
-	contains(t, f.succeed(f.errand(protocol.GitPurge, nil)).LogTail, "is deleted")
+	equal(t, "head and own", []string{report.Stdout, report.Outputs[protocol.OutputOwn].Text}, []string{pushed, "true"})
+	contains(t, f.succeed(f.helper(protocol.GitPurge, nil)).LogTail, "is deleted")
 
 	contains(t, f.step(`
 		printf '#!/bin/sh\necho "ssh of the image: $*" >&2\n' > "$TMPDIR/ssh"; chmod +x "$TMPDIR/ssh"

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/reprise-dev/reprise/internal/content"
+	"github.com/reprise-dev/reprise/internal/core/content"
 	"github.com/reprise-dev/reprise/internal/protocol"
 	"github.com/reprise-dev/reprise/test/gitserver"
 )
@@ -75,7 +75,7 @@ func (f *forge) actualHead() string {
 	return f.outsider("git -C ../app.git rev-parse -q --verify refs/heads/work || echo " + protocol.NoBranch)
 }
 
-func (f *forge) errand(command string, inputs map[string]string) protocol.Assignment {
+func (f *forge) helper(command string, inputs map[string]string) protocol.Assignment {
 	assignment := protocol.Assignment{Command: []string{"reprise", "git", command}, Git: &f.spec, Inputs: map[string][]byte{}}
 	for name, value := range inputs {
 		assignment.Inputs[name] = []byte(value)
@@ -85,7 +85,7 @@ func (f *forge) errand(command string, inputs map[string]string) protocol.Assign
 
 func (f *forge) checkout() map[string]string {
 	f.t.Helper()
-	report := f.succeed(f.errand(protocol.GitCheckout, nil))
+	report := f.succeed(f.helper(protocol.GitCheckout, nil))
 	outputs := map[string]string{}
 	for name, value := range report.Outputs {
 		outputs[name] = f.text(value)
@@ -103,13 +103,13 @@ func (f *forge) step(script string) string {
 }
 
 func (f *forge) head() protocol.Assignment {
-	assignment := f.errand(protocol.GitHead, map[string]string{protocol.InputBranch: "work", protocol.InputOld: f.known})
-	assignment.Baseline, assignment.Reading, assignment.DiscardFiles = f.tree, true, true
+	assignment := f.helper(protocol.GitHead, map[string]string{protocol.InputBranch: "work", protocol.InputOld: f.known})
+	assignment.Baseline, assignment.CaptureAll, assignment.DiscardFiles = f.tree, true, true
 	return assignment
 }
 
 func (f *forge) syncing(prefer string) protocol.Assignment {
-	assignment := f.errand(protocol.GitSync, map[string]string{
+	assignment := f.helper(protocol.GitSync, map[string]string{
 		protocol.InputBranch: "work", protocol.InputOld: f.known, protocol.InputNew: f.actualHead(), protocol.InputPrefer: prefer,
 	})
 	assignment.Files, assignment.Env = f.tree, guarded

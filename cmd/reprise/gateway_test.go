@@ -17,7 +17,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/reprise-dev/reprise/internal/content"
+	"github.com/reprise-dev/reprise/internal/core/content"
 	"github.com/reprise-dev/reprise/internal/protocol"
 )
 

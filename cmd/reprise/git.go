@@ -13,7 +13,7 @@ import (
 	"github.com/reprise-dev/reprise/internal/runner/gitaccess"
 )
 
-var gitErrands = map[string]func(*git.Repository) error{
+var gitHelpers = map[string]func(*git.Repository) error{
 	protocol.GitCheckout: gitCheckout,
 	protocol.GitHead:     gitHead,
 	protocol.GitSync:     gitSync,
@@ -22,7 +22,7 @@ var gitErrands = map[string]func(*git.Repository) error{
 
 func gitCommand(args []string) error {
 	callback := len(args) > 1 && slices.Contains([]string{gitaccess.CommandCredential, gitaccess.CommandSSH}, args[0])
-	if !callback && (len(args) != 1 || gitErrands[args[0]] == nil) {
+	if !callback && (len(args) != 1 || gitHelpers[args[0]] == nil) {
 		return usagef("it takes one of checkout, head, sync and purge")
 	}
 	access, err := gitaccess.Inherited()
@@ -36,7 +36,7 @@ func gitCommand(args []string) error {
 	if err != nil {
 		return err
 	}
-	return gitErrands[args[0]](repository)
+	return gitHelpers[args[0]](repository)
 }
 
 // answerGit serves the git program, which was configured to call this one.

@@ -61,11 +61,11 @@ func TestGitCheckoutRefuses(t *testing.T) {
 		{URL: strings.Replace(url, "//", "//me:secret@", 1)}: "holds a password",
 	} {
 		f.spec = spec
-		f.fails(f.errand(protocol.GitCheckout, nil), 1, cause)
+		f.fails(f.helper(protocol.GitCheckout, nil), 1, cause)
 	}
 
 	f.spec.URL = url
-	bare := f.errand(protocol.GitCheckout, nil)
+	bare := f.helper(protocol.GitCheckout, nil)
 	bare.Env = []string{"PATH=" + t.TempDir()}
 	f.fails(bare, 127, "the image has no git program")
 }
@@ -95,7 +95,7 @@ func TestGitHead(t *testing.T) {
 			f.outsider(c.outsider)
 			report := f.succeed(f.head())
 			_, own := report.Outputs[protocol.OutputOwn]
-			equal(t, "head", report.Verdict, f.actualHead())
+			equal(t, "head", report.Stdout, f.actualHead())
 			equal(t, "own", own, c.own)
 		})
 	}
@@ -107,14 +107,14 @@ func TestGitHeadNeedsTheRemoteAndNotTheBaseline(t *testing.T) {
 	f.checkout()
 	unmoved := f.head()
 	unmoved.Command, unmoved.Script = nil, `reprise git head; test ! -e ../baseline`
-	equal(t, "head", f.succeed(unmoved).Verdict, f.known)
+	equal(t, "head", f.succeed(unmoved).Stdout, f.known)
 
 	f.write("secret/token", "revoked")
-	equal(t, "with a refused token", f.fails(f.head(), 1, "Authentication failed").Verdict, "")
+	equal(t, "with a refused token", f.fails(f.head(), 1, "Authentication failed").Stdout, "")
 	f.write("secret/token", "")
-	equal(t, "with no token", f.fails(f.head(), 1, "neither the key token nor password").Verdict, "")
+	equal(t, "with no token", f.fails(f.head(), 1, "neither the key token nor password").Stdout, "")
 	f.remote.Close()
-	equal(t, "with no server", f.fails(f.head(), 1, "could not be read").Verdict, "")
+	equal(t, "with no server", f.fails(f.head(), 1, "could not be read").Stdout, "")
 }
 
 func TestGitPurge(t *testing.T) {
@@ -123,13 +123,13 @@ func TestGitPurge(t *testing.T) {
 	f.spec.Base = "dev"
 	for branch, cause := range map[string]string{"main": "default branch", "dev": "the run's base", "": "no branch of its own"} {
 		f.spec.Branch = branch
-		f.fails(f.errand(protocol.GitPurge, nil), 1, cause)
+		f.fails(f.helper(protocol.GitPurge, nil), 1, cause)
 	}
 	f.spec.Branch = "work"
-	contains(t, f.succeed(f.errand(protocol.GitPurge, nil)).LogTail, "is deleted")
-	contains(t, f.succeed(f.errand(protocol.GitPurge, nil)).LogTail, "does not have")
+	contains(t, f.succeed(f.helper(protocol.GitPurge, nil)).LogTail, "is deleted")
+	contains(t, f.succeed(f.helper(protocol.GitPurge, nil)).LogTail, "does not have")
 	equal(t, "branches", f.outsider("git -C ../app.git branch --format='%(refname:short)' | xargs"), "dev main other/work")
 
 	f.remote.Close()
-	f.fails(f.errand(protocol.GitPurge, nil), 1, "could not be read")
+	f.fails(f.helper(protocol.GitPurge, nil), 1, "could not be read")
 }

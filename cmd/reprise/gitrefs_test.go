@@ -70,7 +70,7 @@ func TestGitRefusesANameThatIsNoBranch(t *testing.T) {
 	} {
 		spec.URL = url
 		f.spec = spec
-		f.fails(f.errand(protocol.GitCheckout, nil), 1, cause)
+		f.fails(f.helper(protocol.GitCheckout, nil), 1, cause)
 	}
 }
 
@@ -81,11 +81,11 @@ func TestGitPushesAndPurgesABranchThatIsWrittenInFull(t *testing.T) {
 	f.checkout()
 	f.step("commit a a; git push -q origin HEAD")
 	equal(t, "after the push", f.outsider(branches), "refs/heads/main refs/heads/work")
-	f.succeed(f.errand(protocol.GitPurge, nil))
+	f.succeed(f.helper(protocol.GitPurge, nil))
 	equal(t, "after the purge", f.outsider(branches), "refs/heads/main")
 
 	f.spec.Branch = "refs/heads/main"
-	f.fails(f.errand(protocol.GitPurge, nil), 1, "default branch")
+	f.fails(f.helper(protocol.GitPurge, nil), 1, "default branch")
 }
 
 func TestGitShallowCheckoutHasTheTagsOfAClone(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/reprise-dev/reprise/internal/content"
+	"github.com/reprise-dev/reprise/internal/core/content"
 	"github.com/reprise-dev/reprise/internal/protocol"
 )
 
@@ -123,9 +123,9 @@ func TestShIsUsedWithoutBash(t *testing.T) {
 
 func TestVerdictIsTheLastLineOfStandardOutput(t *testing.T) {
 	report := startPod(t).succeed(protocol.Assignment{
-		Script:  "echo no; printf y; echo noise >&2; printf 'es \\n\\n'; echo more >&2",
-		Verdict: true,
+		Script:          "echo no; printf y; echo noise >&2; printf 'es \\n\\n'; echo more >&2",
+		CaptureLastLine: true,
 	})
-	equal(t, "verdict", report.Verdict, "yes")
+	equal(t, "verdict", report.Stdout, "yes")
 	contains(t, report.LogTail, "noise")
 }

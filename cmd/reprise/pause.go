@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/reprise-dev/reprise/internal/duration"
+	"github.com/reprise-dev/reprise/internal/core/duration"
 	"github.com/reprise-dev/reprise/internal/protocol"
 	"github.com/reprise-dev/reprise/internal/runner/control"
 )

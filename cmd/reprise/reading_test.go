@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/reprise-dev/reprise/internal/content"
+	"github.com/reprise-dev/reprise/internal/core/content"
 	"github.com/reprise-dev/reprise/internal/protocol"
 )
 
@@ -22,6 +22,6 @@ func TestReading(t *testing.T) {
 		"echo a; echo hunter2":             digest("a\n***\n"),
 		`printf '\377'`:                    digest("\xff"),
 	} {
-		equal(t, text, p.succeed(protocol.Assignment{Script: text, Reading: true}).Verdict, want)
+		equal(t, text, p.succeed(protocol.Assignment{Script: text, CaptureAll: true}).Stdout, want)
 	}
 }

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"github.com/reprise-dev/reprise/internal/content"
+	"github.com/reprise-dev/reprise/internal/core/content"
 	"github.com/reprise-dev/reprise/internal/protocol"
 )
 
@@ -88,7 +88,7 @@ func TestSecretsAreMaskedEverywhere(t *testing.T) {
 		p.write("mounted", "first-line\nsecond-line\n")
 		p.config.SecretPaths = []string{filepath.Join(p.outside, "mounted")}
 	})
-	p.assign(protocol.Assignment{Verdict: true, Script: `
+	p.assign(protocol.Assignment{CaptureLastLine: true, Script: `
 		printf hun; printf 'ter2\n'; cat "$OUTSIDE/mounted" "$OUTSIDE/token"
 		echo "key $KEY" > "$REPRISE_OUTPUTS/leak"; echo plain > "$REPRISE_OUTPUTS/named-$KEY"
 		reprise note "note $KEY"; echo waiting` + gate("rotated") + `
@@ -102,7 +102,7 @@ func TestSecretsAreMaskedEverywhere(t *testing.T) {
 	p.awaitConsole(p.text(report.Log))
 	equal(t, "the output is marked", report.Outputs["leak"].Secret, true)
 	equal(t, "the output", p.text(report.Outputs["leak"]), "key hunter2")
-	equal(t, "texts", []string{report.Notes[0], report.Pause.Message, report.Verdict, report.Outputs["named-***"].Text},
+	equal(t, "texts", []string{report.Notes[0], report.Pause.Message, report.Stdout, report.Outputs["named-***"].Text},
 		[]string{"note ***", "pause ***", "***", "plain"})
 
 	equal(t, "message", p.run(protocol.Assignment{Command: []string{"hunter2"}}).Message,

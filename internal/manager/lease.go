@@ -13,7 +13,7 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/leaderelection/resourcelock"
 
-	"github.com/reprise-dev/reprise/internal/gateway"
+	"github.com/reprise-dev/reprise/internal/manager/gateway"
 )
 
 const leaseName = "reprise-manager"

@@ -27,10 +27,10 @@ import (
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/controllers"
-	"github.com/reprise-dev/reprise/internal/gateway"
-	"github.com/reprise-dev/reprise/internal/metrics"
-	"github.com/reprise-dev/reprise/internal/pods"
-	"github.com/reprise-dev/reprise/internal/store"
+	"github.com/reprise-dev/reprise/internal/manager/gateway"
+	"github.com/reprise-dev/reprise/internal/manager/metrics"
+	"github.com/reprise-dev/reprise/internal/manager/pods"
+	"github.com/reprise-dev/reprise/internal/storage/store"
 )
 
 // +kubebuilder:rbac:groups=authentication.k8s.io,resources=tokenreviews,verbs=create

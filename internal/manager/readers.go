@@ -10,9 +10,9 @@ import (
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"github.com/reprise-dev/reprise/internal/gateway"
+	"github.com/reprise-dev/reprise/internal/manager/gateway"
 	"github.com/reprise-dev/reprise/internal/protocol"
-	"github.com/reprise-dev/reprise/internal/store"
+	"github.com/reprise-dev/reprise/internal/storage/store"
 )
 
 // +kubebuilder:rbac:groups=apiregistration.k8s.io,resources=apiservices,resourceNames=v1alpha1.gateway.reprise.dev,verbs=get;create;patch;delete

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/reprise-dev/reprise/internal/content"
+	"github.com/reprise-dev/reprise/internal/core/content"
 )
 
 // These leave room for a report at all of the protocol's limits, with every byte escaped.

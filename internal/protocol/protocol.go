@@ -6,7 +6,7 @@ package protocol
 import (
 	"time"
 
-	"github.com/reprise-dev/reprise/internal/content"
+	"github.com/reprise-dev/reprise/internal/core/content"
 )
 
 // Routes, as net/http patterns. Every request carries the pod's token as a bearer token and the
@@ -122,11 +122,11 @@ type Assignment struct {
 	MustChange []string `json:"mustChange,omitempty"`
 	// Check is set if the command judges the files, and so may report findings.
 	Check *Check `json:"check,omitempty"`
-	// Verdict asks for the last line of standard output in the report.
-	Verdict bool `json:"verdict,omitempty"`
-	// Reading asks for all of standard output in the report's Verdict: trimmed if that leaves one
+	// CaptureLastLine asks for the last line of standard output in the report.
+	CaptureLastLine bool `json:"verdict,omitempty"`
+	// CaptureAll asks for all of standard output in the report's Stdout: trimmed if that leaves one
 	// short line, and otherwise as a digest.
-	Reading bool `json:"reading,omitempty"`
+	CaptureAll bool `json:"reading,omitempty"`
 	// Git is the run's repository, if it has one. Git commands get the pod's credentials for it, if it has any.
 	Git *Git `json:"git,omitempty"`
 	// LastInPod says that the pod will not be reused, so the runner need not examine it.
@@ -173,7 +173,7 @@ type Context struct {
 	Run  string `json:"run"`
 	Step string `json:"step"`
 	Item string `json:"item,omitempty"`
-	// Attempt counts the attempts of this visit from 1.
+	// Attempt counts the attempts of this task from 1.
 	Attempt int          `json:"attempt"`
 	Last    *LastAttempt `json:"last,omitempty"`
 	Notes   []Note       `json:"notes,omitempty"`
@@ -258,8 +258,8 @@ type Report struct {
 	Log     content.Value `json:"log,omitzero"`
 	LogTail string        `json:"logTail,omitempty"`
 	// Pause is set if the step called `reprise pause`.
-	Pause   *PauseRequest `json:"pause,omitempty"`
-	Verdict string        `json:"verdict,omitempty"`
+	Pause  *PauseRequest `json:"pause,omitempty"`
+	Stdout string        `json:"verdict,omitempty"`
 	// Findings holds what a check reported with `reprise finding`.
 	Findings []Finding `json:"findings,omitempty"`
 	// Untouched holds the patterns of MustChange that matched no change. The outcome is then BadOutputs.

@@ -6,7 +6,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/reprise-dev/reprise/internal/workspace"
+	"github.com/reprise-dev/reprise/internal/storage/workspace"
 )
 
 // baseline is the state of an attempt's copy of its baseline, which goes when the layout is reset.

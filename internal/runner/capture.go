@@ -38,9 +38,9 @@ type summary interface {
 // verdictOf returns what an assignment wants made of standard output, or nil.
 func verdictOf(assignment *protocol.Assignment) summary {
 	switch {
-	case assignment.Reading:
+	case assignment.CaptureAll:
 		return newReading()
-	case assignment.Verdict:
+	case assignment.CaptureLastLine:
 		return &lastLine{}
 	default:
 		return nil

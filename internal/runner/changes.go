@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/reprise-dev/reprise/internal/evidence"
-	"github.com/reprise-dev/reprise/internal/phrase"
+	"github.com/reprise-dev/reprise/internal/core/evidence"
+	"github.com/reprise-dev/reprise/internal/core/phrase"
 	"github.com/reprise-dev/reprise/internal/protocol"
 	"github.com/reprise-dev/reprise/internal/runner/mask"
 )

@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/reprise-dev/reprise/internal/content"
+	"github.com/reprise-dev/reprise/internal/core/content"
 	"github.com/reprise-dev/reprise/internal/protocol"
 )
 

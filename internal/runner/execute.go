@@ -70,7 +70,7 @@ func (a *attempt) execute(command process.Command) error {
 		a.doubt = errors.New("the step ended while its baseline was being restored")
 	}
 	a.report.Findings = a.findings.report()
-	a.report.Verdict = presentable(a.secrets, output.close(), protocol.MaxMessageSize)
+	a.report.Stdout = presentable(a.secrets, output.close(), protocol.MaxMessageSize)
 	releaseGit()
 	a.logStopped(leftovers)
 	a.finish(ctx)

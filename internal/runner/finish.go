@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/reprise-dev/reprise/internal/content"
+	"github.com/reprise-dev/reprise/internal/core/content"
 	"github.com/reprise-dev/reprise/internal/protocol"
-	"github.com/reprise-dev/reprise/internal/workspace"
+	"github.com/reprise-dev/reprise/internal/storage/workspace"
 )
 
 // finish stores what the command left, and meanwhile readies the pod for another step. Only a

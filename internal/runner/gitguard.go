@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
-	"github.com/reprise-dev/reprise/internal/phrase"
+	"github.com/reprise-dev/reprise/internal/core/phrase"
 	"github.com/reprise-dev/reprise/internal/protocol"
 	"github.com/reprise-dev/reprise/internal/runner/gitaccess"
 	"github.com/reprise-dev/reprise/internal/runner/gitguard"

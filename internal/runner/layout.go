@@ -8,16 +8,16 @@ import (
 	"slices"
 
 	"github.com/reprise-dev/reprise/internal/protocol"
-	"github.com/reprise-dev/reprise/internal/runner/residue"
-	"github.com/reprise-dev/reprise/internal/workspace"
+	"github.com/reprise-dev/reprise/internal/runner/leftovers"
+	"github.com/reprise-dev/reprise/internal/storage/workspace"
 )
 
 // layout is the folders that belong to the pod. Their paths are the same for every step, because
 // build tools write them into the files that they leave.
 type layout struct {
-	root, workspace            residue.Folder
-	outputs, inputs, tmp, home residue.Folder
-	scratch                    []residue.Folder
+	root, workspace            leftovers.Folder
+	outputs, inputs, tmp, home leftovers.Folder
+	scratch                    []leftovers.Folder
 	// fixtures names what root holds before any step.
 	fixtures []string
 }
@@ -26,9 +26,9 @@ func newLayout(config protocol.Config) (*layout, error) {
 	if !filepath.IsAbs(config.Root) {
 		return nil, fmt.Errorf("the root folder %q is not an absolute path", config.Root)
 	}
-	l := &layout{scratch: make([]residue.Folder, len(config.Scratch))}
+	l := &layout{scratch: make([]leftovers.Folder, len(config.Scratch))}
 	type place struct {
-		folder *residue.Folder
+		folder *leftovers.Folder
 		path   string
 		mode   fs.FileMode
 	}
@@ -49,7 +49,7 @@ func newLayout(config protocol.Config) (*layout, error) {
 	}
 	for _, p := range places {
 		var err error
-		if *p.folder, err = residue.Keep(p.path, p.mode); err != nil {
+		if *p.folder, err = leftovers.Keep(p.path, p.mode); err != nil {
 			return nil, err
 		}
 	}
@@ -92,7 +92,7 @@ func (l *layout) reset() error {
 			}
 		}
 	}
-	for _, folder := range append([]residue.Folder{l.outputs, l.inputs, l.tmp, l.home}, l.scratch...) {
+	for _, folder := range append([]leftovers.Folder{l.outputs, l.inputs, l.tmp, l.home}, l.scratch...) {
 		if err := folder.Reset(); err != nil {
 			return err
 		}

@@ -12,8 +12,8 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/reprise-dev/reprise/internal/gitignore"
-	"github.com/reprise-dev/reprise/internal/phrase"
+	"github.com/reprise-dev/reprise/internal/core/gitignore"
+	"github.com/reprise-dev/reprise/internal/core/phrase"
 	"github.com/reprise-dev/reprise/internal/protocol"
 	"github.com/reprise-dev/reprise/internal/runner/process"
 )

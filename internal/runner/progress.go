@@ -10,7 +10,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/reprise-dev/reprise/internal/content"
+	"github.com/reprise-dev/reprise/internal/core/content"
 	"github.com/reprise-dev/reprise/internal/protocol"
 	"github.com/reprise-dev/reprise/internal/runner/client"
 	"github.com/reprise-dev/reprise/internal/runner/control"

@@ -11,14 +11,14 @@ import (
 	"sync"
 	"time"
 
-	"github.com/reprise-dev/reprise/internal/content"
+	"github.com/reprise-dev/reprise/internal/core/content"
 	"github.com/reprise-dev/reprise/internal/protocol"
 	"github.com/reprise-dev/reprise/internal/runner/client"
 	"github.com/reprise-dev/reprise/internal/runner/gitaccess"
+	"github.com/reprise-dev/reprise/internal/runner/leftovers"
 	"github.com/reprise-dev/reprise/internal/runner/mask"
 	"github.com/reprise-dev/reprise/internal/runner/process"
-	"github.com/reprise-dev/reprise/internal/runner/residue"
-	"github.com/reprise-dev/reprise/internal/workspace"
+	"github.com/reprise-dev/reprise/internal/storage/workspace"
 )
 
 // runner holds what lasts from one attempt to the next.
@@ -37,7 +37,7 @@ type runner struct {
 	// saveLock keeps two saves of the workspace apart.
 	saveLock sync.Mutex
 	// container gives the state before the first step. It is nil on a shared host.
-	container func() (*residue.Container, error)
+	container func() (*leftovers.Container, error)
 }
 
 // Serve runs attempts until the gateway dismisses it. The end of ctx is the pod being told to
@@ -84,8 +84,8 @@ func newRunner(ctx context.Context, config protocol.Config, out io.Writer) (*run
 	}
 	r.workspace = workspace.New(r.layout.workspace.Path, r.gateway)
 	if !config.SharedHost {
-		r.container = sync.OnceValues(func() (*residue.Container, error) {
-			return residue.Survey(r.layout.owned(), config.Volumes)
+		r.container = sync.OnceValues(func() (*leftovers.Container, error) {
+			return leftovers.Survey(r.layout.owned(), config.Volumes)
 		})
 		go r.awaitSurvey() // it waits for a tick of the clock, which the first Sync hides
 	}

@@ -32,7 +32,7 @@ import (
 	watchtools "k8s.io/client-go/tools/watch"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
-	"github.com/reprise-dev/reprise/internal/embedded"
+	"github.com/reprise-dev/reprise/hack/embedded"
 	"github.com/reprise-dev/reprise/internal/protocol"
 	runnerclient "github.com/reprise-dev/reprise/internal/runner/client"
 )

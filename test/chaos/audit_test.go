@@ -12,8 +12,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
-	"github.com/reprise-dev/reprise/internal/content"
-	"github.com/reprise-dev/reprise/internal/record"
+	"github.com/reprise-dev/reprise/internal/core/content"
+	"github.com/reprise-dev/reprise/internal/core/record"
 )
 
 // audit holds the witness against one run's journals and files.
@@ -68,7 +68,7 @@ func (a *audit) destroyed(pod string) bool {
 	return hit || a.cutShort.Has(pod)
 }
 
-func nameOf(visit record.VisitID) string { return strings.TrimSuffix(visit.Step+"."+visit.Item, ".") }
+func nameOf(task record.TaskID) string { return strings.TrimSuffix(task.Step+"."+task.Item, ".") }
 
 func (c *checkpoint) has(matches func(record.Event) bool) bool {
 	return slices.ContainsFunc(c.commit.Events, matches)
@@ -88,14 +88,14 @@ func (a *audit) checkForks(histories [][]*checkpoint) {
 	}
 }
 
-// checkStarts demands a journalled start for each real one, and that no two of a visit ran at once.
+// checkStarts demands a journalled start for each real one, and that no two of a task ran at once.
 func (a *audit) checkStarts() {
-	type place struct{ visit, pod string }
+	type place struct{ task, pod string }
 	starts := map[place]int{}
 	for c := range a.written {
 		for _, event := range c.commit.Events {
-			if started := event.Started; started != nil && started.Visit.Role == record.RoleStep {
-				starts[place{nameOf(started.Visit), started.Runner.Pod}]++
+			if started := event.Started; started != nil && started.Task.Role == record.RoleStep {
+				starts[place{nameOf(started.Task), started.Runner.Pod}]++
 			} else if judged := event.Judged; judged != nil && judged.Reason == v1alpha1.ReasonAccepted {
 				a.figures.add("resumes of " + string(a.driver.given[judged.Entry.Note].Reason))
 			}
@@ -104,13 +104,13 @@ func (a *audit) checkStarts() {
 	latest := map[string]*execution{}
 	for _, e := range a.executions {
 		a.figures.add("commands that started")
-		if starts[place{e.visit, e.pod}]--; starts[place{e.visit, e.pod}] < 0 {
-			a.fail("second start: no checkpoint has the start of %s in the pod %s", e.visit, e.pod)
+		if starts[place{e.task, e.pod}]--; starts[place{e.task, e.pod}] < 0 {
+			a.fail("second start: no checkpoint has the start of %s in the pod %s", e.task, e.pod)
 		}
-		if before := latest[e.visit]; before != nil && before.last > e.first {
-			a.fail("second start: %s ran in the pods %s and %s at once", e.visit, before.pod, e.pod)
+		if before := latest[e.task]; before != nil && before.last > e.first {
+			a.fail("second start: %s ran in the pods %s and %s at once", e.task, before.pod, e.pod)
 		}
-		latest[e.visit] = e
+		latest[e.task] = e
 	}
 }
 
@@ -124,7 +124,7 @@ func (a *audit) checkFinishes() {
 		case a.destroyed(e.pod):
 			a.figures.add("commands that finished, and lost their pod before they could report")
 		default:
-			a.fail("lost result: %s finished in the pod %s, and no checkpoint says so", e.visit, e.pod)
+			a.fail("lost result: %s finished in the pod %s, and no checkpoint says so", e.task, e.pod)
 		}
 	}
 }
@@ -133,7 +133,7 @@ func (a *audit) checkEffects() {
 	for _, step := range a.driver.spec.Steps {
 		count := 0
 		for _, e := range a.executions {
-			if e.visit == step.Name && e.affected {
+			if e.task == step.Name && e.affected {
 				count++
 				a.figures.add("effects that happened")
 			}
@@ -144,20 +144,20 @@ func (a *audit) checkEffects() {
 	}
 }
 
-// producers holds the visits that leave files, those whose files each must have seen, and how many rounds it works.
+// producers holds the tasks that leave files, those whose files each must have seen, and how many rounds it works.
 var producers = []struct {
-	visit  record.VisitID
+	task   record.TaskID
 	after  []string
 	rounds int
 }{
-	{record.VisitID{Step: "prepare"}, nil, 1},
-	{record.VisitID{Step: "shard", Item: "a"}, []string{"prepare"}, 1},
-	{record.VisitID{Step: "shard", Item: "b"}, []string{"prepare"}, 1},
-	{record.VisitID{Step: "shard", Item: "c"}, []string{"prepare"}, 1},
-	{record.VisitID{Step: "shard", Item: "d"}, []string{"prepare"}, 1},
-	{record.VisitID{Step: "flaky"}, []string{"prepare"}, 1},
-	{record.VisitID{Step: "implement"}, []string{"prepare", "shard", "flaky"}, 2},
-	{record.VisitID{Step: "report"}, []string{"prepare", "shard", "flaky", "implement"}, 1},
+	{record.TaskID{Step: "prepare"}, nil, 1},
+	{record.TaskID{Step: "shard", Item: "a"}, []string{"prepare"}, 1},
+	{record.TaskID{Step: "shard", Item: "b"}, []string{"prepare"}, 1},
+	{record.TaskID{Step: "shard", Item: "c"}, []string{"prepare"}, 1},
+	{record.TaskID{Step: "shard", Item: "d"}, []string{"prepare"}, 1},
+	{record.TaskID{Step: "flaky"}, []string{"prepare"}, 1},
+	{record.TaskID{Step: "implement"}, []string{"prepare", "shard", "flaky"}, 2},
+	{record.TaskID{Step: "report"}, []string{"prepare", "shard", "flaky", "implement"}, 1},
 }
 
 // checkFiles demands that the final files are those of a run that no fault had touched.
@@ -171,11 +171,11 @@ func (a *audit) checkFiles(final *record.State) {
 	}
 	traces := map[string][]string{}
 	for _, producer := range producers {
-		name := nameOf(producer.visit)
+		name := nameOf(producer.task)
 		trace, _ := os.ReadFile(filepath.Join(dir, "trace", name))
 		data, _ := os.ReadFile(filepath.Join(dir, "data", name))
-		ids, result := strings.Fields(string(trace)), final.Visit(producer.visit).Result.Outputs["id"].Text
-		i := slices.IndexFunc(a.executions, func(e *execution) bool { return e.id == result && e.visit == name })
+		ids, result := strings.Fields(string(trace)), final.Task(producer.task).Result.Outputs["id"].Text
+		i := slices.IndexFunc(a.executions, func(e *execution) bool { return e.id == result && e.task == name })
 		if i < 0 || len(ids) != producer.rounds || ids[len(ids)-1] != result || a.executions[i].sum != string(content.Sum(data)) {
 			a.fail("lost result: the files of %s, traced to %v, are not what its result %s made", name, ids, result)
 			continue
@@ -187,6 +187,6 @@ func (a *audit) checkFiles(final *record.State) {
 		if saw := a.executions[i].saw; !expected.Equal(sets.New(saw...)) {
 			a.fail("lost result: %s began on the files of %v, and not of %v", name, saw, sets.List(expected))
 		}
-		traces[producer.visit.Step] = append(traces[producer.visit.Step], ids...)
+		traces[producer.task.Step] = append(traces[producer.task.Step], ids...)
 	}
 }

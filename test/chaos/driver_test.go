@@ -143,7 +143,7 @@ func (d *driver) answer(run *v1alpha1.WorkflowRun, pause v1alpha1.Pause) v1alpha
 	switch {
 	case pause.Reason == v1alpha1.ReasonInterrupted:
 	case pause.Reason == v1alpha1.ReasonUnconfirmed:
-		if slices.ContainsFunc(d.witness.of(run.Name), func(e *execution) bool { return e.visit == pause.Step && e.affected }) {
+		if slices.ContainsFunc(d.witness.of(run.Name), func(e *execution) bool { return e.task == pause.Step && e.affected }) {
 			return v1alpha1.Resume{Import: &v1alpha1.Import{Source: "the witness"}}
 		}
 		return v1alpha1.Resume{Repeat: []string{pause.Step}}

@@ -6,8 +6,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/core/record"
 	"github.com/reprise-dev/reprise/internal/protocol"
-	"github.com/reprise-dev/reprise/internal/record"
 )
 
 // plannedExit is the exit code of a step that fails or refuses on purpose.
@@ -17,15 +17,15 @@ const plannedExit = 7
 // from the driver, and each bad ending needs a fault.
 type history struct {
 	*audit
-	state  *record.State
-	visits map[record.VisitID]*standing
+	state *record.State
+	tasks map[record.TaskID]*standing
 	// resumes holds the notes of those that were accepted.
 	resumes sets.Set[string]
 	// discarding says that the current commit has a reason to discard results.
 	discarding bool
 }
 
-// standing is what a visit has done since it was last given leave.
+// standing is what a task has done since it was last given leave.
 type standing struct {
 	last                    *record.Attempt
 	failures, interruptions int32
@@ -34,7 +34,7 @@ type standing struct {
 }
 
 func (a *audit) follow(path []*checkpoint) *record.State {
-	h := &history{audit: a, state: record.NewState(), visits: map[record.VisitID]*standing{}, resumes: sets.New[string]()}
+	h := &history{audit: a, state: record.NewState(), tasks: map[record.TaskID]*standing{}, resumes: sets.New[string]()}
 	for _, c := range path {
 		h.discarding = c.has(func(event record.Event) bool {
 			return event.SentBack != nil || (event.Judged != nil && event.Judged.Reason == v1alpha1.ReasonAccepted && event.Judged.Entry.From != "")
@@ -54,7 +54,7 @@ func (a *audit) follow(path []*checkpoint) *record.State {
 
 func (h *history) judge(event record.Event) {
 	switch {
-	case event.Started != nil && event.Started.Visit.Role == record.RoleStep:
+	case event.Started != nil && event.Started.Task.Role == record.RoleStep:
 		h.start(h.state.Attempts[protocol.AttemptID(h.state.Position)])
 	case event.Ended != nil:
 		h.end(h.state.Attempts[event.Ended.Attempt])
@@ -71,46 +71,46 @@ func (h *history) judge(event record.Event) {
 }
 
 func (h *history) start(attempt *record.Attempt) {
-	visit := h.visits[attempt.Visit]
-	if visit == nil {
-		visit = &standing{}
-		h.visits[attempt.Visit] = visit
+	task := h.tasks[attempt.Task]
+	if task == nil {
+		task = &standing{}
+		h.tasks[attempt.Task] = task
 	}
-	if visit.affected {
-		h.fail("second start: the effect %s began again without leave", attempt.Visit)
+	if task.affected {
+		h.fail("second start: the effect %s began again without leave", attempt.Task)
 	}
-	if last := visit.last; last != nil && !h.retries(visit) {
-		h.fail("second start: %s began again without leave, after %+v", attempt.Visit, last.End)
+	if last := task.last; last != nil && !h.retries(task) {
+		h.fail("second start: %s began again without leave, after %+v", attempt.Task, last.End)
 	}
-	visit.last, visit.affected = attempt, attempt.Effect
+	task.last, task.affected = attempt, attempt.Effect
 }
 
 // retries reports whether the spec lets another attempt follow the last.
-func (h *history) retries(visit *standing) bool {
-	ending, retry := visit.last.End, h.step(visit.last.Visit.Step).Retry
+func (h *history) retries(task *standing) bool {
+	ending, retry := task.last.End, h.step(task.last.Task.Step).Retry
 	switch {
 	case ending == nil || ending.Reason == "":
 		return false
 	case ending.NotBegun:
 		return true
 	default:
-		return retry != nil && !ending.MayLive && visit.failures < retry.Attempts && visit.interruptions <= *retry.Interruptions
+		return retry != nil && !ending.MayLive && task.failures < retry.Attempts && task.interruptions <= *retry.Interruptions
 	}
 }
 
 func (h *history) end(attempt *record.Attempt) {
-	ending, visit := attempt.End, h.visits[attempt.Visit]
-	if attempt.Visit.Role == record.RoleConfirm && ending.Verdict == "no" {
-		h.visits[attempt.Visit.As(record.RoleStep)].affected = false
+	ending, task := attempt.End, h.tasks[attempt.Task]
+	if attempt.Task.Role == record.RoleConfirm && ending.Stdout == "no" {
+		h.tasks[attempt.Task.As(record.RoleStep)].affected = false
 	}
-	if visit != nil && visit.last == attempt {
+	if task != nil && task.last == attempt {
 		switch {
 		case ending.NotBegun:
-			visit.affected = false
+			task.affected = false
 		case ending.Reason == v1alpha1.ReasonInterrupted:
-			visit.interruptions++
+			task.interruptions++
 		case ending.Reason != "":
-			visit.failures++
+			task.failures++
 		}
 	}
 	switch {
@@ -119,7 +119,7 @@ func (h *history) end(attempt *record.Attempt) {
 	case ending.ExitCode == plannedExit, h.destroyed(attempt.Runner.Pod):
 	case ending.Reason == v1alpha1.ReasonUnconfirmed && len(h.state.Salvages) > 0: // the store's mark held it back
 	default:
-		h.fail("lost result: no fault hit the pod %s, yet %s ended as %s: %s", attempt.Runner.Pod, attempt.Visit, ending.Reason, ending.Message)
+		h.fail("lost result: no fault hit the pod %s, yet %s ended as %s: %s", attempt.Runner.Pod, attempt.Task, ending.Reason, ending.Message)
 	}
 }
 
@@ -131,16 +131,16 @@ func (h *history) resume(entry v1alpha1.Resume) {
 	h.resumes.Insert(entry.Note)
 	h.renew(pause.Step, func(last *record.Attempt) bool { return last.End != nil && last.End.Reason != "" })
 	for _, step := range entry.Repeat {
-		if visit := h.visits[record.VisitID{Step: step}]; visit != nil {
-			visit.affected = false
+		if task := h.tasks[record.TaskID{Step: step}]; task != nil {
+			task.affected = false
 		}
 	}
 }
 
 func (h *history) renew(step string, applies func(last *record.Attempt) bool) {
-	for id, visit := range h.visits {
-		if id.Step == step && visit.last != nil && applies(visit.last) {
-			*visit = standing{affected: visit.affected}
+	for id, task := range h.tasks {
+		if id.Step == step && task.last != nil && applies(task.last) {
+			*task = standing{affected: task.affected}
 		}
 	}
 }

@@ -21,7 +21,7 @@ type witness struct{ dir string }
 
 // execution is one real start of a step's command.
 type execution struct {
-	id, run, visit, pod, address string
+	id, run, task, pod, address string
 	// saw holds the executions whose traces were in its files when it began.
 	saw []string
 	// first and last are the numbers of its lines in the log.
@@ -52,7 +52,7 @@ func (w *witness) executions() []*execution {
 		id, details := fields[0], fields[2:]
 		switch fields[1] {
 		case "start":
-			byID[id] = &execution{id: id, run: details[0], visit: details[1], pod: details[2], address: details[3], saw: details[4:], first: number}
+			byID[id] = &execution{id: id, run: details[0], task: details[1], pod: details[2], address: details[3], saw: details[4:], first: number}
 			all = append(all, byID[id])
 		case "effect":
 			byID[id].affected = true

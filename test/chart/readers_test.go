@@ -16,13 +16,13 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
-	"github.com/reprise-dev/reprise/internal/cli"
-	"github.com/reprise-dev/reprise/internal/content"
-	"github.com/reprise-dev/reprise/internal/gateway"
+	"github.com/reprise-dev/reprise/internal/core/content"
 	"github.com/reprise-dev/reprise/internal/manager"
+	"github.com/reprise-dev/reprise/internal/manager/gateway"
+	"github.com/reprise-dev/reprise/internal/plugin/cli"
+	"github.com/reprise-dev/reprise/internal/plugin/remote"
+	"github.com/reprise-dev/reprise/internal/plugin/view"
 	"github.com/reprise-dev/reprise/internal/protocol"
-	"github.com/reprise-dev/reprise/internal/remote"
-	"github.com/reprise-dev/reprise/internal/view"
 	"github.com/reprise-dev/reprise/test/rig"
 )
 

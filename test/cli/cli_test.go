@@ -25,7 +25,7 @@ import (
 	"k8s.io/klog/v2"
 	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 
-	"github.com/reprise-dev/reprise/internal/embedded"
+	"github.com/reprise-dev/reprise/hack/embedded"
 	"github.com/reprise-dev/reprise/internal/manager"
 )
 

@@ -11,10 +11,10 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
-	"github.com/reprise-dev/reprise/internal/content"
-	"github.com/reprise-dev/reprise/internal/gateway"
-	"github.com/reprise-dev/reprise/internal/remote"
-	"github.com/reprise-dev/reprise/internal/view"
+	"github.com/reprise-dev/reprise/internal/core/content"
+	"github.com/reprise-dev/reprise/internal/manager/gateway"
+	"github.com/reprise-dev/reprise/internal/plugin/remote"
+	"github.com/reprise-dev/reprise/internal/plugin/view"
 )
 
 var _ = Describe("The API for logs and files", func() {

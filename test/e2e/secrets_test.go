@@ -43,7 +43,7 @@ steps:
 
 		state, logs := run.State(), map[string]string{}
 		for _, attempt := range state.Attempts {
-			logs[attempt.Visit.Step] += run.Text(attempt.End.Log)
+			logs[attempt.Task.Step] += run.Text(attempt.End.Log)
 		}
 		Expect(logs).To(SatisfyAll(
 			HaveKeyWithValue("part", "https://me:***@host/\n***\n"),

@@ -12,7 +12,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
-	"github.com/reprise-dev/reprise/internal/graph"
+	"github.com/reprise-dev/reprise/internal/core/graph"
 	"github.com/reprise-dev/reprise/test/rig"
 )
 
@@ -108,7 +108,7 @@ var _ = Describe("The docs", func() {
 
 	It("agree with the alerts and the web page on the pauses that are by design", func() {
 		unalerted := regexp.MustCompile(`reason!~"(.*?)"`).FindStringSubmatch(read("charts", "reprise", "files", "alerts.yaml"))
-		waiting := regexp.MustCompile(`wait: \[.*\]`).FindString(read("internal", "ui", "assets", "format.js"))
+		waiting := regexp.MustCompile(`wait: \[.*\]`).FindString(read("internal", "plugin", "ui", "assets", "format.js"))
 		var byDesign []string
 		for _, reason := range regexp.MustCompile(`Reason = "(\w+)"`).FindAllStringSubmatch(read("api", "v1alpha1", "conditions.go"), -1) {
 			if name := reason[1]; v1alpha1.Reason(name).ByDesign() {

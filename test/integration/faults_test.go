@@ -18,7 +18,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
-	"github.com/reprise-dev/reprise/internal/store"
+	"github.com/reprise-dev/reprise/internal/storage/store"
 	"github.com/reprise-dev/reprise/test/rig"
 )
 

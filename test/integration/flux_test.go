@@ -17,9 +17,9 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
-	"github.com/reprise-dev/reprise/internal/remote"
-	"github.com/reprise-dev/reprise/internal/steer"
-	"github.com/reprise-dev/reprise/internal/view"
+	"github.com/reprise-dev/reprise/internal/plugin/operate"
+	"github.com/reprise-dev/reprise/internal/plugin/remote"
+	"github.com/reprise-dev/reprise/internal/plugin/view"
 	"github.com/reprise-dev/reprise/test/rig"
 )
 
@@ -186,7 +186,7 @@ steps:
 
 		connection, err := remote.Connect(plane.Config)
 		Expect(err).NotTo(HaveOccurred())
-		_, err = steer.Runs{Source: view.Source{Cluster: connection}}.Suspend(ctx, run.Get())
+		_, err = operate.Runs{Source: view.Source{Cluster: connection}}.Suspend(ctx, run.Get())
 		Expect(err).NotTo(HaveOccurred())
 		Expect(fluxApply(spec)).To(Equal(ssa.UnchangedAction))
 		Expect(fluxApply("parallelism: 2" + spec)).To(Equal(ssa.ConfiguredAction))

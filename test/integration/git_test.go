@@ -12,7 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
-	"github.com/reprise-dev/reprise/internal/tree/treetest"
+	"github.com/reprise-dev/reprise/internal/core/tree/treetest"
 	"github.com/reprise-dev/reprise/test/gitserver"
 	"github.com/reprise-dev/reprise/test/rig"
 )

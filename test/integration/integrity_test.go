@@ -16,8 +16,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
-	"github.com/reprise-dev/reprise/internal/content"
-	"github.com/reprise-dev/reprise/internal/record"
+	"github.com/reprise-dev/reprise/internal/core/content"
+	"github.com/reprise-dev/reprise/internal/core/record"
 	"github.com/reprise-dev/reprise/test/rig"
 )
 
@@ -41,7 +41,7 @@ func blobOf(run *rig.Run, kind string) (path, other string) {
 	GinkgoHelper()
 	checkpoints, state := run.Checkpoints(), run.State()
 	folder := filepath.Join(options.Store, run.Namespace, run.Name, checkpoints[0].Spec.Journal, "blobs")
-	made := state.Visit(record.VisitID{Step: "make"})
+	made := state.Task(record.TaskID{Step: "make"})
 	digest := map[string]content.Digest{
 		"snapshot": made.Result.Files.Digest, "output": made.Result.Outputs["long"].Blob.Digest, "log": made.Last.End.Log.Blob.Digest,
 		"commit": content.Digest(checkpoints[0].Spec.Spill.Digest),

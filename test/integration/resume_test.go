@@ -9,7 +9,7 @@ import (
 	. "github.com/onsi/gomega"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
-	"github.com/reprise-dev/reprise/internal/tree/treetest"
+	"github.com/reprise-dev/reprise/internal/core/tree/treetest"
 	"github.com/reprise-dev/reprise/test/rig"
 )
 

@@ -14,7 +14,7 @@ import (
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/manager"
-	"github.com/reprise-dev/reprise/internal/store"
+	"github.com/reprise-dev/reprise/internal/storage/store"
 	"github.com/reprise-dev/reprise/test/rig"
 )
 

@@ -14,9 +14,9 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
-	"github.com/reprise-dev/reprise/internal/content"
-	"github.com/reprise-dev/reprise/internal/journal"
-	"github.com/reprise-dev/reprise/internal/record"
+	"github.com/reprise-dev/reprise/internal/core/content"
+	"github.com/reprise-dev/reprise/internal/core/record"
+	"github.com/reprise-dev/reprise/internal/storage/journal"
 )
 
 // Run is one WorkflowRun.
@@ -155,15 +155,15 @@ func (r *Run) Output(step, name string) string {
 	return r.Text(result.Outputs[name])
 }
 
-// Starts returns the visit of each attempt, in the order in which they started.
+// Starts returns the task of each attempt, in the order in which they started.
 func (r *Run) Starts() []string {
 	GinkgoHelper()
 	attempts := r.State().Attempts
-	var visits []string
+	var tasks []string
 	for _, id := range slices.Sorted(maps.Keys(attempts)) {
-		visits = append(visits, attempts[id].Visit.String())
+		tasks = append(tasks, attempts[id].Task.String())
 	}
-	return visits
+	return tasks
 }
 
 // PodsUsed returns how many pods have taken work.

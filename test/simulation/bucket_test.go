@@ -16,8 +16,8 @@ import (
 	"gocloud.dev/blob/driver"
 	"gocloud.dev/gcerrors"
 
-	"github.com/reprise-dev/reprise/internal/content"
-	"github.com/reprise-dev/reprise/internal/store"
+	"github.com/reprise-dev/reprise/internal/core/content"
+	"github.com/reprise-dev/reprise/internal/storage/store"
 )
 
 func init() { blob.DefaultURLMux().RegisterBucket("simulated", bucket{}) }

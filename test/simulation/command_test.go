@@ -7,11 +7,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/reprise-dev/reprise/internal/content"
-	"github.com/reprise-dev/reprise/internal/engine"
+	"github.com/reprise-dev/reprise/internal/core/content"
+	"github.com/reprise-dev/reprise/internal/core/engine"
+	"github.com/reprise-dev/reprise/internal/core/record"
+	"github.com/reprise-dev/reprise/internal/core/tree/treetest"
 	"github.com/reprise-dev/reprise/internal/protocol"
-	"github.com/reprise-dev/reprise/internal/record"
-	"github.com/reprise-dev/reprise/internal/tree/treetest"
 )
 
 // The names of what a step leaves: its token as an output and in a file of its own, and debris if it fails.
@@ -39,13 +39,13 @@ func (p *pod) begin(assignment *protocol.Assignment) {
 	p.counts["command"]++
 	c := &command{Assignment: assignment, start: p.witnessStart(p, assignment), progress: progress, blobs: p.blobsOf(p.of)}
 	p.command = c
-	if c.visit.Role == record.RoleStep && c.step.Effect && p.chance(0.5) {
+	if c.task.Role == record.RoleStep && c.step.Effect && p.chance(0.5) {
 		p.haveEffect(c)
 	}
 }
 
 func (p *pod) haveEffect(c *command) {
-	p.of.happened[c.visit] = true
+	p.of.happened[c.task] = true
 	p.anchor++
 }
 
@@ -72,10 +72,10 @@ func (p *pod) work() {
 		p.report(&protocol.Report{Outcome: protocol.Interrupted, Message: "the pod was told to stop"})
 	case p.mishap(0.25):
 		// It takes its time.
-	case c.visit.Role == record.RoleStep && p.mishap(0.1):
+	case c.task.Role == record.RoleStep && p.mishap(0.1):
 		c.progress.Serial++
 		c.progress.Usage = map[string]float64{meter: float64(c.progress.Serial)}
-		c.progress.SavePoint = p.save(map[string]string{"saved by " + c.visit.String(): "half"})
+		c.progress.SavePoint = p.save(map[string]string{"saved by " + c.task.String(): "half"})
 		p.say(engine.Call{Progress: new(c.progress)})
 	case p.mishap(p.climate.command / 2):
 		p.report(p.fail())
@@ -86,10 +86,10 @@ func (p *pod) work() {
 
 func (p *pod) report(report *protocol.Report) {
 	c := p.command
-	if report.Outcome != protocol.Succeeded && c.visit.Role == record.RoleStep && !c.step.Effect && report.ExitCode != 75 {
+	if report.Outcome != protocol.Succeeded && c.task.Role == record.RoleStep && !c.step.Effect && report.ExitCode != 75 {
 		report.Files = p.save(map[string]string{debrisFile: "left"})
 	}
-	if c.visit.Role == record.RoleStep {
+	if c.task.Role == record.RoleStep {
 		c.progress.Usage = map[string]float64{meter: float64(c.progress.Serial + 1)}
 	}
 	report.Progress, report.Duration = c.progress, pick(p.world, time.Millisecond, time.Second)
@@ -101,7 +101,7 @@ func (p *pod) report(report *protocol.Report) {
 func (p *pod) fail() *protocol.Report {
 	code := pick(p.world, 1, 1, 1, 1, 75, 127, 139)
 	report := &protocol.Report{Outcome: protocol.Failed, ExitCode: code, Message: fmt.Sprint("exit code ", code)}
-	if code == 75 && p.command.visit.Role == record.RoleStep && p.chance(0.5) {
+	if code == 75 && p.command.task.Role == record.RoleStep && p.chance(0.5) {
 		report.Pause = &protocol.PauseRequest{Until: time.Now().Add(5 * time.Second)}
 	}
 	return report
@@ -109,19 +109,19 @@ func (p *pod) fail() *protocol.Report {
 
 func (p *pod) succeed() *protocol.Report {
 	c, report := p.command, &protocol.Report{Outcome: protocol.Succeeded}
-	switch c.visit.Role {
+	switch c.task.Role {
 	case record.RoleRead:
-		report.Verdict = strconv.Itoa(p.anchor)
+		report.Stdout = strconv.Itoa(p.anchor)
 	case record.RoleSync:
 		report.Files = p.save(map[string]string{"synced": string(c.Inputs[protocol.InputNew])})
 	case record.RoleConfirm:
-		effect := c.visit.As(record.RoleStep)
-		if report.Verdict = "yes"; !p.of.happened[effect] {
+		effect := c.task.As(record.RoleStep)
+		if report.Stdout = "yes"; !p.of.happened[effect] {
 			// A no is no leave while the effect is still under way.
 			underWay := slices.ContainsFunc(p.pods, func(other *pod) bool {
-				return other.of == p.of && other.command != nil && other.command.visit == effect
+				return other.of == p.of && other.command != nil && other.command.task == effect
 			})
-			report.Verdict, p.of.spent[effect] = "no", p.of.spent[effect] && underWay
+			report.Stdout, p.of.spent[effect] = "no", p.of.spent[effect] && underWay
 		}
 		report.Outputs = map[string]content.Value{tokenOutput: {Text: "confirmed"}}
 	case record.RoleStep, record.RoleRecheck:
@@ -133,22 +133,22 @@ func (p *pod) succeed() *protocol.Report {
 
 func (p *pod) doStep(report *protocol.Report) {
 	c := p.command
-	token := tokenOf(c.Script, c.visit, c.sees)
+	token := tokenOf(c.Script, c.task, c.sees)
 	report.Outputs = map[string]content.Value{tokenOutput: {Text: token}}
 	if c.Check != nil && p.mishap(0.45) {
 		report.Outcome, report.ExitCode, report.Message = protocol.Failed, 1, "exit code 1"
 		report.Findings = []protocol.Finding{{ID: pick(p.world, "a", "b", "c"), Message: "wrong", Deferrable: p.chance(0.4)}}
 		return
 	} else if c.Check != nil {
-		p.passes[c.visit.As(record.RoleStep)] = append(p.passes[c.visit.As(record.RoleStep)], c.blobs.files(c.Files))
+		p.passes[c.task.As(record.RoleStep)] = append(p.passes[c.task.As(record.RoleStep)], c.blobs.files(c.Files))
 		return
 	}
-	files := map[string]string{tokenFile + c.visit.String(): token}
+	files := map[string]string{tokenFile + c.task.String(): token}
 	if strings.HasPrefix(c.Script, quarrelsome) {
-		files["common"] = c.visit.Step
+		files["common"] = c.task.Step
 	}
 	if len(c.Context.Findings) > 0 && p.chance(0.9) {
-		files["fixed by "+c.visit.String()] = strconv.Itoa(c.Context.Round)
+		files["fixed by "+c.task.String()] = strconv.Itoa(c.Context.Round)
 	}
 	if c.step.Effect {
 		p.haveEffect(c)
@@ -157,6 +157,6 @@ func (p *pod) doStep(report *protocol.Report) {
 }
 
 // tokenOf stands for a step's work: it differs if the script or the work before it does.
-func tokenOf(script string, visit record.VisitID, sees map[string]string) string {
-	return string(content.Sum(fmt.Append(nil, script, visit.As(record.RoleStep), sees))[:8])
+func tokenOf(script string, task record.TaskID, sees map[string]string) string {
+	return string(content.Sum(fmt.Append(nil, script, task.As(record.RoleStep), sees))[:8])
 }

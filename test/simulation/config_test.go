@@ -7,7 +7,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
-	"github.com/reprise-dev/reprise/internal/content"
+	"github.com/reprise-dev/reprise/internal/core/content"
 )
 
 // configKey is the one key of the one ConfigMap. Its value only ever goes up.
@@ -39,10 +39,10 @@ func (w *world) changeConfig() {
 
 // checkConfigRead checks that the journal says what an attempt's pod has really read.
 func checkConfigRead(p *pod, s *start, recorded map[string]content.Digest) {
-	require(len(recorded) == len(s.step.Env), "wrong value: the journal has %v for what %s reads of ConfigMaps", recorded, s.visit)
+	require(len(recorded) == len(s.step.Env), "wrong value: the journal has %v for what %s reads of ConfigMaps", recorded, s.task)
 	for _, digest := range recorded {
 		p.counts["ConfigMap read"]++
-		require(digest == p.config, "wrong value: the pod of %s has read another ConfigMap than the journal says", s.visit)
+		require(digest == p.config, "wrong value: the pod of %s has read another ConfigMap than the journal says", s.task)
 	}
 }
 

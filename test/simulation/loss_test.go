@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/reprise-dev/reprise/internal/content"
-	"github.com/reprise-dev/reprise/internal/tree/treetest"
+	"github.com/reprise-dev/reprise/internal/core/content"
+	"github.com/reprise-dev/reprise/internal/core/tree/treetest"
 )
 
 // betweenRequests reports whether no manager is in the middle of anything. A change to the store or to a ConfigMap

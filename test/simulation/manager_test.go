@@ -16,9 +16,9 @@ import (
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/controllers"
-	"github.com/reprise-dev/reprise/internal/gateway"
-	"github.com/reprise-dev/reprise/internal/metrics"
-	"github.com/reprise-dev/reprise/internal/pods"
+	"github.com/reprise-dev/reprise/internal/manager/gateway"
+	"github.com/reprise-dev/reprise/internal/manager/metrics"
+	"github.com/reprise-dev/reprise/internal/manager/pods"
 )
 
 var (

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
-	"github.com/reprise-dev/reprise/internal/engine"
+	"github.com/reprise-dev/reprise/internal/core/engine"
 )
 
 // TestRegressions stages faults that random histories have found, since any change to the model gives a seed another meaning.

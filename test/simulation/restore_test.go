@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/core/record"
 	"github.com/reprise-dev/reprise/internal/protocol"
-	"github.com/reprise-dev/reprise/internal/record"
 )
 
 // backup is a snapshot of etcd. The store and the outside world are not in it.

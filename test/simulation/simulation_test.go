@@ -17,8 +17,8 @@ import (
 	"testing"
 	"testing/synctest"
 
-	"github.com/reprise-dev/reprise/internal/content"
-	"github.com/reprise-dev/reprise/internal/tree/treetest"
+	"github.com/reprise-dev/reprise/internal/core/content"
+	"github.com/reprise-dev/reprise/internal/core/tree/treetest"
 )
 
 var (

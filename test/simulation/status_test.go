@@ -9,7 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
-	"github.com/reprise-dev/reprise/internal/record"
+	"github.com/reprise-dev/reprise/internal/core/record"
 )
 
 // witnessStatus holds a Ready=True to the spec that it names, and to what runners have done.
@@ -33,31 +33,31 @@ func (w *world) witnessStatus(r *run) {
 		exempt := (!skipped && (step.Ask != nil || step.Check != nil)) || r.state.Reproducing()
 		require(skipped == (step.When != nil) || exempt, "false Ready: %s does not follow its when", step.Name)
 		sees := r.tokens(ancestors(steps, step.Name))
-		for _, visit := range r.state.Step(step.Name).Visits {
-			if visit.ID.Role == record.RoleStep && visit.Result != nil {
-				checkNamed(visit, ready.Message)
+		for _, task := range r.state.Step(step.Name).Tasks {
+			if task.ID.Role == record.RoleStep && task.Result != nil {
+				checkNamed(task, ready.Message)
 			}
-			if token := tokenIn(visit); token != "" {
-				require(token == tokenOf(step.Run, visit.ID, sees), "false Ready: %s is not what an uninterrupted run would give", visit.ID)
-				require(step.Check == nil || w.passedOn(visit.ID, final) || defers(visit), "false Ready: %s never passed on the final files", visit.ID)
+			if token := tokenIn(task); token != "" {
+				require(token == tokenOf(step.Run, task.ID, sees), "false Ready: %s is not what an uninterrupted run would give", task.ID)
+				require(step.Check == nil || w.passedOn(task.ID, final) || defers(task), "false Ready: %s never passed on the final files", task.ID)
 			}
 		}
 	}
 }
 
-func defers(visit *record.Visit) bool {
-	return slices.ContainsFunc(visit.Review.Findings, func(finding *record.Finding) bool { return finding.State == v1alpha1.FindingDeferred })
+func defers(task *record.Task) bool {
+	return slices.ContainsFunc(task.Review.Findings, func(finding *record.Finding) bool { return finding.State == v1alpha1.FindingDeferred })
 }
 
-func checkNamed(visit *record.Visit, message string) {
-	words := exceptions[visit.Result.Origin]
-	if defers(visit) {
+func checkNamed(task *record.Task, message string) {
+	words := exceptions[task.Result.Origin]
+	if defers(task) {
 		words = "Deferred"
 	}
-	require(strings.Contains(message, words), "false Ready: %q does not say %q of %s", message, words, visit.ID)
+	require(strings.Contains(message, words), "false Ready: %q does not say %q of %s", message, words, task.ID)
 }
 
-func (w *world) passedOn(check record.VisitID, tokens map[string]string) bool {
+func (w *world) passedOn(check record.TaskID, tokens map[string]string) bool {
 	return slices.ContainsFunc(w.passes[check], func(files map[string]string) bool { return holdsAll(files, tokens) })
 }
 
@@ -67,8 +67,8 @@ var exceptions = map[v1alpha1.Origin]string{
 }
 
 func holdsAll(files, tokens map[string]string) bool {
-	for visit, token := range tokens {
-		if files[tokenFile+visit] != token {
+	for task, token := range tokens {
+		if files[tokenFile+task] != token {
 			return false
 		}
 	}
@@ -128,8 +128,8 @@ func (w *world) checkPreview(r *run, resume v1alpha1.Resume, before map[string]i
 
 func (r *run) awaitsFixRound() bool {
 	return slices.ContainsFunc(r.state.Workflow.Steps, func(step v1alpha1.Step) bool {
-		return slices.ContainsFunc(r.state.Step(step.Name).Visits, func(visit *record.Visit) bool {
-			return visit.Review.Refusal != nil && !visit.Review.Mending
+		return slices.ContainsFunc(r.state.Step(step.Name).Tasks, func(task *record.Task) bool {
+			return task.Review.Refusal != nil && !task.Review.Fixing
 		})
 	})
 }

@@ -8,18 +8,18 @@ import (
 	"strings"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/core/record"
 	"github.com/reprise-dev/reprise/internal/protocol"
-	"github.com/reprise-dev/reprise/internal/record"
 )
 
 // witness holds what runners have really done for one run, beside what its stored journal says.
 type witness struct {
 	state  *record.State
 	starts map[protocol.AttemptID]*start
-	// tries counts a visit's commands since something other than a retry policy allowed one.
-	tries map[record.VisitID]*int
+	// tries counts a task's commands since something other than a retry policy allowed one.
+	tries map[record.TaskID]*int
 	// spent holds the effects that have begun and have no leave to begin again, and happened those that took place.
-	spent, happened map[record.VisitID]bool
+	spent, happened map[record.TaskID]bool
 	// judged holds the entries that have a verdict, and pauses each id with whether it was answered.
 	judged, pauses map[string]bool
 	// mixed says that a fix round or a fork may have given steps the files of others than their ancestors.
@@ -28,9 +28,9 @@ type witness struct {
 
 // start is an attempt in the journal, what it ought to see, and what its runner made of it.
 type start struct {
-	visit record.VisitID
-	step  *v1alpha1.Step
-	// sees holds the token of each of its ancestors' visits.
+	task record.TaskID
+	step *v1alpha1.Step
+	// sees holds the token of each of its ancestors' tasks.
 	sees      map[string]string
 	ancestors []string
 	tries     *int
@@ -42,29 +42,29 @@ type start struct {
 
 func newWitness() witness {
 	return witness{
-		state: record.NewState(), starts: map[protocol.AttemptID]*start{}, tries: map[record.VisitID]*int{},
-		spent: map[record.VisitID]bool{}, happened: map[record.VisitID]bool{}, judged: map[string]bool{}, pauses: map[string]bool{},
+		state: record.NewState(), starts: map[protocol.AttemptID]*start{}, tries: map[record.TaskID]*int{},
+		spent: map[record.TaskID]bool{}, happened: map[record.TaskID]bool{}, judged: map[string]bool{}, pauses: map[string]bool{},
 	}
 }
 
-// tokens returns the token of each visit of these steps whose command left one in the files.
+// tokens returns the token of each task of these steps whose command left one in the files.
 func (r *run) tokens(steps []string) map[string]string {
 	tokens := map[string]string{}
 	for _, name := range steps {
-		for _, visit := range r.state.Step(name).Visits {
-			if token := tokenIn(visit); token != "" && stepNamed(r.state.Workflow.Steps, name).Check == nil {
-				tokens[visit.ID.String()] = token
+		for _, task := range r.state.Step(name).Tasks {
+			if token := tokenIn(task); token != "" && stepNamed(r.state.Workflow.Steps, name).Check == nil {
+				tokens[task.ID.String()] = token
 			}
 		}
 	}
 	return tokens
 }
 
-func tokenIn(visit *record.Visit) string {
-	if visit.ID.Role != record.RoleStep || visit.Result == nil || visit.Result.Origin != v1alpha1.OriginRan {
+func tokenIn(task *record.Task) string {
+	if task.ID.Role != record.RoleStep || task.Result == nil || task.Result.Origin != v1alpha1.OriginRan {
 		return ""
 	}
-	return visit.Result.Outputs[tokenOutput].Text
+	return task.Result.Outputs[tokenOutput].Text
 }
 
 // witnessStart checks a command that is about to begin.
@@ -73,7 +73,7 @@ func (w *world) witnessStart(p *pod, assignment *protocol.Assignment) *start {
 	s := r.starts[assignment.Attempt]
 	require(s != nil && r.state.Attempts[assignment.Attempt].Runner.UID == p.object.UID, "second start: %s begins, and the journal does not say so", title)
 	require(!s.begun, "second start: %s begins twice", title)
-	if s.begun = true; s.visit.Role != record.RoleStep {
+	if s.begun = true; s.task.Role != record.RoleStep {
 		return s
 	}
 	require(!r.erased, "second start: %s begins while its run is being cleaned", title)
@@ -88,11 +88,11 @@ func (w *world) witnessStart(p *pod, assignment *protocol.Assignment) *start {
 		require(other.of != r || other.command == nil || other.command.tries != s.tries, "second start: %s begins while an earlier attempt runs", title)
 	}
 	if s.step.Effect && !s.overtaken {
-		require(!r.spent[s.visit] && !r.state.Reproducing(), "second start: the effect %s is repeated", title)
-		if _, again := r.spent[s.visit]; again {
+		require(!r.spent[s.task] && !r.state.Reproducing(), "second start: the effect %s is repeated", title)
+		if _, again := r.spent[s.task]; again {
 			w.count("effect repeated", title)
 		}
-		r.spent[s.visit] = true
+		r.spent[s.task] = true
 	}
 	r.checkView(s, assignment, w.blobsOf(r).files(assignment.Files))
 	return s
@@ -100,16 +100,16 @@ func (w *world) witnessStart(p *pod, assignment *protocol.Assignment) *start {
 
 // checkView checks that a step is given what its ancestors left, and nothing that they did not.
 func (r *run) checkView(s *start, assignment *protocol.Assignment, files map[string]string) {
-	for visit, token := range s.sees {
-		require(files[tokenFile+visit] == token, "wrong files: %s lacks what %s left: %v", assignment.Title, visit, files)
-		name, _, _ := strings.Cut(visit, "[")
+	for task, token := range s.sees {
+		require(files[tokenFile+task] == token, "wrong files: %s lacks what %s left: %v", assignment.Title, task, files)
+		name, _, _ := strings.Cut(task, "[")
 		value, takes := assignment.Inputs[name]
-		require(!takes || bytes.Contains(value, []byte(token)), "wrong value: %s lacks the output of %s: %s", assignment.Title, visit, value)
+		require(!takes || bytes.Contains(value, []byte(token)), "wrong value: %s lacks the output of %s: %s", assignment.Title, task, value)
 	}
 	for path := range files {
-		visit, isToken := strings.CutPrefix(path, tokenFile)
-		name, _, _ := strings.Cut(visit, "[")
-		require(!isToken || r.mixed || slices.Contains(s.ancestors, name) || (r.keptFiles && name == s.visit.Step), "wrong files: %s sees what %s left", assignment.Title, visit)
+		task, isToken := strings.CutPrefix(path, tokenFile)
+		name, _, _ := strings.Cut(task, "[")
+		require(!isToken || r.mixed || slices.Contains(s.ancestors, name) || (r.keptFiles && name == s.task.Step), "wrong files: %s sees what %s left", assignment.Title, task)
 		require(path != debrisFile || r.keptFiles, "wrong files: %s sees what a failed attempt left", assignment.Title)
 	}
 }
@@ -119,7 +119,7 @@ func (r *run) witnessReceipt(report *protocol.Report) {
 	attempt := r.state.Attempts[report.Attempt]
 	require(attempt != nil, "second start: attempt %d was handed out, and the journal does not say so", report.Attempt)
 	require(attempt.End != nil && (attempt.End.MayLive || attempt.End.Duration == report.Duration),
-		"lost result: the report of %s (%d) was taken, and the journal has %+v", attempt.Visit, attempt.ID, attempt.End)
+		"lost result: the report of %s (%d) was taken, and the journal has %+v", attempt.Task, attempt.ID, attempt.End)
 }
 
 // witnessCheckpoint follows the journal, and holds each event to what was done and asked for.
@@ -138,8 +138,8 @@ func (w *world) witnessCheckpoint(r *run, checkpoint *v1alpha1.RunCheckpoint) {
 				resume = &event.Judged.Entry
 			}
 		case event.Started != nil:
-			done := event.Started.Visit.Role == record.RoleStep && r.state.Visit(event.Started.Visit).Result != nil
-			require(!done, "second start: %s has a result, and starts again", event.Started.Visit)
+			done := event.Started.Task.Role == record.RoleStep && r.state.Task(event.Started.Task).Result != nil
+			require(!done, "second start: %s has a result, and starts again", event.Started.Task)
 		case event.Invalidated != nil:
 			r.witnessDiscard(event.Invalidated, resume, commit)
 		}
@@ -158,16 +158,16 @@ func (w *world) witnessEvent(r *run, event record.Event) {
 	switch change := event.Change().(type) {
 	case *record.Started:
 		steps := r.state.Workflow.Steps
-		s := &start{visit: change.Visit, step: stepNamed(steps, change.Visit.Step), ancestors: ancestors(steps, change.Visit.Step)}
-		if r.tries[s.visit] == nil {
-			r.tries[s.visit] = new(0)
+		s := &start{task: change.Task, step: stepNamed(steps, change.Task.Step), ancestors: ancestors(steps, change.Task.Step)}
+		if r.tries[s.task] == nil {
+			r.tries[s.task] = new(0)
 		}
-		s.sees, s.tries = r.tokens(s.ancestors), r.tries[s.visit]
+		s.sees, s.tries = r.tokens(s.ancestors), r.tries[s.task]
 		r.starts[protocol.AttemptID(r.state.Position)] = s
 	case *record.Ended:
 		w.witnessEnd(r, change)
 	case *record.Stopping:
-		delete(r.tries, r.starts[change.Attempt].visit)
+		delete(r.tries, r.starts[change.Attempt].task)
 	case *record.Paused:
 		r.notePause(change.ID)
 		w.counts["pause "+string(change.Reason)]++
@@ -185,11 +185,11 @@ func (w *world) witnessEvent(r *run, event record.Event) {
 		}
 	case *record.Salvaged:
 		w.counts["chain salvaged"]++
-	case *record.Permitted:
+	case *record.RepeatAllowed:
 		if change.Denied {
 			w.counts["confirm denied"]++
 		}
-	case *record.Anchored:
+	case *record.AnchorRecorded:
 		if change.Drift {
 			w.counts["drift accepted"]++
 		}
@@ -198,16 +198,16 @@ func (w *world) witnessEvent(r *run, event record.Event) {
 
 func (w *world) witnessEnd(r *run, ended *record.Ended) {
 	s := r.starts[ended.Attempt]
-	require(!ended.NotBegun || !s.begun, "second start: the journal says that %s never began, and it did", s.visit)
+	require(!ended.NotBegun || !s.begun, "second start: the journal says that %s never began, and it did", s.task)
 	if ended.Reason == "" {
 		require(s.report != nil && s.report.Outcome == protocol.Succeeded && maps.Equal(s.report.Outputs, ended.Outputs),
-			"forged result: the journal has a success of %s that its runner did not report", s.visit)
-		if s.visit.Role == record.RoleHook {
+			"forged result: the journal has a success of %s that its runner did not report", s.task)
+		if s.task.Role == record.RoleHook {
 			w.counts["hook delivered"]++
 		}
 	}
 	if s.report != nil && s.report.Pause != nil {
-		delete(r.tries, s.visit) // it asked to be woken
+		delete(r.tries, s.task) // it asked to be woken
 	}
 }
 
@@ -229,17 +229,17 @@ func (r *run) witnessVerdict(verdict *record.Judged) {
 	pause := r.state.Pause(entry.Pause)
 	require(pause != nil && !r.pauses[entry.Pause], "resume: %s is accepted for a pause that is not open", text)
 	r.pauses[entry.Pause], r.keptFiles = true, r.keptFiles || entry.KeepFiles
-	maps.DeleteFunc(r.tries, func(visit record.VisitID, _ *int) bool { return pause.Step == "" || visit.Step == pause.Step })
-	repeats := func(visit record.VisitID) bool {
-		return slices.Contains(entry.Repeat, visit.Step) || slices.Contains(entry.Repeat, visit.String())
+	maps.DeleteFunc(r.tries, func(task record.TaskID, _ *int) bool { return pause.Step == "" || task.Step == pause.Step })
+	repeats := func(task record.TaskID) bool {
+		return slices.Contains(entry.Repeat, task.Step) || slices.Contains(entry.Repeat, task.String())
 	}
 	// A force-deleted pod may yet begin the start that it was given. The leave is for one more than that.
 	for _, s := range r.starts {
-		s.overtaken = s.overtaken || (repeats(s.visit) && !s.begun && !r.spent[s.visit])
+		s.overtaken = s.overtaken || (repeats(s.task) && !s.begun && !r.spent[s.task])
 	}
-	for visit := range r.spent {
-		if repeats(visit) {
-			r.spent[visit] = false
+	for task := range r.spent {
+		if repeats(task) {
+			r.spent[task] = false
 		}
 	}
 }
@@ -251,10 +251,10 @@ func (r *run) witnessDiscard(discard *record.Invalidated, resume *v1alpha1.Resum
 		asked = asked || resume.Adopt || resume.Fresh || resume.From == discard.Step ||
 			slices.Contains(ancestors(r.state.Workflow.Steps, discard.Step), resume.From)
 	}
-	for _, visit := range r.state.Step(discard.Step).Visits {
-		if visit.ID.Role == record.RoleStep && (discard.Items == nil || slices.Contains(discard.Items, visit.ID.Item)) {
-			require(asked || visit.Result == nil, "lost result: %s is discarded unasked: %s", visit.ID, discard.Cause)
-			delete(r.tries, visit.ID)
+	for _, task := range r.state.Step(discard.Step).Tasks {
+		if task.ID.Role == record.RoleStep && (discard.Items == nil || slices.Contains(discard.Items, task.ID.Item)) {
+			require(asked || task.Result == nil, "lost result: %s is discarded unasked: %s", task.ID, discard.Cause)
+			delete(r.tries, task.ID)
 		}
 	}
 }

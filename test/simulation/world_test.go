@@ -9,7 +9,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/reprise-dev/reprise/internal/record"
+	"github.com/reprise-dev/reprise/internal/core/record"
 )
 
 // world is one history. One thing happens at a time, chosen by the seed among all that could.
@@ -44,7 +44,7 @@ type world struct {
 	reconciling int
 	anchor      int
 	// passes holds the files of each pass of each check.
-	passes       map[record.VisitID][]map[string]string
+	passes       map[record.TaskID][]map[string]string
 	deletedNodes map[string]bool
 
 	counts     map[string]int
@@ -59,7 +59,7 @@ type climate struct {
 func newWorld(seed uint64, verbose bool) *world {
 	w := &world{
 		seed: seed, random: rand.New(rand.NewPCG(seed, 0)), verbose: verbose, began: time.Now(),
-		objects: map[string][]byte{}, deletedNodes: map[string]bool{}, counts: map[string]int{}, passes: map[record.VisitID][]map[string]string{},
+		objects: map[string][]byte{}, deletedNodes: map[string]bool{}, counts: map[string]int{}, passes: map[record.TaskID][]map[string]string{},
 		journalled: fnv.New64(), lost: map[string][]byte{},
 	}
 	some := func(most float64) float64 { return max(0, most*(1.5*w.random.Float64()-0.5)) }

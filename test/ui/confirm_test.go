@@ -26,10 +26,10 @@ var _ = Describe("A confirmation", func() {
 		gone()
 
 		By("staying on the run's page")
-		visit(page("release"))
+		task(page("release"))
 		press("button", "Give the run up")
 		sees("dialog", "ends for good")
-		visit(page("release") + "?step=production")
+		task(page("release") + "?step=production")
 		gone()
 
 		By("leaving before the plugin has said what would be lost")
@@ -37,7 +37,7 @@ var _ = Describe("A confirmation", func() {
 			window.fetch = (url, options) => options.method === 'POST' ? promise.then(() => realFetch(url, options)) : realFetch(url, options);
 			window.release = resolve; true`)
 		press("button", "Give the run up")
-		visit(page("release") + "?step=staging")
+		task(page("release") + "?step=staging")
 		sees(".step h3", "staging")
 		evaluate[bool]("release(); true")
 		gone()

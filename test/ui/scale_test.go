@@ -57,7 +57,7 @@ steps:
 		timed("while they run", func() { run.Pauses(v1alpha1.ReasonStepFailed) })
 		open("/")
 		timed("first look", func() {
-			visit(page("run"))
+			task(page("run"))
 			sees("aside li:first-child", "4321")
 		})
 		timed("an item's log", func() {
@@ -72,7 +72,7 @@ steps:
 		}
 		start("long", steps).Pauses(v1alpha1.ReasonStepFailed)
 		timed("1,000 steps", func() {
-			visit(page("long"))
+			task(page("long"))
 			sees(".grid", "step-900")
 		})
 		shoot("grid")
@@ -82,7 +82,7 @@ steps:
 		start("run", "steps: [{name: a, run: seq 6400000}]").Succeeds()
 		open("/")
 		timed("its end", func() {
-			visit(page("run"))
+			task(page("run"))
 			sees(".log", "6400000")
 		})
 		timed("its start", func() {

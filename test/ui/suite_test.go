@@ -21,7 +21,7 @@ import (
 	"k8s.io/klog/v2"
 	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 
-	"github.com/reprise-dev/reprise/internal/embedded"
+	"github.com/reprise-dev/reprise/hack/embedded"
 	"github.com/reprise-dev/reprise/internal/manager"
 	"github.com/reprise-dev/reprise/test/rig"
 )
@@ -116,11 +116,11 @@ func open(fragment string) (stop func()) {
 	DeferCleanup(func() {
 		Expect(evaluate[[]string]("faults")).To(BeEmpty(), "the page was never reloaded, and threw nothing")
 	})
-	visit(fragment)
+	task(fragment)
 	return stop
 }
 
-func visit(fragment string) {
+func task(fragment string) {
 	GinkgoHelper()
 	evaluate[string]("location.hash = " + rig.JSON(fragment))
 }

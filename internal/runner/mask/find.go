@@ -3,7 +3,7 @@ package mask
 import (
 	"bytes"
 
-	"github.com/reprise-dev/reprise/internal/content"
+	"github.com/reprise-dev/reprise/internal/core/content"
 )
 
 // Find returns where each secret first occurs in data, as at most limit spans. A secret inside a

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/reprise-dev/reprise/internal/content"
+	"github.com/reprise-dev/reprise/internal/core/content"
 )
 
 func TestFindReturnsTheSecretsInAText(t *testing.T) {

@@ -1,0 +1,95 @@
+// Package audit goes through the blobs that a journal names, to check them or to copy them.
+package audit
+
+import (
+	"context"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/reprise-dev/reprise/internal/core/content"
+	"github.com/reprise-dev/reprise/internal/core/tree"
+)
+
+// parallel bounds the artifacts that are gone through at once, and the blobs that are in memory.
+const parallel = 8
+
+// Subject is a blob, or a tree with all the blobs that it needs.
+type Subject struct {
+	Ref  content.Ref
+	Tree bool
+}
+
+// Check returns the damage to each subject, which is nil for one that is whole. Every blob must be
+// present and of the right size, and those that reread accepts must match their digests. An error is a
+// failure to look, and says nothing about the data.
+func Check(ctx context.Context, blobs content.Inventory, subjects []Subject, reread func(content.Digest) bool) ([]error, error) {
+	if len(subjects) == 0 {
+		return nil, nil
+	}
+	sizes, err := blobs.Sizes(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return each(ctx, blobs, subjects, func(ctx context.Context, ref content.Ref) error {
+		switch size, present := sizes[ref.Digest]; {
+		case !present:
+			return &content.BlobError{Blob: ref.Digest, Err: content.ErrMissing}
+		case size != ref.Size:
+			return content.Corrupt(ref.Digest, "it has %d bytes in place of %d", size, ref.Size)
+		case !reread(ref.Digest):
+			return nil
+		}
+		_, err := content.Read(ctx, blobs, ref)
+		return err
+	})
+}
+
+// Store is the blobs of a journal.
+type Store interface {
+	content.Inventory
+	content.Store
+}
+
+// Copy gives one journal the subjects of another, each blob verified by its digest, and returns the
+// damage as Check does. It passes over what an interrupted copy has brought.
+func Copy(ctx context.Context, from content.Reader, to Store, subjects []Subject) ([]error, error) {
+	sizes, err := to.Sizes(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return each(ctx, from, subjects, func(ctx context.Context, ref content.Ref) error {
+		if size, present := sizes[ref.Digest]; present && size == ref.Size {
+			return nil
+		}
+		data, err := content.Read(ctx, from, ref)
+		if err == nil {
+			_, err = to.Put(ctx, data)
+		}
+		return err
+	})
+}
+
+func each(ctx context.Context, blobs content.Reader, subjects []Subject, visit func(context.Context, content.Ref) error) ([]error, error) {
+	room := make(chan struct{}, parallel)
+	survey := tree.NewSurvey(blobs, func(ctx context.Context, ref content.Ref) error {
+		room <- struct{}{}
+		defer func() { <-room }()
+		return visit(ctx, ref)
+	})
+	damage := make([]error, len(subjects))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(parallel)
+	for i, subject := range subjects {
+		group.Go(func() error {
+			look := survey.Blob
+			if subject.Tree {
+				look = survey.Tree
+			}
+			if damage[i] = look(ctx, subject.Ref); content.IsDamage(damage[i]) {
+				return nil
+			}
+			return damage[i]
+		})
+	}
+	return damage, group.Wait()
+}

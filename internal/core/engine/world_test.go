@@ -1,0 +1,310 @@
+package engine_test
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"cmp"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/core/content"
+	"github.com/reprise-dev/reprise/internal/core/engine"
+	"github.com/reprise-dev/reprise/internal/core/record"
+	"github.com/reprise-dev/reprise/internal/protocol"
+	"github.com/reprise-dev/reprise/internal/storage/lookup"
+)
+
+// failer is what the world needs of *testing.T and *rapid.T.
+type failer interface {
+	Helper()
+	Fatalf(format string, args ...any)
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// world plays everything around the engine: the reconciler, the cluster, the runners and the store.
+type world struct {
+	t       failer
+	now     time.Time
+	object  *v1alpha1.WorkflowRun
+	run     *engine.Run
+	journal [][]byte
+	wakeAt  time.Time
+
+	pods     []*pod
+	made     int
+	refusals map[engine.PodKind]engine.Refusal
+	// refusal and obstacle are what new pods meet.
+	refusal  *engine.Refusal
+	obstacle *engine.Obstacle
+
+	store *content.Memory
+	// intact is the store as it was before it was damaged, while it is.
+	intact     *content.Memory
+	storeFault string
+	takeOvers  int
+	marks      map[string][]string
+	configMaps map[string]map[string]content.Digest
+
+	// broken is set while the journal lacks its end, which is then in lost.
+	broken *engine.Break
+	lost   [][]byte
+	// elders holds the worlds that this one was forked from, by the names that spec.parent uses.
+	elders map[string]*world
+	// image is what the kubelet says that new pods run.
+	image string
+
+	// told collects what happens, for a transcript.
+	told []string
+	// delivered lists each task that a runner was given.
+	delivered []record.TaskID
+	// reworked lists each step that a fix round invalidated.
+	reworked []string
+}
+
+// pod is a pod and its runner.
+type pod struct {
+	engine.Pod
+	calls        []engine.Call
+	working      *protocol.Assignment
+	workingSince time.Time
+	progress     protocol.Progress
+	// lingers keeps a deleted pod terminating after its runner is dismissed.
+	lingers bool
+}
+
+func newWorld(t failer) *world {
+	return &world{
+		t: t, now: time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC), run: engine.New(record.NewState()),
+		object:   &v1alpha1.WorkflowRun{ObjectMeta: metav1.ObjectMeta{Namespace: "ns", Name: "run", UID: "first"}},
+		refusals: map[engine.PodKind]engine.Refusal{}, store: &content.Memory{}, marks: map[string][]string{},
+		configMaps: map[string]map[string]content.Digest{}, elders: map[string]*world{}, image: "base@sha256:1",
+	}
+}
+
+func (w *world) tell(format string, args ...any) {
+	w.told = append(w.told, fmt.Sprintf(format, args...))
+}
+
+// setSpec replaces the object, as the API server would.
+func (w *world) setSpec(spec []byte) {
+	w.object = w.object.DeepCopy()
+	w.object.Generation++
+	if err := json.Unmarshal(spec, &w.object.Spec); err != nil {
+		w.t.Fatalf("%v", err)
+	}
+}
+
+// reload folds the journal anew, as a manager that restarts does.
+func (w *world) reload() *engine.Run {
+	state := record.NewState()
+	for _, stored := range w.journal {
+		var commit record.Commit
+		err := json.Unmarshal(stored, &commit)
+		for i := 0; err == nil && i < len(commit.Events); i++ {
+			err = state.Apply(commit.Events[i], commit.Time)
+		}
+		if err != nil {
+			w.t.Fatalf("folding %s: %v", stored, err)
+		}
+	}
+	return engine.New(state)
+}
+
+// decide returns a whole decision, with the events of all its rounds.
+func (w *world) decide(run *engine.Run, object *v1alpha1.WorkflowRun, marks map[string][]string) *engine.Decision {
+	facts := &engine.Facts{Now: w.now, Refusals: w.refusals, Break: w.broken, TakeOvers: w.takeOvers, Answers: engine.NewAnswers()}
+	for _, p := range w.pods {
+		facts.Pods, facts.Calls = append(facts.Pods, p.Pod), append(facts.Calls, p.calls...)
+	}
+	var events []record.Event
+	for range 100 {
+		decision := run.Decide(object, facts)
+		if events = append(events, decision.Events...); !decision.Wants.Any() || facts.Exhausted {
+			decision.Events = events
+			return decision
+		}
+		w.answer(&decision.Wants, facts, marks)
+	}
+	w.t.Fatalf("the engine never has enough facts")
+	return nil
+}
+
+func (w *world) answer(wants *engine.Wants, facts *engine.Facts, marks map[string][]string) {
+	for name := range wants.ConfigMaps {
+		facts.ConfigMaps[name] = w.configMaps[name]
+	}
+	facts.ChainVerified = true
+	stored := *wants
+	if stored.ConfigMaps, stored.ChainVerified = nil, false; w.storeFault != "" && stored.Any() {
+		facts.Exhausted, facts.StoreFault = true, w.storeFault
+		return
+	}
+	if wants.Inheritance {
+		parent := cmp.Or(w.elders[w.object.Spec.Parent.Name], &world{store: &content.Memory{}})
+		facts.Inheritance = must(lookup.Sources{Blobs: w.store}.Inherit(context.Background(), w.object, parent.reload().State(), parent.store, w.now))
+	}
+	must(0, lookup.Sources{Blobs: w.store}.Answer(context.Background(), &stored, &facts.Answers))
+	for effect, mark := range wants.Marks {
+		if !slices.Contains(marks[effect], mark) {
+			marks[effect] = append(slices.Clone(marks[effect]), mark)
+		}
+		facts.Marks[effect] = marks[effect]
+	}
+}
+
+// settle reconciles for as long as the last decision changed something that wakes the reconciler.
+func (w *world) settle() {
+	for range 1000 {
+		decision := w.decide(w.run, w.object, w.marks)
+		if len(decision.Events) > 0 {
+			w.journal = append(w.journal, must(json.Marshal(record.Commit{Time: w.now, Events: decision.Events})))
+		}
+		for _, event := range decision.Events {
+			if phrase := w.run.State().Describe(event); phrase != "" && event.Started == nil {
+				w.tell("%s", phrase)
+			}
+			if event.Salvaged != nil {
+				w.broken = nil
+			}
+			if event.Invalidated != nil && event.Invalidated.Fix {
+				w.reworked = append(w.reworked, event.Invalidated.Step)
+			}
+		}
+		w.object.Status, w.wakeAt = decision.Status, decision.WakeAt
+		w.checkConditions()
+		if !w.act(decision) && !w.wakeAt.Equal(w.now) {
+			return
+		}
+	}
+	w.t.Fatalf("the run never settles: %v", w.told[max(0, len(w.told)-10):])
+}
+
+func (w *world) act(decision *engine.Decision) (acted bool) {
+	before := len(w.pods)
+	w.pods = slices.DeleteFunc(w.pods, func(p *pod) bool { return p.Gone })
+	acted = len(w.pods) != before || len(decision.Replies)+len(decision.Delete) > 0
+	for _, doomed := range decision.Delete {
+		p := w.pods[slices.IndexFunc(w.pods, func(p *pod) bool { return p.UID == doomed.UID })]
+		w.tell("delete %s", p.Name)
+		if p.Deadline = w.now.Add(30 * time.Second); p.working == nil && len(p.calls) == 0 && !p.lingers {
+			p.remove()
+		}
+	}
+	for _, p := range w.pods {
+		p.calls = slices.DeleteFunc(p.calls, func(call engine.Call) bool {
+			reply, answered := decision.Replies[call.ID]
+			w.receive(p, reply)
+			return answered
+		})
+	}
+	maps.DeleteFunc(w.refusals, func(kind engine.PodKind, _ engine.Refusal) bool {
+		return !slices.ContainsFunc(decision.Demand, func(demand engine.Demand) bool { return demand.Kind == kind })
+	})
+	for _, demand := range decision.Demand {
+		acted = acted || demand.Create > 0
+		w.create(demand)
+	}
+	return acted
+}
+
+func (p *pod) remove() {
+	if p.Gone, p.calls = true, nil; p.Exit == nil {
+		p.Exit = &engine.Exit{}
+	}
+}
+
+func (w *world) receive(p *pod, reply engine.Reply) {
+	switch {
+	case reply.Refused:
+		w.tell("a call from %s is refused", p.Name)
+	case reply.Dismissed && !p.lingers:
+		p.Gone, p.Exit = true, &engine.Exit{}
+	case reply.Assignment != nil:
+		p.working, p.progress = reply.Assignment, protocol.Progress{Attempt: reply.Assignment.Attempt}
+		p.workingSince = w.now
+		w.delivered = append(w.delivered, w.taskOf(p))
+		w.tell("%s runs %s", p.Name, w.describe(reply.Assignment))
+	}
+}
+
+func (w *world) taskOf(p *pod) record.TaskID {
+	return w.run.State().Attempts[p.working.Attempt].Task
+}
+
+func (w *world) create(demand engine.Demand) {
+	if demand.Create == 0 {
+		return
+	}
+	if w.refusal != nil {
+		refusal := *w.refusal
+		refusal.At = w.now
+		w.refusals[demand.Kind] = refusal
+		return
+	}
+	delete(w.refusals, demand.Kind)
+	for range demand.Create {
+		w.made++
+		name := fmt.Sprint("pod-", w.made)
+		p := &pod{Pod: engine.Pod{Name: name, UID: types.UID(name), Kind: demand.Kind, Created: w.now, Image: w.image}}
+		if image := demand.Shape.Container.Image; strings.Contains(image, "@sha256") {
+			w.tell("%s has the image %s", name, image)
+		}
+		if w.pods = append(w.pods, p); w.obstacle == nil {
+			w.start(p)
+		} else {
+			p.Obstacle = &engine.Obstacle{Reason: w.obstacle.Reason, Message: w.obstacle.Message, Since: w.now}
+		}
+	}
+}
+
+func (w *world) start(p *pod) {
+	p.Obstacle, p.RunningSince = nil, w.now
+	w.call(p, engine.Call{Sync: &protocol.Sync{}})
+}
+
+var lastCall engine.CallID
+
+func (w *world) call(p *pod, call engine.Call) {
+	lastCall++
+	call.ID, call.Pod, call.Since = lastCall, p.UID, w.now
+	if call.Session == "" {
+		call.Session = content.Digest(p.UID)
+	}
+	p.calls = append(p.calls, call)
+}
+
+// report ends the attempt that a pod works on.
+func (w *world) report(p *pod, report protocol.Report, leaving bool) {
+	report.Progress = p.progress
+	leaving = leaving || p.working.LastInPod || !p.Deadline.IsZero()
+	p.working = nil
+	w.call(p, engine.Call{Sync: &protocol.Sync{Report: &report, Leaving: leaving}})
+}
+
+// wait lets time pass, and reconciles whenever the engine asked for it, and only then.
+func (w *world) wait(length time.Duration) {
+	end := w.now.Add(length)
+	for !w.wakeAt.IsZero() && !w.wakeAt.After(end) {
+		w.now = w.wakeAt
+		w.settle()
+	}
+	w.now = end
+}
+
+func (w *world) working() []*pod {
+	return slices.DeleteFunc(slices.Clone(w.pods), func(p *pod) bool { return p.working == nil })
+}

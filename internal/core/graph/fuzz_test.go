@@ -1,0 +1,76 @@
+package graph
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/yaml"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/test/bounded"
+)
+
+// FuzzCompile checks that a spec has problems or a graph in order, and the same graph when it comes back from a journal.
+func FuzzCompile(f *testing.F) {
+	samples, _ := filepath.Glob("../../../config/samples/*.yaml")
+	hooks, _ := filepath.Glob("../../../config/samples/hooks/*.yaml")
+	for _, path := range slices.Concat(samples, hooks) {
+		var run struct{ Spec json.RawMessage }
+		text, err := os.ReadFile(path)
+		if err != nil || yaml.Unmarshal(text, &run) != nil {
+			f.Fatal(path, err)
+		}
+		f.Add([]byte(run.Spec))
+	}
+	f.Add([]byte(`{"inputs":{"a":null},"budget":{"time":"1h"},"steps":[{"name":"a","image":"i","run":"x","needs":["b"]},{"name":"b","needs":[],"ask":{}}]}`))
+	f.Fuzz(func(t *testing.T, text []byte) {
+		spec := &v1alpha1.WorkflowRunSpec{}
+		if json.Unmarshal(text, spec) != nil {
+			return
+		}
+		graph, problems := CompileSpec(spec)
+		if (graph == nil) == (len(problems) == 0) {
+			t.Fatalf("graph %v with the problems %v", graph, problems)
+		} else if graph == nil {
+			return
+		}
+		for i, step := range graph.Steps {
+			for _, need := range step.Needs {
+				if !slices.Contains(graph.Steps[:i], need) || !step.After(need) {
+					t.Fatalf("%s does not come after %s", step.Name, need.Name)
+				}
+			}
+		}
+		journalled := new(v1alpha1.Workflow)
+		read, err := json.Marshal(graph.Workflow)
+		if err != nil || json.Unmarshal(read, journalled) != nil {
+			t.Fatal("the workflow cannot be journalled", err)
+		}
+		if again, problems := Compile(journalled); problems != nil || again.Digest != graph.Digest {
+			t.Fatalf("from the journal it is another workflow: %s %v", read, problems)
+		}
+	})
+}
+
+func TestSpecsThatMultiplyAreRefused(t *testing.T) {
+	for name, defaults := range map[string]v1alpha1.Settings{
+		"variables": {Image: "i", Env: []corev1.EnvVar{{Name: "A", Value: strings.Repeat("x", 500<<10)}}},
+		"patterns":  {Image: "i", PauseOn: slices.Repeat([]v1alpha1.PauseRule{{Match: strings.Repeat("a{1000}", 140)}}, 32)},
+	} {
+		spec := &v1alpha1.WorkflowRunSpec{Workflow: v1alpha1.Workflow{Defaults: &defaults}}
+		for i := range 5000 {
+			spec.Steps = append(spec.Steps, v1alpha1.Step{Name: fmt.Sprint("s", i), Run: "x", Settings: v1alpha1.Settings{Image: fmt.Sprint("i", i)}})
+		}
+		bounded.Run(t, func() {
+			if _, problems := CompileSpec(spec); !strings.Contains(problems.String(), "more than 32 MiB") {
+				t.Errorf("%s: got %.200s", name, problems)
+			}
+		})
+	}
+}

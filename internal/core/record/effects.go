@@ -1,0 +1,43 @@
+package record
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/reprise-dev/reprise/internal/protocol"
+)
+
+// EffectsDeclared says that attempts were at an effect, though the spec said so only later.
+type EffectsDeclared struct {
+	Attempts []protocol.AttemptID `json:"attempts"`
+}
+
+// Event implements Change.
+func (c *EffectsDeclared) Event() Event { return Event{EffectsDeclared: c} }
+
+func (c *EffectsDeclared) apply(s *State, _ time.Time) error {
+	for _, id := range c.Attempts {
+		if s.Attempts[id] == nil {
+			return fmt.Errorf("there is no attempt %d", id)
+		}
+		s.task(s.Attempts[id].Task).PossibleEffect = s.Attempts[id]
+	}
+	return nil
+}
+
+// RepeatAllowed lets effects that have started before start once more.
+type RepeatAllowed struct {
+	Tasks []TaskID `json:"visits"`
+	// Denied says that confirm, and not a person, gave leave.
+	Denied bool `json:"denied,omitempty"`
+}
+
+// Event implements Change.
+func (c *RepeatAllowed) Event() Event { return Event{RepeatAllowed: c} }
+
+func (c *RepeatAllowed) apply(s *State, _ time.Time) error {
+	for _, id := range c.Tasks {
+		s.task(id).PossibleEffect = nil
+	}
+	return nil
+}

@@ -1,0 +1,46 @@
+// Package record defines the events of a run's journal and folds them into its state. It is pure.
+//
+// Events are stored, so their JSON is a format: fields and kinds may be added, and none may change
+// its meaning. They hold decisions and not their grounds, so the fold needs no spec and gives the
+// same state under any later release.
+package record
+
+import (
+	"time"
+)
+
+// Commit is the events of one checkpoint.
+type Commit struct {
+	Time   time.Time `json:"time"`
+	Events []Event   `json:"events"`
+}
+
+// Event is one change to a run. Exactly one field is set.
+type Event struct {
+	Claimed         *Claimed         `json:"claimed,omitempty"`
+	Accepted        *Accepted        `json:"accepted,omitempty"`
+	Started         *Started         `json:"started,omitempty"`
+	Progressed      *Progressed      `json:"progressed,omitempty"`
+	Stopping        *Stopping        `json:"stopping,omitempty"`
+	Ended           *Ended           `json:"ended,omitempty"`
+	Resolved        *Resolved        `json:"resolved,omitempty"`
+	Invalidated     *Invalidated     `json:"invalidated,omitempty"`
+	Paused          *Paused          `json:"paused,omitempty"`
+	Unpaused        *Unpaused        `json:"unpaused,omitempty"`
+	Judged          *Judged          `json:"judged,omitempty"`
+	Released        *Released        `json:"released,omitempty"`
+	EffectsDeclared *EffectsDeclared `json:"doubted,omitempty"`
+	RepeatAllowed   *RepeatAllowed   `json:"permitted,omitempty"`
+	Refused         *Refused         `json:"refused,omitempty"`
+	SentBack        *SentBack        `json:"sentBack,omitempty"`
+	AnchorRecorded  *AnchorRecorded  `json:"anchored,omitempty"`
+	AnchorObserved  *AnchorObserved  `json:"sighted,omitempty"`
+	AnchorDue       *AnchorDue       `json:"anchorDue,omitempty"`
+	Occurred        *Occurred        `json:"occurred,omitempty"`
+	NotStarted      *NotStarted      `json:"forgone,omitempty"`
+	ImageIdentified *ImageIdentified `json:"identified,omitempty"`
+	Salvaged        *Salvaged        `json:"salvaged,omitempty"`
+	Forked          *Forked          `json:"forked,omitempty"`
+	Compared        *Compared        `json:"compared,omitempty"`
+	Finished        *Finished        `json:"finished,omitempty"`
+}

@@ -1,0 +1,143 @@
+package record
+
+import (
+	"slices"
+	"time"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/core/content"
+	"github.com/reprise-dev/reprise/internal/protocol"
+)
+
+// Paused opens a pause.
+type Paused struct {
+	ID     string          `json:"id"`
+	Reason v1alpha1.Reason `json:"reason"`
+	// Step is empty if the whole run pauses.
+	Step    string    `json:"step,omitempty"`
+	Message string    `json:"message"`
+	Until   time.Time `json:"until,omitzero"`
+	// Options holds the replies that it takes: the choices of an ask, the sides of a conflict, the
+	// refused items that a check no longer lists.
+	Options []string `json:"options,omitempty"`
+	// Damaged is the first blob that a quarantine is about, if it is about blobs of this journal.
+	Damaged content.Digest `json:"damaged,omitempty"`
+}
+
+// Event implements Change.
+func (c *Paused) Event() Event { return Event{Paused: c} }
+
+func (c *Paused) apply(s *State, now time.Time) error {
+	s.Pauses = append(s.Pauses, &Pause{Paused: *c, Since: now})
+	s.pauseIDs[c.ID] = true
+	return nil
+}
+
+// Unpaused closes a pause.
+type Unpaused struct {
+	ID string `json:"id"`
+	// Wake says that the run goes on after a time, as it does at a resume.
+	Wake bool `json:"wake,omitempty"`
+}
+
+// Event implements Change.
+func (c *Unpaused) Event() Event { return Event{Unpaused: c} }
+
+func (c *Unpaused) apply(s *State, _ time.Time) error {
+	s.Pauses = slices.DeleteFunc(s.Pauses, func(p *Pause) bool { return p.ID == c.ID })
+	if c.Wake {
+		s.LastWake = s.Position
+	}
+	return nil
+}
+
+// Judged is the verdict on an entry of spec.resume.
+type Judged struct {
+	Entry   v1alpha1.Resume `json:"entry"`
+	Reason  v1alpha1.Reason `json:"reason"`
+	Message string          `json:"message"`
+	// NewID replaces the id of the pause that a refused entry named.
+	NewID string `json:"newID,omitempty"`
+}
+
+// Event implements Change.
+func (c *Judged) Event() Event { return Event{Judged: c} }
+
+// Accepted reports whether the entry took effect.
+func (c *Judged) Accepted() bool { return c.Reason == v1alpha1.ReasonAccepted }
+
+func (c *Judged) apply(s *State, _ time.Time) error {
+	s.Verdicts = append(s.Verdicts, c)
+	s.judged[entryDigest(c.Entry)], s.pauseIDs[c.Entry.Pause] = true, true
+	pause := s.Pause(c.Entry.Pause)
+	switch {
+	case pause == nil:
+	case c.Accepted():
+		s.LastResume, s.resume = s.Position, &Cause{Pause: pause.ID, Reason: pause.Reason, By: c.Entry.By, Note: c.Entry.Note}
+		for _, hook := range s.Hooks {
+			hook.Failures = 0
+		}
+		if c.Entry.Fresh {
+			clear(s.Anchors)
+		}
+		s.Pauses = slices.DeleteFunc(s.Pauses, func(p *Pause) bool { return p == pause })
+		if c.Entry.Note != "" {
+			s.Notes = append(s.Notes, protocol.Note{Step: pause.Step, By: c.Entry.By, Text: c.Entry.Note})
+		}
+	default:
+		pause.ID, s.pauseIDs[c.NewID] = c.NewID, true
+	}
+	return nil
+}
+
+// Released answers the last attempts of tasks, so that they can start again.
+type Released struct {
+	Step  string   `json:"step"`
+	Tasks []TaskID `json:"visits,omitempty"`
+	// Renew gives them a new allowance of attempts.
+	Renew     bool `json:"renew,omitempty"`
+	KeepFiles bool `json:"keepFiles,omitempty"`
+	// Supplied takes the place of their next attempt.
+	Supplied *Supplied `json:"supplied,omitempty"`
+	// Prefer names a side that wins the step's conflicts.
+	Prefer string `json:"prefer,omitempty"`
+	// Defer names findings of the step that are accepted.
+	Defer []string `json:"defer,omitempty"`
+}
+
+// Event implements Change.
+func (c *Released) Event() Event { return Event{Released: c} }
+
+func (c *Released) apply(s *State, _ time.Time) error {
+	if c.Prefer != "" {
+		step := s.step(c.Step)
+		step.Prefer = append(step.Prefer, c.Prefer)
+	}
+	for _, task := range s.Step(c.Step).Tasks {
+		task.Review.accept(c.Defer)
+	}
+	for _, id := range c.Tasks {
+		task := s.task(id)
+		if task.Released, task.Supplied = true, c.Supplied; c.Supplied != nil {
+			task.SuppliedBy = s.resume
+		}
+		task.Releases++
+		if c.Renew {
+			task.Failures, task.Interruptions = 0, 0
+			s.task(id.As(RoleStep)).Review.renew()
+		}
+		if c.KeepFiles {
+			task.NextFiles = task.Saved
+		}
+	}
+	return nil
+}
+
+// Supplied is a result that comes from a person, or from their silence.
+type Supplied struct {
+	Origin  v1alpha1.Origin          `json:"origin"`
+	Outputs map[string]content.Value `json:"outputs,omitempty"`
+	Source  string                   `json:"source,omitempty"`
+	// Files is a tree to lay over the task's input.
+	Files content.Ref `json:"files,omitzero"`
+}

@@ -1,0 +1,131 @@
+package record
+
+import (
+	"slices"
+	"time"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/core/content"
+	"github.com/reprise-dev/reprise/internal/core/graph"
+)
+
+// Resolved gives a task a result that no attempt's success did.
+type Resolved struct {
+	Task    TaskID                   `json:"visit"`
+	Origin  v1alpha1.Origin          `json:"origin"`
+	Key     graph.Key                `json:"key"`
+	Basis   graph.Basis              `json:"basis,omitempty"`
+	Input   content.Ref              `json:"input,omitzero"`
+	Files   content.Ref              `json:"files,omitzero"`
+	Outputs map[string]content.Value `json:"outputs,omitempty"`
+	// Items holds the keys of a fan-out, in order.
+	Items []string `json:"items,omitempty"`
+	// Source says where an imported result came from.
+	Source string `json:"source,omitempty"`
+}
+
+// Event implements Change.
+func (c *Resolved) Event() Event { return Event{Resolved: c} }
+
+func (c *Resolved) apply(s *State, _ time.Time) error {
+	task := s.task(c.Task)
+	s.resolve(task, *c)
+	s.Resolutions = append(s.Resolutions, task.Result)
+	return nil
+}
+
+func (s *State) resolve(task *Task, resolved Resolved) {
+	result := &Result{ID: s.Position, SyncedTo: s.syncedTo(task, resolved), Resolved: resolved}
+	if resolved.Origin == v1alpha1.OriginImported || resolved.Origin == v1alpha1.OriginAnswered {
+		result.Resume = task.SuppliedBy
+	}
+	task.Result, task.Supplied, task.Failures, task.Interruptions = result, nil, 0, 0
+	if producer := task.Producer(); producer != nil {
+		result.Config = producer.Config
+	}
+	switch own := s.task(task.ID.As(RoleStep)); {
+	case task == own:
+		own.Review.pass(resolved.Origin)
+	case task.ID.Role == RoleRecheck && own.Result != nil:
+		own.Review.pass(resolved.Origin)
+		own.Result.Rechecked = append(own.Result.Rechecked, resolved.Input)
+	}
+	if task.ID == (TaskID{Step: task.ID.Step}) || task.ID.Role == RoleSync {
+		s.Results[result.ID] = result
+	}
+}
+
+// syncedTo returns a result's SyncedTo. Only a sync brings files up to date; a step passes on those that it was given.
+func (s *State) syncedTo(task *Task, resolved Resolved) (since int64) {
+	if task.ID.Role != RoleSync && len(resolved.Basis) > 0 {
+		return s.SyncedTo(resolved.Basis)
+	}
+	since = s.Position
+	for attempt := task.Last; attempt != nil; attempt = attempt.Previous {
+		if since = int64(attempt.ID); attempt.Files == attempt.Input {
+			break
+		}
+	}
+	for _, item := range resolved.Items {
+		if gathered := s.Task(TaskID{Step: task.ID.Step, Item: item}).Result; gathered != nil {
+			since = min(since, gathered.SyncedTo)
+		}
+	}
+	return since
+}
+
+// Invalidated discards the work of a step's tasks, which then begin a new round.
+type Invalidated struct {
+	Step string `json:"step"`
+	// Items limits it to these tasks; the empty key is the step as a whole. Without it all are
+	// discarded, and the step's pause is closed.
+	Items []string `json:"items,omitempty"`
+	Cause string   `json:"cause"`
+	// Fix says that a fix round is the cause. Any other gives a check a new allowance of rounds.
+	Fix bool `json:"fix,omitempty"`
+	// Dismiss drops the findings of a check that will no longer judge them.
+	Dismiss bool `json:"dismiss,omitempty"`
+}
+
+// Event implements Change.
+func (c *Invalidated) Event() Event { return Event{Invalidated: c} }
+
+func (c *Invalidated) apply(s *State, _ time.Time) error {
+	s.Outcome = nil
+	step := s.step(c.Step)
+	items := make(map[string]bool, len(c.Items))
+	for _, item := range c.Items {
+		items[item] = true
+	}
+	for _, task := range step.Tasks {
+		if len(items) > 0 && (!items[task.ID.Item] || task.ID.Role == RoleProbe) {
+			continue
+		}
+		if task.invalidate(); !c.Fix {
+			task.Review.renew()
+		}
+		if c.Dismiss {
+			task.Review.settle(v1alpha1.FindingDropped)
+		}
+	}
+	if len(items) == 0 {
+		if step.Prefer, step.Fix = nil, nil; !c.Fix {
+			step.Requests, step.RefusedInParent = nil, false
+		}
+		s.Pauses = slices.DeleteFunc(s.Pauses, func(p *Pause) bool { return p.Step == c.Step })
+	}
+	// The branches will meet at the end with other files.
+	if delete(s.Steps, ""); s.Reproducing() {
+		s.inheritPreference(c.Step)
+		s.inheritPreference("")
+	}
+	return nil
+}
+
+func (v *Task) invalidate() {
+	if v.Running() {
+		v.Last.Superseded, v.Superseded = true, v.Last
+	}
+	v.Round++
+	v.Progress = Progress{}
+}

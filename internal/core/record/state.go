@@ -1,0 +1,275 @@
+package record
+
+import (
+	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/core/content"
+	"github.com/reprise-dev/reprise/internal/core/expr"
+	"github.com/reprise-dev/reprise/internal/protocol"
+)
+
+// State is the fold of a journal. Only Apply changes it.
+type State struct {
+	// Position counts the events so far.
+	Position int64
+	// Owner is the WorkflowRun that has the journal, and FirstOwner the first that did.
+	Owner, FirstOwner types.UID
+	// TakeOvers is how often the store had been taken over when the journal began.
+	TakeOvers int
+	// Workflow is the accepted one, from the owner's Generation. Revision counts them.
+	Workflow   *v1alpha1.Workflow
+	Generation int64
+	Revision   int32
+
+	Steps    map[string]*Step
+	Attempts map[protocol.AttemptID]*Attempt
+	// Results holds every result that a step as a whole or a sync has had, the discarded ones too.
+	Results map[int64]*Result
+	// Resolutions holds every result that no attempt's success gave, oldest first.
+	Resolutions []*Result
+	// Running holds the attempts that have not ended, oldest first.
+	Running []*Attempt
+	// Foreground counts those of them that are not in the background.
+	Foreground int
+	// Pods holds the latest attempt of each pod that has had one.
+	Pods map[types.UID]*Attempt
+	// ImageUnknown holds, by pod, the attempts at steps that have ended and whose image is not known.
+	ImageUnknown map[types.UID][]*Attempt
+	// Shapes tells how the pods of each shape have fared.
+	Shapes map[string]*ShapeHistory
+
+	Pauses   []*Pause
+	Verdicts []*Judged
+	// LastResume is the position of the latest accepted resume.
+	LastResume int64
+	Notes      []protocol.Note
+	// Spend holds the total of each meter that steps have reported.
+	Spend map[string]float64
+
+	Anchors map[string]*Anchor
+	Hooks   map[string]*Hook
+	// LastWake is the position of the latest wake-up.
+	LastWake int64
+	// LastEffect is where the latest attempt at an effect ended, and the files that it had.
+	LastEffect struct {
+		Position int64
+		Files    content.Ref
+	}
+	// Latest is the tree that a step or a sync has left last.
+	Latest content.Ref
+
+	// Fork says where the run comes from, and Comparison how a reproduction came out.
+	Fork       *Forked
+	Comparison *Compared
+	Salvages   []*Salvaged
+
+	StartedAt time.Time
+	// IdleSince is when the latest attempt ended.
+	IdleSince  time.Time
+	Outcome    *Finished
+	FinishedAt time.Time
+
+	resume    *Cause
+	originals map[TaskID]*InheritedTask
+	tasks     map[TaskID]*Task
+	judged    map[content.Digest]bool
+	pauseIDs  map[string]bool
+	busy      time.Duration
+	busySince time.Time
+}
+
+// NewState returns the state of an empty journal.
+func NewState() *State {
+	return &State{
+		Steps: map[string]*Step{}, Attempts: map[protocol.AttemptID]*Attempt{}, Pods: map[types.UID]*Attempt{},
+		Results: map[int64]*Result{}, Shapes: map[string]*ShapeHistory{}, Spend: map[string]float64{},
+		Anchors: map[string]*Anchor{}, Hooks: map[string]*Hook{}, ImageUnknown: map[types.UID][]*Attempt{},
+		tasks: map[TaskID]*Task{}, judged: map[content.Digest]bool{}, pauseIDs: map[string]bool{},
+	}
+}
+
+// Step is what the journal knows of one step.
+type Step struct {
+	Tasks []*Task
+	// Attempts holds every attempt at the step's own work, in all rounds, oldest first.
+	Attempts      []*Attempt
+	Interruptions int
+	// Prefer holds the sides that win its conflicts, strongest first.
+	Prefer []string
+	// Fix is its input in the current fix round, and Rounds counts those that it has been sent into.
+	Fix    *FixStart
+	Rounds int
+	// Requests holds what people have sent its current work back for, oldest first.
+	Requests []Request
+	// RefusedInParent says that it refused in the run's parent, so that its condition cannot skip it.
+	RefusedInParent bool
+}
+
+// Request is an answer that sent work back.
+type Request struct {
+	Position int64            `json:"position"`
+	Ask      string           `json:"ask"`
+	Finding  protocol.Finding `json:"finding"`
+}
+
+// Attempt is one start of a task.
+type Attempt struct {
+	ID protocol.AttemptID
+	Started
+	Round int
+	// Number counts the attempts of the task's round from 1, and Previous is the one before.
+	Number   int
+	Previous *Attempt
+	// Revision is that of the workflow under which it started.
+	Revision int32
+	// Resume is the latest that was accepted before it started.
+	Resume *Cause
+	// Ancestor is the run that made it, if not this one, and FirstOwner that run's.
+	Ancestor   string
+	FirstOwner types.UID
+	// Image is as in Ended, or was learnt later.
+	Image      string
+	StartedAt  time.Time
+	SavePoints []content.Ref
+
+	Serial    int
+	Usage     map[string]float64
+	Notes     int
+	Succeeded bool
+
+	Stopping   bool
+	Superseded bool
+	End        *Ended
+	EndedAt    time.Time
+}
+
+// Cause is a resume as provenance: who asked, and why.
+type Cause struct {
+	Pause  string          `json:"pause"`
+	Reason v1alpha1.Reason `json:"reason"`
+	By     string          `json:"by,omitempty"`
+	Note   string          `json:"note,omitempty"`
+}
+
+// Result is what a task came to.
+type Result struct {
+	// ID is the position of the event that gave it.
+	ID int64 `json:"id"`
+	// SyncedTo is the journal position of the last accepted drift that these files include.
+	SyncedTo int64 `json:"since"`
+	Resolved
+	// Config is as in Started.
+	Config map[string]content.Digest `json:"config,omitempty"`
+	// Rechecked holds the trees beside its input on which a check has passed.
+	Rechecked []content.Ref `json:"rechecked,omitempty"`
+	// Resume is the one that imported or answered it.
+	Resume *Cause `json:"resume,omitempty"`
+}
+
+// ShapeHistory tells how the pods of one shape have fared.
+type ShapeHistory struct {
+	// Pods counts those that have taken work.
+	Pods int
+	// Latest is the attempt that ended last, if any has.
+	Latest *Attempt
+}
+
+// Pause is an open pause.
+type Pause struct {
+	Paused
+	Since time.Time
+}
+
+// Task returns a task, which is blank if nothing has happened to it.
+func (s *State) Task(id TaskID) *Task {
+	if task := s.tasks[id]; task != nil {
+		return task
+	}
+	return &Task{ID: id}
+}
+
+// Result returns the result of a step as a whole, or nil.
+func (s *State) Result(step string) *Result {
+	if task := s.tasks[TaskID{Step: step}]; task != nil {
+		return task.Result
+	}
+	return nil
+}
+
+// SyncedTo returns the SyncedTo of the merge of some results. The merge includes any drift that one of them includes.
+func (s *State) SyncedTo(results []int64) (since int64) {
+	for _, id := range results {
+		if result := s.Results[id]; result != nil {
+			since = max(since, result.SyncedTo)
+		}
+	}
+	return since
+}
+
+// Step returns what is known of a step, which is blank if nothing has happened to it.
+func (s *State) Step(name string) *Step {
+	if step := s.Steps[name]; step != nil {
+		return step
+	}
+	return &Step{}
+}
+
+// Pause returns the open pause with that id, or nil.
+func (s *State) Pause(id string) *Pause {
+	return s.findPause(func(p *Pause) bool { return p.ID == id })
+}
+
+// StepPause returns the open pause of a step, or nil. A step has at most one.
+func (s *State) StepPause(step string) *Pause {
+	return s.findPause(func(p *Pause) bool { return p.Step == step })
+}
+
+// RunPause returns the open run-wide pause with that reason, or nil.
+func (s *State) RunPause(reason v1alpha1.Reason) *Pause {
+	return s.findPause(func(p *Pause) bool { return p.Step == "" && p.Reason == reason })
+}
+
+func (s *State) findPause(matches func(*Pause) bool) *Pause {
+	if i := slices.IndexFunc(s.Pauses, matches); i >= 0 {
+		return s.Pauses[i]
+	}
+	return nil
+}
+
+// LatestResume returns the latest that was accepted, or nil.
+func (s *State) LatestResume() *Cause { return s.resume }
+
+// Mentioned reports whether a pause has had this id, or a resume has named it.
+func (s *State) Mentioned(id string) bool { return s.pauseIDs[id] }
+
+// Judged reports whether the entry has had its verdict.
+func (s *State) Judged(entry v1alpha1.Resume) bool { return s.judged[entryDigest(entry)] }
+
+func entryDigest(entry v1alpha1.Resume) content.Digest { return content.Sum(expr.Encode(entry)) }
+
+// Busy returns for how long at least one attempt has been running.
+func (s *State) Busy(now time.Time) time.Duration {
+	if s.Foreground == 0 {
+		return s.busy
+	}
+	return s.busy + max(0, now.Sub(s.busySince))
+}
+
+// Succeeded reports whether the run has ended in success.
+func (s *State) Succeeded() bool {
+	return s.Outcome != nil && s.Outcome.Phase == v1alpha1.PhaseSucceeded
+}
+
+// HasWork reports whether any step has been attempted or has a result, or a person has been asked something.
+func (s *State) HasWork() bool {
+	for _, task := range s.tasks {
+		if task.ID.Role == RoleStep && task.Touched() {
+			return true
+		}
+	}
+	return s.findPause(func(p *Pause) bool { return p.Reason == v1alpha1.ReasonDecisionRequired }) != nil
+}

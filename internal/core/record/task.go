@@ -1,0 +1,126 @@
+package record
+
+import (
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/core/content"
+)
+
+// Role says what a task is for.
+type Role string
+
+// The roles of a task.
+const (
+	// RoleStep is the step's own work.
+	RoleStep Role = ""
+	// RoleProbe looks for the programs that the step requires.
+	RoleProbe Role = "probe"
+	// RoleConfirm asks whether the step's effect happened.
+	RoleConfirm Role = "confirm"
+	// RoleRecheck runs a check that has passed on files that have changed since.
+	RoleRecheck Role = "recheck"
+
+	// RoleRead and RoleSync are the helper tasks of an anchor.
+	RoleRead Role = "read"
+	RoleSync Role = "sync"
+	// RoleHook delivers an event, and RolePurge deletes the run's branch.
+	RoleHook  Role = "hook"
+	RolePurge Role = "purge"
+)
+
+// Background reports whether tasks with this role go on beside a run that is paused or finished.
+func (r Role) Background() bool { return r == RoleHook || r == RolePurge }
+
+// TaskID names a unit of work. A fan-out has a task for each item, and one without an item whose
+// result is that of the whole step.
+type TaskID struct {
+	Step string `json:"step"`
+	Item string `json:"item,omitempty"`
+	Role Role   `json:"role,omitempty"`
+}
+
+// As returns the task of the same step and item with another role.
+func (id TaskID) As(role Role) TaskID {
+	id.Role = role
+	return id
+}
+
+// String names the task to people, as in "test[linux]" or "confirm of publish".
+func (id TaskID) String() string {
+	name := Plain(id.Step)
+	if id.Role == RoleHook {
+		return "hook " + name
+	}
+	if id.Item != "" {
+		name += "[" + id.Item + "]"
+	}
+	if id.Role != RoleStep {
+		return string(id.Role) + " of " + name
+	}
+	return name
+}
+
+// Task is a unit of work in its current round.
+type Task struct {
+	ID TaskID
+	// Round counts how often the task was invalidated.
+	Round int
+	Progress
+
+	// Superseded is an attempt of an earlier round that still runs.
+	Superseded *Attempt
+	// PossibleEffect is an attempt that may have had the task's effect. While it is set, none may follow.
+	PossibleEffect *Attempt
+	// SeenMarks holds the marks of unknown starts that have already stopped the effect once.
+	SeenMarks []string
+	// Releases counts how often the task was released, in all rounds.
+	Releases int
+	// SuppliedBy is the resume that last supplied a result.
+	SuppliedBy *Cause
+	Review     Review
+}
+
+// Touched reports whether there is more to the task than that it has yet to start.
+func (v *Task) Touched() bool {
+	return v.Progress != Progress{} || v.PossibleEffect != nil || v.Review.Refusal != nil
+}
+
+// Progress is the part of a task that an invalidation discards.
+type Progress struct {
+	Result *Result
+	// Last is the latest attempt, and Released says that a resume or a wake-up has answered it.
+	Last     *Attempt
+	Released bool
+	// Failures and Interruptions count against the current allowance.
+	Failures, Interruptions int
+	// NextFiles is the tree that the next attempt starts from, if not its input.
+	NextFiles *content.Ref
+	// Saved is the latest tree that any attempt saved.
+	Saved    *content.Ref
+	Supplied *Supplied
+	// SendsBack says that a person's answer calls for a fix round.
+	SendsBack bool
+}
+
+// Running reports whether the latest attempt has not ended.
+func (p *Progress) Running() bool { return p.Last != nil && p.Last.End == nil }
+
+// LastEnded returns the latest attempt that has ended, or nil.
+func (p *Progress) LastEnded() *Attempt {
+	if p.Running() {
+		return p.Last.Previous
+	}
+	return p.Last
+}
+
+// Producer returns the attempt whose work the result is, or nil.
+func (p *Progress) Producer() *Attempt {
+	if p.Result == nil || (p.Result.Origin != v1alpha1.OriginRan && p.Result.Origin != v1alpha1.OriginDeferred) {
+		return nil
+	}
+	return p.Last
+}
+
+// Unanswered reports whether the latest attempt ended without a result and nothing has answered that.
+func (p *Progress) Unanswered() bool {
+	return p.Result == nil && p.Last != nil && p.Last.End != nil && !p.Released
+}

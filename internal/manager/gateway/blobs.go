@@ -1,0 +1,129 @@
+package gateway
+
+import (
+	"errors"
+	"io"
+	"net/http"
+	"strconv"
+
+	"github.com/reprise-dev/reprise/internal/core/content"
+	"github.com/reprise-dev/reprise/internal/core/record"
+	"github.com/reprise-dev/reprise/internal/protocol"
+	"github.com/reprise-dev/reprise/internal/storage/store"
+)
+
+// maxLogPart allows for a part that holds all that is kept of a log.
+const maxLogPart = protocol.LogHeadSize + protocol.LogTailSize + 1<<10
+
+// journalOf returns the store of a caller that work has been bound to, and its latest attempt.
+func (g *Gateway) journalOf(from caller) (*store.Journal, *record.Attempt, error) {
+	access := g.Inbox.accessOf(from.run)
+	if access == nil {
+		return nil, nil, errLater // the manager has just started
+	}
+	attempt := access.Runners[from.pod]
+	if attempt == nil || attempt.Runner.Session != from.session {
+		return nil, nil, errRefused
+	}
+	return g.Store.Run(from.run.Namespace, from.run.Name).Journal(access.Journal), attempt, nil
+}
+
+func digestOf(r *http.Request) (content.Digest, error) {
+	digest := content.Digest(r.PathValue("digest"))
+	if !digest.Valid() {
+		return "", badRequest(errors.New("a digest is 64 hexadecimal digits"))
+	}
+	return digest, nil
+}
+
+func (g *Gateway) putBlob(w http.ResponseWriter, r *http.Request, from caller) error {
+	journal, _, err := g.journalOf(from)
+	if err != nil {
+		return err
+	}
+	err = receiveBlob(r, journal)
+	if _, told := errors.AsType[statusError](err); told {
+		return err
+	}
+	return g.stored(w, r, from, err)
+}
+
+func receiveBlob(r *http.Request, journal *store.Journal) error {
+	digest, err := digestOf(r)
+	if err != nil {
+		return err
+	}
+	err = journal.PutStream(r.Context(), digest, r.Body)
+	if errors.Is(err, content.ErrCorrupt) || errors.Is(err, store.ErrTooLarge) {
+		return badRequest(err)
+	}
+	return err
+}
+
+// stored answers a write to the store, and lets the run's status show if the store does not work.
+func (g *Gateway) stored(w http.ResponseWriter, r *http.Request, from caller, err error) error {
+	if r.Context().Err() == nil {
+		g.Inbox.noteStore(from.run, err)
+	}
+	if err == nil {
+		w.WriteHeader(http.StatusNoContent)
+	}
+	return err
+}
+
+func (g *Gateway) getBlob(w http.ResponseWriter, r *http.Request, from caller) error {
+	journal, _, err := g.journalOf(from)
+	if err != nil {
+		return err
+	}
+	err = serveBlob(w, r, journal)
+	if _, told := errors.AsType[statusError](err); err != nil && !told && r.Context().Err() == nil {
+		g.Inbox.noteStore(from.run, err)
+	}
+	return err
+}
+
+func serveBlob(w http.ResponseWriter, r *http.Request, journal *store.Journal) error {
+	digest, err := digestOf(r)
+	if err != nil {
+		return err
+	}
+	offset, offsetErr := strconv.ParseUint(r.URL.Query().Get("offset"), 10, 63)
+	length, lengthErr := strconv.ParseUint(r.URL.Query().Get("length"), 10, 63)
+	if offsetErr != nil || lengthErr != nil {
+		return badRequest(errors.New("offset and length must be given as numbers"))
+	}
+	part, err := journal.OpenRange(r.Context(), digest, int64(offset), int64(length))
+	switch {
+	case errors.Is(err, content.ErrMissing):
+		return statusError{http.StatusNotFound, err}
+	case errors.Is(err, content.ErrCorrupt):
+		return statusError{http.StatusRequestedRangeNotSatisfiable, err}
+	case err != nil:
+		return err
+	}
+	defer part.Close()
+	w.Header().Set("Content-Type", "application/octet-stream")
+	w.Header().Set("Content-Length", strconv.FormatUint(length, 10))
+	_, _ = io.Copy(w, part) // a body that falls short of its length is an error to the client
+	return nil
+}
+
+func (g *Gateway) putLog(w http.ResponseWriter, r *http.Request, from caller) error {
+	journal, attempt, err := g.journalOf(from)
+	if err != nil {
+		return err
+	}
+	offset, err := strconv.ParseUint(r.PathValue("offset"), 10, 63)
+	if err != nil || offset > maxLogPart {
+		return badRequest(errors.New("the offset lies outside what is kept of a log"))
+	}
+	if r.PathValue("attempt") != strconv.FormatInt(int64(attempt.ID), 10) {
+		return statusError{http.StatusConflict, errors.New("that is not this runner's attempt")}
+	}
+	part, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxLogPart))
+	if err != nil {
+		return badRequest(err)
+	}
+	return g.stored(w, r, from, journal.PutLog(r.Context(), int64(attempt.ID), int64(offset), part))
+}

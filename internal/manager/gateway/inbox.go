@@ -1,0 +1,181 @@
+package gateway
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/reprise-dev/reprise/internal/core/engine"
+	"github.com/reprise-dev/reprise/internal/core/record"
+)
+
+// maxCallsPerPod bounds a pod's open calls. A runner has at most a Sync and a Progress, and their retries.
+const maxCallsPerPod = 8
+
+// Inbox passes runners' calls to the reconciler, and its replies back. It holds nothing that must
+// last: a runner repeats a call until it is answered.
+type Inbox struct {
+	wake func(types.NamespacedName)
+
+	mu     sync.Mutex
+	runs   map[types.NamespacedName]*box
+	lastID engine.CallID
+}
+
+type box struct {
+	calls  []*pending
+	access *Access
+	// storeFault is the store's latest failure for this run, unless it has worked since.
+	storeFault string
+	faultAt    time.Time
+}
+
+type pending struct {
+	engine.Call
+	reply chan engine.Reply
+}
+
+// Access says who may use a journal's part of the store.
+type Access struct {
+	Journal string
+	// Runners holds the latest attempt of each pod that has had one. The gateway reads only what never changes of it.
+	Runners map[types.UID]*record.Attempt
+}
+
+// NewInbox returns an inbox that calls wake whenever a run has news.
+func NewInbox(wake func(types.NamespacedName)) *Inbox {
+	return &Inbox{wake: wake, runs: map[types.NamespacedName]*box{}}
+}
+
+// with calls use on a run's box, under the lock.
+func (i *Inbox) with(run types.NamespacedName, use func(*box)) {
+	i.mu.Lock()
+	defer i.mu.Unlock()
+	b := cmp.Or(i.runs[run], &box{})
+	use(b)
+	if i.runs[run] = b; len(b.calls) == 0 && b.access == nil {
+		delete(i.runs, run)
+	}
+}
+
+// call waits for the reply to a call, until the context ends.
+func (i *Inbox) call(ctx context.Context, run types.NamespacedName, call engine.Call) (engine.Reply, bool) {
+	replies, hangUp := i.Post(run, call)
+	if replies == nil {
+		return engine.Reply{}, false
+	}
+	select {
+	case reply := <-replies:
+		return reply, true
+	case <-ctx.Done():
+		hangUp()
+		return engine.Reply{}, false
+	}
+}
+
+// Post opens a call. It returns where the reply will come, or nil if the pod has too many calls
+// open, and a function that says the runner waits no longer.
+func (i *Inbox) Post(run types.NamespacedName, call engine.Call) (reply <-chan engine.Reply, hangUp func()) {
+	p := &pending{Call: call, reply: make(chan engine.Reply, 1)}
+	admitted := false
+	i.with(run, func(b *box) {
+		b.calls = slices.DeleteFunc(b.calls, func(other *pending) bool {
+			return other.HungUp && other.Session == call.Session && (other.Sync == nil) == (call.Sync == nil)
+		})
+		open := 0
+		for _, other := range b.calls {
+			if other.Pod == call.Pod {
+				open++
+			}
+		}
+		if admitted = open < maxCallsPerPod; admitted {
+			i.lastID++
+			p.ID, p.Since = i.lastID, time.Now()
+			b.calls = append(b.calls, p)
+		}
+	})
+	if !admitted {
+		return nil, nil
+	}
+	i.wake(run)
+	return p.reply, func() { i.with(run, func(*box) { p.HungUp = true }) }
+}
+
+// Calls returns a run's open calls, oldest first.
+func (i *Inbox) Calls(run types.NamespacedName) []engine.Call {
+	var calls []engine.Call
+	i.with(run, func(b *box) {
+		for _, p := range b.calls {
+			calls = append(calls, p.Call)
+		}
+	})
+	return calls
+}
+
+// Answer delivers the replies of a journalled decision that was made on the calls seen. A nil
+// access leaves the run's as it is.
+func (i *Inbox) Answer(run types.NamespacedName, seen []engine.Call, replies map[engine.CallID]engine.Reply, access *Access) {
+	i.with(run, func(b *box) {
+		b.access = cmp.Or(access, b.access)
+		b.calls = slices.DeleteFunc(b.calls, func(p *pending) bool {
+			reply, answered := replies[p.ID]
+			if answered {
+				p.reply <- reply
+			}
+			return answered || (p.HungUp && len(seen) > 0 && p.ID <= seen[len(seen)-1].ID)
+		})
+	})
+}
+
+// Close turns away the runners of a run that no longer exists, or has nothing more to hear. Only
+// the calls seen before that was found out are refused: a later one may be for a run that is back.
+func (i *Inbox) Close(run types.NamespacedName, seen []engine.Call) {
+	i.with(run, func(b *box) {
+		*b = box{calls: slices.DeleteFunc(b.calls, func(p *pending) bool {
+			refused := len(seen) > 0 && p.ID <= seen[len(seen)-1].ID
+			if refused {
+				p.reply <- engine.Reply{Refused: true}
+			}
+			return refused
+		})}
+	})
+}
+
+func (i *Inbox) accessOf(run types.NamespacedName) (access *Access) {
+	i.with(run, func(b *box) { access = b.access })
+	return access
+}
+
+// FaultLifetime is how long a failure of the store is reported after the last runner met it.
+const FaultLifetime = 15 * time.Second
+
+// StoreFault returns why a run's runners cannot use the store, if they cannot.
+func (i *Inbox) StoreFault(run types.NamespacedName) (fault string) {
+	i.with(run, func(b *box) {
+		if time.Since(b.faultAt) < FaultLifetime {
+			fault = b.storeFault
+		}
+	})
+	return fault
+}
+
+// noteStore records how a use of the store went.
+func (i *Inbox) noteStore(run types.NamespacedName, err error) {
+	fault, news := "", false
+	if err != nil {
+		fault = err.Error()
+	}
+	i.with(run, func(b *box) {
+		if news = (b.storeFault == "") != (fault == "") || (err != nil && time.Since(b.faultAt) >= FaultLifetime); news {
+			b.storeFault = fault
+		}
+		b.faultAt = time.Now()
+	})
+	if news {
+		i.wake(run)
+	}
+}

@@ -1,0 +1,91 @@
+package metrics
+
+import (
+	"cmp"
+	"context"
+	"sync/atomic"
+	"time"
+
+	"github.com/go-logr/logr"
+	"github.com/prometheus/client_golang/prometheus"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/storage/store"
+)
+
+var (
+	runsDesc  = prometheus.NewDesc(namespace+"_runs", "Runs that exist.", []string{"phase", "reason"}, nil)
+	pauseDesc = prometheus.NewDesc(namespace+"_oldest_pause_age_seconds", "For how long the oldest open pause has waited.", []string{"reason"}, nil)
+	storeDesc = prometheus.NewDesc(namespace+"_store_bytes", "What the store held when it was last measured.", nil, nil)
+)
+
+// Census reports how runs and the store stand. Only the leader starts it, so that replicas do not add up.
+type Census struct {
+	// Runs must be a cache.
+	Runs  client.Reader
+	Store *store.Store
+
+	started    atomic.Bool
+	storeBytes atomic.Pointer[int64]
+}
+
+// Start measures the store until the context ends. It implements manager.Runnable.
+func (c *Census) Start(ctx context.Context) error {
+	c.started.Store(true)
+	for {
+		began := time.Now()
+		if size, err := c.Store.Size(ctx); err == nil {
+			c.storeBytes.Store(&size)
+		} else if ctx.Err() == nil {
+			logr.FromContextOrDiscard(ctx).Error(err, "Cannot measure the store")
+		}
+		// Measuring lists every object, so a large store is measured seldom.
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-time.After(max(time.Minute, 200*time.Since(began))):
+		}
+	}
+}
+
+// Describe implements prometheus.Collector.
+func (c *Census) Describe(to chan<- *prometheus.Desc) {
+	to <- runsDesc
+	to <- pauseDesc
+	to <- storeDesc
+}
+
+// Collect implements prometheus.Collector.
+func (c *Census) Collect(to chan<- prometheus.Metric) {
+	if !c.started.Load() {
+		return
+	}
+	if size := c.storeBytes.Load(); size != nil {
+		to <- prometheus.MustNewConstMetric(storeDesc, prometheus.GaugeValue, float64(*size))
+	}
+	var runs v1alpha1.WorkflowRunList
+	if err := c.Runs.List(context.Background(), &runs, client.UnsafeDisableDeepCopy); err != nil {
+		to <- prometheus.NewInvalidMetric(runsDesc, err)
+		return
+	}
+	type standing struct {
+		phase  v1alpha1.Phase
+		reason v1alpha1.Reason
+	}
+	// One series is always there, so that its absence means that no manager leads.
+	counts, ages := map[standing]int{{phase: v1alpha1.PhaseRunning}: 0}, map[v1alpha1.Reason]time.Duration{}
+	for i := range runs.Items {
+		status := &runs.Items[i].Status
+		counts[standing{cmp.Or(status.Phase, v1alpha1.PhasePending), status.Reason}]++
+		for _, pause := range status.Pauses {
+			ages[pause.Reason] = max(ages[pause.Reason], time.Since(pause.Since.Time))
+		}
+	}
+	for key, count := range counts {
+		to <- prometheus.MustNewConstMetric(runsDesc, prometheus.GaugeValue, float64(count), string(key.phase), string(key.reason))
+	}
+	for reason, age := range ages {
+		to <- prometheus.MustNewConstMetric(pauseDesc, prometheus.GaugeValue, age.Seconds(), string(reason))
+	}
+}

@@ -1,0 +1,204 @@
+package pods
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/core/engine"
+	"github.com/reprise-dev/reprise/internal/core/graph"
+	"github.com/reprise-dev/reprise/internal/protocol"
+)
+
+// terminationTarget is the condition with which Kueue announces a preemption.
+const terminationTarget corev1.PodConditionType = "TerminationTarget"
+
+// RunOf returns the run that a pod belongs to, if it is a run's.
+func RunOf(pod metav1.Object) (types.NamespacedName, bool) {
+	name := pod.GetLabels()[v1alpha1.RunLabel]
+	return types.NamespacedName{Namespace: pod.GetNamespace(), Name: name}, name != "" && pod.GetLabels()[shapeLabel] != ""
+}
+
+// describe returns what the engine needs to know of a pod of the run with that UID.
+func describe(pod *corev1.Pod, run types.UID) engine.Pod {
+	step := statusOf(pod.Status.ContainerStatuses, graph.StepContainer)
+	fact := engine.Pod{
+		Name: pod.Name, UID: pod.UID, Created: pod.CreationTimestamp.Time, Node: pod.Spec.NodeName, Image: step.ImageID,
+		Disruption: disruption(pod), Exit: exit(pod),
+	}
+	if owner := metav1.GetControllerOfNoCopy(pod); owner != nil && owner.UID == run {
+		fact.Kind = engine.PodKind{Shape: pod.Labels[shapeLabel], Config: pod.Labels[configLabel]}
+	}
+	if step.State.Running != nil {
+		fact.RunningSince = step.State.Running.StartedAt.Time
+	}
+	if pod.DeletionTimestamp != nil {
+		fact.Deadline = pod.DeletionTimestamp.Time
+	}
+	if fact.Exit == nil {
+		fact.Obstacle = obstacle(pod)
+	}
+	return fact
+}
+
+func statusOf(statuses []corev1.ContainerStatus, name string) corev1.ContainerStatus {
+	if i := slices.IndexFunc(statuses, func(status corev1.ContainerStatus) bool { return status.Name == name }); i >= 0 {
+		return statuses[i]
+	}
+	return corev1.ContainerStatus{}
+}
+
+func conditionOf(pod *corev1.Pod, kind corev1.PodConditionType) corev1.PodCondition {
+	if i := slices.IndexFunc(pod.Status.Conditions, func(condition corev1.PodCondition) bool { return condition.Type == kind }); i >= 0 {
+		return pod.Status.Conditions[i]
+	}
+	return corev1.PodCondition{}
+}
+
+func explain(reason, message string) string {
+	return strings.Trim(reason+": "+strings.TrimSpace(message), ": ")
+}
+
+func disruption(pod *corev1.Pod) string {
+	for _, kind := range []corev1.PodConditionType{corev1.DisruptionTarget, terminationTarget} {
+		if condition := conditionOf(pod, kind); condition.Status == corev1.ConditionTrue {
+			return explain(cmp.Or(condition.Reason, string(kind)), condition.Message)
+		}
+	}
+	if pod.Status.Reason != "" {
+		return explain(pod.Status.Reason, pod.Status.Message)
+	}
+	return ""
+}
+
+// exit says how the runner ended. Other containers do not count: an injected one may never end.
+func exit(pod *corev1.Pod) *engine.Exit {
+	if ended := statusOf(pod.Status.ContainerStatuses, graph.StepContainer).State.Terminated; ended != nil {
+		return &engine.Exit{Message: runnerExitMessage(*ended), OutOfMemory: outOfMemory(pod, ended), LastWords: ended.Message}
+	}
+	if pod.Status.Phase != corev1.PodFailed && pod.Status.Phase != corev1.PodSucceeded {
+		return nil
+	}
+	for _, status := range pod.Status.InitContainerStatuses {
+		if ended := status.State.Terminated; ended != nil && ended.ExitCode != 0 {
+			return &engine.Exit{Message: exitMessage(status.Name, ended)}
+		}
+	}
+	return &engine.Exit{Message: explain("the pod failed", pod.Status.Message)}
+}
+
+// outOfMemory reports whether the kernel killed the step's container. containerd sometimes misses
+// that and reports a plain SIGKILL, so one counts too if there is a memory limit and nobody was
+// stopping the pod.
+func outOfMemory(pod *corev1.Pod, ended *corev1.ContainerStateTerminated) bool {
+	limited := slices.ContainsFunc(pod.Spec.Containers, func(container corev1.Container) bool {
+		return container.Name == graph.StepContainer && !container.Resources.Limits.Memory().IsZero()
+	})
+	killed := ended.Reason == "Error" && ended.ExitCode == protocol.ExitKilled
+	return ended.Reason == "OOMKilled" || (killed && limited && pod.DeletionTimestamp == nil && disruption(pod) == "")
+}
+
+// runnerExitMessage keeps the steps' output out of the message. The termination message may be the
+// end of the pod's log, whose last line is the runner's own error, unless the runner was killed.
+func runnerExitMessage(ended corev1.ContainerStateTerminated) string {
+	switch log := strings.TrimSpace(ended.Message); {
+	case ended.Reason != "Error" && ended.Reason != "OOMKilled":
+	case ended.ExitCode == protocol.ExitKilled:
+		ended.Message = ""
+	default:
+		ended.Message = log[strings.LastIndexByte(log, '\n')+1:]
+	}
+	return exitMessage(graph.StepContainer, &ended)
+}
+
+func exitMessage(container string, ended *corev1.ContainerStateTerminated) string {
+	if ended.ExitCode == 0 {
+		return ""
+	}
+	return fmt.Sprintf("container %s exited with %d (%s)", container, ended.ExitCode, explain(ended.Reason, ended.Message))
+}
+
+func obstacle(pod *corev1.Pod) *engine.Obstacle {
+	if gates := pod.Spec.SchedulingGates; len(gates) > 0 {
+		return &engine.Obstacle{Reason: v1alpha1.ReasonQueued, Message: "it is queued by " + gates[0].Name}
+	}
+	if scheduled := conditionOf(pod, corev1.PodScheduled); scheduled.Status == corev1.ConditionFalse {
+		return &engine.Obstacle{Reason: v1alpha1.ReasonWaitingForNode, Message: explain(scheduled.Reason, scheduled.Message)}
+	}
+	for _, status := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
+		if waiting := status.State.Waiting; waiting != nil && !creating(waiting) && !injected(pod, status.Name) {
+			return stuck(pod, fmt.Sprintf("container %s with image %s: %s", status.Name, status.Image, explain(waiting.Reason, waiting.Message)))
+		}
+	}
+	for _, sidecar := range pod.Spec.InitContainers {
+		status := statusOf(pod.Status.InitContainerStatuses, sidecar.Name)
+		if sidecar.RestartPolicy == nil || status.Ready {
+			continue
+		}
+		notReady := stuck(pod, "sidecar "+sidecar.Name+" is not ready")
+		if status.State.Running == nil && status.RestartCount == 0 {
+			notReady.Reason = v1alpha1.ReasonProgressing // its image may take any time to pull
+		}
+		return notReady
+	}
+	return nil
+}
+
+func creating(waiting *corev1.ContainerStateWaiting) bool {
+	return waiting.Reason == "" || waiting.Reason == "ContainerCreating" || waiting.Reason == "PodInitializing"
+}
+
+// injected reports whether a container runs beside the step without the step having asked for it.
+func injected(pod *corev1.Pod, name string) bool {
+	return name != graph.StepContainer && slices.ContainsFunc(pod.Spec.Containers, func(c corev1.Container) bool { return c.Name == name })
+}
+
+func stuck(pod *corev1.Pod, message string) *engine.Obstacle {
+	return &engine.Obstacle{Reason: v1alpha1.ReasonWaitingForPod, Message: message, Since: lastAdvance(pod)}
+}
+
+// lastAdvance returns when the pod last got a step nearer to starting.
+func lastAdvance(pod *corev1.Pod) time.Time {
+	times := []time.Time{pod.CreationTimestamp.Time, conditionOf(pod, corev1.PodScheduled).LastTransitionTime.Time}
+	for _, status := range pod.Status.InitContainerStatuses {
+		if ended := status.State.Terminated; ended != nil && status.RestartCount == 0 {
+			times = append(times, ended.FinishedAt.Time)
+		} else if running := status.State.Running; running != nil && status.RestartCount == 0 {
+			times = append(times, running.StartedAt.Time)
+		}
+	}
+	return slices.MaxFunc(times, time.Time.Compare)
+}
+
+// refusalKind sorts the API server's reasons for not creating a pod. It gives them only as text.
+func refusalKind(err error) engine.RefusalKind {
+	says := func(phrases ...string) bool {
+		return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(err.Error(), phrase) })
+	}
+	switch {
+	case says("exceeded quota", "status unknown for quota"):
+		return engine.RefusedByQuota
+	case says("error looking up service account"):
+		return engine.RefusedForNow
+	case says("denied request", "denied the request"), apierrors.IsForbidden(err), apierrors.IsBadRequest(err):
+		return engine.RefusedByPolicy
+	case apierrors.IsInvalid(err):
+		return engine.RefusedAsInvalid
+	default:
+		return engine.RefusedForNow
+	}
+}
+
+var refusedPod = regexp.MustCompile(`^[Pp]ods? "[^"]*" is (forbidden|invalid): `)
+
+// refusalMessage leaves out the name of the pod that never came to be, which differs each time.
+func refusalMessage(err error) string { return refusedPod.ReplaceAllString(err.Error(), "") }

@@ -1,0 +1,215 @@
+package pods
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/core/engine"
+)
+
+// parallelRequests bounds the creations or deletions that one run has under way.
+const parallelRequests = 8
+
+// Fleet keeps track of the pods of all runs. It follows the watch's events and not its cache,
+// because it has to know what a cache does not: that a pod was just made or deleted, and what
+// state a pod was in as it disappeared.
+type Fleet struct {
+	Template Template
+	Writer   client.Writer
+	// Reader must not be a cache.
+	Reader client.Reader
+
+	mu   sync.Mutex
+	runs map[types.NamespacedName]*squad
+}
+
+// squad is the pods of one run.
+type squad struct {
+	pods     map[types.UID]*tracked
+	refusals map[engine.PodKind]engine.Refusal
+}
+
+type tracked struct {
+	pod  *corev1.Pod
+	gone bool
+	// deletedAt is when the fleet deleted the pod, until the watch shows that. A restore of etcd can undo it.
+	deletedAt time.Time
+	// unwatchedSince is set until the watch shows the pod.
+	unwatchedSince time.Time
+	// warning is what the pod's events said at askedAt.
+	warning string
+	askedAt time.Time
+}
+
+// watchedLeaving reports whether the watch has shown the pod's deletion.
+func (t *tracked) watchedLeaving() bool { return t.gone || t.pod.DeletionTimestamp != nil }
+
+// deletionInDoubt reports whether the watch should have shown the pod's deletion by now.
+func (t *tracked) deletionInDoubt() bool {
+	return !t.deletedAt.IsZero() && time.Since(t.deletedAt) > watchLag
+}
+
+// with calls use on a run's squad, under the lock.
+func (f *Fleet) with(run types.NamespacedName, use func(*squad)) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.runs == nil {
+		f.runs = map[types.NamespacedName]*squad{}
+	}
+	s := cmp.Or(f.runs[run], &squad{pods: map[types.UID]*tracked{}, refusals: map[engine.PodKind]engine.Refusal{}})
+	use(s)
+	if f.runs[run] = s; len(s.pods)+len(s.refusals) == 0 {
+		delete(f.runs, run)
+	}
+}
+
+// Saw takes note of a watch event. It returns the pod's run, if it has one.
+func (f *Fleet) Saw(pod *corev1.Pod, gone bool) (types.NamespacedName, bool) {
+	run, ours := RunOf(pod)
+	if ours {
+		f.with(run, func(s *squad) {
+			known := cmp.Or(s.pods[pod.UID], &tracked{})
+			known.pod, known.gone, known.unwatchedSince = pod, gone, time.Time{}
+			if known.watchedLeaving() {
+				known.deletedAt = time.Time{}
+			}
+			s.pods[pod.UID] = known
+		})
+	}
+	return run, ours
+}
+
+// adopt takes note of a pod that the watch may not have shown yet.
+func (f *Fleet) adopt(run types.NamespacedName, pod *corev1.Pod, gone bool) {
+	f.with(run, func(s *squad) {
+		s.pods[pod.UID] = cmp.Or(s.pods[pod.UID], &tracked{pod: pod, gone: gone, unwatchedSince: time.Now()})
+	})
+}
+
+// Idle reports whether a run has no pod that is not on its way out.
+func (f *Fleet) Idle(run types.NamespacedName) bool {
+	idle := true
+	f.with(run, func(s *squad) {
+		for _, known := range s.pods {
+			idle = idle && (known.watchedLeaving() || (!known.deletedAt.IsZero() && !known.deletionInDoubt()))
+		}
+	})
+	return idle
+}
+
+// Forget drops what is known of a run's past pods. Those that exist stay.
+func (f *Fleet) Forget(run types.NamespacedName) {
+	f.with(run, func(s *squad) {
+		maps.DeleteFunc(s.pods, func(_ types.UID, known *tracked) bool { return known.gone })
+		clear(s.refusals)
+	})
+}
+
+// Apply carries out a journalled decision that was made on these pods. It reports whether a pod
+// was refused, which the engine has yet to hear of.
+func (f *Fleet) Apply(ctx context.Context, run *v1alpha1.WorkflowRun, seen []engine.Pod, decision *engine.Decision) (bool, error) {
+	key := client.ObjectKeyFromObject(run)
+	f.with(key, func(s *squad) {
+		for _, pod := range seen {
+			if pod.Gone {
+				delete(s.pods, pod.UID)
+			}
+		}
+		wanted := map[engine.PodKind]bool{}
+		for _, demand := range decision.Demand {
+			wanted[demand.Kind] = true
+		}
+		maps.DeleteFunc(s.refusals, func(kind engine.PodKind, _ engine.Refusal) bool { return !wanted[kind] })
+	})
+	refused := false
+	for _, demand := range decision.Demand {
+		refused = !f.create(ctx, run, demand) || refused
+	}
+	var deletions errgroup.Group
+	deletions.SetLimit(parallelRequests)
+	for _, pod := range decision.Delete {
+		deletions.Go(func() error { return f.delete(ctx, key, pod) })
+	}
+	return refused, deletions.Wait()
+}
+
+// create makes the pods of a demand, and reports whether all were admitted.
+func (f *Fleet) create(ctx context.Context, run *v1alpha1.WorkflowRun, demand engine.Demand) bool {
+	if demand.Create == 0 {
+		return true
+	}
+	key := client.ObjectKeyFromObject(run)
+	createOne := func() error {
+		pod, err := f.createPod(ctx, run, demand)
+		if err == nil {
+			f.adopt(key, pod, false)
+		}
+		return err
+	}
+	// What refuses the first would refuse the rest.
+	err := createOne()
+	if err == nil {
+		var rest errgroup.Group
+		rest.SetLimit(parallelRequests)
+		for range demand.Create - 1 {
+			rest.Go(createOne)
+		}
+		err = rest.Wait()
+	}
+	f.with(key, func(s *squad) {
+		if err == nil {
+			delete(s.refusals, demand.Kind)
+			return
+		}
+		refusal := engine.Refusal{Kind: refusalKind(err), Message: refusalMessage(err), Since: time.Now(), At: time.Now()}
+		if before, known := s.refusals[demand.Kind]; known && before.Kind == refusal.Kind {
+			refusal.Since = before.Since
+		}
+		s.refusals[demand.Kind] = refusal
+	})
+	return err == nil
+}
+
+// createPod tries a shape's fallback resources if the namespace refuses it with its own. They are
+// not used from the start, because a step's limit may be too small for a checkout, and its requests
+// far too large for a webhook.
+func (f *Fleet) createPod(ctx context.Context, run *v1alpha1.WorkflowRun, demand engine.Demand) (*corev1.Pod, error) {
+	pod := f.Template.Build(run, demand.Kind, demand.Shape)
+	err := f.Writer.Create(ctx, pod)
+	if err == nil || demand.Shape.FallbackResources == nil || refusalKind(err) == engine.RefusedForNow {
+		return pod, err
+	}
+	shape := *demand.Shape
+	shape.Container.Resources = *shape.FallbackResources
+	pod = f.Template.Build(run, demand.Kind, &shape)
+	fallbackErr := f.Writer.Create(ctx, pod)
+	if fallbackErr != nil && refusalKind(err) == engine.RefusedByQuota {
+		return nil, err // it only has to wait for room
+	}
+	return pod, fallbackErr
+}
+
+func (f *Fleet) delete(ctx context.Context, run types.NamespacedName, pod *engine.Pod) error {
+	object := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: run.Namespace, Name: pod.Name}}
+	err := f.Writer.Delete(ctx, object, client.Preconditions{UID: &pod.UID})
+	if err != nil && !apierrors.IsNotFound(err) && !apierrors.IsConflict(err) {
+		return err
+	}
+	f.with(run, func(s *squad) {
+		if known := s.pods[pod.UID]; known != nil && !known.watchedLeaving() {
+			known.deletedAt = time.Now()
+		}
+	})
+	return nil
+}

@@ -1,0 +1,82 @@
+package pods
+
+import (
+	"testing"
+
+	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client/fake"
+	"sigs.k8s.io/yaml"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/core/engine"
+	"github.com/reprise-dev/reprise/internal/core/record"
+)
+
+func TestAPodsEndIsReadFromWhereverItShows(t *testing.T) {
+	const running = "containerStatuses: [{name: step, state: {running: {}}}]"
+	for name, test := range map[string]struct {
+		status, disruption string
+		exit               *engine.Exit
+	}{
+		"a preemption that has only been announced": {
+			status:     `{conditions: [{type: DisruptionTarget, status: "True", reason: PreemptionByScheduler}], ` + running + `}`,
+			disruption: "PreemptionByScheduler",
+		},
+		"Kueue's preemption": {
+			status:     `{conditions: [{type: TerminationTarget, status: "True", reason: WorkloadEvicted, message: make room}], ` + running + `}`,
+			disruption: "WorkloadEvicted: make room",
+		},
+		"an eviction by the kubelet": {
+			status:     `{phase: Failed, reason: Evicted, message: low on memory}`,
+			disruption: "Evicted: low on memory", exit: &engine.Exit{Message: "the pod failed: low on memory"},
+		},
+		"the collection of a deleted node's pod": {
+			status:     `{phase: Failed, conditions: [{type: DisruptionTarget, status: "True", reason: DeletionByPodGC}], ` + running + `}`,
+			disruption: "DeletionByPodGC", exit: &engine.Exit{Message: "the pod failed"},
+		},
+		"the whole container out of memory": {
+			status: `containerStatuses: [{name: step, state: {terminated: {exitCode: 137, reason: OOMKilled}}}]`,
+			exit:   &engine.Exit{Message: "container step exited with 137 (OOMKilled)", OutOfMemory: true},
+		},
+		"a runner's exit beside a proxy that runs on": {
+			status: `{phase: Running, containerStatuses: [{name: proxy, state: {running: {}}}, {name: step, state: {terminated: {exitCode: 0}}}]}`,
+			exit:   &engine.Exit{},
+		},
+		"a proxy's exit beside a runner that runs on": {
+			status: `{phase: Running, containerStatuses: [{name: proxy, state: {terminated: {exitCode: 1}}}, {name: step, state: {running: {}}}]}`,
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			g, pod := NewWithT(t), &corev1.Pod{}
+			g.Expect(yaml.UnmarshalStrict([]byte(test.status), &pod.Status)).To(Succeed())
+			fact := describe(pod, "")
+			g.Expect(fact.Disruption).To(Equal(test.disruption))
+			g.Expect(fact.Exit).To(Equal(test.exit))
+		})
+	}
+}
+
+func TestAMissingPodIsDeadOnlyIfItsNodeIsGone(t *testing.T) {
+	api := fake.NewClientBuilder().WithObjects(
+		&corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: "present"}},
+		&corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: "ns", Name: "a-unwatched", UID: "a-unwatched"}},
+		&corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: "ns", Name: "b-replaced", UID: "another"}},
+	).Build()
+	on := func(pod, node string) *record.Attempt {
+		return &record.Attempt{Started: record.Started{Runner: record.Runner{Pod: pod, UID: types.UID(pod), Node: node}}}
+	}
+	run := &v1alpha1.WorkflowRun{ObjectMeta: metav1.ObjectMeta{Namespace: "ns", Name: "run"}}
+	observed, err := (&Fleet{Reader: api}).Observe(t.Context(), run, []*record.Attempt{
+		on("a-unwatched", "present"), on("b-replaced", "present"), on("c-stranded", "deleted"),
+	})
+	g := NewWithT(t)
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(observed.Pods).To(HaveExactElements(
+		HaveField("Gone", false),
+		SatisfyAll(HaveField("Gone", true), HaveField("Exit", BeNil())),
+		SatisfyAll(HaveField("Gone", true), HaveField("Exit.Message", "its node deleted was deleted")),
+	))
+}

@@ -1,0 +1,73 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/plugin/operate"
+	"github.com/reprise-dev/reprise/internal/plugin/view"
+)
+
+func (p *plugin) inspect(ctx context.Context, t target, run *v1alpha1.WorkflowRun, resume operate.Resume) error {
+	preview, err := t.Inspect(ctx, run, resume)
+	if err == nil {
+		err = show(p, preview, printPreview)
+	}
+	switch {
+	case err != nil, preview.Verdict != nil && preview.Verdict.Accepted:
+		return err
+	case len(preview.Problems) > 0:
+		return exitError{exitInvalid}
+	case preview.Verdict != nil:
+		return exitError{exitRefused}
+	default:
+		return nil
+	}
+}
+
+func printPreview(w io.Writer, preview *view.Preview) {
+	if plan := preview.Plan; plan != nil {
+		printTable(w, planRows(plan))
+		printAnchors(w, preview.Anchors)
+		fmt.Fprintln(w)
+	}
+	if len(preview.Anchors) > 0 {
+		fmt.Fprintln(w, "This goes by the last readings. A resume reads the anchors anew.")
+	}
+	for _, problem := range preview.Problems {
+		fmt.Fprintln(w, oneLine(problem))
+	}
+	switch verdict := preview.Verdict; {
+	case verdict != nil && verdict.Accepted:
+		fmt.Fprintf(w, "A resume of %s would be accepted. %s\n", verdict.Pause, verdict.Message)
+	case verdict != nil:
+		fmt.Fprintf(w, "A resume of %s would be refused (%s). %s\n", verdict.Pause, verdict.Reason, verdict.Message)
+	case preview.Plan != nil && preview.Plan.Requires != "":
+		fmt.Fprintf(w, "The run has no open pause. This spec would pause it, and a resume would need --%s.\n", preview.Plan.Requires)
+	default:
+		fmt.Fprintln(w, "The run has no open pause.")
+	}
+}
+
+func planRows(plan *v1alpha1.Plan) [][]string {
+	rows := [][]string{{"STEP", "WOULD", "BECAUSE"}}
+	for _, step := range plan.Reuse {
+		rows = append(rows, []string{step, "be reused", "its result stands"})
+	}
+	for _, step := range plan.Run {
+		would := "run"
+		if step.Again {
+			would = "run again"
+		}
+		if step.ReusedItems > 0 {
+			would += fmt.Sprintf(", reusing %d of its items", step.ReusedItems)
+		}
+		rows = append(rows, []string{step.Step, would, step.Cause})
+	}
+	for _, step := range plan.Remove {
+		rows = append(rows, []string{step, "be dropped", "it is no longer in the spec"})
+	}
+	return rows
+}

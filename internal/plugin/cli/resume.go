@@ -1,0 +1,136 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/core/expr"
+	"github.com/reprise-dev/reprise/internal/plugin/manifest"
+	"github.com/reprise-dev/reprise/internal/plugin/operate"
+	"github.com/reprise-dev/reprise/internal/plugin/view"
+)
+
+type resumeOptions struct {
+	entry           v1alpha1.Resume
+	step            string
+	importSource    string
+	importItem      string
+	importFiles     string
+	importOutputs   assignments
+	file            string
+	overrides       manifest.Overrides
+	inspect, detach bool
+}
+
+func (p *plugin) resumeCommand() *cobra.Command {
+	var o resumeOptions
+	command := &cobra.Command{
+		Use:   "resume RUN",
+		Short: "Answer a pause and follow the run",
+		Long: `Answer a run's open pause, wait for the verdict, and follow the run until it pauses again or ends.
+With no option the paused step runs again, or a suspension ends. A refusal gives exit code 65.`,
+		Example: `  kubectl reprise resume release
+  kubectl reprise resume approval --choice ship --note "read the diff"
+  kubectl reprise resume release --inspect -f release.yaml
+  kubectl reprise resume release --adopt -f release.yaml`,
+		Args: cobra.ExactArgs(1), ValidArgsFunction: completeArguments(p.completeRuns),
+		RunE: p.onRun(func(ctx context.Context, t target, _ []string) error { return p.resume(ctx, t, &o) }),
+	}
+	flags := command.Flags()
+	flags.SortFlags = false
+	flags.StringVar(&o.entry.Pause, "pause", "", "The `ID` of the pause to answer, if several are open")
+	flags.StringVar(&o.step, "step", "", "Answer the pause of this `STEP`")
+	flags.BoolVar(&o.inspect, "inspect", false, "Print what would be reused and run, and why; write nothing")
+	flags.StringVarP(&o.file, "filename", "f", "", "Give the run the workflow in this `FILE`")
+	addInputFlag(command, &o.overrides)
+	flags.BoolVar(&o.entry.Adopt, "adopt", false, "Accept an edit that discards finished or running work")
+	flags.BoolVar(&o.entry.AcceptDrift, "accept-drift", false, "Go on although an anchor, such as the branch's head, has moved")
+	flags.StringVar(&o.entry.From, "from", "", "Run again from this `STEP`")
+	flags.BoolVar(&o.entry.Fresh, "fresh", false, "Start over; history, spend and the record of effects stay")
+	flags.BoolVar(&o.entry.KeepFiles, "keep-files", false, "Continue from the files that the paused attempt saved last")
+	flags.StringSliceVar(&o.entry.Repeat, "repeat", nil, "Let the effect of this `STEP` run once more")
+	flags.StringVar(&o.entry.Prefer, "prefer", "", "The `STEP` whose side wins a workspace conflict")
+	flags.StringVar(&o.entry.Choice, "choice", "", "The `CHOICE` that answers a question")
+	flags.StringVar(&o.entry.Answer, "answer", "", "The `TEXT` that answers a question")
+	flags.StringSliceVar(&o.entry.Defer, "defer", nil, "Accept the deferrable finding with this `ID`")
+	flags.StringVar(&o.importSource, "import", "", "Say that the paused step was done elsewhere, at this `SOURCE`")
+	flags.StringVar(&o.importItem, "import-item", "", "The `KEY` of the imported item, if several are held")
+	flags.Var(&o.importOutputs, "import-output", "An output of the imported step, as the step would write it")
+	flags.StringVar(&o.importFiles, "import-files", "", "A local `FOLDER` or file to lay over the imported step's input files")
+	flags.BoolVar(&o.entry.Abandon, "abandon", false, "Stop the run's pods and end it for good")
+	flags.StringVar(&o.entry.Note, "note", "", "Keep this `TEXT` in the record, and give it to later attempts")
+	flags.StringVar(&o.entry.By, "by", "", "The `NAME` of who asks; the default is your user name in the cluster")
+	flags.BoolVar(&o.detach, "detach", false, "Return after the verdict")
+	p.addFormatFlag(command)
+	command.MarkFlagsMutuallyExclusive("pause", "step")
+	for _, flag := range []string{"step", "from", "repeat", "prefer"} {
+		must(command.RegisterFlagCompletionFunc(flag, p.completeSteps))
+	}
+	must(command.RegisterFlagCompletionFunc("pause", p.completePauses))
+	return command
+}
+
+// request returns the resume that the options call for, less its pause.
+func (p *plugin) request(o *resumeOptions, run string) (resume operate.Resume, err error) {
+	resume.Entry = o.entry
+	switch {
+	case o.importSource == "" && (o.importOutputs != nil || o.importItem != "" || o.importFiles != ""):
+		return resume, view.BadRequest("--import-output needs --import, and so do --import-item and --import-files")
+	case o.file == "" && o.overrides.Inputs != nil:
+		return resume, view.BadRequest("--input needs the run's file, with -f")
+	case o.importSource != "":
+		resume.Entry.Import = &v1alpha1.Import{Source: o.importSource, Item: o.importItem, Outputs: map[string]apiextensionsv1.JSON{}}
+		for name, text := range o.importOutputs {
+			resume.Entry.Import.Outputs[name] = apiextensionsv1.JSON{Raw: expr.Encode(text)}
+		}
+	}
+	if o.file != "" {
+		resume.Edit, err = p.readRun(o.file, manifest.Overrides{Name: run, Inputs: o.overrides.Inputs})
+	}
+	return resume, err
+}
+
+func (p *plugin) resume(ctx context.Context, t target, o *resumeOptions) error {
+	resume, err := p.request(o, t.key.Name)
+	if err != nil {
+		return err
+	}
+	run, err := t.Existing(ctx, t.key)
+	if err != nil {
+		return err
+	}
+	run, pauses, err := t.Pauses(ctx, run)
+	if err != nil {
+		return err
+	}
+	if named := o.entry.Pause != "" || o.step != ""; named || len(pauses) > 0 || !o.inspect {
+		if resume.Entry.Pause, err = p.findPause(run, pauses, o); err != nil {
+			return err
+		}
+	}
+	if o.inspect {
+		return p.inspect(ctx, t, run, resume)
+	}
+	if o.importFiles != "" {
+		if resume.Entry.Import.Files, err = t.Upload(ctx, run, o.importFiles); err != nil {
+			return err
+		}
+	}
+	if run, err = p.answer(ctx, t.Runs, run, resume); err != nil {
+		return err
+	}
+	return p.conclude(ctx, t.Runs, run, o.detach)
+}
+
+// answer resumes a run in the user's name, and tells the verdict.
+func (p *plugin) answer(ctx context.Context, runs operate.Runs, run *v1alpha1.WorkflowRun, resume operate.Resume) (*v1alpha1.WorkflowRun, error) {
+	run, message, err := runs.Resume(ctx, run, resume)
+	if err == nil {
+		fmt.Fprintf(p.commentary(), "Pause %s is answered. %s\n", resume.Entry.Pause, message)
+	}
+	return run, err
+}

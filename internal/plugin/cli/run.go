@@ -1,0 +1,108 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/plugin/manifest"
+	"github.com/reprise-dev/reprise/internal/plugin/operate"
+	"github.com/reprise-dev/reprise/internal/plugin/view"
+)
+
+type runOptions struct {
+	file                  string
+	overrides             manifest.Overrides
+	resume, fresh, detach bool
+}
+
+func (p *plugin) runCommand() *cobra.Command {
+	var o runOptions
+	command := &cobra.Command{
+		Use:   "run -f FILE",
+		Short: "Start a run and follow it",
+		Long:  "Start a run and follow it until it pauses or ends; the exit code says which. Ctrl-C detaches, and the run goes on.",
+		Example: `  kubectl reprise run -f release.yaml
+  kubectl reprise run -f release.yaml --name release-2 --input version=2.0.0 --detach
+  kubectl reprise run -f release.yaml --resume`,
+		Args: cobra.NoArgs, ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(command *cobra.Command, _ []string) error { return p.run(command.Context(), o) },
+	}
+	flags := command.Flags()
+	flags.StringVarP(&o.file, "filename", "f", "", "The `FILE` that holds the run, or - for standard input")
+	addNameFlag(command, &o.overrides)
+	addInputFlag(command, &o.overrides)
+	flags.BoolVar(&o.resume, "resume", false, "Go on from the checkpoints of an earlier run of this name")
+	flags.BoolVar(&o.fresh, "fresh", false, "Start over although an earlier run of this name has checkpoints")
+	flags.BoolVar(&o.detach, "detach", false, "Return without following the run")
+	p.addFormatFlag(command)
+	must(command.MarkFlagRequired("filename"))
+	command.MarkFlagsMutuallyExclusive("resume", "fresh")
+	return command
+}
+
+func (o runOptions) reuse() operate.Reuse {
+	switch {
+	case o.resume:
+		return operate.Continue
+	case o.fresh:
+		return operate.Discard
+	default:
+		return operate.Refuse
+	}
+}
+
+func (p *plugin) run(ctx context.Context, o runOptions) error {
+	from, err := p.readRun(o.file, o.overrides)
+	if err != nil {
+		return err
+	}
+	runs, namespace, err := p.connect()
+	if err != nil {
+		return err
+	}
+	from.Object.SetNamespace(cmp.Or(from.Run.Namespace, namespace))
+	if asked := *p.kube.Namespace; asked != "" && asked != from.Object.GetNamespace() {
+		return view.BadRequest("the file names the namespace %s, and --namespace names %s", from.Run.Namespace, asked)
+	}
+	run, earlier, err := runs.Start(ctx, from, o.reuse())
+	if err != nil {
+		return err
+	}
+	if !earlier {
+		fmt.Fprintf(p.commentary(), "Run %s is created in namespace %s.\n", run.Name, run.Namespace)
+	}
+	// The store may know of an earlier run whose checkpoints have all gone.
+	if earlier || o.fresh {
+		if run, err = p.takeUp(ctx, runs, run, o.fresh); err != nil {
+			return err
+		}
+	}
+	return p.conclude(ctx, runs, run, o.detach)
+}
+
+// takeUp answers the pause in which earlier work has left a run, if it has.
+func (p *plugin) takeUp(ctx context.Context, runs operate.Runs, run *v1alpha1.WorkflowRun, fresh bool) (*v1alpha1.WorkflowRun, error) {
+	run, pauses, err := runs.Pauses(ctx, run)
+	if err != nil {
+		return nil, err
+	}
+	if pauses = operate.Choices(run, pauses); fresh {
+		// Without such a pause there was no work to discard, and any other is the new run's own.
+		pauses = slices.DeleteFunc(pauses, func(pause v1alpha1.Pause) bool {
+			return pause.Reason != v1alpha1.ReasonCheckpointExists && pause.Reason != v1alpha1.ReasonQuarantined
+		})
+	}
+	if len(pauses) == 0 {
+		return run, nil
+	}
+	pause, err := p.choose(pauses)
+	if err != nil {
+		return nil, err
+	}
+	return p.answer(ctx, runs, run, operate.Resume{Entry: v1alpha1.Resume{Pause: pause, Fresh: fresh}})
+}

@@ -1,0 +1,211 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/plugin/view"
+)
+
+func (p *plugin) statusCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:   "status RUN",
+		Short: "Show where a run stands, and the ways on",
+		Long:  "Show a run's outcome, spec revision, steps, spend, notes, findings and gaps, and each pause with its cause and commands.",
+		Example: `  kubectl reprise status release
+  kubectl reprise status release -o json`,
+		Args: cobra.ExactArgs(1), ValidArgsFunction: completeArguments(p.completeRuns),
+		RunE: p.onRun(func(ctx context.Context, t target, _ []string) error {
+			status, err := t.StatusWithAllPauses(ctx, t.key)
+			if err != nil {
+				return err
+			}
+			return show(p, status, printStatus)
+		}),
+	}
+	p.addFormatFlag(command)
+	return command
+}
+
+func printStatus(w io.Writer, status *view.Status) {
+	printOutcome(w, status)
+	if facts := factRows(status); len(facts) > 0 {
+		fmt.Fprintln(w)
+		printTable(w, facts)
+	}
+	if len(status.Steps) > 0 {
+		fmt.Fprintln(w)
+		printTable(w, stepRows(status.Steps))
+	}
+	if status.Unlisted > 0 {
+		fmt.Fprintf(w, "%d more steps are not listed.\n", status.Unlisted)
+	}
+	printEvidence(w, status)
+	printAnchors(w, status.Anchors)
+	printHooks(w, status.Hooks)
+	if len(status.Notes) > 0 {
+		fmt.Fprintln(w, "\nNotes:")
+	}
+	for _, note := range status.Notes {
+		fmt.Fprintf(w, "  %s:\n%s\n", oneLine(strings.TrimSpace(cmp.Or(note.Step, "run")+" "+byline(note.By))), indent("    ", note.Text))
+	}
+	if len(status.Resumes) > 0 {
+		fmt.Fprintln(w, "\nResumes:")
+	}
+	for _, verdict := range status.Resumes {
+		fmt.Fprintf(w, "  %s: %s. %s\n", oneLine(verdict.Pause+" "+byline(verdict.By)), verdict.Reason, oneLine(verdict.Message))
+	}
+	printPauses(w, status)
+}
+
+func printEvidence(w io.Writer, status *view.Status) {
+	if len(status.Findings) > 0 {
+		fmt.Fprintln(w, "\nFindings:")
+	}
+	for _, finding := range status.Findings {
+		title := fmt.Sprintf("%s (%s, from %s)", finding.ID, finding.State, finding.Check)
+		if finding.Location != "" {
+			title += " at " + finding.Location
+		}
+		fmt.Fprintf(w, "  %s:\n%s\n", oneLine(title), indent("    ", finding.Message))
+	}
+	if len(status.Gaps) > 0 {
+		fmt.Fprintln(w, "\nChanged since a check passed:")
+	}
+	for _, gap := range status.Gaps {
+		fmt.Fprintf(w, "  %s: %s\n", gap.Check, andMore(gap.Paths, int(gap.PathCount)))
+	}
+}
+
+func printAnchors(w io.Writer, anchors []v1alpha1.AnchorStatus) {
+	if len(anchors) == 0 {
+		return
+	}
+	rows := [][]string{{"ANCHOR", "RECORDED", "LAST READ", "AGE"}}
+	for _, anchor := range anchors {
+		read := anchor.Read
+		if anchor.Error != "" {
+			read = "unreadable: " + anchor.Error
+		} else if anchor.Drifted {
+			read += " (moved)"
+		}
+		rows = append(rows, []string{anchor.Name, anchor.Recorded, read, age(anchor.ReadAt.Time)})
+	}
+	fmt.Fprintln(w)
+	printTable(w, rows)
+}
+
+func printHooks(w io.Writer, hooks []v1alpha1.HookStatus) {
+	if len(hooks) == 0 {
+		return
+	}
+	rows := [][]string{{"HOOK", "DELIVERED", "PENDING", "ERROR"}}
+	for _, hook := range hooks {
+		rows = append(rows, []string{hook.Name, strconv.Itoa(int(hook.Delivered)), strconv.Itoa(int(hook.Pending)), orDash(hook.Error)})
+	}
+	fmt.Fprintln(w)
+	printTable(w, rows)
+}
+
+func byline(by string) string {
+	if by == "" {
+		return ""
+	}
+	return "(by " + by + ")"
+}
+
+func headline(status *view.Status) string {
+	line := fmt.Sprintf("Run %s: %s", status.Name, status.Phase)
+	if status.Reason != "" {
+		line += " (" + string(status.Reason) + ")"
+	}
+	return line
+}
+
+func printOutcome(w io.Writer, status *view.Status) {
+	fmt.Fprintln(w, headline(status))
+	if status.Message != "" {
+		fmt.Fprintln(w, indent("  ", status.Message))
+	}
+	if status.Outdated {
+		fmt.Fprintln(w, "  The manager has not seen the latest spec yet.")
+	}
+}
+
+func factRows(status *view.Status) [][]string {
+	rows := [][]string{{"Namespace:", status.Namespace}}
+	add := func(name, value string) {
+		if value != "" {
+			rows = append(rows, []string{name + ":", value})
+		}
+	}
+	if lineage := status.Lineage; lineage != nil {
+		add("Parent", fmt.Sprintf("%s (%s, depth %d)", lineage.Parent, lineage.Mode, lineage.Depth))
+	}
+	if status.Revision > 0 {
+		add("Spec revision", strconv.Itoa(int(status.Revision)))
+	}
+	if status.StartedAt != nil {
+		add("Started", age(status.StartedAt.Time)+" ago")
+	}
+	if status.FinishedAt != nil {
+		add("Finished", age(status.FinishedAt.Time)+" ago")
+	}
+	var meters []string
+	for _, meter := range slices.Sorted(maps.Keys(status.Spend)) {
+		meters = append(meters, strings.TrimSuffix(meter+" "+status.Spend[meter]+" of "+status.Budget[meter], " of "))
+	}
+	add("Spend", strings.Join(meters, ", "))
+	add("Progress", status.Progress)
+	add("Remaining", strings.Join(status.Remaining, ", "))
+	return rows
+}
+
+func stepRows(steps []v1alpha1.StepStatus) [][]string {
+	rows := [][]string{{"STEP", "PHASE", "ATTEMPTS", "RESULT"}}
+	for _, step := range steps {
+		rows = append(rows, []string{step.Name, stepPhase(step), strconv.Itoa(int(step.Attempts)), orDash(step.Result)})
+	}
+	return rows
+}
+
+func stepPhase(step v1alpha1.StepStatus) string {
+	switch items := step.Items; {
+	case items == nil:
+		return string(step.Phase)
+	case items.Failed > 0:
+		return fmt.Sprintf("%s (%d/%d items, %d failed)", step.Phase, items.Done, items.Total, items.Failed)
+	default:
+		return fmt.Sprintf("%s (%d/%d items)", step.Phase, items.Done, items.Total)
+	}
+}
+
+func printPauses(w io.Writer, status *view.Status) {
+	for _, pause := range status.Pauses {
+		fmt.Fprintf(w, "\nPause %s: %s, for %s", pause.ID, pause.Reason, age(pause.Since.Time))
+		if pause.Until != nil {
+			fmt.Fprintf(w, ", until %s", pause.Until.Local().Format(time.RFC3339))
+		}
+		fmt.Fprintf(w, "\n%s\n", indent("  ", pause.Message))
+		for _, command := range pause.Commands {
+			fmt.Fprintf(w, "  To %s:\n    %s\n", oneLine(command.Purpose), command.Run)
+		}
+		if len(pause.Commands) == 0 && pause.Reason != v1alpha1.ReasonQuarantined {
+			fmt.Fprintf(w, "  To answer it, add the options that it needs to:\n    kubectl reprise resume %s -n %s --pause %s\n", status.Name, status.Namespace, pause.ID)
+		}
+	}
+	if plan := status.Plan; plan != nil {
+		fmt.Fprintf(w, "\nA resume would reuse %d and run %d of the steps. To see which, and why:\n  kubectl reprise resume %s -n %s --inspect\n",
+			plan.ReuseCount, plan.RunCount, status.Name, status.Namespace)
+	}
+}

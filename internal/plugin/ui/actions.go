@@ -1,0 +1,146 @@
+package ui
+
+import (
+	"encoding/json"
+	"io"
+	"slices"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/core/content"
+	"github.com/reprise-dev/reprise/internal/core/engine"
+	"github.com/reprise-dev/reprise/internal/core/expr"
+	"github.com/reprise-dev/reprise/internal/core/record"
+	"github.com/reprise-dev/reprise/internal/plugin/operate"
+	"github.com/reprise-dev/reprise/internal/plugin/view"
+)
+
+// action is one of a pause's commands, as the page offers it.
+type action struct {
+	v1alpha1.Command
+	// Answers says that it needs the user's own words, and Chooses that it is one answer among equals.
+	Answers  bool `json:"answers,omitempty"`
+	Chooses  bool `json:"chooses,omitempty"`
+	Abandons bool `json:"abandons,omitempty"`
+
+	resume operate.Resume
+}
+
+func actionsOf(pause string, commands []v1alpha1.Command) ([]action, error) {
+	actions := []action{}
+	for _, command := range commands {
+		patch, err := engine.PatchOf(command)
+		if err != nil {
+			return nil, err
+		}
+		entry := append(patch.Resume, v1alpha1.Resume{Pause: pause})[0]
+		actions = append(actions, action{
+			Command: command, Answers: entry.Answer != "", Chooses: entry.Choice != "" || entry.Prefer != "", Abandons: entry.Abandon,
+			resume: operate.Resume{Entry: entry, Budget: patch.Budget},
+		})
+	}
+	return actions, nil
+}
+
+// order is a press of an action's button.
+type order struct {
+	Pause   string `json:"pause"`
+	Purpose string `json:"purpose"`
+	Answer  string `json:"answer"`
+	Note    string `json:"note"`
+	// Accepts is the Digest of the loss that the user has seen.
+	Accepts content.Digest `json:"accepts"`
+}
+
+// outcome has the verdict's message, or else a loss that the user has yet to accept.
+type outcome struct {
+	Message string `json:"message,omitempty"`
+	Loss    *loss  `json:"loss,omitempty"`
+}
+
+// loss is what cannot be had back after a resume.
+type loss struct {
+	Steps    []v1alpha1.PlannedStep `json:"steps,omitempty"`
+	Abandons bool                   `json:"abandons,omitempty"`
+	Repeats  []string               `json:"repeats,omitempty"`
+	// Imports names the step, or step[item], that would count as done without running.
+	Imports string `json:"imports,omitempty"`
+	// Drift says that what an interrupted attempt had saved is dropped.
+	Drift  bool           `json:"drift,omitempty"`
+	Digest content.Digest `json:"digest"`
+}
+
+// act carries out one of the commands that a pause prints, and no other.
+func (s *Server) act(r request) (outcome, error) {
+	var order order
+	if err := json.NewDecoder(io.LimitReader(r.Body, 1<<20)).Decode(&order); err != nil {
+		return outcome{}, view.BadRequest("the request cannot be read: %v", err)
+	}
+	run, err := s.runs.Existing(r.Context(), r.key)
+	if err != nil {
+		return outcome{}, err
+	}
+	pause, err := s.runs.OpenPause(r.Context(), run, order.Pause)
+	if err != nil {
+		return outcome{}, err
+	} else if pause == nil {
+		return outcome{}, order.stale()
+	}
+	commands, err := s.runs.Commands(r.Context(), run, pause)
+	if err != nil {
+		return outcome{}, err
+	}
+	resume, err := order.resume(commands)
+	if err != nil {
+		return outcome{}, err
+	}
+	preview, err := s.runs.Inspect(r.Context(), run, resume)
+	if err != nil {
+		return outcome{}, err
+	}
+	if lost := lossOf(pause.Step, resume.Entry, preview.Plan); lost != nil && lost.Digest != order.Accepts {
+		return outcome{Loss: lost}, nil
+	}
+	_, message, err := s.runs.Resume(r.Context(), run, resume)
+	return outcome{Message: message}, err
+}
+
+func (o order) stale() error {
+	return operate.Stale("Pause %s has changed or ended, so nothing was done.", o.Pause)
+}
+
+// resume returns the resume that the order asks for, if that is among its pause's commands.
+func (o order) resume(commands []v1alpha1.Command) (operate.Resume, error) {
+	actions, err := actionsOf(o.Pause, commands)
+	if err != nil {
+		return operate.Resume{}, err
+	}
+	i := slices.IndexFunc(actions, func(offered action) bool { return offered.Purpose == o.Purpose })
+	if i < 0 {
+		return operate.Resume{}, o.stale()
+	}
+	resume := actions[i].resume
+	if resume.Entry.Note = o.Note; actions[i].Answers {
+		if resume.Entry.Answer = o.Answer; o.Answer == "" {
+			return resume, view.BadRequest("Write your answer first.")
+		}
+	}
+	return resume, nil
+}
+
+func lossOf(step string, entry v1alpha1.Resume, plan *v1alpha1.Plan) *loss {
+	lost := &loss{Abandons: entry.Abandon, Repeats: entry.Repeat, Drift: entry.AcceptDrift}
+	if entry.Import != nil {
+		lost.Imports = record.TaskID{Step: step, Item: entry.Import.Item}.String()
+	}
+	if plan != nil {
+		lost.Steps = slices.DeleteFunc(plan.Run, func(step v1alpha1.PlannedStep) bool { return !step.Again })
+		for _, name := range plan.Remove {
+			lost.Steps = append(lost.Steps, v1alpha1.PlannedStep{Step: name, Cause: "it is no longer in the spec"})
+		}
+	}
+	if len(lost.Steps)+len(lost.Repeats) == 0 && lost.Imports == "" && !lost.Abandons && !lost.Drift {
+		return nil
+	}
+	lost.Digest = content.Sum(expr.Encode(lost))
+	return lost
+}

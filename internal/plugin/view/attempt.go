@@ -1,0 +1,128 @@
+package view
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/core/content"
+	"github.com/reprise-dev/reprise/internal/core/record"
+)
+
+// Selector names an attempt.
+type Selector struct {
+	// Task, if it names no step, stands for the attempt that matters most: the latest that waits
+	// for a resume, else the latest that runs, else the latest.
+	Task record.TaskID
+	// Attempt counts the task's starts from 1, through all resumes. Zero is the latest.
+	Attempt int
+}
+
+// notStartedError reports an attempt that may yet come.
+type notStartedError struct{ error }
+
+func (e notStartedError) Unwrap() error { return e.error }
+
+// Find returns an attempt, and the Selector that names it in full.
+func (j *Journal) Find(selector Selector) (*record.Attempt, Selector, error) {
+	if selector.Task.Step == "" {
+		all := j.attempts(func(*record.Attempt) bool { return true })
+		if len(all) == 0 {
+			return nil, selector, notStartedError{BadRequest("no step has started")}
+		}
+		selector.Task = j.foremost(all).Task
+	}
+	starts := j.starts(selector.Task)
+	selector.Attempt = cmp.Or(selector.Attempt, len(starts))
+	switch {
+	case len(starts) == 0:
+		return nil, selector, j.explainAbsence(selector.Task)
+	case selector.Attempt < 1 || selector.Attempt > len(starts):
+		return nil, selector, BadRequest("%s has no attempt %d; its latest is %d", selector.Task, selector.Attempt, len(starts))
+	}
+	return starts[selector.Attempt-1], selector, nil
+}
+
+// attempts returns those that match, oldest first.
+func (j *Journal) attempts(matches func(*record.Attempt) bool) (found []*record.Attempt) {
+	for _, attempt := range j.State.Attempts {
+		if matches(attempt) {
+			found = append(found, attempt)
+		}
+	}
+	slices.SortFunc(found, func(a, b *record.Attempt) int { return cmp.Compare(a.ID, b.ID) })
+	return found
+}
+
+func (j *Journal) starts(id record.TaskID) []*record.Attempt {
+	return j.attempts(func(attempt *record.Attempt) bool { return attempt.Task == id })
+}
+
+func (j *Journal) foremost(all []*record.Attempt) *record.Attempt {
+	for _, attempt := range slices.Backward(all) {
+		if task := j.State.Task(attempt.Task); task.Last == attempt && task.Unanswered() {
+			return attempt
+		}
+	}
+	if running := j.State.Running; len(running) > 0 {
+		return running[len(running)-1]
+	}
+	return all[len(all)-1]
+}
+
+func (j *Journal) explainAbsence(id record.TaskID) error {
+	if err := j.checkStep(id.Step); err != nil {
+		return err
+	}
+	attempts := j.State.Step(id.Step).Attempts
+	switch result := j.State.Task(id).Result; {
+	case id.Role != record.RoleStep:
+		return BadRequest("there has been no %s", id)
+	case id.Item == "" && len(attempts) > 0:
+		return BadRequest("step %s is a fan-out; name an item, such as %q", id.Step, attempts[len(attempts)-1].Task.Item)
+	case result != nil:
+		return BadRequest("%s ran no command; its result is %s", id, result.Origin)
+	case j.State.Result(id.Step) != nil:
+		return BadRequest("step %s has no item %q", id.Step, id.Item)
+	default:
+		return notStartedError{BadRequest("%s has not started", id)}
+	}
+}
+
+// checkStep reports a step that the run does not have and never had.
+func (j *Journal) checkStep(name string) error {
+	workflow := j.State.Workflow
+	if workflow == nil || j.State.Steps[name] != nil || slices.ContainsFunc(workflow.Steps, func(step v1alpha1.Step) bool { return step.Name == name }) {
+		return nil
+	}
+	return BadRequest("run %s has no step %q", j.chain.Run.Name, name)
+}
+
+// Leavings is what a step or an attempt left.
+type Leavings struct {
+	// Input is the tree that it was given. Files is nil if none were saved.
+	Input   content.Ref
+	Files   *content.Ref
+	Outputs map[string]content.Value
+}
+
+// Leavings returns what an attempt left. If no attempt is named, a task's result comes before its
+// latest attempt, so that steps which were skipped, answered, imported or gathered have files too.
+func (j *Journal) Leavings(selector Selector) (Leavings, error) {
+	task := j.State.Task(selector.Task)
+	if task.Result != nil && selector.Attempt == 0 {
+		return Leavings{Input: task.Result.Input, Files: &task.Result.Files, Outputs: task.Result.Outputs}, nil
+	}
+	attempt, _, err := j.Find(selector)
+	if err != nil {
+		return Leavings{}, err
+	}
+	left := Leavings{Input: attempt.Input}
+	if attempt.End != nil {
+		left.Files, left.Outputs = attempt.End.Files, attempt.End.Outputs
+	}
+	if left.Files == nil && task.Last == attempt {
+		left.Files = task.Saved // at a reprise save, or by an earlier attempt
+	}
+	return left, nil
+}

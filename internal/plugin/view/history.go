@@ -1,0 +1,190 @@
+package view
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/reprise-dev/reprise/internal/core/content"
+	"github.com/reprise-dev/reprise/internal/core/record"
+	"github.com/reprise-dev/reprise/internal/protocol"
+)
+
+// Entry is one thing that happened to a run.
+type Entry struct {
+	Checkpoint int64     `json:"checkpoint"`
+	Time       time.Time `json:"time"`
+	Step       string    `json:"step,omitempty"`
+	Item       string    `json:"item,omitempty"`
+	// Attempt is as in a Selector.
+	Attempt int    `json:"attempt,omitempty"`
+	Summary string `json:"summary"`
+	// Details holds causes, messages and notes, and who asked.
+	Details []string          `json:"details,omitempty"`
+	Outputs map[string]Output `json:"outputs,omitempty"`
+}
+
+// Output is what may be shown of an output.
+type Output struct {
+	// Text is absent if the output is secret, long or not text.
+	Text *string `json:"text,omitempty"`
+	// Size is absent if it is secret.
+	Size   int64 `json:"size,omitempty"`
+	Secret bool  `json:"secret,omitempty"`
+}
+
+// History returns what has happened to a run, or to one of its steps, oldest first. If the journal
+// is damaged it returns what comes before the damage, and the error.
+func (s Source) History(ctx context.Context, key types.NamespacedName, step string) ([]Entry, error) {
+	c := newChronicle()
+	j, err := s.load(ctx, key, c.observe)
+	c.entries = slices.DeleteFunc(c.entries, func(entry Entry) bool { return step != "" && step != entry.Step })
+	if err == nil && step != "" && len(c.entries) == 0 {
+		err = j.checkStep(step)
+	}
+	return c.entries, err
+}
+
+// chronicle remembers what later events refer to.
+type chronicle struct {
+	entries []Entry
+	starts  map[record.TaskID]int
+	numbers map[protocol.AttemptID]int
+	// pauses holds the step of each pause.
+	pauses   map[string]string
+	revision int
+	// waits holds the span of every pause so far, and open those of the pauses that have not ended.
+	waits []*Span
+	open  map[*record.Pause]*Span
+}
+
+func newChronicle() *chronicle {
+	return &chronicle{
+		entries: []Entry{}, starts: map[record.TaskID]int{}, numbers: map[protocol.AttemptID]int{}, pauses: map[string]string{},
+		open: map[*record.Pause]*Span{},
+	}
+}
+
+func (c *chronicle) observe(sequence int64, commit record.Commit, state *record.State) {
+	for i, event := range commit.Events {
+		entry := Entry{Checkpoint: sequence, Time: commit.Time, Summary: state.Describe(event)}
+		if c.explain(&entry, event, state, state.Position-int64(len(commit.Events)-1-i)); entry.Summary != "" {
+			c.entries = append(c.entries, entry)
+		}
+	}
+	c.trackPauses(state, commit.Time)
+}
+
+func (c *chronicle) explain(entry *Entry, event record.Event, state *record.State, position int64) {
+	attempt := func(id protocol.AttemptID) {
+		task := state.Attempts[id].Task
+		entry.Step, entry.Item, entry.Attempt = task.Step, task.Item, c.numbers[id]
+	}
+	switch change := event.Change().(type) {
+	case *record.Accepted:
+		c.revision++
+		entry.tell(fmt.Sprintf("revision %d", c.revision))
+	case *record.Started:
+		c.starts[change.Task]++
+		c.numbers[protocol.AttemptID(position)] = c.starts[change.Task]
+		attempt(protocol.AttemptID(position))
+		entry.tell(strings.TrimSuffix("in pod "+change.Runner.Pod+" on "+change.Runner.Node, " on "))
+	case *record.Progressed:
+		attempt(change.Attempt)
+		entry.tell(change.Notes...)
+		if change.Succeeded && len(change.Notes) == 0 && change.SavePoint == nil {
+			entry.Summary = "" // the attempt's end says as much
+		}
+	case *record.Stopping:
+		attempt(change.Attempt)
+	case *record.Ended:
+		attempt(change.Attempt)
+		entry.Outputs = shown(change.Outputs)
+		if entry.tell(change.Message); change.Duration > 0 {
+			entry.tell("after " + change.Duration.Round(time.Millisecond).String())
+		}
+		if change.Trace != "" {
+			entry.tell("its pod is not reused: " + change.Trace)
+		}
+	default:
+		c.explainTurn(entry, change)
+	}
+}
+
+// explainTurn explains an event that is about no one attempt.
+func (c *chronicle) explainTurn(entry *Entry, change record.Change) {
+	switch change := change.(type) {
+	case *record.Resolved:
+		entry.Step, entry.Item, entry.Outputs = change.Task.Step, change.Task.Item, shown(change.Outputs)
+		entry.tell(change.Source)
+	case *record.Invalidated:
+		entry.Step = change.Step
+		entry.tell(change.Cause)
+	case *record.Paused:
+		entry.Step, c.pauses[change.ID] = change.Step, change.Step
+		entry.tell(change.Message)
+	case *record.Unpaused:
+		entry.Step = c.pauses[change.ID]
+	case *record.Judged:
+		c.explainVerdict(entry, change)
+	case *record.Released:
+		entry.Step = change.Step
+	case *record.Refused:
+		entry.Step, entry.Item, entry.Attempt = change.Task.Step, change.Task.Item, c.numbers[change.Attempt]
+		for _, finding := range change.Findings {
+			entry.tell(finding.ID + ": " + finding.Message)
+		}
+	case *record.NotStarted:
+		entry.Step = change.Task.Step
+		entry.tell(change.Message)
+	case *record.AnchorRecorded:
+		entry.Step = change.Anchor
+		entry.tell("now " + change.Value)
+	case *record.SentBack:
+		entry.Step = change.By[0].Step
+	case *record.RepeatAllowed:
+		entry.Step = change.Tasks[0].Step
+	case *record.Salvaged:
+		entry.tell(change.Cause)
+	case *record.Finished:
+		entry.tell(change.Message)
+	}
+}
+
+func (c *chronicle) explainVerdict(entry *Entry, verdict *record.Judged) {
+	entry.Step = c.pauses[verdict.Entry.Pause]
+	if verdict.NewID != "" {
+		c.pauses[verdict.NewID] = entry.Step
+	}
+	if verdict.Entry.By != "" {
+		entry.tell("by " + verdict.Entry.By)
+	}
+	entry.tell(verdict.Entry.Note, verdict.Message)
+}
+
+func (e *Entry) tell(details ...string) {
+	for _, detail := range details {
+		if detail != "" {
+			e.Details = append(e.Details, detail)
+		}
+	}
+}
+
+func shown(values map[string]content.Value) map[string]Output {
+	outputs := make(map[string]Output, len(values))
+	for name, value := range values {
+		switch {
+		case value.Secret:
+			outputs[name] = Output{Secret: true}
+		case value.Blob.IsZero():
+			outputs[name] = Output{Text: &value.Text, Size: value.Size()}
+		default:
+			outputs[name] = Output{Size: value.Size()}
+		}
+	}
+	return outputs
+}

@@ -1,0 +1,124 @@
+package view
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/util/wait"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/core/content"
+	"github.com/reprise-dev/reprise/internal/core/record"
+	"github.com/reprise-dev/reprise/internal/protocol"
+	"github.com/reprise-dev/reprise/internal/storage/journal"
+)
+
+const (
+	followInterval = 500 * time.Millisecond
+	// outagePatience lets a follower outlast a restart of the manager, as the step itself does.
+	outagePatience = 2 * time.Minute
+)
+
+// Await is Find for an attempt that may not have started. It waits for as long as one still can.
+func (s Source) Await(ctx context.Context, j *Journal, selector Selector) (attempt *record.Attempt, found Selector, err error) {
+	err = s.follow(ctx, j, func(ctx context.Context, live bool) (done bool, err error) {
+		if err := j.catchUp(ctx); err != nil {
+			return false, err
+		}
+		attempt, found, err = j.Find(selector)
+		if _, early := errors.AsType[notStartedError](err); early && live && j.State.Outcome == nil {
+			return false, nil
+		}
+		return true, err
+	})
+	return attempt, found, err
+}
+
+// WriteLog writes an attempt's log as far as it goes.
+func (j *Journal) WriteLog(ctx context.Context, attempt *record.Attempt, to io.Writer) error {
+	_, err := (&logCursor{Journal: j, attempt: attempt, to: to}).advance(ctx, false)
+	return err
+}
+
+// FollowLog writes an attempt's log as it grows, until the attempt ends.
+func (s Source) FollowLog(ctx context.Context, j *Journal, attempt *record.Attempt, to io.Writer) error {
+	return s.follow(ctx, j, (&logCursor{Journal: j, attempt: attempt, to: to}).advance)
+}
+
+// follow calls step at intervals until it is done. live says that the run exists: a deleted run's
+// journal stands still, whatever was running.
+func (s Source) follow(ctx context.Context, j *Journal, step func(ctx context.Context, live bool) (done bool, err error)) error {
+	worked := time.Now()
+	return wait.PollUntilContextCancel(ctx, followInterval, true, func(ctx context.Context) (done bool, err error) {
+		run := v1alpha1.RunMetadata()
+		if err = s.API.Get(ctx, j.chain.Run, run); err == nil || apierrors.IsNotFound(err) {
+			done, err = step(ctx, err == nil)
+		}
+		if err == nil {
+			worked = time.Now()
+		} else if !done && mayPass(err) && time.Since(worked) < outagePatience {
+			return false, nil
+		}
+		return done, err
+	})
+}
+
+func mayPass(err error) bool {
+	return !content.IsDamage(err) && !journal.IsDamage(err) && !apierrors.IsForbidden(err) && !apierrors.IsUnauthorized(err) &&
+		!apierrors.IsNotFound(err)
+}
+
+// logCursor writes each byte of a log once, whether it comes from the streamed parts or the whole.
+type logCursor struct {
+	*Journal
+	attempt *record.Attempt
+	to      io.Writer
+	written int64
+}
+
+// advance writes what is new. It reports whether that was all, or the writer has failed.
+func (c *logCursor) advance(ctx context.Context, more bool) (done bool, err error) {
+	if c.attempt.End == nil {
+		streamed, err := c.Store.ReadLog(ctx, c.attempt.ID, c.written)
+		if err != nil {
+			return false, err
+		}
+		// The parts are deleted after the end is journalled, so they were whole if it still is not.
+		if err := c.catchUp(ctx); err != nil {
+			return false, err
+		}
+		if c.attempt.End == nil {
+			if more {
+				// What follows the head of a long log is replaced as the log grows. It waits for the end.
+				streamed = streamed[:min(int64(len(streamed)), protocol.LogHeadSize-c.written)]
+			}
+			err := c.write(streamed)
+			return !more || err != nil, err
+		}
+	}
+	rest, err := c.rest(ctx)
+	if err != nil {
+		return false, fmt.Errorf("reading the log: %w", err)
+	}
+	return true, c.write(rest)
+}
+
+func (c *logCursor) rest(ctx context.Context) ([]byte, error) {
+	log := c.attempt.End.Log
+	if log.Size() == 0 {
+		// A pod that died sent no report, and its parts are all there is.
+		return c.Store.ReadLog(ctx, c.attempt.ID, c.written)
+	}
+	whole, err := log.Bytes(ctx, c.Store)
+	return whole[min(c.written, int64(len(whole))):], err
+}
+
+func (c *logCursor) write(data []byte) error {
+	n, err := c.to.Write(data)
+	c.written += int64(n)
+	return err
+}

@@ -1,0 +1,49 @@
+package view
+
+import (
+	"context"
+	"time"
+
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/core/engine"
+	"github.com/reprise-dev/reprise/internal/storage/lookup"
+)
+
+// Preview is what a resume would do.
+type Preview struct {
+	// Verdict is absent if the run has no pause to answer.
+	Verdict *v1alpha1.Verdict `json:"verdict,omitempty"`
+	// Plan is absent if the spec has problems, or the resume abandons the run.
+	Plan     *v1alpha1.Plan `json:"plan,omitempty"`
+	Problems []string       `json:"problems,omitempty"`
+	// Anchors holds their last readings, by which Verdict goes. A resume reads them anew.
+	Anchors []v1alpha1.AnchorStatus `json:"anchors,omitempty"`
+}
+
+// Preview has the engine judge an entry under a run's spec, which may be an edit that is not applied.
+func (s Source) Preview(ctx context.Context, run *v1alpha1.WorkflowRun, entry v1alpha1.Resume) (*Preview, error) {
+	j, err := s.Journal(ctx, client.ObjectKeyFromObject(run))
+	broken, err := lookup.Break(j.chain, err)
+	if err != nil {
+		return nil, err
+	}
+	judge, facts := engine.New(j.State), &engine.Facts{Now: time.Now(), Break: broken, Answers: engine.NewAnswers()}
+	facts.ChainVerified = true
+	sources := lookup.Sources{API: s.API, Namespace: run.Namespace, Blobs: &lookup.Scratch{Stored: j.Store}}
+	inspection := judge.Inspect(run, entry, facts)
+	for ; inspection.Wants.Any(); inspection = judge.Inspect(run, entry, facts) {
+		if err := sources.Answer(ctx, &inspection.Wants, &facts.Answers); err != nil {
+			return nil, err
+		}
+	}
+	preview := &Preview{Plan: inspection.Plan, Anchors: inspection.Anchors}
+	if entry.Pause != "" {
+		preview.Verdict = &inspection.Verdict
+	}
+	for _, problem := range inspection.Problems {
+		preview.Problems = append(preview.Problems, problem.String())
+	}
+	return preview, nil
+}

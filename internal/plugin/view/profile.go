@@ -1,0 +1,159 @@
+package view
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/core/expr"
+	"github.com/reprise-dev/reprise/internal/core/graph"
+	"github.com/reprise-dev/reprise/internal/core/record"
+	"github.com/reprise-dev/reprise/internal/protocol"
+)
+
+// profile is what there is to compare of a run, less its files.
+type profile struct {
+	order  []traitKey
+	traits map[traitKey]trait
+}
+
+type traitKey struct {
+	aspect  Aspect
+	subject string
+}
+
+// trait is shown as its text, and compared by its identity.
+type trait struct{ text, identity string }
+
+func (p *profile) add(aspect Aspect, subject, text string) { p.addAs(aspect, subject, text, text) }
+
+func (p *profile) addAs(aspect Aspect, subject, text, identity string) {
+	if key := (traitKey{aspect, subject}); text != "" {
+		p.order, p.traits[key] = append(p.order, key), trait{text, identity}
+	}
+}
+
+// tasksOf returns those of a run's steps and items, in the order of its spec.
+func tasksOf(state *record.State) []*record.Task {
+	names := []string{graph.CheckoutName}
+	for _, step := range state.Workflow.Steps {
+		names = append(names, step.Name)
+	}
+	var tasks []*record.Task
+	for _, name := range slices.Compact(names) {
+		own := slices.DeleteFunc(slices.Clone(state.Step(name).Tasks), func(task *record.Task) bool { return task.ID.Role != record.RoleStep })
+		slices.SortFunc(own, func(a, b *record.Task) int { return strings.Compare(a.ID.Item, b.ID.Item) })
+		tasks = append(tasks, own...)
+	}
+	return tasks
+}
+
+func profileOf(state *record.State) *profile {
+	p, workflow := &profile{traits: map[traitKey]trait{}}, state.Workflow
+	p.addFields(AspectInput, "", workflow.Inputs)
+	p.addFields(AspectDefinition, "defaults.", workflow.Defaults)
+	p.addFields(AspectDefinition, "git.", workflow.Git)
+	p.addFields(AspectDefinition, "workspace.", workflow.Workspace)
+	checks := map[string]bool{}
+	for _, step := range workflow.Steps {
+		p.addFields(AspectDefinition, step.Name+".", step)
+		p.add(AspectDecision, step.Name+" prefers", strings.Join(state.Step(step.Name).Prefer, ", "))
+		checks[step.Name] = step.Check != nil
+	}
+	for _, task := range tasksOf(state) {
+		p.addResult(task)
+		p.addReview(task, checks[task.ID.Step])
+	}
+	p.addEffort(state)
+	return p
+}
+
+// addFields adds each field of an object.
+func (p *profile) addFields(aspect Aspect, prefix string, object any) {
+	decoded, _ := protocol.DecodeJSON(expr.Encode(object))
+	fields, _ := decoded.(map[string]any)
+	for _, name := range slices.Sorted(maps.Keys(fields)) {
+		if aspect == AspectInput || name != "name" {
+			p.addAs(aspect, prefix+name, cmp.Or(string(expr.Render(fields[name])), `""`), string(expr.Encode(fields[name])))
+		}
+	}
+}
+
+func (p *profile) addResult(task *record.Task) {
+	name, result := task.ID.String(), task.Result
+	if result == nil {
+		return
+	}
+	p.addAs(AspectResult, name, string(result.Origin), string(result.Origin.Phase()))
+	if producer := task.Producer(); producer != nil {
+		// One image can have several names.
+		p.addAs(AspectImage, name, cmp.Or(producer.Image, "not recorded"), producer.Image[strings.LastIndex(producer.Image, "@")+1:])
+	}
+	for _, output := range slices.Sorted(maps.Keys(result.Outputs)) {
+		value := result.Outputs[output]
+		text := cmp.Or(value.Text, `""`)
+		if value.Secret {
+			text = "(secret)"
+		} else if !value.Blob.IsZero() {
+			text = fmt.Sprintf("%d bytes, %.12s", value.Size(), value.Blob.Digest)
+		}
+		p.addAs(AspectOutput, name+": "+output, text, string(value.Ref().Digest))
+	}
+	decision := strings.TrimSpace(result.Outputs[graph.OutputChoice].Text + " " + result.Outputs[graph.OutputAnswer].Text)
+	if _, asked := result.Outputs[graph.OutputExpired]; result.Origin == v1alpha1.OriginImported {
+		decision = "imported from " + result.Source
+	} else if !asked || result.Origin == v1alpha1.OriginRan {
+		return
+	}
+	p.addAs(AspectDecision, name, strings.TrimSuffix(decision+", by "+cmp.Or(result.Resume, &record.Cause{}).By, ", by "), decision)
+}
+
+func (p *profile) addReview(task *record.Task, isCheck bool) {
+	name := task.ID.String()
+	for _, finding := range task.Review.Findings {
+		// One that was mended is part of how the run got there, and not of where it got.
+		aspect := AspectHistory
+		if finding.State == v1alpha1.FindingOpen || finding.State == v1alpha1.FindingDeferred {
+			aspect = AspectFinding
+		}
+		p.addAs(aspect, name+": "+finding.ID, string(finding.State)+": "+finding.Message, string(finding.State))
+	}
+	switch {
+	case !isCheck:
+	case task.Review.Refusal != nil:
+		p.add(AspectVerdict, name, "refuses")
+	case task.Result != nil && task.Result.Origin == v1alpha1.OriginDeferred:
+		p.add(AspectVerdict, name, "passed with deferred findings")
+	case task.Result != nil && task.Result.Origin == v1alpha1.OriginRan:
+		p.add(AspectVerdict, name, "passed")
+	}
+}
+
+func (p *profile) addEffort(state *record.State) {
+	var resumes int
+	for _, verdict := range state.Verdicts {
+		if verdict.Accepted() {
+			resumes++
+			p.add(AspectHistory, fmt.Sprint("resume ", resumes), strings.Join(strings.Fields(verdict.Entry.Pause+" "+verdict.Entry.By+" "+verdict.Entry.Note), " "))
+		}
+	}
+	for _, meter := range slices.Sorted(maps.Keys(state.Spend)) {
+		p.add(AspectSpend, meter, strconv.FormatFloat(state.Spend[meter], 'f', -1, 64))
+	}
+	for _, step := range state.Workflow.Steps {
+		var total time.Duration
+		attempts := state.Step(step.Name).Attempts
+		for _, attempt := range attempts {
+			total += cmp.Or(attempt.End, &record.Ended{}).Duration
+		}
+		if len(attempts) > 0 {
+			p.add(AspectTime, step.Name, strings.TrimSuffix(fmt.Sprintf("%s in %d attempts", total.Round(time.Millisecond), len(attempts)), " in 1 attempts"))
+		}
+	}
+	p.add(AspectTime, "(the run)", state.Busy(time.Now()).Round(time.Millisecond).String())
+}

@@ -1,0 +1,102 @@
+package view
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/core/content"
+	"github.com/reprise-dev/reprise/internal/core/record"
+)
+
+// Bounds on a StepDetail.
+const (
+	maxItems    = 100
+	maxAttempts = 50
+	maxChanges  = 500
+	// maxShown is the size of the largest output or file whose text is shown.
+	maxShown = 512 << 10
+)
+
+// StepDetail is one step, or one item of it, and what an attempt at it left.
+type StepDetail struct {
+	// Items holds those of a fan-out that match a search, the ones that need attention first.
+	Items     []Item `json:"items,omitempty"`
+	ItemCount int    `json:"itemCount,omitempty"`
+	// Attempts holds the latest of the task's.
+	Attempts []*Producer `json:"attempts,omitempty"`
+	// Source is where the result was imported or replayed from, if it was.
+	Source  string            `json:"source,omitempty"`
+	Outputs map[string]Output `json:"outputs,omitempty"`
+}
+
+// Item is one of a fan-out that has started.
+type Item struct {
+	Key     string `json:"key"`
+	Outcome string `json:"outcome"`
+}
+
+// Step returns what there is to see of a task. Items are those whose keys hold search.
+func (s *Session) Step(ctx context.Context, selector Selector, search string) (*StepDetail, error) {
+	detail := &StepDetail{}
+	return detail, s.with(ctx, func(*v1alpha1.WorkflowRun) error {
+		if err := s.journal.checkStep(selector.Task.Step); err != nil {
+			return err
+		}
+		state := s.journal.State
+		detail.addItems(state.Step(selector.Task.Step), search)
+		for i, attempt := range s.journal.starts(selector.Task) {
+			detail.Attempts = append(detail.Attempts, attemptProducer(attempt, i+1))
+		}
+		detail.Attempts = detail.Attempts[max(0, len(detail.Attempts)-maxAttempts):]
+		if result := state.Task(selector.Task).Result; result != nil {
+			detail.Source = result.Source
+		} else if len(detail.Attempts) == 0 {
+			return nil
+		}
+		left, err := s.journal.Leavings(selector)
+		detail.Outputs = shown(left.Outputs)
+		return err
+	})
+}
+
+func (d *StepDetail) addItems(step *record.Step, search string) {
+	for _, task := range step.Tasks {
+		if task.ID.Item == "" || task.ID.Role != record.RoleStep || !strings.Contains(task.ID.Item, search) {
+			continue
+		}
+		if task.Result != nil {
+			d.Items = append(d.Items, Item{task.ID.Item, string(task.Result.Origin.Phase())})
+		} else if task.Last != nil {
+			d.Items = append(d.Items, Item{task.ID.Item, outcomeOf(task.Last)})
+		}
+	}
+	rank := func(item Item) int {
+		return slices.Index([]string{string(v1alpha1.StepRunning), string(v1alpha1.StepSucceeded)}, item.Outcome)
+	}
+	slices.SortStableFunc(d.Items, func(a, b Item) int { return rank(a) - rank(b) })
+	d.Items, d.ItemCount = d.Items[:min(len(d.Items), maxItems)], len(d.Items)
+}
+
+func (s *Session) leavings(ctx context.Context, selector Selector) (left Leavings, blobs content.Reader, err error) {
+	err = s.with(ctx, func(*v1alpha1.WorkflowRun) (err error) {
+		left, err = s.journal.Leavings(selector)
+		blobs = s.journal.Store
+		return err
+	})
+	return left, blobs, err
+}
+
+// Output returns the content of an output, unless it holds a Secret's value.
+func (s *Session) Output(ctx context.Context, selector Selector, name string) ([]byte, error) {
+	left, blobs, err := s.leavings(ctx, selector)
+	if err != nil {
+		return nil, err
+	}
+	value, written := left.Outputs[name]
+	if !written || value.Secret {
+		return nil, BadRequest("%s has no output %q that can be shown", selector.Task, name)
+	}
+	return value.Bytes(ctx, blobs)
+}

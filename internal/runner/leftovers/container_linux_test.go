@@ -1,0 +1,143 @@
+package leftovers
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/moby/sys/mountinfo"
+)
+
+// image lays out a container in a folder, with what Survey reads of /proc as plain files.
+const image = `
+mkdir -p proc/1 proc/self proc/sysvipc dev/shm dev/mqueue etc usr/lib/deep tmp run/root run/bin "data dir"
+chmod 1777 tmp dev/shm
+touch etc/hosts usr/lib/deep/file run/bin/reprise
+printf 'Name:\treprise\nCapEff:\t00000000a80425fb\n' > proc/self/status
+echo 'key shmid' > proc/sysvipc/shm
+ln -s "data dir" "data link"
+mount() { printf '1 0 0:1 %s %s %s - %s %s rw\n' "${4:-/}" "$PWD$1" "$2" "$3" "$3" >> proc/self/mountinfo; }
+volume() { mkdir -p ".$1"; mount "$1" rw disk "$(printf /containers/%064d/volumes/%064d 1 2)"; }
+unprivileged() { printf '\nCapEff:\t0\nNoNewPrivs:\t%s\n' "$1" > proc/self/status; mkdir usr/bin; echo : > usr/bin/sudo; chmod 4755 usr/bin/sudo; }
+mount "" rw overlay
+mount /proc rw proc
+mount /dev rw tmpfs
+mount /dev/shm rw shm
+mount /dev/mqueue rw mqueue
+mount /etc/hosts rw disk
+mount /run/root rw disk
+mount /run/bin rw disk
+mount '/data\040dir' rw disk
+`
+
+func shell(t *testing.T, dir, script string) {
+	t.Helper()
+	command := exec.Command("sh", "-ec", script)
+	command.Dir = dir
+	if out, err := command.CombinedOutput(); err != nil {
+		t.Fatalf("%s: %v\n%s", script, err, out)
+	}
+}
+
+func TestClean(t *testing.T) {
+	for name, c := range map[string]struct {
+		setup, step string
+		// doubt is part of the error; after is a script that must pass if there is none.
+		doubt, after string
+	}{
+		"reading":          {step: "cat usr/lib/deep/file; ls -R usr"},
+		"owned folders":    {step: "touch run/root/x"},
+		"a user's volume":  {step: "touch 'data dir/x'", after: "test -e 'data dir/x'"},
+		"scratch":          {step: "mkdir tmp/a dev/shm/b; touch tmp/a/x; chmod 500 tmp/a tmp", after: "test -k tmp; rmdir tmp dev/shm"},
+		"gVisor's tmp":     {setup: "mount /tmp rw tmpfs", step: "touch tmp/x", after: "rmdir tmp"},
+		"a mounted shm":    {setup: "mount /dev/shm rw tmpfs", step: "touch dev/shm/x", after: "rmdir dev/shm"},
+		"an empty VOLUME":  {setup: "volume /data", step: "touch data/x", after: "rmdir data"},
+		"an unused sudo":   {setup: "unprivileged 0", step: "ls -l usr/bin"},
+		"a powerless sudo": {setup: "unprivileged 1", step: "sh usr/bin/sudo"},
+		"a read-only root": {setup: `mount "" ro overlay`, step: "touch usr/x"},
+
+		"a write":             {step: "echo x > usr/lib/deep/file", doubt: "deep/file has changed"},
+		"a backdated write":   {step: "echo x > usr/lib/deep/file; touch -t 200001010000 usr/lib/deep/file", doubt: "deep/file has changed"},
+		"a removal":           {step: "rm usr/lib/deep/file", doubt: "deep has changed"},
+		"a mode":              {step: "chmod 700 usr/lib", doubt: "lib has changed"},
+		"hosts":               {step: "echo x >> etc/hosts", doubt: "hosts has changed"},
+		"a device":            {step: "touch dev/x", doubt: "dev has changed"},
+		"a planted program":   {step: "touch run/bin/git", doubt: "bin has changed"},
+		"a furnished tmp":     {setup: "touch tmp/kept", step: "touch tmp/x", doubt: "tmp has changed"},
+		"a VOLUME with files": {setup: "volume /data; touch data/kept", step: "touch data/x", doubt: "data has changed"},
+		"an injected volume":  {setup: "mount /tmp rw disk", step: "touch tmp/x", doubt: "tmp has changed", after: "test -e tmp/x"},
+		"sudo":                {setup: "unprivileged 0", step: "sh usr/bin/sudo", doubt: "setuid program"},
+		"a process":           {step: "mkdir proc/42", doubt: "process 42"},
+		"shared memory":       {step: "echo '0 1' >> proc/sysvipc/shm", doubt: "System V"},
+		"a queue":             {step: "touch dev/mqueue/q", doubt: "message queue q"},
+		"a mount":             {step: "echo 2 1 0:2 / /mnt rw - tmpfs none rw >> proc/self/mountinfo", doubt: "mounts have changed"},
+		"privileges":          {setup: `printf '\nCapEff:\t000001ffffffffff\n' > proc/self/status`, doubt: "SYS_ADMIN"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			system, err := filepath.EvalSymlinks(t.TempDir())
+			if err != nil {
+				t.Fatal(err)
+			}
+			shell(t, system, image+c.setup)
+			mounts := func(filter mountinfo.FilterFunc) ([]*mountinfo.Info, error) {
+				table, err := os.ReadFile(filepath.Join(system, "proc/self/mountinfo"))
+				if err != nil {
+					return nil, err
+				}
+				return mountinfo.GetMountsFromReader(bytes.NewReader(table), filter)
+			}
+			container, err := survey(system, mounts, filepath.Join(system, "run/bin"), []string{filepath.Join(system, "run/root")}, []string{filepath.Join(system, "data link")})
+			if err == nil {
+				shell(t, system, c.step)
+				err = container.Clean(t.Context())
+			}
+			if (err == nil) != (c.doubt == "") || !strings.Contains(fmt.Sprint(err), c.doubt) {
+				t.Fatalf("got %v, want %q", err, c.doubt)
+			}
+			shell(t, system, c.after)
+		})
+	}
+}
+
+// Without the wait for a tick, a change on either side of the mark would share its time.
+func TestMarkSeparatesChangesMadeRightAroundIt(t *testing.T) {
+	root, markers := t.TempDir(), t.TempDir()
+	for i := range 30 {
+		file := filepath.Join(root, fmt.Sprint(i))
+		if err := os.WriteFile(file, nil, 0o644); err != nil {
+			t.Fatal(err)
+		}
+		since, err := mark(markers)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if err := (walk{since: since}).run(t.Context(), root); err != nil {
+			t.Fatalf("a false alarm: %v", err)
+		}
+		if err := os.Chmod(file, 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if (walk{since: since}).run(t.Context(), root) == nil {
+			t.Fatal("a change was missed")
+		}
+	}
+}
+
+func TestWalkOutOfTimeIsDoubt(t *testing.T) {
+	root := t.TempDir()
+	since, err := mark(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if err := (walk{since: since}).run(ctx, root); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v, want the context's error", err)
+	}
+}

@@ -1,0 +1,114 @@
+package leftovers
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+	"golang.org/x/sys/unix"
+)
+
+// mark returns a time that is later than the ctime of every change so far, and no later than that
+// of any change to come. The kernel stamps files from a clock that moves in ticks, so mark touches
+// a file in dir until it sees that clock move.
+func mark(dir string) (time.Time, error) {
+	marker, err := os.CreateTemp(dir, "marker")
+	if err != nil {
+		return time.Time{}, err
+	}
+	defer os.Remove(marker.Name())
+	defer marker.Close()
+
+	var first time.Time
+	for deadline := time.Now().Add(2 * time.Second); time.Now().Before(deadline); {
+		var stat unix.Stat_t
+		if err := errors.Join(marker.Chmod(0o600), unix.Fstat(int(marker.Fd()), &stat)); err != nil {
+			return time.Time{}, err
+		}
+		switch now := time.Unix(stat.Ctim.Unix()); {
+		case first.IsZero():
+			first = now
+		case now.After(first):
+			return now, nil
+		default:
+			time.Sleep(500 * time.Microsecond)
+		}
+	}
+	return time.Time{}, fmt.Errorf("the times of files in %s do not advance", dir)
+}
+
+// walk looks for a file that has changed. A ctime cannot be set back, and a removal shows in that
+// of the folder.
+type walk struct {
+	since time.Time
+	// skip holds paths that are neither examined nor entered, unless they are roots.
+	skip map[string]bool
+	// mustEnter makes a folder that cannot be entered an error.
+	mustEnter bool
+}
+
+// run returns an error that names a change at or below one of roots, if there is any.
+func (w walk) run(ctx context.Context, roots ...string) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(min(runtime.GOMAXPROCS(0), 8))
+	for _, root := range roots {
+		group.Go(func() error { return w.entry(ctx, group, unix.AT_FDCWD, root, root) })
+	}
+	return group.Wait()
+}
+
+// entry examines path, which is name in the open folder parent.
+func (w walk) entry(ctx context.Context, group *errgroup.Group, parent int, name, path string) error {
+	var stat unix.Stat_t
+	if err := unix.Fstatat(parent, name, &stat, unix.AT_SYMLINK_NOFOLLOW); err != nil {
+		return pathError("lstat", path, err)
+	}
+	if w.changed(time.Unix(stat.Ctim.Unix())) {
+		return fmt.Errorf("%s has changed", path)
+	}
+	if !isFolder(&stat) || group.TryGo(func() error { return w.folder(ctx, group, path) }) {
+		return nil
+	}
+	return w.folder(ctx, group, path)
+}
+
+func (w walk) changed(ctime time.Time) bool {
+	if ctime.Nanosecond() == 0 { // a filesystem that keeps only seconds
+		return ctime.Unix() >= w.since.Unix()
+	}
+	return !ctime.Before(w.since)
+}
+
+func (w walk) folder(ctx context.Context, group *errgroup.Group, path string) error {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	fd, err := unix.Open(path, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
+	if errors.Is(err, fs.ErrPermission) && !w.mustEnter && unix.Access(path, unix.X_OK) != nil {
+		return nil // the step has the same user, and could not enter either
+	}
+	if err != nil {
+		return pathError("open", path, err)
+	}
+	folder := os.NewFile(uintptr(fd), path)
+	defer folder.Close()
+
+	names, err := folder.Readdirnames(-1)
+	if err != nil {
+		return err
+	}
+	for _, name := range names {
+		if child := filepath.Join(path, name); !w.skip[child] {
+			if err := w.entry(ctx, group, fd, name, child); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

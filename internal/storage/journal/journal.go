@@ -1,0 +1,111 @@
+// Package journal keeps a run's commits as a chain of RunCheckpoints.
+package journal
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/core/content"
+	"github.com/reprise-dev/reprise/internal/core/record"
+)
+
+// Format is the version of the format that this release writes, and the newest that it reads.
+const Format = 3
+
+// Journal is the writable end of one run's chain.
+type Journal struct {
+	Run types.NamespacedName
+	// ID names the journal's place in the store. It is random, and stands only in its checkpoints.
+	ID string
+	// Head is the latest checkpoint. It is zero while there is none.
+	Head v1alpha1.Head
+	// Tail is the highest sequence number that has been used. It is beyond the head of a damaged chain.
+	Tail int64
+}
+
+func newJournal(run types.NamespacedName) *Journal {
+	return &Journal{Run: run, ID: strings.ToLower(rand.Text())}
+}
+
+// Name returns the name of a run's checkpoint.
+func Name(run string, sequence int64) string { return fmt.Sprintf("%s-%06d", run, sequence) }
+
+// Append writes the next checkpoint. Creating its name is the lock: of two writers, one gets an
+// AlreadyExists error. After any error the commit may or may not have landed, so the journal must
+// be loaded again. Appending to a damaged chain sets all after its head aside.
+func (j *Journal) Append(ctx context.Context, api client.Writer, blobs content.Store, commit record.Commit, summary string) error {
+	spec := v1alpha1.RunCheckpointSpec{
+		Format: Format, Run: j.Run.Name, Journal: j.ID, Sequence: j.Tail + 1, Previous: j.Head.Digest, Skips: j.Tail - j.Head.Sequence,
+		Summary: summary,
+	}
+	if err := writeCommit(ctx, blobs, commit, &spec); err != nil {
+		return err
+	}
+	spec.Digest = digest(&spec)
+	checkpoint := &v1alpha1.RunCheckpoint{Spec: spec, ObjectMeta: metav1.ObjectMeta{
+		Namespace: j.Run.Namespace, Name: Name(j.Run.Name, spec.Sequence), Labels: map[string]string{v1alpha1.RunLabel: j.Run.Name},
+	}}
+	if spec.Previous == "" {
+		checkpoint.Labels[v1alpha1.FirstLabel] = "true"
+	}
+	if err := api.Create(ctx, checkpoint); err != nil {
+		return fmt.Errorf("writing checkpoint %s: %w", checkpoint.Name, err)
+	}
+	j.Head, j.Tail = v1alpha1.Head{Sequence: spec.Sequence, Digest: spec.Digest}, spec.Sequence
+	return nil
+}
+
+// digest covers every other field. It leaves the namespace out, so that a run can be moved.
+func digest(spec *v1alpha1.RunCheckpointSpec) string {
+	body := []byte(content.Sum([]byte(spec.Events)))
+	for _, blob := range Spills(spec) {
+		body = fmt.Appendf(body, " %s %d", blob.Digest, blob.Size)
+	}
+	if spec.Skips != 0 {
+		body = fmt.Appendf(body, " skips %d", spec.Skips)
+	}
+	return string(content.Sum(fmt.Appendf(nil, "%d\n%s\n%s\n%d\n%s\n%s\n%s",
+		spec.Format, spec.Run, spec.Journal, spec.Sequence, spec.Previous, body, spec.Summary)))
+}
+
+// First returns the earliest checkpoint that a run has, or nil.
+func First(ctx context.Context, api client.Reader, run types.NamespacedName) (*v1alpha1.RunCheckpoint, error) {
+	first := &v1alpha1.RunCheckpoint{}
+	if err := api.Get(ctx, types.NamespacedName{Namespace: run.Namespace, Name: Name(run.Name, 1)}, first); !apierrors.IsNotFound(err) {
+		return first, err
+	}
+	var page v1alpha1.RunCheckpointList
+	err := api.List(ctx, &page, client.InNamespace(run.Namespace), client.MatchingLabels{v1alpha1.RunLabel: run.Name}, client.Limit(1))
+	if err != nil || len(page.Items) == 0 {
+		return nil, err
+	}
+	return &page.Items[0], nil
+}
+
+// List returns the first checkpoint's metadata for each journal in a namespace, or in all if it is empty.
+func List(ctx context.Context, api client.Reader, namespace string) (map[types.NamespacedName]metav1.ObjectMeta, error) {
+	firsts := &metav1.PartialObjectMetadataList{}
+	firsts.SetGroupVersionKind(v1alpha1.GroupVersion.WithKind("RunCheckpointList"))
+	if err := api.List(ctx, firsts, client.InNamespace(namespace), client.HasLabels{v1alpha1.FirstLabel}); err != nil {
+		return nil, err
+	}
+	journals := make(map[types.NamespacedName]metav1.ObjectMeta, len(firsts.Items))
+	for _, first := range firsts.Items {
+		journals[types.NamespacedName{Namespace: first.Namespace, Name: first.Labels[v1alpha1.RunLabel]}] = first.ObjectMeta
+	}
+	return journals, nil
+}
+
+// Delete removes all checkpoints of a run.
+func Delete(ctx context.Context, api client.Writer, run types.NamespacedName) error {
+	return api.DeleteAllOf(ctx, &v1alpha1.RunCheckpoint{}, client.InNamespace(run.Namespace), client.MatchingLabels{v1alpha1.RunLabel: run.Name})
+}

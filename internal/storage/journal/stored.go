@@ -1,0 +1,78 @@
+package journal
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/core/content"
+	"github.com/reprise-dev/reprise/internal/core/record"
+	"github.com/reprise-dev/reprise/internal/storage/store"
+)
+
+// headMark holds a recent head of a run's chain. Status does too, but an export drops status and a
+// restore of etcd turns it back together with the chain.
+const headMark = "head"
+
+// ErrOvertaken reports checkpoints beyond those that were loaded: another leader's, or one that timed out and landed later.
+var ErrOvertaken = errors.New("the journal has gone on since it was loaded")
+
+// Stored is a run's journal with its part of the store.
+type Stored struct {
+	*Journal
+	Store  store.Run
+	source Source
+	// Witnessed is the latest head that the store remembers.
+	Witnessed *v1alpha1.Head
+	// lastEffectMark holds the highest number among each effect's marks, once they have been listed.
+	lastEffectMark map[string]int
+}
+
+// Open is Load for the manager, which also holds the chain to the head that the store remembers.
+func Open(ctx context.Context, api client.Reader, all *store.Store, run types.NamespacedName, seen *v1alpha1.Head) (*Stored, *record.State, error) {
+	s := &Stored{Store: all.Run(run.Namespace, run.Name)}
+	s.source = Source{API: api, Blobs: func(id string) content.Reader { return s.Store.Journal(id) }}
+	mark, err := s.Store.ReadMark(ctx, headMark)
+	if err != nil {
+		return s, nil, err
+	}
+	// A mark is only a witness, and one that cannot be read has nothing to say.
+	if head := new(v1alpha1.Head); json.Unmarshal(mark, head) == nil && head.Sequence > 0 {
+		s.Witnessed = head
+	}
+	var state *record.State
+	s.Journal, state, err = s.source.Load(ctx, run, s.Witnessed, seen)
+	return s, state, err
+}
+
+// Blobs returns the journal's blobs.
+func (s *Stored) Blobs() *store.Journal { return s.Store.Journal(s.ID) }
+
+// Verify reports damage to the chain since it was loaded.
+func (s *Stored) Verify(ctx context.Context) error { return s.source.Verify(ctx, s.Journal) }
+
+// Latest returns ErrOvertaken if the chain has gone on since it was loaded.
+func (s *Stored) Latest(ctx context.Context) error {
+	next := types.NamespacedName{Namespace: s.Run.Namespace, Name: Name(s.Run.Name, s.Tail+1)}
+	if err := s.source.API.Get(ctx, next, &v1alpha1.RunCheckpoint{}); err != nil {
+		return client.IgnoreNotFound(err)
+	}
+	return ErrOvertaken
+}
+
+// Witness has the store remember the current head.
+func (s *Stored) Witness(ctx context.Context) error {
+	if s.Witnessed != nil && *s.Witnessed == s.Head {
+		return nil
+	}
+	mark, err := json.Marshal(s.Head)
+	if err = cmp.Or(err, s.Store.SetMark(ctx, headMark, mark)); err == nil {
+		s.Witnessed = new(s.Head)
+	}
+	return err
+}

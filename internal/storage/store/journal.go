@@ -1,0 +1,143 @@
+package store
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"hash"
+	"io"
+	"io/fs"
+	"strings"
+
+	"github.com/reprise-dev/reprise/internal/core/content"
+)
+
+// ErrTooLarge reports a blob of more than content.MaxBlobSize bytes.
+var ErrTooLarge = fmt.Errorf("a blob holds at most %d MiB", content.MaxBlobSize>>20)
+
+// Journal holds the blobs and live logs of one journal.
+type Journal struct {
+	medium medium
+	prefix string
+}
+
+var _ content.Store = (*Journal)(nil)
+
+// Put implements content.Store.
+func (j *Journal) Put(ctx context.Context, data []byte) (content.Ref, error) {
+	if len(data) > content.MaxBlobSize {
+		return content.Ref{}, ErrTooLarge
+	}
+	ref := content.RefOf(data)
+	if err := j.put(ctx, ref.Digest, bytes.NewReader(data)); err != nil {
+		return content.Ref{}, err
+	}
+	return ref, nil
+}
+
+// PutStream stores body durably if it matches digest, and else returns content.ErrCorrupt or ErrTooLarge.
+func (j *Journal) PutStream(ctx context.Context, digest content.Digest, body io.Reader) error {
+	if !digest.Valid() {
+		return malformed(digest)
+	}
+	return j.put(ctx, digest, &checkedBody{body: body, want: digest, hash: sha256.New()})
+}
+
+// put writes over a blob that is there already, which mends it if it was damaged.
+func (j *Journal) put(ctx context.Context, digest content.Digest, body io.Reader) error {
+	if err := j.medium.write(ctx, j.blobKey(digest), body, replace); err != nil {
+		return fmt.Errorf("storing blob %s: %w", digest, err)
+	}
+	return nil
+}
+
+// ReadRange implements content.Reader.
+func (j *Journal) ReadRange(ctx context.Context, digest content.Digest, offset, length int64) ([]byte, error) {
+	reader, err := j.OpenRange(ctx, digest, offset, length)
+	if err != nil {
+		return nil, err
+	}
+	defer reader.Close()
+	data := make([]byte, length)
+	if _, err := io.ReadFull(reader, data); err != nil {
+		return nil, fmt.Errorf("blob %s: %w", digest, err)
+	}
+	return data, nil
+}
+
+// OpenRange streams part of a blob, unverified. It reports a missing or short blob before the first byte.
+func (j *Journal) OpenRange(ctx context.Context, digest content.Digest, offset, length int64) (io.ReadCloser, error) {
+	if !digest.Valid() {
+		return nil, malformed(digest)
+	}
+	short := content.Corrupt(digest, "it lacks the %d bytes at %d", length, offset)
+	if offset < 0 || length < 0 || length > content.MaxBlobSize-offset {
+		return nil, short
+	}
+	reader, err := j.medium.open(ctx, j.blobKey(digest), offset, length)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, &content.BlobError{Blob: digest, Err: content.ErrMissing}
+	case err != nil && !errors.Is(err, ErrStalled) && j.endsBefore(ctx, digest, offset+length):
+		return nil, short
+	case err != nil:
+		return nil, fmt.Errorf("blob %s: %w", digest, err)
+	case reader.Size() < offset+length:
+		_ = reader.Close()
+		return nil, short
+	}
+	return reader, nil
+}
+
+// Sizes implements content.Inventory.
+func (j *Journal) Sizes(ctx context.Context) (map[content.Digest]int64, error) {
+	prefix := j.blobKey("")
+	objects, err := j.medium.list(ctx, prefix)
+	if err != nil {
+		return nil, fmt.Errorf("listing blobs: %w", err)
+	}
+	sizes := make(map[content.Digest]int64, len(objects))
+	for _, object := range objects {
+		sizes[content.Digest(strings.TrimPrefix(object.Key, prefix))] = object.Size
+	}
+	return sizes, nil
+}
+
+// endsBefore explains a failed read: drivers have no common error for a range past the end.
+func (j *Journal) endsBefore(ctx context.Context, digest content.Digest, end int64) bool {
+	reader, err := j.medium.open(ctx, j.blobKey(digest), 0, -1)
+	if err != nil {
+		return false
+	}
+	defer reader.Close()
+	return reader.Size() < end
+}
+
+func (j *Journal) blobKey(digest content.Digest) string { return j.prefix + "blobs/" + string(digest) }
+
+func malformed(digest content.Digest) error {
+	return fmt.Errorf("%.80q is not a digest: %w", digest, content.ErrCorrupt)
+}
+
+// checkedBody ends with an error in place of io.EOF unless it was the blob that it claims to be.
+type checkedBody struct {
+	body io.Reader
+	want content.Digest
+	hash hash.Hash
+	size int64
+}
+
+func (c *checkedBody) Read(buffer []byte) (int, error) {
+	n, err := c.body.Read(buffer)
+	c.hash.Write(buffer[:n])
+	if c.size += int64(n); c.size > content.MaxBlobSize {
+		return 0, ErrTooLarge
+	}
+	if errors.Is(err, io.EOF) && hex.EncodeToString(c.hash.Sum(nil)) != string(c.want) {
+		return 0, content.ErrCorrupt
+	}
+	return n, err
+}

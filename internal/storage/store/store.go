@@ -1,0 +1,188 @@
+// Package store keeps what is too large for a checkpoint, in a folder or a bucket:
+//
+//	reprise-owner.json
+//	<namespace>/<run>/<journal>/blobs/<digest>
+//	<namespace>/<run>/<journal>/logs/<attempt>/<offset>
+//	<namespace>/<run>/marks/<name>
+//
+// An operation passes through three media. ownedMedium refuses changes by a cluster that does not own the
+// store, boundedMedium gives up on a store that does not answer, and a folder or a bucket does the work.
+package store
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"net/url"
+	"strings"
+
+	"gocloud.dev/blob"
+	"gocloud.dev/blob/fileblob"
+	_ "gocloud.dev/blob/memblob" // Registers mem://.
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/reprise-dev/reprise/internal/core/content"
+)
+
+// medium is where objects live. A write is durable on return, and leaves nothing if it fails.
+type medium interface {
+	write(ctx context.Context, key string, body io.Reader, mode writeMode) error
+	// open returns fs.ErrNotExist only if the object is known to be absent. A negative length reads to the end.
+	open(ctx context.Context, key string, offset, length int64) (object, error)
+	// list returns the objects and folders directly under a prefix that is empty or ends in a slash.
+	list(ctx context.Context, prefix string) ([]*blob.ListObject, error)
+	// remove deletes objects that may be absent. A key that ends in a slash is a folder, which goes only if it is empty.
+	remove(ctx context.Context, keys ...string) error
+	size(ctx context.Context) (int64, error)
+	Close() error
+}
+
+// object is an open range of an object.
+type object interface {
+	io.ReadCloser
+	// Size returns the length of the whole object.
+	Size() int64
+}
+
+type writeMode int
+
+const (
+	replace writeMode = iota
+	// exclusive fails with fs.ErrExist if the key is taken.
+	exclusive
+)
+
+// Store holds the data of all runs. It is safe for concurrent use.
+type Store struct {
+	medium medium
+	owner  *ownership
+}
+
+// Open opens a folder, which it creates if need be, or the URL of any linked gocloud.dev/blob driver.
+func Open(ctx context.Context, urlOrFolder string) (*Store, error) {
+	medium, err := openMedium(ctx, urlOrFolder)
+	if err != nil {
+		return nil, fmt.Errorf("opening the store: %w", err)
+	}
+	bounded := bound(medium)
+	owner := &ownership{medium: bounded}
+	return &Store{medium: ownedMedium{bounded, owner}, owner: owner}, nil
+}
+
+func openMedium(ctx context.Context, location string) (medium, error) {
+	if !strings.Contains(location, "://") {
+		return openFolder(location)
+	}
+	address, err := url.Parse(location)
+	if err != nil {
+		return nil, err
+	}
+	if address.Scheme == fileblob.Scheme {
+		if address.RawQuery != "" {
+			return nil, errors.New("a file URL takes no parameters")
+		}
+		return openFolder(address.Host + address.Path)
+	}
+	return openBucket(ctx, address)
+}
+
+// Close releases the store.
+func (s *Store) Close() error { return s.medium.Close() }
+
+// Size returns the length of all that the store holds.
+func (s *Store) Size(ctx context.Context) (int64, error) { return s.medium.size(ctx) }
+
+// Run returns the part of the store that belongs to one run.
+func (s *Store) Run(namespace, name string) Run {
+	return Run{medium: s.medium, owner: s.owner, prefix: runPrefix(types.NamespacedName{Namespace: namespace, Name: name})}
+}
+
+func runPrefix(run types.NamespacedName) string {
+	return segment(run.Namespace) + "/" + segment(run.Name) + "/"
+}
+
+// segment makes any name one element of a key. It leaves Kubernetes names as they are.
+func segment(name string) string {
+	const longestFileName = 255
+	escaped := url.QueryEscape(name)
+	if name == "" || name == "." || name == ".." || len(escaped) > longestFileName {
+		return "=" + string(content.Sum([]byte(name)))
+	}
+	return escaped
+}
+
+// Run is the data of one run, in all its journals.
+type Run struct {
+	medium medium
+	owner  *ownership
+	prefix string
+}
+
+// Journal returns the blobs and logs of one journal.
+func (r Run) Journal(id string) *Journal {
+	return &Journal{medium: r.medium, prefix: r.prefix + segment(id) + "/"}
+}
+
+// Mark writes value durably unless the mark exists, and returns what is stored.
+func (r Run) Mark(ctx context.Context, name, value string) (stored string, err error) {
+	key := r.markKey(name)
+	data, err := r.readMark(ctx, name)
+	if errors.Is(err, fs.ErrNotExist) {
+		data, err = []byte(value), r.medium.write(ctx, key, strings.NewReader(value), exclusive)
+		if errors.Is(err, fs.ErrExist) {
+			data, err = readAll(ctx, r.medium, key)
+		}
+	}
+	if err != nil {
+		return "", fmt.Errorf("mark %q: %w", name, err)
+	}
+	return string(data), nil
+}
+
+// SetMark writes a mark, in place of any earlier value.
+func (r Run) SetMark(ctx context.Context, name string, value []byte) error {
+	return r.medium.write(ctx, r.markKey(name), bytes.NewReader(value), replace)
+}
+
+// ReadMark returns a mark's value, or nil if it does not exist.
+func (r Run) ReadMark(ctx context.Context, name string) ([]byte, error) {
+	value, err := r.readMark(ctx, name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	return value, err
+}
+
+// readMark needs ownership as a write does. Marks say how far the owner's runs have come, and no other cluster may go on from them.
+func (r Run) readMark(ctx context.Context, name string) ([]byte, error) {
+	if err := r.owner.check(ctx); err != nil {
+		return nil, err
+	}
+	return readAll(ctx, r.medium, r.markKey(name))
+}
+
+// Unmark removes a mark, if it exists. It keeps someone else's file of the same name.
+func (r Run) Unmark(ctx context.Context, name string) error {
+	value, err := r.ReadMark(ctx, name)
+	if isOwn := markValues[name]; value == nil || err != nil || (isOwn != nil && !isOwn(value)) {
+		return err
+	}
+	return r.medium.remove(ctx, r.markKey(name))
+}
+
+func (r Run) markKey(name string) string {
+	// fileblob reserves names that end in .attrs.
+	return r.prefix + "marks/" + strings.ReplaceAll(segment(name), ".attrs", "=attrs")
+}
+
+func readAll(ctx context.Context, from medium, key string) ([]byte, error) {
+	reader, err := from.open(ctx, key, 0, -1)
+	if err != nil {
+		return nil, err
+	}
+	defer reader.Close()
+	return io.ReadAll(reader)
+}
