@@ -88,6 +88,10 @@ type WorkflowRunStatus struct {
 	// +optional
 	Progress string `json:"progress,omitempty"`
 
+	// StepCounts holds the two numbers of progress.
+	// +optional
+	StepCounts *StepCounts `json:"stepCounts,omitempty"`
+
 	// CurrentStep is the step that is paused, running or about to start.
 	// +optional
 	CurrentStep string `json:"currentStep,omitempty"`
@@ -187,6 +191,12 @@ type Pause struct {
 	Step string `json:"step,omitempty"`
 	// Message gives the cause, the end of the log, and the usual way on.
 	Message string `json:"message"`
+	// Cause is the first line of message, which says what happened.
+	// +optional
+	Cause string `json:"cause,omitempty"`
+	// Details is what message has between the cause and the way on, such as the end of the log.
+	// +optional
+	Details string `json:"details,omitempty"`
 	// Since is when the pause began.
 	Since metav1.Time `json:"since"`
 	// Until is when the pause ends by itself.
@@ -198,12 +208,12 @@ type Pause struct {
 	Commands []Command `json:"commands,omitempty"`
 }
 
-// Command is one way on from a pause.
-type Command struct {
-	// Purpose says what the command does.
-	Purpose string `json:"purpose"`
-	// Run is a line for a POSIX shell.
-	Run string `json:"run"`
+// StepCounts counts the steps of the accepted spec.
+type StepCounts struct {
+	// Done counts those that have a result.
+	Done int32 `json:"done"`
+	// Total counts them all.
+	Total int32 `json:"total"`
 }
 
 // Plan is what a resume would do under the current spec.

@@ -148,7 +148,7 @@ func (d *driver) answer(run *v1alpha1.WorkflowRun, pause v1alpha1.Pause) v1alpha
 		}
 		return v1alpha1.Resume{Repeat: []string{pause.Step}}
 	case pause.Reason == v1alpha1.ReasonQuarantined && strings.Contains(pause.Message, "checkpoints cannot be used"):
-		return v1alpha1.Resume{From: strings.TrimPrefix(pause.Commands[0].Purpose, "run again from ")}
+		return v1alpha1.Resume{From: pause.Commands[0].Resume.From}
 	default:
 		d.Errorf("%s paused as no fault should make it: %s: %s", run.Name, pause.Reason, pause.Message)
 	}

@@ -97,7 +97,7 @@ var _ = Describe("The docs", func() {
 
 	It("explain every reason", func() {
 		self := []string{"Accepted", "Progressing", "Succeeded", "Abandoned"}
-		reasons := regexp.MustCompile(`Reason = "(\w+)"`).FindAllStringSubmatch(read("api", "v1alpha1", "conditions.go"), -1)
+		reasons := regexp.MustCompile(`Reason = "(\w+)"`).FindAllStringSubmatch(read("api", "v1alpha1", "reasons.go"), -1)
 		Expect(reasons).NotTo(BeEmpty())
 		for _, reason := range reasons {
 			if !slices.Contains(self, reason[1]) {
@@ -110,7 +110,7 @@ var _ = Describe("The docs", func() {
 		unalerted := regexp.MustCompile(`reason!~"(.*?)"`).FindStringSubmatch(read("charts", "reprise", "files", "alerts.yaml"))
 		waiting := regexp.MustCompile(`wait: \[.*\]`).FindString(read("internal", "plugin", "ui", "assets", "format.js"))
 		var byDesign []string
-		for _, reason := range regexp.MustCompile(`Reason = "(\w+)"`).FindAllStringSubmatch(read("api", "v1alpha1", "conditions.go"), -1) {
+		for _, reason := range regexp.MustCompile(`Reason = "(\w+)"`).FindAllStringSubmatch(read("api", "v1alpha1", "reasons.go"), -1) {
 			if name := reason[1]; v1alpha1.Reason(name).ByDesign() {
 				byDesign = append(byDesign, name)
 				Expect(waiting).To(ContainSubstring("'" + name + "'"))

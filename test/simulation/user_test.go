@@ -2,15 +2,14 @@ package simulation
 
 import (
 	"fmt"
+	"maps"
 	"slices"
-	"strings"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
-	"github.com/reprise-dev/reprise/internal/core/engine"
 )
 
 // user is what the person behind a run remembers.
@@ -141,27 +140,24 @@ func (w *world) resume(r *run, pause v1alpha1.Pause) {
 
 // waysOn returns a pause's commands, less the one that gives up.
 func waysOn(pause v1alpha1.Pause) []v1alpha1.Command {
-	return slices.DeleteFunc(slices.Clone(pause.Commands), func(command v1alpha1.Command) bool { return strings.Contains(command.Run, `"abandon"`) })
+	return slices.DeleteFunc(slices.Clone(pause.Commands), func(command v1alpha1.Command) bool { return command.Abandons() })
 }
 
 // follow runs a printed command, and returns the entries that it writes.
 func (w *world) follow(r *run, pause v1alpha1.Pause, command v1alpha1.Command) []v1alpha1.Resume {
-	patch := must(engine.PatchOf(command))
-	r.entries = append(r.entries, patch.Resume...)
+	var entries []v1alpha1.Resume
+	if command.Resume != nil {
+		entries = []v1alpha1.Resume{*command.Resume}
+	}
+	r.entries = append(r.entries, entries...)
 	r.notePreview(pause)
 	w.update(r, func(spec *v1alpha1.WorkflowRunSpec) {
-		if strings.Contains(command.Run, "/spec/stop/") {
-			spec.Stop = slices.DeleteFunc(spec.Stop, func(name string) bool { return name == pause.Step })
+		spec.Stop = slices.DeleteFunc(spec.Stop, func(name string) bool { return name == command.Unstop })
+		spec.Suspend = spec.Suspend && !command.Unsuspend
+		if entries != nil {
+			spec.Resume = entries
 		}
-		if patch.Suspend != nil {
-			spec.Suspend = *patch.Suspend
-		}
-		if patch.Resume != nil {
-			spec.Resume = patch.Resume
-		}
-		for meter, limit := range patch.Budget {
-			spec.Budget[meter] = apiextensionsv1.JSON{Raw: limit}
-		}
+		maps.Copy(spec.Budget, command.Budget)
 	})
-	return patch.Resume
+	return entries
 }

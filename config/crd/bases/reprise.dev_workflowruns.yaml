@@ -6909,26 +6909,54 @@ spec:
                   description: Pause is one reason why the run, or one of its steps,
                     cannot go on.
                   properties:
+                    cause:
+                      description: Cause is the first line of message, which says
+                        what happened.
+                      type: string
                     class:
                       description: Class is Budget, Interrupted or NeedsYou.
                       type: string
                     commands:
                       description: Commands holds the ways on. Each runs as printed.
                       items:
-                        description: Command is one way on from a pause.
+                        description: |-
+                          Command is one way on from a pause. Its fields resume, budget, unsuspend and unstop say what it
+                          changes in the spec, and run is the same change as a kubectl command.
                         properties:
+                          budget:
+                            additionalProperties:
+                              nullable: true
+                              x-kubernetes-preserve-unknown-fields: true
+                            description: Budget holds the limits to raise in spec.budget.
+                            type: object
                           purpose:
                             description: Purpose says what the command does.
                             type: string
+                          resume:
+                            description: Resume is the entry to put in spec.resume,
+                              and has the same fields.
+                            type: object
+                            x-kubernetes-preserve-unknown-fields: true
                           run:
                             description: Run is a line for a POSIX shell.
                             type: string
+                          unstop:
+                            description: Unstop is the step to take out of spec.stop.
+                              A command that has it changes nothing else.
+                            type: string
+                          unsuspend:
+                            description: Unsuspend says to unset spec.suspend.
+                            type: boolean
                         required:
                         - purpose
                         - run
                         type: object
                       type: array
                       x-kubernetes-list-type: atomic
+                    details:
+                      description: Details is what message has between the cause and
+                        the way on, such as the end of the log.
+                      type: string
                     id:
                       description: ID is what an entry of spec.resume names. It is
                         never used twice.
@@ -7110,6 +7138,21 @@ spec:
                 description: StartedAt is when the first step started.
                 format: date-time
                 type: string
+              stepCounts:
+                description: StepCounts holds the two numbers of progress.
+                properties:
+                  done:
+                    description: Done counts those that have a result.
+                    format: int32
+                    type: integer
+                  total:
+                    description: Total counts them all.
+                    format: int32
+                    type: integer
+                required:
+                - done
+                - total
+                type: object
               steps:
                 description: |-
                   Steps holds an entry for each step. Past 200 it holds those that run, then those that are paused,

@@ -1,12 +1,11 @@
 package engine
 
 import (
-	"encoding/json"
 	"errors"
-	"fmt"
 	"math"
 	"slices"
-	"strings"
+
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/expr"
@@ -16,15 +15,8 @@ import (
 
 const (
 	purposeAbandon    = "give the run up"
-	adoptingTheChange = ", adopting the change at the cost that status.plan shows"
+	adoptingTheChange = ", adopting the change"
 )
-
-// SpecPatch is a merge patch to a run's spec.
-type SpecPatch struct {
-	Suspend *bool                      `json:"suspend,omitempty"`
-	Budget  map[string]json.RawMessage `json:"budget,omitempty"`
-	Resume  []v1alpha1.Resume          `json:"resume,omitempty"`
-}
 
 // wayOn is a resume that may suit a pause.
 type wayOn struct {
@@ -36,15 +28,11 @@ type wayOn struct {
 // through the same judgement that it will meet.
 func (d *decision) commands(pause *record.Pause, preview *plan) []v1alpha1.Command {
 	var commands []v1alpha1.Command
-	add := func(purpose string, patch SpecPatch) {
-		commands = append(commands, v1alpha1.Command{Purpose: purpose, Run: d.patchLine("merge", `{"spec":`+string(expr.Encode(patch))+"}")})
+	if slices.Contains(d.object.Spec.Stop, pause.Step) && pause.Reason == v1alpha1.ReasonSuspended {
+		commands = append(commands, v1alpha1.Command{Purpose: "let " + pause.Step + " run", Unstop: pause.Step})
 	}
-	if i := slices.Index(d.object.Spec.Stop, pause.Step); i >= 0 && pause.Reason == v1alpha1.ReasonSuspended {
-		removal := fmt.Sprintf(`[{"op":"test","path":"/spec/stop/%d","value":%q},{"op":"remove","path":"/spec/stop/%[1]d"}]`, i, pause.Step)
-		commands = append(commands, v1alpha1.Command{Purpose: "let " + pause.Step + " run", Run: d.patchLine("json", removal)})
-	}
-	if purpose, patch := d.remedy(pause, preview); purpose != "" {
-		add(purpose, patch)
+	if remedy := d.remedy(pause, preview); remedy != nil {
+		commands = append(commands, *remedy)
 	}
 	for _, way := range d.waysOn(pause) {
 		way.entry.Pause = pause.ID
@@ -59,37 +47,39 @@ func (d *decision) commands(pause *record.Pause, preview *plan) []v1alpha1.Comma
 			_, err = d.assess(way.entry, pause)
 		}
 		if err == nil {
-			add(way.purpose, SpecPatch{Resume: []v1alpha1.Resume{way.entry}})
+			commands = append(commands, v1alpha1.Command{Purpose: way.purpose, Resume: &way.entry})
 		}
 	}
 	return commands
 }
 
-// remedy returns the patch for a pause that a resume alone cannot end, if this is one.
-func (d *decision) remedy(pause *record.Pause, preview *plan) (purpose string, patch SpecPatch) {
+// remedy returns the command for a pause that a resume alone cannot end, if this is one.
+func (d *decision) remedy(pause *record.Pause, preview *plan) *v1alpha1.Command {
 	switch {
 	case pause.Reason == v1alpha1.ReasonSuspended && pause.Step == "":
-		return "go on", SpecPatch{Suspend: new(false)}
+		return &v1alpha1.Command{Purpose: "go on", Unsuspend: true}
 	case pause.Reason != v1alpha1.ReasonBudget || pause.Step != "" || preview == nil || (preview.requires != "" && d.desired != d.accepted):
-		return "", patch
+		return nil
 	}
-	patch = SpecPatch{Budget: map[string]json.RawMessage{}, Resume: []v1alpha1.Resume{{Pause: pause.ID}}}
+	command := &v1alpha1.Command{Budget: map[string]apiextensionsv1.JSON{}, Resume: &v1alpha1.Resume{Pause: pause.ID}}
 	var raised []string
 	for _, meter := range d.exhausted(d.desired) {
 		limit := amount(meter, max(1, math.Ceil(2*d.spent(meter))))
-		if patch.Budget[meter] = json.RawMessage(limit); meter == protocol.TimeMeter {
-			patch.Budget[meter] = expr.Encode(limit)
+		value := []byte(limit)
+		if meter == protocol.TimeMeter {
+			value = expr.Encode(limit)
 		}
+		command.Budget[meter] = apiextensionsv1.JSON{Raw: value}
 		raised = append(raised, meter+" to "+limit)
 	}
 	if len(raised) == 0 {
-		return "", patch
+		return nil
 	}
-	purpose = "raise " + list(raised) + " and go on"
+	command.Purpose = "raise " + list(raised) + " and go on"
 	if preview.requires == optionAdopt { // a ConfigMap has changed, which opens no pause of its own
-		patch.Resume[0].Adopt, purpose = true, purpose+adoptingTheChange
+		command.Resume.Adopt, command.Purpose = true, command.Purpose+adoptingTheChange
 	}
-	return purpose, patch
+	return command
 }
 
 func (d *decision) waysOn(pause *record.Pause) []wayOn {
@@ -129,7 +119,7 @@ func (d *decision) waysOn(pause *record.Pause) []wayOn {
 		plain = "run " + pause.Step + " again"
 	}
 	add(plain, v1alpha1.Resume{})
-	if pause.Reason == v1alpha1.ReasonStepFailed || pause.Reason == v1alpha1.ReasonInterrupted {
+	if pause.Reason.Info().KeepFiles {
 		add("run it on the files that it left", v1alpha1.Resume{KeepFiles: true})
 	}
 	if pause.Reason == v1alpha1.ReasonCheckpointExists || pause.Reason == v1alpha1.ReasonSpecChanged {
@@ -137,21 +127,4 @@ func (d *decision) waysOn(pause *record.Pause) []wayOn {
 	}
 	add(purposeAbandon, v1alpha1.Resume{Abandon: true})
 	return ways
-}
-
-func (d *decision) patchLine(kind, patch string) string {
-	return fmt.Sprintf("kubectl patch wfr %s -n %s --type %s -p '%s'", d.object.Name, d.object.Namespace, kind, strings.ReplaceAll(patch, "'", `'\''`))
-}
-
-// PatchOf returns what a printed command asks for. Lifting a suspension or a stop asks for no entry.
-func PatchOf(command v1alpha1.Command) (SpecPatch, error) {
-	var patch struct {
-		Spec SpecPatch `json:"spec"`
-	}
-	_, quoted, merges := strings.Cut(command.Run, " --type merge -p '")
-	if !merges {
-		return patch.Spec, nil
-	}
-	err := json.Unmarshal([]byte(strings.ReplaceAll(strings.TrimSuffix(quoted, "'"), `'\''`, "'")), &patch)
-	return patch.Spec, err
 }

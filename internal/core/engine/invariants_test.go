@@ -32,7 +32,7 @@ func (w *world) checkConditions() {
 	case v1alpha1.PhasePaused:
 		want = row{Ready: "False", Paused: true, Stalled: true, Health: kstatus.FailedStatus}
 		reason := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionPaused).Reason
-		if reason == "Budget" || reason == "DecisionRequired" || reason == "Suspended" {
+		if v1alpha1.Reason(reason).ByDesign() {
 			want.Stalled, want.Health = false, kstatus.InProgressStatus
 		}
 		if reason != string(status.Pauses[0].Reason) {

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"fmt"
 	"slices"
 	"time"
 
@@ -53,24 +52,9 @@ func backoff(retry graph.Retry, failures int) time.Duration {
 // causeOf tells how a task's last attempt ended, and what that cost.
 func causeOf(task *record.Task) string {
 	ending := task.Last.End
-	message := clip(ending.Message, maxCause)
-	var cause string
-	switch ending.Reason {
-	case v1alpha1.ReasonStepFailed:
-		return fmt.Sprintf("failed after %s: %s", count(task.Failures, "attempt"), message)
-	case v1alpha1.ReasonNoProgress:
-		return "makes no progress, failing in the same way twice: " + message
-	case v1alpha1.ReasonInterrupted:
-		cause = "was interrupted: " + message
-	case v1alpha1.ReasonBudget:
-		cause = "paused: " + message
-		if !ending.Until.IsZero() {
-			cause = fmt.Sprintf("paused until %s: %s", ending.Until.Format(time.RFC3339), message)
-		}
-	case v1alpha1.ReasonMissingProgram:
-		cause = "lacks a program: " + message
-	default:
-		cause = "cannot run: " + message
+	cause := ending.Reason.Phrase(count(task.Failures, "attempt"), ending.Until) + ": " + clip(ending.Message, maxCause)
+	if ending.Reason.Info().Counts == v1alpha1.CountsAsFailure {
+		return cause
 	}
 	return sentence(cause) + " No attempt was used"
 }

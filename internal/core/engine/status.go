@@ -86,25 +86,21 @@ func (r *Run) Commands(object *v1alpha1.WorkflowRun, id string, facts *Facts) ([
 	if pause == nil {
 		return nil, Wants{}
 	}
-	commands := d.commands(pause, d.preview())
+	commands := d.showPause(pause, d.preview()).Commands
 	return commands, d.Wants
 }
 
 func pauseStatus(pause *record.Pause) v1alpha1.Pause {
+	cause, details, _ := strings.Cut(pause.Message, "\n")
 	return v1alpha1.Pause{
 		ID: pause.ID, Reason: pause.Reason, Class: pause.Reason.Class(), Step: pause.Step, Message: pause.Message,
-		Since: *timestamp(pause.Since), Until: timestamp(pause.Until),
+		Cause: cause, Details: details, Since: *timestamp(pause.Since), Until: timestamp(pause.Until),
 	}
 }
 
 func (d *decision) showPause(pause *record.Pause, preview *plan) v1alpha1.Pause {
 	shown := pauseStatus(pause)
-	shown.Commands = d.commands(pause, preview)
-	for _, usual := range first(shown.Commands, 1) {
-		if usual.Purpose != purposeAbandon {
-			shown.Message += fmt.Sprintf("\nTo %s:\n  %s", usual.Purpose, usual.Run)
-		}
-	}
+	shown.SetCommands(d.object, d.commands(pause, preview))
 	return shown
 }
 
@@ -122,6 +118,7 @@ func (d *decision) addSteps(status *v1alpha1.WorkflowRunStatus) {
 		}
 	}
 	status.Progress = fmt.Sprintf("%d/%d", done, len(steps))
+	status.StepCounts = &v1alpha1.StepCounts{Done: count32(done), Total: count32(len(steps))}
 	for _, step := range listedSteps(steps, d.state, running, d.object.Spec.Stop, firstOpen) {
 		status.Steps = append(status.Steps, d.stepStatus(step, running[step.Name]))
 	}

@@ -384,7 +384,7 @@ func (s *transcript) show(what string) string {
 			cause, _, _ := strings.Cut(pause.Message, "\nTo ")
 			lines = append(lines, fmt.Sprintf("%s %s/%s: %s", pause.ID, pause.Reason, pause.Class, cause))
 			for _, command := range pause.Commands {
-				lines = append(lines, "- "+command.Purpose+": "+patchLine.FindStringSubmatch(command.Run)[1])
+				lines = append(lines, "- "+command.Description()+": "+patchLine.FindStringSubmatch(command.Run)[1])
 			}
 		}
 	case "steps":

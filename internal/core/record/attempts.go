@@ -218,18 +218,17 @@ func (c *Ended) apply(s *State, now time.Time) error {
 			task.NextFiles = c.Files
 		}
 	}
-	switch c.Reason {
-	case "":
+	switch counts := c.Reason.Info().Counts; {
+	case c.Reason == "":
 		s.resolve(task, Resolved{
 			Task: task.ID, Origin: v1alpha1.OriginRan, Key: attempt.Key, Basis: attempt.Basis, Input: attempt.Input,
 			Files: *cmp.Or(c.Files, &attempt.Input), Outputs: c.Outputs,
 		})
-	case v1alpha1.ReasonStepFailed, v1alpha1.ReasonNoProgress:
+	case counts == v1alpha1.CountsAsFailure:
 		task.Failures++
-	case v1alpha1.ReasonInterrupted:
+	case counts == v1alpha1.CountsAsInterruption:
 		task.Interruptions++
 		s.step(task.ID.Step).Interruptions++
-	default:
 	}
 	return nil
 }

@@ -53,18 +53,17 @@ func (c *Stopping) summary(s *State) string {
 
 func (c *Ended) summary(s *State) string {
 	verb := "held"
-	switch c.Reason {
-	case "":
+	switch counts := c.Reason.Info().Counts; {
+	case c.Reason == "":
 		verb = "succeeded"
-	case v1alpha1.ReasonCheckRefused:
+	case c.Reason == v1alpha1.ReasonCheckRefused:
 		return "" // the refusal that follows says more
-	case v1alpha1.ReasonStepFailed, v1alpha1.ReasonNoProgress:
+	case counts == v1alpha1.CountsAsFailure:
 		verb = "failed"
-	case v1alpha1.ReasonInterrupted:
+	case counts == v1alpha1.CountsAsInterruption:
 		verb = "interrupted"
-	case v1alpha1.ReasonSuspended:
+	case c.Reason == v1alpha1.ReasonSuspended:
 		verb = "stopped"
-	default:
 	}
 	return s.Attempts[c.Attempt].Task.String() + " " + verb
 }

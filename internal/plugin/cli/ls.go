@@ -59,7 +59,7 @@ func printList(w io.Writer, runs []view.Summary, everywhere bool) {
 	for _, run := range runs {
 		for _, pause := range run.Pauses {
 			for _, command := range usualCommands(pause) {
-				fmt.Fprintf(w, "\n# %s (%s): %s\n%s\n", run.Name, pause.Reason, oneLine(command.Purpose), command.Run)
+				fmt.Fprintf(w, "\n# %s (%s): %s\n%s\n", run.Name, pause.Reason, oneLine(command.Description()), command.Run)
 			}
 		}
 	}

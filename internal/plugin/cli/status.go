@@ -198,7 +198,7 @@ func printPauses(w io.Writer, status *view.Status) {
 		}
 		fmt.Fprintf(w, "\n%s\n", indent("  ", pause.Message))
 		for _, command := range pause.Commands {
-			fmt.Fprintf(w, "  To %s:\n    %s\n", oneLine(command.Purpose), command.Run)
+			fmt.Fprintf(w, "  To %s:\n    %s\n", oneLine(command.Description()), command.Run)
 		}
 		if len(pause.Commands) == 0 && pause.Reason != v1alpha1.ReasonQuarantined {
 			fmt.Fprintf(w, "  To answer it, add the options that it needs to:\n    kubectl reprise resume %s -n %s --pause %s\n", status.Name, status.Namespace, pause.ID)

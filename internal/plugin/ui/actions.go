@@ -1,13 +1,13 @@
 package ui
 
 import (
+	"cmp"
 	"encoding/json"
 	"io"
 	"slices"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/content"
-	"github.com/reprise-dev/reprise/internal/core/engine"
 	"github.com/reprise-dev/reprise/internal/core/expr"
 	"github.com/reprise-dev/reprise/internal/core/record"
 	"github.com/reprise-dev/reprise/internal/plugin/operate"
@@ -28,14 +28,14 @@ type action struct {
 func actionsOf(pause string, commands []v1alpha1.Command) ([]action, error) {
 	actions := []action{}
 	for _, command := range commands {
-		patch, err := engine.PatchOf(command)
-		if err != nil {
-			return nil, err
+		entry := *cmp.Or(command.Resume, &v1alpha1.Resume{Pause: pause})
+		budget := map[string]json.RawMessage{}
+		for meter, limit := range command.Budget {
+			budget[meter] = limit.Raw
 		}
-		entry := append(patch.Resume, v1alpha1.Resume{Pause: pause})[0]
 		actions = append(actions, action{
 			Command: command, Answers: entry.Answer != "", Chooses: entry.Choice != "" || entry.Prefer != "", Abandons: entry.Abandon,
-			resume: operate.Resume{Entry: entry, Budget: patch.Budget},
+			resume: operate.Resume{Entry: entry, Budget: budget},
 		})
 	}
 	return actions, nil

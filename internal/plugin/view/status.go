@@ -118,12 +118,7 @@ func summarize(run *v1alpha1.WorkflowRun) Summary {
 		Outdated: from.ObservedGeneration != run.Generation,
 	}
 	for _, pause := range from.Pauses {
-		// A message ends with the usual command, for those who see nothing else.
-		if len(pause.Commands) > 0 {
-			if i := strings.LastIndex(pause.Message, "\nTo "+pause.Commands[0].Purpose+":\n"); i >= 0 {
-				pause.Message = pause.Message[:i]
-			}
-		}
+		pause.Message = pause.Explanation()
 		summary.Pauses = append(summary.Pauses, pause)
 		summary.NeedsYou = summary.NeedsYou || pause.Until == nil || pause.Reason != v1alpha1.ReasonBudget
 	}

@@ -7,7 +7,7 @@ import { age, badge, capital, count, tone } from './format.js';
 import { stableOrder, steadily } from './pointer.js';
 
 // The page shows the plan itself, so a label need not point to it.
-const label = action => capital(action.purpose.replace(' at the cost that status.plan shows', ''));
+const label = action => capital(action.purpose);
 
 function preview(plan) {
   const steps = plan.run ?? [];
