@@ -50,6 +50,8 @@ type transcript struct {
 	// change with the position of each event.
 	aliases map[string]string
 	backup  [][]byte
+	// position is that of the command being played.
+	position string
 }
 
 var digestLike = regexp.MustCompile(`-[0-9a-f]{6}\b|[="][0-9a-f]{32}\b|\[[0-9a-f]{8}\b| [0-9a-f]{64}\b`)
@@ -76,7 +78,7 @@ func (s *transcript) play(step *datadriven.TestData) string {
 	for i, arg := range step.CmdArgs {
 		args[i] = arg.Key
 	}
-	s.told = nil
+	s.told, s.position = nil, step.Pos
 	verdicts := len(s.run.State().Verdicts)
 	switch step.Cmd {
 	case "show":
@@ -144,7 +146,7 @@ func (s *transcript) podOf(name string) *pod {
 			return p
 		}
 	}
-	s.t.Fatalf("no pod is or runs %s", name)
+	s.t.Fatalf("%s: no pod is or runs %s", s.position, name)
 	return nil
 }
 
