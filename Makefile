@@ -28,6 +28,8 @@ LINTER := bin/tools/golangci-lint-$(LINTER_VERSION)/golangci-lint
 
 MARKED := $(wildcard api controllers internal/manager)
 GENERATED := docs/api.md api/v1alpha1/zz_generated.deepcopy.go config/crd/bases config/rbac/role.yaml config/default/manager.yaml $(CHART)/generated
+# These are written by hand, but for the passages that come from the table of reasons.
+PARTLY_GENERATED = $(shell go run ./hack/reasons -list)
 
 # Prefixes for commands that need the embedded control plane's programs, or the local cluster.
 WITH_ASSETS := KUBEBUILDER_ASSETS=$$(hack/assets); export KUBEBUILDER_ASSETS;
@@ -103,9 +105,10 @@ lint: $(LINTER) ## Run golangci-lint.
 	cd hack/tools && ../../$(LINTER) run ./...
 
 .PHONY: generate
-generate: ## Generate deep copies, CRDs, the API reference and RBAC rules, the chart's copies of them, and the kustomization.
+generate: ## Generate deep copies, CRDs, the API reference, the lists of reasons and RBAC rules, the chart's copies of them, and the kustomization.
 	go -C hack/tools build -o ../../bin/tools/ sigs.k8s.io/controller-tools/cmd/controller-gen ./patchcrd
 	bin/tools/controller-gen object crd paths=./api/... output:crd:dir=config/crd/bases
+	go run ./hack/reasons
 	bin/tools/patchcrd api/v1alpha1 config/crd/bases/*.yaml
 	go -C hack/tools run ./apidoc ../../config/crd/bases/reprise.dev_{workflowruns,runcheckpoints}.yaml > docs/api.md
 	bin/tools/controller-gen rbac:roleName=reprise-manager $(MARKED:%=paths=./%/...)
@@ -115,9 +118,9 @@ generate: ## Generate deep copies, CRDs, the API reference and RBAC rules, the c
 .PHONY: verify
 verify: ## Fail if a generated file or a go.mod is out of date.
 	@before=$$(mktemp -d); trap 'rm -r "$$before"' EXIT; \
-	tar -cf - $(GENERATED) | tar -xf - -C "$$before"; \
+	paths="$(GENERATED) $(PARTLY_GENERATED)"; tar -cf - $$paths | tar -xf - -C "$$before"; \
 	$(MAKE) --no-print-directory generate; \
-	for path in $(GENERATED); do diff -ru "$$before/$$path" "$$path"; done
+	for path in $$paths; do diff -ru "$$before/$$path" "$$path"; done
 	go -C hack/tools mod tidy -diff
 	go mod tidy -diff
 

@@ -22,6 +22,9 @@ type ReasonInfo struct {
 	Class Class
 	// ByDesign says that the pause is a normal wait, which neither stalls the run nor fires an alert.
 	ByDesign bool
+	// HoldsSpec says that the pause keeps the applied spec from running, so Flux reports the run as failed
+	// even if it waits only for the spec to be accepted.
+	HoldsSpec bool
 	// Counts says which retry limit an attempt counts toward if it ends with this reason. The default is none.
 	Counts RetryCount
 	// KeepFiles says that the pause offers to continue from the files that the attempt left.

@@ -49,7 +49,7 @@ const (
 // "make generate" writes it into the alerts, the GitOps recipes and the docs, in this order.
 var reasons = []ReasonInfo{
 	{
-		Reason: ReasonStepFailed, Class: ClassNeedsYou, Counts: CountsAsFailure, KeepFiles: true, Phrase: "failed after {attempts}",
+		Reason: ReasonStepFailed, Counts: CountsAsFailure, KeepFiles: true, Phrase: "failed after {attempts}",
 		Pauses: []PauseCase{{
 			Symptom: `"failed after N attempts"`,
 			Cause:   "An exit code, a timeout, out of memory, outputs that break their contract, a workspace past its limit, or a question that expired",
@@ -101,7 +101,7 @@ var reasons = []ReasonInfo{
 		}},
 	},
 	{
-		Reason: ReasonDecisionRequired, Class: ClassNeedsYou, ByDesign: true,
+		Reason: ReasonDecisionRequired, ByDesign: true,
 		Pauses: []PauseCase{{
 			Symptom: `"asks"`,
 			Cause:   "An `ask`",
@@ -115,7 +115,7 @@ var reasons = []ReasonInfo{
 		}},
 	},
 	{
-		Reason: ReasonCheckRefused, Class: ClassNeedsYou,
+		Reason: ReasonCheckRefused,
 		Pauses: []PauseCase{{
 			Symptom: `"refuses"`,
 			Cause:   "A check refuses and no round is left, or it refuses what later steps made of the files",
@@ -124,7 +124,7 @@ var reasons = []ReasonInfo{
 		}},
 	},
 	{
-		Reason: ReasonNoProgress, Class: ClassNeedsYou, Counts: CountsAsFailure, Phrase: "makes no progress, failing in the same way twice",
+		Reason: ReasonNoProgress, Counts: CountsAsFailure, Phrase: "makes no progress, failing in the same way twice",
 		Pauses: []PauseCase{{
 			Symptom: `"as it has before", "changed nothing", "in the same way twice"`,
 			Cause:   "Findings came back, a fix changed nothing, or `mustChange` was missed twice",
@@ -133,7 +133,7 @@ var reasons = []ReasonInfo{
 		}},
 	},
 	{
-		Reason: ReasonEnvironmentFault, Class: ClassNeedsYou,
+		Reason: ReasonEnvironmentFault,
 		Pauses: []PauseCase{{
 			Symptom: `"cannot start"`,
 			Cause:   "A bad image, a missing Secret, ConfigMap or service account, or an unreachable gateway, for longer than `pod.startDeadline`. Or admission refused the pod, or a container failed to start and so did that of a later pod",
@@ -147,7 +147,7 @@ var reasons = []ReasonInfo{
 		}},
 	},
 	{
-		Reason: ReasonMissingProgram, Class: ClassNeedsYou, ExitCode: 69, Phrase: "lacks a program",
+		Reason: ReasonMissingProgram, ExitCode: 69, Phrase: "lacks a program",
 		Pauses: []PauseCase{{
 			Symptom: `"lacks a program"`,
 			Cause:   "One in `requires` is absent, or the step exited with 126 or 127",
@@ -156,7 +156,7 @@ var reasons = []ReasonInfo{
 		}},
 	},
 	{
-		Reason: ReasonWorkspaceConflict, Class: ClassNeedsYou,
+		Reason: ReasonWorkspaceConflict,
 		Pauses: []PauseCase{{
 			Symptom: `"cannot merge its files"`,
 			Cause:   "Unrelated steps left one path differently",
@@ -170,7 +170,7 @@ var reasons = []ReasonInfo{
 		}},
 	},
 	{
-		Reason: ReasonDrifted, Class: ClassNeedsYou,
+		Reason:  ReasonDrifted,
 		Rejects: "An anchor has moved or cannot be read",
 		Pauses: []PauseCase{{
 			Symptom: `"has moved", "cannot be read"`,
@@ -180,7 +180,7 @@ var reasons = []ReasonInfo{
 		}},
 	},
 	{
-		Reason: ReasonDeliveryFailed, Class: ClassNeedsYou,
+		Reason: ReasonDeliveryFailed,
 		Pauses: []PauseCase{{
 			Symptom: `"could not be told"`,
 			Cause:   "A required [hook](hooks.md) used up its attempts",
@@ -189,7 +189,7 @@ var reasons = []ReasonInfo{
 		}},
 	},
 	{
-		Reason: ReasonSpecChanged, Class: ClassNeedsYou,
+		Reason: ReasonSpecChanged, HoldsSpec: true,
 		Rejects: "It needs `adopt`",
 		Pauses: []PauseCase{{
 			Symptom: `"Going on would"`,
@@ -199,7 +199,7 @@ var reasons = []ReasonInfo{
 		}},
 	},
 	{
-		Reason: ReasonInvalidSpec, Class: ClassNeedsYou, ExitCode: 78,
+		Reason: ReasonInvalidSpec, HoldsSpec: true, ExitCode: 78,
 		Pauses: []PauseCase{{
 			Symptom: "A field's path",
 			Cause:   "The spec cannot be run",
@@ -218,7 +218,7 @@ var reasons = []ReasonInfo{
 		}},
 	},
 	{
-		Reason: ReasonCheckpointExists, Class: ClassNeedsYou,
+		Reason: ReasonCheckpointExists, HoldsSpec: true,
 		Pauses: []PauseCase{{
 			Symptom: `"An earlier run of this name"`,
 			Cause:   "The run was deleted and created again",
@@ -227,7 +227,7 @@ var reasons = []ReasonInfo{
 		}},
 	},
 	{
-		Reason: ReasonSuspended, Class: ClassNeedsYou, ByDesign: true,
+		Reason: ReasonSuspended, ByDesign: true,
 		Pauses: []PauseCase{{
 			Symptom: `"spec.suspend", "spec.stop"`,
 			Cause:   "Someone holds the run, or stopped a step",
@@ -236,7 +236,7 @@ var reasons = []ReasonInfo{
 		}},
 	},
 	{
-		Reason: ReasonQuarantined, Class: ClassNeedsYou,
+		Reason: ReasonQuarantined, HoldsSpec: true,
 		Rejects: "It would go on from damaged data",
 		Pauses: []PauseCase{{
 			Symptom: `"cannot be used"`,

@@ -39,6 +39,14 @@ data:
 
   resource.customizations.actions.reprise.dev_WorkflowRun: |
     discovery.lua: |
+      -- Reprise offers such a command only for a pause that a resume without options can end.
+      local function isPlainResume(command)
+        if command.resume == nil or command.budget ~= nil then return false end
+        for field in pairs(command.resume) do
+          if field ~= "pause" then return false end
+        end
+        return true
+      end
       local status = obj.status or {}
       local finished = status.phase == "Succeeded" or status.phase == "Abandoned"
       local resumable = not finished and (obj.spec.suspend == true or #(obj.spec.stop or {}) > 0)
@@ -46,10 +54,7 @@ data:
       for _, step in ipairs(obj.spec.steps) do asks[step.name] = step.ask ~= nil end
       for _, pause in ipairs(status.pauses or {}) do
         asking = asking or (pause.reason == "DecisionRequired" and asks[pause.step] == true)
-        -- Reprise prints this line only for a pause that a resume without options can end.
-        local plain = "kubectl patch wfr " .. obj.metadata.name .. " -n " .. obj.metadata.namespace ..
-          [[ --type merge -p '{"spec":{"resume":[{"pause":"]] .. pause.id .. [["}]}}']]
-        for _, command in ipairs(pause.commands or {}) do resumable = resumable or command.run == plain end
+        for _, command in ipairs(pause.commands or {}) do resumable = resumable or isPlainResume(command) end
       end
       return {
         resume = {disabled = not resumable, iconClass = "fa fa-fw fa-play-circle"},
@@ -66,6 +71,14 @@ data:
           return obj
       - name: resume
         action.lua: |
+          -- Reprise offers such a command only for a pause that a resume without options can end.
+          local function isPlainResume(command)
+            if command.resume == nil or command.budget ~= nil then return false end
+            for field in pairs(command.resume) do
+              if field ~= "pause" then return false end
+            end
+            return true
+          end
           if obj.spec.suspend or #(obj.spec.stop or {}) > 0 then
             obj.spec.suspend, obj.spec.stop = nil, nil
             return obj
@@ -73,10 +86,8 @@ data:
           local entries, answered = obj.spec.resume or {}, {}
           for _, entry in ipairs(entries) do answered[entry.pause] = true end
           for _, pause in ipairs((obj.status or {}).pauses or {}) do
-            local plain = "kubectl patch wfr " .. obj.metadata.name .. " -n " .. obj.metadata.namespace ..
-              [[ --type merge -p '{"spec":{"resume":[{"pause":"]] .. pause.id .. [["}]}}']]
             for _, command in ipairs(pause.commands or {}) do
-              if command.run == plain and not answered[pause.id] then
+              if isPlainResume(command) and not answered[pause.id] then
                 if #entries >= 100 then table.remove(entries, 1) end -- the list's limit
                 table.insert(entries, {pause = pause.id})
                 obj.spec.resume = entries

@@ -19,5 +19,5 @@ spec:
       # These pauses say that what is in git is not what runs.
       failed: >-
         has(status.pauses) &&
-        status.pauses.exists(p, p.reason in ['InvalidSpec', 'SpecChanged', 'CheckpointExists', 'Quarantined'])
+        status.pauses.exists(p, p.reason in ['SpecChanged', 'InvalidSpec', 'CheckpointExists', 'Quarantined'])
       current: has(status.revision)

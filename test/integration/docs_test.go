@@ -4,7 +4,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -93,30 +92,6 @@ var _ = Describe("The docs", func() {
 			}
 		}
 		Expect(checked).To(BeNumerically(">=", 4))
-	})
-
-	It("explain every reason", func() {
-		self := []string{"Accepted", "Progressing", "Succeeded", "Abandoned"}
-		reasons := regexp.MustCompile(`Reason = "(\w+)"`).FindAllStringSubmatch(read("api", "v1alpha1", "reasons.go"), -1)
-		Expect(reasons).NotTo(BeEmpty())
-		for _, reason := range reasons {
-			if !slices.Contains(self, reason[1]) {
-				Expect(strings.Contains(read("docs", "pauses.md"), "`"+reason[1]+"`")).To(BeTrue(), reason[1])
-			}
-		}
-	})
-
-	It("agree with the alerts and the web page on the pauses that are by design", func() {
-		unalerted := regexp.MustCompile(`reason!~"(.*?)"`).FindStringSubmatch(read("charts", "reprise", "files", "alerts.yaml"))
-		waiting := regexp.MustCompile(`wait: \[.*\]`).FindString(read("internal", "plugin", "ui", "assets", "format.js"))
-		var byDesign []string
-		for _, reason := range regexp.MustCompile(`Reason = "(\w+)"`).FindAllStringSubmatch(read("api", "v1alpha1", "reasons.go"), -1) {
-			if name := reason[1]; v1alpha1.Reason(name).ByDesign() {
-				byDesign = append(byDesign, name)
-				Expect(waiting).To(ContainSubstring("'" + name + "'"))
-			}
-		}
-		Expect(strings.Split(unalerted[1], "|")).To(ConsistOf(byDesign))
 	})
 
 	It("link only to files that exist", func() {

@@ -93,7 +93,8 @@ func (m *Metrics) Committed(state *record.State, events []record.Event, spent ma
 
 // savesWork reports whether a run would have started over for this pause, had it no checkpoints.
 func savesWork(pause v1alpha1.Reason) bool {
-	return pause != v1alpha1.ReasonDecisionRequired && pause != v1alpha1.ReasonSuspended
+	plannedByUser := pause.ByDesign() && pause.Class() == v1alpha1.ClassNeedsYou
+	return !plannedByUser
 }
 
 func (m *Metrics) reused(state *record.State) {

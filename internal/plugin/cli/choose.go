@@ -52,8 +52,7 @@ func (p *plugin) choose(pauses []v1alpha1.Pause) (string, error) {
 func pauseMenu(pauses []v1alpha1.Pause) string {
 	var rows [][]string
 	for i, pause := range pauses {
-		cause, _, _ := strings.Cut(pause.Message, "\n")
-		rows = append(rows, []string{strconv.Itoa(i + 1), pause.ID, string(pause.Reason), cause})
+		rows = append(rows, []string{strconv.Itoa(i + 1), pause.ID, string(pause.Reason), pause.Cause})
 	}
 	var menu strings.Builder
 	printTable(&menu, rows)

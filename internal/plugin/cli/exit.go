@@ -14,22 +14,21 @@ import (
 
 type exitCode int
 
-// exitError is an ending of which all has been said but its code.
+// exitError is an error that has been printed already, so only its exit code is left to return.
 type exitError struct{ code exitCode }
 
 func (e exitError) Error() string { return fmt.Sprintf("exit code %d", e.code) }
 
-// The exit codes. Most are those of sysexits.h.
+// The exit codes. Most are those of sysexits.h. Those of paused runs are in the table of reasons.
 const (
-	exitAbandoned      exitCode = 1
-	exitDifferent      exitCode = 1
-	exitUsage          exitCode = 64
-	exitRefused        exitCode = 65
-	exitMissingProgram exitCode = 69
-	exitInternal       exitCode = 70
-	exitPaused         exitCode = 75
-	exitInvalid        exitCode = 78
-	exitInterrupted    exitCode = 130
+	exitAbandoned   exitCode = 1
+	exitDifferent   exitCode = 1
+	exitUsage       exitCode = 64
+	exitRefused     exitCode = 65
+	exitInternal    exitCode = 70
+	exitPaused      exitCode = v1alpha1.ExitPaused
+	exitInvalid     exitCode = 78
+	exitInterrupted exitCode = 130
 )
 
 // outcome returns the exit code of a run at rest, or nil for success.
@@ -39,12 +38,8 @@ func outcome(run *v1alpha1.WorkflowRun) error {
 		return nil
 	case status.Phase == v1alpha1.PhaseAbandoned:
 		return exitError{exitAbandoned}
-	case status.Reason == v1alpha1.ReasonMissingProgram:
-		return exitError{exitMissingProgram}
-	case status.Reason == v1alpha1.ReasonInvalidSpec:
-		return exitError{exitInvalid}
 	default:
-		return exitError{exitPaused}
+		return exitError{exitCode(status.Reason.Info().ExitCode)}
 	}
 }
 

@@ -43,7 +43,7 @@ type Resume struct {
 	// Edit, if set, replaces the run's workflow in the same write.
 	Edit *manifest.Manifest
 	// Budget holds limits to set in the same write.
-	Budget map[string]json.RawMessage
+	Budget map[string]apiextensionsv1.JSON
 }
 
 // Pauses returns all open pauses, and the run as it then was.
@@ -217,9 +217,7 @@ func (resume Resume) change(run *v1alpha1.WorkflowRun, pause *v1alpha1.Pause) (f
 func (resume Resume) budget(run *v1alpha1.WorkflowRun) map[string]apiextensionsv1.JSON {
 	budget := map[string]apiextensionsv1.JSON{}
 	maps.Copy(budget, run.Spec.Budget)
-	for meter, limit := range resume.Budget {
-		budget[meter] = apiextensionsv1.JSON{Raw: limit}
-	}
+	maps.Copy(budget, resume.Budget)
 	return budget
 }
 

@@ -25,20 +25,20 @@ type action struct {
 	resume operate.Resume
 }
 
-func actionsOf(pause string, commands []v1alpha1.Command) ([]action, error) {
+func actionsOf(pause string, commands []v1alpha1.Command) []action {
 	actions := []action{}
 	for _, command := range commands {
-		entry := *cmp.Or(command.Resume, &v1alpha1.Resume{Pause: pause})
-		budget := map[string]json.RawMessage{}
-		for meter, limit := range command.Budget {
-			budget[meter] = limit.Raw
+		if command.Resume == nil && !command.Unsuspend && command.Unstop == "" {
+			continue // This release does not know what the command asks, so it must not guess.
 		}
+		// Resuming a suspension lifts it, and also records who did.
+		entry := *cmp.Or(command.Resume, &v1alpha1.Resume{Pause: pause})
 		actions = append(actions, action{
 			Command: command, Answers: entry.Answer != "", Chooses: entry.Choice != "" || entry.Prefer != "", Abandons: entry.Abandon,
-			resume: operate.Resume{Entry: entry, Budget: budget},
+			resume: operate.Resume{Entry: entry, Budget: command.Budget},
 		})
 	}
-	return actions, nil
+	return actions
 }
 
 // order is a press of an action's button.
@@ -110,10 +110,7 @@ func (o order) stale() error {
 
 // resume returns the resume that the order asks for, if that is among its pause's commands.
 func (o order) resume(commands []v1alpha1.Command) (operate.Resume, error) {
-	actions, err := actionsOf(o.Pause, commands)
-	if err != nil {
-		return operate.Resume{}, err
-	}
+	actions := actionsOf(o.Pause, commands)
 	i := slices.IndexFunc(actions, func(offered action) bool { return offered.Purpose == o.Purpose })
 	if i < 0 {
 		return operate.Resume{}, o.stale()

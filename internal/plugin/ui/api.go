@@ -31,6 +31,7 @@ type request struct {
 
 func (s *Server) addRoutes(mux *http.ServeMux) {
 	const run = "/api/runs/{namespace}/{name}"
+	mux.HandleFunc("GET /reasons.js", serveReasons)
 	mux.HandleFunc("GET /api/runs", func(w http.ResponseWriter, r *http.Request) {
 		runs, err := s.roster.List(r.Context())
 		reply(w, listing{Namespace: s.namespace, Runs: runs}, err)
@@ -123,9 +124,7 @@ func (s *Server) page(r request) (*page, error) {
 	}
 	p := &page{Overview: overview, Layout: s.layOut(overview.Nodes), Actions: map[string][]action{}}
 	for _, pause := range overview.Pauses {
-		if p.Actions[pause.ID], err = actionsOf(pause.ID, pause.Commands); err != nil {
-			return nil, err
-		}
+		p.Actions[pause.ID] = actionsOf(pause.ID, pause.Commands)
 	}
 	unlisted := slices.DeleteFunc(r.URL.Query()["card"], func(id string) bool { return p.Actions[id] != nil })
 	p.CardStates, err = r.session.PauseStates(r.Context(), unlisted)

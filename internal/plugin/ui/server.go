@@ -1,5 +1,5 @@
 // Package ui serves a web page for runs on the user's own machine, with the user's own rights. It shows
-// what package view gives it and acts through package steer, as the plugin's other commands do.
+// what package view gives it and acts through package operate, as the plugin's other commands do.
 package ui
 
 import (
@@ -98,13 +98,13 @@ func (s *Server) guard(next http.Handler) http.Handler {
 		header.Set("X-Content-Type-Options", "nosniff")
 		header.Set("Cache-Control", "no-store")
 		token, rest, slashed := strings.Cut(strings.TrimPrefix(r.URL.Path, "/"), "/")
-		host, origin, site := (&url.URL{Host: r.Host}).Hostname(), r.Header.Get("Origin"), r.Header.Get("Sec-Fetch-Site")
+		host := (&url.URL{Host: r.Host}).Hostname()
 		switch {
 		case host != "127.0.0.1" && host != "localhost":
 			http.Error(w, "This page is served only as 127.0.0.1 or localhost.", http.StatusForbidden)
 		case subtle.ConstantTimeCompare([]byte(token), []byte(s.token)) != 1:
 			http.Error(w, "Use the whole address that kubectl reprise ui printed. It changes each time.", http.StatusForbidden)
-		case (origin != "" && origin != "http://"+r.Host) || (rest != "" && site != "" && site != "same-origin" && site != "none"):
+		case rest != "" && isCrossOrigin(r): // another site may link to the page itself
 			http.Error(w, "Other sites cannot use this page.", http.StatusForbidden)
 		case !slashed:
 			http.Redirect(w, r, "/"+s.token+"/", http.StatusFound)
@@ -112,6 +112,14 @@ func (s *Server) guard(next http.Handler) http.Handler {
 			next.ServeHTTP(w, r)
 		}
 	})
+}
+
+// isCrossOrigin reports whether a browser sent a request for another site. CrossOriginProtection
+// lets every read pass, but runs are private, so each request is checked as if it were a write.
+func isCrossOrigin(r *http.Request) bool {
+	write := *r
+	write.Method = http.MethodPost
+	return http.NewCrossOriginProtection().Check(&write) != nil
 }
 
 func (s *Server) session(key types.NamespacedName) *view.Session {

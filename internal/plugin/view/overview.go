@@ -6,6 +6,7 @@ import (
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/graph"
+	"github.com/reprise-dev/reprise/internal/core/record"
 )
 
 // maxEntries is how many of the latest events an Overview has.
@@ -19,6 +20,8 @@ type Overview struct {
 	// History holds the latest entries, after Earlier others.
 	History []Entry `json:"history"`
 	Earlier int     `json:"earlier,omitempty"`
+	// Tasks holds the step and item behind each name in Findings, Gaps and Lineage.
+	Tasks map[string]record.TaskID `json:"tasks,omitempty"`
 	// Damage says why the journal is shown only in part, if it is.
 	Damage string `json:"damage,omitempty"`
 }
@@ -56,6 +59,7 @@ func (s *Session) Overview(ctx context.Context) (overview *Overview, err error) 
 			overview.Nodes = append(overview.Nodes, node)
 		}
 		overview.annotate()
+		overview.Tasks = tasksNamedIn(overview.Status)
 		return nil
 	})
 	return overview, err

@@ -2,7 +2,6 @@ package view
 
 import (
 	"context"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/types"
 
@@ -56,8 +55,7 @@ func (s Source) Reproduction(ctx context.Context, key types.NamespacedName) (*Re
 		}
 	}
 	for _, difference := range state.Comparison.Differences {
-		name, _, _ := strings.Cut(difference.Step, "[")
-		shown := step(name)
+		shown := step(taskNamed(difference.Step).Step)
 		shown.Differences = append(shown.Differences, difference)
 	}
 	return &Reproduction{Namespace: key.Namespace, Run: key.Name, Parent: state.Fork.Parent, Identical: len(state.Comparison.Differences) == 0, Steps: steps}, nil

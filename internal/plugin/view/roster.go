@@ -3,7 +3,6 @@ package view
 import (
 	"cmp"
 	"context"
-	"strings"
 	"sync/atomic"
 	"time"
 
@@ -57,14 +56,13 @@ func abridge(object any) (any, error) {
 		run.Status.Steps, run.Status.Conditions, run.Status.Plan = nil, nil, nil
 		for i := range run.Status.Pauses {
 			pause := &run.Status.Pauses[i]
-			pause.Message, _, _ = strings.Cut(pause.Message, "\n")
-			pause.Commands = nil
+			pause.Message, pause.Details, pause.Commands = "", "", nil
 		}
 	}
 	return object, nil
 }
 
-// List returns the runs in the order of Source.List, with only the first line of each pause.
+// List returns the runs in the order of Source.List, with only the cause of each pause.
 func (r *Roster) List(ctx context.Context) ([]Summary, error) {
 	err := wait.PollUntilContextCancel(ctx, 20*time.Millisecond, true, func(context.Context) (bool, error) {
 		return r.informer.HasSynced(), *cmp.Or(r.trouble.Load(), new(error))

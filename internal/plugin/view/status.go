@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strconv"
-	"strings"
 
 	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -24,19 +22,20 @@ const PhaseOrphaned v1alpha1.Phase = "Orphaned"
 
 // Summary is a run in a list.
 type Summary struct {
-	Namespace   string          `json:"namespace"`
-	Name        string          `json:"name"`
-	Created     metav1.Time     `json:"created"`
-	Phase       v1alpha1.Phase  `json:"phase"`
-	Reason      v1alpha1.Reason `json:"reason,omitempty"`
-	Progress    string          `json:"progress,omitempty"`
-	CurrentStep string          `json:"currentStep,omitempty"`
+	Namespace   string               `json:"namespace"`
+	Name        string               `json:"name"`
+	Created     metav1.Time          `json:"created"`
+	Phase       v1alpha1.Phase       `json:"phase"`
+	Reason      v1alpha1.Reason      `json:"reason,omitempty"`
+	Progress    string               `json:"progress,omitempty"`
+	StepCounts  *v1alpha1.StepCounts `json:"stepCounts,omitempty"`
+	CurrentStep string               `json:"currentStep,omitempty"`
 	// NeedsYou says that a pause is open which will not end by itself, whether or not other steps run.
 	NeedsYou bool `json:"needsYou,omitempty"`
 	// Outdated says that the manager has not yet seen the latest spec.
 	Outdated bool              `json:"outdated,omitempty"`
 	Spend    map[string]string `json:"spend,omitempty"`
-	// Pauses are as in a run's status, but their messages give only the cause.
+	// Pauses are as in a run's status, but their messages do not end with a command.
 	Pauses []v1alpha1.Pause `json:"pauses,omitempty"`
 }
 
@@ -103,9 +102,8 @@ func StatusOf(run *v1alpha1.WorkflowRun) *Status {
 			status.Remaining = append(status.Remaining, step.Name)
 		}
 	}
-	if _, total, counted := strings.Cut(from.Progress, "/"); counted {
-		accepted, _ := strconv.Atoi(total) // the manager writes two numbers
-		status.Unlisted = max(0, accepted-len(from.Steps))
+	if counts := from.StepCounts; counts != nil {
+		status.Unlisted = max(0, int(counts.Total)-len(from.Steps))
 	}
 	return status
 }
@@ -114,13 +112,13 @@ func summarize(run *v1alpha1.WorkflowRun) Summary {
 	from := &run.Status
 	summary := Summary{
 		Namespace: run.Namespace, Name: run.Name, Created: run.CreationTimestamp, Phase: cmp.Or(from.Phase, v1alpha1.PhasePending),
-		Reason: from.Reason, Progress: from.Progress, CurrentStep: from.CurrentStep, Spend: from.Spend,
+		Reason: from.Reason, Progress: from.Progress, StepCounts: from.StepCounts, CurrentStep: from.CurrentStep, Spend: from.Spend,
 		Outdated: from.ObservedGeneration != run.Generation,
 	}
 	for _, pause := range from.Pauses {
 		pause.Message = pause.Explanation()
 		summary.Pauses = append(summary.Pauses, pause)
-		summary.NeedsYou = summary.NeedsYou || pause.Until == nil || pause.Reason != v1alpha1.ReasonBudget
+		summary.NeedsYou = summary.NeedsYou || pause.Until == nil || pause.Class != v1alpha1.ClassBudget
 	}
 	return summary
 }

@@ -1,5 +1,6 @@
 // Words, numbers and colours.
 import { h } from './dom.js';
+import { blamelessReasons } from './reasons.js'; // The plugin makes this module from its table of reasons.
 
 export function duration(ms) {
   const s = Math.max(0, ms) / 1000;
@@ -38,7 +39,7 @@ const tones = {
   good: ['Succeeded', 'Ran', 'Answered', 'Confirmed', 'added'],
   busy: ['Running', 'changed'],
   kept: ['Reused', 'Imported', 'Replayed'],
-  wait: ['Paused', 'Budget', 'DecisionRequired', 'Suspended', 'Deferred', 'Stale', 'Interrupted'],
+  wait: ['Paused', 'Deferred', 'Stale', ...blamelessReasons],
   idle: ['Pending', 'Skipped', 'Orphaned', 'Abandoned'],
 };
 
@@ -47,7 +48,5 @@ export const tone = word => Object.keys(tones).find(name => tones[name].includes
 
 export const badge = (word, colour = tone(word)) => h(`span.badge.${colour}`, word);
 
-export function progress(text) {
-  const [done, total] = (text ?? '').split('/');
-  return total ? h('span.progress', h('progress', { value: done, max: total, 'aria-label': 'Steps finished' }), text) : '';
-}
+export const progress = ({ progress: text = '', stepCounts }) =>
+  text && h('span.progress', stepCounts && h('progress', { value: stepCounts.done, max: stepCounts.total, 'aria-label': 'Steps finished' }), text);

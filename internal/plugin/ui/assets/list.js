@@ -16,9 +16,9 @@ function row(run) {
   return h(`tr.${run.gone ? 'gone' : ''}`, { 'data-key': `row ${keyOf(run)}` },
     h('th', { scope: 'row' }, h('a', { href: `#/${keyOf(run)}`, 'data-key': keyOf(run) }, run.name), h('small', run.namespace)),
     h('td', badge(pause?.reason ?? run.phase)),
-    h('td.cause', { title: pause?.message }, h('div', pause?.message ?? [run.reason, run.currentStep].filter(Boolean).join(': '))),
+    h('td.cause', { title: pause?.cause }, h('div', pause?.cause ?? [run.reason, run.currentStep].filter(Boolean).join(': '))),
     h('td.figure', pause ? age(pause.since) : ''),
-    h('td', progress(run.progress)),
+    h('td', progress(run)),
     h('td.figure', spend(run.spend)),
     h('td.figure', age(run.created)));
 }

@@ -6,7 +6,6 @@ import { h, put, region } from './dom.js';
 import { age, badge, capital, count, tone } from './format.js';
 import { stableOrder, steadily } from './pointer.js';
 
-// The page shows the plan itself, so a label need not point to it.
 const label = action => capital(action.purpose);
 
 function preview(plan) {
@@ -40,14 +39,13 @@ function pauseCard(id, run, link, { refresh, dismiss }) {
   const answer = h('textarea', { rows: 2, name: 'answer' });
   const note = h('input', { name: 'note', maxlength: 4096, 'aria-label': 'Note', placeholder: 'Add a note for the record and the next attempt (optional)' });
   const cause = region('div', (pause, plan, ending) => {
-    const [sentence, ...details] = pause.message.split('\n');
     element.className = `card pause ${ending ? 'closed idle' : tone(pause.reason)}`;
     return [
       h('header', ending ? badge(ending.badge) : badge(pause.reason), pause.step && h('a', { href: link({ step: pause.step }), 'data-key': 'step' }, pause.step),
         ending ? h('button.quiet', { onclick: () => steadily(dismiss), 'data-key': 'dismiss' }, 'Dismiss') :
           h('span.faint', 'waiting for ', age(pause.since), pause.until && `, until ${new Date(pause.until).toLocaleString()}`)),
-      h('h2', sentence),
-      details.length > 0 && h('pre', { tabindex: 0, 'data-key': 'details' }, details.join('\n')),
+      h('h2', pause.cause),
+      pause.details && h('pre', { tabindex: 0, 'data-key': 'details' }, pause.details),
       plan && preview(plan),
     ];
   });
@@ -112,7 +110,7 @@ export function pauseCards(run, link, refresh) {
   const others = region('div', steps => steps.length > 0 && h('p.outlook',
     `Also paused: ${steps.slice(0, 10).join(', ')}${steps.length > 10 ? ` and ${count(steps.length - 10, 'other step')}` : ''}. Their cards appear as these are answered. To answer one now, use `,
     h('code', `kubectl reprise resume ${run.name} -n ${run.namespace} --step ${steps[0]}`)));
-  // drafts holds, by its new id, the card that a pause had before a refusal.
+  // drafts holds, by its new id, the card that a pause had before a resume was rejected.
   const drafts = new Map();
   const open = () => [...cards].filter(([, card]) => !card.isClosed());
 

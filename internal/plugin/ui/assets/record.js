@@ -5,17 +5,14 @@ import { badge } from './format.js';
 const some = (names = [], total = 0) => names.join(', ') + (total > names.length ? ` and ${total - names.length} more` : '');
 
 export function record(run, link) {
-  const visit = name => {
-    const [, step, item] = name.match(/^([^[]*)(?:\[(.*)\])?$/s) ?? [];
-    return h('a', { href: link({ step, item }) }, name);
-  };
+  const taskLink = name => h('a', { href: link(run.tasks[name]) }, name);
   const section = (title, entries, draw) => entries?.length > 0 &&
     h('section', h('h2', title), h('ul.card.entries', entries.map(entry => { const [mark, ...text] = draw(entry); return h('li', mark, h('div', text)); })));
   return [
     section('Findings', run.findings, finding => [badge(finding.state),
-      h('strong', finding.id), ' from ', visit(finding.check), finding.location && [' at ', h('code', finding.location)], h('pre', finding.message)]),
-    section('Changed since a check passed', run.gaps, gap => [badge('Stale'), visit(gap.check), ': ', h('code', some(gap.paths, gap.pathCount))]),
-    section(`Differences from ${run.lineage?.parent}`, run.lineage?.differences, difference => [badge('Differs', 'wait'), visit(difference.step),
+      h('strong', finding.id), ' from ', taskLink(finding.check), finding.location && [' at ', h('code', finding.location)], h('pre', finding.message)]),
+    section('Changed since a check passed', run.gaps, gap => [badge('Stale'), taskLink(gap.check), ': ', h('code', some(gap.paths, gap.pathCount))]),
+    section(`Differences from ${run.lineage?.parent}`, run.lineage?.differences, difference => [badge('Differs', 'wait'), taskLink(difference.step),
       difference.outcome && `: ${difference.outcome}`, difference.outputs && [' · outputs ', h('code', some(difference.outputs))],
       difference.paths && [' · files ', h('code', some(difference.paths, difference.pathCount))]]),
     section('Anchors', run.anchors, anchor => [anchor.drifted ? badge('Drifted') : badge('Unmoved', 'good'), h('strong', anchor.name), ' ',

@@ -14,7 +14,7 @@ function heading(run) {
   const lineage = run.lineage;
   return [
     h('div.heading', h('h1', run.name, badge(run.phase)), h('dl.facts',
-      fact('Steps', progress(run.progress)),
+      fact('Steps', progress(run)),
       fact('Spend', spend(run.spend, run.budget)),
       fact(run.finishedAt ? 'Finished' : 'Started', run.startedAt && [age(run.finishedAt ?? run.startedAt), ' ago']),
       fact('Revision', run.revision),

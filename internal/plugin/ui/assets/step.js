@@ -29,7 +29,7 @@ function outputTable(outputs, address) {
       output.text !== undefined ? h('pre', output.text) : h('a', { href: address(name), target: '_blank' }, `Open (${bytes(output.size)})`)))));
 }
 
-function visitPanel(path, link, selection, search, signal) {
+function taskPanel(path, link, selection, search, signal) {
   const { step, item, attempt } = selection;
   const address = (what, more) => `${path}/${what}?${query({ step, item, attempt, ...more })}`;
   let node, detail, tab, body;
@@ -101,7 +101,7 @@ export function stepPanel(path, link, signal) {
       if (search.step !== selection.step) search = { step: selection.step, text: '' };
       current?.closing.abort();
       current = { key: query(selection), closing: new AbortController() };
-      current.panel = node && visitPanel(path, link, selection, search, AbortSignal.any([signal, current.closing.signal]));
+      current.panel = node && taskPanel(path, link, selection, search, AbortSignal.any([signal, current.closing.signal]));
       put(element, current.panel?.element);
       if (focused) Object.assign(element, { tabIndex: -1 }).focus({ preventScroll: true });
     }

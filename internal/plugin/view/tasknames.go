@@ -1,0 +1,30 @@
+package view
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/core/record"
+)
+
+// taskNamed returns the task that the API and the journal name as step or step[item].
+func taskNamed(name string) record.TaskID {
+	step, item, _ := strings.Cut(name, "[")
+	return record.TaskID{Step: step, Item: strings.TrimSuffix(item, "]")}
+}
+
+func tasksNamedIn(status *Status) map[string]record.TaskID {
+	tasks := map[string]record.TaskID{}
+	add := func(name string) { tasks[name] = taskNamed(name) }
+	for _, finding := range status.Findings {
+		add(finding.Check)
+	}
+	for _, gap := range status.Gaps {
+		add(gap.Check)
+	}
+	for _, difference := range cmp.Or(status.Lineage, &v1alpha1.Lineage{}).Differences {
+		add(difference.Step)
+	}
+	return tasks
+}
