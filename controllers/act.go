@@ -25,11 +25,11 @@ const (
 	streamedAfter = 200 * time.Millisecond
 )
 
-// act carries out a committed decision: first the replies, for which runners are waiting.
+// act carries out a committed decision. It sends the replies first, because runners are waiting for them.
 func (r *WorkflowRunReconciler) act(ctx context.Context, run *v1alpha1.WorkflowRun, p *pass) (ctrl.Result, error) {
 	key, state := client.ObjectKeyFromObject(run), p.engine.State()
 	if p.engine.Broken(p.facts) {
-		return r.hold(ctx, run, p)
+		return r.showBrokenJournal(ctx, run, p)
 	}
 	r.Inbox.Answer(key, p.facts.Calls, p.decision.Replies, p.access())
 	r.Metrics.HandedOver(p.facts.Calls, p.decision.Replies, state, p.facts.Now)
@@ -38,44 +38,45 @@ func (r *WorkflowRunReconciler) act(ctx context.Context, run *v1alpha1.WorkflowR
 
 	refused, podErr := r.Fleet.Apply(ctx, run, p.facts.Pods, p.decision)
 	p.decision.Status.Head = new(p.journal.Head)
-	statusDue, statusErr := r.publish(ctx, run, p.decision.Status)
+	statusDue, statusErr := r.updateStatus(ctx, run, p.decision.Status)
 	if statusDue.IsZero() && state.HasWork() {
-		witness(ctx, p.journal)
+		saveHead(ctx, p.journal)
 	}
-	r.announce(ctx, run, state, p.events)
+	r.emitEvents(ctx, run, state, p.events)
 	p.dropStreamedLogs(ctx)
 	now := time.Now()
 	if err := errors.Join(podErr, statusErr); err != nil {
-		r.keep(run, p, now)
+		r.cacheRun(run, p, now)
 		return ctrl.Result{}, err
 	}
 	if (engine.Settled(run) && len(state.Running) == 0 && !p.decision.Lingers && statusDue.IsZero()) || engine.Cleanable(run) {
-		return r.retire(ctx, run, p.facts.Calls)
+		return r.reconcileFinished(ctx, run, p.facts.Calls)
 	}
-	wake := earliest(p.decision.WakeAt, statusDue, when(refused, now), when(p.starting, now.Add(pods.PollInterval)),
-		when(p.facts.StoreFault != "", now.Add(storeInterval)))
-	lookAgain := r.keep(run, p, wake)
-	return wakeAt(wake, lookAgain, nextConfigCheck(&p.decision.Status, p.facts.ConfigMaps)), nil
+	wake := earliest(p.decision.WakeAt, statusDue, timeIf(refused, now), timeIf(p.starting, now.Add(pods.PollInterval)),
+		timeIf(p.facts.StoreFault != "", now.Add(storeInterval)))
+	recheckAt := r.cacheRun(run, p, wake)
+	return requeueAt(wake, recheckAt, nextConfigCheck(&p.decision.Status, p.facts.ConfigMaps)), nil
 }
 
-// witness has the store remember a journal's head. After a failure, the next reconcile tries again.
-func witness(ctx context.Context, stored *journal.Stored) {
-	if err := stored.Witness(ctx); err != nil {
+// saveHead saves a journal's head in the store. After a failure, the next reconcile tries again.
+func saveHead(ctx context.Context, stored *journal.Stored) {
+	if err := stored.SaveHead(ctx); err != nil {
 		ctrl.LoggerFrom(ctx).Error(err, "The store does not have the journal's latest head")
 	}
 }
 
-// hold shows a run whose chain is broken. Nothing of it is kept, so the next reconcile reads it anew.
-func (r *WorkflowRunReconciler) hold(ctx context.Context, run *v1alpha1.WorkflowRun, p *pass) (ctrl.Result, error) {
+// showBrokenJournal writes the status of a run whose journal is damaged. The run is not cached, so the
+// next reconcile loads it again.
+func (r *WorkflowRunReconciler) showBrokenJournal(ctx context.Context, run *v1alpha1.WorkflowRun, p *pass) (ctrl.Result, error) {
 	r.Inbox.Answer(client.ObjectKeyFromObject(run), nil, p.decision.Replies, nil)
 	_, podErr := r.Fleet.Apply(ctx, run, p.facts.Pods, p.decision)
-	// Status tells those who cannot see the store how far the chain should reach.
-	p.decision.Status.Head = cmp.Or(run.Status.Head, p.journal.Witnessed)
-	_, statusErr := r.publish(ctx, run, p.decision.Status)
+	// Readers without access to the store learn from status how many checkpoints there should be.
+	p.decision.Status.Head = cmp.Or(run.Status.Head, p.journal.SavedHead)
+	_, statusErr := r.updateStatus(ctx, run, p.decision.Status)
 	if err := errors.Join(podErr, statusErr); err != nil || !engine.Cleanable(run) {
-		return wakeAt(when(err == nil, p.decision.WakeAt)), err
+		return requeueAt(timeIf(err == nil, p.decision.WakeAt)), err
 	}
-	return r.retire(ctx, run, p.facts.Calls)
+	return r.reconcileFinished(ctx, run, p.facts.Calls)
 }
 
 // access returns what the gateway may let the run's runners do.
@@ -100,7 +101,7 @@ func (p *pass) dropStreamedLogs(ctx context.Context) {
 	}
 }
 
-func when(condition bool, at time.Time) time.Time {
+func timeIf(condition bool, at time.Time) time.Time {
 	if condition {
 		return at
 	}
@@ -117,8 +118,8 @@ func earliest(times ...time.Time) (first time.Time) {
 	return first
 }
 
-// wakeAt asks for another reconcile at the earliest of the times that are not zero.
-func wakeAt(times ...time.Time) ctrl.Result {
+// requeueAt asks for another reconcile at the earliest of the times that are not zero.
+func requeueAt(times ...time.Time) ctrl.Result {
 	if at := earliest(times...); !at.IsZero() {
 		return ctrl.Result{RequeueAfter: max(time.Until(at), time.Millisecond)}
 	}

@@ -11,9 +11,9 @@ import (
 	"github.com/reprise-dev/reprise/internal/core/engine"
 )
 
-// Abridge is the cache's transform for runs. Finished ones are the great majority, so it keeps of
-// them only what it takes to count and retire them.
-func Abridge(object any) (any, error) {
+// TrimForCache is the cache's transform for runs. Finished ones are the great majority, so it keeps only the
+// fields that metrics and retention need.
+func TrimForCache(object any) (any, error) {
 	run, ok := object.(*v1alpha1.WorkflowRun)
 	if !ok {
 		return object, nil
@@ -29,8 +29,8 @@ func Abridge(object any) (any, error) {
 	return run, nil
 }
 
-// whole returns a run from the cache with all that Abridge has left out.
-func (r *WorkflowRunReconciler) whole(ctx context.Context, run *v1alpha1.WorkflowRun) (*v1alpha1.WorkflowRun, error) {
+// getUntrimmed returns a run from the cache with all that TrimForCache has left out.
+func (r *WorkflowRunReconciler) getUntrimmed(ctx context.Context, run *v1alpha1.WorkflowRun) (*v1alpha1.WorkflowRun, error) {
 	if len(run.Spec.Steps) > 0 {
 		return run, nil
 	}

@@ -15,10 +15,10 @@ import (
 // maxNote is the longest note that the API server takes in an event.
 const maxNote = 1024
 
-// announce logs and records Kubernetes events for the turns that a run takes. Steps get none: the
+// emitEvents logs and records Kubernetes events for pauses, resumes and the run's end. Steps get none: the
 // checkpoints are their history, and an event each would double the writes.
-func (r *WorkflowRunReconciler) announce(ctx context.Context, run *v1alpha1.WorkflowRun, state *record.State, events []record.Event) {
-	tell := func(normal bool, reason v1alpha1.Reason, action, note string) {
+func (r *WorkflowRunReconciler) emitEvents(ctx context.Context, run *v1alpha1.WorkflowRun, state *record.State, events []record.Event) {
+	emit := func(normal bool, reason v1alpha1.Reason, action, note string) {
 		kind := corev1.EventTypeWarning
 		if normal {
 			kind = corev1.EventTypeNormal
@@ -30,15 +30,15 @@ func (r *WorkflowRunReconciler) announce(ctx context.Context, run *v1alpha1.Work
 		switch change := event.Change().(type) {
 		case *record.Paused:
 			cause, _, _ := strings.Cut(change.Message, "\n")
-			tell(change.Reason.ByDesign(), change.Reason, "Pause "+change.ID, "Paused as "+change.ID+". "+cause)
+			emit(change.Reason.ByDesign(), change.Reason, "Pause "+change.ID, "Paused as "+change.ID+". "+cause)
 		case *record.Judged:
 			reason := v1alpha1.Reason("ResumeRefused")
 			if change.Accepted() {
 				reason = v1alpha1.ConditionResumeAccepted
 			}
-			tell(change.Accepted(), reason, "Resume "+change.Entry.Pause, state.Describe(event)+": "+change.Message)
+			emit(change.Accepted(), reason, "Resume "+change.Entry.Pause, state.Describe(event)+": "+change.Message)
 		case *record.Finished:
-			tell(change.Phase == v1alpha1.PhaseSucceeded, v1alpha1.Reason(change.Phase), "Finish", change.Message)
+			emit(change.Phase == v1alpha1.PhaseSucceeded, v1alpha1.Reason(change.Phase), "Finish", change.Message)
 		}
 	}
 }

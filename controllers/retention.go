@@ -22,21 +22,21 @@ const (
 	sweepInterval = time.Hour
 )
 
-// forget drops all that is kept in memory for a run, and refuses the calls seen.
+// forget drops all that is kept in memory for a run, and dismisses the runners that made the calls seen.
 func (r *WorkflowRunReconciler) forget(key types.NamespacedName, seen []engine.Call) {
 	r.Inbox.Close(key, seen)
 	r.Fleet.Forget(key)
 	r.statuses.Delete(key)
 }
 
-// retire deals with a run that has nothing more to do, without loading its journal.
-func (r *WorkflowRunReconciler) retire(ctx context.Context, run *v1alpha1.WorkflowRun, seen []engine.Call) (ctrl.Result, error) {
+// reconcileFinished deals with a run that has nothing more to do, without loading its journal.
+func (r *WorkflowRunReconciler) reconcileFinished(ctx context.Context, run *v1alpha1.WorkflowRun, seen []engine.Call) (ctrl.Result, error) {
 	r.forget(client.ObjectKeyFromObject(run), seen)
 	if engine.Cleanable(run) {
 		return ctrl.Result{}, r.clean(ctx, run)
 	}
 	if expiry := engine.Expiry(run); expiry.IsZero() || time.Now().Before(expiry) {
-		return wakeAt(expiry), nil
+		return requeueAt(expiry), nil
 	}
 	return ctrl.Result{}, r.deleteRun(ctx, run)
 }
@@ -46,7 +46,7 @@ func (r *WorkflowRunReconciler) clean(ctx context.Context, run *v1alpha1.Workflo
 	if current, err := r.isCurrent(ctx, run); !current {
 		return err
 	}
-	if err := r.erase(ctx, client.ObjectKeyFromObject(run)); err != nil {
+	if err := r.deleteRunData(ctx, client.ObjectKeyFromObject(run)); err != nil {
 		return err
 	}
 	return r.deleteRun(ctx, run)
@@ -59,15 +59,15 @@ func (r *WorkflowRunReconciler) deleteRun(ctx context.Context, run *v1alpha1.Wor
 	return client.IgnoreNotFound(r.Client.Delete(ctx, run.DeepCopy(), client.Preconditions{UID: &run.UID}))
 }
 
-// isCurrent asks the API server whether it still has this spec. Nothing is deleted on a cache's word.
+// isCurrent asks the API server whether it still has this spec. The cache may be stale, so it never decides a deletion.
 func (r *WorkflowRunReconciler) isCurrent(ctx context.Context, run *v1alpha1.WorkflowRun) (bool, error) {
 	current := &v1alpha1.WorkflowRun{}
 	err := r.Reader.Get(ctx, client.ObjectKeyFromObject(run), current)
 	return current.UID == run.UID && current.Generation == run.Generation, client.IgnoreNotFound(err)
 }
 
-// erase removes the checkpoints before the blobs, so that no checkpoint outlives what it names.
-func (r *WorkflowRunReconciler) erase(ctx context.Context, key types.NamespacedName) error {
+// deleteRunData removes the checkpoints before the blobs, so that no checkpoint outlives what it names.
+func (r *WorkflowRunReconciler) deleteRunData(ctx context.Context, key types.NamespacedName) error {
 	if err := r.Store.CheckOwner(ctx); err != nil {
 		return err
 	}
@@ -78,21 +78,21 @@ func (r *WorkflowRunReconciler) erase(ctx context.Context, key types.NamespacedN
 	return r.Store.Run(key.Namespace, key.Name).Remove(ctx)
 }
 
-// orphaned keeps what a deleted run left for the retention period, and then removes it.
-func (r *WorkflowRunReconciler) orphaned(ctx context.Context, key types.NamespacedName) (ctrl.Result, error) {
+// reconcileDeleted keeps what a deleted run left for the retention period, and then removes it.
+func (r *WorkflowRunReconciler) reconcileDeleted(ctx context.Context, key types.NamespacedName) (ctrl.Result, error) {
 	seen := r.Inbox.Calls(key)
 	if err := r.Reader.Get(ctx, key, &v1alpha1.WorkflowRun{}); err == nil || client.IgnoreNotFound(err) != nil {
 		return ctrl.Result{}, err
 	}
 	r.forget(key, seen)
-	_, inStore := r.stored.LoadAndDelete(key)
+	_, inStore := r.orphans.LoadAndDelete(key)
 	first, err := journal.First(ctx, r.Reader, key)
 	if err != nil || r.Retention == 0 || (first == nil && !inStore) {
 		return ctrl.Result{}, err
 	}
 	mark, err := r.Store.Run(key.Namespace, key.Name).Mark(ctx, orphanMark, time.Now().UTC().Format(time.RFC3339Nano))
 	if errors.Is(err, store.ErrNotOwner) {
-		return ctrl.Result{}, nil // a sweep comes back to it if this cluster takes the store over
+		return ctrl.Result{}, nil // findOrphans queues it again if this cluster takes the store over
 	} else if err != nil {
 		return ctrl.Result{}, err
 	}
@@ -105,14 +105,14 @@ func (r *WorkflowRunReconciler) orphaned(ctx context.Context, key types.Namespac
 		since = takenOver
 	}
 	if expiry := since.Add(r.Retention); time.Now().Before(expiry) {
-		return wakeAt(expiry), nil
+		return requeueAt(expiry), nil
 	}
-	return ctrl.Result{}, r.erase(ctx, key)
+	return ctrl.Result{}, r.deleteRunData(ctx, key)
 }
 
-// sweep wakes each name that has checkpoints or blobs and no run. A run may have been deleted while
+// findOrphans wakes each name that has checkpoints or blobs and no run. A run may have been deleted while
 // no manager ran, and a namespace takes its checkpoints with it and leaves their blobs.
-func (r *WorkflowRunReconciler) sweep(ctx context.Context, wake func(types.NamespacedName)) {
+func (r *WorkflowRunReconciler) findOrphans(ctx context.Context, wake func(types.NamespacedName)) {
 	if r.Retention == 0 {
 		return
 	}
@@ -132,7 +132,7 @@ func (r *WorkflowRunReconciler) sweep(ctx context.Context, wake func(types.Names
 			}
 		}
 		for _, name := range names {
-			r.stored.Store(name, true)
+			r.orphans.Store(name, true)
 			wake(name)
 		}
 		if err := errors.Join(listErr, storeErr); err != nil && ctx.Err() == nil {

@@ -24,18 +24,18 @@ const (
 	workers      = 32
 	firstBackoff = 5 * time.Millisecond
 	maxBackoff   = 10 * time.Second
-	// ResyncPeriod is how often a paused run is looked at unasked. Checkpoints are not watched, so nothing
-	// else tells of one that timed out and landed later, or that was a former leader's last act.
+	// ResyncPeriod is how often a paused run is reconciled without an event. Checkpoints are not watched, so nothing
+	// else reveals one whose write timed out and then succeeded, or that a former leader wrote.
 	ResyncPeriod = 5 * time.Minute
 )
 
 type queue = workqueue.TypedRateLimitingInterface[ctrl.Request]
 
-// Waker has runs reconciled at once. Until the controller starts it does nothing, which loses
+// Waker adds runs to the controller's work queue. Until the controller starts it does nothing, which loses
 // nothing: the controller begins with every run.
 type Waker struct{ queue atomic.Pointer[queue] }
 
-// Wake has a run reconciled.
+// Wake queues a run for a reconcile.
 func (w *Waker) Wake(run types.NamespacedName) {
 	if q := w.queue.Load(); q != nil {
 		(*q).Add(ctrl.Request{NamespacedName: run})
@@ -44,13 +44,13 @@ func (w *Waker) Wake(run types.NamespacedName) {
 
 // SetupWithManager has the manager run the reconciler.
 func (r *WorkflowRunReconciler) SetupWithManager(manager ctrl.Manager, waker *Waker) error {
-	r.lanes.wake = waker.Wake
+	r.loadQueue.wake = waker.Wake
 	return ctrl.NewControllerManagedBy(manager).
-		For(&v1alpha1.WorkflowRun{}, builder.WithPredicates(predicate.Funcs{UpdateFunc: r.NeedsLook})).
+		For(&v1alpha1.WorkflowRun{}, builder.WithPredicates(predicate.Funcs{UpdateFunc: r.NeedsReconcile})).
 		WatchesRawSource(source.Kind(manager.GetCache(), &corev1.Pod{}, r.podHandler())).
 		WatchesRawSource(source.Func(func(ctx context.Context, q queue) error {
 			waker.queue.Store(&q)
-			go r.sweep(ctx, waker.Wake)
+			go r.findOrphans(ctx, waker.Wake)
 			return nil
 		})).
 		WithOptions(controller.Options{
@@ -61,9 +61,9 @@ func (r *WorkflowRunReconciler) SetupWithManager(manager ctrl.Manager, waker *Wa
 		Complete(r)
 }
 
-// NeedsLook passes over the reconciler's own writes to status. Any other may have put an older
+// NeedsReconcile filters out the reconciler's own writes to status. Any other write may have put an older
 // status back: a former leader's, or one that timed out and landed later.
-func (r *WorkflowRunReconciler) NeedsLook(update event.UpdateEvent) bool {
+func (r *WorkflowRunReconciler) NeedsReconcile(update event.UpdateEvent) bool {
 	switch run, ok := update.ObjectNew.(*v1alpha1.WorkflowRun); {
 	case !ok || run.UID != update.ObjectOld.GetUID() || run.Generation != update.ObjectOld.GetGeneration():
 		return true

@@ -16,13 +16,13 @@ import (
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 )
 
-// Mere progress is written at most once in an interval. The API server rewrites the whole object
-// each time, so the interval grows with the spec.
+// A status that changes only in its progress is written at most once in an interval. The API server rewrites the
+// whole object each time, so the interval grows with the spec.
 const (
 	progressInterval = time.Second
 	intervalPerStep  = 2 * time.Millisecond
 	// progressRate bounds such writes for all runs together. Each costs the API server as much as several
-	// checkpoints, so on a busy cluster they would crowd out the work that they tell of.
+	// checkpoints, so on a busy cluster they would crowd out the work itself.
 	progressRate  = 5
 	progressBurst = 20
 )
@@ -41,8 +41,8 @@ func (r *WorkflowRunReconciler) lastWritten(run *v1alpha1.WorkflowRun) (writtenS
 	return written, ok && written.uid == run.UID
 }
 
-// freshenStatus gives a run from the cache the status that it has on the server.
-func (r *WorkflowRunReconciler) freshenStatus(run *v1alpha1.WorkflowRun) {
+// applyWrittenStatus gives a run from the cache the status that it has on the server.
+func (r *WorkflowRunReconciler) applyWrittenStatus(run *v1alpha1.WorkflowRun) {
 	if written, ok := r.lastWritten(run); ok {
 		if order, err := resourceversion.CompareResourceVersion(run.ResourceVersion, written.resourceVersion); err != nil || order < 0 {
 			run.Status = written.status
@@ -57,16 +57,16 @@ func (r *WorkflowRunReconciler) wroteSince(run *v1alpha1.WorkflowRun) bool {
 	return ok && err == nil && order <= 0
 }
 
-// publish writes a run's status, or returns when it is due if it can wait.
-func (r *WorkflowRunReconciler) publish(ctx context.Context, run *v1alpha1.WorkflowRun, status v1alpha1.WorkflowRunStatus) (time.Time, error) {
+// updateStatus writes a run's status, or returns when it is due if it can wait.
+func (r *WorkflowRunReconciler) updateStatus(ctx context.Context, run *v1alpha1.WorkflowRun, status v1alpha1.WorkflowRunStatus) (time.Time, error) {
 	if equality.Semantic.DeepEqual(status, run.Status) {
 		return time.Time{}, nil
 	}
-	if written, ok := r.lastWritten(run); ok && equality.Semantic.DeepEqual(gist(status), gist(run.Status)) {
+	if written, ok := r.lastWritten(run); ok && equality.Semantic.DeepEqual(urgentFields(status), urgentFields(run.Status)) {
 		interval := progressInterval + intervalPerStep*time.Duration(len(run.Spec.Steps))
 		if due := written.at.Add(interval); time.Now().Before(due) {
 			return due, nil
-		} else if !r.mayTellProgress() {
+		} else if !r.mayWriteProgress() {
 			return time.Now().Add(wait.Jitter(interval, 1)), nil
 		}
 	}
@@ -86,13 +86,13 @@ func (r *WorkflowRunReconciler) publish(ctx context.Context, run *v1alpha1.Workf
 	return time.Time{}, nil
 }
 
-func (r *WorkflowRunReconciler) mayTellProgress() bool {
-	r.makeProgress.Do(func() { r.progress = rate.NewLimiter(progressRate, progressBurst) })
+func (r *WorkflowRunReconciler) mayWriteProgress() bool {
+	r.initProgress.Do(func() { r.progress = rate.NewLimiter(progressRate, progressBurst) })
 	return r.progress.Allow()
 }
 
-// gist returns the part of a status that someone may be waiting for.
-func gist(status v1alpha1.WorkflowRunStatus) v1alpha1.WorkflowRunStatus {
+// urgentFields returns the part of a status that someone may be waiting for.
+func urgentFields(status v1alpha1.WorkflowRunStatus) v1alpha1.WorkflowRunStatus {
 	return v1alpha1.WorkflowRunStatus{
 		ObservedGeneration: status.ObservedGeneration, Phase: status.Phase, Reason: status.Reason,
 		Pauses: status.Pauses, Resumes: status.Resumes,

@@ -47,28 +47,28 @@ type WorkflowRunReconciler struct {
 	// Retention is how long the checkpoints and blobs of a deleted run are kept. Zero is for ever.
 	Retention time.Duration
 
-	// kept holds a *loadedRun or a *restingRun for each unfinished run between its reconciles.
-	kept  sync.Map
-	lanes lanes
-	// statuses holds the writtenStatus of each of those.
+	// kept holds a *loadedRun or an *idleRun for each unfinished run between its reconciles.
+	kept      sync.Map
+	loadQueue loadQueue
+	// statuses holds the writtenStatus of each unfinished run.
 	statuses sync.Map
 	// progress paces the writes to status that nobody is waiting for.
 	progress     *rate.Limiter
-	makeProgress sync.Once
-	// stored holds the names of which the sweeper has found remains.
-	stored sync.Map
+	initProgress sync.Once
+	// orphans holds the names of deleted runs whose data findOrphans has found.
+	orphans sync.Map
 }
 
 // Reconcile takes one run as far as it can go now.
 func (r *WorkflowRunReconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
-	// A run that was turned back may be handed its lane at any moment, and must keep it for its next reconcile.
+	// A run that was queued may be handed its lane at any moment, and must keep it for its next reconcile.
 	queued := false
 	defer func() {
 		if !queued {
-			r.lanes.leave(request.NamespacedName)
+			r.loadQueue.leave(request.NamespacedName)
 		}
 	}()
-	// A run's state goes back only after a commit, so that no failure can leave it ahead of the journal.
+	// A run's state returns to the cache only after a commit, so that no failure can leave it ahead of the journal.
 	kept, _ := r.kept.LoadAndDelete(request.NamespacedName)
 	if r.Store.Disowned() {
 		kept = nil // loading the run fails, and its status then says why
@@ -77,47 +77,47 @@ func (r *WorkflowRunReconciler) Reconcile(ctx context.Context, request ctrl.Requ
 
 	run := &v1alpha1.WorkflowRun{}
 	if err := r.Client.Get(ctx, request.NamespacedName, run, client.UnsafeDisableDeepCopy); apierrors.IsNotFound(err) {
-		return r.orphaned(ctx, request.NamespacedName)
+		return r.reconcileDeleted(ctx, request.NamespacedName)
 	} else if err != nil {
 		return ctrl.Result{}, err
 	}
-	r.freshenStatus(run)
-	if resting, ok := kept.(*restingRun); ok {
-		if result, rests := r.restOn(ctx, run, resting); rests {
+	r.applyWrittenStatus(run)
+	if idle, ok := kept.(*idleRun); ok {
+		if result, stillIdle := r.reconcileIdle(ctx, run, idle); stillIdle {
 			return result, nil
 		}
 	}
 	if kept == nil && engine.Settled(run) && r.Fleet.Idle(request.NamespacedName) && len(r.Inbox.Calls(request.NamespacedName)) == 0 {
-		return r.retire(ctx, run, nil)
+		return r.reconcileFinished(ctx, run, nil)
 	}
-	run, err := r.whole(ctx, run)
+	run, err := r.getUntrimmed(ctx, run)
 	if err != nil {
-		return ctrl.Result{}, client.IgnoreNotFound(err) // its deletion brings it back
+		return ctrl.Result{}, client.IgnoreNotFound(err) // the deletion event queues it again
 	}
 	pass, err := r.decide(ctx, run, loaded)
 	if queued = errors.Is(err, errLaneTaken); queued {
 		// It is woken for its turn, and before that to move up the queue when one of its pauses ends.
 		now := time.Now()
 		from := urgentFrom(run, now)
-		return wakeAt(when(from.After(now), from)), nil
+		return requeueAt(timeIf(from.After(now), from)), nil
 	} else if err != nil {
-		return r.failed(ctx, run, err)
+		return r.handleError(ctx, run, err)
 	}
 	if pass == nil {
-		return ctrl.Result{}, nil // the cache lags, and its next event brings the run back
+		return ctrl.Result{}, nil // the cache is stale, and its next event queues the run again
 	}
 	return r.act(ctx, run, pass)
 }
 
-// failed shows why a run could not be decided or committed. The next reconcile loads it afresh.
-func (r *WorkflowRunReconciler) failed(ctx context.Context, run *v1alpha1.WorkflowRun, cause error) (ctrl.Result, error) {
+// handleError shows why a run could not be decided or committed. The next reconcile loads it afresh.
+func (r *WorkflowRunReconciler) handleError(ctx context.Context, run *v1alpha1.WorkflowRun, cause error) (ctrl.Result, error) {
 	switch {
 	case journal.IsDamage(cause) || errors.Is(cause, journal.ErrOvertaken):
-		return wakeAt(time.Now()), nil // loading it finds how much is intact, or new
+		return requeueAt(time.Now()), nil // loading it finds how much is intact, or new
 	case apierrors.IsAlreadyExists(cause) || ctx.Err() != nil || engine.Finished(run):
 		return ctrl.Result{}, cause
 	default:
-		_, err := r.publish(ctx, run, engine.Unjournalled(run, cause, time.Now()))
+		_, err := r.updateStatus(ctx, run, engine.Unjournalled(run, cause, time.Now()))
 		return ctrl.Result{}, errors.Join(cause, err)
 	}
 }

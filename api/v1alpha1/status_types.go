@@ -218,7 +218,7 @@ type StepCounts struct {
 
 // Plan is what a resume would do under the current spec.
 type Plan struct {
-	// Requires is the option without which a resume would be refused: adopt or fresh.
+	// Requires is the option without which a resume would be rejected: adopt or fresh.
 	// +optional
 	Requires string `json:"requires,omitempty"`
 	// Reuse names the first 200 steps whose results would stand.
@@ -277,7 +277,7 @@ type Verdict struct {
 	Pause string `json:"pause"`
 	// Accepted says whether the entry took effect.
 	Accepted bool `json:"accepted"`
-	// Reason is Accepted, or why the entry was refused.
+	// Reason is Accepted, or why the entry was rejected.
 	Reason Reason `json:"reason"`
 	// Message says what the entry did, or names the ways forward.
 	Message string `json:"message"`
@@ -413,7 +413,7 @@ type HookStatus struct {
 	Error string `json:"error,omitempty"`
 }
 
-// Note is a lesson left by a step or a person.
+// Note is text that a step or a person has left for later attempts.
 type Note struct {
 	// Step is the step that left the note, or whose pause was answered with it.
 	// +optional

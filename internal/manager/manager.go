@@ -92,7 +92,7 @@ func Run(ctx context.Context, config *rest.Config, options Options) error {
 	if err := claimStore(ctx, manager, options, blobs); err != nil {
 		return err
 	}
-	counters, census := metrics.New(), &metrics.Census{Runs: manager.GetCache(), Store: blobs}
+	counters, census := metrics.New(), &metrics.StateCollector{Runs: manager.GetCache(), Store: blobs}
 	for _, collector := range append(counters.Collectors(), census) {
 		// The registry belongs to the process, and only one manager in it can serve it.
 		if options.MetricsBindAddress != "" {
@@ -147,7 +147,7 @@ func newManager(config *rest.Config, options Options, relay *gateway.Relay) (ctr
 			DefaultTransform:  cache.TransformStripManagedFields(),
 			ByObject: map[client.Object]cache.ByObject{
 				&corev1.Pod{}:           {Label: ownPods},
-				&v1alpha1.WorkflowRun{}: {Transform: controllers.Abridge, SyncPeriod: new(controllers.ResyncPeriod)},
+				&v1alpha1.WorkflowRun{}: {Transform: controllers.TrimForCache, SyncPeriod: new(controllers.ResyncPeriod)},
 			},
 		},
 		Client: client.Options{
@@ -166,7 +166,7 @@ func newManager(config *rest.Config, options Options, relay *gateway.Relay) (ctr
 
 func wire(ctx context.Context, manager ctrl.Manager, options Options, blobs *store.Store, listener net.Listener, counters *metrics.Metrics) error {
 	cached, direct := manager.GetClient(), manager.GetAPIReader()
-	certificate, ca, err := gateway.Certify(ctx, cached, options.gatewayService())
+	certificate, ca, err := gateway.IssueCertificate(ctx, cached, options.gatewayService())
 	if err != nil {
 		return err
 	}
@@ -194,7 +194,7 @@ func wire(ctx context.Context, manager ctrl.Manager, options Options, blobs *sto
 		return err
 	}
 	return manager.Add(&gateway.Gateway{
-		Inbox: inbox, Store: blobs, Identifier: gateway.NewIdentifier(cached, direct), Readers: readers,
+		Inbox: inbox, Store: blobs, Authenticator: gateway.NewAuthenticator(cached, direct), Readers: readers,
 		Listener: listener, Certificate: certificate,
 	})
 }

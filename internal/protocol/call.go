@@ -23,7 +23,7 @@ const maxSpanSize = len("33554432-33554432 ")
 type Call interface{ validate() error }
 
 // ReadCall decodes a request and holds it to the limits. A runner keeps them, but whoever may create
-// a pod can speak in its place, and the manager serves other namespaces too.
+// a pod can send requests in its place, and the manager serves other namespaces too.
 func ReadCall(from io.Reader, into Call) error {
 	text, err := io.ReadAll(io.LimitReader(from, maxCallSize+1))
 	if err != nil {

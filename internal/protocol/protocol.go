@@ -1,4 +1,4 @@
-// Package protocol is what a runner and the gateway say to each other. The runner links it, so it
+// Package protocol defines the requests and replies between a runner and the gateway. The runner links it, so it
 // imports nothing from Kubernetes. Fields are only ever added: a runner of the previous release
 // must be able to finish its attempt.
 package protocol
@@ -13,7 +13,7 @@ import (
 // runner's session in SessionHeader.
 //
 // A runner repeats a request after a network error, 401, 429 or any 5xx. 403 is final and means
-// that the gateway has no use for this runner. On a blob, 404 is content.ErrMissing and 416 is
+// that the runner is dismissed and should exit. On a blob, 404 is content.ErrMissing and 416 is
 // content.ErrCorrupt. The body of an error is one line of text.
 const (
 	// RouteSync takes a Sync and answers with a Reply.
@@ -31,7 +31,7 @@ const (
 
 const (
 	// SessionHeader carries a random secret that only the runner's process knows. A step can read
-	// the pod's token, so the token alone speaks for nobody.
+	// the pod's token, so the token alone does not authenticate a runner.
 	SessionHeader = "Reprise-Session"
 	// ServerName is the name in the gateway's certificate, whatever its address.
 	ServerName = "gateway.reprise.dev"
@@ -74,7 +74,7 @@ type Sync struct {
 	// Leaving says that the runner takes no more work: the next step could tell that its pod was
 	// used, or the pod is shutting down.
 	Leaving bool `json:"leaving,omitempty"`
-	// Trace says what the next step could have told it by, if that is why.
+	// Trace says what the attempt left behind in the pod, if that is why the runner leaves.
 	Trace string `json:"trace,omitempty"`
 }
 
@@ -116,7 +116,7 @@ type Assignment struct {
 	SizeLimit int64 `json:"sizeLimit,omitempty"`
 	// DiscardFiles says that the attempt's changes to the workspace are not saved.
 	DiscardFiles bool `json:"discardFiles,omitempty"`
-	// Baseline is the tree against which changed paths are told.
+	// Baseline is the tree with which the files are compared to find the changed paths.
 	Baseline content.Ref `json:"baseline,omitzero"`
 	// MustChange holds patterns, each of which must match a path that differs from Baseline after a success.
 	MustChange []string `json:"mustChange,omitempty"`
@@ -154,7 +154,7 @@ type Finding struct {
 	Location   string `json:"location,omitempty"`
 	Message    string `json:"message"`
 	Deferrable bool   `json:"deferrable,omitempty"`
-	// Fix names the step that is to mend it.
+	// Fix names the step that should fix it.
 	Fix string `json:"fix,omitempty"`
 }
 
@@ -190,7 +190,7 @@ type LastAttempt struct {
 	Outputs  map[string]content.Value `json:"outputs,omitempty"`
 }
 
-// Note is a lesson left by a step or a person.
+// Note is text that a step or a person has left for later attempts.
 type Note struct {
 	Step string `json:"step,omitempty"`
 	By   string `json:"by,omitempty"`
@@ -266,7 +266,7 @@ type Report struct {
 	Untouched []string `json:"untouched,omitempty"`
 }
 
-// PauseRequest is a step's own wish to pause.
+// PauseRequest is a step's request to pause.
 type PauseRequest struct {
 	Message string    `json:"message,omitempty"`
 	Until   time.Time `json:"until,omitzero"`

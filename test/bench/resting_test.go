@@ -114,7 +114,7 @@ func (f *fleet) eventsOf(name string) (events []record.Event) {
 	check(f.b, err)
 	defer blobs.Close()
 	_, _, err = journal.Source{
-		API: f, Blobs: func(id string) content.Reader { return blobs.Run(f.namespace, name).Journal(id) },
+		API: f, Blobs: func(id string) content.Reader { return blobs.Run(f.namespace, name).Area(id) },
 		Observe: func(_ int64, commit record.Commit, _ *record.State) { events = append(events, commit.Events...) },
 	}.Load(f.b.Context(), client.ObjectKey{Namespace: f.namespace, Name: name})
 	check(f.b, err)

@@ -61,7 +61,7 @@ var _ = BeforeSuite(func(ctx context.Context) {
 	blobs, err := store.Open(ctx, storeFolder)
 	Expect(err).NotTo(HaveOccurred())
 	DeferCleanup(blobs.Close)
-	cluster.Blobs = func(namespace, run, journal string) content.Reader { return blobs.Run(namespace, run).Journal(journal) }
+	cluster.Blobs = func(namespace, run, journal string) content.Reader { return blobs.Run(namespace, run).Area(journal) }
 })
 
 var _ = BeforeEach(func(ctx context.Context) { space = newSpace(ctx) })

@@ -162,7 +162,7 @@ var _ = Describe("A pod", func() {
 	It("that is killed leaves its log behind", func(ctx context.Context) {
 		run := start("steps:" + hangs)
 		pod := run.Running("work")
-		blobs, _ := run.Store().(*store.Journal)
+		blobs, _ := run.Store().(*store.Area)
 		attempt := int64(run.State().Running[0].ID)
 		Eventually(blobs.ReadLog).WithArguments(ctx, attempt, int64(0)).ShouldNot(BeEmpty())
 		Expect(plane.Kill(pod, "OOMKilled")).To(Succeed())

@@ -31,7 +31,7 @@ func leaveBlob(ctx context.Context, folder, namespace, name string) string {
 	blobs, err := store.Open(ctx, folder)
 	Expect(err).NotTo(HaveOccurred())
 	defer blobs.Close()
-	Expect(blobs.Run(namespace, name).Journal(strings.Repeat("j", 26)).Put(ctx, []byte("x"))).Error().NotTo(HaveOccurred())
+	Expect(blobs.Run(namespace, name).Area(strings.Repeat("j", 26)).Put(ctx, []byte("x"))).Error().NotTo(HaveOccurred())
 	return filepath.Join(folder, namespace, name)
 }
 

@@ -64,7 +64,7 @@ var _ = BeforeSuite(func(ctx context.Context) {
 	DeferCleanup(blobs.Close)
 	cluster = &rig.Cluster{
 		Client: rig.NewClient(plane.Config), Kubeconfig: plane.Kubeconfig, Programs: filepath.Dir(plane.Kubectl),
-		Blobs: func(namespace, run, journal string) content.Reader { return blobs.Run(namespace, run).Journal(journal) },
+		Blobs: func(namespace, run, journal string) content.Reader { return blobs.Run(namespace, run).Area(journal) },
 	}
 	startManager(plane.Config, options)
 	DeferCleanup(func() { stopManager() })

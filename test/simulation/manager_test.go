@@ -85,10 +85,10 @@ func (m *manager) wakeAt(key types.NamespacedName, at time.Time) {
 func (m *manager) seeRun(key types.NamespacedName, object *v1alpha1.WorkflowRun) {
 	before := m.cache[key]
 	if object != nil {
-		object = must(controllers.Abridge(new(*object))).(*v1alpha1.WorkflowRun)
+		object = must(controllers.TrimForCache(new(*object))).(*v1alpha1.WorkflowRun)
 	}
 	m.cache[key] = object
-	if before == nil || object == nil || m.reconciler.NeedsLook(event.UpdateEvent{ObjectOld: before, ObjectNew: object}) {
+	if before == nil || object == nil || m.reconciler.NeedsReconcile(event.UpdateEvent{ObjectOld: before, ObjectNew: object}) {
 		m.wake(key)
 	}
 }

@@ -6879,7 +6879,8 @@ spec:
               notes:
                 description: Notes holds the latest 10 notes from steps and resumes.
                 items:
-                  description: Note is a lesson left by a step or a person.
+                  description: Note is text that a step or a person has left for later
+                    attempts.
                   properties:
                     by:
                       description: By is the person who left it.
@@ -7038,7 +7039,7 @@ spec:
                     x-kubernetes-list-type: atomic
                   requires:
                     description: 'Requires is the option without which a resume would
-                      be refused: adopt or fresh.'
+                      be rejected: adopt or fresh.'
                     type: string
                   reuse:
                     description: Reuse names the first 200 steps whose results would
@@ -7114,7 +7115,7 @@ spec:
                       description: Pause is the id that the entry named.
                       type: string
                     reason:
-                      description: Reason is Accepted, or why the entry was refused.
+                      description: Reason is Accepted, or why the entry was rejected.
                       type: string
                   required:
                   - accepted

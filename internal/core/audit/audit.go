@@ -71,7 +71,7 @@ func Copy(ctx context.Context, from content.Reader, to Store, subjects []Subject
 
 func each(ctx context.Context, blobs content.Reader, subjects []Subject, visit func(context.Context, content.Ref) error) ([]error, error) {
 	room := make(chan struct{}, parallel)
-	survey := tree.NewSurvey(blobs, func(ctx context.Context, ref content.Ref) error {
+	walker := tree.NewBlobWalker(blobs, func(ctx context.Context, ref content.Ref) error {
 		room <- struct{}{}
 		defer func() { <-room }()
 		return visit(ctx, ref)
@@ -81,9 +81,9 @@ func each(ctx context.Context, blobs content.Reader, subjects []Subject, visit f
 	group.SetLimit(parallel)
 	for i, subject := range subjects {
 		group.Go(func() error {
-			look := survey.Blob
+			look := walker.Blob
 			if subject.Tree {
-				look = survey.Tree
+				look = walker.Tree
 			}
 			if damage[i] = look(ctx, subject.Ref); content.IsDamage(damage[i]) {
 				return nil

@@ -1,5 +1,5 @@
-// Package content names bytes by their digest. It is the vocabulary that the journal, the
-// store and the runner share.
+// Package content names bytes by their digest. The journal, the store and the runner
+// share these types.
 package content
 
 import (

@@ -59,8 +59,8 @@ type folder struct {
 	rules  gitignore.Rules
 	// ignored says that only tracked files count in here.
 	ignored bool
-	// obscure says that git's view from here down is unknown, so that everything counts.
-	obscure bool
+	// unknown says that git's view from here down is unknown, so that everything counts.
+	unknown bool
 }
 
 func (c *checkout) outside(ctx context.Context, path string) (_ string, err error) {
@@ -73,7 +73,7 @@ func (c *checkout) outside(ctx context.Context, path string) (_ string, err erro
 	for !tree.Within(parent, c.current.path) {
 		c.current = c.current.parent
 	}
-	for !c.current.obscure {
+	for !c.current.unknown {
 		name, _, isFolder := strings.Cut(relative(path, c.current.path), "/")
 		next := join(c.current.path, name)
 		ignored, tracked := c.current.ignores(next, isFolder), untracked
@@ -86,7 +86,7 @@ func (c *checkout) outside(ctx context.Context, path string) (_ string, err erro
 			break
 		}
 		// A folder that is itself in the index, as a submodule is, counts with all that it holds.
-		inner := folder{path: next, parent: c.current, repo: c.current.repo, ignored: ignored, obscure: tracked == listed}
+		inner := folder{path: next, parent: c.current, repo: c.current.repo, ignored: ignored, unknown: tracked == listed}
 		if c.current, err = c.open(ctx, inner); err != nil {
 			return "", err
 		}
@@ -104,10 +104,10 @@ func (c *checkout) open(ctx context.Context, f folder) (*folder, error) {
 		if f.repo, err = openRepository(ctx, c.snapshot, dotGit, f.repo); err != nil {
 			return nil, err
 		}
-		f.ignored, f.obscure = false, f.repo == nil
+		f.ignored, f.unknown = false, f.repo == nil
 	}
 	rules, known, err := c.rules(ctx, join(f.path, ".gitignore"))
-	f.rules, f.obscure = rules, f.obscure || !known
+	f.rules, f.unknown = rules, f.unknown || !known
 	return &f, err
 }
 
@@ -118,8 +118,8 @@ func (f *folder) ignores(path string, isFolder bool) bool {
 		return true
 	}
 	for at := f; at != nil && at.repo == f.repo; at = at.parent {
-		if verdict := at.rules.Match(relative(path, at.path), isFolder); verdict != gitignore.Unmatched {
-			return verdict == gitignore.Matched
+		if decision := at.rules.Match(relative(path, at.path), isFolder); decision != gitignore.Unmatched {
+			return decision == gitignore.Matched
 		}
 	}
 	return f.repo.exclude.Match(relative(path, f.repo.root), isFolder) == gitignore.Matched

@@ -59,8 +59,8 @@ func (s selection) outside(_ context.Context, path string) (string, error) {
 		if isFolder && path[end] != '/' {
 			continue
 		}
-		if verdict := s.rules.Match(path[:end], isFolder); verdict != gitignore.Unmatched {
-			selected = verdict == gitignore.Matched
+		if decision := s.rules.Match(path[:end], isFolder); decision != gitignore.Unmatched {
+			selected = decision == gitignore.Matched
 		}
 		if !selected && (!isFolder || !s.rules.CanMatchBelow(path[:end])) {
 			return path[:end], nil

@@ -81,9 +81,9 @@ func Compile(source string, isName func(string) bool) (*Expr, error) {
 	}
 	compiled := &Expr{Source: source, Refs: references(checked.NativeRep()), result: checked.OutputType()}
 	compiled.program = sync.OnceValues(func() (cel.Program, error) {
-		tolls := metered(checked.NativeRep())
-		compiled.slots = tolls.slots
-		return env.Program(checked, tolls.option())
+		costHooks := metered(checked.NativeRep())
+		compiled.slots = costHooks.slots
+		return env.Program(checked, costHooks.option())
 	})
 	return compiled, nil
 }

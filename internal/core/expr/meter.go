@@ -32,19 +32,19 @@ func (m *meter) charge(cost int64) {
 	}
 }
 
-// tolls says what happens when the value of a node is known, by the node's id.
-type tolls struct {
+// costHooks says what happens when the value of a node is known, by the node's id.
+type costHooks struct {
 	*rewriter
-	due   map[int64]toll
+	due   map[int64]costHook
 	slots int
 }
 
 // metered rewrites a checked expression so that each call and each turn of a loop is paid for beforehand.
-func metered(checked *ast.AST) *tolls {
-	t := &tolls{rewriter: newRewriter(checked), due: map[int64]toll{}}
+func metered(checked *ast.AST) *costHooks {
+	t := &costHooks{rewriter: newRewriter(checked), due: map[int64]costHook{}}
 	var tolled []ast.Expr
 	add := func(node ast.Expr, convert conversion, due func(*meter, ref.Val)) {
-		tolled, t.due[node.ID()] = append(tolled, node), toll{id: node.ID(), due: due, convert: convert}
+		tolled, t.due[node.ID()] = append(tolled, node), costHook{id: node.ID(), due: due, convert: convert}
 	}
 	byKey := func(m *meter, key ref.Val) { m.charge(textCost(key)) }
 	for _, node := range nodesOf(checked.Expr()) {
@@ -74,7 +74,7 @@ func metered(checked *ast.AST) *tolls {
 }
 
 // meterCall has a call paid for when its last operand is known.
-func (t *tolls) meterCall(call ast.CallExpr, add func(ast.Expr, conversion, func(*meter, ref.Val))) {
+func (t *costHooks) meterCall(call ast.CallExpr, add func(ast.Expr, conversion, func(*meter, ref.Val))) {
 	cost, operands := costOf(call.FunctionName()), call.Args()
 	if cost == nil {
 		return
@@ -93,8 +93,8 @@ func (t *tolls) meterCall(call ast.CallExpr, add func(ast.Expr, conversion, func
 	}
 }
 
-// option has a program collect the tolls, and use equalityFunctions.
-func (t *tolls) option() cel.ProgramOption {
+// option has a program run the cost hooks, and use equalityFunctions.
+func (t *costHooks) option() cel.ProgramOption {
 	return cel.CustomDecoratorV2(func(node interpreter.InterpretableV2) (interpreter.InterpretableV2, error) {
 		call, ok := node.(interpreter.InterpretableCall)
 		if !ok {
@@ -112,19 +112,19 @@ func (t *tolls) option() cel.ProgramOption {
 	})
 }
 
-// toll charges for a value, and then converts it for the call or loop that uses it.
-type toll struct {
+// costHook charges for a value, and then converts it for the call or loop that uses it.
+type costHook struct {
 	id      int64
 	inner   interpreter.InterpretableV2
 	due     func(*meter, ref.Val)
 	convert conversion
 }
 
-func (t toll) ID() int64 { return t.id }
+func (t costHook) ID() int64 { return t.id }
 
-func (t toll) Eval(vars interpreter.Activation) ref.Val { return t.Exec(interpreter.AsFrame(vars)) }
+func (t costHook) Eval(vars interpreter.Activation) ref.Val { return t.Exec(interpreter.AsFrame(vars)) }
 
-func (t toll) Exec(frame *interpreter.ExecutionFrame) ref.Val {
+func (t costHook) Exec(frame *interpreter.ExecutionFrame) ref.Val {
 	value := t.inner.Exec(frame)
 	m, _ := frame.ResolveName(meterVariable)
 	t.due(m.(*meter), value)

@@ -39,7 +39,7 @@ func (a adapter) NativeToValue(value any) ref.Val {
 }
 
 // sortedMap iterates in the order of its keys. Go's random order would change a value, and so a
-// visit's key, from one evaluation to the next.
+// task's key, from one evaluation to the next.
 type sortedMap struct {
 	traits.Mapper
 	entries map[string]any

@@ -22,7 +22,7 @@ type rule struct {
 // Decision is what rules say of a path.
 type Decision uint8
 
-// The verdicts.
+// The decisions.
 const (
 	// Unmatched leaves the decision to other rules.
 	Unmatched Decision = iota

@@ -1,4 +1,4 @@
-// Package phrase words what messages have in common.
+// Package phrase formats the lists of names in messages.
 package phrase
 
 import (

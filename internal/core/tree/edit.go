@@ -21,9 +21,9 @@ type Editor struct {
 	packer  *packer
 	known   knownChunks
 	storing singleflight.Group
-	// survey calls learnBase once, and is due after surveyAt new bytes.
-	survey   func() error
-	surveyAt int64
+	// scanBase calls indexBaseChunks once, and is due after scanBaseAt new bytes.
+	scanBase   func() error
+	scanBaseAt int64
 
 	rest *cursor
 	// open holds the new tree's unfinished page at each level.
@@ -47,9 +47,9 @@ func (f *Forest) Edit(ctx context.Context, to content.Store, base content.Ref, e
 	defer abandon(nil)
 	uploads, editCtx := errgroup.WithContext(ctx)
 	e := &Editor{forest: f, base: base, rest: rest, packer: newPacker(editCtx, to, uploads), known: knownChunks{bySum: map[Sum]piece{}}}
-	e.survey = sync.OnceValue(func() error { return e.learnBase(editCtx) })
+	e.scanBase = sync.OnceValue(func() error { return e.indexBaseChunks(editCtx) })
 	if !rest.done() {
-		e.surveyAt = surveyThreshold(rest.top().page)
+		e.scanBaseAt = scanBaseThreshold(rest.top().page)
 	}
 	for level := range e.open {
 		e.open[level].level = level
@@ -59,7 +59,7 @@ func (f *Forest) Edit(ctx context.Context, to content.Store, base content.Ref, e
 		ref, blob, err = e.finish(editCtx)
 	}
 	if err != nil {
-		// If an upload failed first, err is only its echo.
+		// If an upload failed first, err is only a consequence of that.
 		abandon(err)
 		_ = uploads.Wait()
 		return content.Ref{}, context.Cause(editCtx)

@@ -50,7 +50,7 @@ func (e Entry) Equal(other Entry) bool {
 // Equivalent reports whether two entries differ at most in their paths, times and hard links.
 func (e Entry) Equivalent(other Entry) bool { return e.state() == other.state() }
 
-// state is what counts as an entry's substance.
+// state is the part of an entry that counts as a change, which leaves out times and hard links.
 type state struct {
 	kind Kind
 	mode uint32

@@ -70,7 +70,7 @@ func FuzzTree(f *testing.F) {
 		}
 		ref, _ := store.Put(ctx, slices.Concat(before, root, binary.BigEndian.AppendUint32(nil, uint32(len(root))), []byte(magic), []byte{formatVersion}))
 		checkTree(t, store, ref)
-		unlessDamage(t, "a survey", NewSurvey(store, func(context.Context, content.Ref) error { return nil }).Tree(ctx, ref))
+		unlessDamage(t, "a survey", NewBlobWalker(store, func(context.Context, content.Ref) error { return nil }).Tree(ctx, ref))
 
 		// This is how an import is laid over a step's files.
 		base := sampleTree(t, store, 0)

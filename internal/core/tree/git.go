@@ -83,8 +83,8 @@ func gitKindOf(path string) gitKind {
 	}
 }
 
-// meaning returns the state by which a merge compares an entry.
-func (m *merger) meaning(ctx context.Context, role gitRole, entry Entry) (state, error) {
+// mergeState returns the state by which a merge compares an entry.
+func (m *merger) mergeState(ctx context.Context, role gitRole, entry Entry) (state, error) {
 	s := entry.state()
 	if role.kind == notGit || entry.Kind != File {
 		return s, nil

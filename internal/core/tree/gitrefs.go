@@ -29,13 +29,13 @@ func parsePackedRefs(text string) packedRefs {
 // unpackRefs rewrites the join's trees so that each ref which they pack differently is a file of
 // its own. Git reads both forms alike, but without this a loose ref from one side would silently
 // hide a packed move from another.
-func (m *merger) unpackRefs(ctx context.Context, disputes []*dispute) (unpacked bool, err error) {
-	for _, d := range disputes {
+func (m *merger) unpackRefs(ctx context.Context, differingPaths []*differingPath) (unpacked bool, err error) {
+	for _, d := range differingPaths {
 		if d.git.kind != gitPackedRefs {
 			continue
 		}
-		u := unpacking{merger: m, dir: d.git.dir, model: d.latest(func(e Entry) bool { return e.Kind == File })}
-		if needed, err := u.survey(ctx); err != nil {
+		u := refUnpacker{merger: m, dir: d.git.dir, model: d.latest(func(e Entry) bool { return e.Kind == File })}
+		if needed, err := u.readAll(ctx); err != nil {
 			return false, err
 		} else if !needed {
 			continue
@@ -48,11 +48,11 @@ func (m *merger) unpackRefs(ctx context.Context, disputes []*dispute) (unpacked 
 	return unpacked, nil
 }
 
-// unpacking is unpackRefs for one repository.
-type unpacking struct {
+// refUnpacker is unpackRefs for one repository.
+type refUnpacker struct {
 	*merger
 	dir string
-	// model lends its mode and time to the files that are written.
+	// model is the entry whose mode and time the written files get.
 	model Entry
 	// packed holds the refs of each tree that has the repository, and common those that all pack alike.
 	packed map[content.Ref]packedRefs
@@ -71,7 +71,7 @@ func (m *merger) trees() []*content.Ref {
 	return refs
 }
 
-func (u *unpacking) survey(ctx context.Context) (needed bool, err error) {
+func (u *refUnpacker) readAll(ctx context.Context) (needed bool, err error) {
 	u.packed = map[content.Ref]packedRefs{}
 	parsed := map[Sum]packedRefs{}
 	for _, ref := range u.trees() {
@@ -101,7 +101,7 @@ func (u *unpacking) survey(ctx context.Context) (needed bool, err error) {
 	return len(parsed) > 1 && u.model.Kind == File, nil
 }
 
-func (u *unpacking) rewriteAll(ctx context.Context) (err error) {
+func (u *refUnpacker) rewriteAll(ctx context.Context) (err error) {
 	u.Sides, u.Writes = slices.Clone(u.Sides), slices.Clone(u.Writes)
 	rewritten := map[content.Ref]content.Ref{}
 	for _, ref := range u.trees() {
@@ -118,7 +118,7 @@ func (u *unpacking) rewriteAll(ctx context.Context) (err error) {
 	return nil
 }
 
-func (u *unpacking) rewrite(ctx context.Context, editor *Editor) error {
+func (u *refUnpacker) rewrite(ctx context.Context, editor *Editor) error {
 	// Without a header, git assumes nothing about order or peeled lines.
 	var remaining strings.Builder
 	for _, name := range slices.Sorted(maps.Keys(u.common)) {
@@ -146,7 +146,7 @@ func (u *unpacking) rewrite(ctx context.Context, editor *Editor) error {
 }
 
 // putFile also makes the folders that are missing on the way.
-func (u *unpacking) putFile(ctx context.Context, editor *Editor, path, text string) error {
+func (u *refUnpacker) putFile(ctx context.Context, editor *Editor, path, text string) error {
 	for i := len(u.dir) + 1; i < len(path); i++ {
 		if path[i] != '/' || ComparePaths(path[:i], editor.last) <= 0 {
 			continue

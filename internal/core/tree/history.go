@@ -14,16 +14,16 @@ type history struct {
 	// seenBy holds the sides that saw each write.
 	seenBy [][]int
 	// known holds earlier answers, since most paths have the same writes as many others.
-	known map[string][]camp
+	known map[string][]sideGroup
 }
 
-// camp is the sides that saw the same writes to some path. Both lists are sorted.
-type camp struct {
+// sideGroup is the sides that saw the same writes to some path. Both lists are sorted.
+type sideGroup struct {
 	writes, sides []int
 }
 
 func newHistory(join Join) (*history, error) {
-	h := &history{sides: len(join.Sides), seenBy: make([][]int, len(join.Writes)), known: map[string][]camp{}}
+	h := &history{sides: len(join.Sides), seenBy: make([][]int, len(join.Writes)), known: map[string][]sideGroup{}}
 	for i, side := range join.Sides {
 		for _, write := range slices.Compact(slices.Sorted(slices.Values(side.Saw))) {
 			if write < 0 || write >= len(join.Writes) {
@@ -35,31 +35,31 @@ func newHistory(join Join) (*history, error) {
 	return h, nil
 }
 
-// leaders returns the camps that no other is ahead of, given all writes to a path in order.
-func (h *history) leaders(writes []int) []camp {
+// leaders returns the groups that no other is ahead of, given all writes to a path in order.
+func (h *history) leaders(writes []int) []sideGroup {
 	key := keyOfWrites(writes)
 	if leaders, ok := h.known[key]; ok {
 		return leaders
 	}
-	camps := h.camps(writes)
-	slices.SortStableFunc(camps, func(a, b camp) int { return cmp.Compare(len(b.writes), len(a.writes)) })
-	var leaders []camp
+	sideGroups := h.sideGroups(writes)
+	slices.SortStableFunc(sideGroups, func(a, b sideGroup) int { return cmp.Compare(len(b.writes), len(a.writes)) })
+	var leaders []sideGroup
 	larger := 0
-	for _, c := range camps {
+	for _, c := range sideGroups {
 		for larger < len(leaders) && len(leaders[larger].writes) > len(c.writes) {
 			larger++
 		}
-		if !slices.ContainsFunc(leaders[:larger], func(leader camp) bool { return leader.sawAll(c.writes) }) {
+		if !slices.ContainsFunc(leaders[:larger], func(leader sideGroup) bool { return leader.sawAll(c.writes) }) {
 			leaders = append(leaders, c)
 		}
 	}
-	slices.SortFunc(leaders, func(a, b camp) int { return cmp.Compare(a.sides[0], b.sides[0]) })
+	slices.SortFunc(leaders, func(a, b sideGroup) int { return cmp.Compare(a.sides[0], b.sides[0]) })
 	h.known[key] = leaders
 	return leaders
 }
 
-// camps leaves out the sides that saw none of the writes, unless that is all of them.
-func (h *history) camps(writes []int) []camp {
+// sideGroups leaves out the sides that saw none of the writes, unless that is all of them.
+func (h *history) sideGroups(writes []int) []sideGroup {
 	saw := map[int][]int{}
 	for _, write := range writes {
 		for _, side := range h.seenBy[write] {
@@ -71,25 +71,25 @@ func (h *history) camps(writes []int) []camp {
 			saw[side] = nil
 		}
 	}
-	var camps []camp
+	var sideGroups []sideGroup
 	places := map[string]int{}
 	for _, side := range slices.Sorted(maps.Keys(saw)) {
 		key := keyOfWrites(saw[side])
 		if _, ok := places[key]; !ok {
-			places[key], camps = len(camps), append(camps, camp{writes: saw[side]})
+			places[key], sideGroups = len(sideGroups), append(sideGroups, sideGroup{writes: saw[side]})
 		}
-		c := &camps[places[key]]
+		c := &sideGroups[places[key]]
 		c.sides = append(c.sides, side)
 	}
-	return camps
+	return sideGroups
 }
 
-func (c camp) saw(write int) bool {
+func (c sideGroup) saw(write int) bool {
 	_, found := slices.BinarySearch(c.writes, write)
 	return found
 }
 
-func (c camp) sawAll(writes []int) bool {
+func (c sideGroup) sawAll(writes []int) bool {
 	return !slices.ContainsFunc(writes, func(write int) bool { return !c.saw(write) })
 }
 

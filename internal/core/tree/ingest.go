@@ -13,10 +13,10 @@ import (
 const (
 	// A list ends after a chunk whose sum starts with 0, or at this length.
 	maxListItems = 1024
-	// surveyAfter is how many new bytes make it worth searching the whole base for moved and copied files.
-	// That search reads every page, so a large base asks for surveyCost bytes for each of its entries.
-	surveyAfter = 32 << 10
-	surveyCost  = 32
+	// scanBaseAfter is how many new bytes make it worth searching the whole base for moved and copied files.
+	// That search reads every page, so a large base asks for scanBaseCost bytes for each of its entries.
+	scanBaseAfter = 32 << 10
+	scanBaseCost  = 32
 	// maxKnownChunks bounds the memory of knownChunks. Small chunks get only the first half.
 	maxKnownChunks = 1 << 16
 	smallChunkSize = 16 << 10
@@ -53,8 +53,8 @@ func (e *Editor) Store(ctx context.Context, path string, from io.Reader) (Data, 
 }
 
 func (e *Editor) storeChunk(data []byte, sum Sum) (piece, error) {
-	if e.known.sought.Add(int64(len(data))) > e.surveyAt {
-		if err := e.survey(); err != nil {
+	if e.known.sought.Add(int64(len(data))) > e.scanBaseAt {
+		if err := e.scanBase(); err != nil {
 			return piece{}, err
 		}
 	}
@@ -131,14 +131,14 @@ func (v inventory) add(list *piece, chunks []piece) {
 	}
 }
 
-// surveyThreshold estimates the entries of a tree from its root.
-func surveyThreshold(root *page) int64 {
+// scanBaseThreshold estimates the entries of a tree from its root.
+func scanBaseThreshold(root *page) int64 {
 	entries := float64(root.len()) * math.Pow(1<<fanoutBits, float64(root.level))
-	return int64(min(max(surveyAfter, surveyCost*entries), 1<<30))
+	return int64(min(max(scanBaseAfter, scanBaseCost*entries), 1<<30))
 }
 
-// learnBase makes the chunks of the whole base known.
-func (e *Editor) learnBase(ctx context.Context) error {
+// indexBaseChunks makes the chunks of the whole base known.
+func (e *Editor) indexBaseChunks(ctx context.Context) error {
 	return e.forest.Walk(ctx, e.base, "", func(entry Entry) error {
 		return e.forest.eachGroup(ctx, entry.Data, func(_ *piece, chunks []piece) {
 			for _, chunk := range chunks {

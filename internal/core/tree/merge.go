@@ -28,19 +28,19 @@ func Merge(ctx context.Context, store content.Store, join Join) (Merged, error) 
 	if m.history, err = newHistory(join); err != nil {
 		return Merged{}, err
 	}
-	disputes, err := m.gather(ctx)
+	differingPaths, err := m.gather(ctx)
 	if err != nil {
 		return Merged{}, err
 	}
-	for _, d := range disputes {
+	for _, d := range differingPaths {
 		m.decide(d)
 	}
-	disputes = m.reconcileFolders(disputes)
-	if conflicts := conflictsIn(disputes); conflicts.ConflictCount > 0 {
+	differingPaths = m.reconcileFolders(differingPaths)
+	if conflicts := conflictsIn(differingPaths); conflicts.ConflictCount > 0 {
 		return conflicts, nil
 	}
 	ref, err := m.forest.Edit(ctx, store, m.Sides[0].Tree, func(ctx context.Context, editor *Editor) error {
-		for _, d := range disputes {
+		for _, d := range differingPaths {
 			outcome := d.outcome
 			outcome.Path = d.path
 			if err := editor.change(ctx, outcome); errors.Is(err, errNoFolder) {
@@ -55,10 +55,10 @@ func Merge(ctx context.Context, store content.Store, join Join) (Merged, error) 
 	return Merged{Tree: ref}, err
 }
 
-// holderOf returns a tree that has a dispute's outcome.
-func (m *merger) holderOf(d *dispute) content.Ref {
-	i := slices.IndexFunc(d.stretches, func(s stretch) bool { return s.entry.Equal(d.outcome) })
-	return m.Sides[d.stretches[max(i, 0)].firstSide].Tree
+// holderOf returns a tree that has the merged entry of a path.
+func (m *merger) holderOf(d *differingPath) content.Ref {
+	i := slices.IndexFunc(d.sideRanges, func(s sideRange) bool { return s.entry.Equal(d.outcome) })
+	return m.Sides[d.sideRanges[max(i, 0)].firstSide].Tree
 }
 
 type merger struct {
@@ -70,75 +70,75 @@ type merger struct {
 	staged map[Sum]Sum
 }
 
-// dispute is a path at which the sides are not all Equal.
-type dispute struct {
+// differingPath is a path at which the sides are not all Equal.
+type differingPath struct {
 	path string
 	git  gitRole
-	// stretches holds the sides' entries, one for each row of sides that agree.
-	stretches []stretch
-	touches   []touch
+	// sideRanges holds the sides' entries, one for each row of sides that agree.
+	sideRanges []sideRange
+	touches    []pathWrite
 
-	// claims holds the versions that have not given way. If they differ, conflict says between whom.
-	claims   []claim
-	conflict *[2]string
-	outcome  Entry
+	// candidates holds the versions that have not given way. If they differ, conflict says between whom.
+	candidates []candidate
+	conflict   *[2]string
+	outcome    Entry
 }
 
-type stretch struct {
+type sideRange struct {
 	firstSide int
 	entry     Entry
 	state     state
 }
 
-// touch is what one write did to a path.
-type touch struct {
+// pathWrite is what one write did to a path.
+type pathWrite struct {
 	write       int
 	result      state
 	substantial bool
 }
 
-// gather returns the disputes in order, with all that is needed to decide them.
-func (m *merger) gather(ctx context.Context) ([]*dispute, error) {
-	byPath, disputes, err := m.compareSides(ctx)
+// gather returns the differing paths in order, with all that is needed to decide them.
+func (m *merger) gather(ctx context.Context) ([]*differingPath, error) {
+	byPath, differingPaths, err := m.compareSides(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if unpacked, err := m.unpackRefs(ctx, disputes); err != nil {
+	if unpacked, err := m.unpackRefs(ctx, differingPaths); err != nil {
 		return nil, err
 	} else if unpacked {
-		if byPath, disputes, err = m.compareSides(ctx); err != nil {
+		if byPath, differingPaths, err = m.compareSides(ctx); err != nil {
 			return nil, err
 		}
 	}
-	if len(disputes) == 0 {
+	if len(differingPaths) == 0 {
 		return nil, nil
 	}
-	return disputes, m.diffAll(ctx, m.Writes, func(write int, change Change) error {
+	return differingPaths, m.diffAll(ctx, m.Writes, func(write int, change Change) error {
 		d := byPath[change.Path]
 		if d == nil {
 			return nil
 		}
-		before, err := m.meaning(ctx, d.git, change.Before)
+		before, err := m.mergeState(ctx, d.git, change.Before)
 		if err != nil {
 			return err
 		}
-		after, err := m.meaning(ctx, d.git, change.After)
-		d.touches = append(d.touches, touch{write: write, result: after, substantial: before != after})
+		after, err := m.mergeState(ctx, d.git, change.After)
+		d.touches = append(d.touches, pathWrite{write: write, result: after, substantial: before != after})
 		return err
 	})
 }
 
 // compareSides diffs each side with the next, so that one side's large change is seen twice at most.
-func (m *merger) compareSides(ctx context.Context) (map[string]*dispute, []*dispute, error) {
+func (m *merger) compareSides(ctx context.Context) (map[string]*differingPath, []*differingPath, error) {
 	steps := make([]Write, len(m.Sides)-1)
 	for i := range steps {
 		steps[i] = Write{From: m.Sides[i].Tree, To: m.Sides[i+1].Tree}
 	}
-	byPath := map[string]*dispute{}
+	byPath := map[string]*differingPath{}
 	err := m.diffAll(ctx, steps, func(step int, change Change) (err error) {
 		d := byPath[change.Path]
 		if d == nil {
-			d = &dispute{path: change.Path}
+			d = &differingPath{path: change.Path}
 			byPath[d.path] = d
 			holder := steps[step].To
 			if change.After.Kind == Absent {
@@ -147,18 +147,18 @@ func (m *merger) compareSides(ctx context.Context) (map[string]*dispute, []*disp
 			if d.git, err = m.gitRoleOf(ctx, holder, d.path); err != nil {
 				return err
 			}
-			if err := m.addStretch(ctx, d, 0, change.Before); err != nil {
+			if err := m.addSideRange(ctx, d, 0, change.Before); err != nil {
 				return err
 			}
 		}
-		return m.addStretch(ctx, d, step+1, change.After)
+		return m.addSideRange(ctx, d, step+1, change.After)
 	})
-	return byPath, slices.SortedFunc(maps.Values(byPath), func(a, b *dispute) int { return ComparePaths(a.path, b.path) }), err
+	return byPath, slices.SortedFunc(maps.Values(byPath), func(a, b *differingPath) int { return ComparePaths(a.path, b.path) }), err
 }
 
-func (m *merger) addStretch(ctx context.Context, d *dispute, firstSide int, entry Entry) error {
-	state, err := m.meaning(ctx, d.git, entry)
-	d.stretches = append(d.stretches, stretch{firstSide: firstSide, entry: entry, state: state})
+func (m *merger) addSideRange(ctx context.Context, d *differingPath, firstSide int, entry Entry) error {
+	state, err := m.mergeState(ctx, d.git, entry)
+	d.sideRanges = append(d.sideRanges, sideRange{firstSide: firstSide, entry: entry, state: state})
 	return err
 }
 
@@ -179,8 +179,8 @@ func (m *merger) diffAll(ctx context.Context, writes []Write, visit func(write i
 	return nil
 }
 
-func conflictsIn(disputes []*dispute) (merged Merged) {
-	for _, d := range disputes {
+func conflictsIn(differingPaths []*differingPath) (merged Merged) {
+	for _, d := range differingPaths {
 		if d.conflict == nil {
 			continue
 		}

@@ -15,17 +15,17 @@ import (
 // maxLogPart allows for a part that holds all that is kept of a log.
 const maxLogPart = protocol.LogHeadSize + protocol.LogTailSize + 1<<10
 
-// journalOf returns the store of a caller that work has been bound to, and its latest attempt.
-func (g *Gateway) journalOf(from caller) (*store.Journal, *record.Attempt, error) {
+// areaOf returns the store area and the latest attempt of a caller that has been assigned work.
+func (g *Gateway) areaOf(from caller) (*store.Area, *record.Attempt, error) {
 	access := g.Inbox.accessOf(from.run)
 	if access == nil {
 		return nil, nil, errLater // the manager has just started
 	}
 	attempt := access.Runners[from.pod]
 	if attempt == nil || attempt.Runner.Session != from.session {
-		return nil, nil, errRefused
+		return nil, nil, errDismissed
 	}
-	return g.Store.Run(from.run.Namespace, from.run.Name).Journal(access.Journal), attempt, nil
+	return g.Store.Run(from.run.Namespace, from.run.Name).Area(access.Journal), attempt, nil
 }
 
 func digestOf(r *http.Request) (content.Digest, error) {
@@ -37,31 +37,31 @@ func digestOf(r *http.Request) (content.Digest, error) {
 }
 
 func (g *Gateway) putBlob(w http.ResponseWriter, r *http.Request, from caller) error {
-	journal, _, err := g.journalOf(from)
+	area, _, err := g.areaOf(from)
 	if err != nil {
 		return err
 	}
-	err = receiveBlob(r, journal)
+	err = receiveBlob(r, area)
 	if _, told := errors.AsType[statusError](err); told {
 		return err
 	}
-	return g.stored(w, r, from, err)
+	return g.noteWrite(w, r, from, err)
 }
 
-func receiveBlob(r *http.Request, journal *store.Journal) error {
+func receiveBlob(r *http.Request, area *store.Area) error {
 	digest, err := digestOf(r)
 	if err != nil {
 		return err
 	}
-	err = journal.PutStream(r.Context(), digest, r.Body)
+	err = area.PutStream(r.Context(), digest, r.Body)
 	if errors.Is(err, content.ErrCorrupt) || errors.Is(err, store.ErrTooLarge) {
 		return badRequest(err)
 	}
 	return err
 }
 
-// stored answers a write to the store, and lets the run's status show if the store does not work.
-func (g *Gateway) stored(w http.ResponseWriter, r *http.Request, from caller, err error) error {
+// noteWrite answers a write to the store, and records a failure for the run's status.
+func (g *Gateway) noteWrite(w http.ResponseWriter, r *http.Request, from caller, err error) error {
 	if r.Context().Err() == nil {
 		g.Inbox.noteStore(from.run, err)
 	}
@@ -72,18 +72,18 @@ func (g *Gateway) stored(w http.ResponseWriter, r *http.Request, from caller, er
 }
 
 func (g *Gateway) getBlob(w http.ResponseWriter, r *http.Request, from caller) error {
-	journal, _, err := g.journalOf(from)
+	area, _, err := g.areaOf(from)
 	if err != nil {
 		return err
 	}
-	err = serveBlob(w, r, journal)
+	err = serveBlob(w, r, area)
 	if _, told := errors.AsType[statusError](err); err != nil && !told && r.Context().Err() == nil {
 		g.Inbox.noteStore(from.run, err)
 	}
 	return err
 }
 
-func serveBlob(w http.ResponseWriter, r *http.Request, journal *store.Journal) error {
+func serveBlob(w http.ResponseWriter, r *http.Request, area *store.Area) error {
 	digest, err := digestOf(r)
 	if err != nil {
 		return err
@@ -93,7 +93,7 @@ func serveBlob(w http.ResponseWriter, r *http.Request, journal *store.Journal) e
 	if offsetErr != nil || lengthErr != nil {
 		return badRequest(errors.New("offset and length must be given as numbers"))
 	}
-	part, err := journal.OpenRange(r.Context(), digest, int64(offset), int64(length))
+	part, err := area.OpenRange(r.Context(), digest, int64(offset), int64(length))
 	switch {
 	case errors.Is(err, content.ErrMissing):
 		return statusError{http.StatusNotFound, err}
@@ -110,7 +110,7 @@ func serveBlob(w http.ResponseWriter, r *http.Request, journal *store.Journal) e
 }
 
 func (g *Gateway) putLog(w http.ResponseWriter, r *http.Request, from caller) error {
-	journal, attempt, err := g.journalOf(from)
+	area, attempt, err := g.areaOf(from)
 	if err != nil {
 		return err
 	}
@@ -125,5 +125,5 @@ func (g *Gateway) putLog(w http.ResponseWriter, r *http.Request, from caller) er
 	if err != nil {
 		return badRequest(err)
 	}
-	return g.stored(w, r, from, journal.PutLog(r.Context(), int64(attempt.ID), int64(offset), part))
+	return g.noteWrite(w, r, from, area.PutLog(r.Context(), int64(attempt.ID), int64(offset), part))
 }

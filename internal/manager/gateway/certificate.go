@@ -32,9 +32,9 @@ const (
 	clockSkew = 24 * time.Hour
 )
 
-// Certify returns a new certificate for the gateway and the PEM of its CA, which it makes on first use.
+// IssueCertificate returns a new certificate for the gateway and the PEM of its CA, which it makes on first use.
 // Runners know the gateway by a fixed name, and the API server by that of its Service.
-func Certify(ctx context.Context, api client.Client, service client.ObjectKey) (tls.Certificate, string, error) {
+func IssueCertificate(ctx context.Context, api client.Client, service client.ObjectKey) (tls.Certificate, string, error) {
 	secret, err := ensureCA(ctx, api, service.Namespace)
 	if err != nil {
 		return tls.Certificate{}, "", fmt.Errorf("keeping the gateway's CA: %w", err)

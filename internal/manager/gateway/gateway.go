@@ -1,4 +1,4 @@
-// Package gateway is the manager's door for runners. It decides nothing: it puts their calls in
+// Package gateway is the HTTPS server that runners call. It decides nothing: it puts their calls in
 // the reconciler's inbox, hands back what the reconciler has journalled, and carries blobs. It
 // also serves a run's blobs and logs to people, as an aggregated API behind the API server.
 package gateway
@@ -22,12 +22,12 @@ import (
 
 // Gateway serves runners and readers.
 type Gateway struct {
-	Inbox       *Inbox
-	Store       *store.Store
-	Identifier  *Identifier
-	Readers     *Readers
-	Listener    net.Listener
-	Certificate tls.Certificate
+	Inbox         *Inbox
+	Store         *store.Store
+	Authenticator *Authenticator
+	Readers       *Readers
+	Listener      net.Listener
+	Certificate   tls.Certificate
 }
 
 // Start serves until the context ends. It implements manager.Runnable.
@@ -63,20 +63,20 @@ func (g *Gateway) routes() http.Handler {
 	return mux
 }
 
-// statusError is an error with the HTTP status that tells it.
+// statusError is an error with an HTTP status.
 type statusError struct {
 	status int
 	error
 }
 
 var (
-	errRefused = statusError{http.StatusForbidden, errors.New("the gateway has no use for this runner")}
-	errLater   = statusError{http.StatusServiceUnavailable, errors.New("the run is not ready for this; try again")}
+	errDismissed = statusError{http.StatusForbidden, errors.New("the gateway has no use for this runner")}
+	errLater     = statusError{http.StatusServiceUnavailable, errors.New("the run is not ready for this; try again")}
 )
 
 func badRequest(err error) error { return statusError{http.StatusBadRequest, err} }
 
-// respond tells a handler's error to the client. One without a status may pass, so it is a 503.
+// respond sends a handler's error to the client. One without a status may be transient, so it is a 503.
 func respond(w http.ResponseWriter, err error) {
 	if known, ok := errors.AsType[statusError](err); ok {
 		http.Error(w, err.Error(), known.status)
@@ -87,7 +87,7 @@ func respond(w http.ResponseWriter, err error) {
 
 func (g *Gateway) forRunner(handle func(http.ResponseWriter, *http.Request, caller) error) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		from, err := g.Identifier.identify(r)
+		from, err := g.Authenticator.authenticate(r)
 		if err == nil {
 			err = handle(w, r, from)
 		}
@@ -116,10 +116,10 @@ func (g *Gateway) progress(w http.ResponseWriter, r *http.Request, from caller) 
 
 // forward decodes a request into body, which is part of call, and waits for the reconciler's reply.
 func (g *Gateway) forward(r *http.Request, from caller, call engine.Call, body protocol.Call) (protocol.Reply, error) {
-	// An impostor is turned away here if it can be, so that it takes no place in the inbox.
+	// A caller with the wrong session is rejected here if possible, so that it takes no place in the inbox.
 	if access := g.Inbox.accessOf(from.run); access != nil {
 		if attempt := access.Runners[from.pod]; attempt != nil && attempt.Runner.Session != from.session {
-			return protocol.Reply{}, errRefused
+			return protocol.Reply{}, errDismissed
 		}
 	}
 	if err := protocol.ReadCall(r.Body, body); err != nil {
@@ -131,7 +131,7 @@ func (g *Gateway) forward(r *http.Request, from caller, call engine.Call, body p
 	reply, answered := g.Inbox.call(ctx, from.run, call)
 	switch {
 	case reply.Refused:
-		return protocol.Reply{}, errRefused
+		return protocol.Reply{}, errDismissed
 	case !answered && ctx.Err() == nil:
 		return protocol.Reply{}, statusError{http.StatusTooManyRequests, errors.New("this pod has too many open requests")}
 	case !answered:

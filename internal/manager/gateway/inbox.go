@@ -22,19 +22,19 @@ type Inbox struct {
 	wake func(types.NamespacedName)
 
 	mu     sync.Mutex
-	runs   map[types.NamespacedName]*box
+	runs   map[types.NamespacedName]*runInbox
 	lastID engine.CallID
 }
 
-type box struct {
-	calls  []*pending
+type runInbox struct {
+	calls  []*pendingCall
 	access *Access
 	// storeFault is the store's latest failure for this run, unless it has worked since.
 	storeFault string
 	faultAt    time.Time
 }
 
-type pending struct {
+type pendingCall struct {
 	engine.Call
 	reply chan engine.Reply
 }
@@ -46,16 +46,16 @@ type Access struct {
 	Runners map[types.UID]*record.Attempt
 }
 
-// NewInbox returns an inbox that calls wake whenever a run has news.
+// NewInbox returns an inbox that calls wake whenever a run needs a reconcile.
 func NewInbox(wake func(types.NamespacedName)) *Inbox {
-	return &Inbox{wake: wake, runs: map[types.NamespacedName]*box{}}
+	return &Inbox{wake: wake, runs: map[types.NamespacedName]*runInbox{}}
 }
 
-// with calls use on a run's box, under the lock.
-func (i *Inbox) with(run types.NamespacedName, use func(*box)) {
+// with calls use on a run's inbox, under the lock.
+func (i *Inbox) with(run types.NamespacedName, use func(*runInbox)) {
 	i.mu.Lock()
 	defer i.mu.Unlock()
-	b := cmp.Or(i.runs[run], &box{})
+	b := cmp.Or(i.runs[run], &runInbox{})
 	use(b)
 	if i.runs[run] = b; len(b.calls) == 0 && b.access == nil {
 		delete(i.runs, run)
@@ -80,10 +80,10 @@ func (i *Inbox) call(ctx context.Context, run types.NamespacedName, call engine.
 // Post opens a call. It returns where the reply will come, or nil if the pod has too many calls
 // open, and a function that says the runner waits no longer.
 func (i *Inbox) Post(run types.NamespacedName, call engine.Call) (reply <-chan engine.Reply, hangUp func()) {
-	p := &pending{Call: call, reply: make(chan engine.Reply, 1)}
+	p := &pendingCall{Call: call, reply: make(chan engine.Reply, 1)}
 	admitted := false
-	i.with(run, func(b *box) {
-		b.calls = slices.DeleteFunc(b.calls, func(other *pending) bool {
+	i.with(run, func(b *runInbox) {
+		b.calls = slices.DeleteFunc(b.calls, func(other *pendingCall) bool {
 			return other.HungUp && other.Session == call.Session && (other.Sync == nil) == (call.Sync == nil)
 		})
 		open := 0
@@ -102,13 +102,13 @@ func (i *Inbox) Post(run types.NamespacedName, call engine.Call) (reply <-chan e
 		return nil, nil
 	}
 	i.wake(run)
-	return p.reply, func() { i.with(run, func(*box) { p.HungUp = true }) }
+	return p.reply, func() { i.with(run, func(*runInbox) { p.HungUp = true }) }
 }
 
 // Calls returns a run's open calls, oldest first.
 func (i *Inbox) Calls(run types.NamespacedName) []engine.Call {
 	var calls []engine.Call
-	i.with(run, func(b *box) {
+	i.with(run, func(b *runInbox) {
 		for _, p := range b.calls {
 			calls = append(calls, p.Call)
 		}
@@ -119,9 +119,9 @@ func (i *Inbox) Calls(run types.NamespacedName) []engine.Call {
 // Answer delivers the replies of a journalled decision that was made on the calls seen. A nil
 // access leaves the run's as it is.
 func (i *Inbox) Answer(run types.NamespacedName, seen []engine.Call, replies map[engine.CallID]engine.Reply, access *Access) {
-	i.with(run, func(b *box) {
+	i.with(run, func(b *runInbox) {
 		b.access = cmp.Or(access, b.access)
-		b.calls = slices.DeleteFunc(b.calls, func(p *pending) bool {
+		b.calls = slices.DeleteFunc(b.calls, func(p *pendingCall) bool {
 			reply, answered := replies[p.ID]
 			if answered {
 				p.reply <- reply
@@ -131,22 +131,22 @@ func (i *Inbox) Answer(run types.NamespacedName, seen []engine.Call, replies map
 	})
 }
 
-// Close turns away the runners of a run that no longer exists, or has nothing more to hear. Only
-// the calls seen before that was found out are refused: a later one may be for a run that is back.
+// Close dismisses the runners of a run that is deleted or finished. It answers only the calls seen
+// before that was found out, because a later one may be for a run that was created again.
 func (i *Inbox) Close(run types.NamespacedName, seen []engine.Call) {
-	i.with(run, func(b *box) {
-		*b = box{calls: slices.DeleteFunc(b.calls, func(p *pending) bool {
-			refused := len(seen) > 0 && p.ID <= seen[len(seen)-1].ID
-			if refused {
+	i.with(run, func(b *runInbox) {
+		*b = runInbox{calls: slices.DeleteFunc(b.calls, func(p *pendingCall) bool {
+			dismissed := len(seen) > 0 && p.ID <= seen[len(seen)-1].ID
+			if dismissed {
 				p.reply <- engine.Reply{Refused: true}
 			}
-			return refused
+			return dismissed
 		})}
 	})
 }
 
 func (i *Inbox) accessOf(run types.NamespacedName) (access *Access) {
-	i.with(run, func(b *box) { access = b.access })
+	i.with(run, func(b *runInbox) { access = b.access })
 	return access
 }
 
@@ -155,7 +155,7 @@ const FaultLifetime = 15 * time.Second
 
 // StoreFault returns why a run's runners cannot use the store, if they cannot.
 func (i *Inbox) StoreFault(run types.NamespacedName) (fault string) {
-	i.with(run, func(b *box) {
+	i.with(run, func(b *runInbox) {
 		if time.Since(b.faultAt) < FaultLifetime {
 			fault = b.storeFault
 		}
@@ -169,7 +169,7 @@ func (i *Inbox) noteStore(run types.NamespacedName, err error) {
 	if err != nil {
 		fault = err.Error()
 	}
-	i.with(run, func(b *box) {
+	i.with(run, func(b *runInbox) {
 		if news = (b.storeFault == "") != (fault == "") || (err != nil && time.Since(b.faultAt) >= FaultLifetime); news {
 			b.storeFault = fault
 		}

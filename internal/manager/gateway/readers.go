@@ -47,11 +47,11 @@ func NewReaders(api client.Reader, blobs *store.Store) *Readers {
 	}
 }
 
-// reading is the journal that a request is about.
-type reading struct {
+// readTarget is the run and the journal that a request is about.
+type readTarget struct {
 	run     types.NamespacedName
 	journal string
-	blobs   *store.Journal
+	blobs   *store.Area
 }
 
 func (s *Readers) addRoutes(mux *http.ServeMux) {
@@ -61,10 +61,10 @@ func (s *Readers) addRoutes(mux *http.ServeMux) {
 	mux.Handle(protocol.RouteReadLog, s.forJournal(serveLog))
 	mux.Handle(protocol.RouteReadListed, s.forJournal(s.serveListed))
 	mux.Handle(protocol.RouteReadSizes, s.forJournal(serveSizes))
-	mux.Handle(protocol.RouteReadBlob, s.forJournal(func(w http.ResponseWriter, r *http.Request, read reading) error {
+	mux.Handle(protocol.RouteReadBlob, s.forJournal(func(w http.ResponseWriter, r *http.Request, read readTarget) error {
 		return serveBlob(w, r, read.blobs)
 	}))
-	mux.Handle(protocol.RouteUpload, s.forJournal(func(_ http.ResponseWriter, r *http.Request, read reading) error {
+	mux.Handle(protocol.RouteUpload, s.forJournal(func(_ http.ResponseWriter, r *http.Request, read readTarget) error {
 		return receiveBlob(r, read.blobs)
 	}))
 }
@@ -80,7 +80,7 @@ func (s *Readers) proxied(handle func(http.ResponseWriter, *http.Request) error)
 	})
 }
 
-func (s *Readers) forJournal(handle func(http.ResponseWriter, *http.Request, reading) error) http.Handler {
+func (s *Readers) forJournal(handle func(http.ResponseWriter, *http.Request, readTarget) error) http.Handler {
 	return s.proxied(func(w http.ResponseWriter, r *http.Request) error {
 		run, id := types.NamespacedName{Namespace: r.PathValue("namespace"), Name: r.PathValue("run")}, r.PathValue("journal")
 		if validation.IsDNS1123Label(run.Namespace) != nil || validation.IsDNS1123Subdomain(run.Name) != nil {
@@ -89,7 +89,7 @@ func (s *Readers) forJournal(handle func(http.ResponseWriter, *http.Request, rea
 		if err := s.checkJournal(r.Context(), run, id); err != nil {
 			return err
 		}
-		return handle(w, r, reading{run, id, s.store.Run(run.Namespace, run.Name).Journal(id)})
+		return handle(w, r, readTarget{run, id, s.store.Run(run.Namespace, run.Name).Area(id)})
 	})
 }
 
@@ -110,7 +110,7 @@ func (s *Readers) checkJournal(ctx context.Context, run types.NamespacedName, id
 	return nil
 }
 
-func serveSizes(w http.ResponseWriter, r *http.Request, read reading) error {
+func serveSizes(w http.ResponseWriter, r *http.Request, read readTarget) error {
 	sizes, err := read.blobs.Sizes(r.Context())
 	if err != nil {
 		return err
@@ -118,7 +118,7 @@ func serveSizes(w http.ResponseWriter, r *http.Request, read reading) error {
 	return serveJSON(w, sizes)
 }
 
-func serveLog(w http.ResponseWriter, r *http.Request, read reading) error {
+func serveLog(w http.ResponseWriter, r *http.Request, read readTarget) error {
 	attempt, attemptErr := strconv.ParseUint(r.PathValue("attempt"), 10, 63)
 	offset, offsetErr := strconv.ParseUint(r.URL.Query().Get("offset"), 10, 63)
 	if attemptErr != nil || offsetErr != nil {

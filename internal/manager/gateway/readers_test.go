@@ -64,7 +64,7 @@ func TestReaders(t *testing.T) {
 	}))
 	for _, id := range []string{"current", "earlier"} {
 		for offset, part := range map[int64]string{0: "one ", 4: "two ", 14: "after a gap"} {
-			require(t, blobs.Run("ours", "run").Journal(id).PutLog(t.Context(), 7, offset, []byte(part)))
+			require(t, blobs.Run("ours", "run").Area(id).PutLog(t.Context(), 7, offset, []byte(part)))
 		}
 	}
 	readers := NewReaders(api, blobs)

@@ -76,7 +76,7 @@ func (r *Registration) Start(ctx context.Context) error {
 	return nil
 }
 
-// check puts the APIService right, and returns how long to wait before the next check.
+// check reconciles the APIService, and returns how long to wait before the next check.
 func (r *Registration) check(ctx context.Context) (time.Duration, error) {
 	if err := r.FrontProxy.refresh(ctx, r.Reader); errors.Is(err, errNoFrontProxy) {
 		return checkInterval, errors.Join(err, r.withdraw(ctx))

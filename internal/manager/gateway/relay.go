@@ -16,7 +16,7 @@ const (
 	maxAcceptDelay   = time.Second
 )
 
-// Relay shares one listener between the two lives of a replica. A standby passes each connection on to
+// Relay lets a replica use one listener both as a standby and as the leader. A standby passes each connection on to
 // the leader, unopened, so that a Service may send it to any replica. The leader's own gateway accepts them.
 type Relay struct {
 	net.Listener
@@ -25,15 +25,15 @@ type Relay struct {
 	mu     sync.Mutex
 	leader string
 	leads  bool
-	// term ends, and with it the connections that are passed on, when the leader changes.
-	term    context.Context
-	endTerm context.CancelFunc
+	// leaderTerm ends when the leader changes, which closes the proxied connections.
+	leaderTerm context.Context
+	endTerm    context.CancelFunc
 }
 
 // NewRelay returns a Relay that knows of no leader.
 func NewRelay(listener net.Listener) *Relay {
 	r := &Relay{Listener: listener, own: make(chan net.Conn)}
-	r.term, r.endTerm = context.WithCancel(context.Background())
+	r.leaderTerm, r.endTerm = context.WithCancel(context.Background())
 	return r
 }
 
@@ -44,7 +44,7 @@ func (r *Relay) Follow(leader string) {
 	if leader != r.leader {
 		r.endTerm()
 		r.leader = leader
-		r.term, r.endTerm = context.WithCancel(context.Background())
+		r.leaderTerm, r.endTerm = context.WithCancel(context.Background())
 	}
 }
 
@@ -74,10 +74,10 @@ func (r *Relay) Start(ctx context.Context) error {
 			return nil //nolint:nilerr // The listener is closed or the context has ended, and neither is a fault.
 		}
 		r.mu.Lock()
-		leads, leader, term := r.leads, r.leader, r.term
+		leads, leader, leaderTerm := r.leads, r.leader, r.leaderTerm
 		r.mu.Unlock()
 		if !leads {
-			go pass(term, connection, leader)
+			go proxy(leaderTerm, connection, leader)
 			continue
 		}
 		select {
@@ -105,15 +105,15 @@ func (r *Relay) acceptNext(ctx context.Context) (net.Conn, error) {
 	}
 }
 
-// pass joins a connection to the leader until either side or the term ends. Callers repeat what is cut off.
-func pass(term context.Context, caller net.Conn, address string) {
+// proxy joins a connection to the leader until either side or the term ends. Callers repeat what is cut off.
+func proxy(leaderTerm context.Context, caller net.Conn, address string) {
 	defer caller.Close()
-	leader, err := (&net.Dialer{Timeout: 3 * time.Second}).DialContext(term, "tcp", address)
+	leader, err := (&net.Dialer{Timeout: 3 * time.Second}).DialContext(leaderTerm, "tcp", address)
 	if err != nil {
 		return
 	}
 	defer leader.Close()
-	ctx, hangUp := context.WithCancel(term)
+	ctx, hangUp := context.WithCancel(leaderTerm)
 	defer hangUp()
 	for _, way := range [][2]net.Conn{{caller, leader}, {leader, caller}} {
 		go func() {

@@ -28,7 +28,7 @@ var errNotViewable = statusError{http.StatusForbidden, errors.New(
 
 // serveListed serves a blob to someone who may have no right to the run's files. The store does not
 // know what a blob is for, so the reader names the checkpoint that says so.
-func (s *Readers) serveListed(w http.ResponseWriter, r *http.Request, read reading) error {
+func (s *Readers) serveListed(w http.ResponseWriter, r *http.Request, read readTarget) error {
 	digest, err := digestOf(r)
 	if err != nil {
 		return err

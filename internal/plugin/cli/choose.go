@@ -17,7 +17,7 @@ import (
 func (p *plugin) findPause(run *v1alpha1.WorkflowRun, all []v1alpha1.Pause, o *resumeOptions) (string, error) {
 	pauses := operate.Choices(run, all)
 	if len(pauses) == 0 {
-		return "", operate.Stale("Run %s is %s, and has no open pause.", run.Name, run.Status.Phase)
+		return "", operate.StalePause("Run %s is %s, and has no open pause.", run.Name, run.Status.Phase)
 	}
 	if o.entry.Pause == "" && o.step == "" {
 		return p.choose(pauses)
@@ -27,7 +27,7 @@ func (p *plugin) findPause(run *v1alpha1.WorkflowRun, all []v1alpha1.Pause, o *r
 	}); i >= 0 {
 		return all[i].ID, nil
 	}
-	return "", operate.Stale("No open pause matches %q. Open now:\n%s", o.entry.Pause+o.step, pauseMenu(pauses))
+	return "", operate.StalePause("No open pause matches %q. Open now:\n%s", o.entry.Pause+o.step, pauseMenu(pauses))
 }
 
 // choose returns the id of the only pause, or asks which is meant.
@@ -39,7 +39,7 @@ func (p *plugin) choose(pauses []v1alpha1.Pause) (string, error) {
 		return "", view.BadRequest("several pauses are open; say which with resume --pause or --step:\n%s", pauseMenu(pauses))
 	}
 	fmt.Fprintf(p.errOut, "%s\nWhich pause? ", pauseMenu(pauses))
-	line, _ := bufio.NewReader(p.streams.In).ReadString('\n') // no answer is a wrong answer
+	line, _ := bufio.NewReader(p.streams.In).ReadString('\n') // a failed read is reported below, as an invalid answer
 	line = strings.TrimSpace(line)
 	for i, pause := range pauses {
 		if line == strconv.Itoa(i+1) || line == pause.ID {

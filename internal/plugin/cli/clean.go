@@ -14,7 +14,7 @@ func (p *plugin) cleanCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "clean {RUN | --all}",
 		Short: "Remove a run with its checkpoints, files and logs",
-		Long:  "Remove a paused, finished or deleted run with its checkpoints, files and logs, for good. A live run is refused with exit code 75.",
+		Long:  "Remove a paused, finished or deleted run with its checkpoints, files and logs, for good. For a live run it fails with exit code 75.",
 		Example: `  kubectl reprise clean release
   kubectl reprise clean eng-482 --purge
   kubectl reprise clean --all`,
@@ -28,7 +28,7 @@ func (p *plugin) cleanCommand() *cobra.Command {
 		RunE: func(command *cobra.Command, args []string) error {
 			cleaned := []string{}
 			err := p.clean(command.Context(), optional(args), all, purge, func(name string) {
-				fmt.Fprintf(p.commentary(), "Run %s is cleaned.\n", name)
+				fmt.Fprintf(p.progressOut(), "Run %s is cleaned.\n", name)
 				cleaned = append(cleaned, name)
 			})
 			if err != nil {

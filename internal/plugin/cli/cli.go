@@ -27,7 +27,7 @@ Exit codes:
     0  done; a run that was followed succeeded
     1  the run was abandoned; or verify, reproduce or compare found a difference
    64  wrong usage, no such run, or checkpoints exist and neither --resume nor --fresh was given
-   65  the resume was refused
+   65  the resume was rejected
    69  a program that a step needs is missing
    70  internal error, or the cluster cannot be reached
    75  the run is paused; or clean on a live run
@@ -48,7 +48,7 @@ type plugin struct {
 // Main runs the plugin and returns its exit code.
 func Main(ctx context.Context, version string, args []string, streams genericiooptions.IOStreams) int {
 	ctrllog.SetLogger(logr.Discard())
-	p := &plugin{streams: streams, out: inert{streams.Out}, errOut: inert{streams.ErrOut}, kube: genericclioptions.NewConfigFlags(true)}
+	p := &plugin{streams: streams, out: escapingWriter{streams.Out}, errOut: escapingWriter{streams.ErrOut}, kube: genericclioptions.NewConfigFlags(true)}
 	root := p.command(version)
 	root.SetArgs(args)
 	understood := false

@@ -85,7 +85,7 @@ func TestBoardRedrawsWhatFits(t *testing.T) {
 		status.Steps = append(status.Steps, step)
 	}
 	var screen strings.Builder
-	b := &board{to: &screen, height: func() int { return 8 }}
+	b := &liveTable{to: &screen, height: func() int { return 8 }}
 	b.update(status)
 	b.update(status)
 	drawing := eraseBelow + wrapOff + `STEP   PHASE       ATTEMPTS   RESULT

@@ -50,7 +50,7 @@ func printComparison(w io.Writer, comparison *view.Comparison, all bool) {
 			if row.Aspect != aspect {
 				continue
 			}
-			switch a, b := contrast(row.A, row.B); {
+			switch a, b := truncateAtDifference(row.A, row.B); {
 			case row.Differs && aspect.Decisive():
 				rows = append(rows, []string{"!", string(aspect), row.Subject, a, b})
 			case all || !aspect.Decisive():
@@ -75,8 +75,8 @@ func printComparison(w io.Writer, comparison *view.Comparison, all bool) {
 	fmt.Fprintf(w, "\nRuns %s and %s differ in: %s.\n", comparison.A, comparison.B, strings.Join(aspects, ", "))
 }
 
-// contrast cuts two texts to cells that show where they begin to differ.
-func contrast(a, b string) (string, string) {
+// truncateAtDifference cuts two texts to cells that show where they begin to differ.
+func truncateAtDifference(a, b string) (string, string) {
 	x, y := []rune(a), []rune(b)
 	start := 0
 	for a != b && max(len(x), len(y)) > cellWidth && start < min(len(x), len(y)) && x[start] == y[start] {

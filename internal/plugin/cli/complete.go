@@ -11,8 +11,8 @@ import (
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 )
 
-// completionPatience keeps a cluster that does not answer from holding the user's shell.
-const completionPatience = 5 * time.Second
+// completionTimeout keeps a cluster that does not answer from holding the user's shell.
+const completionTimeout = 5 * time.Second
 
 // completeArguments completes each argument of a command with the function in its position.
 func completeArguments(positions ...cobra.CompletionFunc) cobra.CompletionFunc {
@@ -78,7 +78,7 @@ func (p *plugin) completeFromRun(command *cobra.Command, args []string, prefix s
 }
 
 func complete(command *cobra.Command, prefix string, find func(context.Context) ([]string, error)) ([]cobra.Completion, cobra.ShellCompDirective) {
-	ctx, cancel := context.WithTimeout(command.Context(), completionPatience)
+	ctx, cancel := context.WithTimeout(command.Context(), completionTimeout)
 	defer cancel()
 	names, err := find(ctx)
 	if err != nil {

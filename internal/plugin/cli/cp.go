@@ -22,8 +22,8 @@ import (
 
 const standardStream = "-"
 
-// copying is one cp command.
-type copying struct {
+// copyJob is one cp command.
+type copyJob struct {
 	*plugin
 	selector view.Selector
 	outputs  bool
@@ -33,7 +33,7 @@ type copying struct {
 }
 
 func (p *plugin) cpCommand() *cobra.Command {
-	c := &copying{plugin: p}
+	c := &copyJob{plugin: p}
 	command := &cobra.Command{
 		Use:   "cp RUN STEP[:PATH] DESTINATION",
 		Short: "Copy the files or outputs that a step or a failed attempt left",
@@ -56,13 +56,13 @@ destination, where they replace files of the same name. The destination - is sta
 	return command
 }
 
-func (c *copying) run(ctx context.Context, t target) error {
+func (c *copyJob) run(ctx context.Context, t target) error {
 	journal, err := t.Journal(ctx, t.key)
 	if err != nil {
 		return err
 	}
 	c.blobs = journal.Store
-	switch left, err := journal.Leavings(c.selector); {
+	switch left, err := journal.SavedWork(c.selector); {
 	case err != nil:
 		return err
 	case c.outputs && c.source == "":
@@ -76,7 +76,7 @@ func (c *copying) run(ctx context.Context, t target) error {
 	}
 }
 
-func (c *copying) copyFiles(ctx context.Context, files content.Ref) (err error) {
+func (c *copyJob) copyFiles(ctx context.Context, files content.Ref) (err error) {
 	forest, source := tree.NewForest(c.blobs), path.Clean("/" + c.source)[1:]
 	entry := tree.Entry{Kind: tree.Folder}
 	if source != "" {
@@ -96,7 +96,7 @@ func (c *copying) copyFiles(ctx context.Context, files content.Ref) (err error) 
 	}
 }
 
-func (c *copying) copyOutput(ctx context.Context, outputs map[string]content.Value) error {
+func (c *copyJob) copyOutput(ctx context.Context, outputs map[string]content.Value) error {
 	value, ok := outputs[c.source]
 	if !ok {
 		return view.BadRequest("%s left no output %q; it left %q", c.selector.Task, c.source, slices.Sorted(maps.Keys(outputs)))
@@ -114,7 +114,7 @@ func (c *copying) copyOutput(ctx context.Context, outputs map[string]content.Val
 	})
 }
 
-func (c *copying) copyOutputs(ctx context.Context, outputs map[string]content.Value) error {
+func (c *copyJob) copyOutputs(ctx context.Context, outputs map[string]content.Value) error {
 	if c.destination == standardStream {
 		return view.BadRequest("only one output can go to standard output; name it as %s:NAME", c.selector.Task.Step)
 	}
@@ -128,7 +128,7 @@ func (c *copying) copyOutputs(ctx context.Context, outputs map[string]content.Va
 	return c.writeOutputs(ctx, open)
 }
 
-func (c *copying) writeOutputs(ctx context.Context, outputs map[string]content.Value) error {
+func (c *copyJob) writeOutputs(ctx context.Context, outputs map[string]content.Value) error {
 	if err := os.MkdirAll(c.destination, 0o777); err != nil {
 		return err
 	}
@@ -157,12 +157,12 @@ func outputMode(value content.Value) os.FileMode {
 }
 
 // intoFolder reports whether one file goes into the destination, and not in its place.
-func (c *copying) intoFolder() bool {
+func (c *copyJob) intoFolder() bool {
 	info, err := os.Stat(c.destination)
 	return c.destination != standardStream && (err == nil && info.IsDir() || os.IsPathSeparator(c.destination[len(c.destination)-1]))
 }
 
-func (c *copying) write(mode os.FileMode, fill func(io.Writer) error) error {
+func (c *copyJob) write(mode os.FileMode, fill func(io.Writer) error) error {
 	if c.destination == standardStream {
 		return fill(c.streams.Out)
 	}

@@ -24,14 +24,14 @@ const (
 	exitAbandoned   exitCode = 1
 	exitDifferent   exitCode = 1
 	exitUsage       exitCode = 64
-	exitRefused     exitCode = 65
+	exitRejected    exitCode = 65
 	exitInternal    exitCode = 70
 	exitPaused      exitCode = v1alpha1.ExitPaused
 	exitInvalid     exitCode = 78
 	exitInterrupted exitCode = 130
 )
 
-// outcome returns the exit code of a run at rest, or nil for success.
+// outcome returns the exit code of a paused or finished run, or nil for success.
 func outcome(run *v1alpha1.WorkflowRun) error {
 	switch status := &run.Status; {
 	case status.Phase == v1alpha1.PhaseSucceeded:
@@ -55,7 +55,7 @@ func (p *plugin) exit(err error) int {
 	if err == nil {
 		return 0
 	}
-	if ending, told := errors.AsType[exitError](err); told {
+	if ending, printed := errors.AsType[exitError](err); printed {
 		return int(ending.code)
 	}
 	switch {
@@ -73,8 +73,8 @@ func codeOf(err error) exitCode {
 	switch {
 	case is[*view.RequestError](err):
 		return exitUsage
-	case is[*operate.RefusalError](err):
-		return exitRefused
+	case is[*operate.RejectedError](err):
+		return exitRejected
 	case errors.Is(err, operate.ErrLive):
 		return exitPaused
 	case is[manifest.Problems](err), is[configError](err), is[*operate.PurgeError](err), apierrors.IsInvalid(err), apierrors.IsBadRequest(err),

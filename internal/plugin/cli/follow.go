@@ -18,8 +18,8 @@ import (
 	"github.com/reprise-dev/reprise/internal/plugin/view"
 )
 
-// conclude follows a run until it rests, unless told to detach, and exits as it calls for.
-func (p *plugin) conclude(ctx context.Context, runs operate.Runs, run *v1alpha1.WorkflowRun, detach bool) error {
+// followAndExit follows a run until it is paused or finished, unless told to detach, and returns its exit code.
+func (p *plugin) followAndExit(ctx context.Context, runs operate.Runs, run *v1alpha1.WorkflowRun, detach bool) error {
 	if detach {
 		return show(p, view.StatusOf(run), func(io.Writer, *view.Status) {})
 	}
@@ -33,18 +33,18 @@ func (p *plugin) conclude(ctx context.Context, runs operate.Runs, run *v1alpha1.
 	} else if err != nil {
 		return err
 	}
-	fmt.Fprintln(p.commentary())
+	fmt.Fprintln(p.progressOut())
 	if lineage := rested.Status.Lineage; lineage != nil && lineage.Identical != nil && rested.Status.Phase == v1alpha1.PhaseSucceeded {
-		return p.concludeReproduction(ctx, runs, rested)
+		return p.reportReproduction(ctx, runs, rested)
 	}
-	if err := show(p, view.StatusOf(rested), printStanding); err != nil {
+	if err := show(p, view.StatusOf(rested), printRunState); err != nil {
 		return err
 	}
 	return outcome(rested)
 }
 
-// printStanding prints what a command has brought a run to.
-func printStanding(w io.Writer, status *view.Status) {
+// printRunState prints a run's state at the end of a command.
+func printRunState(w io.Writer, status *view.Status) {
 	printOutcome(w, status)
 	printPauses(w, status)
 }
@@ -55,9 +55,9 @@ type progress interface{ update(*view.Status) }
 func (p *plugin) progress() progress {
 	fd, isTerminal := term.GetFdInfo(p.streams.Out)
 	if !isTerminal || p.format != "" || os.Getenv("TERM") == "dumb" {
-		return &ticker{to: p.commentary(), told: map[string]string{}}
+		return &linePrinter{to: p.progressOut(), printed: map[string]string{}}
 	}
-	return &board{to: p.streams.Out, height: func() int {
+	return &liveTable{to: p.streams.Out, height: func() int {
 		if size, err := term.GetWinsize(fd); err == nil && size.Height > 0 {
 			return int(size.Height)
 		}
@@ -65,14 +65,14 @@ func (p *plugin) progress() progress {
 	}}
 }
 
-// ticker prints a line for each change.
-type ticker struct {
+// linePrinter prints a line for each change.
+type linePrinter struct {
 	to io.Writer
-	// told holds the latest line about each step, and under no name that about the run's wait.
-	told map[string]string
+	// printed holds the latest line about each step, and under no name that about the run's wait.
+	printed map[string]string
 }
 
-func (t *ticker) update(status *view.Status) {
+func (t *linePrinter) update(status *view.Status) {
 	for _, step := range status.Steps {
 		if step.Phase == v1alpha1.StepPending {
 			continue
@@ -83,22 +83,22 @@ func (t *ticker) update(status *view.Status) {
 		} else if step.Attempts > 1 && step.Items == nil {
 			line += fmt.Sprintf(", attempt %d", step.Attempts)
 		}
-		t.tell(step.Name, line)
+		t.printIfChanged(step.Name, line)
 	}
 	if status.Reason != "" && status.Message != "" {
-		t.tell("", string(status.Reason)+": "+oneLine(status.Message))
+		t.printIfChanged("", string(status.Reason)+": "+oneLine(status.Message))
 	}
 }
 
-func (t *ticker) tell(subject, line string) {
-	if t.told[subject] != line {
-		t.told[subject] = line
+func (t *linePrinter) printIfChanged(subject, line string) {
+	if t.printed[subject] != line {
+		t.printed[subject] = line
 		fmt.Fprintln(t.to, time.Now().Format(time.TimeOnly), line)
 	}
 }
 
-// board draws the steps over their last drawing.
-type board struct {
+// liveTable draws the steps over their last drawing.
+type liveTable struct {
 	to     io.Writer
 	height func() int
 	// drawn counts the lines of the last drawing.
@@ -113,7 +113,7 @@ const (
 	wrapOn     = "\x1b[?7h"
 )
 
-func (b *board) update(status *view.Status) {
+func (b *liveTable) update(status *view.Status) {
 	const margin = 4 // the header, the line below the steps, and the prompt
 	var drawing strings.Builder
 	if len(status.Steps) > 0 {

@@ -74,12 +74,12 @@ func (p *plugin) fork(ctx context.Context, t target, o forkOptions) (err error) 
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(p.commentary(), "Run %s is created from %s.\n", run.Name, t.key.Name)
-	return p.conclude(ctx, t.Runs, run, o.detach)
+	fmt.Fprintf(p.progressOut(), "Run %s is created from %s.\n", run.Name, t.key.Name)
+	return p.followAndExit(ctx, t.Runs, run, o.detach)
 }
 
-// concludeReproduction tells how a reproduction that has succeeded came out.
-func (p *plugin) concludeReproduction(ctx context.Context, runs operate.Runs, run *v1alpha1.WorkflowRun) error {
+// reportReproduction tells how a reproduction that has succeeded came out.
+func (p *plugin) reportReproduction(ctx context.Context, runs operate.Runs, run *v1alpha1.WorkflowRun) error {
 	reproduction, err := runs.Reproduction(ctx, client.ObjectKeyFromObject(run))
 	if err != nil {
 		return err

@@ -21,7 +21,7 @@ func (p *plugin) inspect(ctx context.Context, t target, run *v1alpha1.WorkflowRu
 	case len(preview.Problems) > 0:
 		return exitError{exitInvalid}
 	case preview.Verdict != nil:
-		return exitError{exitRefused}
+		return exitError{exitRejected}
 	default:
 		return nil
 	}

@@ -19,10 +19,11 @@ import (
 	"github.com/reprise-dev/reprise/internal/core/phrase"
 )
 
-// inert writes text from which a terminal takes no orders. Each write must hold whole characters.
-type inert struct{ to io.Writer }
+// escapingWriter escapes control characters, so that a run's text cannot control the terminal. Each write must
+// hold whole characters.
+type escapingWriter struct{ to io.Writer }
 
-func (w inert) Write(text []byte) (int, error) {
+func (w escapingWriter) Write(text []byte) (int, error) {
 	_, err := io.WriteString(w.to, escape(string(text)))
 	return len(text), err
 }
@@ -79,7 +80,7 @@ func show[V any](p *plugin, view V, text func(io.Writer, V)) error {
 	case formatYAML:
 		encoded, err := json.Marshal(view)
 		if err == nil {
-			encoded, err = yaml.JSONToYAML([]byte(escape(string(encoded)))) // the converter refuses raw controls
+			encoded, err = yaml.JSONToYAML([]byte(escape(string(encoded)))) // the converter rejects raw controls
 		}
 		if err != nil {
 			return err
@@ -92,8 +93,8 @@ func show[V any](p *plugin, view V, text func(io.Writer, V)) error {
 	return err
 }
 
-// commentary is where a command tells what it is doing: out of the way of data.
-func (p *plugin) commentary() io.Writer {
+// progressOut is where a command prints its progress, so that this does not mix with JSON or YAML.
+func (p *plugin) progressOut() io.Writer {
 	if p.format != "" {
 		return p.errOut
 	}

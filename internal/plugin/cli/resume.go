@@ -32,7 +32,7 @@ func (p *plugin) resumeCommand() *cobra.Command {
 		Use:   "resume RUN",
 		Short: "Answer a pause and follow the run",
 		Long: `Answer a run's open pause, wait for the verdict, and follow the run until it pauses again or ends.
-With no option the paused step runs again, or a suspension ends. A refusal gives exit code 65.`,
+With no option the paused step runs again, or a suspension ends. A rejected resume gives exit code 65.`,
 		Example: `  kubectl reprise resume release
   kubectl reprise resume approval --choice ship --note "read the diff"
   kubectl reprise resume release --inspect -f release.yaml
@@ -123,14 +123,14 @@ func (p *plugin) resume(ctx context.Context, t target, o *resumeOptions) error {
 	if run, err = p.answer(ctx, t.Runs, run, resume); err != nil {
 		return err
 	}
-	return p.conclude(ctx, t.Runs, run, o.detach)
+	return p.followAndExit(ctx, t.Runs, run, o.detach)
 }
 
 // answer resumes a run in the user's name, and tells the verdict.
 func (p *plugin) answer(ctx context.Context, runs operate.Runs, run *v1alpha1.WorkflowRun, resume operate.Resume) (*v1alpha1.WorkflowRun, error) {
 	run, message, err := runs.Resume(ctx, run, resume)
 	if err == nil {
-		fmt.Fprintf(p.commentary(), "Pause %s is answered. %s\n", resume.Entry.Pause, message)
+		fmt.Fprintf(p.progressOut(), "Pause %s is answered. %s\n", resume.Entry.Pause, message)
 	}
 	return run, err
 }

@@ -52,7 +52,7 @@ func (o runOptions) reuse() operate.Reuse {
 	case o.fresh:
 		return operate.Discard
 	default:
-		return operate.Refuse
+		return operate.FailIfExists
 	}
 }
 
@@ -74,19 +74,19 @@ func (p *plugin) run(ctx context.Context, o runOptions) error {
 		return err
 	}
 	if !earlier {
-		fmt.Fprintf(p.commentary(), "Run %s is created in namespace %s.\n", run.Name, run.Namespace)
+		fmt.Fprintf(p.progressOut(), "Run %s is created in namespace %s.\n", run.Name, run.Namespace)
 	}
 	// The store may know of an earlier run whose checkpoints have all gone.
 	if earlier || o.fresh {
-		if run, err = p.takeUp(ctx, runs, run, o.fresh); err != nil {
+		if run, err = p.resumeEarlierWork(ctx, runs, run, o.fresh); err != nil {
 			return err
 		}
 	}
-	return p.conclude(ctx, runs, run, o.detach)
+	return p.followAndExit(ctx, runs, run, o.detach)
 }
 
-// takeUp answers the pause in which earlier work has left a run, if it has.
-func (p *plugin) takeUp(ctx context.Context, runs operate.Runs, run *v1alpha1.WorkflowRun, fresh bool) (*v1alpha1.WorkflowRun, error) {
+// resumeEarlierWork answers the pause that an earlier run of this name has caused, if there is one.
+func (p *plugin) resumeEarlierWork(ctx context.Context, runs operate.Runs, run *v1alpha1.WorkflowRun, fresh bool) (*v1alpha1.WorkflowRun, error) {
 	run, pauses, err := runs.Pauses(ctx, run)
 	if err != nil {
 		return nil, err

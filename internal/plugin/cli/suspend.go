@@ -33,7 +33,7 @@ With a step, stop and hold only that one. A stopped step uses no attempt.`,
 			if err != nil {
 				return err
 			}
-			return show(p, view.StatusOf(run), printStanding)
+			return show(p, view.StatusOf(run), printRunState)
 		}),
 	}
 	command.Flags().BoolVar(&now, "now", false, "Also stop the steps that run, and wait for them to end")

@@ -22,32 +22,32 @@ produced each, from which image and why. Missing or altered data gives exit code
   kubectl reprise verify release -o json`,
 		Args: cobra.ExactArgs(1), ValidArgsFunction: completeArguments(p.completeRuns),
 		RunE: p.onRun(func(ctx context.Context, t target, _ []string) error {
-			ledger, err := t.Verify(ctx, t.key)
+			report, err := t.Verify(ctx, t.key)
 			if err != nil {
 				return err
 			}
-			return cmp.Or(show(p, ledger, printLedger), differsIf(len(ledger.Damage) > 0))
+			return cmp.Or(show(p, report, printVerifyReport), differsIf(len(report.Damage) > 0))
 		}),
 	}
 	p.addFormatFlag(command)
 	return command
 }
 
-func printLedger(w io.Writer, ledger *view.Ledger) {
+func printVerifyReport(w io.Writer, report *view.VerifyReport) {
 	artifacts := 0
-	for _, producer := range ledger.Producers {
+	for _, producer := range report.Producers {
 		printProducer(w, producer)
 		artifacts += len(producer.Artifacts)
 	}
-	for _, aside := range ledger.SetAside {
+	for _, aside := range report.SetAside {
 		fmt.Fprintln(w, "Set aside by a resume:", oneLine(aside))
 	}
-	if len(ledger.Damage) == 0 {
-		fmt.Fprintf(w, "Run %s is intact: %d outputs, logs and snapshots, up to checkpoint %d.\n", ledger.Run, artifacts, ledger.Checkpoints)
+	if len(report.Damage) == 0 {
+		fmt.Fprintf(w, "Run %s is intact: %d outputs, logs and snapshots, up to checkpoint %d.\n", report.Run, artifacts, report.Checkpoints)
 		return
 	}
-	fmt.Fprintf(w, "Run %s is damaged:\n", ledger.Run)
-	for _, damage := range ledger.Damage {
+	fmt.Fprintf(w, "Run %s is damaged:\n", report.Run)
+	for _, damage := range report.Damage {
 		fmt.Fprintln(w, " ", oneLine(damage))
 	}
 }

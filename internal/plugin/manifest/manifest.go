@@ -142,8 +142,8 @@ func check(object *unstructured.Unstructured, overrides Overrides) (*Manifest, P
 	if err = cmp.Or(err, json.Unmarshal(encoded, run)); err != nil {
 		return nil, Problems{{Detail: err.Error()}}
 	}
-	_, refused := graph.Admit(&run.Spec, nil)
-	for _, problem := range refused {
+	_, rejected := graph.Admit(&run.Spec, nil)
+	for _, problem := range rejected {
 		problems = append(problems, Problem{Field: problem.Field, Detail: problem.Detail})
 	}
 	return &Manifest{Object: object, Run: run}, problems

@@ -91,7 +91,7 @@ func changeOfValue(field string, node *yamlv3.Node) string {
 	if encoded, err := yaml.YAMLToJSON([]byte(written)); err != nil || utiljson.Unmarshal(encoded, &value) != nil {
 		return ""
 	}
-	switch arrives, changed := arrival(written, value); {
+	switch arrives, changed := asStepGetsIt(written, value); {
 	case !changed:
 		return ""
 	case isFreeForm:
@@ -103,8 +103,8 @@ func changeOfValue(field string, node *yamlv3.Node) string {
 	}
 }
 
-// arrival returns a scalar that was decoded as the API server decodes it, as a step would get it.
-func arrival(written string, value any) (arrives string, changed bool) {
+// asStepGetsIt returns a scalar that was decoded as the API server decodes it, as a step would get it.
+func asStepGetsIt(written string, value any) (arrives string, changed bool) {
 	switch value := value.(type) {
 	case string, []any, map[string]any:
 		return written, false
@@ -124,7 +124,7 @@ func isSameScientific(written string, value float64) bool {
 	return strings.HasPrefix(written, digits+"e-") || strings.Contains(written, "e") && written == strconv.FormatFloat(value, 'g', -1, 64)
 }
 
-// decodeInput decodes the JSON that the command line gives for an input. It refuses a number that the
+// decodeInput decodes the JSON that the command line gives for an input. It rejects a number that the
 // API server would change.
 func decodeInput(text string) (value any, _ error) {
 	if utiljson.Unmarshal([]byte(text), &value) != nil {

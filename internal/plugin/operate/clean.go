@@ -15,7 +15,7 @@ import (
 	"github.com/reprise-dev/reprise/internal/core/engine"
 )
 
-// ErrLive reports a run that is not at rest, and so is not cleaned.
+// ErrLive reports a run that is neither paused nor finished, and so is not cleaned.
 var ErrLive = errors.New("is live; wait for it, or suspend it with --now")
 
 // Clean removes a paused, finished or deleted run with its checkpoints and blobs, and returns once it is gone.
@@ -28,10 +28,10 @@ func (r Runs) Clean(ctx context.Context, key types.NamespacedName, purge bool) e
 	case run == nil:
 		return r.cleanOrphan(ctx, key, purge)
 	}
-	if run, err = r.await(ctx, run, current); err != nil {
+	if run, err = r.await(ctx, run, statusIsCurrent); err != nil {
 		return err
 	}
-	return r.clean(ctx, run, purge, func(run *v1alpha1.WorkflowRun) bool { return current(run) && resting(run) })
+	return r.clean(ctx, run, purge, func(run *v1alpha1.WorkflowRun) bool { return statusIsCurrent(run) && isPausedOrFinished(run) })
 }
 
 // CleanFinished cleans the finished runs of a namespace, and tells done of each.
@@ -46,7 +46,7 @@ func (r Runs) CleanFinished(ctx context.Context, namespace string, done func(nam
 			continue
 		}
 		// An edit that the manager has yet to see may reopen it.
-		run, err := r.await(ctx, run, current)
+		run, err := r.await(ctx, run, statusIsCurrent)
 		if err == nil {
 			err = r.clean(ctx, run, false, engine.Settled)
 		}
@@ -60,11 +60,11 @@ func (r Runs) CleanFinished(ctx context.Context, namespace string, done func(nam
 }
 
 func (r Runs) clean(ctx context.Context, run *v1alpha1.WorkflowRun, purge bool, eligible func(*v1alpha1.WorkflowRun) bool) error {
-	run, err := r.amend(ctx, run, func(run *v1alpha1.WorkflowRun) (change, error) {
+	run, err := r.patchSpec(ctx, run, func(run *v1alpha1.WorkflowRun) (specChange, error) {
 		if !eligible(run) {
 			return nil, fmt.Errorf("run %s %w", run.Name, ErrLive)
 		}
-		return change{"clean": true, "purge": purge}, nil
+		return specChange{"clean": true, "purge": purge}, nil
 	})
 	if err != nil {
 		return err
@@ -88,7 +88,7 @@ func (r Runs) cleanOrphan(ctx context.Context, key types.NamespacedName, purge b
 // awaitDeletion returns once the manager has deleted a run, which it does last, or has failed to purge its branch.
 func (r Runs) awaitDeletion(ctx context.Context, run *v1alpha1.WorkflowRun) error {
 	run, err := r.await(ctx, run, func(run *v1alpha1.WorkflowRun) bool {
-		return current(run) && meta.IsStatusConditionFalse(run.Status.Conditions, v1alpha1.ConditionPurged)
+		return statusIsCurrent(run) && meta.IsStatusConditionFalse(run.Status.Conditions, v1alpha1.ConditionPurged)
 	})
 	if errors.Is(err, ErrDeleted) {
 		return nil
@@ -96,7 +96,7 @@ func (r Runs) awaitDeletion(ctx context.Context, run *v1alpha1.WorkflowRun) erro
 		return err
 	}
 	// Left in the spec, the request would be tried again at any later edit.
-	_, err = r.amend(ctx, run, func(*v1alpha1.WorkflowRun) (change, error) { return change{"clean": nil, "purge": nil}, nil })
+	_, err = r.patchSpec(ctx, run, func(*v1alpha1.WorkflowRun) (specChange, error) { return specChange{"clean": nil, "purge": nil}, nil })
 	return errors.Join(&PurgeError{meta.FindStatusCondition(run.Status.Conditions, v1alpha1.ConditionPurged).Message}, err)
 }
 

@@ -51,7 +51,7 @@ func (r Runs) Fork(ctx context.Context, namespace string, fork Fork) (*v1alpha1.
 	case reproduces && !state.Succeeded():
 		return nil, view.BadRequest("run %s has not succeeded, so there is nothing to reproduce", fork.Parent.Name)
 	case reproduces:
-		state.Workflow.Hooks = nil // they would tell the world a second time
+		state.Workflow.Hooks = nil // they would send their notifications a second time
 	}
 	child := fork.Manifest
 	if child == nil {
@@ -68,7 +68,7 @@ func (r Runs) Fork(ctx context.Context, namespace string, fork Fork) (*v1alpha1.
 		return nil, err
 	}
 	child.Object.SetNamespace(namespace)
-	run, earlier, err := r.Start(ctx, child, Refuse)
+	run, earlier, err := r.Start(ctx, child, FailIfExists)
 	if earlier && errors.As(err, new(*view.RequestError)) {
 		err = view.BadRequest("a run named %s or its checkpoints exist; choose another --name", child.Run.Name)
 	}

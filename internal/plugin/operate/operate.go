@@ -24,7 +24,7 @@ import (
 // fieldManager does not start with kubectl, because Flux removes the fields of managers that do.
 const fieldManager = "reprise-plugin"
 
-// Runs steers the runs of one cluster.
+// Runs changes the runs of one cluster.
 type Runs struct{ view.Source }
 
 // Existing returns a run that has not been deleted.
@@ -36,12 +36,12 @@ func (r Runs) Existing(ctx context.Context, key types.NamespacedName) (*v1alpha1
 	return run, err
 }
 
-// change holds new values for fields of a spec. Nil unsets a field.
-type change map[string]any
+// specChange holds new values for fields of a spec. Nil unsets a field.
+type specChange map[string]any
 
-// amend makes the change that decide returns, provided that the run is still as decide saw it. If
+// patchSpec makes the change that decide returns, provided that the run is still as decide saw it. If
 // someone else was first, decide sees the run again.
-func (r Runs) amend(ctx context.Context, run *v1alpha1.WorkflowRun, decide func(*v1alpha1.WorkflowRun) (change, error)) (*v1alpha1.WorkflowRun, error) {
+func (r Runs) patchSpec(ctx context.Context, run *v1alpha1.WorkflowRun, decide func(*v1alpha1.WorkflowRun) (specChange, error)) (*v1alpha1.WorkflowRun, error) {
 	for {
 		fields, err := decide(run)
 		if err != nil || len(fields) == 0 {
@@ -51,9 +51,9 @@ func (r Runs) amend(ctx context.Context, run *v1alpha1.WorkflowRun, decide func(
 		if err != nil {
 			return nil, err
 		}
-		amended := &v1alpha1.WorkflowRun{ObjectMeta: identity(run)}
-		if err = r.API.Patch(ctx, amended, patch, client.FieldOwner(fieldManager)); !apierrors.IsConflict(err) {
-			return amended, err
+		patched := &v1alpha1.WorkflowRun{ObjectMeta: identity(run)}
+		if err = r.API.Patch(ctx, patched, patch, client.FieldOwner(fieldManager)); !apierrors.IsConflict(err) {
+			return patched, err
 		}
 		if run, err = r.refresh(ctx, run); err != nil {
 			return nil, err
@@ -78,7 +78,7 @@ func (r Runs) refresh(ctx context.Context, run *v1alpha1.WorkflowRun) (*v1alpha1
 }
 
 // patch is a JSON patch, because a merge patch would mix a new map with the old one.
-func (c change) patch(resourceVersion string) (client.Patch, error) {
+func (c specChange) patch(resourceVersion string) (client.Patch, error) {
 	type operation struct {
 		Op    string `json:"op"`
 		Path  string `json:"path"`
@@ -93,8 +93,8 @@ func (c change) patch(resourceVersion string) (client.Patch, error) {
 }
 
 // edit returns the change that gives a run the workflow of a manifest, and leaves its controls alone.
-func edit(run *v1alpha1.WorkflowRun, to *manifest.Manifest) (change, error) {
-	fields := change{}
+func edit(run *v1alpha1.WorkflowRun, to *manifest.Manifest) (specChange, error) {
+	fields := specChange{}
 	for _, workflow := range []*v1alpha1.Workflow{&run.Spec.Workflow, &to.Run.Spec.Workflow} {
 		encoded, err := json.Marshal(workflow)
 		if err = cmp.Or(err, json.Unmarshal(encoded, &fields)); err != nil {

@@ -18,23 +18,23 @@ import (
 	"github.com/reprise-dev/reprise/internal/plugin/view"
 )
 
-// RefusalError reports a resume that had no effect.
-type RefusalError struct {
+// RejectedError reports a resume that had no effect.
+type RejectedError struct {
 	Reason  v1alpha1.Reason
 	Message string
 }
 
-func (e *RefusalError) Error() string {
+func (e *RejectedError) Error() string {
 	return fmt.Sprintf("resume refused (%s): %s", e.Reason, e.Message)
 }
 
-// Stale returns the refusal of a resume for a pause that is not there to be answered.
-func Stale(format string, args ...any) error {
-	return &RefusalError{v1alpha1.ReasonStalePause, fmt.Sprintf(format, args...)}
+// StalePause returns the rejection of a resume whose pause is not open.
+func StalePause(format string, args ...any) error {
+	return &RejectedError{v1alpha1.ReasonStalePause, fmt.Sprintf(format, args...)}
 }
 
-func overtaken(pause string) error {
-	return Stale("Someone else answered pause %s first, or it ended by itself.", pause)
+func alreadyAnswered(pause string) error {
+	return StalePause("Someone else answered pause %s first, or it ended by itself.", pause)
 }
 
 // Resume answers a pause.
@@ -48,9 +48,9 @@ type Resume struct {
 
 // Pauses returns all open pauses, and the run as it then was.
 func (r Runs) Pauses(ctx context.Context, run *v1alpha1.WorkflowRun) (*v1alpha1.WorkflowRun, []v1alpha1.Pause, error) {
-	// After an edit the pauses may be about to change. But to wait out someone else's resume would
-	// be to answer whichever pause comes next, unseen.
-	run, err := r.await(ctx, run, func(run *v1alpha1.WorkflowRun) bool { return current(run) || beingAnswered(run) })
+	// After an edit the pauses may be about to change. But it does not wait for someone else's resume,
+	// because the user would then answer the next pause without having seen it.
+	run, err := r.await(ctx, run, func(run *v1alpha1.WorkflowRun) bool { return statusIsCurrent(run) || beingAnswered(run) })
 	if err != nil {
 		return nil, nil, err
 	}
@@ -79,7 +79,7 @@ func beingAnswered(run *v1alpha1.WorkflowRun) bool {
 
 // answered reports whether the spec holds an answer to a pause that is still open.
 func answered(run *v1alpha1.WorkflowRun, pause v1alpha1.Pause) bool {
-	if pause.Reason == v1alpha1.ReasonSuspended && !holds(&run.Spec.Controls, pause.Step) {
+	if pause.Reason == v1alpha1.ReasonSuspended && !isSuspended(&run.Spec.Controls, pause.Step) {
 		return true
 	}
 	return hasEntry(run, pause.ID)
@@ -110,42 +110,42 @@ func (r Runs) Inspect(ctx context.Context, run *v1alpha1.WorkflowRun, resume Res
 	}
 	would.Spec.Budget = resume.budget(would)
 	if pause != nil && pause.Reason == v1alpha1.ReasonSuspended {
-		lift(&would.Spec.Controls, pause.Step)
+		unsuspend(&would.Spec.Controls, pause.Step)
 	}
 	return r.Preview(ctx, would, resume.Entry)
 }
 
 // Resume answers a pause and waits for the verdict. It returns the run as of then, and the
-// verdict's message. Of several who answer one pause, all but one get a RefusalError.
+// verdict's message. Of several who answer one pause, all but one get a RejectedError.
 func (r Runs) Resume(ctx context.Context, run *v1alpha1.WorkflowRun, resume Resume) (*v1alpha1.WorkflowRun, string, error) {
-	if err := r.rehearse(ctx, run, resume); err != nil {
+	if err := r.precheck(ctx, run, resume); err != nil {
 		return nil, "", err
 	}
 	if resume.Entry.By == "" {
 		resume.Entry.By, _ = r.User(ctx) // a cluster may keep it to itself
 	}
 	id := resume.Entry.Pause
-	run, err := r.amend(ctx, run, func(run *v1alpha1.WorkflowRun) (change, error) {
+	run, err := r.patchSpec(ctx, run, func(run *v1alpha1.WorkflowRun) (specChange, error) {
 		pause, err := r.OpenPause(ctx, run, id)
 		if err != nil {
 			return nil, err
 		}
-		return resume.change(run, pause)
+		return resume.specChange(run, pause)
 	})
 	if err != nil {
 		return nil, "", err
 	}
 	run, verdict, err := r.awaitVerdict(ctx, run, id)
 	if err == nil {
-		err = r.withdraw(ctx, run, id)
+		err = r.removeEntry(ctx, run, id)
 	}
 	switch {
 	case err != nil:
 		return nil, "", err
 	case verdict.By != resume.Entry.By:
-		return nil, "", overtaken(id) // a plain patch took the entry's place
+		return nil, "", alreadyAnswered(id) // a plain patch took the entry's place
 	case !verdict.Accepted:
-		return nil, "", &RefusalError{verdict.Reason, verdict.Message}
+		return nil, "", &RejectedError{verdict.Reason, verdict.Message}
 	}
 	return run, verdict.Message, nil
 }
@@ -153,10 +153,10 @@ func (r Runs) Resume(ctx context.Context, run *v1alpha1.WorkflowRun, resume Resu
 // awaitVerdict returns the verdict on the entry for a pause, and the run as of then.
 func (r Runs) awaitVerdict(ctx context.Context, run *v1alpha1.WorkflowRun, id string) (*v1alpha1.WorkflowRun, *v1alpha1.Verdict, error) {
 	decided := func(run *v1alpha1.WorkflowRun) bool {
-		return listedVerdict(run, id) != nil || (!hasEntry(run, id) && current(run))
+		return listedVerdict(run, id) != nil || (!hasEntry(run, id) && statusIsCurrent(run))
 	}
 	// The manager sees the entry at once, but its verdict takes as long as the anchors take to read.
-	run, err := r.await(ctx, run, func(run *v1alpha1.WorkflowRun) bool { return decided(run) || current(run) })
+	run, err := r.await(ctx, run, func(run *v1alpha1.WorkflowRun) bool { return decided(run) || statusIsCurrent(run) })
 	if err == nil {
 		run, err = r.watch(ctx, run, decided)
 	}
@@ -176,41 +176,41 @@ func (r Runs) awaitVerdict(ctx context.Context, run *v1alpha1.WorkflowRun, id st
 			return run, &v1alpha1.Verdict{Pause: id, Accepted: judged.Accepted(), Reason: judged.Reason, Message: judged.Message, By: judged.Entry.By}, nil
 		}
 	}
-	return nil, nil, Stale("Someone removed the entry for pause %s before it was judged.", id)
+	return nil, nil, StalePause("Someone removed the entry for pause %s before it was judged.", id)
 }
 
-// rehearse refuses what must not reach the manager: an entry that it would refuse after
-// the suspension that went with it was lifted.
-func (r Runs) rehearse(ctx context.Context, run *v1alpha1.WorkflowRun, resume Resume) error {
+// precheck rejects an entry for a suspension if the manager would. Otherwise the same write would
+// lift the suspension, although the entry has no effect.
+func (r Runs) precheck(ctx context.Context, run *v1alpha1.WorkflowRun, resume Resume) error {
 	pause, err := r.OpenPause(ctx, run, resume.Entry.Pause)
 	if pause == nil || pause.Reason != v1alpha1.ReasonSuspended {
 		return err
 	}
 	preview, err := r.Inspect(ctx, run, resume)
 	if err == nil && !preview.Verdict.Accepted {
-		err = &RefusalError{preview.Verdict.Reason, preview.Verdict.Message}
+		err = &RejectedError{preview.Verdict.Reason, preview.Verdict.Message}
 	}
 	return err
 }
 
-func (resume Resume) change(run *v1alpha1.WorkflowRun, pause *v1alpha1.Pause) (fields change, err error) {
+func (resume Resume) specChange(run *v1alpha1.WorkflowRun, pause *v1alpha1.Pause) (fields specChange, err error) {
 	if pause == nil || answered(run, *pause) {
-		return nil, overtaken(resume.Entry.Pause)
+		return nil, alreadyAnswered(resume.Entry.Pause)
 	}
-	if fields = (change{}); resume.Edit != nil {
+	if fields = (specChange{}); resume.Edit != nil {
 		if fields, err = edit(run, resume.Edit); err != nil {
 			return nil, err
 		}
 	}
 	if pause.Reason == v1alpha1.ReasonSuspended {
 		controls := run.Spec.Controls
-		lift(&controls, pause.Step)
-		fields.setHolds(&controls)
+		unsuspend(&controls, pause.Step)
+		fields.setSuspension(&controls)
 	}
 	if len(resume.Budget) > 0 {
 		fields["budget"] = resume.budget(run)
 	}
-	fields["resume"] = append(unconsumed(run), resume.Entry)
+	fields["resume"] = append(entriesToKeep(run), resume.Entry)
 	return fields, nil
 }
 
@@ -221,15 +221,15 @@ func (resume Resume) budget(run *v1alpha1.WorkflowRun) map[string]apiextensionsv
 	return budget
 }
 
-// withdraw removes an entry that has had its verdict.
-func (r Runs) withdraw(ctx context.Context, run *v1alpha1.WorkflowRun, id string) error {
-	_, err := r.amend(ctx, run, func(run *v1alpha1.WorkflowRun) (change, error) {
+// removeEntry removes an entry that has had its verdict.
+func (r Runs) removeEntry(ctx context.Context, run *v1alpha1.WorkflowRun, id string) error {
+	_, err := r.patchSpec(ctx, run, func(run *v1alpha1.WorkflowRun) (specChange, error) {
 		own := ownEntries(run)
 		kept := slices.DeleteFunc(slices.Clone(run.Spec.Resume), func(entry v1alpha1.Resume) bool { return entry.Pause == id && own(entry) })
 		if len(kept) == len(run.Spec.Resume) {
-			return change{}, nil
+			return specChange{}, nil
 		}
-		return change{"resume": nilIfEmpty(kept)}, nil
+		return specChange{"resume": nilIfEmpty(kept)}, nil
 	})
 	if errors.Is(err, ErrDeleted) || apierrors.IsNotFound(err) {
 		return nil // its end may have deleted it
@@ -237,8 +237,8 @@ func (r Runs) withdraw(ctx context.Context, run *v1alpha1.WorkflowRun, id string
 	return err
 }
 
-// unconsumed returns a run's entries, less the judged ones that an interrupted plugin left behind.
-func unconsumed(run *v1alpha1.WorkflowRun) []v1alpha1.Resume {
+// entriesToKeep returns a run's entries, less the judged ones that an interrupted plugin left behind.
+func entriesToKeep(run *v1alpha1.WorkflowRun) []v1alpha1.Resume {
 	own := ownEntries(run)
 	return slices.DeleteFunc(slices.Clone(run.Spec.Resume), func(entry v1alpha1.Resume) bool {
 		return own(entry) && listedVerdict(run, entry.Pause) != nil

@@ -19,8 +19,8 @@ type Reuse int
 
 // The ways to treat earlier work.
 const (
-	// Refuse starts no run if there is any.
-	Refuse Reuse = iota
+	// FailIfExists starts no run if there is any.
+	FailIfExists Reuse = iota
 	// Continue goes on from it.
 	Continue
 	// Discard starts over. History, spend and the record of effects stay.
@@ -38,19 +38,19 @@ func (r Runs) Start(ctx context.Context, from *manifest.Manifest, reuse Reuse) (
 	}
 	switch {
 	case err != nil:
-	case reuse == Refuse:
-		err = taken(key.Name)
+	case reuse == FailIfExists:
+		err = nameTakenError(key.Name)
 	case existing == nil:
 		run, err = r.create(ctx, from)
 	case reuse == Continue:
-		run, err = r.amend(ctx, existing, func(run *v1alpha1.WorkflowRun) (change, error) { return edit(run, from) })
+		run, err = r.patchSpec(ctx, existing, func(run *v1alpha1.WorkflowRun) (specChange, error) { return edit(run, from) })
 	default:
 		run, err = r.replace(ctx, existing, from)
 	}
 	return run, true, err
 }
 
-func taken(name string) error {
+func nameTakenError(name string) error {
 	return view.BadRequest("a run named %s or its checkpoints exist; go on with --resume, start over with --fresh, or choose another --name", name)
 }
 
@@ -58,7 +58,7 @@ func (r Runs) create(ctx context.Context, from *manifest.Manifest, options ...cl
 	created := from.Object.DeepCopy()
 	err := r.API.Create(ctx, created, append(options, client.FieldOwner(fieldManager), client.FieldValidation(metav1.FieldValidationStrict))...)
 	if apierrors.IsAlreadyExists(err) {
-		return nil, taken(created.GetName())
+		return nil, nameTakenError(created.GetName())
 	} else if err != nil {
 		return nil, err
 	}
@@ -66,14 +66,14 @@ func (r Runs) create(ctx context.Context, from *manifest.Manifest, options ...cl
 	return run, runtime.DefaultUnstructuredConverter.FromUnstructured(created.Object, run)
 }
 
-// replace puts a new run in the place of one at rest. A finished run has no pause through which to
+// replace puts a new run in the place of one that is paused or finished. A finished run has no pause through which to
 // start over; its successor has, because the checkpoints stay.
 func (r Runs) replace(ctx context.Context, old *v1alpha1.WorkflowRun, from *manifest.Manifest) (*v1alpha1.WorkflowRun, error) {
-	old, err := r.await(ctx, old, current)
+	old, err := r.await(ctx, old, statusIsCurrent)
 	if err != nil {
 		return nil, err
 	}
-	if !resting(old) {
+	if !isPausedOrFinished(old) {
 		return nil, view.BadRequest("run %s is live; suspend it with --now before you start it over", old.Name)
 	}
 	// The name is the last thing that the API server checks, so this finds any other objection.

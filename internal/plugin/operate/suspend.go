@@ -35,7 +35,7 @@ func (r Runs) SuspendNow(ctx context.Context, run *v1alpha1.WorkflowRun) (*v1alp
 	if run, err = r.hold(ctx, run, stopping(running...)); err != nil {
 		return nil, err
 	}
-	return r.watch(ctx, run, func(run *v1alpha1.WorkflowRun) bool { return resting(run) || !run.Spec.Suspend })
+	return r.watch(ctx, run, func(run *v1alpha1.WorkflowRun) bool { return isPausedOrFinished(run) || !run.Spec.Suspend })
 }
 
 // Stop stops and holds one step, and returns once it no longer runs. Other branches go on.
@@ -55,7 +55,7 @@ func (r Runs) Stop(ctx context.Context, run *v1alpha1.WorkflowRun, step string) 
 	// However long the spec is, status lists a step that spec.stop names for as long as it runs.
 	return r.watch(ctx, run, func(run *v1alpha1.WorkflowRun) bool {
 		listed := listedStep(run, step)
-		return listed == nil || listed.Phase != v1alpha1.StepRunning || !holds(&run.Spec.Controls, step)
+		return listed == nil || listed.Phase != v1alpha1.StepRunning || !isSuspended(&run.Spec.Controls, step)
 	})
 }
 
@@ -72,19 +72,19 @@ func (r Runs) hasResult(ctx context.Context, run *v1alpha1.WorkflowRun, step str
 }
 
 func (r Runs) hold(ctx context.Context, run *v1alpha1.WorkflowRun, set func(*v1alpha1.Controls)) (*v1alpha1.WorkflowRun, error) {
-	run, err := r.amend(ctx, run, func(run *v1alpha1.WorkflowRun) (change, error) {
+	run, err := r.patchSpec(ctx, run, func(run *v1alpha1.WorkflowRun) (specChange, error) {
 		if run.Status.Phase.Finished() {
 			return nil, view.BadRequest("run %s has finished", run.Name)
 		}
-		fields, controls := change{}, run.Spec.Controls
+		fields, controls := specChange{}, run.Spec.Controls
 		set(&controls)
-		fields.setHolds(&controls)
+		fields.setSuspension(&controls)
 		return fields, nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	return r.await(ctx, run, current)
+	return r.await(ctx, run, statusIsCurrent)
 }
 
 func stopping(steps ...string) func(*v1alpha1.Controls) {
@@ -93,20 +93,20 @@ func stopping(steps ...string) func(*v1alpha1.Controls) {
 	}
 }
 
-// holds reports whether the controls hold a step, or the whole run if the name is empty.
-func holds(controls *v1alpha1.Controls, step string) bool {
+// isSuspended reports whether the controls hold a step, or the whole run if the name is empty.
+func isSuspended(controls *v1alpha1.Controls, step string) bool {
 	return step == "" && controls.Suspend || slices.Contains(controls.Stop, step)
 }
 
-// lift lets a step go on, or the run and all its steps if the name is empty.
-func lift(controls *v1alpha1.Controls, step string) {
+// unsuspend lets a step go on, or the run and all its steps if the name is empty.
+func unsuspend(controls *v1alpha1.Controls, step string) {
 	if step == "" {
 		controls.Suspend, controls.Stop = false, nil
 	}
 	controls.Stop = slices.DeleteFunc(slices.Clone(controls.Stop), func(held string) bool { return held == step })
 }
 
-func (c change) setHolds(controls *v1alpha1.Controls) {
+func (c specChange) setSuspension(controls *v1alpha1.Controls) {
 	c["suspend"], c["stop"] = nil, nilIfEmpty(controls.Stop)
 	if controls.Suspend {
 		c["suspend"] = true

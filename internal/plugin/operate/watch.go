@@ -16,28 +16,30 @@ import (
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 )
 
-// patience is how long the manager has to act on a change.
-const patience = 2 * time.Minute
+// managerTimeout is how long the manager has to act on a change.
+const managerTimeout = 2 * time.Minute
 
 // Follow shows each version of a run until it is paused or finished, and returns that one.
 func (r Runs) Follow(ctx context.Context, run *v1alpha1.WorkflowRun, show func(*v1alpha1.WorkflowRun)) (*v1alpha1.WorkflowRun, error) {
 	return r.watch(ctx, run, func(run *v1alpha1.WorkflowRun) bool {
 		show(run)
-		return current(run) && resting(run)
+		return statusIsCurrent(run) && isPausedOrFinished(run)
 	})
 }
 
-// current reports whether a run's status describes its spec.
-func current(run *v1alpha1.WorkflowRun) bool { return run.Status.ObservedGeneration == run.Generation }
+// statusIsCurrent reports whether a run's status describes its spec.
+func statusIsCurrent(run *v1alpha1.WorkflowRun) bool {
+	return run.Status.ObservedGeneration == run.Generation
+}
 
-func resting(run *v1alpha1.WorkflowRun) bool {
+func isPausedOrFinished(run *v1alpha1.WorkflowRun) bool {
 	return run.Status.Phase == v1alpha1.PhasePaused || run.Status.Phase.Finished()
 }
 
 // await is watch for something that the manager does at once, if it runs.
 func (r Runs) await(ctx context.Context, run *v1alpha1.WorkflowRun, done func(*v1alpha1.WorkflowRun) bool) (*v1alpha1.WorkflowRun, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, patience,
-		fmt.Errorf("the manager has not acted on run %s for %s; what was asked stays in its spec", run.Name, patience))
+	ctx, cancel := context.WithTimeoutCause(ctx, managerTimeout,
+		fmt.Errorf("the manager has not acted on run %s for %s; what was asked stays in its spec", run.Name, managerTimeout))
 	defer cancel()
 	return r.watch(ctx, run, done)
 }

@@ -21,9 +21,9 @@ import (
 )
 
 const (
-	// unreachablePatience covers the moment that the API server takes to find a manager that has just started.
-	unreachablePatience = 10 * time.Second
-	retryInterval       = 250 * time.Millisecond
+	// unreachableTimeout covers the moment that the API server takes to find a manager that has just started.
+	unreachableTimeout = 10 * time.Second
+	retryInterval      = 250 * time.Millisecond
 )
 
 var errUnreachable = errors.New("the API server cannot reach the gateway")
@@ -43,7 +43,7 @@ type request struct {
 func (c *Cluster) send(ctx context.Context, r request) ([]byte, error) {
 	for began := time.Now(); ; {
 		body, err := c.sendOnce(ctx, r)
-		if !errors.Is(err, errUnreachable) || time.Since(began) > unreachablePatience {
+		if !errors.Is(err, errUnreachable) || time.Since(began) > unreachableTimeout {
 			return body, err
 		}
 		select {

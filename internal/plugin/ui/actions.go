@@ -41,8 +41,8 @@ func actionsOf(pause string, commands []v1alpha1.Command) []action {
 	return actions
 }
 
-// order is a press of an action's button.
-type order struct {
+// actionRequest is what the page sends when an action's button is pressed.
+type actionRequest struct {
 	Pause   string `json:"pause"`
 	Purpose string `json:"purpose"`
 	Answer  string `json:"answer"`
@@ -51,8 +51,8 @@ type order struct {
 	Accepts content.Digest `json:"accepts"`
 }
 
-// outcome has the verdict's message, or else a loss that the user has yet to accept.
-type outcome struct {
+// actionResult has the verdict's message, or else a loss that the user has yet to accept.
+type actionResult struct {
 	Message string `json:"message,omitempty"`
 	Loss    *loss  `json:"loss,omitempty"`
 }
@@ -70,54 +70,54 @@ type loss struct {
 }
 
 // act carries out one of the commands that a pause prints, and no other.
-func (s *Server) act(r request) (outcome, error) {
-	var order order
-	if err := json.NewDecoder(io.LimitReader(r.Body, 1<<20)).Decode(&order); err != nil {
-		return outcome{}, view.BadRequest("the request cannot be read: %v", err)
+func (s *Server) act(r request) (actionResult, error) {
+	var asked actionRequest
+	if err := json.NewDecoder(io.LimitReader(r.Body, 1<<20)).Decode(&asked); err != nil {
+		return actionResult{}, view.BadRequest("the request cannot be read: %v", err)
 	}
 	run, err := s.runs.Existing(r.Context(), r.key)
 	if err != nil {
-		return outcome{}, err
+		return actionResult{}, err
 	}
-	pause, err := s.runs.OpenPause(r.Context(), run, order.Pause)
+	pause, err := s.runs.OpenPause(r.Context(), run, asked.Pause)
 	if err != nil {
-		return outcome{}, err
+		return actionResult{}, err
 	} else if pause == nil {
-		return outcome{}, order.stale()
+		return actionResult{}, asked.stale()
 	}
 	commands, err := s.runs.Commands(r.Context(), run, pause)
 	if err != nil {
-		return outcome{}, err
+		return actionResult{}, err
 	}
-	resume, err := order.resume(commands)
+	resume, err := asked.resume(commands)
 	if err != nil {
-		return outcome{}, err
+		return actionResult{}, err
 	}
 	preview, err := s.runs.Inspect(r.Context(), run, resume)
 	if err != nil {
-		return outcome{}, err
+		return actionResult{}, err
 	}
-	if lost := lossOf(pause.Step, resume.Entry, preview.Plan); lost != nil && lost.Digest != order.Accepts {
-		return outcome{Loss: lost}, nil
+	if lost := lossOf(pause.Step, resume.Entry, preview.Plan); lost != nil && lost.Digest != asked.Accepts {
+		return actionResult{Loss: lost}, nil
 	}
 	_, message, err := s.runs.Resume(r.Context(), run, resume)
-	return outcome{Message: message}, err
+	return actionResult{Message: message}, err
 }
 
-func (o order) stale() error {
-	return operate.Stale("Pause %s has changed or ended, so nothing was done.", o.Pause)
+func (a actionRequest) stale() error {
+	return operate.StalePause("Pause %s has changed or ended, so nothing was done.", a.Pause)
 }
 
-// resume returns the resume that the order asks for, if that is among its pause's commands.
-func (o order) resume(commands []v1alpha1.Command) (operate.Resume, error) {
-	actions := actionsOf(o.Pause, commands)
-	i := slices.IndexFunc(actions, func(offered action) bool { return offered.Purpose == o.Purpose })
+// resume returns the resume that was asked for, if that is among its pause's commands.
+func (a actionRequest) resume(commands []v1alpha1.Command) (operate.Resume, error) {
+	actions := actionsOf(a.Pause, commands)
+	i := slices.IndexFunc(actions, func(offered action) bool { return offered.Purpose == a.Purpose })
 	if i < 0 {
-		return operate.Resume{}, o.stale()
+		return operate.Resume{}, a.stale()
 	}
 	resume := actions[i].resume
-	if resume.Entry.Note = o.Note; actions[i].Answers {
-		if resume.Entry.Answer = o.Answer; o.Answer == "" {
+	if resume.Entry.Note = a.Note; actions[i].Answers {
+		if resume.Entry.Answer = a.Answer; a.Answer == "" {
 			return resume, view.BadRequest("Write your answer first.")
 		}
 	}

@@ -33,30 +33,30 @@ func (s *Server) addRoutes(mux *http.ServeMux) {
 	const run = "/api/runs/{namespace}/{name}"
 	mux.HandleFunc("GET /reasons.js", serveReasons)
 	mux.HandleFunc("GET /api/runs", func(w http.ResponseWriter, r *http.Request) {
-		runs, err := s.roster.List(r.Context())
+		runs, err := s.watcher.List(r.Context())
 		reply(w, listing{Namespace: s.namespace, Runs: runs}, err)
 	})
-	mux.Handle("GET "+run, about(s, s.page))
-	mux.Handle("GET "+run+"/step", about(s, func(r request) (*view.StepDetail, error) {
+	mux.Handle("GET "+run, runHandler(s, s.page))
+	mux.Handle("GET "+run+"/step", runHandler(s, func(r request) (*view.StepDetail, error) {
 		return r.session.Step(r.Context(), r.selector, r.FormValue("search"))
 	}))
-	mux.Handle("GET "+run+"/changes", about(s, func(r request) (*view.Changes, error) { return r.session.Changes(r.Context(), r.selector) }))
-	mux.Handle("GET "+run+"/diff", about(s, func(r request) (*view.Diff, error) {
+	mux.Handle("GET "+run+"/changes", runHandler(s, func(r request) (*view.Changes, error) { return r.session.Changes(r.Context(), r.selector) }))
+	mux.Handle("GET "+run+"/diff", runHandler(s, func(r request) (*view.Diff, error) {
 		return r.session.Diff(r.Context(), r.selector, r.FormValue("path"))
 	}))
-	mux.Handle("GET "+run+"/log", about(s, logPart))
-	mux.Handle("GET "+run+"/whole-log", about(s, func(r request) (plainText, error) {
+	mux.Handle("GET "+run+"/log", runHandler(s, logPart))
+	mux.Handle("GET "+run+"/whole-log", runHandler(s, func(r request) (plainText, error) {
 		log, err := r.session.Log(r.Context(), r.selector, 0, content.MaxBlobSize)
 		return log.Data, err
 	}))
-	mux.Handle("GET "+run+"/output", about(s, func(r request) (plainText, error) {
+	mux.Handle("GET "+run+"/output", runHandler(s, func(r request) (plainText, error) {
 		return r.session.Output(r.Context(), r.selector, r.FormValue("output"))
 	}))
-	mux.Handle("POST "+run+"/act", about(s, s.act))
+	mux.Handle("POST "+run+"/act", runHandler(s, s.act))
 }
 
-// about returns the handler of a call about one run.
-func about[T any](s *Server, answer func(request) (T, error)) http.HandlerFunc {
+// runHandler returns the handler of a call about one run.
+func runHandler[T any](s *Server, answer func(request) (T, error)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		query := r.URL.Query()
 		key := types.NamespacedName{Namespace: r.PathValue("namespace"), Name: r.PathValue("name")}
@@ -91,7 +91,7 @@ func statusOf(err error) int {
 	switch {
 	case errors.As(err, new(*view.RequestError)):
 		return http.StatusNotFound
-	case errors.As(err, new(*operate.RefusalError)):
+	case errors.As(err, new(*operate.RejectedError)):
 		return http.StatusConflict
 	case apierrors.IsForbidden(err):
 		return http.StatusForbidden

@@ -46,7 +46,7 @@ type Options struct {
 type Server struct {
 	runs      operate.Runs
 	namespace string
-	roster    *view.Roster
+	watcher   *view.RunWatcher
 	listener  net.Listener
 	token     string
 
@@ -62,7 +62,7 @@ func Listen(ctx context.Context, runs operate.Runs, options Options) (*Server, e
 		return nil, err
 	}
 	return &Server{
-		runs: runs, namespace: options.Namespace, roster: runs.Roster(ctx, options.Namespace), listener: listener, token: rand.Text(),
+		runs: runs, namespace: options.Namespace, watcher: runs.RunWatcher(ctx, options.Namespace), listener: listener, token: rand.Text(),
 		sessions: lru.New(sessionsKept), layouts: lru.New(sessionsKept),
 	}, nil
 }

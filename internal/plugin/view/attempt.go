@@ -30,13 +30,13 @@ func (j *Journal) Find(selector Selector) (*record.Attempt, Selector, error) {
 		if len(all) == 0 {
 			return nil, selector, notStartedError{BadRequest("no step has started")}
 		}
-		selector.Task = j.foremost(all).Task
+		selector.Task = j.mostRelevant(all).Task
 	}
 	starts := j.starts(selector.Task)
 	selector.Attempt = cmp.Or(selector.Attempt, len(starts))
 	switch {
 	case len(starts) == 0:
-		return nil, selector, j.explainAbsence(selector.Task)
+		return nil, selector, j.noAttemptError(selector.Task)
 	case selector.Attempt < 1 || selector.Attempt > len(starts):
 		return nil, selector, BadRequest("%s has no attempt %d; its latest is %d", selector.Task, selector.Attempt, len(starts))
 	}
@@ -58,7 +58,7 @@ func (j *Journal) starts(id record.TaskID) []*record.Attempt {
 	return j.attempts(func(attempt *record.Attempt) bool { return attempt.Task == id })
 }
 
-func (j *Journal) foremost(all []*record.Attempt) *record.Attempt {
+func (j *Journal) mostRelevant(all []*record.Attempt) *record.Attempt {
 	for _, attempt := range slices.Backward(all) {
 		if task := j.State.Task(attempt.Task); task.Last == attempt && task.Unanswered() {
 			return attempt
@@ -70,7 +70,7 @@ func (j *Journal) foremost(all []*record.Attempt) *record.Attempt {
 	return all[len(all)-1]
 }
 
-func (j *Journal) explainAbsence(id record.TaskID) error {
+func (j *Journal) noAttemptError(id record.TaskID) error {
 	if err := j.checkStep(id.Step); err != nil {
 		return err
 	}
@@ -98,26 +98,26 @@ func (j *Journal) checkStep(name string) error {
 	return BadRequest("run %s has no step %q", j.chain.Run.Name, name)
 }
 
-// Leavings is what a step or an attempt left.
-type Leavings struct {
+// SavedWork is the files and outputs that a step or an attempt left.
+type SavedWork struct {
 	// Input is the tree that it was given. Files is nil if none were saved.
 	Input   content.Ref
 	Files   *content.Ref
 	Outputs map[string]content.Value
 }
 
-// Leavings returns what an attempt left. If no attempt is named, a task's result comes before its
+// SavedWork returns what an attempt left. If no attempt is named, a task's result comes before its
 // latest attempt, so that steps which were skipped, answered, imported or gathered have files too.
-func (j *Journal) Leavings(selector Selector) (Leavings, error) {
+func (j *Journal) SavedWork(selector Selector) (SavedWork, error) {
 	task := j.State.Task(selector.Task)
 	if task.Result != nil && selector.Attempt == 0 {
-		return Leavings{Input: task.Result.Input, Files: &task.Result.Files, Outputs: task.Result.Outputs}, nil
+		return SavedWork{Input: task.Result.Input, Files: &task.Result.Files, Outputs: task.Result.Outputs}, nil
 	}
 	attempt, _, err := j.Find(selector)
 	if err != nil {
-		return Leavings{}, err
+		return SavedWork{}, err
 	}
-	left := Leavings{Input: attempt.Input}
+	left := SavedWork{Input: attempt.Input}
 	if attempt.End != nil {
 		left.Files, left.Outputs = attempt.End.Files, attempt.End.Outputs
 	}

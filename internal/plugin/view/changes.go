@@ -31,7 +31,7 @@ type ChangedFile struct {
 // Changes returns how the files that a task or an attempt left differ from those that it was given.
 func (s *Session) Changes(ctx context.Context, selector Selector) (*Changes, error) {
 	changes := &Changes{Files: []ChangedFile{}}
-	left, blobs, err := s.leavings(ctx, selector)
+	left, blobs, err := s.savedWork(ctx, selector)
 	if err != nil || left.Files == nil {
 		return changes, err
 	}
@@ -64,7 +64,7 @@ type Diff struct {
 
 // Diff returns what a task or an attempt did to one path.
 func (s *Session) Diff(ctx context.Context, selector Selector, path string) (*Diff, error) {
-	left, blobs, err := s.leavings(ctx, selector)
+	left, blobs, err := s.savedWork(ctx, selector)
 	if err != nil {
 		return nil, err
 	}

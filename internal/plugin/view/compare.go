@@ -26,7 +26,7 @@ const (
 	AspectOutput     Aspect = "output"
 	AspectFile       Aspect = "file"
 	AspectFinding    Aspect = "finding"
-	AspectVerdict    Aspect = "verdict"
+	AspectCheck      Aspect = "verdict"
 	AspectDecision   Aspect = "decision"
 	AspectHistory    Aspect = "history"
 	AspectSpend      Aspect = "spend"
@@ -35,7 +35,7 @@ const (
 
 // Aspects lists them in the order in which they are shown.
 var Aspects = []Aspect{
-	AspectInput, AspectDefinition, AspectImage, AspectResult, AspectOutput, AspectFile, AspectFinding, AspectVerdict, AspectDecision,
+	AspectInput, AspectDefinition, AspectImage, AspectResult, AspectOutput, AspectFile, AspectFinding, AspectCheck, AspectDecision,
 	AspectHistory, AspectSpend, AspectTime,
 }
 
@@ -65,7 +65,7 @@ func (s Source) Compare(ctx context.Context, a, b types.NamespacedName) (*Compar
 	var journals [2]*Journal
 	for i, key := range []types.NamespacedName{a, b} {
 		var err error
-		if journals[i], err = s.settledJournal(ctx, key); err != nil {
+		if journals[i], err = s.journalWithImages(ctx, key); err != nil {
 			return nil, err
 		} else if journals[i].State.Workflow == nil {
 			return nil, BadRequest("run %s has not started", key.Name)
@@ -88,9 +88,9 @@ func (s Source) Compare(ctx context.Context, a, b types.NamespacedName) (*Compar
 
 func pair(a, b *profile) []Row {
 	var rows []Row
-	onlyB := slices.DeleteFunc(slices.Clone(b.order), func(key traitKey) bool { return a.traits[key] != trait{} })
+	onlyB := slices.DeleteFunc(slices.Clone(b.order), func(key propertyKey) bool { return a.properties[key] != property{} })
 	for _, key := range slices.Concat(a.order, onlyB) {
-		x, y := a.traits[key], b.traits[key]
+		x, y := a.properties[key], b.properties[key]
 		// A step that did not run has no image, which says nothing about the image that it would have had.
 		unknown := key.aspect == AspectImage && (x.identity == "" || y.identity == "")
 		rows = append(rows, Row{Aspect: key.aspect, Subject: key.subject, A: x.text, B: y.text, Differs: x.identity != y.identity && !unknown})

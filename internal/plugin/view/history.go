@@ -40,7 +40,7 @@ type Output struct {
 // History returns what has happened to a run, or to one of its steps, oldest first. If the journal
 // is damaged it returns what comes before the damage, and the error.
 func (s Source) History(ctx context.Context, key types.NamespacedName, step string) ([]Entry, error) {
-	c := newChronicle()
+	c := newHistoryBuilder()
 	j, err := s.load(ctx, key, c.observe)
 	c.entries = slices.DeleteFunc(c.entries, func(entry Entry) bool { return step != "" && step != entry.Step })
 	if err == nil && step != "" && len(c.entries) == 0 {
@@ -49,8 +49,8 @@ func (s Source) History(ctx context.Context, key types.NamespacedName, step stri
 	return c.entries, err
 }
 
-// chronicle remembers what later events refer to.
-type chronicle struct {
+// historyBuilder turns a journal's events into entries, and remembers what later events refer to.
+type historyBuilder struct {
 	entries []Entry
 	starts  map[record.TaskID]int
 	numbers map[protocol.AttemptID]int
@@ -62,14 +62,14 @@ type chronicle struct {
 	open  map[*record.Pause]*Span
 }
 
-func newChronicle() *chronicle {
-	return &chronicle{
+func newHistoryBuilder() *historyBuilder {
+	return &historyBuilder{
 		entries: []Entry{}, starts: map[record.TaskID]int{}, numbers: map[protocol.AttemptID]int{}, pauses: map[string]string{},
 		open: map[*record.Pause]*Span{},
 	}
 }
 
-func (c *chronicle) observe(sequence int64, commit record.Commit, state *record.State) {
+func (c *historyBuilder) observe(sequence int64, commit record.Commit, state *record.State) {
 	for i, event := range commit.Events {
 		entry := Entry{Checkpoint: sequence, Time: commit.Time, Summary: state.Describe(event)}
 		if c.explain(&entry, event, state, state.Position-int64(len(commit.Events)-1-i)); entry.Summary != "" {
@@ -79,7 +79,7 @@ func (c *chronicle) observe(sequence int64, commit record.Commit, state *record.
 	c.trackPauses(state, commit.Time)
 }
 
-func (c *chronicle) explain(entry *Entry, event record.Event, state *record.State, position int64) {
+func (c *historyBuilder) explain(entry *Entry, event record.Event, state *record.State, position int64) {
 	attempt := func(id protocol.AttemptID) {
 		task := state.Attempts[id].Task
 		entry.Step, entry.Item, entry.Attempt = task.Step, task.Item, c.numbers[id]
@@ -87,15 +87,15 @@ func (c *chronicle) explain(entry *Entry, event record.Event, state *record.Stat
 	switch change := event.Change().(type) {
 	case *record.Accepted:
 		c.revision++
-		entry.tell(fmt.Sprintf("revision %d", c.revision))
+		entry.addDetails(fmt.Sprintf("revision %d", c.revision))
 	case *record.Started:
 		c.starts[change.Task]++
 		c.numbers[protocol.AttemptID(position)] = c.starts[change.Task]
 		attempt(protocol.AttemptID(position))
-		entry.tell(strings.TrimSuffix("in pod "+change.Runner.Pod+" on "+change.Runner.Node, " on "))
+		entry.addDetails(strings.TrimSuffix("in pod "+change.Runner.Pod+" on "+change.Runner.Node, " on "))
 	case *record.Progressed:
 		attempt(change.Attempt)
-		entry.tell(change.Notes...)
+		entry.addDetails(change.Notes...)
 		if change.Succeeded && len(change.Notes) == 0 && change.SavePoint == nil {
 			entry.Summary = "" // the attempt's end says as much
 		}
@@ -104,29 +104,29 @@ func (c *chronicle) explain(entry *Entry, event record.Event, state *record.Stat
 	case *record.Ended:
 		attempt(change.Attempt)
 		entry.Outputs = shown(change.Outputs)
-		if entry.tell(change.Message); change.Duration > 0 {
-			entry.tell("after " + change.Duration.Round(time.Millisecond).String())
+		if entry.addDetails(change.Message); change.Duration > 0 {
+			entry.addDetails("after " + change.Duration.Round(time.Millisecond).String())
 		}
 		if change.Trace != "" {
-			entry.tell("its pod is not reused: " + change.Trace)
+			entry.addDetails("its pod is not reused: " + change.Trace)
 		}
 	default:
-		c.explainTurn(entry, change)
+		c.explainRunEvent(entry, change)
 	}
 }
 
-// explainTurn explains an event that is about no one attempt.
-func (c *chronicle) explainTurn(entry *Entry, change record.Change) {
+// explainRunEvent explains an event that is about no one attempt.
+func (c *historyBuilder) explainRunEvent(entry *Entry, change record.Change) {
 	switch change := change.(type) {
 	case *record.Resolved:
 		entry.Step, entry.Item, entry.Outputs = change.Task.Step, change.Task.Item, shown(change.Outputs)
-		entry.tell(change.Source)
+		entry.addDetails(change.Source)
 	case *record.Invalidated:
 		entry.Step = change.Step
-		entry.tell(change.Cause)
+		entry.addDetails(change.Cause)
 	case *record.Paused:
 		entry.Step, c.pauses[change.ID] = change.Step, change.Step
-		entry.tell(change.Message)
+		entry.addDetails(change.Message)
 	case *record.Unpaused:
 		entry.Step = c.pauses[change.ID]
 	case *record.Judged:
@@ -136,37 +136,37 @@ func (c *chronicle) explainTurn(entry *Entry, change record.Change) {
 	case *record.Refused:
 		entry.Step, entry.Item, entry.Attempt = change.Task.Step, change.Task.Item, c.numbers[change.Attempt]
 		for _, finding := range change.Findings {
-			entry.tell(finding.ID + ": " + finding.Message)
+			entry.addDetails(finding.ID + ": " + finding.Message)
 		}
 	case *record.NotStarted:
 		entry.Step = change.Task.Step
-		entry.tell(change.Message)
+		entry.addDetails(change.Message)
 	case *record.AnchorRecorded:
 		entry.Step = change.Anchor
-		entry.tell("now " + change.Value)
+		entry.addDetails("now " + change.Value)
 	case *record.SentBack:
 		entry.Step = change.By[0].Step
 	case *record.RepeatAllowed:
 		entry.Step = change.Tasks[0].Step
 	case *record.Salvaged:
-		entry.tell(change.Cause)
+		entry.addDetails(change.Cause)
 	case *record.Finished:
-		entry.tell(change.Message)
+		entry.addDetails(change.Message)
 	}
 }
 
-func (c *chronicle) explainVerdict(entry *Entry, verdict *record.Judged) {
+func (c *historyBuilder) explainVerdict(entry *Entry, verdict *record.Judged) {
 	entry.Step = c.pauses[verdict.Entry.Pause]
 	if verdict.NewID != "" {
 		c.pauses[verdict.NewID] = entry.Step
 	}
 	if verdict.Entry.By != "" {
-		entry.tell("by " + verdict.Entry.By)
+		entry.addDetails("by " + verdict.Entry.By)
 	}
-	entry.tell(verdict.Entry.Note, verdict.Message)
+	entry.addDetails(verdict.Entry.Note, verdict.Message)
 }
 
-func (e *Entry) tell(details ...string) {
+func (e *Entry) addDetails(details ...string) {
 	for _, detail := range details {
 		if detail != "" {
 			e.Details = append(e.Details, detail)

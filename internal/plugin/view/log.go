@@ -19,8 +19,8 @@ import (
 
 const (
 	followInterval = 500 * time.Millisecond
-	// outagePatience lets a follower outlast a restart of the manager, as the step itself does.
-	outagePatience = 2 * time.Minute
+	// outageTimeout lets a follower outlast a restart of the manager, as the step itself does.
+	outageTimeout = 2 * time.Minute
 )
 
 // Await is Find for an attempt that may not have started. It waits for as long as one still can.
@@ -60,14 +60,14 @@ func (s Source) follow(ctx context.Context, j *Journal, step func(ctx context.Co
 		}
 		if err == nil {
 			worked = time.Now()
-		} else if !done && mayPass(err) && time.Since(worked) < outagePatience {
+		} else if !done && isTransient(err) && time.Since(worked) < outageTimeout {
 			return false, nil
 		}
 		return done, err
 	})
 }
 
-func mayPass(err error) bool {
+func isTransient(err error) bool {
 	return !content.IsDamage(err) && !journal.IsDamage(err) && !apierrors.IsForbidden(err) && !apierrors.IsUnauthorized(err) &&
 		!apierrors.IsNotFound(err)
 }

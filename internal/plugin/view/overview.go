@@ -41,8 +41,8 @@ type Node struct {
 // Overview returns the run as it is now. It may have been deleted.
 func (s *Session) Overview(ctx context.Context) (overview *Overview, err error) {
 	err = s.with(ctx, func(run *v1alpha1.WorkflowRun) (err error) {
-		overview = &Overview{Nodes: []Node{}, Spans: s.chronicle.spans(s.journal.State), Earlier: max(0, len(s.chronicle.entries)-maxEntries)}
-		if overview.History = s.chronicle.entries[overview.Earlier:]; s.damage != nil {
+		overview = &Overview{Nodes: []Node{}, Spans: s.history.spans(s.journal.State), Earlier: max(0, len(s.history.entries)-maxEntries)}
+		if overview.History = s.history.entries[overview.Earlier:]; s.damage != nil {
 			overview.Damage = s.damage.Error()
 		}
 		if run != nil {
@@ -50,7 +50,7 @@ func (s *Session) Overview(ctx context.Context) (overview *Overview, err error) 
 		} else if overview.Status, err = s.source.Status(ctx, s.key); err != nil {
 			return err
 		}
-		accepted, statuses := s.judge.Steps()
+		accepted, statuses := s.engineRun.Steps()
 		for i, status := range statuses {
 			node := nodeOf(accepted.Steps[i], status)
 			if pause := s.journal.State.StepPause(node.Name); pause != nil {

@@ -90,7 +90,7 @@ func (s Source) Commands(ctx context.Context, run *v1alpha1.WorkflowRun, pause *
 // PauseState says whether a pause is open and, if it is not, how it ended.
 type PauseState struct {
 	Open bool `json:"open,omitempty"`
-	// Verdict is that of the resume which answered the pause, or was refused and gave it a new id.
+	// Verdict is that of the resume which answered the pause, or was rejected and gave it a new id.
 	// It is absent if the pause ended without one.
 	Verdict *record.Judged `json:"verdict,omitempty"`
 }

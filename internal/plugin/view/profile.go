@@ -18,23 +18,23 @@ import (
 
 // profile is what there is to compare of a run, less its files.
 type profile struct {
-	order  []traitKey
-	traits map[traitKey]trait
+	order      []propertyKey
+	properties map[propertyKey]property
 }
 
-type traitKey struct {
+type propertyKey struct {
 	aspect  Aspect
 	subject string
 }
 
-// trait is shown as its text, and compared by its identity.
-type trait struct{ text, identity string }
+// property is shown as its text, and compared by its identity.
+type property struct{ text, identity string }
 
 func (p *profile) add(aspect Aspect, subject, text string) { p.addAs(aspect, subject, text, text) }
 
 func (p *profile) addAs(aspect Aspect, subject, text, identity string) {
-	if key := (traitKey{aspect, subject}); text != "" {
-		p.order, p.traits[key] = append(p.order, key), trait{text, identity}
+	if key := (propertyKey{aspect, subject}); text != "" {
+		p.order, p.properties[key] = append(p.order, key), property{text, identity}
 	}
 }
 
@@ -54,7 +54,7 @@ func tasksOf(state *record.State) []*record.Task {
 }
 
 func profileOf(state *record.State) *profile {
-	p, workflow := &profile{traits: map[traitKey]trait{}}, state.Workflow
+	p, workflow := &profile{properties: map[propertyKey]property{}}, state.Workflow
 	p.addFields(AspectInput, "", workflow.Inputs)
 	p.addFields(AspectDefinition, "defaults.", workflow.Defaults)
 	p.addFields(AspectDefinition, "git.", workflow.Git)
@@ -126,11 +126,11 @@ func (p *profile) addReview(task *record.Task, isCheck bool) {
 	switch {
 	case !isCheck:
 	case task.Review.Refusal != nil:
-		p.add(AspectVerdict, name, "refuses")
+		p.add(AspectCheck, name, "refuses")
 	case task.Result != nil && task.Result.Origin == v1alpha1.OriginDeferred:
-		p.add(AspectVerdict, name, "passed with deferred findings")
+		p.add(AspectCheck, name, "passed with deferred findings")
 	case task.Result != nil && task.Result.Origin == v1alpha1.OriginRan:
-		p.add(AspectVerdict, name, "passed")
+		p.add(AspectCheck, name, "passed")
 	}
 }
 

@@ -19,16 +19,16 @@ type Session struct {
 	source Source
 	key    types.NamespacedName
 
-	mu        sync.Mutex
-	journal   *Journal
-	chronicle *chronicle
+	mu      sync.Mutex
+	journal *Journal
+	history *historyBuilder
 	// owner is the object for which the journal was loaded, and damage what that met.
 	owner  types.UID
 	damage error
-	// judge is the engine for the journal's accepted spec as of revision.
-	judge    *engine.Run
-	revision int32
-	log      *openLog
+	// engineRun is the engine for the journal's accepted spec as of revision.
+	engineRun *engine.Run
+	revision  int32
+	log       *openLog
 }
 
 // Session returns a Session that has read nothing yet.
@@ -47,15 +47,15 @@ func (s *Session) refresh(ctx context.Context) (*v1alpha1.WorkflowRun, error) {
 	current := s.journal != nil && s.damage == nil && s.owner == object.UID && head < s.journal.chain.Head.Sequence+farBehind &&
 		s.journal.catchUp(ctx) == nil && head <= s.journal.chain.Head.Sequence
 	if !current {
-		s.journal, s.judge, s.log, s.chronicle = nil, nil, nil, newChronicle()
-		loaded, err := s.source.load(ctx, s.key, s.chronicle.observe)
+		s.journal, s.engineRun, s.log, s.history = nil, nil, nil, newHistoryBuilder()
+		loaded, err := s.source.load(ctx, s.key, s.history.observe)
 		if err != nil && !journal.IsDamage(err) {
 			return nil, err
 		}
 		s.journal, s.owner, s.damage = loaded, object.UID, err
 	}
-	if state := s.journal.State; s.judge == nil || s.revision != state.Revision {
-		s.judge, s.revision = engine.New(state), state.Revision
+	if state := s.journal.State; s.engineRun == nil || s.revision != state.Revision {
+		s.engineRun, s.revision = engine.New(state), state.Revision
 	}
 	return run, nil
 }

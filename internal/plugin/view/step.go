@@ -55,7 +55,7 @@ func (s *Session) Step(ctx context.Context, selector Selector, search string) (*
 		} else if len(detail.Attempts) == 0 {
 			return nil
 		}
-		left, err := s.journal.Leavings(selector)
+		left, err := s.journal.SavedWork(selector)
 		detail.Outputs = shown(left.Outputs)
 		return err
 	})
@@ -79,9 +79,9 @@ func (d *StepDetail) addItems(step *record.Step, search string) {
 	d.Items, d.ItemCount = d.Items[:min(len(d.Items), maxItems)], len(d.Items)
 }
 
-func (s *Session) leavings(ctx context.Context, selector Selector) (left Leavings, blobs content.Reader, err error) {
+func (s *Session) savedWork(ctx context.Context, selector Selector) (left SavedWork, blobs content.Reader, err error) {
 	err = s.with(ctx, func(*v1alpha1.WorkflowRun) (err error) {
-		left, err = s.journal.Leavings(selector)
+		left, err = s.journal.SavedWork(selector)
 		blobs = s.journal.Store
 		return err
 	})
@@ -90,7 +90,7 @@ func (s *Session) leavings(ctx context.Context, selector Selector) (left Leaving
 
 // Output returns the content of an output, unless it holds a Secret's value.
 func (s *Session) Output(ctx context.Context, selector Selector, name string) ([]byte, error) {
-	left, blobs, err := s.leavings(ctx, selector)
+	left, blobs, err := s.savedWork(ctx, selector)
 	if err != nil {
 		return nil, err
 	}

@@ -24,7 +24,7 @@ type Span struct {
 	Attempts int `json:"attempts,omitempty"`
 }
 
-func (c *chronicle) trackPauses(state *record.State, now time.Time) {
+func (c *historyBuilder) trackPauses(state *record.State, now time.Time) {
 	for pause, span := range c.open {
 		if !slices.Contains(state.Pauses, pause) {
 			span.End = now
@@ -40,7 +40,7 @@ func (c *chronicle) trackPauses(state *record.State, now time.Time) {
 }
 
 // spans returns the run's attempts and pauses in the order of their starts.
-func (c *chronicle) spans(state *record.State) []Span {
+func (c *historyBuilder) spans(state *record.State) []Span {
 	spans := []Span{}
 	for _, wait := range c.waits {
 		spans = append(spans, *wait)

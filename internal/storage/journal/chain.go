@@ -12,7 +12,7 @@ import (
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 )
 
-// DamageError reports a chain that cannot be trusted beyond some point. Any other error may pass by itself.
+// DamageError reports a chain that cannot be trusted beyond some point. Any other error may be transient.
 type DamageError struct {
 	Checkpoint string
 	Fault      string
@@ -28,21 +28,21 @@ func IsDamage(err error) bool {
 	return damaged
 }
 
-// pile holds a run's checkpoints by the numbers in their names, before any is believed.
-type pile map[int64]*v1alpha1.RunCheckpoint
+// checkpointSet holds a run's checkpoints by the numbers in their names, before any is verified.
+type checkpointSet map[int64]*v1alpha1.RunCheckpoint
 
 // chain returns the checkpoints that link up from the start, the journal that ends with them, and
 // the damage that ends them early, if any does. seen holds heads that the run is known to have had.
-func (all pile) chain(run types.NamespacedName, seen []*v1alpha1.Head) ([]*v1alpha1.RunCheckpoint, *Journal, error) {
-	j, witnessed := expect(run, seen)
+func (all checkpointSet) chain(run types.NamespacedName, seen []*v1alpha1.Head) ([]*v1alpha1.RunCheckpoint, *Journal, error) {
+	j, knownDigests := expectHeads(run, seen)
 	// bridges holds the checkpoint that follows each one after which others were set aside.
 	bridges := map[int64]int64{}
 	for _, sequence := range slices.Backward(slices.Sorted(maps.Keys(all))) {
 		spec := &all[sequence].Spec
 		if j.ID, j.Tail = spec.Journal, max(j.Tail, sequence); spec.Format > Format {
-			return nil, j, newer(all[sequence])
+			return nil, j, newerFormatError(all[sequence])
 		}
-		if base := sequence - spec.Skips - 1; spec.Skips > 0 && bridges[base] == 0 && sound(all[sequence], run) {
+		if base := sequence - spec.Skips - 1; spec.Skips > 0 && bridges[base] == 0 && isIntact(all[sequence], run) {
 			bridges[base] = sequence
 		}
 	}
@@ -53,7 +53,7 @@ func (all pile) chain(run types.NamespacedName, seen []*v1alpha1.Head) ([]*v1alp
 		if checkpoint == nil {
 			return chain, j, &DamageError{Checkpoint: Name(run.Name, next), Fault: "is missing"}
 		}
-		if err := j.follow(checkpoint, witnessed[next]); err != nil {
+		if err := j.verifyAndMoveHead(checkpoint, knownDigests[next]); err != nil {
 			return chain, j, err
 		}
 		chain = append(chain, checkpoint)
@@ -61,44 +61,45 @@ func (all pile) chain(run types.NamespacedName, seen []*v1alpha1.Head) ([]*v1alp
 	return chain, j, nil
 }
 
-// expect returns an empty journal whose tail is the latest of the heads, and their digests by sequence.
-func expect(run types.NamespacedName, seen []*v1alpha1.Head) (*Journal, map[int64]string) {
-	j, witnessed := newJournal(run), map[int64]string{}
+// expectHeads returns an empty journal whose tail is the latest of the heads, and their digests by sequence.
+func expectHeads(run types.NamespacedName, seen []*v1alpha1.Head) (*Journal, map[int64]string) {
+	j, knownDigests := newJournal(run), map[int64]string{}
 	for _, head := range seen {
 		if head != nil {
-			j.Tail, witnessed[head.Sequence] = max(j.Tail, head.Sequence), head.Digest
+			j.Tail, knownDigests[head.Sequence] = max(j.Tail, head.Sequence), head.Digest
 		}
 	}
-	return j, witnessed
+	return j, knownDigests
 }
 
-func sound(checkpoint *v1alpha1.RunCheckpoint, run types.NamespacedName) bool {
+func isIntact(checkpoint *v1alpha1.RunCheckpoint, run types.NamespacedName) bool {
 	spec := &checkpoint.Spec
 	return spec.Digest == digest(spec) && checkpoint.Name == Name(spec.Run, spec.Sequence) && spec.Run == run.Name
 }
 
-func newer(checkpoint *v1alpha1.RunCheckpoint) error {
+func newerFormatError(checkpoint *v1alpha1.RunCheckpoint) error {
 	return &DamageError{Checkpoint: checkpoint.Name, Newer: true, Fault: fmt.Sprintf(
 		"has format %d, and this release reads up to %d; upgrade Reprise", checkpoint.Spec.Format, Format)}
 }
 
-// follow moves the head to a checkpoint, if that is the one that comes next and has any digest that was witnessed.
-func (j *Journal) follow(checkpoint *v1alpha1.RunCheckpoint, witnessed string) error {
+// verifyAndMoveHead moves the head to a checkpoint, if that is the one that comes next and has the known digest,
+// if there is one.
+func (j *Journal) verifyAndMoveHead(checkpoint *v1alpha1.RunCheckpoint, knownDigest string) error {
 	switch spec := &checkpoint.Spec; {
 	case spec.Format > Format:
-		return newer(checkpoint)
-	case !sound(checkpoint, j.Run):
+		return newerFormatError(checkpoint)
+	case !isIntact(checkpoint, j.Run):
 		return &DamageError{Checkpoint: checkpoint.Name, Fault: "was altered"}
 	case spec.Previous != j.Head.Digest:
 		return &DamageError{Checkpoint: checkpoint.Name, Fault: "does not follow the one before it"}
-	case witnessed != "" && witnessed != spec.Digest:
+	case knownDigest != "" && knownDigest != spec.Digest:
 		return &DamageError{Checkpoint: checkpoint.Name, Fault: "is not the one that the run wrote"}
 	}
-	j.reach(checkpoint)
+	j.moveHead(checkpoint)
 	return nil
 }
 
-func (j *Journal) reach(checkpoint *v1alpha1.RunCheckpoint) {
+func (j *Journal) moveHead(checkpoint *v1alpha1.RunCheckpoint) {
 	spec := &checkpoint.Spec
 	j.ID, j.Head, j.Tail = spec.Journal, v1alpha1.Head{Sequence: spec.Sequence, Digest: spec.Digest}, max(j.Tail, spec.Sequence)
 }

@@ -17,7 +17,7 @@ func FuzzChain(f *testing.F) {
 		f.Add([]byte{4, edit, 2, 4, 8, 0})
 	}
 	f.Fuzz(func(t *testing.T, edits []byte) {
-		all, head := pile{}, v1alpha1.Head{}
+		all, head := checkpointSet{}, v1alpha1.Head{}
 		var written []string
 		for sequence := int64(1); sequence <= 5; sequence++ {
 			checkpoint := &v1alpha1.RunCheckpoint{Spec: v1alpha1.RunCheckpointSpec{Format: Format, Run: run.Name, Sequence: sequence, Previous: head.Digest}}
@@ -50,7 +50,7 @@ func FuzzChain(f *testing.F) {
 	})
 }
 
-func tamper(all pile, at int64, how byte, n int64) (forged bool) {
+func tamper(all checkpointSet, at int64, how byte, n int64) (forged bool) {
 	switch spec := &all[at].Spec; how % 9 {
 	case 0:
 		delete(all, at)

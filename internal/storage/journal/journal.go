@@ -24,7 +24,7 @@ const Format = 3
 // Journal is the writable end of one run's chain.
 type Journal struct {
 	Run types.NamespacedName
-	// ID names the journal's place in the store. It is random, and stands only in its checkpoints.
+	// ID names the journal's place in the store. It is random, and is recorded only in its checkpoints.
 	ID string
 	// Head is the latest checkpoint. It is zero while there is none.
 	Head v1alpha1.Head

@@ -21,9 +21,9 @@ const (
 	checkpointOverhead = 1 << 10
 )
 
-// scan calls task for each of a run's checkpoints, in the order of their names, with the number in
+// scan calls visit for each of a run's checkpoints, in the order of their names, with the number in
 // its name. It holds one page at a time, and stops at the first error.
-func scan(ctx context.Context, api client.Reader, run types.NamespacedName, task func(int64, *v1alpha1.RunCheckpoint) error) error {
+func scan(ctx context.Context, api client.Reader, run types.NamespacedName, visit func(int64, *v1alpha1.RunCheckpoint) error) error {
 	for next, limit := "", firstPage; ; {
 		var page v1alpha1.RunCheckpointList
 		err := api.List(ctx, &page, client.InNamespace(run.Namespace), client.MatchingLabels{v1alpha1.RunLabel: run.Name},
@@ -39,7 +39,7 @@ func scan(ctx context.Context, api client.Reader, run types.NamespacedName, task
 			if err != nil || sequence <= 0 || checkpoint.Name != Name(run.Name, sequence) {
 				continue
 			}
-			if err := task(sequence, checkpoint); err != nil {
+			if err := visit(sequence, checkpoint); err != nil {
 				return err
 			}
 		}
@@ -51,8 +51,8 @@ func scan(ctx context.Context, api client.Reader, run types.NamespacedName, task
 }
 
 // fetch returns all of a run's checkpoints, without the metadata that a chain does not need.
-func fetch(ctx context.Context, api client.Reader, run types.NamespacedName) (pile, error) {
-	all, meter := pile{}, newMeter(ctx)
+func fetch(ctx context.Context, api client.Reader, run types.NamespacedName) (checkpointSet, error) {
+	all, meter := checkpointSet{}, newMeter(ctx)
 	return all, scan(ctx, api, run, func(sequence int64, checkpoint *v1alpha1.RunCheckpoint) error {
 		all[sequence] = &v1alpha1.RunCheckpoint{ObjectMeta: metav1.ObjectMeta{Name: checkpoint.Name}, Spec: checkpoint.Spec}
 		return meter.add(checkpoint)

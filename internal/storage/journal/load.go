@@ -50,11 +50,11 @@ func (s Source) Load(ctx context.Context, run types.NamespacedName, seen ...*v1a
 var errIrregular = errors.New("the chain is damaged, or sets checkpoints aside")
 
 // stream hands each checkpoint of an ordinary chain to use as it arrives, and keeps none of them. It
-// returns errIrregular as soon as the chain proves to be anything but one unbroken row.
+// returns errIrregular as soon as the chain proves to be anything but consecutive checkpoints.
 func (s Source) stream(ctx context.Context, run types.NamespacedName, seen []*v1alpha1.Head, use func(*v1alpha1.RunCheckpoint) error) (*Journal, error) {
-	journal, witnessed := expect(run, seen)
+	journal, knownDigests := expectHeads(run, seen)
 	err := scan(ctx, s.API, run, func(sequence int64, checkpoint *v1alpha1.RunCheckpoint) error {
-		if sequence != journal.Head.Sequence+1 || checkpoint.Spec.Skips != 0 || journal.follow(checkpoint, witnessed[sequence]) != nil {
+		if sequence != journal.Head.Sequence+1 || checkpoint.Spec.Skips != 0 || journal.verifyAndMoveHead(checkpoint, knownDigests[sequence]) != nil {
 			return errIrregular
 		}
 		return use(checkpoint)
@@ -82,7 +82,7 @@ func (s Source) loadWhole(ctx context.Context, run types.NamespacedName, seen []
 		// Part of the bad commit may be in the state, so the ones before it are folded anew.
 		chain, damage, journal.Head, s.Observe = chain[:folded], err, v1alpha1.Head{}, nil
 		if folded > 0 {
-			journal.reach(chain[folded-1])
+			journal.moveHead(chain[folded-1])
 		}
 	}
 }
@@ -94,7 +94,7 @@ func (s Source) Verify(ctx context.Context, journal *Journal) error {
 	if !errors.Is(err, errIrregular) {
 		return err
 	}
-	// The run is loaded and in the middle of a decision, so it is not turned back at a gate.
+	// The run is loaded and in the middle of a decision, so no gate may stop this read.
 	all, err := fetch(WithGate(ctx, nil), s.API, journal.Run)
 	if err != nil {
 		return err
@@ -115,7 +115,7 @@ func (s Source) CatchUp(ctx context.Context, journal *Journal, state *record.Sta
 			return client.IgnoreNotFound(err)
 		}
 		advanced := *journal
-		if err := advanced.follow(&next, ""); err != nil {
+		if err := advanced.verifyAndMoveHead(&next, ""); err != nil {
 			return err
 		}
 		if err := s.fold(ctx, &next, state); err != nil {

@@ -57,7 +57,7 @@ func TestACommitLargerThanABlobIsWrittenInBoundedMemory(t *testing.T) {
 	folder, err := store.Open(t.Context(), t.TempDir())
 	f.Expect(err).NotTo(HaveOccurred())
 	t.Cleanup(func() { f.Expect(folder.Close()).To(Succeed()) })
-	blobs := &watchedStore{Store: folder.Run("ns", "fork").Journal("journal")}
+	blobs := &watchedStore{Store: folder.Run("ns", "fork").Area("journal")}
 	key := run
 	key.Name = "fork"
 	forked, before := forkOf(300), liveHeap()

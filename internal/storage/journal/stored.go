@@ -27,31 +27,31 @@ type Stored struct {
 	*Journal
 	Store  store.Run
 	source Source
-	// Witnessed is the latest head that the store remembers.
-	Witnessed *v1alpha1.Head
+	// SavedHead is the latest head that was saved in the store.
+	SavedHead *v1alpha1.Head
 	// lastEffectMark holds the highest number among each effect's marks, once they have been listed.
 	lastEffectMark map[string]int
 }
 
-// Open is Load for the manager, which also holds the chain to the head that the store remembers.
+// Open is Load for the manager, which also checks that the chain reaches the head saved in the store.
 func Open(ctx context.Context, api client.Reader, all *store.Store, run types.NamespacedName, seen *v1alpha1.Head) (*Stored, *record.State, error) {
 	s := &Stored{Store: all.Run(run.Namespace, run.Name)}
-	s.source = Source{API: api, Blobs: func(id string) content.Reader { return s.Store.Journal(id) }}
+	s.source = Source{API: api, Blobs: func(id string) content.Reader { return s.Store.Area(id) }}
 	mark, err := s.Store.ReadMark(ctx, headMark)
 	if err != nil {
 		return s, nil, err
 	}
-	// A mark is only a witness, and one that cannot be read has nothing to say.
+	// The saved head is only an extra check, so one that cannot be decoded is ignored.
 	if head := new(v1alpha1.Head); json.Unmarshal(mark, head) == nil && head.Sequence > 0 {
-		s.Witnessed = head
+		s.SavedHead = head
 	}
 	var state *record.State
-	s.Journal, state, err = s.source.Load(ctx, run, s.Witnessed, seen)
+	s.Journal, state, err = s.source.Load(ctx, run, s.SavedHead, seen)
 	return s, state, err
 }
 
 // Blobs returns the journal's blobs.
-func (s *Stored) Blobs() *store.Journal { return s.Store.Journal(s.ID) }
+func (s *Stored) Blobs() *store.Area { return s.Store.Area(s.ID) }
 
 // Verify reports damage to the chain since it was loaded.
 func (s *Stored) Verify(ctx context.Context) error { return s.source.Verify(ctx, s.Journal) }
@@ -65,14 +65,14 @@ func (s *Stored) Latest(ctx context.Context) error {
 	return ErrOvertaken
 }
 
-// Witness has the store remember the current head.
-func (s *Stored) Witness(ctx context.Context) error {
-	if s.Witnessed != nil && *s.Witnessed == s.Head {
+// SaveHead saves the current head in the store.
+func (s *Stored) SaveHead(ctx context.Context) error {
+	if s.SavedHead != nil && *s.SavedHead == s.Head {
 		return nil
 	}
 	mark, err := json.Marshal(s.Head)
 	if err = cmp.Or(err, s.Store.SetMark(ctx, headMark, mark)); err == nil {
-		s.Witnessed = new(s.Head)
+		s.SavedHead = new(s.Head)
 	}
 	return err
 }

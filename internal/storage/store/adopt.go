@@ -17,7 +17,7 @@ func (o *ownership) adopt(ctx context.Context, claim Claim) (*ownerCheck, error)
 	if o.unadoptable != nil {
 		return o.read(ctx)
 	}
-	foreign, err := foreignRun(ctx, o.medium, claim)
+	foreign, err := foreignRun(ctx, o.backend, claim)
 	if err != nil {
 		return nil, err
 	}
@@ -33,7 +33,7 @@ func (o *ownership) adopt(ctx context.Context, claim Claim) (*ownerCheck, error)
 
 // foreignRun returns a run that shows the store to be another cluster's. There is none if this cluster has
 // worked on any run in the store, or if all of them are marked as deleted.
-func foreignRun(ctx context.Context, in medium, claim Claim) (*types.NamespacedName, error) {
+func foreignRun(ctx context.Context, in backend, claim Claim) (*types.NamespacedName, error) {
 	names, err := runFolders(ctx, in)
 	if err != nil {
 		return nil, err
@@ -44,7 +44,7 @@ func foreignRun(ctx context.Context, in medium, claim Claim) (*types.NamespacedN
 		}
 	}
 	for _, name := range names {
-		if live, err := isLive(ctx, Run{medium: in, prefix: runPrefix(name)}); err != nil {
+		if live, err := isLive(ctx, Run{backend: in, prefix: runPrefix(name)}); err != nil {
 			return nil, err
 		} else if live {
 			return &name, nil
@@ -54,7 +54,7 @@ func foreignRun(ctx context.Context, in medium, claim Claim) (*types.NamespacedN
 }
 
 // workedOn compares journals as well as names, because two clusters may each have a run of one name.
-func workedOn(ctx context.Context, in medium, claim Claim, name types.NamespacedName) (bool, error) {
+func workedOn(ctx context.Context, in backend, claim Claim, name types.NamespacedName) (bool, error) {
 	id, err := claim.JournalOf(ctx, name)
 	if id == "" || err != nil {
 		return false, err
@@ -69,7 +69,7 @@ func isLive(ctx context.Context, run Run) (bool, error) {
 	if held, err := run.hasFiles(ctx); !held {
 		return false, err
 	}
-	_, err := readAll(ctx, run.medium, run.markKey(OrphanMark))
+	_, err := readAll(ctx, run.backend, run.markKey(OrphanMark))
 	if errors.Is(err, fs.ErrNotExist) {
 		return true, nil
 	}

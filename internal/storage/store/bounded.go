@@ -14,11 +14,11 @@ import (
 // probeKey is written and removed to see whether a store takes writes again.
 const probeKey = "reprise-probe.tmp"
 
-// boundedMedium is a medium that no caller waits on for long. Each operation has a watchdog. Once one has
+// boundedBackend is a backend whose operations time out. Each operation has a watchdog. Once one has
 // stalled, all others fail at once until a probe is answered. Otherwise each retry would hold a worker again.
-type boundedMedium struct {
-	inner medium
-	// lifetime ends when the medium is closed.
+type boundedBackend struct {
+	inner backend
+	// lifetime ends when the backend is closed.
 	lifetime context.Context
 	end      context.CancelFunc
 	probing  atomic.Bool
@@ -29,15 +29,15 @@ type boundedMedium struct {
 	abortPending context.CancelFunc
 }
 
-func bound(inner medium) *boundedMedium {
-	m := &boundedMedium{inner: inner}
+func bound(inner backend) *boundedBackend {
+	m := &boundedBackend{inner: inner}
 	m.lifetime, m.end = context.WithCancel(context.Background())
 	m.pending, m.abortPending = context.WithCancel(context.Background())
 	return m
 }
 
 // watch begins an operation. If that stalls, probe is used to find out when the store answers again.
-func (m *boundedMedium) watch(ctx context.Context, probe func(context.Context)) (*watchdog, error) {
+func (m *boundedBackend) watch(ctx context.Context, probe func(context.Context)) (*watchdog, error) {
 	if m.probing.Load() {
 		return nil, ErrStalled
 	}
@@ -52,8 +52,8 @@ func (m *boundedMedium) watch(ctx context.Context, probe func(context.Context)) 
 	}), nil
 }
 
-// probeUntilAnswered takes an error for an answer too, since an operation that fails holds nobody up.
-func (m *boundedMedium) probeUntilAnswered(probe func(context.Context)) {
+// probeUntilAnswered counts an error as an answer, because an operation that fails blocks no caller.
+func (m *boundedBackend) probeUntilAnswered(probe func(context.Context)) {
 	defer m.probing.Store(false)
 	for answered := false; !answered && m.lifetime.Err() == nil; {
 		ctx, cancel := context.WithTimeout(m.lifetime, stallTimeout)
@@ -64,22 +64,22 @@ func (m *boundedMedium) probeUntilAnswered(probe func(context.Context)) {
 	}
 }
 
-func (m *boundedMedium) abort() {
+func (m *boundedBackend) abort() {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.abortPending()
 	m.pending, m.abortPending = context.WithCancel(context.Background())
 }
 
-func (m *boundedMedium) probeReads(ctx context.Context) { _, _ = readAll(ctx, m.inner, ownerKey) }
+func (m *boundedBackend) probeReads(ctx context.Context) { _, _ = readAll(ctx, m.inner, ownerKey) }
 
-func (m *boundedMedium) probeWrites(ctx context.Context) {
+func (m *boundedBackend) probeWrites(ctx context.Context) {
 	_ = m.inner.write(ctx, probeKey, strings.NewReader("\n"), replace)
 	_ = m.inner.remove(ctx, probeKey)
 }
 
 // runBounded runs an operation that is over when it returns.
-func runBounded[T any](ctx context.Context, m *boundedMedium, probe func(context.Context), operation func(context.Context) (T, error)) (T, error) {
+func runBounded[T any](ctx context.Context, m *boundedBackend, probe func(context.Context), operation func(context.Context) (T, error)) (T, error) {
 	w, err := m.watch(ctx, probe)
 	if err != nil {
 		var none T
@@ -89,27 +89,27 @@ func runBounded[T any](ctx context.Context, m *boundedMedium, probe func(context
 	return await(w, func() (T, error) { return operation(w.ctx) }, func(T) {})
 }
 
-func (m *boundedMedium) write(ctx context.Context, key string, body io.Reader, mode writeMode) error {
+func (m *boundedBackend) write(ctx context.Context, key string, body io.Reader, mode writeMode) error {
 	_, err := runBounded(ctx, m, m.probeWrites, func(ctx context.Context) (any, error) {
 		return nil, m.inner.write(ctx, key, watchedBody{body, watchdogOf(ctx)}, mode)
 	})
 	return err
 }
 
-func (m *boundedMedium) remove(ctx context.Context, keys ...string) error {
+func (m *boundedBackend) remove(ctx context.Context, keys ...string) error {
 	_, err := runBounded(ctx, m, m.probeWrites, func(ctx context.Context) (any, error) { return nil, m.inner.remove(ctx, keys...) })
 	return err
 }
 
-func (m *boundedMedium) list(ctx context.Context, prefix string) ([]*blob.ListObject, error) {
+func (m *boundedBackend) list(ctx context.Context, prefix string) ([]*blob.ListObject, error) {
 	return runBounded(ctx, m, m.probeReads, func(ctx context.Context) ([]*blob.ListObject, error) { return m.inner.list(ctx, prefix) })
 }
 
-func (m *boundedMedium) size(ctx context.Context) (int64, error) {
+func (m *boundedBackend) size(ctx context.Context) (int64, error) {
 	return runBounded(ctx, m, m.probeReads, m.inner.size)
 }
 
-func (m *boundedMedium) open(ctx context.Context, key string, offset, length int64) (object, error) {
+func (m *boundedBackend) open(ctx context.Context, key string, offset, length int64) (object, error) {
 	const largestRead = 128 << 10
 	w, err := m.watch(ctx, m.probeReads)
 	if err != nil {
@@ -130,7 +130,7 @@ func (m *boundedMedium) open(ctx context.Context, key string, offset, length int
 	return &watchedObject{object: opened, watchdog: w, buffer: make([]byte, min(max(length, 1), largestRead))}, nil
 }
 
-func (m *boundedMedium) Close() error {
+func (m *boundedBackend) Close() error {
 	m.end()
 	return m.inner.Close()
 }

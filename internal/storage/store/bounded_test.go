@@ -91,32 +91,32 @@ type slowWriter struct {
 
 func (w *slowWriter) Close() error { return w.bucket.transfer(w.ctx, &w.bucket.writesHang, w.Len()) }
 
-func onSlowBucket(t *testing.T, test func(context.Context, *WithT, *slowBucket, *store.Journal)) {
+func onSlowBucket(t *testing.T, test func(context.Context, *WithT, *slowBucket, *store.Area)) {
 	synctest.Test(t, func(t *testing.T) {
 		bucket := &slowBucket{}
-		test(t.Context(), NewWithT(t), bucket, openOn(t, blob.NewBucket(bucket)).Run("ns", "a").Journal(journalID))
+		test(t.Context(), NewWithT(t), bucket, openOn(t, blob.NewBucket(bucket)).Run("ns", "a").Area(journalID))
 	})
 }
 
 func TestAfterAStallOperationsFailAtOnceUntilTheStoreAnswers(t *testing.T) {
-	onSlowBucket(t, func(ctx context.Context, g *WithT, bucket *slowBucket, journal *store.Journal) {
+	onSlowBucket(t, func(ctx context.Context, g *WithT, bucket *slowBucket, area *store.Area) {
 		bucket.writesHang.Store(true)
-		g.Expect(journal.Put(ctx, []byte("x"))).Error().To(MatchError(store.ErrStalled))
+		g.Expect(area.Put(ctx, []byte("x"))).Error().To(MatchError(store.ErrStalled))
 		for range 100 {
 			began := time.Now()
-			g.Expect(journal.Put(ctx, []byte("x"))).Error().To(MatchError(store.ErrStalled))
+			g.Expect(area.Put(ctx, []byte("x"))).Error().To(MatchError(store.ErrStalled))
 			g.Expect(time.Since(began)).To(BeZero())
 			time.Sleep(time.Second)
 		}
 		bucket.writesHang.Store(false)
 		time.Sleep(20 * time.Second)
-		g.Expect(journal.Put(ctx, []byte("x"))).Error().NotTo(HaveOccurred())
+		g.Expect(area.Put(ctx, []byte("x"))).Error().NotTo(HaveOccurred())
 	})
 }
 
 func TestAReadThatStopsHalfwayIsGivenUp(t *testing.T) {
-	onSlowBucket(t, func(ctx context.Context, g *WithT, bucket *slowBucket, journal *store.Journal) {
-		reader, err := journal.OpenRange(ctx, content.Sum(nil), 0, 1<<20)
+	onSlowBucket(t, func(ctx context.Context, g *WithT, bucket *slowBucket, area *store.Area) {
+		reader, err := area.OpenRange(ctx, content.Sum(nil), 0, 1<<20)
 		g.Expect(err).NotTo(HaveOccurred())
 		defer reader.Close()
 		g.Expect(io.CopyN(io.Discard, reader, 1000)).To(BeEquivalentTo(1000))
@@ -127,17 +127,17 @@ func TestAReadThatStopsHalfwayIsGivenUp(t *testing.T) {
 }
 
 func TestALargeWriteIsGivenUpOnceTheStoreIsKnownToBeSilent(t *testing.T) {
-	onSlowBucket(t, func(ctx context.Context, g *WithT, bucket *slowBucket, journal *store.Journal) {
+	onSlowBucket(t, func(ctx context.Context, g *WithT, bucket *slowBucket, area *store.Area) {
 		bucket.writesHang.Store(true)
 		began := time.Now()
-		go func() { _, _ = journal.Put(ctx, []byte("small")) }()
-		g.Expect(journal.Put(ctx, make([]byte, 16<<20))).Error().To(MatchError(store.ErrStalled))
+		go func() { _, _ = area.Put(ctx, []byte("small")) }()
+		g.Expect(area.Put(ctx, make([]byte, 16<<20))).Error().To(MatchError(store.ErrStalled))
 		g.Expect(time.Since(began)).To(BeNumerically("<", time.Minute))
 	})
 }
 
 func TestSlowTransfersAndSlowCallersAreNoStall(t *testing.T) {
-	onSlowBucket(t, func(ctx context.Context, g *WithT, bucket *slowBucket, journal *store.Journal) {
+	onSlowBucket(t, func(ctx context.Context, g *WithT, bucket *slowBucket, area *store.Area) {
 		bucket.perMiB = 10 * time.Second
 		large := make([]byte, 8<<20)
 		// More writes than there are turns, each with a sender that takes a break.
@@ -150,12 +150,12 @@ func TestSlowTransfersAndSlowCallersAreNoStall(t *testing.T) {
 				time.Sleep(time.Hour)
 				_, _ = sender.Write(large[1<<20:])
 			}()
-			go func() { errs <- journal.PutStream(ctx, content.Sum(large), body) }()
+			go func() { errs <- area.PutStream(ctx, content.Sum(large), body) }()
 		}
 		for range cap(errs) {
 			g.Expect(<-errs).To(Succeed())
 		}
-		reader, err := journal.OpenRange(ctx, content.Sum(large), 0, int64(len(large)))
+		reader, err := area.OpenRange(ctx, content.Sum(large), 0, int64(len(large)))
 		g.Expect(err).NotTo(HaveOccurred())
 		defer reader.Close()
 		time.Sleep(time.Hour)
@@ -164,8 +164,8 @@ func TestSlowTransfersAndSlowCallersAreNoStall(t *testing.T) {
 }
 
 func TestAMissingCredentialsFileIsNotAMissingBlob(t *testing.T) {
-	onSlowBucket(t, func(ctx context.Context, g *WithT, bucket *slowBucket, journal *store.Journal) {
+	onSlowBucket(t, func(ctx context.Context, g *WithT, bucket *slowBucket, area *store.Area) {
 		bucket.tokenLost = true
-		g.Expect(journal.ReadRange(ctx, content.Sum(nil), 0, 1)).Error().To(MatchError(ContainSubstring("open token")))
+		g.Expect(area.ReadRange(ctx, content.Sum(nil), 0, 1)).Error().To(MatchError(ContainSubstring("open token")))
 	})
 }

@@ -16,7 +16,7 @@ import (
 	"golang.org/x/sync/semaphore"
 )
 
-// bucket is a medium whose driver makes writes atomic and durable.
+// bucket is a backend whose driver makes writes atomic and durable.
 type bucket struct {
 	*blob.Bucket
 	// largeWrites makes large writes take turns, because drivers hold what they upload in memory.
@@ -37,7 +37,7 @@ func newBucket(opened *blob.Bucket) bucket {
 const claimKey = "reprise-store"
 
 // openBucket opens the part of a bucket that lies under the URL's path, and claims it if it is empty.
-func openBucket(ctx context.Context, address *url.URL) (medium, error) {
+func openBucket(ctx context.Context, address *url.URL) (backend, error) {
 	prefix := strings.Trim(address.Path, "/")
 	address.Path = ""
 	// Readers verify digests themselves, and the SDK would log each range that it cannot verify.

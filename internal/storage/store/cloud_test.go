@@ -172,7 +172,7 @@ func TestOnlyAnAbsentObjectIsMissing(t *testing.T) {
 				s, mock := cloud.start(t)
 				mock.state.Store(state)
 				run := s.Run("ns", "a")
-				_, blobErr := run.Journal(journalID).ReadRange(ctx, content.Sum(nil), 0, 1)
+				_, blobErr := run.Area(journalID).ReadRange(ctx, content.Sum(nil), 0, 1)
 				mark, markErr := run.ReadMark(ctx, "head")
 				unmarkErr := run.Unmark(ctx, store.OrphanMark)
 				if state == emptyBucket {

@@ -25,7 +25,7 @@ const (
 	partialPrefix = ".partial-"
 )
 
-// folder is a medium on a local disk. It reads through fileblob but writes by itself, because
+// folder is a backend on a local disk. It reads through fileblob but writes by itself, because
 // fileblob syncs nothing and its exclusive write is not atomic between processes.
 type folder struct {
 	bucket
@@ -54,7 +54,8 @@ func openFolder(path string) (*folder, error) {
 
 func (f *folder) path(key string) string { return filepath.Join(f.root, filepath.FromSlash(key)) }
 
-// present tells a lost volume from a missing object, so its error does not wrap fs.ErrNotExist.
+// present checks that the volume is still there. A lost volume is not a missing object, so its error does not wrap
+// fs.ErrNotExist.
 func (f *folder) present() error {
 	if _, err := os.Stat(f.root); err != nil {
 		return fmt.Errorf("the store's folder is unavailable: %s", err.Error())

@@ -37,8 +37,8 @@ var (
 		`marks/effect-[0-9a-f]{32}-[^/]+`,
 		`(marks/|` + leafPattern + `)` + regexp.QuoteMeta(partialPrefix) + `\d+`,
 	}, "|") + `)$`)
-	// markValues has the marks whose names are too common to prove anything, with a test of their content.
-	markValues = map[string]func([]byte) bool{
+	// markValidators has the marks whose names are too common to prove anything, with a test of their content.
+	markValidators = map[string]func([]byte) bool{
 		"head": regexp.MustCompile(`^\{"sequence":\d+,"digest":"[^"]*"\}$`).Match,
 		OrphanMark: func(value []byte) bool {
 			_, err := time.Parse(time.RFC3339Nano, string(value))
@@ -49,7 +49,7 @@ var (
 
 // Runs returns those of the wanted runs that have a file which Reprise wrote.
 func (s *Store) Runs(ctx context.Context, wanted func(types.NamespacedName) bool) ([]types.NamespacedName, error) {
-	names, err := runFolders(ctx, s.medium)
+	names, err := runFolders(ctx, s.backend)
 	var runs []types.NamespacedName
 	for _, name := range names {
 		if !wanted(name) {
@@ -65,7 +65,7 @@ func (s *Store) Runs(ctx context.Context, wanted func(types.NamespacedName) bool
 }
 
 // runFolders returns the second-level folders whose path could be a run's namespace and name.
-func runFolders(ctx context.Context, in medium) ([]types.NamespacedName, error) {
+func runFolders(ctx context.Context, in backend) ([]types.NamespacedName, error) {
 	namespaces, err := subfolders(ctx, in, "", func(name string) bool { return validation.IsDNS1123Label(name) == nil })
 	if err != nil {
 		return nil, err
@@ -83,7 +83,7 @@ func runFolders(ctx context.Context, in medium) ([]types.NamespacedName, error) 
 	return runs, nil
 }
 
-func subfolders(ctx context.Context, in medium, prefix string, wanted func(string) bool) ([]string, error) {
+func subfolders(ctx context.Context, in backend, prefix string, wanted func(string) bool) ([]string, error) {
 	objects, err := listReadable(ctx, in, prefix)
 	var names []string
 	for _, object := range objects {
@@ -95,7 +95,7 @@ func subfolders(ctx context.Context, in medium, prefix string, wanted func(strin
 }
 
 // listReadable takes a subfolder that it may not read for someone else's, and returns nothing for it.
-func listReadable(ctx context.Context, in medium, prefix string) ([]*blob.ListObject, error) {
+func listReadable(ctx context.Context, in backend, prefix string) ([]*blob.ListObject, error) {
 	objects, err := in.list(ctx, prefix)
 	if err != nil && (prefix == "" || !errors.Is(err, fs.ErrPermission)) {
 		return nil, fmt.Errorf("listing %q in the store: %w", prefix, err)
@@ -116,7 +116,7 @@ const (
 // walk visits what lies under a prefix of the run until visit returns false, and then returns false itself.
 // It enters no foreign folder, and visits a folder after its content.
 func (r Run) walk(ctx context.Context, prefix string, visit func(key string, size int64, kind entryKind) bool) (bool, error) {
-	objects, err := listReadable(ctx, r.medium, prefix)
+	objects, err := listReadable(ctx, r.backend, prefix)
 	if err != nil {
 		return false, err
 	}
@@ -150,11 +150,11 @@ func (r Run) kindOfFile(ctx context.Context, path string) (entryKind, error) {
 		return ownFileEntry, nil
 	}
 	name, isMark := strings.CutPrefix(path, "marks/")
-	if !isMark || markValues[name] == nil {
+	if !isMark || markValidators[name] == nil {
 		return foreignEntry, nil
 	}
 	const longestValue = 1 << 10
-	mark, err := r.medium.open(ctx, r.prefix+path, 0, -1)
+	mark, err := r.backend.open(ctx, r.prefix+path, 0, -1)
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) {
 		return foreignEntry, nil
 	} else if err != nil {
@@ -162,7 +162,7 @@ func (r Run) kindOfFile(ctx context.Context, path string) (entryKind, error) {
 	}
 	defer mark.Close()
 	value, err := io.ReadAll(io.LimitReader(mark, longestValue))
-	if err != nil || !markValues[name](value) {
+	if err != nil || !markValidators[name](value) {
 		return foreignEntry, err
 	}
 	return ownFileEntry, nil
@@ -201,10 +201,10 @@ func (r Run) Remove(ctx context.Context) error {
 	if files > 0 {
 		logr.FromContextOrDiscard(ctx).Info("Removing a run's files from the store", "folder", r.prefix, "files", files, "bytes", bytes, "foreignEntriesKept", foreign)
 	}
-	if err := r.medium.remove(ctx, keys...); err != nil {
+	if err := r.backend.remove(ctx, keys...); err != nil {
 		return err
 	}
-	return r.medium.remove(ctx, last...)
+	return r.backend.remove(ctx, last...)
 }
 
 func logRemoval(ctx context.Context, key string) {

@@ -18,16 +18,16 @@ type LogPart struct {
 }
 
 // PutLog stores the part of a log that starts at offset, in place of any earlier part at that offset.
-func (j *Journal) PutLog(ctx context.Context, attempt, offset int64, data []byte) error {
+func (a *Area) PutLog(ctx context.Context, attempt, offset int64, data []byte) error {
 	if offset < 0 {
 		return fmt.Errorf("log of attempt %d: offset %d is negative", attempt, offset)
 	}
-	return j.medium.write(ctx, j.logKey(attempt, offset), bytes.NewReader(data), replace)
+	return a.backend.write(ctx, a.logKey(attempt, offset), bytes.NewReader(data), replace)
 }
 
 // ReadLog returns the parts that end after from, in order. Parts are taken not to overlap.
-func (j *Journal) ReadLog(ctx context.Context, attempt, from int64) ([]LogPart, error) {
-	offsets, err := j.logOffsets(ctx, attempt)
+func (a *Area) ReadLog(ctx context.Context, attempt, from int64) ([]LogPart, error) {
+	offsets, err := a.logOffsets(ctx, attempt)
 	if err != nil {
 		return nil, fmt.Errorf("log of attempt %d: %w", attempt, err)
 	}
@@ -37,7 +37,7 @@ func (j *Journal) ReadLog(ctx context.Context, attempt, from int64) ([]LogPart, 
 	}
 	var parts []LogPart
 	for _, offset := range offsets[first:] {
-		data, err := readAll(ctx, j.medium, j.logKey(attempt, offset))
+		data, err := readAll(ctx, a.backend, a.logKey(attempt, offset))
 		if errors.Is(err, fs.ErrNotExist) {
 			break // The log is being deleted.
 		}
@@ -52,21 +52,21 @@ func (j *Journal) ReadLog(ctx context.Context, attempt, from int64) ([]LogPart, 
 }
 
 // DeleteLog removes all parts of a log.
-func (j *Journal) DeleteLog(ctx context.Context, attempt int64) error {
-	offsets, err := j.logOffsets(ctx, attempt)
+func (a *Area) DeleteLog(ctx context.Context, attempt int64) error {
+	offsets, err := a.logOffsets(ctx, attempt)
 	if err != nil {
 		return err
 	}
 	keys := make([]string, len(offsets))
 	for i, offset := range offsets {
-		keys[i] = j.logKey(attempt, offset)
+		keys[i] = a.logKey(attempt, offset)
 	}
-	return j.medium.remove(ctx, keys...)
+	return a.backend.remove(ctx, keys...)
 }
 
-func (j *Journal) logOffsets(ctx context.Context, attempt int64) ([]int64, error) {
-	prefix := j.logPrefix(attempt)
-	objects, err := j.medium.list(ctx, prefix)
+func (a *Area) logOffsets(ctx context.Context, attempt int64) ([]int64, error) {
+	prefix := a.logPrefix(attempt)
+	objects, err := a.backend.list(ctx, prefix)
 	var offsets []int64
 	for _, object := range objects {
 		if offset, err := strconv.ParseInt(strings.TrimPrefix(object.Key, prefix), 10, 64); err == nil {
@@ -77,10 +77,10 @@ func (j *Journal) logOffsets(ctx context.Context, attempt int64) ([]int64, error
 	return offsets, err
 }
 
-func (j *Journal) logPrefix(attempt int64) string {
-	return fmt.Sprintf("%slogs/%d/", j.prefix, attempt)
+func (a *Area) logPrefix(attempt int64) string {
+	return fmt.Sprintf("%slogs/%d/", a.prefix, attempt)
 }
 
-func (j *Journal) logKey(attempt, offset int64) string {
-	return j.logPrefix(attempt) + strconv.FormatInt(offset, 10)
+func (a *Area) logKey(attempt, offset int64) string {
+	return a.logPrefix(attempt) + strconv.FormatInt(offset, 10)
 }

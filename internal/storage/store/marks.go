@@ -9,7 +9,7 @@ import (
 // MarkNames returns the names of the run's marks that begin with a prefix.
 func (r Run) MarkNames(ctx context.Context, prefix string) ([]string, error) {
 	folder := r.prefix + "marks/"
-	objects, err := r.medium.list(ctx, folder)
+	objects, err := r.backend.list(ctx, folder)
 	if err != nil {
 		return nil, fmt.Errorf("listing marks: %w", err)
 	}

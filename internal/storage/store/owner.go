@@ -20,9 +20,9 @@ import (
 const (
 	// ownerKey holds the ownerRecord. Its dot keeps it from clashing with a namespace.
 	ownerKey = "reprise-owner.json"
-	// ownerTrust is how long a manager relies on having read the record. A new owner waits as long before
+	// ownerCacheTTL is how long a manager relies on having read the record. A new owner waits as long before
 	// it uses the store, so by then the former owner starts no more writes.
-	ownerTrust = 2 * time.Second
+	ownerCacheTTL = 2 * time.Second
 )
 
 // ErrNotOwner reports that this cluster may not write to the store or delete from it.
@@ -52,13 +52,13 @@ type ownerRecord struct {
 // ownerCheck is what a reading of the record showed.
 type ownerCheck struct {
 	ownerRecord
-	refusal error
-	expires time.Time
+	notOwner error
+	expires  time.Time
 }
 
 // ownership decides whether this cluster may change the store.
 type ownership struct {
-	medium medium
+	backend backend
 	// refresh reads the record again. It is nil for a store that is used without a claim.
 	refresh   func() (any, error)
 	refreshes singleflight.Group
@@ -71,7 +71,7 @@ type ownership struct {
 // of those adopts the store or takes it over, if that is due. Call it before the store is used, with a
 // context that lasts as long as the store.
 func (s *Store) Claim(ctx context.Context, claim Claim) {
-	s.owner.refresh = func() (any, error) { return nil, s.owner.settle(ctx, claim) }
+	s.owner.refresh = func() (any, error) { return nil, s.owner.reconcileOwner(ctx, claim) }
 }
 
 // CheckOwner returns ErrNotOwner if the store belongs to another cluster.
@@ -80,7 +80,7 @@ func (s *Store) CheckOwner(ctx context.Context) error { return s.owner.check(ctx
 // Disowned reports whether the latest check found that the store belongs to another cluster. It does no I/O.
 func (s *Store) Disowned() bool {
 	latest := s.owner.latest.Load()
-	return latest != nil && latest.refusal != nil
+	return latest != nil && latest.notOwner != nil
 }
 
 // TakeOvers says how often the store has been taken over. It does no I/O, and is current once a mark has been read.
@@ -101,7 +101,7 @@ func (o *ownership) check(ctx context.Context) error {
 		return nil
 	}
 	if latest := o.latest.Load(); latest != nil && time.Now().Before(latest.expires) {
-		return latest.refusal
+		return latest.notOwner
 	}
 	select {
 	case result := <-o.refreshes.DoChan("", o.refresh):
@@ -111,8 +111,9 @@ func (o *ownership) check(ctx context.Context) error {
 	}
 }
 
-// settle reads the record, after changing it if the claim calls for that, and returns the refusal if there is one.
-func (o *ownership) settle(ctx context.Context, claim Claim) error {
+// reconcileOwner reads the record, after changing it if the claim calls for that, and returns ErrNotOwner if
+// another cluster owns the store.
+func (o *ownership) reconcileOwner(ctx context.Context, claim Claim) error {
 	check, err := o.read(ctx)
 	switch {
 	case err != nil:
@@ -129,17 +130,17 @@ func (o *ownership) settle(ctx context.Context, claim Claim) error {
 		if check.Cluster == "" {
 			why = o.unadoptable
 		}
-		check.refusal = fmt.Errorf("%w (%w), so this cluster writes and deletes nothing in it. Give this cluster a store of its own, or take this one over with: %s",
+		check.notOwner = fmt.Errorf("%w (%w), so this cluster writes and deletes nothing in it. Give this cluster a store of its own, or take this one over with: %s",
 			ErrNotOwner, why, claim.TakeOverCommand)
 	}
 	o.latest.Store(check)
-	return check.refusal
+	return check.notOwner
 }
 
 // read returns an empty record for a store that has none.
 func (o *ownership) read(ctx context.Context) (*ownerCheck, error) {
-	check := &ownerCheck{expires: time.Now().Add(ownerTrust)}
-	data, err := readAll(ctx, o.medium, ownerKey)
+	check := &ownerCheck{expires: time.Now().Add(ownerCacheTTL)}
+	data, err := readAll(ctx, o.backend, ownerKey)
 	if errors.Is(err, fs.ErrNotExist) {
 		return check, nil
 	} else if err != nil {
@@ -156,7 +157,7 @@ func (o *ownership) write(ctx context.Context, record ownerRecord, mode writeMod
 	if err != nil {
 		return err
 	}
-	return o.medium.write(ctx, ownerKey, bytes.NewReader(data), mode)
+	return o.backend.write(ctx, ownerKey, bytes.NewReader(data), mode)
 }
 
 func (o *ownership) takeOver(ctx context.Context, claim Claim, former ownerRecord) (*ownerCheck, error) {
@@ -167,7 +168,7 @@ func (o *ownership) takeOver(ctx context.Context, claim Claim, former ownerRecor
 	logr.FromContextOrDiscard(ctx).Info("Took the store over", "label", claim.TakeOver, "cluster", claim.Cluster, "formerCluster", former.Cluster)
 	if former.Cluster != "" && former.Cluster != claim.Cluster {
 		select {
-		case <-time.After(ownerTrust):
+		case <-time.After(ownerCacheTTL):
 		case <-ctx.Done():
 			return nil, ctx.Err()
 		}
@@ -175,27 +176,27 @@ func (o *ownership) takeOver(ctx context.Context, claim Claim, former ownerRecor
 	return o.read(ctx)
 }
 
-// ownedMedium is a medium that only the store's owner can change.
-type ownedMedium struct {
-	medium
+// ownedBackend is a backend that only the store's owner can change.
+type ownedBackend struct {
+	backend
 	owner *ownership
 }
 
-func (m ownedMedium) write(ctx context.Context, key string, body io.Reader, mode writeMode) error {
+func (m ownedBackend) write(ctx context.Context, key string, body io.Reader, mode writeMode) error {
 	if err := m.owner.check(ctx); err != nil {
 		return err
 	}
-	return m.medium.write(ctx, key, body, mode)
+	return m.backend.write(ctx, key, body, mode)
 }
 
 // remove checks again after each batch, so that a take-over stops a long removal.
-func (m ownedMedium) remove(ctx context.Context, keys ...string) error {
+func (m ownedBackend) remove(ctx context.Context, keys ...string) error {
 	const batchSize = 64
 	for batch := range slices.Chunk(keys, batchSize) {
 		if err := m.owner.check(ctx); err != nil {
 			return err
 		}
-		if err := m.medium.remove(ctx, batch...); err != nil {
+		if err := m.backend.remove(ctx, batch...); err != nil {
 			return err
 		}
 	}

@@ -25,12 +25,12 @@ func claim(t *testing.T, location, cluster, takeOver string, journals map[string
 
 func expectNoChanges(ctx context.Context, g *WithT, s *store.Store) {
 	run := s.Run("ns", "a")
-	_, putErr := run.Journal(journalID).Put(ctx, []byte("other"))
+	_, putErr := run.Area(journalID).Put(ctx, []byte("other"))
 	_, markErr := run.Mark(ctx, effectMark, "v")
 	_, readErr := run.ReadMark(ctx, "head")
 	g.Expect([]error{
 		putErr, markErr, readErr, run.SetMark(ctx, "head", nil), run.Unmark(ctx, effectMark), run.Remove(ctx),
-		run.Journal(journalID).PutLog(ctx, 2, 0, nil), run.Journal(journalID).DeleteLog(ctx, 1),
+		run.Area(journalID).PutLog(ctx, 2, 0, nil), run.Area(journalID).DeleteLog(ctx, 1),
 	}).To(HaveEach(And(MatchError(store.ErrNotOwner), MatchError(HaveSuffix("the command")))))
 }
 
@@ -38,7 +38,7 @@ func TestEachLabelTakesAStoreOverOnce(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		g, ctx, dir := NewWithT(t), t.Context(), t.TempDir()
 		first := claim(t, dir, "first", "", nil)
-		g.Expect(first.Run("ns", "a").Journal(journalID).PutLog(ctx, 1, 0, []byte("x"))).To(Succeed())
+		g.Expect(first.Run("ns", "a").Area(journalID).PutLog(ctx, 1, 0, []byte("x"))).To(Succeed())
 		g.Expect(first.TakeOvers()).To(BeZero())
 		before := pathsIn(g, dir)
 		expectNoChanges(ctx, g, claim(t, dir, "second", "", nil))

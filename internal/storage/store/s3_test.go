@@ -44,7 +44,7 @@ func s3(t *testing.T) *seaweed.Server {
 func TestOnlyAnEmptyOrMarkedBucketBecomesAStore(t *testing.T) {
 	g, ctx, server := NewWithT(t), t.Context(), s3(t)
 	first := open(t, server.URL("tests/shared/reprise"))
-	g.Expect(first.Run("ns", "run").Journal("j").Put(ctx, make([]byte, 6<<20))).Error().NotTo(HaveOccurred())
+	g.Expect(first.Run("ns", "run").Area("j").Put(ctx, make([]byte, 6<<20))).Error().NotTo(HaveOccurred())
 	g.Expect(open(t, server.URL("tests/shared/reprise/")).Size(ctx)).To(BeNumerically("~", 6<<20, 100))
 	g.Expect(store.Open(ctx, server.URL("tests/shared"))).Error().To(MatchError(ContainSubstring("name an empty prefix")))
 	g.Expect(store.Open(ctx, server.URL("absent"))).Error().To(MatchError(ContainSubstring("NoSuchBucket")))

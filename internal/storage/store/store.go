@@ -5,8 +5,8 @@
 //	<namespace>/<run>/<journal>/logs/<attempt>/<offset>
 //	<namespace>/<run>/marks/<name>
 //
-// An operation passes through three media. ownedMedium refuses changes by a cluster that does not own the
-// store, boundedMedium gives up on a store that does not answer, and a folder or a bucket does the work.
+// An operation passes through three layers. ownedBackend rejects changes by a cluster that does not own the
+// store, boundedBackend gives up on a store that does not answer, and a folder or a bucket does the work.
 package store
 
 import (
@@ -27,8 +27,8 @@ import (
 	"github.com/reprise-dev/reprise/internal/core/content"
 )
 
-// medium is where objects live. A write is durable on return, and leaves nothing if it fails.
-type medium interface {
+// backend is where objects live. A write is durable on return, and leaves nothing if it fails.
+type backend interface {
 	write(ctx context.Context, key string, body io.Reader, mode writeMode) error
 	// open returns fs.ErrNotExist only if the object is known to be absent. A negative length reads to the end.
 	open(ctx context.Context, key string, offset, length int64) (object, error)
@@ -57,22 +57,22 @@ const (
 
 // Store holds the data of all runs. It is safe for concurrent use.
 type Store struct {
-	medium medium
-	owner  *ownership
+	backend backend
+	owner   *ownership
 }
 
 // Open opens a folder, which it creates if need be, or the URL of any linked gocloud.dev/blob driver.
 func Open(ctx context.Context, urlOrFolder string) (*Store, error) {
-	medium, err := openMedium(ctx, urlOrFolder)
+	backend, err := openBackend(ctx, urlOrFolder)
 	if err != nil {
 		return nil, fmt.Errorf("opening the store: %w", err)
 	}
-	bounded := bound(medium)
-	owner := &ownership{medium: bounded}
-	return &Store{medium: ownedMedium{bounded, owner}, owner: owner}, nil
+	bounded := bound(backend)
+	owner := &ownership{backend: bounded}
+	return &Store{backend: ownedBackend{bounded, owner}, owner: owner}, nil
 }
 
-func openMedium(ctx context.Context, location string) (medium, error) {
+func openBackend(ctx context.Context, location string) (backend, error) {
 	if !strings.Contains(location, "://") {
 		return openFolder(location)
 	}
@@ -90,14 +90,14 @@ func openMedium(ctx context.Context, location string) (medium, error) {
 }
 
 // Close releases the store.
-func (s *Store) Close() error { return s.medium.Close() }
+func (s *Store) Close() error { return s.backend.Close() }
 
 // Size returns the length of all that the store holds.
-func (s *Store) Size(ctx context.Context) (int64, error) { return s.medium.size(ctx) }
+func (s *Store) Size(ctx context.Context) (int64, error) { return s.backend.size(ctx) }
 
 // Run returns the part of the store that belongs to one run.
 func (s *Store) Run(namespace, name string) Run {
-	return Run{medium: s.medium, owner: s.owner, prefix: runPrefix(types.NamespacedName{Namespace: namespace, Name: name})}
+	return Run{backend: s.backend, owner: s.owner, prefix: runPrefix(types.NamespacedName{Namespace: namespace, Name: name})}
 }
 
 func runPrefix(run types.NamespacedName) string {
@@ -116,24 +116,25 @@ func segment(name string) string {
 
 // Run is the data of one run, in all its journals.
 type Run struct {
-	medium medium
-	owner  *ownership
-	prefix string
+	backend backend
+	owner   *ownership
+	prefix  string
 }
 
-// Journal returns the blobs and logs of one journal.
-func (r Run) Journal(id string) *Journal {
-	return &Journal{medium: r.medium, prefix: r.prefix + segment(id) + "/"}
+// Area returns the area of the journal with that ID.
+func (r Run) Area(id string) *Area {
+	return &Area{backend: r.backend, prefix: r.prefix + segment(id) + "/"}
 }
 
-// Mark writes value durably unless the mark exists, and returns what is stored.
+// Mark writes value durably unless the mark exists, and returns what is stored. A mark is a small named
+// value that outlasts the run's journals, such as the record that an effect has started.
 func (r Run) Mark(ctx context.Context, name, value string) (stored string, err error) {
 	key := r.markKey(name)
 	data, err := r.readMark(ctx, name)
 	if errors.Is(err, fs.ErrNotExist) {
-		data, err = []byte(value), r.medium.write(ctx, key, strings.NewReader(value), exclusive)
+		data, err = []byte(value), r.backend.write(ctx, key, strings.NewReader(value), exclusive)
 		if errors.Is(err, fs.ErrExist) {
-			data, err = readAll(ctx, r.medium, key)
+			data, err = readAll(ctx, r.backend, key)
 		}
 	}
 	if err != nil {
@@ -144,7 +145,7 @@ func (r Run) Mark(ctx context.Context, name, value string) (stored string, err e
 
 // SetMark writes a mark, in place of any earlier value.
 func (r Run) SetMark(ctx context.Context, name string, value []byte) error {
-	return r.medium.write(ctx, r.markKey(name), bytes.NewReader(value), replace)
+	return r.backend.write(ctx, r.markKey(name), bytes.NewReader(value), replace)
 }
 
 // ReadMark returns a mark's value, or nil if it does not exist.
@@ -156,21 +157,22 @@ func (r Run) ReadMark(ctx context.Context, name string) ([]byte, error) {
 	return value, err
 }
 
-// readMark needs ownership as a write does. Marks say how far the owner's runs have come, and no other cluster may go on from them.
+// readMark needs ownership as a write does. Marks record the progress of the owner's runs,
+// and no other cluster may continue from them.
 func (r Run) readMark(ctx context.Context, name string) ([]byte, error) {
 	if err := r.owner.check(ctx); err != nil {
 		return nil, err
 	}
-	return readAll(ctx, r.medium, r.markKey(name))
+	return readAll(ctx, r.backend, r.markKey(name))
 }
 
 // Unmark removes a mark, if it exists. It keeps someone else's file of the same name.
 func (r Run) Unmark(ctx context.Context, name string) error {
 	value, err := r.ReadMark(ctx, name)
-	if isOwn := markValues[name]; value == nil || err != nil || (isOwn != nil && !isOwn(value)) {
+	if isOwn := markValidators[name]; value == nil || err != nil || (isOwn != nil && !isOwn(value)) {
 		return err
 	}
-	return r.medium.remove(ctx, r.markKey(name))
+	return r.backend.remove(ctx, r.markKey(name))
 }
 
 func (r Run) markKey(name string) string {
@@ -178,7 +180,7 @@ func (r Run) markKey(name string) string {
 	return r.prefix + "marks/" + strings.ReplaceAll(segment(name), ".attrs", "=attrs")
 }
 
-func readAll(ctx context.Context, from medium, key string) ([]byte, error) {
+func readAll(ctx context.Context, from backend, key string) ([]byte, error) {
 	reader, err := from.open(ctx, key, 0, -1)
 	if err != nil {
 		return nil, err

@@ -39,43 +39,43 @@ func onEachMedium(t *testing.T, test func(*WithT, *store.Store)) {
 func TestRangesOfABlob(t *testing.T) {
 	ctx := t.Context()
 	onEachMedium(t, func(g *WithT, s *store.Store) {
-		journal := s.Run("ns", "a").Journal("j")
-		ref, err := journal.Put(ctx, []byte("0123456789"))
+		area := s.Run("ns", "a").Area("j")
+		ref, err := area.Put(ctx, []byte("0123456789"))
 		g.Expect(err).NotTo(HaveOccurred())
-		g.Expect(journal.ReadRange(ctx, ref.Digest, 2, 3)).To(BeEquivalentTo("234"))
-		g.Expect(journal.ReadRange(ctx, ref.Digest, 10, 0)).To(BeEmpty())
+		g.Expect(area.ReadRange(ctx, ref.Digest, 2, 3)).To(BeEquivalentTo("234"))
+		g.Expect(area.ReadRange(ctx, ref.Digest, 10, 0)).To(BeEmpty())
 		for _, r := range [][2]int64{{8, 3}, {20, 1}, {-1, 1}, {0, -1}, {1, 1<<63 - 1}} {
-			g.Expect(journal.OpenRange(ctx, ref.Digest, r[0], r[1])).Error().To(MatchError(content.ErrCorrupt), "%v", r)
+			g.Expect(area.OpenRange(ctx, ref.Digest, r[0], r[1])).Error().To(MatchError(content.ErrCorrupt), "%v", r)
 		}
-		g.Expect(journal.ReadRange(ctx, "../../x", 0, 1)).Error().To(MatchError(content.ErrCorrupt))
-		g.Expect(s.Run("ns", "a").Journal("k").ReadRange(ctx, ref.Digest, 0, 1)).Error().To(MatchError(content.ErrMissing))
+		g.Expect(area.ReadRange(ctx, "../../x", 0, 1)).Error().To(MatchError(content.ErrCorrupt))
+		g.Expect(s.Run("ns", "a").Area("k").ReadRange(ctx, ref.Digest, 0, 1)).Error().To(MatchError(content.ErrMissing))
 	})
 }
 
 func TestOnlyAMatchingStreamIsStored(t *testing.T) {
 	ctx, digest, cut := t.Context(), content.Sum([]byte("right")), errors.New("cut off")
 	onEachMedium(t, func(g *WithT, s *store.Store) {
-		journal := s.Run("ns", "a").Journal("j")
-		g.Expect(journal.PutStream(ctx, digest, strings.NewReader("wrong"))).To(MatchError(content.ErrCorrupt))
-		g.Expect(journal.PutStream(ctx, digest, io.MultiReader(strings.NewReader("right"), iotest.ErrReader(cut)))).To(MatchError(cut))
-		g.Expect(journal.PutStream(ctx, digest, rand.NewChaCha8([32]byte{}))).To(MatchError(store.ErrTooLarge))
-		g.Expect(journal.ReadRange(ctx, digest, 0, 1)).Error().To(MatchError(content.ErrMissing))
+		area := s.Run("ns", "a").Area("j")
+		g.Expect(area.PutStream(ctx, digest, strings.NewReader("wrong"))).To(MatchError(content.ErrCorrupt))
+		g.Expect(area.PutStream(ctx, digest, io.MultiReader(strings.NewReader("right"), iotest.ErrReader(cut)))).To(MatchError(cut))
+		g.Expect(area.PutStream(ctx, digest, rand.NewChaCha8([32]byte{}))).To(MatchError(store.ErrTooLarge))
+		g.Expect(area.ReadRange(ctx, digest, 0, 1)).Error().To(MatchError(content.ErrMissing))
 
-		g.Expect(journal.PutStream(ctx, digest, strings.NewReader("right"))).To(Succeed())
-		g.Expect(journal.PutStream(ctx, digest, strings.NewReader("wrong"))).To(MatchError(content.ErrCorrupt))
-		g.Expect(journal.ReadRange(ctx, digest, 0, 5)).To(BeEquivalentTo("right"))
+		g.Expect(area.PutStream(ctx, digest, strings.NewReader("right"))).To(Succeed())
+		g.Expect(area.PutStream(ctx, digest, strings.NewReader("wrong"))).To(MatchError(content.ErrCorrupt))
+		g.Expect(area.ReadRange(ctx, digest, 0, 5)).To(BeEquivalentTo("right"))
 	})
 }
 
 func TestLargeWritesToABucketTakeTurns(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		g, journal, large := NewWithT(t), open(t, "mem://").Run("ns", "a").Journal("j"), make([]byte, 1<<20)
+		g, area, large := NewWithT(t), open(t, "mem://").Run("ns", "a").Area("j"), make([]byte, 1<<20)
 		var taken atomic.Int32
 		var writes sync.WaitGroup
 		finish := make(chan struct{})
 		for range 30 {
 			body, sender := io.Pipe()
-			writes.Go(func() { g.Expect(journal.PutStream(t.Context(), content.Sum(large), body)).To(Succeed()) })
+			writes.Go(func() { g.Expect(area.PutStream(t.Context(), content.Sum(large), body)).To(Succeed()) })
 			writes.Go(func() {
 				defer sender.Close()
 				_, _ = sender.Write(large)
@@ -85,7 +85,7 @@ func TestLargeWritesToABucketTakeTurns(t *testing.T) {
 		}
 		synctest.Wait()
 		g.Expect(taken.Load()).To(BeEquivalentTo(12))
-		g.Expect(journal.Put(t.Context(), []byte("small"))).Error().NotTo(HaveOccurred())
+		g.Expect(area.Put(t.Context(), []byte("small"))).Error().NotTo(HaveOccurred())
 		close(finish)
 		writes.Wait()
 	})
@@ -94,17 +94,17 @@ func TestLargeWritesToABucketTakeTurns(t *testing.T) {
 func TestLogParts(t *testing.T) {
 	ctx := t.Context()
 	onEachMedium(t, func(g *WithT, s *store.Store) {
-		journal := s.Run("ns", "a").Journal("j")
-		g.Expect(journal.PutLog(ctx, 1, 10, []byte("k"))).To(Succeed())
-		g.Expect(journal.PutLog(ctx, 1, 0, []byte("ab"))).To(Succeed())
-		g.Expect(journal.PutLog(ctx, 1, 2, []byte("cdefghij"))).To(Succeed())
-		g.Expect(journal.PutLog(ctx, 1, 10, []byte("kl"))).To(Succeed())
-		g.Expect(journal.PutLog(ctx, 12, 0, []byte("other"))).To(Succeed())
-		g.Expect(journal.ReadLog(ctx, 1, 3)).To(Equal([]store.LogPart{{Offset: 2, Data: []byte("cdefghij")}, {Offset: 10, Data: []byte("kl")}}))
-		g.Expect(journal.ReadLog(ctx, 1, 12)).To(BeEmpty())
-		g.Expect(journal.DeleteLog(ctx, 1)).To(Succeed())
-		g.Expect(journal.ReadLog(ctx, 1, 0)).To(BeEmpty())
-		g.Expect(journal.ReadLog(ctx, 12, 0)).To(HaveLen(1))
+		area := s.Run("ns", "a").Area("j")
+		g.Expect(area.PutLog(ctx, 1, 10, []byte("k"))).To(Succeed())
+		g.Expect(area.PutLog(ctx, 1, 0, []byte("ab"))).To(Succeed())
+		g.Expect(area.PutLog(ctx, 1, 2, []byte("cdefghij"))).To(Succeed())
+		g.Expect(area.PutLog(ctx, 1, 10, []byte("kl"))).To(Succeed())
+		g.Expect(area.PutLog(ctx, 12, 0, []byte("other"))).To(Succeed())
+		g.Expect(area.ReadLog(ctx, 1, 3)).To(Equal([]store.LogPart{{Offset: 2, Data: []byte("cdefghij")}, {Offset: 10, Data: []byte("kl")}}))
+		g.Expect(area.ReadLog(ctx, 1, 12)).To(BeEmpty())
+		g.Expect(area.DeleteLog(ctx, 1)).To(Succeed())
+		g.Expect(area.ReadLog(ctx, 1, 0)).To(BeEmpty())
+		g.Expect(area.ReadLog(ctx, 12, 0)).To(HaveLen(1))
 	})
 }
 
@@ -132,7 +132,7 @@ func TestRemoveTakesOneRun(t *testing.T) {
 	ctx := t.Context()
 	onEachMedium(t, func(g *WithT, s *store.Store) {
 		for _, name := range []string{"a", "ab", "a.b"} {
-			g.Expect(s.Run("ns", name).Journal(journalID).Put(ctx, []byte("x"))).Error().NotTo(HaveOccurred())
+			g.Expect(s.Run("ns", name).Area(journalID).Put(ctx, []byte("x"))).Error().NotTo(HaveOccurred())
 			g.Expect(s.Run("ns", name).Mark(ctx, effectMark, "v")).To(Equal("v"))
 		}
 		for _, name := range []string{"a", "a", "", ".."} {
@@ -145,7 +145,7 @@ func TestRemoveTakesOneRun(t *testing.T) {
 func TestAFolderIsLeftTidy(t *testing.T) {
 	g, ctx, dir := NewWithT(t), t.Context(), t.TempDir()
 	run := open(t, dir).Run("ns", "a")
-	g.Expect(run.Journal(journalID).PutStream(ctx, content.Sum(nil), strings.NewReader("x"))).NotTo(Succeed())
+	g.Expect(run.Area(journalID).PutStream(ctx, content.Sum(nil), strings.NewReader("x"))).NotTo(Succeed())
 	g.Expect(os.ReadDir(filepath.Join(dir, "ns/a", journalID, "blobs"))).To(BeEmpty())
 	g.Expect(run.Remove(ctx)).To(Succeed())
 	g.Expect(os.ReadDir(dir)).To(BeEmpty())
@@ -154,10 +154,10 @@ func TestAFolderIsLeftTidy(t *testing.T) {
 func TestAVanishedFolderIsNotMissingData(t *testing.T) {
 	g, ctx, dir := NewWithT(t), t.Context(), t.TempDir()
 	s := open(t, dir)
-	journal := s.Run("ns", "a").Journal("j")
+	area := s.Run("ns", "a").Area("j")
 	g.Expect(os.Remove(dir)).To(Succeed())
-	g.Expect(journal.ReadRange(ctx, content.Sum(nil), 0, 0)).Error().To(MatchError(ContainSubstring("unavailable")))
-	g.Expect(journal.Put(ctx, nil)).Error().To(HaveOccurred())
+	g.Expect(area.ReadRange(ctx, content.Sum(nil), 0, 0)).Error().To(MatchError(ContainSubstring("unavailable")))
+	g.Expect(area.Put(ctx, nil)).Error().To(HaveOccurred())
 	g.Expect(s.Run("ns", "a").Mark(ctx, "m", "v")).Error().To(HaveOccurred())
 	g.Expect(s.Runs(ctx, every)).Error().To(HaveOccurred())
 	g.Expect(os.Stat(dir)).Error().To(MatchError(fs.ErrNotExist))

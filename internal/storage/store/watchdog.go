@@ -18,7 +18,7 @@ const (
 var ErrStalled = fmt.Errorf("the store has not answered for %s", stallTimeout)
 
 // watchdog gives up on one operation when it makes no progress. Its timer runs only while the operation
-// waits for the store. A medium finds the watchdog in its context.
+// waits for the store. A backend finds the watchdog in its context.
 type watchdog struct {
 	// ctx is the operation's context, which giveUp ends.
 	ctx context.Context
@@ -27,7 +27,7 @@ type watchdog struct {
 	giveUp  func()
 	// unhook stops listening for an abort.
 	unhook func() bool
-	// detached says that the medium's calls cannot be interrupted, and so need a goroutine that can be left behind.
+	// detached says that the backend's calls cannot be interrupted, and so need a goroutine that can be left behind.
 	detached bool
 	timer    *time.Timer
 	// written is the number of bytes that a write has taken in.

@@ -12,8 +12,8 @@ import (
 	"github.com/reprise-dev/reprise/internal/core/tree"
 )
 
-// create makes an entry that the folder in hand lacks, or arranges for that.
-func (r *restoring) create(ctx context.Context, name string, entry tree.Entry) error {
+// create makes an entry that the current folder lacks, or queues it for a writer.
+func (r *restorer) create(ctx context.Context, name string, entry tree.Entry) error {
 	parent := r.level().folder
 	if entry.Kind == tree.Folder {
 		if err := parent.makeFolder(name); err != nil {
@@ -44,12 +44,12 @@ func (r *restoring) create(ctx context.Context, name string, entry tree.Entry) e
 }
 
 // startWriting hands the pending files to a writer, waiting while all are busy.
-func (r *restoring) startWriting(ctx context.Context) {
+func (r *restorer) startWriting(ctx context.Context) {
 	files, slots := r.pending.take(), r.slots
 	r.slots = nil
 	r.writers.Go(func() error {
 		fetched, err := r.forest.Prefetch(ctx, files)
-		way := trail{top: r.top}
+		way := folderStack{top: r.top}
 		defer way.close()
 		for i := 0; err == nil && i < len(files); i++ {
 			err = r.write(ctx, &way, fetched, deferred{files[i], slots[i]})
@@ -58,7 +58,7 @@ func (r *restoring) startWriting(ctx context.Context) {
 	})
 }
 
-func (r *restoring) write(ctx context.Context, way *trail, fetched *tree.Batch, d deferred) error {
+func (r *restorer) write(ctx context.Context, way *folderStack, fetched *tree.Batch, d deferred) error {
 	parent, name, err := way.parent(d.entry.Path)
 	if err != nil {
 		return err
@@ -75,7 +75,7 @@ func (r *restoring) write(ctx context.Context, way *trail, fetched *tree.Batch, 
 }
 
 // finish gives a name the attributes of entry, and records how it then looks.
-func (r *restoring) finish(parent folder, name string, entry tree.Entry, at slot) error {
+func (r *restorer) finish(parent folder, name string, entry tree.Entry, at slot) error {
 	if err := setAttributes(parent, name, entry); err != nil {
 		return err
 	}
@@ -99,12 +99,12 @@ func setAttributes(parent folder, name string, entry tree.Entry) error {
 	return parent.setTime(name, entry.ModTime)
 }
 
-func (r *restoring) record(entry tree.Entry, s status, at slot) {
+func (r *restorer) record(entry tree.Entry, s status, at slot) {
 	r.next.set(at, record{stamp: stampOf(s, entry.Target), content: contentOf(entry.Data)})
 }
 
-func (r *restoring) makeLinks() error {
-	from, to := trail{top: r.top}, trail{top: r.top}
+func (r *restorer) makeLinks() error {
+	from, to := folderStack{top: r.top}, folderStack{top: r.top}
 	defer from.close()
 	defer to.close()
 	for _, link := range r.links {
@@ -127,8 +127,8 @@ func (r *restoring) makeLinks() error {
 }
 
 // finishFolders goes from the inside out, so that no folder is locked before its contents are done.
-func (r *restoring) finishFolders() error {
-	way := trail{top: r.top}
+func (r *restorer) finishFolders() error {
+	way := folderStack{top: r.top}
 	defer way.close()
 	for _, d := range r.folders {
 		parent, name, err := way.parent(d.entry.Path)

@@ -188,14 +188,14 @@ func (f folder) unlink(name string, flags int) error {
 
 func (f folder) file(fd int, name string) *os.File { return os.NewFile(uintptr(fd), f.join(name)) }
 
-// trail keeps the folders on the way to the last path open, since the next one is usually near.
-type trail struct {
+// folderStack keeps the folders on the way to the last path open, since the next one is usually near.
+type folderStack struct {
 	top  folder
 	open []folder
 }
 
 // parent returns the folder that holds path, valid until the next call, and the name in it.
-func (t *trail) parent(path string) (folder, string, error) {
+func (t *folderStack) parent(path string) (folder, string, error) {
 	wanted, name := tree.Split(path)
 	for len(t.open) > 0 && !tree.Within(wanted, t.deepest().path) {
 		t.deepest().close()
@@ -212,14 +212,14 @@ func (t *trail) parent(path string) (folder, string, error) {
 	return t.deepest(), name, nil
 }
 
-func (t *trail) deepest() folder {
+func (t *folderStack) deepest() folder {
 	if len(t.open) == 0 {
 		return t.top
 	}
 	return t.open[len(t.open)-1]
 }
 
-func (t *trail) close() {
+func (t *folderStack) close() {
 	for _, f := range t.open {
 		f.close()
 	}

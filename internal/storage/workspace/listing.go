@@ -13,9 +13,9 @@ import (
 
 // listing records how the disk looked when it held a tree, in some 30 bytes for each path.
 type listing struct {
-	// taken is a moment before which nothing changed unseen.
+	// taken is a time up to which the listing has every change.
 	taken time.Time
-	// awaited holds a later such moment for each file that was left to settle before it was read.
+	// awaited holds a later such time for each file that was read only after the clock's next tick.
 	awaited map[inode]time.Time
 	// foreign holds the files with a trait that the tree lacks, such as a hard link to an excluded path.
 	foreign map[inode]bool
@@ -62,8 +62,8 @@ func newListing() *listing {
 	return &listing{awaited: map[inode]time.Time{}, foreign: map[inode]bool{}}
 }
 
-// vouchesFor reports whether a file with the stamp on record must have the content on record.
-func (l *listing) vouchesFor(s status) bool {
+// trustsStamp reports whether a file with the stamp on record must have the content on record.
+func (l *listing) trustsStamp(s status) bool {
 	return s.settles().Before(l.taken) || s.settles().Before(l.awaited[s.inode])
 }
 

@@ -16,9 +16,9 @@ import (
 	"github.com/reprise-dev/reprise/internal/core/tree"
 )
 
-// restoring is one Restore. It goes through the tree and the disk side by side, removing what is
+// restorer is one Restore. It goes through the tree and the disk side by side, removing what is
 // wrong and leaving the missing files to writers. Hard links and folders' attributes come last.
-type restoring struct {
+type restorer struct {
 	forest *tree.Forest
 	ref    content.Ref
 	top    folder
@@ -32,7 +32,7 @@ type restoring struct {
 	// kept holds the first name of each file that stays and has several.
 	kept map[inode]string
 
-	// levels leads from the top to the folder in hand.
+	// levels leads from the top to the current folder.
 	levels  []*level
 	writers *errgroup.Group
 	pending batch
@@ -41,14 +41,14 @@ type restoring struct {
 	folders []deferred
 }
 
-// level is a folder whose contents are being put right.
+// level is a folder whose contents are being restored.
 type level struct {
 	folder
 	deferred
 	// unvisited holds the names on disk that the tree has not come to yet.
 	unvisited []string
-	// disturbed says that the folder's attributes are wrong, or will be.
-	disturbed bool
+	// needsAttributes says that the folder's attributes are wrong, or will be.
+	needsAttributes bool
 }
 
 // deferred is an entry that is finished after all files are written.
@@ -63,7 +63,7 @@ func (w *Workspace) restore(ctx context.Context, ref content.Ref) (*listing, err
 		return nil, err
 	}
 	defer top.close()
-	r := &restoring{
+	r := &restorer{
 		forest: w.forest, ref: ref, top: top, owner: *w.owner,
 		last: w.listing, next: newListing(), known: w.listing.read(), kept: map[inode]string{},
 		listed: ref == w.ref && !w.listing.partial,
@@ -114,7 +114,7 @@ func unlessDenied(err error) error {
 	return err
 }
 
-func (r *restoring) run(ctx context.Context) error {
+func (r *restorer) run(ctx context.Context) error {
 	r.writers, ctx = errgroup.WithContext(ctx)
 	r.writers.SetLimit(tree.Parallelism() + 2)
 	r.writers.Go(func() error { return r.compare(ctx) })
@@ -127,7 +127,7 @@ func (r *restoring) run(ctx context.Context) error {
 	return r.finishFolders()
 }
 
-func (r *restoring) compare(ctx context.Context) error {
+func (r *restorer) compare(ctx context.Context) error {
 	defer func() {
 		for _, l := range r.levels {
 			l.close()
@@ -149,9 +149,9 @@ func (r *restoring) compare(ctx context.Context) error {
 	return err
 }
 
-func (r *restoring) level() *level { return r.levels[len(r.levels)-1] }
+func (r *restorer) level() *level { return r.levels[len(r.levels)-1] }
 
-func (r *restoring) descend(l *level) (err error) {
+func (r *restorer) descend(l *level) (err error) {
 	r.levels = append(r.levels, l)
 	for _, name := range extendedAttributes(l.fd) {
 		_ = unix.Fremovexattr(l.fd, name) // What we may not remove, a step could not have set.
@@ -160,14 +160,14 @@ func (r *restoring) descend(l *level) (err error) {
 	return err
 }
 
-func (r *restoring) ascend() error {
+func (r *restorer) ascend() error {
 	l := r.level()
 	for len(l.unvisited) > 0 {
 		if err := r.removeNext(l); err != nil {
 			return err
 		}
 	}
-	if l.disturbed && l.path != "" {
+	if l.needsAttributes && l.path != "" {
 		r.folders = append(r.folders, l.deferred)
 	}
 	l.close()
@@ -175,14 +175,14 @@ func (r *restoring) ascend() error {
 	return nil
 }
 
-func (r *restoring) removeNext(l *level) error {
+func (r *restorer) removeNext(l *level) error {
 	name := l.unvisited[0]
-	l.unvisited, l.disturbed = l.unvisited[1:], true
+	l.unvisited, l.needsAttributes = l.unvisited[1:], true
 	return remove(l.folder, name, r.mounts)
 }
 
 // reach removes all that the disk holds before path, and returns the status of what is there.
-func (r *restoring) reach(path string) (s status, exists bool, err error) {
+func (r *restorer) reach(path string) (s status, exists bool, err error) {
 	parent, name := tree.Split(path)
 	for err == nil && r.level().path != parent {
 		err = r.ascend()
@@ -199,8 +199,8 @@ func (r *restoring) reach(path string) (s status, exists bool, err error) {
 	return s, true, err
 }
 
-// compareAll goes by the listing if it can, so that a hand-over reads the tree only where the disk is in doubt.
-func (r *restoring) compareAll(ctx context.Context) (err error) {
+// compareAll goes by the listing if it can, so that a hand-over reads the tree only where the disk may have changed.
+func (r *restorer) compareAll(ctx context.Context) (err error) {
 	if !r.listed {
 		return r.forest.Walk(ctx, r.ref, "", func(entry tree.Entry) error {
 			return r.at(entry.Path, func(s status, exists bool) error { return r.compareOne(ctx, entry, s, exists) })
@@ -213,7 +213,7 @@ func (r *restoring) compareAll(ctx context.Context) (err error) {
 }
 
 // at reaches a path and visits what is there, unless a mount covers it.
-func (r *restoring) at(path string, visit func(s status, exists bool) error) error {
+func (r *restorer) at(path string, visit func(s status, exists bool) error) error {
 	if r.mounts.cover(path) {
 		r.next.partial = true
 		return nil
@@ -225,8 +225,8 @@ func (r *restoring) at(path string, visit func(s status, exists bool) error) err
 	return visit(s, exists)
 }
 
-// compareListed deals with the listing's path in hand.
-func (r *restoring) compareListed(ctx context.Context, s status, exists bool) (err error) {
+// compareListed deals with the listing's current path.
+func (r *restorer) compareListed(ctx context.Context, s status, exists bool) (err error) {
 	path, was := r.known.path, r.known.records[0]
 	_, name := tree.Split(path)
 	var target string
@@ -239,7 +239,7 @@ func (r *restoring) compareListed(ctx context.Context, s status, exists bool) (e
 	case err != nil || stampOf(s, target) != was.stamp:
 	case s.kind == tree.Folder:
 		return r.enter(name, s.entry(path, ""), s)
-	case s.links == 1 && s.owner == r.owner && (s.kind == tree.Symlink || !r.last.foreign[s.inode] && r.last.vouchesFor(s)):
+	case s.links == 1 && s.owner == r.owner && (s.kind == tree.Symlink || !r.last.foreign[s.inode] && r.last.trustsStamp(s)):
 		r.next.add(path, was)
 		return nil
 	}
@@ -253,7 +253,7 @@ func (r *restoring) compareListed(ctx context.Context, s status, exists bool) (e
 	return r.compareOne(ctx, entry, s, exists)
 }
 
-func (r *restoring) compareOne(ctx context.Context, entry tree.Entry, s status, exists bool) (err error) {
+func (r *restorer) compareOne(ctx context.Context, entry tree.Entry, s status, exists bool) (err error) {
 	if entry.Kind == tree.File {
 		if entry.Target, err = r.forest.LinkTarget(ctx, r.ref, entry); err != nil {
 			return err
@@ -268,7 +268,7 @@ func (r *restoring) compareOne(ctx context.Context, entry tree.Entry, s status, 
 		r.next.add(entry.Path, record{stamp: stampOf(s, entry.Target), content: contentOf(entry.Data)})
 		return nil
 	}
-	if l.disturbed = true; exists {
+	if l.needsAttributes = true; exists {
 		if err := remove(l.folder, name, r.mounts); err != nil {
 			return err
 		}
@@ -277,7 +277,7 @@ func (r *restoring) compareOne(ctx context.Context, entry tree.Entry, s status, 
 }
 
 // keep reports whether a file or link whose status agrees with entry is right in all else.
-func (r *restoring) keep(name string, entry tree.Entry, s status) bool {
+func (r *restorer) keep(name string, entry tree.Entry, s status) bool {
 	if entry.Kind == tree.Symlink {
 		target, err := r.level().readLink(name)
 		return err == nil && target == entry.Target && s.links == 1
@@ -288,7 +288,7 @@ func (r *restoring) keep(name string, entry tree.Entry, s status) bool {
 		return false
 	case entry.Target != "":
 		return true
-	case !r.last.vouchesFor(s) && !holds(r.level().folder, name, entry.Data):
+	case !r.last.trustsStamp(s) && !hasContent(r.level().folder, name, entry.Data):
 		return false
 	case s.links > 1:
 		r.kept[s.inode] = entry.Path
@@ -296,8 +296,8 @@ func (r *restoring) keep(name string, entry tree.Entry, s status) bool {
 	return true
 }
 
-// holds reads a file whose change time is too recent to vouch for it.
-func holds(parent folder, name string, data tree.Data) bool {
+// hasContent reads a file whose change time is too recent to prove that it is unchanged.
+func hasContent(parent folder, name string, data tree.Data) bool {
 	fd, err := parent.open(name, unix.O_RDONLY)
 	if err != nil {
 		return false
@@ -308,12 +308,12 @@ func holds(parent folder, name string, data tree.Data) bool {
 	return err == nil && same && len(extendedAttributes(fd)) == 0
 }
 
-func (r *restoring) enter(name string, entry tree.Entry, s status) error {
+func (r *restorer) enter(name string, entry tree.Entry, s status) error {
 	parent := r.level()
-	disturbed := !s.agrees(entry)
+	needsAttributes := !s.agrees(entry)
 	if s.owner != r.owner {
 		if err := parent.chown(name, r.owner); err == nil {
-			s.owner, disturbed = r.owner, true
+			s.owner, needsAttributes = r.owner, true
 		}
 	}
 	inner, unlocked, err := parent.enter(name, s, mayChange)
@@ -321,5 +321,5 @@ func (r *restoring) enter(name string, entry tree.Entry, s status) error {
 		return err
 	}
 	at := r.next.add(entry.Path, record{stamp: stampOf(s, "")})
-	return r.descend(&level{folder: inner, deferred: deferred{entry, at}, disturbed: disturbed || unlocked})
+	return r.descend(&level{folder: inner, deferred: deferred{entry, at}, needsAttributes: needsAttributes || unlocked})
 }

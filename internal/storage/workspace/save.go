@@ -25,9 +25,9 @@ const (
 	maxPendingChanges = 512
 )
 
-// saving is one Save. A scan compares the disk with the last listing, readers store the files that
+// saver is one Save. A scan compares the disk with the last listing, readers store the files that
 // differ, and the changes reach the editor in their order.
-type saving struct {
+type saver struct {
 	scope
 	last, next *listing
 	known      *listingReader
@@ -50,14 +50,14 @@ type change struct {
 	stamp stamp
 }
 
-func newSaving(scope scope, last *listing) *saving {
-	return &saving{
+func newSaver(scope scope, last *listing) *saver {
+	return &saver{
 		scope: scope, last: last, next: newListing(), known: last.read(),
 		reads: make(chan *change, maxOpenFiles), changes: make(chan *change, maxPendingChanges),
 	}
 }
 
-func (s *saving) run(ctx context.Context, editor *tree.Editor) error {
+func (s *saver) run(ctx context.Context, editor *tree.Editor) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error {
 		defer close(s.reads)
@@ -75,9 +75,9 @@ func (s *saving) run(ctx context.Context, editor *tree.Editor) error {
 	return err
 }
 
-func (s *saving) compare(ctx context.Context) error {
+func (s *saver) compare(ctx context.Context) error {
 	s.next.taken, s.next.partial = time.Now(), s.last.partial
-	linkedOutside, err := s.scan(ctx, func(f finding) error { return s.compareOne(ctx, f) })
+	linkedOutside, err := s.scan(ctx, func(f scannedEntry) error { return s.compareOne(ctx, f) })
 	for inode := range linkedOutside {
 		s.next.foreign[inode] = true
 	}
@@ -87,7 +87,7 @@ func (s *saving) compare(ctx context.Context) error {
 	return err
 }
 
-func (s *saving) compareOne(ctx context.Context, f finding) error {
+func (s *saver) compareOne(ctx context.Context, f scannedEntry) error {
 	for ; s.known.before(f.path); s.known.next() {
 		if err := send(ctx, s.changes, &change{entry: tree.Entry{Path: s.known.path}}); err != nil {
 			return err
@@ -96,7 +96,7 @@ func (s *saving) compareOne(ctx context.Context, f finding) error {
 	was, now := s.known.find(f.path), stampOf(f.status, f.target)
 	var c *change
 	switch isFile := f.status.kind == tree.File; {
-	case was.stamp == now && (!isFile || s.last.vouchesFor(f.status)):
+	case was.stamp == now && (!isFile || s.last.trustsStamp(f.status)):
 		s.next.add(f.path, was)
 		if s.last.foreign[f.status.inode] {
 			s.next.foreign[f.status.inode] = true
@@ -120,11 +120,11 @@ func (s *saving) compareOne(ctx context.Context, f finding) error {
 }
 
 // startReading hands a file to the readers. It returns nil if the file is gone.
-func (s *saving) startReading(ctx context.Context, f finding, was record) (*change, error) {
+func (s *saver) startReading(ctx context.Context, f scannedEntry, was record) (*change, error) {
 	if err := s.measure(ctx, f.status.size); err != nil {
 		return nil, err
 	}
-	s.letSettle(f.status)
+	s.waitForTick(f.status)
 	fd, err := f.parent.openFile(f.name, f.status)
 	if err != nil {
 		return nil, unlessVanished(err)
@@ -153,25 +153,25 @@ func (s *saving) startReading(ctx context.Context, f finding, was record) (*chan
 	return c, nil
 }
 
-// letSettle waits out the tick in which a large file was written, which is quicker than reading it twice.
-func (s *saving) letSettle(file status) {
-	if wait := time.Until(file.settles()); file.size >= largeFileSize && wait <= kernelTick && !s.next.vouchesFor(file) {
+// waitForTick waits out the tick in which a large file was written, which is quicker than reading it twice.
+func (s *saver) waitForTick(file status) {
+	if wait := time.Until(file.settles()); file.size >= largeFileSize && wait <= kernelTick && !s.next.trustsStamp(file) {
 		time.Sleep(wait)
 		s.next.awaited[file.inode] = time.Now()
 	}
 }
 
-// measure makes one extra scan when a save turns out large, so that a hopeless one sends little.
-func (s *saving) measure(ctx context.Context, size int64) error {
+// measure makes one extra scan when a save turns out large, so that one past the size limit fails early.
+func (s *saver) measure(ctx context.Context, size int64) error {
 	before, due := s.toRead, max(measureAfter, s.sizeLimit/measureShare)
 	if s.toRead += size; s.sizeLimit == 0 || before > due || s.toRead <= due {
 		return nil
 	}
-	_, err := s.scan(ctx, func(finding) error { return nil })
+	_, err := s.scan(ctx, func(scannedEntry) error { return nil })
 	return err
 }
 
-func (s *saving) storeFiles(ctx context.Context, editor *tree.Editor) (err error) {
+func (s *saver) storeFiles(ctx context.Context, editor *tree.Editor) (err error) {
 	for c := range s.reads {
 		// The limit keeps a growing file from holding up the save.
 		c.entry.Data, err = editor.Store(ctx, c.entry.Path, io.LimitReader(c.file, c.size))
@@ -183,7 +183,7 @@ func (s *saving) storeFiles(ctx context.Context, editor *tree.Editor) (err error
 	return nil
 }
 
-func (s *saving) apply(ctx context.Context, editor *tree.Editor) (err error) {
+func (s *saver) apply(ctx context.Context, editor *tree.Editor) (err error) {
 	for c := range s.changes {
 		switch c.entry.Kind {
 		case tree.Absent:

@@ -19,8 +19,8 @@ type scope struct {
 	sizeLimit int64
 }
 
-// finding is something in scope, with the Target of its entry.
-type finding struct {
+// scannedEntry is a file, folder or link that a scan found, with the Target of its entry.
+type scannedEntry struct {
 	parent             folder
 	name, path, target string
 	status             status
@@ -29,7 +29,7 @@ type finding struct {
 // scan is one pass over a scope, in the order of a tree.
 type scan struct {
 	scope
-	visit  func(finding) error
+	visit  func(scannedEntry) error
 	mounts mounts
 	size   int64
 	// linked holds the files of which some names have not been found.
@@ -42,7 +42,7 @@ type linkGroup struct {
 }
 
 // scan visits all in scope, and returns the files that have names outside it.
-func (s scope) scan(ctx context.Context, visit func(finding) error) (map[inode]linkGroup, error) {
+func (s scope) scan(ctx context.Context, visit func(scannedEntry) error) (map[inode]linkGroup, error) {
 	top, err := outside.stat(s.dir)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -78,7 +78,7 @@ func (s *scan) folder(ctx context.Context, parent folder, name string, status st
 }
 
 func (s *scan) entry(ctx context.Context, parent folder, name string) (err error) {
-	f := finding{parent: parent, name: name, path: parent.join(name)}
+	f := scannedEntry{parent: parent, name: name, path: parent.join(name)}
 	if err := ctx.Err(); err != nil || s.mounts.cover(f.path) {
 		return err
 	}
@@ -108,7 +108,7 @@ func (s *scan) entry(ctx context.Context, parent folder, name string) (err error
 }
 
 // firstName returns the path under which the file was found before, if it was.
-func (s *scan) firstName(f finding) string {
+func (s *scan) firstName(f scannedEntry) string {
 	if f.status.links < 2 {
 		return ""
 	}

@@ -56,7 +56,7 @@ func (w *Workspace) Save(ctx context.Context, options Options) (content.Ref, err
 	if err != nil {
 		return content.Ref{}, err
 	}
-	s := newSaving(scope{dir: w.dir, exclude: exclude, sizeLimit: options.SizeLimit}, w.listing)
+	s := newSaver(scope{dir: w.dir, exclude: exclude, sizeLimit: options.SizeLimit}, w.listing)
 	ref, err := w.forest.Edit(ctx, w.store, w.ref, s.run)
 	if errors.Is(err, ErrTooLarge) {
 		return content.Ref{}, err

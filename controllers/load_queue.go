@@ -19,11 +19,11 @@ var laneAbove = [...]int64{1 << 20, 4 << 20, 16 << 20}
 // errLaneTaken ends a reconcile that has to wait for its turn to load a journal.
 var errLaneTaken = errors.New("another large journal is being loaded")
 
-// lanes bounds the memory that loading takes, however many runs are due at once. Large journals are
+// loadQueue bounds the memory that loading takes, however many runs are due at once. Large journals are
 // sorted into lanes by size, and each lane loads one at a time, so a run never waits for a far larger
 // one. A run that waits holds no worker: it is woken when the lane is handed to it.
-type lanes struct {
-	// wake has a run reconciled.
+type loadQueue struct {
+	// wake queues a run for a reconcile.
 	wake func(types.NamespacedName)
 
 	mu  sync.Mutex
@@ -38,7 +38,7 @@ type lane struct {
 }
 
 // enter lets a run load that many bytes until it leaves, or else queues it and returns errLaneTaken.
-func (l *lanes) enter(run types.NamespacedName, size int64, urgent bool) error {
+func (l *loadQueue) enter(run types.NamespacedName, size int64, urgent bool) error {
 	needed, _ := slices.BinarySearch(laneAbove[:], size)
 	if needed--; needed < 0 {
 		return nil
@@ -48,7 +48,7 @@ func (l *lanes) enter(run types.NamespacedName, size int64, urgent bool) error {
 	if slices.ContainsFunc(l.all[needed:], func(wider lane) bool { return wider.holder == run }) {
 		return nil
 	}
-	l.handOn(run)
+	l.passToNext(run)
 	lane := &l.all[needed]
 	switch {
 	case lane.holder == types.NamespacedName{}:
@@ -65,13 +65,13 @@ func (l *lanes) enter(run types.NamespacedName, size int64, urgent bool) error {
 }
 
 // leave gives up any lane that a run holds.
-func (l *lanes) leave(run types.NamespacedName) {
+func (l *loadQueue) leave(run types.NamespacedName) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.handOn(run)
+	l.passToNext(run)
 }
 
-func (l *lanes) handOn(from types.NamespacedName) {
+func (l *loadQueue) passToNext(from types.NamespacedName) {
 	for i := range l.all {
 		switch lane := &l.all[i]; {
 		case lane.holder != from:
@@ -92,11 +92,11 @@ func (r *WorkflowRunReconciler) gate(run *v1alpha1.WorkflowRun) journal.Gate {
 	key, now := client.ObjectKeyFromObject(run), time.Now()
 	from := urgentFrom(run, now)
 	urgent := !from.IsZero() && !from.After(now)
-	return func(size int64) error { return r.lanes.enter(key, size, urgent) }
+	return func(size int64) error { return r.loadQueue.enter(key, size, urgent) }
 }
 
-// leastSize estimates a journal's size from its run's status, on the low side. It spares most large
-// runs a load that begins only to be turned back.
+// leastSize estimates a journal's size from its run's status, on the low side. Most large runs
+// are thus queued before their load begins, and not halfway through it.
 func leastSize(status *v1alpha1.WorkflowRunStatus) int64 {
 	const perCheckpoint, perAttempt = 1 << 10, 512
 	var size int64

@@ -93,7 +93,7 @@ func (h *harness) restart() {
 	wake := func(run types.NamespacedName) { h.woken = append(h.woken, run.Name) }
 	h.reconciler = &WorkflowRunReconciler{
 		Client: api, Reader: api, Recorder: &events.FakeRecorder{}, Store: h.store, Metrics: metrics.New(),
-		Inbox: gateway.NewInbox(wake), Fleet: &pods.Fleet{Writer: api, Reader: api}, lanes: lanes{wake: wake},
+		Inbox: gateway.NewInbox(wake), Fleet: &pods.Fleet{Writer: api, Reader: api}, loadQueue: loadQueue{wake: wake},
 	}
 }
 
@@ -161,7 +161,7 @@ func (h *harness) createLarge(name string) {
 // pass lets time go by, and then as long as a write of status may be held back.
 func (h *harness) pass(name string, wait time.Duration) {
 	time.Sleep(wait)
-	if due := h.reconcile(name); due > 0 && due < shortestRest {
+	if due := h.reconcile(name); due > 0 && due < minIdleTime {
 		h.pass(name, due)
 	}
 }

@@ -18,39 +18,39 @@ import (
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 )
 
-// Roster follows the runs of a namespace, or of all. It is safe for concurrent use.
-type Roster struct {
+// RunWatcher follows the runs of a namespace, or of all. It is safe for concurrent use.
+type RunWatcher struct {
 	runs     cache.Store
 	informer cache.Controller
-	// trouble is the latest failure to list or watch, unless that has worked since.
-	trouble atomic.Pointer[error]
+	// lastError is the latest failure to list or watch, unless that has worked since.
+	lastError atomic.Pointer[error]
 }
 
-// Roster returns one that follows runs until the context ends.
-func (s Source) Roster(ctx context.Context, namespace string) *Roster {
-	r := &Roster{}
+// RunWatcher returns one that follows runs until the context ends.
+func (s Source) RunWatcher(ctx context.Context, namespace string) *RunWatcher {
+	r := &RunWatcher{}
 	r.runs, r.informer = cache.NewInformerWithOptions(cache.InformerOptions{
-		ObjectType: &v1alpha1.WorkflowRun{}, Handler: cache.ResourceEventHandlerFuncs{}, Transform: abridge,
+		ObjectType: &v1alpha1.WorkflowRun{}, Handler: cache.ResourceEventHandlerFuncs{}, Transform: trimForList,
 		ListerWatcher: &cache.ListWatch{
 			ListWithContextFunc: func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
 				runs := &v1alpha1.WorkflowRunList{}
 				err := s.API.List(ctx, runs, &client.ListOptions{Namespace: namespace, Raw: &options, Limit: options.Limit, Continue: options.Continue})
-				r.trouble.Store(&err)
+				r.lastError.Store(&err)
 				return runs, err
 			},
 			WatchFuncWithContext: func(ctx context.Context, options metav1.ListOptions) (watch.Interface, error) {
 				watcher, err := s.API.Watch(ctx, &v1alpha1.WorkflowRunList{}, &client.ListOptions{Namespace: namespace, Raw: &options})
-				r.trouble.Store(&err)
+				r.lastError.Store(&err)
 				return watcher, err
 			},
 		},
 	})
-	go r.informer.RunWithContext(klog.NewContext(ctx, logr.Discard())) // List tells of trouble
+	go r.informer.RunWithContext(klog.NewContext(ctx, logr.Discard())) // List reports errors
 	return r
 }
 
-// abridge keeps what a list shows of a run.
-func abridge(object any) (any, error) {
+// trimForList keeps what a list shows of a run.
+func trimForList(object any) (any, error) {
 	if run, ok := object.(*v1alpha1.WorkflowRun); ok {
 		run.Spec, run.ManagedFields, run.Annotations = v1alpha1.WorkflowRunSpec{}, nil, nil
 		run.Status.Steps, run.Status.Conditions, run.Status.Plan = nil, nil, nil
@@ -63,9 +63,9 @@ func abridge(object any) (any, error) {
 }
 
 // List returns the runs in the order of Source.List, with only the cause of each pause.
-func (r *Roster) List(ctx context.Context) ([]Summary, error) {
+func (r *RunWatcher) List(ctx context.Context) ([]Summary, error) {
 	err := wait.PollUntilContextCancel(ctx, 20*time.Millisecond, true, func(context.Context) (bool, error) {
-		return r.informer.HasSynced(), *cmp.Or(r.trouble.Load(), new(error))
+		return r.informer.HasSynced(), *cmp.Or(r.lastError.Load(), new(error))
 	})
 	summaries := []Summary{}
 	for _, run := range r.runs.List() {

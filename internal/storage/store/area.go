@@ -18,45 +18,45 @@ import (
 // ErrTooLarge reports a blob of more than content.MaxBlobSize bytes.
 var ErrTooLarge = fmt.Errorf("a blob holds at most %d MiB", content.MaxBlobSize>>20)
 
-// Journal holds the blobs and live logs of one journal.
-type Journal struct {
-	medium medium
-	prefix string
+// Area is the part of the store that holds the blobs and live logs of one journal.
+type Area struct {
+	backend backend
+	prefix  string
 }
 
-var _ content.Store = (*Journal)(nil)
+var _ content.Store = (*Area)(nil)
 
 // Put implements content.Store.
-func (j *Journal) Put(ctx context.Context, data []byte) (content.Ref, error) {
+func (a *Area) Put(ctx context.Context, data []byte) (content.Ref, error) {
 	if len(data) > content.MaxBlobSize {
 		return content.Ref{}, ErrTooLarge
 	}
 	ref := content.RefOf(data)
-	if err := j.put(ctx, ref.Digest, bytes.NewReader(data)); err != nil {
+	if err := a.put(ctx, ref.Digest, bytes.NewReader(data)); err != nil {
 		return content.Ref{}, err
 	}
 	return ref, nil
 }
 
 // PutStream stores body durably if it matches digest, and else returns content.ErrCorrupt or ErrTooLarge.
-func (j *Journal) PutStream(ctx context.Context, digest content.Digest, body io.Reader) error {
+func (a *Area) PutStream(ctx context.Context, digest content.Digest, body io.Reader) error {
 	if !digest.Valid() {
 		return malformed(digest)
 	}
-	return j.put(ctx, digest, &checkedBody{body: body, want: digest, hash: sha256.New()})
+	return a.put(ctx, digest, &checkedBody{body: body, want: digest, hash: sha256.New()})
 }
 
-// put writes over a blob that is there already, which mends it if it was damaged.
-func (j *Journal) put(ctx context.Context, digest content.Digest, body io.Reader) error {
-	if err := j.medium.write(ctx, j.blobKey(digest), body, replace); err != nil {
+// put writes over a blob that is there already, which repairs it if it was damaged.
+func (a *Area) put(ctx context.Context, digest content.Digest, body io.Reader) error {
+	if err := a.backend.write(ctx, a.blobKey(digest), body, replace); err != nil {
 		return fmt.Errorf("storing blob %s: %w", digest, err)
 	}
 	return nil
 }
 
 // ReadRange implements content.Reader.
-func (j *Journal) ReadRange(ctx context.Context, digest content.Digest, offset, length int64) ([]byte, error) {
-	reader, err := j.OpenRange(ctx, digest, offset, length)
+func (a *Area) ReadRange(ctx context.Context, digest content.Digest, offset, length int64) ([]byte, error) {
+	reader, err := a.OpenRange(ctx, digest, offset, length)
 	if err != nil {
 		return nil, err
 	}
@@ -69,7 +69,7 @@ func (j *Journal) ReadRange(ctx context.Context, digest content.Digest, offset, 
 }
 
 // OpenRange streams part of a blob, unverified. It reports a missing or short blob before the first byte.
-func (j *Journal) OpenRange(ctx context.Context, digest content.Digest, offset, length int64) (io.ReadCloser, error) {
+func (a *Area) OpenRange(ctx context.Context, digest content.Digest, offset, length int64) (io.ReadCloser, error) {
 	if !digest.Valid() {
 		return nil, malformed(digest)
 	}
@@ -77,11 +77,11 @@ func (j *Journal) OpenRange(ctx context.Context, digest content.Digest, offset, 
 	if offset < 0 || length < 0 || length > content.MaxBlobSize-offset {
 		return nil, short
 	}
-	reader, err := j.medium.open(ctx, j.blobKey(digest), offset, length)
+	reader, err := a.backend.open(ctx, a.blobKey(digest), offset, length)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, &content.BlobError{Blob: digest, Err: content.ErrMissing}
-	case err != nil && !errors.Is(err, ErrStalled) && j.endsBefore(ctx, digest, offset+length):
+	case err != nil && !errors.Is(err, ErrStalled) && a.endsBefore(ctx, digest, offset+length):
 		return nil, short
 	case err != nil:
 		return nil, fmt.Errorf("blob %s: %w", digest, err)
@@ -93,9 +93,9 @@ func (j *Journal) OpenRange(ctx context.Context, digest content.Digest, offset, 
 }
 
 // Sizes implements content.Inventory.
-func (j *Journal) Sizes(ctx context.Context) (map[content.Digest]int64, error) {
-	prefix := j.blobKey("")
-	objects, err := j.medium.list(ctx, prefix)
+func (a *Area) Sizes(ctx context.Context) (map[content.Digest]int64, error) {
+	prefix := a.blobKey("")
+	objects, err := a.backend.list(ctx, prefix)
 	if err != nil {
 		return nil, fmt.Errorf("listing blobs: %w", err)
 	}
@@ -107,8 +107,8 @@ func (j *Journal) Sizes(ctx context.Context) (map[content.Digest]int64, error) {
 }
 
 // endsBefore explains a failed read: drivers have no common error for a range past the end.
-func (j *Journal) endsBefore(ctx context.Context, digest content.Digest, end int64) bool {
-	reader, err := j.medium.open(ctx, j.blobKey(digest), 0, -1)
+func (a *Area) endsBefore(ctx context.Context, digest content.Digest, end int64) bool {
+	reader, err := a.backend.open(ctx, a.blobKey(digest), 0, -1)
 	if err != nil {
 		return false
 	}
@@ -116,7 +116,7 @@ func (j *Journal) endsBefore(ctx context.Context, digest content.Digest, end int
 	return reader.Size() < end
 }
 
-func (j *Journal) blobKey(digest content.Digest) string { return j.prefix + "blobs/" + string(digest) }
+func (a *Area) blobKey(digest content.Digest) string { return a.prefix + "blobs/" + string(digest) }
 
 func malformed(digest content.Digest) error {
 	return fmt.Errorf("%.80q is not a digest: %w", digest, content.ErrCorrupt)

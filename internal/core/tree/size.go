@@ -7,19 +7,19 @@ import (
 	"github.com/reprise-dev/reprise/internal/core/content"
 )
 
-// Tally adds up the files of trees, and reads a page that several share only once.
-type Tally struct {
+// SizeCounter adds up the files of trees, and reads a page that several share only once.
+type SizeCounter struct {
 	Forest *Forest
 	// sums holds the int64 of each pageKey.
 	sums sync.Map
 }
 
 // Size returns the length of all files in a tree. It is safe for concurrent use.
-func (t *Tally) Size(ctx context.Context, ref content.Ref) (int64, error) {
+func (t *SizeCounter) Size(ctx context.Context, ref content.Ref) (int64, error) {
 	return t.below(ctx, pageKey{blob: ref}, func() (*page, error) { return t.Forest.root(ctx, ref) })
 }
 
-func (t *Tally) below(ctx context.Context, key pageKey, read func() (*page, error)) (sum int64, err error) {
+func (t *SizeCounter) below(ctx context.Context, key pageKey, read func() (*page, error)) (sum int64, err error) {
 	if known, ok := t.sums.Load(key); ok {
 		return known.(int64), nil
 	}

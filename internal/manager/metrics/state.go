@@ -20,8 +20,8 @@ var (
 	storeDesc = prometheus.NewDesc(namespace+"_store_bytes", "What the store held when it was last measured.", nil, nil)
 )
 
-// Census reports how runs and the store stand. Only the leader starts it, so that replicas do not add up.
-type Census struct {
+// StateCollector reports gauges for the runs and the store. Only the leader starts it, so that replicas do not add up.
+type StateCollector struct {
 	// Runs must be a cache.
 	Runs  client.Reader
 	Store *store.Store
@@ -31,7 +31,7 @@ type Census struct {
 }
 
 // Start measures the store until the context ends. It implements manager.Runnable.
-func (c *Census) Start(ctx context.Context) error {
+func (c *StateCollector) Start(ctx context.Context) error {
 	c.started.Store(true)
 	for {
 		began := time.Now()
@@ -50,14 +50,14 @@ func (c *Census) Start(ctx context.Context) error {
 }
 
 // Describe implements prometheus.Collector.
-func (c *Census) Describe(to chan<- *prometheus.Desc) {
+func (c *StateCollector) Describe(to chan<- *prometheus.Desc) {
 	to <- runsDesc
 	to <- pauseDesc
 	to <- storeDesc
 }
 
 // Collect implements prometheus.Collector.
-func (c *Census) Collect(to chan<- prometheus.Metric) {
+func (c *StateCollector) Collect(to chan<- prometheus.Metric) {
 	if !c.started.Load() {
 		return
 	}

@@ -24,8 +24,8 @@ import (
 // parallelReads bounds the requests that one view has under way.
 const parallelReads = 8
 
-// Ledger is all that a run has stored, with where each thing came from and whether it is whole.
-type Ledger struct {
+// VerifyReport is all that a run has stored, with where each thing came from and whether it is whole.
+type VerifyReport struct {
 	Run string `json:"run"`
 	// Checkpoints is the number of the last one that is intact.
 	Checkpoints int64 `json:"checkpoints"`
@@ -76,25 +76,25 @@ type Artifact struct {
 }
 
 // Verify reads a run's checkpoints and every blob that they name, and checks each by its digest.
-func (s Source) Verify(ctx context.Context, key types.NamespacedName) (*Ledger, error) {
-	j, err := s.settledJournal(ctx, key)
+func (s Source) Verify(ctx context.Context, key types.NamespacedName) (*VerifyReport, error) {
+	j, err := s.journalWithImages(ctx, key)
 	if err != nil && !journal.IsDamage(err) {
 		return nil, err
 	}
-	ledger := &Ledger{Run: key.Name, Checkpoints: j.chain.Head.Sequence, Producers: producers(j.State)}
+	report := &VerifyReport{Run: key.Name, Checkpoints: j.chain.Head.Sequence, Producers: producers(j.State)}
 	if err != nil {
-		ledger.Damage = append(ledger.Damage, err.Error())
-	} else if ledger.Checkpoints == 0 {
-		ledger.Damage = append(ledger.Damage, "the run has no checkpoints")
+		report.Damage = append(report.Damage, err.Error())
+	} else if report.Checkpoints == 0 {
+		report.Damage = append(report.Damage, "the run has no checkpoints")
 	}
 	for _, salvage := range j.State.Salvages {
-		ledger.SetAside = append(ledger.SetAside, fmt.Sprintf("checkpoints up to %d, because %s", salvage.Through, salvage.Cause))
+		report.SetAside = append(report.SetAside, fmt.Sprintf("checkpoints up to %d, because %s", salvage.Through, salvage.Cause))
 	}
-	return ledger, ledger.check(ctx, j)
+	return report, report.check(ctx, j)
 }
 
-// settledJournal is Journal, but waits for the images of attempts that have only just ended.
-func (s Source) settledJournal(ctx context.Context, key types.NamespacedName) (*Journal, error) {
+// journalWithImages is Journal, but waits for the images of attempts that have only just ended.
+func (s Source) journalWithImages(ctx context.Context, key types.NamespacedName) (*Journal, error) {
 	j, err := s.Journal(ctx, key)
 	if err != nil {
 		return j, err
@@ -107,7 +107,7 @@ func (s Source) settledJournal(ctx context.Context, key types.NamespacedName) (*
 	})
 }
 
-func (l *Ledger) check(ctx context.Context, j *Journal) error {
+func (l *VerifyReport) check(ctx context.Context, j *Journal) error {
 	var artifacts []*Artifact
 	var subjects []audit.Subject
 	for _, producer := range l.Producers {
@@ -131,20 +131,20 @@ func (l *Ledger) check(ctx context.Context, j *Journal) error {
 			inUse[subject] = true
 		}
 	}
-	told := func(artifact *Artifact) string {
+	describe := func(artifact *Artifact) string {
 		if inUse[artifact.stored.Subject()] {
 			return artifact.stored.String()
 		}
 		return artifact.stored.String() + " (no current result rests on it)"
 	}
-	tally := &tree.Tally{Forest: tree.NewForest(j.Store)}
+	sizes := &tree.SizeCounter{Forest: tree.NewForest(j.Store)}
 	for i, artifact := range artifacts {
 		if damage[i] != nil {
 			artifact.Size, artifact.Damage = 0, damage[i].Error()
-			l.Damage = append(l.Damage, told(artifact)+": "+artifact.Damage)
+			l.Damage = append(l.Damage, describe(artifact)+": "+artifact.Damage)
 		} else if subjects[i].Tree {
 			group.Go(func() (err error) {
-				artifact.Size, err = tally.Size(ctx, subjects[i].Ref)
+				artifact.Size, err = sizes.Size(ctx, subjects[i].Ref)
 				return err
 			})
 		}

@@ -21,77 +21,77 @@ import (
 )
 
 const (
-	// shortestRest keeps a run loaded that is due again so soon that unloading it would gain nothing.
-	shortestRest = 5 * time.Second
+	// minIdleTime keeps a run loaded that is due again so soon that unloading it would gain nothing.
+	minIdleTime = 5 * time.Second
 	// configInterval is how often the ConfigMaps behind a preview are read again. They are not watched.
 	configInterval = 30 * time.Second
 )
 
-// restingRun stands in for the state of a run in which nothing runs. It holds the inputs of the last
+// idleRun replaces the loaded state of a run in which nothing runs, to save memory. It holds the inputs of the last
 // decision. The engine is pure, so it would decide the same until one of them changes or a timer is due.
-type restingRun struct {
+type idleRun struct {
 	owner      types.UID
 	generation int64
 	status     v1alpha1.WorkflowRunStatus
 	journal    *journal.Stored
 	// hasWork says that the store should remember the journal's head.
 	hasWork bool
-	// pods holds those that have outstayed their deletion.
+	// pods holds the pods that still exist although their deletion's grace period is over.
 	pods       []engine.Pod
 	configMaps map[string]map[string]content.Digest
 	// wakeAt is the engine's next timer, or zero.
 	wakeAt time.Time
 }
 
-// keep holds on to a run until its next reconcile, which is due at wake unless that is zero. A run that
-// can rest is unloaded. If it could once its pods have had their time to stop, keep returns that time.
-func (r *WorkflowRunReconciler) keep(run *v1alpha1.WorkflowRun, p *pass, wake time.Time) (lookAgain time.Time) {
+// cacheRun keeps a run in memory until its next reconcile, which is due at wake unless that is zero. An idle
+// run is unloaded. If only terminating pods prevent that, it returns the end of their grace period.
+func (r *WorkflowRunReconciler) cacheRun(run *v1alpha1.WorkflowRun, p *pass, wake time.Time) (recheckAt time.Time) {
 	key, state, now := client.ObjectKeyFromObject(run), p.engine.State(), time.Now()
-	busy := len(state.Running)+len(p.decision.Demand) > 0 || (!wake.IsZero() && wake.Before(now.Add(shortestRest)))
+	busy := len(state.Running)+len(p.decision.Demand) > 0 || (!wake.IsZero() && wake.Before(now.Add(minIdleTime)))
 	pods := slices.DeleteFunc(slices.Clone(p.facts.Pods), func(pod engine.Pod) bool { return pod.Gone })
 	for _, pod := range pods {
-		if busy = busy || pod.Deadline.IsZero(); pod.Deadline.After(now) && pod.Deadline.After(lookAgain) {
-			lookAgain = pod.Deadline
+		if busy = busy || pod.Deadline.IsZero(); pod.Deadline.After(now) && pod.Deadline.After(recheckAt) {
+			recheckAt = pod.Deadline
 		}
 	}
-	if busy || !lookAgain.IsZero() {
+	if busy || !recheckAt.IsZero() {
 		r.kept.Store(key, p.loadedRun)
-		return when(!busy, lookAgain)
+		return timeIf(!busy, recheckAt)
 	}
-	r.kept.Store(key, &restingRun{
+	r.kept.Store(key, &idleRun{
 		owner: run.UID, generation: run.Generation, status: p.decision.Status, journal: p.journal, hasWork: state.HasWork(),
 		pods: pods, configMaps: p.facts.ConfigMaps, wakeAt: wake,
 	})
 	return time.Time{}
 }
 
-// restOn reconciles a resting run without loading it. It reports false if the run has to be decided again.
-func (r *WorkflowRunReconciler) restOn(ctx context.Context, run *v1alpha1.WorkflowRun, resting *restingRun) (ctrl.Result, bool) {
-	if !r.unchanged(ctx, run, resting) {
+// reconcileIdle reconciles an idle run without loading it. It reports false if the run has to be decided again.
+func (r *WorkflowRunReconciler) reconcileIdle(ctx context.Context, run *v1alpha1.WorkflowRun, idle *idleRun) (ctrl.Result, bool) {
+	if !r.unchanged(ctx, run, idle) {
 		return ctrl.Result{}, false
 	}
-	if resting.hasWork {
-		witness(ctx, resting.journal)
+	if idle.hasWork {
+		saveHead(ctx, idle.journal)
 	}
-	r.kept.Store(client.ObjectKeyFromObject(run), resting)
-	return wakeAt(resting.wakeAt, nextConfigCheck(&resting.status, resting.configMaps)), true
+	r.kept.Store(client.ObjectKeyFromObject(run), idle)
+	return requeueAt(idle.wakeAt, nextConfigCheck(&idle.status, idle.configMaps)), true
 }
 
-// unchanged reports whether all is as it was when a run came to rest. A read of the journal or of a
-// ConfigMap that fails shows no change, and the next look makes up for it.
-func (r *WorkflowRunReconciler) unchanged(ctx context.Context, run *v1alpha1.WorkflowRun, resting *restingRun) bool {
+// unchanged reports whether the engine's inputs are the same as when the run became idle. A read of the journal or of a
+// ConfigMap that fails shows no change, and the next reconcile repeats it.
+func (r *WorkflowRunReconciler) unchanged(ctx context.Context, run *v1alpha1.WorkflowRun, idle *idleRun) bool {
 	key := client.ObjectKeyFromObject(run)
 	switch {
-	case run.UID != resting.owner || run.Generation != resting.generation || !equality.Semantic.DeepEqual(run.Status, resting.status),
-		!resting.wakeAt.IsZero() && !time.Now().Before(resting.wakeAt),
+	case run.UID != idle.owner || run.Generation != idle.generation || !equality.Semantic.DeepEqual(run.Status, idle.status),
+		!idle.wakeAt.IsZero() && !time.Now().Before(idle.wakeAt),
 		len(r.Inbox.Calls(key)) > 0 || r.Inbox.StoreFault(key) != "":
 		return false
 	}
 	observed, err := r.Fleet.Observe(ctx, run, nil)
-	if err != nil || !slices.EqualFunc(observed.Pods, resting.pods, func(a, b engine.Pod) bool { return reflect.DeepEqual(a, b) }) {
+	if err != nil || !slices.EqualFunc(observed.Pods, idle.pods, func(a, b engine.Pod) bool { return reflect.DeepEqual(a, b) }) {
 		return false
 	}
-	return !errors.Is(resting.journal.Latest(ctx), journal.ErrOvertaken) && !r.configChanged(ctx, run.Namespace, resting.configMaps)
+	return !errors.Is(idle.journal.Latest(ctx), journal.ErrOvertaken) && !r.configChanged(ctx, run.Namespace, idle.configMaps)
 }
 
 func (r *WorkflowRunReconciler) configChanged(ctx context.Context, namespace string, before map[string]map[string]content.Digest) bool {
@@ -111,5 +111,5 @@ func (r *WorkflowRunReconciler) configChanged(ctx context.Context, namespace str
 
 // nextConfigCheck returns when to read the ConfigMaps behind a status's preview again, or zero for never.
 func nextConfigCheck(status *v1alpha1.WorkflowRunStatus, read map[string]map[string]content.Digest) time.Time {
-	return when(len(status.Pauses) > 0 && len(read) > 0, time.Now().Add(configInterval))
+	return timeIf(len(status.Pauses) > 0 && len(read) > 0, time.Now().Add(configInterval))
 }

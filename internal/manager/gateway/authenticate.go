@@ -39,19 +39,19 @@ type caller struct {
 	session content.Digest
 }
 
-// Identifier finds out which pod a request comes from, by asking the API server about its token.
-type Identifier struct {
+// Authenticator finds out which pod a request comes from, by asking the API server about its token.
+type Authenticator struct {
 	cached  client.Client
 	direct  client.Reader
 	reviews *cache.LRUExpireCache
 }
 
-// NewIdentifier returns an Identifier that looks for a pod in a cache first.
-func NewIdentifier(cached client.Client, direct client.Reader) *Identifier {
-	return &Identifier{cached: cached, direct: direct, reviews: cache.NewLRUExpireCache(reviewsKept)}
+// NewAuthenticator returns an Authenticator that looks for a pod in a cache first.
+func NewAuthenticator(cached client.Client, direct client.Reader) *Authenticator {
+	return &Authenticator{cached: cached, direct: direct, reviews: cache.NewLRUExpireCache(reviewsKept)}
 }
 
-func (i *Identifier) identify(r *http.Request) (caller, error) {
+func (i *Authenticator) authenticate(r *http.Request) (caller, error) {
 	token, bearer := strings.CutPrefix(r.Header.Get("Authorization"), "Bearer ")
 	session := r.Header.Get(protocol.SessionHeader)
 	if !bearer || len(session) < minSessionSize {
@@ -71,7 +71,7 @@ func (i *Identifier) identify(r *http.Request) (caller, error) {
 	return from, nil
 }
 
-func (i *Identifier) review(ctx context.Context, token string) (caller, error) {
+func (i *Authenticator) review(ctx context.Context, token string) (caller, error) {
 	review := &authenticationv1.TokenReview{Spec: authenticationv1.TokenReviewSpec{Token: token, Audiences: []string{protocol.Audience}}}
 	if err := i.cached.Create(ctx, review); err != nil {
 		return caller{}, err
@@ -93,7 +93,7 @@ func (i *Identifier) review(ctx context.Context, token string) (caller, error) {
 	}
 	run, ours := pods.RunOf(pod)
 	if !ours || string(pod.UID) != user.Extra[podUIDClaim][0] {
-		return caller{}, errRefused
+		return caller{}, errDismissed
 	}
 	return caller{run: run, pod: pod.UID}, nil
 }

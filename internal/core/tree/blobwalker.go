@@ -10,21 +10,21 @@ import (
 	"github.com/reprise-dev/reprise/internal/core/content"
 )
 
-// Survey finds the blobs that trees need. It reads each page once, however many trees share it, and
+// BlobWalker finds the blobs that trees need. It reads each page once, however many trees share it, and
 // is safe for concurrent use.
-type Survey struct {
+type BlobWalker struct {
 	forest *Forest
 	visit  func(context.Context, content.Ref) error
 	// outcomes holds a func() error for each blob, page and list that has been met.
 	outcomes sync.Map
 }
 
-// NewSurvey returns a Survey that calls visit once for each blob, before it reads any of it.
-func NewSurvey(blobs content.Reader, visit func(context.Context, content.Ref) error) *Survey {
-	return &Survey{forest: NewForest(blobs), visit: visit}
+// NewBlobWalker returns a BlobWalker that calls visit once for each blob, before it reads any of it.
+func NewBlobWalker(blobs content.Reader, visit func(context.Context, content.Ref) error) *BlobWalker {
+	return &BlobWalker{forest: NewForest(blobs), visit: visit}
 }
 
-func (s *Survey) once(key any, do func() error) error {
+func (s *BlobWalker) once(key any, do func() error) error {
 	outcome, known := s.outcomes.Load(key)
 	if !known {
 		outcome, _ = s.outcomes.LoadOrStore(key, sync.OnceValue(do))
@@ -32,8 +32,8 @@ func (s *Survey) once(key any, do func() error) error {
 	return outcome.(func() error)()
 }
 
-// Blob returns what visit made of a blob.
-func (s *Survey) Blob(ctx context.Context, ref content.Ref) error {
+// Blob returns the result of visit for a blob.
+func (s *BlobWalker) Blob(ctx context.Context, ref content.Ref) error {
 	if ref.IsZero() {
 		return nil
 	}
@@ -41,7 +41,7 @@ func (s *Survey) Blob(ctx context.Context, ref content.Ref) error {
 }
 
 // Tree returns the first error among a tree's pages and the blobs that they name.
-func (s *Survey) Tree(ctx context.Context, ref content.Ref) error {
+func (s *BlobWalker) Tree(ctx context.Context, ref content.Ref) error {
 	if err := s.Blob(ctx, ref); err != nil {
 		return err
 	}
@@ -60,7 +60,7 @@ type pageAt struct {
 	level int
 }
 
-func (s *Survey) page(ctx context.Context, p *page) error {
+func (s *BlobWalker) page(ctx context.Context, p *page) error {
 	var below errgroup.Group
 	if below.SetLimit(1); p.level == 1 {
 		below.SetLimit(concurrentReads)
@@ -79,7 +79,7 @@ func (s *Survey) page(ctx context.Context, p *page) error {
 	return cmp.Or(faults...)
 }
 
-func (s *Survey) child(ctx context.Context, parent *page, i int) error {
+func (s *BlobWalker) child(ctx context.Context, parent *page, i int) error {
 	if err := cmp.Or(ctx.Err(), s.Blob(ctx, *parent.children[i].piece.pack)); err != nil {
 		return err
 	}
@@ -90,7 +90,7 @@ func (s *Survey) child(ctx context.Context, parent *page, i int) error {
 	return s.page(ctx, p)
 }
 
-func (s *Survey) file(ctx context.Context, data Data) error {
+func (s *BlobWalker) file(ctx context.Context, data Data) error {
 	if err := s.pieces(ctx, data.pieces); err != nil || !data.listed {
 		return err
 	}
@@ -106,7 +106,7 @@ func (s *Survey) file(ctx context.Context, data Data) error {
 	return nil
 }
 
-func (s *Survey) pieces(ctx context.Context, pieces []piece) error {
+func (s *BlobWalker) pieces(ctx context.Context, pieces []piece) error {
 	for _, p := range pieces {
 		if err := s.Blob(ctx, *p.pack); err != nil {
 			return err
