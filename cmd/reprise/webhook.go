@@ -29,7 +29,7 @@ func sendWebhook(args []string) error {
 		return err
 	}
 	status, err := webhook.Send(context.Background(), request, webhookLimit)
-	if refused, ok := errors.AsType[*webhook.RefusedError](err); ok && !refused.RetryAt.IsZero() {
+	if refused, ok := errors.AsType[*webhook.StatusError](err); ok && !refused.RetryAt.IsZero() {
 		wait := protocol.PauseRequest{Message: refused.Error(), Until: refused.RetryAt}
 		return errors.Join(err, control.Send(control.Request{Pause: &wait}))
 	} else if err != nil {

@@ -21,7 +21,7 @@ import (
 	"github.com/reprise-dev/reprise/internal/protocol"
 )
 
-// ErrDismissed reports that the gateway has no use for this runner.
+// ErrDismissed reports that the gateway has no more work for this runner, which should exit.
 var ErrDismissed = errors.New("the gateway has dismissed this runner")
 
 // Client speaks for one runner process. It is a content.Store, and safe for concurrent use.
@@ -116,7 +116,7 @@ func (c *Client) Put(ctx context.Context, data []byte) (content.Ref, error) {
 	return ref, nil
 }
 
-// PutAs implements tree.NamedStore. The gateway refuses data that ref does not name.
+// PutAs implements tree.NamedStore. The gateway rejects data that ref does not name.
 func (c *Client) PutAs(ctx context.Context, ref content.Ref, data []byte) error {
 	_, err := c.call(ctx, request{route: blobRoute(protocol.RoutePutBlob, ref.Digest), body: data})
 	return err

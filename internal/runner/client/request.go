@@ -66,8 +66,8 @@ func (c *Client) send(ctx context.Context, address string, r request) ([]byte, e
 	req.Header.Set("Authorization", "Bearer "+string(bytes.TrimSpace(token)))
 	req.Header.Set(protocol.SessionHeader, c.session)
 	if len(r.body) > 0 {
-		body := &loan{unread: r.body}
-		defer body.recall()
+		body := &revocableBody{unread: r.body}
+		defer body.revoke()
 		req.Body, req.ContentLength = io.NopCloser(body), int64(len(r.body))
 	}
 
@@ -85,14 +85,14 @@ func (c *Client) send(ctx context.Context, address string, r request) ([]byte, e
 	return answer.Bytes(), err
 }
 
-// loan is a request body that can be taken back. A transport may go on reading after an early
+// revocableBody is a request body that can be cut off from its bytes. A transport may go on reading after an early
 // answer, when the caller is already free to reuse the bytes.
-type loan struct {
+type revocableBody struct {
 	mu     sync.Mutex
 	unread []byte
 }
 
-func (l *loan) Read(p []byte) (int, error) {
+func (l *revocableBody) Read(p []byte) (int, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if len(l.unread) == 0 {
@@ -103,7 +103,7 @@ func (l *loan) Read(p []byte) (int, error) {
 	return n, nil
 }
 
-func (l *loan) recall() {
+func (l *revocableBody) revoke() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.unread = nil

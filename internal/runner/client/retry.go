@@ -12,7 +12,7 @@ import (
 const (
 	firstBackoff = 10 * time.Millisecond
 	maxBackoff   = time.Second
-	// An outage is mentioned once it has lasted quietOutage, and then every outageReminder.
+	// An outage is logged once it has lasted quietOutage, and then every outageReminder.
 	quietOutage    = 2 * time.Second
 	outageReminder = time.Minute
 )
@@ -38,7 +38,7 @@ func (c *Client) call(ctx context.Context, r request) ([]byte, error) {
 		}
 		// The first failure is most often a connection that the gateway closed while it was idle.
 		if backoff > firstBackoff && time.Since(began) >= quietOutage {
-			c.outage.mention(err)
+			c.outage.report(err)
 		}
 		select {
 		case <-ctx.Done():
@@ -52,15 +52,15 @@ func (c *Client) call(ctx context.Context, r request) ([]byte, error) {
 type outage struct {
 	logf func(format string, args ...any)
 
-	mu        sync.Mutex
-	mentioned time.Time
+	mu       sync.Mutex
+	reported time.Time
 }
 
-func (o *outage) mention(cause error) {
+func (o *outage) report(cause error) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	if time.Since(o.mentioned) >= outageReminder {
-		o.mentioned = time.Now()
+	if time.Since(o.reported) >= outageReminder {
+		o.reported = time.Now()
 		o.logf("waiting for the gateway: %v", cause)
 	}
 }

@@ -48,8 +48,8 @@ func (r *Repository) Owns(move Move, checkout func() (string, error)) (bool, err
 	appeared := move.Old == protocol.NoBranch
 	switch {
 	case git.commit("HEAD") != move.New:
-		return (appeared || git.leads(move.Old, move.New)) && git.leads(move.New, "HEAD"), nil
-	case !appeared && git.leads(move.New, move.Old):
+		return (appeared || git.isAncestor(move.Old, move.New)) && git.isAncestor(move.New, "HEAD"), nil
+	case !appeared && git.isAncestor(move.New, move.Old):
 		// A rewind may land on HEAD by chance. If the run had pushed it, git would have noted that.
 		return git.commit(tracking+move.Branch) == move.New, nil
 	default:

@@ -24,10 +24,10 @@ func (h history) follow(head string) (string, error) {
 	case err != nil:
 		return "", err
 	case tainted:
-		return h.replay(head)
-	case h.git.leads(h.target, head):
+		return h.rebase(head)
+	case h.git.isAncestor(h.target, head):
 		return head, nil
-	case h.git.leads(head, h.target):
+	case h.git.isAncestor(head, h.target):
 		return h.target, nil
 	default:
 		return h.join(head)
@@ -51,7 +51,7 @@ func (h history) unpublished(commit string, options ...string) []string {
 // join merges the target into head. The merge has the date of its later parent.
 func (h history) join(head string) (string, error) {
 	bases, err := h.git.words("merge-base", "--all", head, h.target)
-	if err != nil && !saidNo(err) {
+	if err != nil && !exitedWithOne(err) {
 		return "", err
 	}
 	tree, err := h.merger.merge(bases, head, h.target)
@@ -69,30 +69,30 @@ func (h history) join(head string) (string, error) {
 	}
 	signature := fmt.Sprintf("%s <%s> %d +0000", defaultName, defaultEmail, seconds)
 	return h.write(commit{
-		tree:    tree,
-		parents: []string{head, h.target},
-		credits: "author " + signature + "\ncommitter " + signature + "\n",
-		message: "Merge the remote's commit " + h.target + "\n",
+		tree:       tree,
+		parents:    []string{head, h.target},
+		authorship: "author " + signature + "\ncommitter " + signature + "\n",
+		message:    "Merge the remote's commit " + h.target + "\n",
 	})
 }
 
-// replay makes the run's unpushed commits again, on top of the target.
-func (h history) replay(head string) (string, error) {
+// rebase recreates the run's unpushed commits on top of the target.
+func (h history) rebase(head string) (string, error) {
 	own, err := h.git.words(h.unpublished(head, "--first-parent", "--reverse")...)
 	if err != nil {
 		return "", err
 	}
 	tip := h.target
 	for _, id := range own {
-		if tip, err = h.pick(id, tip); err != nil {
+		if tip, err = h.cherryPick(id, tip); err != nil {
 			return "", err
 		}
 	}
 	return tip, nil
 }
 
-// pick makes a commit again on top of tip, with its authors, dates and message.
-func (h history) pick(id, tip string) (string, error) {
+// cherryPick recreates a commit on top of tip, with its authors, dates and message.
+func (h history) cherryPick(id, tip string) (string, error) {
 	c, err := h.read(id)
 	if err != nil {
 		return "", err
@@ -101,7 +101,7 @@ func (h history) pick(id, tip string) (string, error) {
 	bases, merged := c.parents[:first], c.parents[first:]
 	c.parents = []string{tip}
 	for _, parent := range merged {
-		if slices.ContainsFunc(h.published, func(head string) bool { return h.git.leads(parent, head) }) {
+		if slices.ContainsFunc(h.published, func(head string) bool { return h.git.isAncestor(parent, head) }) {
 			return tip, nil // it only caught up with the branch as that was
 		}
 		if tainted, err := h.hasDropped(parent); err != nil {
@@ -120,8 +120,8 @@ func (h history) pick(id, tip string) (string, error) {
 type commit struct {
 	tree    string
 	parents []string
-	// credits holds the lines author, committer and encoding.
-	credits, message string
+	// authorship holds the lines author, committer and encoding.
+	authorship, message string
 }
 
 func (h history) read(id string) (commit, error) {
@@ -135,7 +135,7 @@ func (h history) read(id string) (commit, error) {
 		case "parent":
 			c.parents = append(c.parents, value)
 		case "author", "committer", "encoding":
-			c.credits += line + "\n"
+			c.authorship += line + "\n"
 		}
 	}
 	return c, err
@@ -147,6 +147,6 @@ func (h history) write(c commit) (string, error) {
 	for _, parent := range c.parents {
 		fmt.Fprintln(&object, "parent", parent)
 	}
-	fmt.Fprint(&object, c.credits, "\n", c.message)
+	fmt.Fprint(&object, c.authorship, "\n", c.message)
 	return h.git.reading(object.String()).line("hash-object", "-t", "commit", "-w", "--stdin")
 }

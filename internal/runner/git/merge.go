@@ -63,7 +63,7 @@ func (m *merger) merge(bases []string, run, remote string) (string, error) {
 	}
 	failure := m.git.run(slices.Concat(args, bases, []string{"--", run, remote})...)
 	entries, err := unmerged(m.git)
-	if err != nil || failure != nil && (!saidNo(failure) || len(entries) == 0) {
+	if err != nil || failure != nil && (!exitedWithOne(failure) || len(entries) == 0) {
 		return "", cmp.Or(err, failure)
 	}
 	var paths []string
@@ -74,7 +74,7 @@ func (m *merger) merge(bases []string, run, remote string) (string, error) {
 	if len(paths) > 0 && winner == "" {
 		return "", &ConflictError{Paths: slices.Compact(paths)}
 	}
-	// What lines cannot settle, such as a change against a deletion, goes to the winner whole.
+	// A conflict that is not about lines, such as a change against a deletion, takes the preferred side's file.
 	if err := m.git.runOn(append(paths, entries...), "reset", "--quiet", winner); err != nil {
 		return "", err
 	}

@@ -19,9 +19,9 @@ import (
 // ErrNoProgram says that git is not on the PATH.
 var ErrNoProgram = errors.New("the image has no git program; set spec.git.image to one that has")
 
-// unattended keeps git from running the workspace's hooks, from leaving work in the background,
+// nonInteractive keeps git from running the workspace's hooks, from leaving work in the background,
 // and from waiting for ever on a server that has gone silent.
-var unattended = []gitaccess.Setting{
+var nonInteractive = []gitaccess.Setting{
 	{Key: "core.hooksPath", Value: os.DevNull},
 	{Key: "core.fsmonitor", Value: "false"},
 	{Key: "gc.auto", Value: "0"},
@@ -37,8 +37,8 @@ type program struct {
 	variables map[string]string
 	input     string
 	log       io.Writer
-	// patience is how long a command may take. Zero is no limit.
-	patience time.Duration
+	// timeout is how long a command may take. Zero is no limit.
+	timeout time.Duration
 }
 
 func newProgram(dir, protocols string, log io.Writer) (program, error) {
@@ -62,7 +62,7 @@ func newProgram(dir, protocols string, log io.Writer) (program, error) {
 		"GIT_LITERAL_PATHSPECS":  "1",
 		"GIT_NO_REPLACE_OBJECTS": "1",
 	})
-	gitaccess.Configure(variables, unattended...)
+	gitaccess.Configure(variables, nonInteractive...)
 	return program{path: path, variables: variables, log: log}.in(dir), nil
 }
 
@@ -90,13 +90,13 @@ func (p program) quietly() program {
 
 func (p program) output(args ...string) (string, error) {
 	ctx := context.Background()
-	if p.patience > 0 {
+	if p.timeout > 0 {
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeoutCause(ctx, p.patience, fmt.Errorf("no answer within %s", p.patience))
+		ctx, cancel = context.WithTimeoutCause(ctx, p.timeout, fmt.Errorf("no answer within %s", p.timeout))
 		defer cancel()
 	}
 	command := exec.CommandContext(ctx, p.path, args...)
-	command.WaitDelay = min(p.patience, time.Second) // a transport's helper outlives git
+	command.WaitDelay = min(p.timeout, time.Second) // a transport's helper outlives git
 	command.Dir, command.Stdin, command.Stderr = p.dir, strings.NewReader(p.input), p.log
 	for name, value := range p.variables {
 		command.Env = append(command.Env, name+"="+value)
@@ -156,13 +156,13 @@ func (p program) commit(name string) string {
 	return id
 }
 
-// leads reports whether from is to or one of its ancestors. An unknown commit leads nowhere.
-func (p program) leads(from, to string) bool {
+// isAncestor reports whether from is to or one of its ancestors. It is false for an unknown commit.
+func (p program) isAncestor(from, to string) bool {
 	return p.quietly().run("merge-base", "--is-ancestor", from, to) == nil
 }
 
-// saidNo reports whether git exited with 1, which for some commands is an answer.
-func saidNo(err error) bool {
+// exitedWithOne reports whether git exited with 1, which for some commands is an answer.
+func exitedWithOne(err error) bool {
 	exit, ok := errors.AsType[*exec.ExitError](err)
 	return ok && exit.ExitCode() == 1
 }

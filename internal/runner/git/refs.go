@@ -15,8 +15,8 @@ var abbreviatedID = regexp.MustCompile(`^[0-9a-fA-F]{7,64}$`)
 // trackingName matches the spellings of a remote-tracking branch, which on the remote is a branch.
 var trackingName = regexp.MustCompile(`^(?:(?:refs/)?remotes/)?origin/(.+)`)
 
-// meanings returns the refs of the remote that a name could stand for, in the order in which git tries them.
-func meanings(name string) []string {
+// candidateRefs returns the refs of the remote that a name could stand for, in the order in which git tries them.
+func candidateRefs(name string) []string {
 	if name == "" {
 		return nil
 	}
@@ -32,7 +32,7 @@ func meanings(name string) []string {
 
 // resolve returns the ref that git means by a name, or "" if the remote has none.
 func (l listing) resolve(name string) string {
-	for _, ref := range meanings(name) {
+	for _, ref := range candidateRefs(name) {
 		if l.ids[ref] != "" {
 			return ref
 		}
@@ -40,7 +40,7 @@ func (l listing) resolve(name string) string {
 	return ""
 }
 
-// checkMissingBranch refuses a name that the remote has no branch for, if git would take it for
+// checkMissingBranch rejects a name that the remote has no branch for, if git would take it for
 // something else. A new branch of that name would have other code than the user means.
 func (r *Repository) checkMissingBranch(field, written string, remote listing) error {
 	refuse := func(is, advice string) error {

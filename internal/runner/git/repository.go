@@ -51,7 +51,7 @@ func Open(access gitaccess.Access, workspace string, log io.Writer) (*Repository
 	return r, cmp.Or(branchErr, baseErr, r.checkName("branch", r.spec.Branch), r.checkName("base", r.spec.Base), r.checkName("revision", r.spec.Revision))
 }
 
-// checkName refuses what git could take for an option, a pattern or an expression.
+// checkName rejects what git could take for an option, a pattern or an expression.
 func (r *Repository) checkName(role, name string) error {
 	if name != "" && (name == "HEAD" || name == "@" || name[0] == '-' || r.git.run("check-ref-format", heads+name) != nil) {
 		return fmt.Errorf("the %s %q is not a valid name", role, name)
@@ -81,13 +81,13 @@ const listLimit = 20 * time.Second
 func (r *Repository) list(more ...string) (listing, error) {
 	args := []string{"ls-remote", "--symref", "--", r.spec.URL, "HEAD"}
 	for _, name := range []string{r.written.Branch, r.written.Base, r.written.Revision} {
-		args = append(args, meanings(name)...)
+		args = append(args, candidateRefs(name)...)
 	}
 	for _, branch := range more {
 		args = append(args, heads+branch)
 	}
 	impatient := r.git
-	impatient.patience = listLimit
+	impatient.timeout = listLimit
 	out, err := impatient.output(args...)
 	if err != nil {
 		return listing{}, fmt.Errorf("the remote could not be read: %w", err)

@@ -35,14 +35,14 @@ func (r *Repository) Sync(move Move, prefer string) (string, error) {
 	}
 
 	h := history{git: r.git, merger: merger, target: target, published: r.published(move)}
-	if err := r.connect(head, target); err != nil {
+	if err := r.deepen(head, target); err != nil {
 		return "", err
 	}
 	next, err := h.follow(head)
 	if err != nil {
 		return "", err
 	}
-	files, err := carry(r.git, merger, filepath.Join(scratch, "index"), head, next)
+	files, err := moveUncommitted(r.git, merger, filepath.Join(scratch, "index"), head, next)
 	if err != nil {
 		return "", err
 	}
@@ -89,7 +89,7 @@ func (r *Repository) target(move Move) (commit, branch string, _ error) {
 		}
 		commit = remote.ids[heads+branch]
 	}
-	if r.obtain(commit) {
+	if r.ensureCommit(commit) {
 		return commit, branch, nil
 	}
 	// Some servers give out commits only by a ref.
@@ -102,8 +102,8 @@ func (r *Repository) target(move Move) (commit, branch string, _ error) {
 	return commit, branch, nil
 }
 
-// obtain reports whether a commit is in the checkout, if need be after asking the remote for it.
-func (r *Repository) obtain(commit string) bool {
+// ensureCommit reports whether a commit is in the checkout, if need be after asking the remote for it.
+func (r *Repository) ensureCommit(commit string) bool {
 	silent := Repository{spec: r.spec, git: r.git.quietly()}
 	return r.git.commit(commit) != "" || silent.fetch(nil, commit) == nil
 }
@@ -112,7 +112,7 @@ func (r *Repository) obtain(commit string) bool {
 // unknown here, if a parallel step pushed it, and the tracking ref is ahead of it after a push.
 func (r *Repository) published(move Move) []string {
 	var commits []string
-	if move.Old != protocol.NoBranch && r.obtain(move.Old) {
+	if move.Old != protocol.NoBranch && r.ensureCommit(move.Old) {
 		commits = append(commits, move.Old)
 	}
 	if last := r.git.commit(tracking + move.Branch); last != "" {
@@ -121,9 +121,9 @@ func (r *Repository) published(move Move) []string {
 	return commits
 }
 
-// connect fetches the rest of a shallow clone's history if two commits do not meet without it.
-func (r *Repository) connect(a, b string) error {
-	if err := r.git.run("merge-base", a, b); !saidNo(err) {
+// deepen fetches the rest of a shallow clone's history if two commits do not meet without it.
+func (r *Repository) deepen(a, b string) error {
+	if err := r.git.run("merge-base", a, b); !exitedWithOne(err) {
 		return err
 	}
 	if shallow, err := r.git.line("rev-parse", "--is-shallow-repository"); shallow != "true" {

@@ -9,10 +9,10 @@ import (
 	"strings"
 )
 
-// carry moves the checkout's index and files from the commit from to the commit to, with what was
+// moveUncommitted moves the checkout's index and files from the commit from to the commit to, with what was
 // staged still staged and the rest not. It returns git with the file index as its index, which
 // then holds the files.
-func carry(git program, m *merger, index, from, to string) (program, error) {
+func moveUncommitted(git program, m *merger, index, from, to string) (program, error) {
 	files := git.with("GIT_INDEX_FILE", index)
 	staged, err := git.line("write-tree")
 	if err != nil {

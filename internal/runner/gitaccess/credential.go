@@ -12,8 +12,7 @@ import (
 // tokenUser is the name that goes with a token if neither the Secret nor the URL has one.
 const tokenUser = "x-access-token"
 
-// Credential answers the question that git puts to a credential helper. It says nothing about
-// another server.
+// Credential answers the question that git puts to a credential helper. It gives no credentials for another server.
 func (a Access) Credential(question io.Reader, answer io.Writer) error {
 	asked := map[string]string{}
 	for lines := bufio.NewScanner(question); lines.Scan() && lines.Text() != ""; {

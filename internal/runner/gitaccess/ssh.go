@@ -143,7 +143,7 @@ func (a Access) knownHost(address string) (ssh.HostKeyCallback, []string, error)
 	if strings.Contains(text, "@cert-authority") {
 		return verify, nil, nil // the default algorithms put certificates first
 	}
-	// The refusal of a key that nobody has lists those that would do.
+	// Checking a key that nobody has gives an error that lists the known keys.
 	nobody, _ := ssh.NewPublicKey(make(ed25519.PublicKey, ed25519.PublicKeySize))
 	refusal, ok := errors.AsType[*knownhosts.KeyError](verify(address, &net.TCPAddr{}, nobody))
 	if !ok || len(refusal.Want) == 0 {

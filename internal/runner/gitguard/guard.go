@@ -50,7 +50,7 @@ func Apply(workspace, url string) (*Guard, error) {
 }
 
 func (g *Guard) apply() error {
-	found, err := g.survey()
+	found, err := g.findGitPaths()
 	if err != nil {
 		return err
 	}

@@ -1,4 +1,4 @@
-// Package process starts a step's command and answers for every process that descends from it.
+// Package process starts a step's command and supervises every process that descends from it.
 package process
 
 import (
@@ -60,7 +60,7 @@ type Supervisor struct {
 // Supervise makes this process the parent of its orphaned descendants, and shields its memory
 // from them. It is called once.
 func Supervise() (*Supervisor, error) {
-	if err := takeCharge(); err != nil {
+	if err := becomeSubreaper(); err != nil {
 		return nil, err
 	}
 	s := &Supervisor{reaped: make(chan struct{}, 1)}
@@ -112,7 +112,7 @@ func (s *Supervisor) Reap() (gone bool) {
 		switch pid, err := syscall.Wait4(-1, &status, syscall.WNOHANG, nil); {
 		case errors.Is(err, syscall.EINTR):
 		case err != nil:
-			return !hasStrays(s.leader)
+			return !hasOrphans(s.leader)
 		case pid == 0:
 			return false
 		case pid == s.leader && s.exited != nil:
@@ -145,12 +145,12 @@ func (s *Supervisor) Await(limit time.Duration) bool {
 	return true
 }
 
-// End sends SIGTERM to all of the command's processes and, after patience, SIGKILL. It reports
+// End sends SIGTERM to all of the command's processes and, after the grace period, SIGKILL. It reports
 // whether they are gone.
-func (s *Supervisor) End(patience time.Duration) bool {
+func (s *Supervisor) End(grace time.Duration) bool {
 	// A stopped process acts on SIGTERM only once it continues.
 	s.signal(syscall.SIGTERM, syscall.SIGCONT)
-	if s.Await(patience) {
+	if s.Await(grace) {
 		return true
 	}
 	// Killing is repeated, because a process may fork between being listed and being killed.

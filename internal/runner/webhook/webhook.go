@@ -21,8 +21,8 @@ const (
 	replyShown = 512
 )
 
-// RefusedError is an answer other than 2xx.
-type RefusedError struct {
+// StatusError is an answer other than 2xx.
+type StatusError struct {
 	Status int
 	// Reply is the start of the body, masked, on one line.
 	Reply string
@@ -30,7 +30,7 @@ type RefusedError struct {
 	RetryAt time.Time
 }
 
-func (e *RefusedError) Error() string {
+func (e *StatusError) Error() string {
 	text := strings.TrimSpace(fmt.Sprintf("the receiver answered %d %s", e.Status, http.StatusText(e.Status)))
 	if e.Status/100 == 3 {
 		text += ", and redirects are not followed"
@@ -61,7 +61,7 @@ func Send(ctx context.Context, r Request, limit time.Duration) (int, error) {
 	if response.StatusCode/100 == 2 {
 		return response.StatusCode, nil
 	}
-	return 0, &RefusedError{
+	return 0, &StatusError{
 		Status:  response.StatusCode,
 		Reply:   excerpt(response.Body, r.secrets(request)),
 		RetryAt: retryAt(response.Header.Get("Retry-After"), time.Now()),

@@ -11,7 +11,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-func takeCharge() error {
+func becomeSubreaper() error {
 	if err := unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0); err != nil {
 		return fmt.Errorf("becoming a subreaper: %w", err)
 	}
@@ -27,8 +27,8 @@ func attributes() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{Setsid: true, Pdeathsig: syscall.SIGKILL}
 }
 
-// hasStrays is false because a subreaper without children has no descendants.
-func hasStrays(int) bool { return false }
+// hasOrphans is false because a subreaper without children has no descendants.
+func hasOrphans(int) bool { return false }
 
 // targets lists the descendants of this process as arguments for kill. Those in the command's
 // process group are named by the group, which also reaches a child that is forked meanwhile.
@@ -45,8 +45,8 @@ func targets(leader int) []int {
 	return found
 }
 
-// member is what /proc/PID/stat says of a process.
-type member struct {
+// procStat is what /proc/PID/stat says of a process.
+type procStat struct {
 	pid, parent, group, session int
 	name, state                 string
 	// ticks is the CPU time that it has used.
@@ -54,26 +54,27 @@ type member struct {
 }
 
 // descendants lists parents before their children.
-func descendants() []member {
+func descendants() []procStat {
 	entries, _ := os.ReadDir("/proc")
-	children := map[int][]member{}
+	children := map[int][]procStat{}
 	for _, entry := range entries {
 		if pid, err := strconv.Atoi(entry.Name()); err == nil {
-			m := readMember(pid)
+			m := readProcStat(pid)
 			children[m.parent] = append(children[m.parent], m)
 		}
 	}
-	family := []member{{pid: os.Getpid()}}
-	for i := 0; i < len(family); i++ {
-		family = append(family, children[family[i].pid]...)
-		delete(children, family[i].pid)
+	found := []procStat{{pid: os.Getpid()}}
+	for i := 0; i < len(found); i++ {
+		found = append(found, children[found[i].pid]...)
+		delete(children, found[i].pid)
 	}
-	return family[1:]
+	return found[1:]
 }
 
-// readMember gives a process that is gone no parent.
-func readMember(pid int) member {
-	m := member{pid: pid}
+// readProcStat reads only the first fields, where prometheus/procfs needs all of them to parse and would
+// otherwise hide a process that must be killed. A process that is gone gets no parent.
+func readProcStat(pid int) procStat {
+	m := procStat{pid: pid}
 	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
 	// The name is in parentheses, and may itself hold spaces and parentheses.
 	start, end := bytes.IndexByte(stat, '('), bytes.LastIndexByte(stat, ')')

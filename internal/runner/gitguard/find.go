@@ -11,8 +11,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// findings holds the places in a workspace from which git could take its configuration.
-type findings struct {
+// gitPaths holds the places in a workspace from which git could take its configuration.
+type gitPaths struct {
 	// gitDirs holds each .git folder, and the folders of submodules and worktrees inside it. No
 	// checkout can write there, because git refuses to track a path with .git in it.
 	gitDirs []string
@@ -24,8 +24,8 @@ type findings struct {
 	bare bool
 }
 
-// survey follows no link. It leaves out mounted volumes, which are the user's own and may be shared.
-func (g *Guard) survey() (found findings, _ error) {
+// findGitPaths follows no link. It leaves out mounted volumes, which are the user's own and may be shared.
+func (g *Guard) findGitPaths() (found gitPaths, _ error) {
 	mounts, err := mountinfo.GetMounts(mountinfo.PrefixFilter(g.root))
 	if err != nil {
 		return found, err

@@ -6,11 +6,11 @@ import "syscall"
 
 // Without subreapers, the command's process group has to stand for its descendants.
 
-func takeCharge() error { return nil }
+func becomeSubreaper() error { return nil }
 
 func attributes() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }
 
-func hasStrays(leader int) bool { return leader > 1 && syscall.Kill(-leader, 0) == nil }
+func hasOrphans(leader int) bool { return leader > 1 && syscall.Kill(-leader, 0) == nil }
 
 func targets(leader int) []int {
 	if leader <= 1 {
