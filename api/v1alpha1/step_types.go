@@ -3,10 +3,11 @@ package v1alpha1
 import (
 	corev1 "k8s.io/api/core/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 )
 
 // Step is one piece of work: a script, a command, or a question to a person.
-// +kubebuilder:validation:XValidation:rule="(has(self.run) ? 1 : 0) + (has(self.command) ? 1 : 0) + (has(self.ask) ? 1 : 0) == 1",message="a step needs exactly one of run, command and ask"
+// +kubebuilder:validation:XValidation:rule="(has(self.run) ? 1 : 0) + (has(self.command) || has(self.args) ? 1 : 0) + (has(self.ask) ? 1 : 0) == 1",message="a step needs exactly one of run, command and ask; args go with command, or alone for the image's entrypoint"
 type Step struct {
 	// Name identifies the step: letters, digits, hyphens and underscores, starting with a letter.
 	// +kubebuilder:validation:Pattern=`^[A-Za-z][A-Za-z0-9_-]*$`
@@ -24,6 +25,12 @@ type Step struct {
 	// +kubebuilder:validation:MinItems=1
 	// +optional
 	Command []string `json:"command,omitempty"`
+
+	// Args follow command. Without command they are given to the image's own entrypoint, and [] runs
+	// the image's default command. Nothing in them is expanded.
+	// +listType=atomic
+	// +optional
+	Args []string `json:"args,omitzero"`
 
 	// Ask pauses until a person answers.
 	// +optional
@@ -117,7 +124,7 @@ type Check struct {
 
 // Settings are what a step can take from spec.defaults.
 type Settings struct {
-	// Image is the container image. Its entrypoint is not used.
+	// Image is the container image. Its entrypoint is used only with args alone or entrypoint: Wrap.
 	// +kubebuilder:validation:MinLength=1
 	// +optional
 	Image string `json:"image,omitempty"`
@@ -127,7 +134,24 @@ type Settings struct {
 	// +optional
 	ImagePullPolicy corev1.PullPolicy `json:"imagePullPolicy,omitempty"`
 
-	// Env is as for a container, but a value arrives byte for byte: $(NAME) is not expanded.
+	// Entrypoint set to Wrap passes run or command through the image's entrypoint, for an image that
+	// sets up its environment there. The default is Ignore.
+	// +kubebuilder:validation:Enum=Ignore;Wrap
+	// +optional
+	Entrypoint string `json:"entrypoint,omitempty"`
+
+	// WorkingDir is where the command starts: relative to the workspace, or absolute. It is made if
+	// it is missing. The default is the workspace.
+	// +kubebuilder:validation:MaxLength=4096
+	// +optional
+	WorkingDir string `json:"workingDir,omitempty"`
+
+	// ExpandEnv replaces $(NAME) in the values of env with that variable, and $$ with $, as in a
+	// pod. The default is false.
+	// +optional
+	ExpandEnv *bool `json:"expandEnv,omitempty"`
+
+	// Env is as for a container, but a value arrives byte for byte unless expandEnv is set.
 	// +listType=atomic
 	// +optional
 	Env []corev1.EnvVar `json:"env,omitempty"`
@@ -177,6 +201,9 @@ type Settings struct {
 	Pod *Pod `json:"pod,omitempty"`
 }
 
+// EntrypointWrap is the value of Settings.Entrypoint that uses the image's entrypoint.
+const EntrypointWrap = "Wrap"
+
 // Pod holds the usual settings of a pod.
 type Pod struct {
 	// Reuse lets a later step run in this pod when it could not tell. The default is true.
@@ -192,15 +219,49 @@ type Pod struct {
 	// +optional
 	ServiceAccountName string `json:"serviceAccountName,omitempty"`
 
+	// AutomountServiceAccountToken is as for a pod. The default is true only if serviceAccountName is set.
+	// +optional
+	AutomountServiceAccountToken *bool `json:"automountServiceAccountToken,omitempty"`
+
+	// Workspace chooses the volume that holds the workspace. The default is the node's ephemeral storage.
+	// +optional
+	Workspace *WorkspaceVolume `json:"workspace,omitempty"`
+
 	// Volumes is as for a pod.
 	// +listType=atomic
 	// +optional
 	Volumes []corev1.Volume `json:"volumes,omitempty"`
 
-	// Sidecars are containers that are ready before the step begins and end with it.
+	// InitContainers run in turn before the sidecars and the step. One that mounts the volume
+	// "workspace" finds the step's files there, and the step gets its changes.
+	// +listType=atomic
+	// +optional
+	InitContainers []corev1.Container `json:"initContainers,omitempty"`
+
+	// Sidecars are containers that are ready before the step begins and end with it. One that mounts
+	// the volume "workspace" starts with the step's files there.
 	// +listType=atomic
 	// +optional
 	Sidecars []corev1.Container `json:"sidecars,omitempty"`
+
+	// DNSPolicy is as for a pod.
+	// +kubebuilder:validation:Enum=ClusterFirst;ClusterFirstWithHostNet;Default;None
+	// +optional
+	DNSPolicy corev1.DNSPolicy `json:"dnsPolicy,omitempty"`
+
+	// DNSConfig is as for a pod.
+	// +optional
+	DNSConfig *corev1.PodDNSConfig `json:"dnsConfig,omitempty"`
+
+	// HostAliases is as for a pod.
+	// +listType=atomic
+	// +optional
+	HostAliases []corev1.HostAlias `json:"hostAliases,omitempty"`
+
+	// ResourceClaims is as for a pod. A step uses one by naming it in resources.claims.
+	// +listType=atomic
+	// +optional
+	ResourceClaims []corev1.PodResourceClaim `json:"resourceClaims,omitempty"`
 
 	// NodeSelector is as for a pod.
 	// +optional
@@ -257,12 +318,35 @@ type Pod struct {
 	Annotations map[string]string `json:"annotations,omitempty"`
 }
 
-// Output is a file that a step must write in $REPRISE_OUTPUTS.
+// WorkspaceVolume is the volume of one pod that holds its workspace, $HOME, $TMPDIR and outputs.
+type WorkspaceVolume struct {
+	// Size is the room on the volume. A step that needs more fails. By default an emptyDir has no
+	// limit of its own.
+	// +optional
+	Size *resource.Quantity `json:"size,omitempty"`
+
+	// EmptyDir keeps the files on the node's disk, or with medium: Memory in memory. It is the default.
+	// +optional
+	EmptyDir *corev1.EmptyDirVolumeSource `json:"emptyDir,omitempty"`
+
+	// Ephemeral gives each pod a PersistentVolumeClaim that is deleted with it. {} is a ReadWriteOnce
+	// claim of the default storage class.
+	// +optional
+	Ephemeral *corev1.EphemeralVolumeSource `json:"ephemeral,omitempty"`
+}
+
+// Output is a file that a step must write in $REPRISE_OUTPUTS, or what it prints.
 type Output struct {
 	// Name is the name of the file.
 	// +kubebuilder:validation:Pattern=`^[A-Za-z0-9_][A-Za-z0-9_.-]*$`
 	// +kubebuilder:validation:MaxLength=128
 	Name string `json:"name"`
+
+	// From set to stdout makes the output all that the command printed on standard output. The
+	// default is file.
+	// +kubebuilder:validation:Enum=file;stdout
+	// +optional
+	From string `json:"from,omitempty"`
 
 	// Type says how expressions see the value; lines is a list of the lines that are not empty.
 	// The default is string.

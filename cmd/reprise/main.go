@@ -32,7 +32,8 @@ const help = `Inside a step:
 
 For the pod:
   reprise install DIR            copy this program to DIR/reprise
-  reprise mkdir DIR...           make the folders above a mount in the workspace
+  reprise prepare                fill the workspace before the pod's other containers start
+  reprise launch FILE            start a step from within the image's entrypoint
   reprise serve                  run the steps that the gateway assigns
   reprise git checkout|head|sync|purge
                                  act on the run's repository
@@ -41,7 +42,8 @@ For the pod:
 
 var commands = map[string]func(args []string) error{
 	"install":   install,
-	"mkdir":     makeFolders,
+	"prepare":   prepare,
+	"launch":    launch,
 	"serve":     serve,
 	"git":       gitCommand,
 	"webhook":   sendWebhook,

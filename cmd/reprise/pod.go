@@ -2,9 +2,7 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"os/signal"
@@ -44,33 +42,41 @@ func install(args []string) error {
 	return os.Rename(duplicate.Name(), filepath.Join(args[0], "reprise"))
 }
 
-// makeFolders is `mkdir -p` for an image that may not have it.
-func makeFolders(paths []string) error {
-	for _, path := range paths {
-		if err := os.MkdirAll(path, 0o755); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // softMemoryLimit makes the collector work harder rather than take memory that the step's limit pays for.
 const softMemoryLimit = 80 << 20
 
-func serve(args []string) error {
+// podConfig begins a command that is for Reprise's own containers.
+func podConfig(args []string) (protocol.Config, error) {
 	if err := noArguments(args); err != nil {
+		return protocol.Config{}, err
+	}
+	if os.Getenv(protocol.ConfigVariable) == "" {
+		return protocol.Config{}, usagef("it is for the pods that Reprise starts, and %s is not set", protocol.ConfigVariable)
+	}
+	debug.SetMemoryLimit(softMemoryLimit)
+	return protocol.ReadConfig()
+}
+
+func prepare(args []string) error {
+	config, err := podConfig(args)
+	if err != nil {
 		return err
 	}
-	text := os.Getenv(protocol.ConfigVariable)
-	if text == "" {
-		return usagef("it is for the pods that Reprise starts, and %s is not set", protocol.ConfigVariable)
-	}
-	var config protocol.Config
-	if err := json.Unmarshal([]byte(text), &config); err != nil {
-		return fmt.Errorf("reading %s: %w", protocol.ConfigVariable, err)
-	}
+	return runner.Prepare(context.Background(), config)
+}
 
-	debug.SetMemoryLimit(softMemoryLimit)
+func launch(args []string) error {
+	if len(args) != 1 {
+		return usagef("it takes one file")
+	}
+	return runner.Launch(args[0])
+}
+
+func serve(args []string) error {
+	config, err := podConfig(args)
+	if err != nil {
+		return err
+	}
 	// The step's image chooses the signal that stops its container.
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGHUP)
 	defer stop()

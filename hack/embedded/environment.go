@@ -12,6 +12,8 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/utils/ptr"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/reprise-dev/reprise/internal/protocol"
 )
 
 // environment resolves a container's variables. Its errors read like the kubelet's.
@@ -36,7 +38,7 @@ func (s *sandbox) environment(ctx context.Context, container corev1.Container) (
 		var err error
 		switch from := variable.ValueFrom; {
 		case from == nil:
-			env[variable.Name] = expand(variable.Value, env)
+			env[variable.Name] = protocol.Expand(variable.Value, env)
 		case from.SecretKeyRef != nil:
 			ref := from.SecretKeyRef
 			err = s.setFromKey(ctx, env, variable.Name, source{secretKind, ref.Name, ref.Optional}, ref.Key)
@@ -64,21 +66,6 @@ func (s *sandbox) setFromKey(ctx context.Context, env map[string]string, name st
 		return fmt.Errorf("couldn't find key %s in %s %s/%s", key, origin.kind, s.pod.Namespace, origin.name)
 	}
 	return nil
-}
-
-var reference = regexp.MustCompile(`\$\$|\$\([^)]*\)`)
-
-// expand turns $$ into $ and $(NAME) into its value. An unknown name stays as it is.
-func expand(text string, env map[string]string) string {
-	return reference.ReplaceAllStringFunc(text, func(match string) string {
-		if match == "$$" {
-			return "$"
-		}
-		if value, ok := env[match[2:len(match)-1]]; ok {
-			return value
-		}
-		return match
-	})
 }
 
 var subscript = regexp.MustCompile(`^metadata\.(labels|annotations)\['(.*)'\]$`)

@@ -31,7 +31,7 @@ type process struct {
 // startProcess returns a process that has already ended if the command cannot start.
 func startProcess(c command, log *os.File) *process {
 	p := &process{command: c, cmd: exec.Command(c.args[0], c.args[1:]...), done: make(chan struct{})}
-	p.cmd.Env, p.cmd.Dir, p.cmd.Stdout, p.cmd.Stderr = c.env, c.root, log, log
+	p.cmd.Env, p.cmd.Dir, p.cmd.Stdout, p.cmd.Stderr = c.env, c.dir, log, log
 	p.cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	started := metav1.Now()
 	if err := p.cmd.Start(); err != nil {

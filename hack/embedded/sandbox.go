@@ -33,8 +33,10 @@ type sandbox struct {
 type command struct {
 	container      string
 	args, env      []string
-	root           string
+	root, dir      string
 	terminationLog string
+	// init says that it must succeed before the next container starts.
+	init bool
 }
 
 // command lays out a container's files and says how to start it.
@@ -51,8 +53,12 @@ func (s *sandbox) command(ctx context.Context, container corev1.Container) (comm
 	if err := errors.Join(files.create(), writeFile(cmd.terminationLog, nil, 0o644)); err != nil {
 		return command{}, err
 	}
+	cmd.dir = files.hostPath(cmp.Or(container.WorkingDir, "/"))
+	if err := os.MkdirAll(cmd.dir, 0o755); err != nil {
+		return command{}, err
+	}
 	for _, arg := range slices.Concat(container.Command, container.Args) {
-		cmd.args = append(cmd.args, expand(arg, env))
+		cmd.args = append(cmd.args, protocol.Expand(arg, env))
 	}
 	if program, mounted := files.mountedPath(cmd.args[0]); mounted && path.IsAbs(cmd.args[0]) {
 		cmd.args[0] = program

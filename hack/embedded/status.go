@@ -43,6 +43,21 @@ func (s *podStatus) wait(blocked obstacle) {
 	}
 }
 
+// initialize shows a pod that waits for an init container to end.
+func (s *podStatus) initialize(name string) {
+	s.setPhase(corev1.PodPending)
+	for _, container := range s.containers() {
+		if container.Name == name {
+			setState(container, corev1.ContainerState{Running: &corev1.ContainerStateRunning{StartedAt: metav1.Now()}})
+		}
+	}
+}
+
+// refuse shows the pod's first container as one that could not start.
+func (s *podStatus) refuse(why string) {
+	s.end(s.containers()[0].Name, corev1.ContainerStateTerminated{ExitCode: 128, Reason: "StartError", Message: why})
+}
+
 // start shows the init containers as completed, and the others as running.
 func (s *podStatus) start() {
 	s.setPhase(corev1.PodRunning)

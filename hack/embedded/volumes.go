@@ -49,7 +49,7 @@ func (s *sandbox) setUpVolume(ctx context.Context, volume corev1.Volume, runner 
 	switch {
 	case volume.Name == runnerVolume:
 		return os.Link(runner, filepath.Join(out.dir, runnerName))
-	case volume.EmptyDir != nil:
+	case volume.EmptyDir != nil, volume.Ephemeral != nil:
 		return nil
 	case volume.Secret != nil:
 		v := volume.Secret
@@ -67,7 +67,7 @@ func (s *sandbox) setUpVolume(ctx context.Context, volume corev1.Volume, runner 
 		}
 		return nil
 	}
-	return errors.New("the embedded node has only emptyDir, secret, configMap, downwardAPI and projected volumes")
+	return errors.New("the embedded node has only emptyDir, ephemeral, secret, configMap, downwardAPI and projected volumes")
 }
 
 func (s *sandbox) project(ctx context.Context, out folder, p corev1.VolumeProjection) error {

@@ -11,6 +11,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+
+	"github.com/reprise-dev/reprise/internal/manager/pods"
 )
 
 const (
@@ -18,6 +20,8 @@ const (
 	minimumGrace = 2 * time.Second
 	// retryInterval paces the tries to start a pod that has to wait.
 	retryInterval = 100 * time.Millisecond
+	// installContainer is not run, because the node puts the runner in place itself.
+	installContainer = "reprise-install"
 )
 
 // worker takes one pod from its binding to its removal.
@@ -54,7 +58,9 @@ func (w *worker) terminate(grace time.Duration) {
 
 func (w *worker) run(ctx context.Context) {
 	box := &sandbox{pod: w.pod, client: w.node.client, dir: filepath.Join(w.node.dir, string(w.pod.UID))}
-	if commands, ok := w.awaitStartable(ctx, box); ok {
+	if refusal := unsupported(w.pod); refusal != "" {
+		w.status.refuse(refusal)
+	} else if commands, ok := w.awaitStartable(ctx, box); ok {
 		w.runContainers(ctx, commands)
 	}
 	w.logError(ctx, removeTree(box.dir))
@@ -92,7 +98,7 @@ func (w *worker) awaitStartable(ctx context.Context, box *sandbox) ([]command, b
 	return nil, false
 }
 
-// prepare returns the commands of the sidecars that have one, and last that of the pod's container.
+// prepare returns the commands of the init containers and sidecars that have one, and last that of the pod's container.
 func (w *worker) prepare(ctx context.Context, box *sandbox) ([]command, *obstacle) {
 	if w.node.isHeld(w.pod.Namespace) {
 		return nil, &obstacle{}
@@ -102,16 +108,17 @@ func (w *worker) prepare(ctx context.Context, box *sandbox) ([]command, *obstacl
 	}
 	var containers []corev1.Container
 	for _, container := range w.pod.Spec.InitContainers {
-		if isSidecar(container) && len(container.Command) > 0 {
+		if container.Name != installContainer && len(container.Command) > 0 {
 			containers = append(containers, container)
 		}
 	}
 	var commands []command
-	for _, container := range append(containers, w.pod.Spec.Containers[0]) {
+	for i, container := range append(containers, w.pod.Spec.Containers[0]) {
 		cmd, err := box.command(ctx, container)
 		if err != nil {
 			return nil, &obstacle{container: container.Name, message: err.Error()}
 		}
+		cmd.init = i < len(containers) && !isSidecar(container)
 		commands = append(commands, cmd)
 	}
 	return commands, nil
@@ -147,17 +154,16 @@ func (w *worker) runContainers(ctx context.Context, commands []command) {
 	}
 	defer log.Close()
 
-	processes := make([]*process, len(commands))
-	for i, cmd := range commands {
-		processes[i] = startProcess(cmd, log)
+	processes, started := w.startAll(ctx, commands, log)
+	last := processes[len(processes)-1]
+	if started {
+		w.main.Store(last)
+		w.status.start()
+		w.publish(ctx)
 	}
-	main := processes[len(processes)-1]
-	w.main.Store(main)
-	w.status.start()
-	w.publish(ctx)
 
 	select {
-	case <-main.done:
+	case <-last.done:
 		time.AfterFunc(gracePeriod(*w.pod.Spec.TerminationGracePeriodSeconds), w.expire)
 	case <-w.stopping.Done():
 	}
@@ -165,6 +171,41 @@ func (w *worker) runContainers(ctx context.Context, commands []command) {
 	for i, p := range slices.Backward(processes) {
 		w.status.end(commands[i].container, p.shutDown(w.overdue))
 	}
+}
+
+// startAll starts the commands in turn. It gives up if an init container fails or the pod is deleted.
+func (w *worker) startAll(ctx context.Context, commands []command, log *os.File) (processes []*process, started bool) {
+	for _, cmd := range commands {
+		p := startProcess(cmd, log)
+		if processes = append(processes, p); !cmd.init {
+			continue
+		}
+		w.status.initialize(cmd.container)
+		w.publish(ctx)
+		select {
+		case <-p.done:
+		case <-w.stopping.Done():
+			return processes, false
+		}
+		if p.ending.ExitCode != 0 {
+			return processes, false
+		}
+		w.status.end(cmd.container, p.ending)
+	}
+	return processes, true
+}
+
+// unsupported says what a pod asks for that a local process cannot be given, if anything.
+func unsupported(pod *corev1.Pod) string {
+	for _, container := range pod.Spec.InitContainers {
+		if container.Name == pods.EntrypointContainer || (!isSidecar(container) && len(container.Command) == 0) {
+			return "the embedded node has no images, and so no entrypoints; write command, or use a real cluster"
+		}
+	}
+	if spec := pod.Spec; spec.DNSConfig != nil || len(spec.HostAliases) > 0 || len(spec.ResourceClaims) > 0 {
+		return "the embedded node cannot give a process dnsConfig, hostAliases or resourceClaims; use a real cluster"
+	}
+	return ""
 }
 
 func gracePeriod(seconds int64) time.Duration {

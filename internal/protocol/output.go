@@ -28,6 +28,8 @@ type Output struct {
 	Name    string   `json:"name"`
 	Type    string   `json:"type,omitempty"`
 	Choices []string `json:"choices,omitempty"`
+	// FromStdout says that the runner writes the output's file, with the command's standard output.
+	FromStdout bool `json:"fromStdout,omitempty"`
 }
 
 // Decode checks an output's text against its declaration and returns it as a JSON value: a string,

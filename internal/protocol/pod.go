@@ -1,8 +1,12 @@
 package protocol
 
 import (
+	"encoding/json"
 	"fmt"
+	"os"
 	"time"
+
+	"github.com/reprise-dev/reprise/internal/core/content"
 )
 
 const (
@@ -32,6 +36,12 @@ type Config struct {
 	SecretPaths []string `json:"secretPaths,omitempty"`
 	// GitSecret is the folder in which the Secret of the run's repository is mounted, if it is.
 	GitSecret string `json:"gitSecret,omitempty"`
+	// Entrypoint is the file that holds the image's Entrypoint, if the pod's steps use that.
+	Entrypoint string `json:"entrypoint,omitempty"`
+	// Files is the tree that `reprise prepare` restores, if other containers share the workspace.
+	Files *content.Ref `json:"files,omitempty"`
+	// Folders lists the folders in the workspace that `reprise prepare` makes.
+	Folders []string `json:"folders,omitempty"`
 	// TerminationLog is the file that the kubelet copies into the pod's status.
 	TerminationLog string `json:"terminationLog,omitempty"`
 	// Grace is the time from SIGTERM to SIGKILL when the pod is deleted.
@@ -39,6 +49,22 @@ type Config struct {
 	// SharedHost says that the runner is an ordinary process with no root filesystem of its own.
 	// It then touches nothing outside Root and Scratch.
 	SharedHost bool `json:"sharedHost,omitempty"`
+}
+
+// ReadConfig returns the Config in this process's environment.
+func ReadConfig() (config Config, _ error) {
+	if err := json.Unmarshal([]byte(os.Getenv(ConfigVariable)), &config); err != nil {
+		return Config{}, fmt.Errorf("reading %s: %w", ConfigVariable, err)
+	}
+	return config, nil
+}
+
+// Entrypoint is what an image says of how to start it.
+type Entrypoint struct {
+	Command []string `json:"command,omitempty"`
+	// DefaultArgs is the image's CMD.
+	DefaultArgs []string `json:"defaultArgs,omitempty"`
+	WorkingDir  string   `json:"workingDir,omitempty"`
 }
 
 // SucceededMessage is what a runner writes to its termination log between a command's success

@@ -27,6 +27,8 @@ const (
 	// RoutePutLog stores the part of a running attempt's log that starts at a byte offset,
 	// replacing an earlier part at that offset. The parts in order are the log so far.
 	RoutePutLog = "PUT /v1/logs/{attempt}/{offset}"
+	// RouteImage returns the id of the step's image as the pod's node reports it, or 503 until it does.
+	RouteImage = "GET /v1/image"
 )
 
 const (
@@ -85,14 +87,18 @@ type Reply struct {
 	Dismissed  bool        `json:"dismissed,omitempty"`
 }
 
-// Assignment is one attempt, already journalled. With neither Script nor Command it only checks
-// Requires.
+// Assignment is one attempt, already journalled. With none of Script, Command and ImageEntrypoint it
+// only checks Requires.
 type Assignment struct {
 	Attempt AttemptID `json:"attempt"`
 	// Title names the attempt to people, in the pod's own log.
 	Title   string   `json:"title"`
 	Script  string   `json:"script,omitempty"`
 	Command []string `json:"command,omitempty"`
+	// ImageEntrypoint says that Command holds only arguments for the image's entrypoint. Without any
+	// the image's default arguments apply.
+	ImageEntrypoint bool   `json:"imageEntrypoint,omitempty"`
+	Launch          Launch `json:"launch,omitzero"`
 	// Requires lists programs that must be on the step's PATH.
 	Requires []string `json:"requires,omitempty"`
 	// Env holds NAME=value pairs, which win over the container's environment.
@@ -134,6 +140,16 @@ type Assignment struct {
 
 	IdempotencyKey string  `json:"idempotencyKey,omitempty"`
 	Context        Context `json:"context"`
+}
+
+// Launch says how a script or a command is started.
+type Launch struct {
+	// WorkingDir is absolute, or relative to the workspace.
+	WorkingDir string `json:"workingDir,omitempty"`
+	// Wrap starts it through the image's entrypoint.
+	Wrap bool `json:"wrap,omitempty"`
+	// ExpandEnv replaces $(NAME) in the values of Assignment.Env.
+	ExpandEnv bool `json:"expandEnv,omitempty"`
 }
 
 // Check is what a check is about.

@@ -17,6 +17,8 @@ const (
 	ExitNotFound      = 127
 	// ExitKilled is that of a process which got SIGKILL, as one does that runs out of memory.
 	ExitKilled = 137
+	// ExitBrokenPipe is that of a process which got SIGPIPE.
+	ExitBrokenPipe = 141
 )
 
 // TimeMeter is the meter that counts while any step runs. No step may report it.

@@ -54,7 +54,7 @@ func (r *runner) run(assignment *protocol.Assignment) protocol.Sync {
 
 // perform returns an error only if the command never began.
 func (a *attempt) perform() error {
-	if a.assignment.Script == "" && len(a.assignment.Command) == 0 {
+	if a.isProbe() && !a.wrapped() {
 		a.report.Outcome = protocol.Succeeded
 		return a.searchPath().require(a.assignment.Requires)
 	}
@@ -68,14 +68,19 @@ func (a *attempt) perform() error {
 	return err
 }
 
+// isProbe reports whether the attempt only looks for required programs.
+func (a *attempt) isProbe() bool {
+	return a.assignment.Script == "" && len(a.assignment.Command) == 0 && !a.assignment.ImageEntrypoint
+}
+
 func (a *attempt) neverBegan(cause error) {
 	switch _, missing := errors.AsType[*missingError](cause); {
 	case missing:
-		a.conclude(protocol.MissingProgram, cause.Error())
+		a.conclude(protocol.MissingProgram, cause.Error()+a.wrapHint())
 	case a.shutdown.begun():
 		a.report = *returned(a.assignment.Attempt)
 	default:
-		a.conclude(protocol.Unprepared, cause.Error())
+		a.conclude(protocol.Unprepared, explainFull(cause).Error())
 		a.report.Damaged = content.DamagedBlob(cause)
 	}
 }
@@ -94,5 +99,5 @@ func (a *attempt) spoil(outcome protocol.Outcome, message string) {
 }
 
 func (a *attempt) searchPath() searchPath {
-	return searchPath{list: a.variables["PATH"], dir: a.layout.workspace.Path}
+	return searchPath{list: a.variables["PATH"], dir: a.layout.workingDir(a.assignment.Launch)}
 }

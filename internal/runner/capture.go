@@ -2,6 +2,7 @@ package runner
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -47,12 +48,28 @@ func verdictOf(assignment *protocol.Assignment) summary {
 	}
 }
 
-func newCapture(log io.Writer, secrets *mask.Secrets, verdict summary) (*capture, error) {
-	c := &capture{secrets: secrets, verdict: verdict}
+// stdoutUses is what is made of standard output beside the log. Each part may be absent.
+type stdoutUses struct {
+	verdict summary
+	// files gets it unmasked, as outputs are never altered.
+	files *stdoutFiles
+	// namedPipe is the path at which the command opens it, if it does not inherit it.
+	namedPipe string
+}
+
+func newCapture(log io.Writer, secrets *mask.Secrets, uses stdoutUses) (*capture, error) {
+	c := &capture{secrets: secrets, verdict: uses.verdict}
 	var err error
-	c.stderr, err = c.pipe(log)
-	if c.stdout = c.stderr; err == nil && verdict != nil {
-		c.stdout, err = c.pipe(io.MultiWriter(log, verdict))
+	c.stderr, err = c.pipe("", log, io.Discard)
+	if c.stdout = c.stderr; err == nil && uses != (stdoutUses{}) {
+		unmasked := io.Discard
+		if uses.files != nil {
+			unmasked = uses.files
+		}
+		if uses.verdict != nil {
+			log = io.MultiWriter(log, uses.verdict)
+		}
+		c.stdout, err = c.pipe(uses.namedPipe, log, unmasked)
 	}
 	if err != nil {
 		c.close()
@@ -61,21 +78,39 @@ func newCapture(log io.Writer, secrets *mask.Secrets, verdict summary) (*capture
 	return c, nil
 }
 
-func (c *capture) pipe(to io.Writer) (*os.File, error) {
-	source, sink, err := os.Pipe()
+func (c *capture) pipe(name string, log, unmasked io.Writer) (*os.File, error) {
+	source, sink, err := openPipe(name)
 	if err != nil {
 		return nil, err
 	}
 	c.sources = append(c.sources, source)
 	c.copying.Go(func() {
 		defer source.Close()
-		masked := mask.NewWriter(to, c.secrets.Current)
+		masked := mask.NewWriter(log, c.secrets.Current)
 		defer masked.Close()
-		if _, err := io.Copy(masked, source); errors.Is(err, os.ErrDeadlineExceeded) {
-			_, _ = masked.Write(drain(source)) // neither the log nor the console fails
+		to := io.MultiWriter(unmasked, masked)
+		if _, err := io.Copy(to, source); errors.Is(err, os.ErrDeadlineExceeded) {
+			_, _ = to.Write(drain(source)) // none of these writers fails
 		}
 	})
 	return sink, nil
+}
+
+// openPipe makes a pipe, which any user can open for writing if it has a name.
+func openPipe(name string) (source, sink *os.File, err error) {
+	if name == "" {
+		return os.Pipe()
+	}
+	if err := cmp.Or(syscall.Mkfifo(name, 0o600), os.Chmod(name, 0o622)); err != nil {
+		return nil, nil, err
+	}
+	if source, err = os.OpenFile(name, os.O_RDONLY|syscall.O_NONBLOCK, 0); err != nil {
+		return nil, nil, err
+	}
+	if sink, err = os.OpenFile(name, os.O_WRONLY, 0); err != nil {
+		return nil, nil, errors.Join(err, source.Close())
+	}
+	return source, sink, nil
 }
 
 // drain returns what a pipe holds, without waiting for more.

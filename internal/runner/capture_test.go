@@ -11,7 +11,7 @@ import (
 
 func TestCaptureEndsWhileThePipeIsHeld(t *testing.T) {
 	var log bytes.Buffer
-	output, err := newCapture(&log, mask.NewSecrets(nil, nil), nil)
+	output, err := newCapture(&log, mask.NewSecrets(nil, nil), stdoutUses{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -32,6 +32,8 @@ type environment struct {
 	self string
 	// gitSecret is the folder with the credentials of the run's repository, if the pod has them.
 	gitSecret string
+	// readOnlyHome is the image's home, if it has files and the steps get a copy in its place.
+	readOnlyHome string
 }
 
 // variables maps names to values.
@@ -46,15 +48,19 @@ func inherit(l *layout, config protocol.Config) (environment, error) {
 	v.set(os.Environ())
 	delete(v, "OLDPWD")
 	v["TMPDIR"] = l.tmp.Path
-	if config.SharedHost || !isFurnishedHome(v["HOME"]) {
+	e := environment{variables: v, self: self, gitSecret: config.GitSecret}
+	switch home := v["HOME"]; {
+	case config.SharedHost || !isFurnishedHome(home):
 		v["HOME"] = l.home.Path
+	case unix.Access(home, unix.W_OK) != nil:
+		v["HOME"], e.readOnlyHome = l.home.Path, filepath.Clean(home)
 	}
-	return environment{variables: v, self: self, gitSecret: config.GitSecret}, nil
+	return e, nil
 }
 
 // isFurnishedHome reports whether an image's own home is worth keeping: it may hold a tool chain.
 func isFurnishedHome(home string) bool {
-	if !filepath.IsAbs(home) || filepath.Clean(home) == "/" || unix.Access(home, unix.W_OK) != nil {
+	if !filepath.IsAbs(home) || filepath.Clean(home) == "/" {
 		return false
 	}
 	entries, _ := os.ReadDir(home)
@@ -64,11 +70,17 @@ func isFurnishedHome(home string) bool {
 // forStep returns the variables of one attempt.
 func (e environment) forStep(assignment *protocol.Assignment, l *layout) variables {
 	v := maps.Clone(e.variables)
-	v.set(assignment.Env)
-	v.setInputs(assignment.Inputs)
+	v.setInputs(assignment.Inputs) // for values to refer to
+	for _, pair := range assignment.Env {
+		if name, value, _ := strings.Cut(pair, "="); assignment.Launch.ExpandEnv {
+			pair = name + "=" + protocol.Expand(value, v)
+		}
+		v.set([]string{pair})
+	}
+	v.setInputs(assignment.Inputs) // they win over env
 	maps.Copy(v, variables{
 		"PATH":                          filepath.Dir(e.self) + string(filepath.ListSeparator) + cmp.Or(v["PATH"], defaultPath),
-		"PWD":                           l.workspace.Path,
+		"PWD":                           l.workingDir(assignment.Launch),
 		protocol.WorkspaceVariable:      l.workspace.Path,
 		protocol.OutputsVariable:        l.outputs.Path,
 		protocol.InputsVariable:         l.inputs.Path,

@@ -37,11 +37,15 @@ func (a *attempt) execute(command process.Command) error {
 		return fmt.Errorf("the step's socket could not be opened: %w", err)
 	}
 	defer stopControl()
-	output, err := newCapture(io.MultiWriter(a.log, a.console), a.secrets, verdictOf(a.assignment))
+	printed := openStdoutFiles(a.layout.outputs.Path, a.assignment.Outputs)
+	output, err := newCapture(io.MultiWriter(a.log, a.console), a.secrets, stdoutUses{verdictOf(a.assignment), printed, a.stdoutPipe()})
 	if err != nil {
 		return fmt.Errorf("the step's output could not be opened: %w", err)
 	}
 	command.Stdout, command.Stderr = output.stdout, output.stderr
+	if a.stdoutPipe() != "" {
+		command.Stdout = output.stderr
+	}
 
 	oomKills, began := a.oomKills(), time.Now()
 	exited, err := a.processes.Start(command)
@@ -58,7 +62,7 @@ func (a *attempt) execute(command process.Command) error {
 	if a.report.Outcome == protocol.Failed && a.oomKills() > oomKills {
 		a.conclude(protocol.OutOfMemory, "out of memory, "+a.report.Message)
 	}
-	if a.report.Outcome == protocol.Succeeded {
+	if a.judgeLaunch(); a.report.Outcome == protocol.Succeeded {
 		a.announceSuccess(ctx)
 	}
 	var leftovers stopped
@@ -71,6 +75,9 @@ func (a *attempt) execute(command process.Command) error {
 	}
 	a.report.Findings = a.findings.report()
 	a.report.Stdout = presentable(a.secrets, output.close(), protocol.MaxMessageSize)
+	if err := printed.close(); err != nil {
+		a.spoil(protocol.BadOutputs, err.Error())
+	}
 	releaseGit()
 	a.logStopped(leftovers)
 	a.finish(ctx)
@@ -128,7 +135,7 @@ func (a *attempt) exited(exit process.Exit) {
 	case a.shutdown.begun(): // the signal may have reached the whole container
 		a.conclude(protocol.Interrupted, "the pod was told to stop")
 	default:
-		a.conclude(protocol.Failed, exit.String())
+		a.conclude(protocol.Failed, exit.String()+a.explainFailure(exit.Code))
 	}
 }
 

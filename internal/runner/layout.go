@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -49,7 +50,9 @@ func newLayout(config protocol.Config) (*layout, error) {
 	}
 	for _, p := range places {
 		var err error
-		if *p.folder, err = leftovers.Keep(p.path, p.mode); err != nil {
+		if *p.folder, err = leftovers.Keep(p.path, p.mode); errors.Is(err, fs.ErrPermission) {
+			return nil, fmt.Errorf("%w; a volume in pod.workspace may need pod.securityContext.fsGroup", err)
+		} else if err != nil {
 			return nil, err
 		}
 	}
@@ -65,6 +68,15 @@ func (l *layout) baseline() string { return filepath.Join(l.root.Path, "baseline
 func (l *layout) context() string  { return filepath.Join(l.root.Path, "context.json") }
 func (l *layout) script() string   { return filepath.Join(l.root.Path, "script") }
 func (l *layout) socket() string   { return filepath.Join(l.root.Path, "socket") }
+func (l *layout) launch() string   { return filepath.Join(l.root.Path, "launch.json") }
+func (l *layout) stdout() string   { return filepath.Join(l.root.Path, "stdout") }
+
+func (l *layout) workingDir(launch protocol.Launch) string {
+	if filepath.IsAbs(launch.WorkingDir) {
+		return launch.WorkingDir
+	}
+	return filepath.Join(l.workspace.Path, launch.WorkingDir)
+}
 
 // owned lists the folders that reset answers for, the root first.
 func (l *layout) owned() []string {

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -16,8 +17,16 @@ func (a *attempt) prepare() (process.Command, error) {
 	if err := a.maskSecretOutputs(ctx); err != nil {
 		return process.Command{}, err
 	}
-	if err := a.workspace.Restore(ctx, a.assignment.Files); err != nil {
+	if err := a.restore(ctx); err != nil {
 		return process.Command{}, fmt.Errorf("the files could not be restored: %w", err)
+	}
+	if err := a.makeWorkingDir(); err != nil {
+		return process.Command{}, fmt.Errorf("workingDir cannot be used: %w", err)
+	}
+	if home := a.inherited.readOnlyHome; home != "" && a.variables["HOME"] == a.layout.home.Path {
+		if err := copyHome(home, a.layout.home.Path, a.config.Volumes); err != nil {
+			return process.Command{}, fmt.Errorf("the image's home could not be copied: %w", err)
+		}
 	}
 	if err := writeInputs(a.layout.inputs.Path, a.assignment.Inputs); err != nil {
 		return process.Command{}, fmt.Errorf("the inputs could not be written: %w", err)
@@ -28,18 +37,42 @@ func (a *attempt) prepare() (process.Command, error) {
 	return a.command()
 }
 
+// restore leaves a shared workspace as it is, since other containers have begun to work on it.
+func (a *attempt) restore(ctx context.Context) error {
+	if restored := a.config.Files; restored != nil && *restored == a.assignment.Files {
+		return a.workspace.Adopt(ctx, *restored)
+	}
+	return a.workspace.Restore(ctx, a.assignment.Files)
+}
+
+func (a *attempt) makeWorkingDir() error {
+	dir := a.layout.workingDir(a.assignment.Launch)
+	if a.config.SharedHost && filepath.IsAbs(a.assignment.Launch.WorkingDir) {
+		_, err := os.ReadDir(dir) // nothing is made outside the pod's folders
+		return err
+	}
+	return os.MkdirAll(dir, 0o755)
+}
+
 // command comes after the restore, because a program may be among the files.
 func (a *attempt) command() (process.Command, error) {
-	search := a.searchPath()
-	if err := search.require(a.assignment.Requires); err != nil {
-		return process.Command{}, err
-	}
-	args := a.assignment.Command
+	search, args := a.searchPath(), a.assignment.Command
+	var err error
 	if a.assignment.Script != "" {
-		var err error
 		if args, err = writeScript(a.layout.script(), a.assignment.Script, search); err != nil {
 			return process.Command{}, fmt.Errorf("the script could not be written: %w", err)
 		}
+	}
+	switch {
+	case a.wrapped():
+		args, search.dir, err = a.wrap(args, search.dir)
+	case a.assignment.ImageEntrypoint:
+		args, err = a.imageCommand(args)
+	default:
+		err = search.require(a.assignment.Requires)
+	}
+	if err != nil {
+		return process.Command{}, err
 	}
 	path, err := search.find(args[0])
 	return process.Command{Path: path, Args: args, Env: a.variables.pairs(), Dir: search.dir}, err

@@ -25,7 +25,7 @@ func (d *decision) assignment(attempt *record.Attempt) (*protocol.Assignment, er
 	}
 	assignment := &protocol.Assignment{
 		Attempt: attempt.ID, Title: titleOf(attempt),
-		Env: step.Env, Timeout: step.Timeout, LastInPod: !step.Shape.Reusable,
+		Env: step.Env, Launch: step.Launch, Timeout: step.Timeout, LastInPod: !step.Shape.Reusable,
 		Files: attempt.Files, Exclude: d.accepted.Exclude, SizeLimit: d.accepted.SizeLimit,
 		Context: d.context(attempt), Git: g.Git,
 	}
@@ -51,7 +51,7 @@ func (d *decision) assignment(attempt *record.Attempt) (*protocol.Assignment, er
 		assignment.IdempotencyKey, assignment.Context.Last = d.idempotencyKey(doubt), lastAttempt(doubt)
 	default:
 		assignment.Script, assignment.Command, assignment.Outputs = step.Script, step.Command, step.Outputs
-		assignment.IdempotencyKey = d.idempotencyKey(attempt)
+		assignment.ImageEntrypoint, assignment.IdempotencyKey = step.ImageEntrypoint, d.idempotencyKey(attempt)
 		assignment.Baseline, assignment.MustChange = d.baseline(step, attempt.Input), step.MustChange
 		if step.Check != nil {
 			assignment.Check, assignment.DiscardFiles = &step.Check.Check, true

@@ -3,6 +3,7 @@ package engine
 import (
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/record"
@@ -24,7 +25,7 @@ func (d *decision) collect() {
 			d.Replies[call.ID] = Reply{}
 		case d.aheadOfJournal(call):
 			d.discardRunner(call)
-		case latest != nil && latest.End == nil:
+		case latest != nil && latest.End == nil && !d.awaitsCauseOfStop(d.podOf(latest), call):
 			d.hear(latest, call.Sync)
 		}
 	}
@@ -74,8 +75,25 @@ func (d *decision) hear(attempt *record.Attempt, sync *protocol.Sync) {
 }
 
 func (d *decision) end(attempt *record.Attempt, ending *record.Ended) {
-	ending.Attempt, ending.Image = attempt.ID, d.podOf(attempt).Image
+	pod := d.podOf(attempt)
+	if pod.OutOfSpace && ending.Reason == v1alpha1.ReasonInterrupted {
+		// Another pod would fill up too, so this is no interruption.
+		ending.Reason = v1alpha1.ReasonStepFailed
+		ending.Message = "it ran out of disk space, so raise pod.workspace.size or the ephemeral-storage in resources: " + takenAway(pod)
+	}
+	ending.Attempt, ending.Image = attempt.ID, pod.Image
 	d.emit(ending)
+}
+
+// causePatience is how long the report of a stopped runner waits for its pod to show why.
+const causePatience = 5 * time.Second
+
+// awaitsCauseOfStop reports whether a runner was told to stop for a cause that its pod does not show yet.
+// The kubelet publishes an eviction only once the containers have ended.
+func (d *decision) awaitsCauseOfStop(pod *Pod, call Call) bool {
+	report := call.Sync.Report
+	return report != nil && report.Outcome == protocol.Interrupted &&
+		!pod.leaving() && pod.Disruption == "" && pod.Exit == nil && !d.reached(call.Since.Add(causePatience))
 }
 
 // progress journals what is new in an attempt's declarations, if anything is.

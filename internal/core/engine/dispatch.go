@@ -29,6 +29,9 @@ func (d *decision) addJob(step *graph.Step, start record.Started) error {
 	} else if len(start.Config) > 0 {
 		kind.Config = string(content.Sum(expr.Encode(start.Config))[:16])
 	}
+	if shape.SharesWorkspace {
+		kind.Config, shape = string(content.Sum(expr.Encode([]any{kind.Config, start.Files}))[:16]), shape.WithFiles(start.Files)
+	}
 	d.jobs = append(d.jobs, &job{step: step, shape: shape, kind: kind, start: start})
 	return nil
 }

@@ -53,6 +53,8 @@ type Pod struct {
 	Obstacle *Obstacle
 	// Disruption says why the cluster is taking the pod away, if it is.
 	Disruption string
+	// OutOfSpace says that the disruption is an eviction for the use of ephemeral storage.
+	OutOfSpace bool
 	// Deadline is the end of the pod's grace period, if it is being deleted.
 	Deadline time.Time
 	// Exit is set once the runner is known to have ended.

@@ -177,7 +177,8 @@ func (c *compiler) compileWorkspace() {
 func (c *compiler) compileStep(index int) *Step {
 	spec, at := &c.workflow.Steps[index], c.at(index)
 	step := &Step{
-		Name: spec.Name, Index: index, Script: script(spec.Run), Command: spec.Command,
+		Name: spec.Name, Index: index, Script: script(spec.Run),
+		Command: slices.Concat(spec.Command, spec.Args), ImageEntrypoint: len(spec.Command) == 0 && spec.Args != nil,
 		AllowFailure: spec.AllowFailure, Effect: spec.Effect, Confirm: script(spec.Confirm),
 	}
 	if c.graph.byName[step.Name] != nil {
@@ -191,14 +192,15 @@ func (c *compiler) compileStep(index int) *Step {
 		compileAsk(at, spec, step)
 		return step
 	}
-	if (spec.Run == "") == (len(spec.Command) == 0) {
-		at.report("a step needs exactly one of run, command and ask")
+	if (spec.Run == "") == (len(spec.Command) == 0 && spec.Args == nil) {
+		at.report("a step needs exactly one of run, command and ask; args go with command, or alone for the image's entrypoint")
 	}
-	traits := traits{Check: spec.Check != nil}
+	traits := traits{Check: spec.Check != nil, Entrypoint: step.ImageEntrypoint}
 	if spec.Effect {
 		traits.GitSecret = c.gitSecret()
 	}
 	step.Settings = c.compileSettings(at, &spec.Settings, traits)
+	c.warnOfReferences(at, spec, step.Settings)
 	step.Check, step.MustChange = compileCheck(at, spec), patterns(at.child("mustChange"), spec.MustChange)
 	for i, output := range spec.Outputs {
 		c.names[output.Name] = true
@@ -207,6 +209,7 @@ func (c *compiler) compileStep(index int) *Step {
 		}
 		step.Outputs = append(step.Outputs, protocol.Output{
 			Name: output.Name, Type: cmp.Or(output.Type, protocol.TypeString), Choices: output.Choices,
+			FromStdout: output.From == "stdout",
 		})
 	}
 	return step
@@ -222,7 +225,7 @@ func compileAsk(at place, spec *v1alpha1.Step, step *Step) {
 	if spec.Timeout != "" {
 		at.child("timeout").report("a question's time limit is ask.timeout")
 	}
-	runs := spec.Run != "" || spec.Command != nil || spec.ForEach != nil || spec.Outputs != nil || spec.Effect
+	runs := spec.Run != "" || spec.Command != nil || spec.Args != nil || spec.ForEach != nil || spec.Outputs != nil || spec.Effect
 	if runs || spec.Check != nil || spec.MustChange != nil {
 		at.child("ask").report("an ask runs nothing, so it cannot have run, command, forEach, outputs, effect, check or mustChange")
 	}

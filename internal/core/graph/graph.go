@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/content"
 	"github.com/reprise-dev/reprise/internal/core/expr"
@@ -20,6 +22,8 @@ const MaxItems = 50_000
 type Graph struct {
 	// Problems is set only by CompileAccepted. Nothing may be run from such a graph, but edits can be compared with it.
 	Problems Problems
+	// Warnings holds what is allowed but probably not meant.
+	Warnings Problems
 	Workflow *v1alpha1.Workflow
 	// Digest is equal for equal workflows.
 	Digest content.Digest
@@ -69,8 +73,11 @@ type Step struct {
 	// Needs holds the direct dependencies by name, less those that another one implies.
 	Needs []*Step
 
-	Script       string
-	Command      []string
+	Script  string
+	Command []string
+	// ImageEntrypoint says that Command holds only the arguments for the image's entrypoint.
+	ImageEntrypoint bool
+
 	Ask          *Ask
 	When         *expr.Expr
 	With         []Binding
@@ -146,6 +153,7 @@ type Settings struct {
 	// Env holds the literal variables as NAME=value. They travel with the attempt and not in the
 	// pod, where Kubernetes would expand them.
 	Env      []string
+	Launch   protocol.Launch
 	Requires []string
 	// ProbeKey is equal for steps that would find the same of their required programs.
 	ProbeKey Key
@@ -155,6 +163,8 @@ type Settings struct {
 	Shape    *Shape
 
 	parts []part
+	// variables holds the entries of env, with the defaults.
+	variables []corev1.EnvVar
 }
 
 // Retry is a retry policy. A step without one has one attempt and no restart after an interruption.

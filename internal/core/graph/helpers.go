@@ -86,10 +86,16 @@ func find[T any](all []*T, matches func(*T) bool) *T {
 func (c *compiler) helper(at place, name string, spec v1alpha1.HelperSettings, text string, traits traits, command ...string) *Step {
 	defaults := *cmp.Or(c.workflow.Defaults, &v1alpha1.Settings{})
 	pod := *cmp.Or(defaults.Pod, &v1alpha1.Pod{})
-	pod.Sidecars, defaults.Pod = nil, &pod
+	pod.InitContainers, pod.Sidecars, defaults.Pod = nil, nil, &pod
 	defaults.Timeout, defaults.Retry, defaults.PauseOn, defaults.Requires = "", nil, nil, nil
+	if spec.Image != "" {
+		defaults.Entrypoint = "" // it is about the image of the defaults
+	}
+	if spec.Image == RunnerImage {
+		pod.Workspace = nil // a webhook has no files
+	}
 	if command != nil {
-		pod.Volumes, pod.ServiceAccountName = nil, ""
+		pod.Volumes, pod.ResourceClaims, pod.ServiceAccountName, pod.AutomountServiceAccountToken = nil, nil, "", nil
 		defaults = v1alpha1.Settings{
 			SecurityContext: defaults.SecurityContext, Pod: &pod,
 			Env: slices.DeleteFunc(slices.Clone(defaults.Env), func(v corev1.EnvVar) bool { return !strings.HasSuffix(strings.ToUpper(v.Name), "_PROXY") }),

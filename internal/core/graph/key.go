@@ -128,7 +128,12 @@ func sourceOf(compiled *expr.Expr) string { return cmp.Or(compiled, &expr.Expr{}
 func partsOf(step *Step) []part {
 	parts := slices.Clone(step.Settings.parts)
 	parts = appendPart(parts, "run", step.Script)
-	parts = appendPart(parts, "command", step.Command)
+	if step.ImageEntrypoint {
+		// As one text, because a list that is empty would add nothing.
+		parts = appendPart(parts, "args", string(expr.Encode(append([]string{}, step.Command...))))
+	} else {
+		parts = appendPart(parts, "command", step.Command)
+	}
 	parts = appendPart(parts, FieldWhen, sourceOf(step.When))
 	if step.Ask != nil {
 		parts = appendPart(parts, "ask.question", step.Ask.Question)
@@ -145,11 +150,25 @@ func partsOf(step *Step) []part {
 	return parts
 }
 
-func settingsParts(merged *v1alpha1.Settings) []part {
+func settingsParts(merged *v1alpha1.Settings, launch protocol.Launch) []part {
 	volumes := &Shape{Pod: *merged.Pod}
 	parts := containerParts("", volumes, corev1.Container{
 		Image: strings.TrimSpace(merged.Image), Env: merged.Env, EnvFrom: merged.EnvFrom, VolumeMounts: merged.VolumeMounts,
+		WorkingDir: launch.WorkingDir,
 	})
+	if launch.Wrap {
+		parts = appendPart(parts, "entrypoint", v1alpha1.EntrypointWrap)
+	}
+	if launch.ExpandEnv {
+		// A value can refer only to those before it, so their order counts.
+		parts = appendPart(parts, "expandEnv", []any{true, merged.Env})
+	}
+	var order []string
+	for _, container := range merged.Pod.InitContainers {
+		order = append(order, container.Name)
+		parts = append(parts, containerParts("pod.initContainers."+container.Name+".", volumes, container)...)
+	}
+	parts = appendPart(parts, "pod.initContainers", order)
 	for _, sidecar := range merged.Pod.Sidecars {
 		parts = append(parts, containerParts("pod.sidecars."+sidecar.Name+".", volumes, sidecar)...)
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"maps"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,6 +16,7 @@ import (
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/expr"
+	"github.com/reprise-dev/reprise/internal/protocol"
 )
 
 const (
@@ -65,12 +67,15 @@ func (c *compiler) checkSize() bool {
 func settingsOf(at place, own, defaults *v1alpha1.Settings, traits traits) *Settings {
 	checkSettings(at, own)
 	merged := withDefaults(own, defaults)
+	launch := launchOf(merged)
+	traits.Entrypoint = traits.Entrypoint || launch.Wrap
 	settings := &Settings{
+		Launch: launch, variables: merged.Env,
 		Requires: merged.Requires,
 		Timeout:  lenient(merged.Timeout),
 		Retry:    retryOf(merged.Retry),
 		Shape:    shapeOf(at, merged, traits),
-		parts:    settingsParts(merged),
+		parts:    settingsParts(merged, launch),
 	}
 	for _, variable := range merged.Env {
 		if variable.ValueFrom == nil {
@@ -86,6 +91,14 @@ func settingsOf(at place, own, defaults *v1alpha1.Settings, traits traits) *Sett
 	}
 	settings.ProbeKey = probeKey(settings)
 	return settings
+}
+
+func launchOf(merged *v1alpha1.Settings) protocol.Launch {
+	launch := protocol.Launch{Wrap: merged.Entrypoint == v1alpha1.EntrypointWrap, ExpandEnv: ptr.Deref(merged.ExpandEnv, false)}
+	if dir := path.Clean(merged.WorkingDir); dir != "." {
+		launch.WorkingDir = dir
+	}
+	return launch
 }
 
 // lenient parses a duration that checkSettings has seen at the place where it was written.
@@ -131,6 +144,11 @@ func withDefaults(own, defaults *v1alpha1.Settings) *v1alpha1.Settings {
 	merged.PauseOn = slices.Concat(own.PauseOn, defaults.PauseOn)
 	pod := merged.Pod
 	pod.Affinity = cmp.Or(ownPod.Affinity, defaultPod.Affinity)
+	pod.DNSConfig = cmp.Or(ownPod.DNSConfig, defaultPod.DNSConfig)
+	pod.Workspace = cmp.Or(ownPod.Workspace, defaultPod.Workspace)
+	pod.HostAliases = byName(defaultPod.HostAliases, ownPod.HostAliases, byValue)
+	pod.ResourceClaims = byName(defaultPod.ResourceClaims, ownPod.ResourceClaims, func(c corev1.PodResourceClaim) string { return c.Name })
+	pod.InitContainers = byName(defaultPod.InitContainers, ownPod.InitContainers, func(c corev1.Container) string { return c.Name })
 	pod.Volumes = byName(defaultPod.Volumes, ownPod.Volumes, func(v corev1.Volume) string { return v.Name })
 	pod.Sidecars = byName(defaultPod.Sidecars, ownPod.Sidecars, func(c corev1.Container) string { return c.Name })
 	pod.ImagePullSecrets = byName(defaultPod.ImagePullSecrets, ownPod.ImagePullSecrets, byValue)
@@ -187,6 +205,9 @@ func checkSettings(at place, settings *v1alpha1.Settings) {
 		duration(at.child("retry", "backoff"), retry.Backoff)
 		duration(at.child("retry", "maxBackoff"), retry.MaxBackoff)
 	}
+	if dir := path.Clean(settings.WorkingDir); dir == ".." || strings.HasPrefix(dir, "../") {
+		at.child("workingDir").report("%q leaves the workspace; write a path inside it, or an absolute one", settings.WorkingDir)
+	}
 	for i, variable := range settings.Env {
 		checkVariable(at.child("env").index(i), variable)
 	}
@@ -195,6 +216,7 @@ func checkSettings(at place, settings *v1alpha1.Settings) {
 	}
 	if pod := settings.Pod; pod != nil {
 		duration(at.child("pod", "startDeadline"), pod.StartDeadline)
+		checkWorkspaceVolume(at.child("pod", "workspace"), pod.Workspace)
 		for _, name := range slices.Sorted(maps.Keys(pod.Labels)) {
 			faults := append(validation.IsQualifiedName(name), validation.IsValidLabelValue(pod.Labels[name])...)
 			if strings.HasPrefix(name, v1alpha1.GroupVersion.Group+"/") {
@@ -204,6 +226,26 @@ func checkSettings(at place, settings *v1alpha1.Settings) {
 				at.child("pod", "labels", name).report("%s", faults[0])
 			}
 		}
+	}
+}
+
+func checkWorkspaceVolume(at place, volume *v1alpha1.WorkspaceVolume) {
+	if volume == nil {
+		return
+	}
+	sized := volume.EmptyDir != nil && volume.EmptyDir.SizeLimit != nil
+	if claim := volume.Ephemeral; claim != nil && claim.VolumeClaimTemplate != nil {
+		sized = !claim.VolumeClaimTemplate.Spec.Resources.Requests.Storage().IsZero()
+	}
+	switch {
+	case volume.EmptyDir != nil && volume.Ephemeral != nil:
+		at.report("a workspace has emptyDir or ephemeral, not both")
+	case volume.Size != nil && volume.Size.Sign() <= 0:
+		at.child("size").report("%s is no room at all; write a size such as 50Gi", volume.Size)
+	case volume.Size != nil && sized:
+		at.child("size").report("the volume has a size of its own; give it only once")
+	case volume.Size == nil && volume.Ephemeral != nil && !sized:
+		at.child("size").report("an ephemeral volume needs a size, such as 50Gi")
 	}
 }
 

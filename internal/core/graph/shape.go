@@ -27,6 +27,9 @@ const (
 	RunnerRoot = OwnFolder + "/step"
 	// WorkspacePath is a step's working directory.
 	WorkspacePath = RunnerRoot + "/workspace"
+	// WorkspaceVolume is the name by which sidecars and init containers mount the workspace, unless
+	// pod.volumes has a volume of that name.
+	WorkspaceVolume = "workspace"
 	// GitSecretPath is where the Secret of the run's repository is mounted.
 	GitSecretPath = OwnFolder + "/git"
 )
@@ -46,6 +49,24 @@ type Shape struct {
 	StartDeadline time.Duration
 	// ConfigReads lists what the pod reads of ConfigMaps.
 	ConfigReads []ConfigRead
+	// ReadsEntrypoint says that the pod looks up the entrypoint of its image.
+	ReadsEntrypoint bool
+	// SharesWorkspace says that a sidecar or an init container mounts the workspace. The pod then
+	// restores Files before they start, and suits only work that starts from those.
+	SharesWorkspace bool
+	Files           content.Ref
+}
+
+// WithFiles returns the shape of a pod that shares a workspace with these files.
+func (s *Shape) WithFiles(files content.Ref) *Shape {
+	shape := *s
+	shape.Files = files
+	return &shape
+}
+
+// IsWorkspace reports whether a mount of a sidecar or an init container is one of the workspace.
+func (s *Shape) IsWorkspace(mount corev1.VolumeMount) bool {
+	return mount.Name == WorkspaceVolume && s.Volume(mount.Name) == nil
 }
 
 // ConfigRead is one key of a ConfigMap, or all of it if Key is empty.
@@ -66,6 +87,8 @@ type traits struct {
 	Check bool
 	// GitSecret is the Secret of the run's repository, if the step may use it.
 	GitSecret string
+	// Entrypoint says that the step uses its image's entrypoint.
+	Entrypoint bool `json:",omitempty"`
 }
 
 func shapeOf(at place, merged *v1alpha1.Settings, traits traits) *Shape {
@@ -78,7 +101,12 @@ func shapeOf(at place, merged *v1alpha1.Settings, traits traits) *Shape {
 		},
 		Pod:           *merged.Pod,
 		StartDeadline: defaultStartDeadline,
+
+		ReadsEntrypoint: traits.Entrypoint,
 	}
+	shape.SharesWorkspace = slices.ContainsFunc(shape.companions(), func(container corev1.Container) bool {
+		return slices.ContainsFunc(container.VolumeMounts, shape.IsWorkspace)
+	})
 	if shape.Pod.StartDeadline != "" {
 		shape.StartDeadline = lenient(shape.Pod.StartDeadline)
 	}
@@ -87,7 +115,7 @@ func shapeOf(at place, merged *v1alpha1.Settings, traits traits) *Shape {
 			mount.MountPath = path.Join(WorkspacePath, mount.MountPath)
 		}
 	}
-	shape.Reusable = ptr.Deref(shape.Pod.Reuse, true) && len(shape.Pod.Sidecars) == 0 && !slices.ContainsFunc(
+	shape.Reusable = ptr.Deref(shape.Pod.Reuse, true) && len(shape.companions()) == 0 && !slices.ContainsFunc(
 		shape.Container.VolumeMounts, func(mount corev1.VolumeMount) bool { return keepsTraces(shape.Volume(mount.Name), mount) })
 	shape.ConfigReads = configReads(shape)
 	shape.ID = string(content.Sum(expr.Encode([]any{shape.Container, shape.Pod, traits}))[:16])
@@ -129,19 +157,25 @@ func checkShape(at place, shape *Shape) {
 			at.child("pod", "volumes").report("%q: names that start with %s belong to Reprise", volume.Name, OwnPrefix)
 		}
 	}
-	for _, sidecar := range shape.Pod.Sidecars {
-		if strings.HasPrefix(sidecar.Name, OwnPrefix) || sidecar.Name == StepContainer {
-			at.child("pod", "sidecars").report("the name %q belongs to Reprise", sidecar.Name)
+	checkCompanions(at.child("pod", "initContainers"), shape, shape.Pod.InitContainers)
+	checkCompanions(at.child("pod", "sidecars"), shape, shape.Pod.Sidecars)
+	for _, container := range shape.Pod.InitContainers {
+		if container.RestartPolicy != nil {
+			at.child("pod", "initContainers").report("%q has a restartPolicy; a container that runs beside the step belongs in pod.sidecars", container.Name)
 		}
 	}
-	for _, container := range shape.containers() {
-		for _, mount := range container.VolumeMounts {
-			if shape.Volume(mount.Name) == nil {
-				at.child("volumeMounts").report("pod.volumes has no volume %q", mount.Name)
-			}
+	for _, claim := range shape.Container.Resources.Claims {
+		if !slices.ContainsFunc(shape.Pod.ResourceClaims, func(c corev1.PodResourceClaim) bool { return c.Name == claim.Name }) {
+			at.child("resources", "claims").report("pod.resourceClaims has no claim %q", claim.Name)
 		}
+	}
+	if shape.Pod.DNSPolicy == corev1.DNSNone && (shape.Pod.DNSConfig == nil || len(shape.Pod.DNSConfig.Nameservers) == 0) {
+		at.child("pod", "dnsPolicy").report("None needs pod.dnsConfig.nameservers")
 	}
 	for _, mount := range shape.Container.VolumeMounts {
+		if shape.Volume(mount.Name) == nil {
+			at.child("volumeMounts").report("pod.volumes has no volume %q", mount.Name)
+		}
 		target := path.Clean(mount.MountPath)
 		if strings.HasPrefix(target+"/", OwnFolder+"/") && !strings.HasPrefix(target, WorkspacePath+"/") {
 			at.child("volumeMounts").report("%s belongs to Reprise; a relative mountPath mounts inside the workspace", target)
@@ -149,8 +183,26 @@ func checkShape(at place, shape *Shape) {
 	}
 }
 
+func checkCompanions(at place, shape *Shape, containers []corev1.Container) {
+	for _, container := range containers {
+		if strings.HasPrefix(container.Name, OwnPrefix) || container.Name == StepContainer {
+			at.report("the name %q belongs to Reprise", container.Name)
+		}
+		for _, mount := range container.VolumeMounts {
+			if shape.Volume(mount.Name) == nil && !shape.IsWorkspace(mount) {
+				at.report("pod.volumes has no volume %q", mount.Name)
+			}
+		}
+	}
+}
+
+// companions returns the containers that the spec adds to the step's own.
+func (s *Shape) companions() []corev1.Container {
+	return slices.Concat(s.Pod.InitContainers, s.Pod.Sidecars)
+}
+
 func (s *Shape) containers() []corev1.Container {
-	return append([]corev1.Container{s.Container}, s.Pod.Sidecars...)
+	return append([]corev1.Container{s.Container}, s.companions()...)
 }
 
 func configReads(shape *Shape) []ConfigRead {

@@ -36,6 +36,7 @@ var errUnknown = statusError{http.StatusUnauthorized, errors.New("the request ha
 type caller struct {
 	run     types.NamespacedName
 	pod     types.UID
+	podName string
 	session content.Digest
 }
 
@@ -95,5 +96,5 @@ func (i *Authenticator) review(ctx context.Context, token string) (caller, error
 	if !ours || string(pod.UID) != user.Extra[podUIDClaim][0] {
 		return caller{}, errDismissed
 	}
-	return caller{run: run, pod: pod.UID}, nil
+	return caller{run: run, pod: pod.UID, podName: pod.Name}, nil
 }

@@ -73,6 +73,9 @@ func (g *Gateway) noteWrite(w http.ResponseWriter, r *http.Request, from caller,
 
 func (g *Gateway) getBlob(w http.ResponseWriter, r *http.Request, from caller) error {
 	area, _, err := g.areaOf(from)
+	if errors.Is(err, errRefused) {
+		area, err = g.areaToPrepareFrom(r.Context(), from)
+	}
 	if err != nil {
 		return err
 	}

@@ -59,6 +59,7 @@ func (g *Gateway) routes() http.Handler {
 	mux.Handle(protocol.RoutePutBlob, g.forRunner(g.putBlob))
 	mux.Handle(protocol.RouteGetBlob, g.forRunner(g.getBlob))
 	mux.Handle(protocol.RoutePutLog, g.forRunner(g.putLog))
+	mux.Handle(protocol.RouteImage, g.forRunner(g.image))
 	g.Readers.addRoutes(mux)
 	return mux
 }

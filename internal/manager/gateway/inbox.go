@@ -126,9 +126,18 @@ func (i *Inbox) Answer(run types.NamespacedName, seen []engine.Call, replies map
 			if answered {
 				p.reply <- reply
 			}
-			return answered || (p.HungUp && len(seen) > 0 && p.ID <= seen[len(seen)-1].ID)
+			return answered || (p.HungUp && len(seen) > 0 && p.ID <= seen[len(seen)-1].ID && !b.access.awaitsReport(p.Call))
 		})
 	})
+}
+
+// awaitsReport reports whether a call holds a report that the engine has put off journalling.
+func (a *Access) awaitsReport(call engine.Call) bool {
+	if a == nil || call.Sync == nil || call.Sync.Report == nil {
+		return false
+	}
+	attempt := a.Runners[call.Pod]
+	return attempt != nil && attempt.ID == call.Sync.Report.Attempt && attempt.End == nil
 }
 
 // Close dismisses the runners of a run that is deleted or finished. It answers only the calls seen

@@ -27,12 +27,15 @@ const (
 	configLabel = "reprise.dev/config"
 
 	installContainer = graph.OwnPrefix + "install"
-	foldersContainer = graph.OwnPrefix + "folders"
-	binVolume        = graph.OwnPrefix + "bin"
-	rootVolume       = graph.OwnPrefix + "step"
-	tokenVolume      = graph.OwnPrefix + "token"
-	binFolder        = graph.OwnFolder + "/bin"
-	tokenFolder      = graph.OwnFolder + "/token"
+	prepareContainer = graph.OwnPrefix + "prepare"
+	// EntrypointContainer is the init container that looks up the entrypoint of the step's image.
+	EntrypointContainer = graph.OwnPrefix + "entrypoint"
+
+	binVolume   = graph.OwnPrefix + "bin"
+	rootVolume  = graph.OwnPrefix + "step"
+	tokenVolume = graph.OwnPrefix + "token"
+	binFolder   = graph.OwnFolder + "/bin"
+	tokenFolder = graph.OwnFolder + "/token"
 
 	// nonRootUser is the user of the runner's image.
 	nonRootUser = 65532
@@ -55,8 +58,10 @@ func (t Template) Build(run *v1alpha1.WorkflowRun, kind engine.PodKind, shape *g
 	settings := shape.Pod.DeepCopy()
 	grace := ptr.Deref(settings.TerminationGracePeriodSeconds, corev1.DefaultTerminationGracePeriodSeconds)
 	step := t.stepContainer(shape, time.Duration(grace)*time.Second)
-	for i := range settings.Sidecars {
-		settings.Sidecars[i].RestartPolicy = new(corev1.ContainerRestartPolicyAlways)
+	initContainers := t.initContainers(shape, step)
+	if shape.ReadsEntrypoint && step.ImagePullPolicy != corev1.PullNever {
+		// An init container has just pulled the image whose entrypoint was read. A second pull could bring another.
+		step.ImagePullPolicy = corev1.PullIfNotPresent
 	}
 	pod := &corev1.Pod{
 		ObjectMeta: metav1.ObjectMeta{
@@ -69,19 +74,20 @@ func (t Template) Build(run *v1alpha1.WorkflowRun, kind engine.PodKind, shape *g
 		},
 		Spec: corev1.PodSpec{
 			RestartPolicy:  corev1.RestartPolicyNever,
-			InitContainers: slices.Concat([]corev1.Container{t.installContainer(shape)}, folderContainers(step), settings.Sidecars),
+			InitContainers: initContainers,
 			Containers:     []corev1.Container{step},
-			Volumes:        append(ownVolumes(), settings.Volumes...),
+			Volumes:        slices.Concat(ownVolumes(settings), pullSecretVolumes(shape), settings.Volumes),
 
 			ServiceAccountName:           settings.ServiceAccountName,
-			AutomountServiceAccountToken: new(settings.ServiceAccountName != ""),
+			AutomountServiceAccountToken: new(mountsToken(settings)),
 			EnableServiceLinks:           new(false),
 
 			NodeSelector: settings.NodeSelector, Affinity: settings.Affinity, Tolerations: settings.Tolerations,
 			TopologySpreadConstraints: settings.TopologySpreadConstraints, SchedulerName: settings.SchedulerName,
 			RuntimeClassName: settings.RuntimeClassName, PriorityClassName: settings.PriorityClassName,
 			SecurityContext: settings.SecurityContext, ImagePullSecrets: settings.ImagePullSecrets,
-			TerminationGracePeriodSeconds: &grace,
+			DNSPolicy: settings.DNSPolicy, DNSConfig: settings.DNSConfig, HostAliases: settings.HostAliases,
+			ResourceClaims: settings.ResourceClaims, TerminationGracePeriodSeconds: &grace,
 		},
 	}
 	maps.Copy(pod.Labels, settings.Labels)
@@ -89,11 +95,14 @@ func (t Template) Build(run *v1alpha1.WorkflowRun, kind engine.PodKind, shape *g
 	return pod
 }
 
-func ownVolumes() []corev1.Volume {
-	empty := func() corev1.VolumeSource { return corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}} }
+func mountsToken(settings *v1alpha1.Pod) bool {
+	return ptr.Deref(settings.AutomountServiceAccountToken, settings.ServiceAccountName != "")
+}
+
+func ownVolumes(settings *v1alpha1.Pod) []corev1.Volume {
 	return []corev1.Volume{
-		{Name: binVolume, VolumeSource: empty()},
-		{Name: rootVolume, VolumeSource: empty()},
+		{Name: binVolume, VolumeSource: corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}}},
+		{Name: rootVolume, VolumeSource: workspaceSource(settings.Workspace)},
 		{Name: tokenVolume, VolumeSource: corev1.VolumeSource{Projected: &corev1.ProjectedVolumeSource{
 			Sources: []corev1.VolumeProjection{{
 				ServiceAccountToken: &corev1.ServiceAccountTokenProjection{Audience: protocol.Audience, Path: "token"},
@@ -102,54 +111,33 @@ func ownVolumes() []corev1.Volume {
 	}
 }
 
-func (t Template) installContainer(shape *graph.Shape) corev1.Container {
-	container := corev1.Container{
-		Name: installContainer, Image: t.RunnerImage, ImagePullPolicy: t.RunnerPullPolicy,
-		Command:      []string{"/bin/reprise", "install", "/install"},
-		VolumeMounts: []corev1.VolumeMount{{Name: binVolume, MountPath: "/install"}},
-		// A pod needs the larger of this and the step's, so it costs nothing, keeps the pod's class
-		// of service, and satisfies a quota that wants figures on every container.
-		Resources:                graph.QuotaResources(shape.Container.Resources),
-		TerminationMessagePolicy: corev1.TerminationMessageFallbackToLogsOnError,
-		SecurityContext: &corev1.SecurityContext{
-			RunAsNonRoot: new(true), AllowPrivilegeEscalation: new(false), ReadOnlyRootFilesystem: new(true),
-			Capabilities:   &corev1.Capabilities{Drop: []corev1.Capability{"ALL"}},
-			SeccompProfile: &corev1.SeccompProfile{Type: corev1.SeccompProfileTypeRuntimeDefault},
-		},
-	}
-	if security := shape.Pod.SecurityContext; security != nil && ptr.Deref(security.RunAsUser, nonRootUser) == 0 {
-		container.SecurityContext.RunAsUser = new(int64(nonRootUser))
-	}
-	return container
-}
-
-// folderContainers returns an init container that makes the workspace's folders above the step's
-// mounts, if there are any. The container runtime would make them as root. This container has the
-// step's image and user, so the step owns them like any other folder.
-func folderContainers(step corev1.Container) []corev1.Container {
-	var folders []string
-	for _, mount := range step.VolumeMounts {
-		if parent := path.Dir(path.Clean(mount.MountPath)); strings.HasPrefix(parent, graph.WorkspacePath+"/") {
-			folders = append(folders, literal(parent))
-		}
-	}
-	if len(folders) == 0 {
-		return nil
-	}
-	return []corev1.Container{{
-		Name: foldersContainer, Image: step.Image, ImagePullPolicy: step.ImagePullPolicy,
-		Command: append([]string{path.Join(binFolder, "reprise"), "mkdir"}, folders...),
-		VolumeMounts: []corev1.VolumeMount{
-			{Name: binVolume, MountPath: binFolder, ReadOnly: true},
-			{Name: rootVolume, MountPath: graph.RunnerRoot},
-		},
-		Resources: graph.QuotaResources(step.Resources), SecurityContext: step.SecurityContext.DeepCopy(),
-		TerminationMessagePolicy: corev1.TerminationMessageFallbackToLogsOnError,
-	}}
-}
-
 // literal keeps Kubernetes from expanding $(NAME) in an argument or a variable.
 func literal(text string) string { return strings.ReplaceAll(text, "$", "$$") }
+
+// config returns what all of Reprise's containers in a pod are told.
+func (t Template) config(shape *graph.Shape) protocol.Config {
+	config := protocol.Config{Gateways: t.Gateways, CA: t.CA, TokenFile: path.Join(tokenFolder, "token"), Root: graph.RunnerRoot}
+	if shape.ReadsEntrypoint {
+		config.Entrypoint = path.Join(binFolder, "entrypoint.json")
+	}
+	if shape.SharesWorkspace {
+		config.Files = &shape.Files
+	}
+	return config
+}
+
+func configVariable(config protocol.Config) corev1.EnvVar {
+	encoded, _ := json.Marshal(config) // strings and numbers always encode
+	return corev1.EnvVar{Name: protocol.ConfigVariable, Value: literal(string(encoded))}
+}
+
+func runnerMounts() []corev1.VolumeMount {
+	return []corev1.VolumeMount{
+		{Name: binVolume, MountPath: binFolder, ReadOnly: true},
+		{Name: rootVolume, MountPath: graph.RunnerRoot},
+		{Name: tokenVolume, MountPath: tokenFolder, ReadOnly: true},
+	}
+}
 
 func (t Template) stepContainer(shape *graph.Shape, grace time.Duration) corev1.Container {
 	container := *shape.Container.DeepCopy()
@@ -161,11 +149,10 @@ func (t Template) stepContainer(shape *graph.Shape, grace time.Duration) corev1.
 		container.Image = t.GitImage
 		restrict(&container, shape.Pod.SecurityContext, new(int64(nobody)))
 	}
-	config := protocol.Config{
-		Gateways: t.Gateways, CA: t.CA, TokenFile: path.Join(tokenFolder, "token"), Root: graph.RunnerRoot,
-		TerminationLog: corev1.TerminationMessagePathDefault, Grace: grace,
-		Volumes: []string{corev1.TerminationMessagePathDefault},
-	}
+	requestWorkspace(&container.Resources, shape.Pod.Workspace)
+	config := t.config(shape)
+	config.TerminationLog, config.Grace = corev1.TerminationMessagePathDefault, grace
+	config.Volumes = []string{corev1.TerminationMessagePathDefault}
 	for _, mount := range container.VolumeMounts {
 		config.Volumes = append(config.Volumes, path.Clean(mount.MountPath))
 		switch source := shape.Volume(mount.Name); {
@@ -177,24 +164,19 @@ func (t Template) stepContainer(shape *graph.Shape, grace time.Duration) corev1.
 			config.SecretPaths = append(config.SecretPaths, mount.MountPath)
 		}
 	}
-	if shape.Pod.ServiceAccountName != "" {
+	if mountsToken(&shape.Pod) {
 		config.SecretPaths = append(config.SecretPaths, "/var/run/secrets/kubernetes.io/serviceaccount/token")
 	}
-	encoded, _ := json.Marshal(config) // strings and numbers always encode
 	repeatSecrets(&container)
-	container.Env = append(container.Env, corev1.EnvVar{Name: protocol.ConfigVariable, Value: literal(string(encoded))})
+	container.Env = append(container.Env, configVariable(config))
 	container.Command = []string{path.Join(binFolder, "reprise"), "serve"}
 	// A runner that is killed with its step cannot report the end of the log, so the kubelet does.
 	container.TerminationMessagePolicy = corev1.TerminationMessageFallbackToLogsOnError
-	container.VolumeMounts = append([]corev1.VolumeMount{
-		{Name: binVolume, MountPath: binFolder, ReadOnly: true},
-		{Name: rootVolume, MountPath: graph.RunnerRoot},
-		{Name: tokenVolume, MountPath: tokenFolder, ReadOnly: true},
-	}, container.VolumeMounts...)
+	container.VolumeMounts = append(runnerMounts(), container.VolumeMounts...)
 	if slices.ContainsFunc(container.VolumeMounts, inWorkspace) {
 		// The container runtime would make the folder on its way to the mount, and only root could write it.
 		container.VolumeMounts = slices.Insert(container.VolumeMounts, 2,
-			corev1.VolumeMount{Name: rootVolume, MountPath: graph.WorkspacePath, SubPath: path.Base(graph.WorkspacePath)})
+			corev1.VolumeMount{Name: rootVolume, MountPath: graph.WorkspacePath, SubPath: workspaceFolder})
 	}
 	return container
 }

@@ -22,6 +22,9 @@ import (
 // terminationTarget is the condition with which Kueue announces a preemption.
 const terminationTarget corev1.PodConditionType = "TerminationTarget"
 
+// statusUnknown is the reason that the kubelet gives to a container which never started in a pod that has ended.
+const statusUnknown = "ContainerStatusUnknown"
+
 // RunOf returns the run that a pod belongs to, if it is a run's.
 func RunOf(pod metav1.Object) (types.NamespacedName, bool) {
 	name := pod.GetLabels()[v1alpha1.RunLabel]
@@ -35,6 +38,7 @@ func describe(pod *corev1.Pod, run types.UID) engine.Pod {
 		Name: pod.Name, UID: pod.UID, Created: pod.CreationTimestamp.Time, Node: pod.Spec.NodeName, Image: step.ImageID,
 		Disruption: disruption(pod), Exit: exit(pod),
 	}
+	fact.OutOfSpace = storageEviction.MatchString(fact.Disruption)
 	if owner := metav1.GetControllerOfNoCopy(pod); owner != nil && owner.UID == run {
 		fact.Kind = engine.PodKind{Shape: pod.Labels[shapeLabel], Config: pod.Labels[configLabel]}
 	}
@@ -49,6 +53,9 @@ func describe(pod *corev1.Pod, run types.UID) engine.Pod {
 	}
 	return fact
 }
+
+// storageEviction matches the kubelet's messages, which are all that tells its evictions apart.
+var storageEviction = regexp.MustCompile(`Usage of EmptyDir volume|ephemeral local storage usage|local ephemeral storage limit|low on resource: (ephemeral-storage|inodes)`)
 
 func statusOf(statuses []corev1.ContainerStatus, name string) corev1.ContainerStatus {
 	if i := slices.IndexFunc(statuses, func(status corev1.ContainerStatus) bool { return status.Name == name }); i >= 0 {
@@ -82,18 +89,37 @@ func disruption(pod *corev1.Pod) string {
 
 // exit says how the runner ended. Other containers do not count: an injected one may never end.
 func exit(pod *corev1.Pod) *engine.Exit {
-	if ended := statusOf(pod.Status.ContainerStatuses, graph.StepContainer).State.Terminated; ended != nil {
+	ended := statusOf(pod.Status.ContainerStatuses, graph.StepContainer).State.Terminated
+	if failed := failedInit(pod); failed != nil && (ended == nil || ended.StartedAt.IsZero()) {
+		return failed
+	}
+	if ended != nil {
+		if ended.ExitCode == protocol.ExitKilled && aboutToFail(pod) {
+			return nil // the kubelet says only with the phase whether it has evicted the pod
+		}
 		return &engine.Exit{Message: runnerExitMessage(*ended), OutOfMemory: outOfMemory(pod, ended), LastWords: ended.Message}
 	}
 	if pod.Status.Phase != corev1.PodFailed && pod.Status.Phase != corev1.PodSucceeded {
 		return nil
 	}
+	return &engine.Exit{Message: explain("the pod failed", pod.Status.Message)}
+}
+
+// failedInit returns the exit of the init container that a failed pod did not get past, if there is one.
+func failedInit(pod *corev1.Pod) *engine.Exit {
 	for _, status := range pod.Status.InitContainerStatuses {
-		if ended := status.State.Terminated; ended != nil && ended.ExitCode != 0 {
+		if ended := status.State.Terminated; pod.Status.Phase == corev1.PodFailed && ended != nil && ended.ExitCode != 0 && ended.Reason != statusUnknown {
 			return &engine.Exit{Message: exitMessage(status.Name, ended)}
 		}
 	}
-	return &engine.Exit{Message: explain("the pod failed", pod.Status.Message)}
+	return nil
+}
+
+// aboutToFail reports whether all of a pod's containers have ended, and its phase has yet to follow.
+func aboutToFail(pod *corev1.Pod) bool {
+	return pod.Status.Phase == corev1.PodRunning && pod.DeletionTimestamp == nil && !slices.ContainsFunc(
+		slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses),
+		func(status corev1.ContainerStatus) bool { return status.State.Terminated == nil })
 }
 
 // outOfMemory reports whether the kernel killed the step's container. containerd sometimes misses
@@ -139,18 +165,36 @@ func obstacle(pod *corev1.Pod) *engine.Obstacle {
 			return stuck(pod, fmt.Sprintf("container %s with image %s: %s", status.Name, status.Image, explain(waiting.Reason, waiting.Message)))
 		}
 	}
-	for _, sidecar := range pod.Spec.InitContainers {
-		status := statusOf(pod.Status.InitContainerStatuses, sidecar.Name)
-		if sidecar.RestartPolicy == nil || status.Ready {
-			continue
+	return initObstacle(pod)
+}
+
+// initObstacle names the first init container that has not ended, or sidecar that is not ready.
+func initObstacle(pod *corev1.Pod) *engine.Obstacle {
+	for _, container := range pod.Spec.InitContainers {
+		status, isSidecar := statusOf(pod.Status.InitContainerStatuses, container.Name), container.RestartPolicy != nil
+		begun := status.State.Running != nil || status.RestartCount > 0
+		switch {
+		case isSidecar && !status.Ready:
+			notReady := stuck(pod, "sidecar "+container.Name+" is not ready")
+			if !begun {
+				notReady.Reason = v1alpha1.ReasonProgressing // its image may take any time to pull
+			}
+			return notReady
+		case isSidecar || status.State.Running == nil || container.Name == installContainer:
+		case runnerStarted(pod): // the status of an init container can lag behind
+		case container.Name == prepareContainer:
+			return stuck(pod, "container "+prepareContainer+" is preparing the workspace")
+		case container.Name == EntrypointContainer:
+			return stuck(pod, "container "+EntrypointContainer+" is looking up the image's entrypoint")
+		default:
+			return stuck(pod, "init container "+container.Name+" has not ended")
 		}
-		notReady := stuck(pod, "sidecar "+sidecar.Name+" is not ready")
-		if status.State.Running == nil && status.RestartCount == 0 {
-			notReady.Reason = v1alpha1.ReasonProgressing // its image may take any time to pull
-		}
-		return notReady
 	}
 	return nil
+}
+
+func runnerStarted(pod *corev1.Pod) bool {
+	return statusOf(pod.Status.ContainerStatuses, graph.StepContainer).State.Running != nil
 }
 
 func creating(waiting *corev1.ContainerStateWaiting) bool {

@@ -16,6 +16,7 @@ import (
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/engine"
+	"github.com/reprise-dev/reprise/internal/core/graph"
 )
 
 // parallelRequests bounds the creations or deletions that one run has under way.
@@ -185,19 +186,31 @@ func (f *Fleet) create(ctx context.Context, run *v1alpha1.WorkflowRun, demand en
 // not used from the start, because a step's limit may be too small for a checkout, and its requests
 // far too large for a webhook.
 func (f *Fleet) createPod(ctx context.Context, run *v1alpha1.WorkflowRun, demand engine.Demand) (*corev1.Pod, error) {
-	pod := f.Template.Build(run, demand.Kind, demand.Shape)
-	err := f.Writer.Create(ctx, pod)
+	pod, err := f.submit(ctx, run, demand.Kind, *demand.Shape)
 	if err == nil || demand.Shape.FallbackResources == nil || refusalKind(err) == engine.RefusedForNow {
 		return pod, err
 	}
 	shape := *demand.Shape
 	shape.Container.Resources = *shape.FallbackResources
-	pod = f.Template.Build(run, demand.Kind, &shape)
-	fallbackErr := f.Writer.Create(ctx, pod)
+	pod, fallbackErr := f.submit(ctx, run, demand.Kind, shape)
 	if fallbackErr != nil && refusalKind(err) == engine.RefusedByQuota {
 		return nil, err // it only has to wait for room
 	}
 	return pod, fallbackErr
+}
+
+// submit creates one pod. One that looks up an entrypoint must mount its pull secrets, and a dry run
+// tells which those are once its service account and any webhook have added theirs.
+func (f *Fleet) submit(ctx context.Context, run *v1alpha1.WorkflowRun, kind engine.PodKind, shape graph.Shape) (*corev1.Pod, error) {
+	if shape.ReadsEntrypoint {
+		trial := f.Template.Build(run, kind, &shape)
+		if err := f.Writer.Create(ctx, trial, client.DryRunAll); err != nil {
+			return nil, err
+		}
+		shape.Pod.ImagePullSecrets = trial.Spec.ImagePullSecrets
+	}
+	pod := f.Template.Build(run, kind, &shape)
+	return pod, f.Writer.Create(ctx, pod)
 }
 
 func (f *Fleet) delete(ctx context.Context, run types.NamespacedName, pod *engine.Pod) error {

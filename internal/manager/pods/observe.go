@@ -183,6 +183,12 @@ func (f *Fleet) examine(ctx context.Context, run types.NamespacedName, known tra
 	return nil
 }
 
+// besideThePoint lists the reasons of events that say nothing of why a scheduled pod does not start.
+// After the last three the kubelet goes on as usual.
+var besideThePoint = []string{
+	"Scheduled", "FailedScheduling", "BackOff", "MissingClusterDNS", "DNSConfigForming", "FailedToRetrieveImagePullSecret",
+}
+
 // standingWarning returns the fullest of the warnings that the kubelet has given since it last got on with a pod.
 func standingWarning(events []corev1.Event) string {
 	// Times have whole seconds, and a name ends with the nanoseconds at which its event first occurred.
@@ -192,7 +198,7 @@ func standingWarning(events []corev1.Event) string {
 	fullest := ""
 	for _, event := range events {
 		switch warning := explain(event.Reason, event.Message); {
-		case event.Reason == "Scheduled" || event.Reason == "FailedScheduling" || event.Reason == "BackOff":
+		case slices.Contains(besideThePoint, event.Reason):
 		case event.Type != corev1.EventTypeWarning:
 			fullest = ""
 		case len(warning) > len(fullest):

@@ -15,6 +15,7 @@ import (
 type lintReport struct {
 	Valid    []lintedRun       `json:"valid"`
 	Problems manifest.Problems `json:"problems"`
+	Warnings manifest.Problems `json:"warnings,omitempty"`
 }
 
 type lintedRun struct {
@@ -30,7 +31,7 @@ func (p *plugin) lintCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "lint -f FILE",
 		Short: "Check runs in files, without a cluster",
-		Long:  "Put the runs in files through the checks of the API server and the manager, unknown fields included. Any problem gives exit code 78.",
+		Long:  "Put the runs in files through the checks of the API server and the manager, unknown fields included. Any problem gives exit code 78, and a warning does not.",
 		Example: `  kubectl reprise lint -f release.yaml
   kubectl reprise lint -f release.yaml -f ci.yaml -o json`,
 		Args: cobra.NoArgs, ValidArgsFunction: cobra.NoFileCompletions,
@@ -65,6 +66,7 @@ func (p *plugin) lint(paths []string, overrides manifest.Overrides) (*lintReport
 		}
 		for _, run := range file.Runs {
 			report.Valid = append(report.Valid, lintedRun{File: path, Name: run.Run.Name, Spec: run.Object.Object["spec"]})
+			report.Warnings = append(report.Warnings, run.Warnings...)
 		}
 	}
 	return report, nil
@@ -73,6 +75,9 @@ func (p *plugin) lint(paths []string, overrides manifest.Overrides) (*lintReport
 func printLint(w io.Writer, report *lintReport) {
 	for _, run := range report.Valid {
 		fmt.Fprintf(w, "%s: run %s is valid\n", run.File, run.Name)
+	}
+	for _, warning := range report.Warnings {
+		fmt.Fprintln(w, "warning:", warning)
 	}
 	for _, problem := range report.Problems {
 		fmt.Fprintln(w, strings.TrimLeft(indent("  ", problem.String()), " "))

@@ -22,6 +22,8 @@ type Manifest struct {
 	// Object is what to send. Run is the same for reading: Go's types would not write it back unchanged.
 	Object *unstructured.Unstructured
 	Run    *v1alpha1.WorkflowRun
+	// Warnings holds what is allowed but probably not meant.
+	Warnings Problems
 }
 
 // File is what a file holds.
@@ -92,6 +94,11 @@ func Read(name string, from io.Reader, overrides Overrides) (*File, error) {
 			problem.Line = doc.line(problem.Field)
 			problems = append(problems, problem)
 		}
+		if run != nil {
+			for i, warning := range run.Warnings {
+				run.Warnings[i].File, run.Warnings[i].Line = name, doc.line(warning.Field)
+			}
+		}
 		file.Runs = append(file.Runs, run)
 	}
 	if len(problems) == 0 && len(file.Runs) == 0 {
@@ -142,11 +149,18 @@ func check(object *unstructured.Unstructured, overrides Overrides) (*Manifest, P
 	if err = cmp.Or(err, json.Unmarshal(encoded, run)); err != nil {
 		return nil, Problems{{Detail: err.Error()}}
 	}
-	_, rejected := graph.Admit(&run.Spec, nil)
-	for _, problem := range rejected {
+	compiled, rejected := graph.Admit(&run.Spec, nil)
+	if rejected != nil {
+		return &Manifest{Object: object, Run: run}, problemsOf(rejected)
+	}
+	return &Manifest{Object: object, Run: run, Warnings: problemsOf(compiled.Warnings)}, nil
+}
+
+func problemsOf(found graph.Problems) (problems Problems) {
+	for _, problem := range found {
 		problems = append(problems, Problem{Field: problem.Field, Detail: problem.Detail})
 	}
-	return &Manifest{Object: object, Run: run}, problems
+	return problems
 }
 
 func (o Overrides) apply(object *unstructured.Unstructured) Problems {

@@ -97,6 +97,12 @@ func (c *Client) Progress(ctx context.Context, progress protocol.Progress) error
 	return err
 }
 
+// Image returns the id of the image that the pod's step will run, once its node has reported it.
+func (c *Client) Image(ctx context.Context) (string, error) {
+	id, err := c.call(ctx, request{route: protocol.RouteImage})
+	return string(id), err
+}
+
 // PutLog stores a part of a running attempt's log.
 func (c *Client) PutLog(ctx context.Context, attempt protocol.AttemptID, offset int64, part []byte) error {
 	route := strings.NewReplacer(

@@ -80,3 +80,28 @@ func (w *Workspace) Restore(ctx context.Context, ref content.Ref) error {
 	w.ref, w.listing = ref, next
 	return nil
 }
+
+// Adopt takes over a folder into which another process has restored the tree at ref, and which may
+// have changed since. It changes nothing there. The next Save reads every file.
+func (w *Workspace) Adopt(ctx context.Context, ref content.Ref) error {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	mounts, err := mountsIn(w.dir)
+	if err != nil {
+		return err
+	}
+	next := newListing()
+	err = w.forest.Walk(ctx, ref, "", func(entry tree.Entry) error {
+		if mounts.cover(entry.Path) {
+			next.partial = true
+		} else {
+			next.add(entry.Path, record{})
+		}
+		return nil
+	})
+	if err != nil {
+		return fmt.Errorf("listing the workspace's files: %w", err)
+	}
+	w.ref, w.listing = ref, next
+	return nil
+}

@@ -1,0 +1,54 @@
+package gateway
+
+import (
+	"context"
+	"io"
+	"net/http"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/reprise-dev/reprise/internal/manager/pods"
+	"github.com/reprise-dev/reprise/internal/storage/store"
+)
+
+// This file serves a pod's init containers, which run before any work is bound to it.
+
+func (g *Gateway) podOf(ctx context.Context, from caller) (*corev1.Pod, error) {
+	pod := &corev1.Pod{}
+	if err := g.Identifier.cached.Get(ctx, types.NamespacedName{Namespace: from.run.Namespace, Name: from.podName}, pod); err != nil {
+		return nil, err
+	}
+	if pod.UID != from.pod {
+		return nil, errRefused
+	}
+	return pod, nil
+}
+
+// image tells a pod which image its step will run, which Kubernetes shows only in the pod's status.
+func (g *Gateway) image(w http.ResponseWriter, r *http.Request, from caller) error {
+	pod, err := g.podOf(r.Context(), from)
+	if err != nil {
+		return err
+	}
+	id := pods.StepImage(pod)
+	if id == "" {
+		return errLater
+	}
+	w.Header().Set("Content-Type", "text/plain")
+	_, err = io.WriteString(w, id)
+	return err
+}
+
+// journalToPrepareFrom returns the store for a pod that restores files for its sidecars.
+func (g *Gateway) journalToPrepareFrom(ctx context.Context, from caller) (*store.Journal, error) {
+	pod, err := g.podOf(ctx, from)
+	if err != nil {
+		return nil, err
+	}
+	access := g.Inbox.accessOf(from.run)
+	if access == nil || access.Runners[from.pod] != nil || !pods.Preparing(pod) {
+		return nil, errRefused
+	}
+	return g.Store.Run(from.run.Namespace, from.run.Name).Journal(access.Journal), nil
+}
