@@ -106,7 +106,7 @@ func TestSecretsAreMaskedEverywhere(t *testing.T) {
 		[]string{"note ***", "pause ***", "***", "plain"})
 
 	equal(t, "message", p.run(protocol.Assignment{Command: []string{"hunter2"}}).Message,
-		"the program *** is missing or not executable")
+		"the program *** is missing or not executable; if the image sets up PATH in its entrypoint, set entrypoint: Wrap")
 }
 
 func TestLogStreamsWhileTheCommandRuns(t *testing.T) {

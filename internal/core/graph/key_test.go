@@ -78,6 +78,10 @@ func TestAKeyLeavesOutHowAStepIsRun(t *testing.T) {
 		`pod: {nodeSelector: {gpu: big}, labels: {a: b}, annotations: {a: b}, priorityClassName: high, reuse: false, serviceAccountName: ci}`,
 		`pod: {sidecars: [{name: db, image: "db:1", args: [--fast], resources: {limits: {memory: 1Gi}}}]}`,
 		`pod: {volumes: [{name: tmp, emptyDir: {sizeLimit: 1Gi}}, {name: data, persistentVolumeClaim: {claimName: c}}, {name: unused}]}`,
+		`{entrypoint: Ignore, workingDir: ./, expandEnv: false}`,
+		`pod: {dnsPolicy: Default, dnsConfig: {searches: [x]}, hostAliases: [{ip: "::1"}], resourceClaims: [{name: gpu}]}`,
+		`pod: {automountServiceAccountToken: true, workspace: {ephemeral: {}, size: 1Ti}}`,
+		`outputs: [{name: "n", type: number, from: file}, {name: verdict, choices: [good, bad]}]`,
 		`env: [{name: B, valueFrom: {secretKeyRef: {name: s, key: k}}}, {name: A, value: "1"}]`,
 		`outputs: [{name: verdict, type: string, choices: [good, bad]}, {name: "n", type: number}]`,
 	} {
@@ -96,6 +100,10 @@ func TestAKeyCoversWhatAStepDoes(t *testing.T) {
 		"env.A":                 `env: [{name: A, value: "2"}, {name: B, valueFrom: {secretKeyRef: {name: s, key: k}}}]`,
 		"env.B":                 `env: [{name: A, value: "1"}]`,
 		"check":                 `check: {}`,
+		"entrypoint":            `entrypoint: Wrap`,
+		"workingDir":            `workingDir: src`,
+		"expandEnv":             `expandEnv: true`,
+		"outputs.n":             `outputs: [{name: "n", type: number, from: stdout}, {name: verdict, choices: [good, bad]}]`,
 		"mustChange":            `mustChange: [src/]`,
 		"envFrom":               `envFrom: [{configMapRef: {name: other}}]`,
 		"outputs.verdict":       `outputs: [{name: "n", type: number}, {name: verdict}]`,
@@ -108,5 +116,21 @@ func TestAKeyCoversWhatAStepDoes(t *testing.T) {
 	}
 	if with := map[string][]byte{"X": []byte("x")}; base.Key(Basis{8}, nil, with) == keyOf(base) || base.Key(Basis{7}, nil, nil) == keyOf(base) {
 		t.Error("the key must cover the dependencies' results and the values of with")
+	}
+}
+
+func TestAKeyCoversArgsAndInitContainers(t *testing.T) {
+	seen := map[Key]string{}
+	for _, patch := range []string{
+		`{}`, `{run: null, args: []}`, `{run: null, args: [""]}`, `{run: null, args: [a]}`, `{run: null, command: [a]}`, `{run: null, command: [a], args: [b]}`,
+		`pod: {initContainers: [{name: a, image: i}, {name: b, image: i}]}`,
+		`pod: {initContainers: [{name: b, image: i}, {name: a, image: i}]}`,
+		`pod: {initContainers: [{name: b, image: i}, {name: a, image: i, args: [x]}]}`,
+	} {
+		key := keyOf(patched(t, patch))
+		if other, taken := seen[key]; taken {
+			t.Errorf("%s has the key of %s", patch, other)
+		}
+		seen[key] = patch
 	}
 }

@@ -22,8 +22,9 @@ func (c *compiler) warnOfReferences(at place, spec *v1alpha1.Step, settings *Set
 		}
 		return "", false
 	}
+	chosen := spec.ExpandEnv != nil || (c.workflow.Defaults != nil && c.workflow.Defaults.ExpandEnv != nil)
 	for _, variable := range settings.variables {
-		if name, found := referenceIn(variable.Value); found && spec.ExpandEnv == nil && !settings.Launch.ExpandEnv {
+		if name, found := referenceIn(variable.Value); found && !chosen {
 			at.child("env").report("$(%s) in %s is not replaced; set expandEnv: true to have it replaced, or false to keep it", name, variable.Name)
 		}
 	}

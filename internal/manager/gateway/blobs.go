@@ -73,7 +73,7 @@ func (g *Gateway) noteWrite(w http.ResponseWriter, r *http.Request, from caller,
 
 func (g *Gateway) getBlob(w http.ResponseWriter, r *http.Request, from caller) error {
 	area, _, err := g.areaOf(from)
-	if errors.Is(err, errRefused) {
+	if errors.Is(err, errDismissed) {
 		area, err = g.areaToPrepareFrom(r.Context(), from)
 	}
 	if err != nil {

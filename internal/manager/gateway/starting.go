@@ -16,11 +16,11 @@ import (
 
 func (g *Gateway) podOf(ctx context.Context, from caller) (*corev1.Pod, error) {
 	pod := &corev1.Pod{}
-	if err := g.Identifier.cached.Get(ctx, types.NamespacedName{Namespace: from.run.Namespace, Name: from.podName}, pod); err != nil {
+	if err := g.Authenticator.cached.Get(ctx, types.NamespacedName{Namespace: from.run.Namespace, Name: from.podName}, pod); err != nil {
 		return nil, err
 	}
 	if pod.UID != from.pod {
-		return nil, errRefused
+		return nil, errDismissed
 	}
 	return pod, nil
 }
@@ -40,15 +40,15 @@ func (g *Gateway) image(w http.ResponseWriter, r *http.Request, from caller) err
 	return err
 }
 
-// journalToPrepareFrom returns the store for a pod that restores files for its sidecars.
-func (g *Gateway) journalToPrepareFrom(ctx context.Context, from caller) (*store.Journal, error) {
+// areaToPrepareFrom returns the store for a pod that restores files for its sidecars.
+func (g *Gateway) areaToPrepareFrom(ctx context.Context, from caller) (*store.Area, error) {
 	pod, err := g.podOf(ctx, from)
 	if err != nil {
 		return nil, err
 	}
 	access := g.Inbox.accessOf(from.run)
 	if access == nil || access.Runners[from.pod] != nil || !pods.Preparing(pod) {
-		return nil, errRefused
+		return nil, errDismissed
 	}
-	return g.Store.Run(from.run.Namespace, from.run.Name).Journal(access.Journal), nil
+	return g.Store.Run(from.run.Namespace, from.run.Name).Area(access.Journal), nil
 }

@@ -80,3 +80,24 @@ func TestAMissingPodIsDeadOnlyIfItsNodeIsGone(t *testing.T) {
 		SatisfyAll(HaveField("Gone", true), HaveField("Exit.Message", "its node deleted was deleted")),
 	))
 }
+
+func TestAWarningThatTheKubeletGoesOnFromIsNoCause(t *testing.T) {
+	g := NewWithT(t)
+	events := []corev1.Event{{Type: corev1.EventTypeWarning, Reason: "MissingClusterDNS", Message: "falling back to the Default policy"}}
+	g.Expect(standingWarning(events)).To(BeEmpty())
+	events = append(events, corev1.Event{Type: corev1.EventTypeWarning, Reason: "FailedMount", Message: "no Secret"})
+	g.Expect(standingWarning(events)).To(Equal("FailedMount: no Secret"))
+}
+
+func TestOnlyAnEvictionForStorageIsOutOfSpace(t *testing.T) {
+	for message, want := range map[string]bool{
+		`Usage of EmptyDir volume "reprise-step" exceeds the limit "1Gi". `:             true,
+		`Pod ephemeral local storage usage exceeds the total limit of containers 1Gi. `: true,
+		`Container step exceeded its local ephemeral storage limit "1Gi". `:             true,
+		`The node was low on resource: ephemeral-storage. `:                             true,
+		`The node was low on resource: memory. `:                                        false,
+	} {
+		pod := &corev1.Pod{Status: corev1.PodStatus{Phase: corev1.PodFailed, Reason: "Evicted", Message: message}}
+		NewWithT(t).Expect(describe(pod, "").OutOfSpace).To(Equal(want), message)
+	}
+}

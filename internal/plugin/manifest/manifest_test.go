@@ -68,3 +68,29 @@ func TestProblems(t *testing.T) {
 		}
 	}
 }
+
+func TestAReferenceThatStaysAsItIsGetsAWarning(t *testing.T) {
+	const run = `apiVersion: reprise.dev/v1alpha1
+kind: WorkflowRun
+metadata: {name: r}
+spec:
+  steps:
+  - name: a
+    image: i
+    args: [$(date), $$(IP), --host=$(IP)]
+    env: [{name: IP, valueFrom: {fieldRef: {fieldPath: status.podIP}}}, {name: HOST, value: "tcp://$(IP):2375"}]
+`
+	const (
+		ofEnv  = "f:9: spec.steps[0].env: $(IP) in HOST is not replaced; set expandEnv: true to have it replaced, or false to keep it\n"
+		ofArgs = `f:8: spec.steps[0].args[2]: $(IP) is not replaced in an argument; write "$IP" in a run script`
+	)
+	for added, want := range map[string]string{"": ofEnv + ofArgs, "    expandEnv: true": ofArgs, "  defaults: {expandEnv: false}": ofArgs} {
+		file, err := manifest.Read("f", strings.NewReader(run+added), manifest.Overrides{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := file.Runs[0].Warnings.Error(); got != want {
+			t.Errorf("with %q the warnings are:\n%s", added, got)
+		}
+	}
+}

@@ -51,6 +51,9 @@ func (r *Repository) Checkout() (Checkout, error) {
 	if err := r.git.run("checkout", "--quiet", "--force", "-B", c.Branch, c.Commit, "--"); err != nil {
 		return Checkout{}, err
 	}
+	if err := r.settleLFS(); err != nil {
+		return Checkout{}, err
+	}
 	return c, r.updateSubmodules(r.git, r.depth()...)
 }
 

@@ -39,7 +39,7 @@ func newMerger(checkout program, dir, someID, prefer string) (*merger, error) {
 	gitaccess.Configure(git.variables, gitaccess.Setting{Key: "merge.directoryRenames", Value: "false"})
 	err := errors.Join(
 		git.run("init", "--quiet", "--template=", objectFormat(someID)),
-		os.WriteFile(filepath.Join(own, "info", "attributes"), []byte("* -text -ident -working-tree-encoding\n"), 0o600),
+		os.WriteFile(filepath.Join(own, "info", "attributes"), []byte("* -text -ident -filter -working-tree-encoding\n"), 0o600),
 		os.Symlink(filepath.Join(source, "shallow"), filepath.Join(own, "shallow")),
 	)
 	return &merger{git: git.with("GIT_OBJECT_DIRECTORY", filepath.Join(source, "objects")), prefer: prefer}, err

@@ -63,6 +63,7 @@ func newProgram(dir, protocols string, log io.Writer) (program, error) {
 		"GIT_NO_REPLACE_OBJECTS": "1",
 	})
 	gitaccess.Configure(variables, nonInteractive...)
+	gitaccess.Configure(variables, lfsFilter()...)
 	return program{path: path, variables: variables, log: log}.in(dir), nil
 }
 
