@@ -33,13 +33,13 @@ const (
 
 // outcome returns the exit code of a paused or finished run, or nil for success.
 func outcome(run *v1alpha1.WorkflowRun) error {
-	switch status := &run.Status; {
-	case status.Phase == v1alpha1.PhaseSucceeded:
+	switch run.Status.Phase {
+	case v1alpha1.PhaseSucceeded:
 		return nil
-	case status.Phase == v1alpha1.PhaseAbandoned:
+	case v1alpha1.PhaseAbandoned:
 		return exitError{exitAbandoned}
 	default:
-		return exitError{exitCode(status.Reason.Info().ExitCode)}
+		return exitError{exitCode(run.Status.Reason.Info().ExitCode)}
 	}
 }
 
