@@ -172,7 +172,7 @@ func (h *harness) runStep(name string) {
 	h.Expect(h.api.List(h.ctx, &made)).To(Succeed())
 	h.Expect(made.Items).To(HaveLen(1))
 	pod := &made.Items[0]
-	h.reconciler.Fleet.Saw(pod, false)
+	h.reconciler.Fleet.OnPodEvent(pod, false)
 	call := func(sync *protocol.Sync) <-chan engine.Reply {
 		reply, _ := h.reconciler.Inbox.Post(keyOf(name), engine.Call{Pod: pod.UID, Session: "session", Sync: sync})
 		h.reconcile(name)
@@ -181,7 +181,7 @@ func (h *harness) runStep(name string) {
 	attempt := (<-call(&protocol.Sync{})).Assignment.Attempt
 	call(&protocol.Sync{Report: &protocol.Report{Progress: protocol.Progress{Attempt: attempt}, Outcome: protocol.Succeeded}})
 	h.pass(name, time.Minute)
-	h.reconciler.Fleet.Saw(pod, true)
+	h.reconciler.Fleet.OnPodEvent(pod, true)
 	h.pass(name, time.Minute)
 }
 

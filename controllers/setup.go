@@ -77,14 +77,16 @@ func (r *WorkflowRunReconciler) NeedsReconcile(update event.UpdateEvent) bool {
 }
 
 func (r *WorkflowRunReconciler) podHandler() handler.TypedEventHandler[*corev1.Pod, ctrl.Request] {
-	saw := func(pod *corev1.Pod, gone bool, q queue) {
-		if run, ours := r.Fleet.Saw(pod, gone); ours {
+	onEvent := func(pod *corev1.Pod, gone bool, q queue) {
+		if run, ours := r.Fleet.OnPodEvent(pod, gone); ours {
 			q.Add(ctrl.Request{NamespacedName: run})
 		}
 	}
 	return handler.TypedFuncs[*corev1.Pod, ctrl.Request]{
-		CreateFunc: func(_ context.Context, e event.TypedCreateEvent[*corev1.Pod], q queue) { saw(e.Object, false, q) },
-		UpdateFunc: func(_ context.Context, e event.TypedUpdateEvent[*corev1.Pod], q queue) { saw(e.ObjectNew, false, q) },
-		DeleteFunc: func(_ context.Context, e event.TypedDeleteEvent[*corev1.Pod], q queue) { saw(e.Object, true, q) },
+		CreateFunc: func(_ context.Context, e event.TypedCreateEvent[*corev1.Pod], q queue) { onEvent(e.Object, false, q) },
+		UpdateFunc: func(_ context.Context, e event.TypedUpdateEvent[*corev1.Pod], q queue) {
+			onEvent(e.ObjectNew, false, q)
+		},
+		DeleteFunc: func(_ context.Context, e event.TypedDeleteEvent[*corev1.Pod], q queue) { onEvent(e.Object, true, q) },
 	}
 }

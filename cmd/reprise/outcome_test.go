@@ -121,11 +121,11 @@ func TestShIsUsedWithoutBash(t *testing.T) {
 	equal(t, "exit code", report.ExitCode, 1)
 }
 
-func TestVerdictIsTheLastLineOfStandardOutput(t *testing.T) {
+func TestCapturedValueIsTheLastLineOfStandardOutput(t *testing.T) {
 	report := startPod(t).succeed(protocol.Assignment{
 		Script:          "echo no; printf y; echo noise >&2; printf 'es \\n\\n'; echo more >&2",
 		CaptureLastLine: true,
 	})
-	equal(t, "verdict", report.Stdout, "yes")
+	equal(t, "last line", report.Stdout, "yes")
 	contains(t, report.LogTail, "noise")
 }

@@ -19,8 +19,8 @@ type attempt struct {
 	baseline   baseline
 	log        *steplog.Log
 	report     protocol.Report
-	// doubt says why the pod cannot be reused, if that is already known.
-	doubt error
+	// notReusable says why the pod cannot be reused, if that is already known.
+	notReusable error
 }
 
 // run carries out an assignment and returns the message that reports it.
@@ -40,13 +40,13 @@ func (r *runner) run(assignment *protocol.Assignment) protocol.Sync {
 	}
 
 	a.report.Progress, a.report.Pause = a.progress.snapshot(), a.progress.pauseRequest()
-	a.report.Message = presentable(r.secrets, a.report.Message, protocol.MaxMessageSize)
+	a.report.Message = maskAndTruncate(r.secrets, a.report.Message, protocol.MaxMessageSize)
 	if a.report.Message != "" {
 		r.console.printf("%s: %s", assignment.Title, a.report.Message)
 	}
 	message := protocol.Sync{Report: &a.report, Leaving: assignment.LastInPod || r.shutdown.begun()}
-	if !message.Leaving && a.doubt != nil {
-		message.Leaving, message.Trace = true, presentable(r.secrets, a.doubt.Error(), protocol.MaxMessageSize)
+	if !message.Leaving && a.notReusable != nil {
+		message.Leaving, message.Trace = true, maskAndTruncate(r.secrets, a.notReusable.Error(), protocol.MaxMessageSize)
 		r.console.printf("this pod is not reused: %s", message.Trace)
 	}
 	return message
@@ -63,7 +63,7 @@ func (a *attempt) perform() error {
 		err = a.execute(command)
 	}
 	if err != nil {
-		a.doubt = errors.New("its last command could not begin")
+		a.notReusable = errors.New("its last command could not begin")
 	}
 	return err
 }
@@ -76,23 +76,23 @@ func (a *attempt) isProbe() bool {
 func (a *attempt) neverBegan(cause error) {
 	switch _, missing := errors.AsType[*missingError](cause); {
 	case missing:
-		a.conclude(protocol.MissingProgram, cause.Error()+a.wrapHint())
+		a.setOutcome(protocol.MissingProgram, cause.Error()+a.wrapHint())
 	case a.shutdown.begun():
-		a.report = *returned(a.assignment.Attempt)
+		a.report = *notBegunReport(a.assignment.Attempt)
 	default:
-		a.conclude(protocol.Unprepared, explainFull(cause).Error())
+		a.setOutcome(protocol.Unprepared, explainFull(cause).Error())
 		a.report.Damaged = content.DamagedBlob(cause)
 	}
 }
 
-func (a *attempt) conclude(outcome protocol.Outcome, message string) {
+func (a *attempt) setOutcome(outcome protocol.Outcome, message string) {
 	a.report.Outcome, a.report.Message = outcome, message
 }
 
-// spoil takes a success back. Any other outcome stays, and only its message grows.
-func (a *attempt) spoil(outcome protocol.Outcome, message string) {
+// failSuccess turns a success into a failure. Any other outcome stays, and the cause is added to its message.
+func (a *attempt) failSuccess(outcome protocol.Outcome, message string) {
 	if a.report.Outcome == protocol.Succeeded {
-		a.conclude(outcome, message)
+		a.setOutcome(outcome, message)
 	} else {
 		a.report.Message += "; " + message
 	}

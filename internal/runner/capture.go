@@ -24,10 +24,10 @@ type capture struct {
 	// standard output has to be told apart.
 	stdout, stderr *os.File
 
-	secrets *mask.Secrets
-	sources []*os.File
-	copying sync.WaitGroup
-	verdict summary
+	secrets       *mask.Secrets
+	sources       []*os.File
+	copying       sync.WaitGroup
+	stdoutSummary summary
 }
 
 // summary makes a short text of all that is written to it.
@@ -36,11 +36,11 @@ type summary interface {
 	fmt.Stringer
 }
 
-// verdictOf returns what an assignment wants made of standard output, or nil.
-func verdictOf(assignment *protocol.Assignment) summary {
+// stdoutSummaryFor returns the summary of standard output that an assignment asks for, or nil.
+func stdoutSummaryFor(assignment *protocol.Assignment) summary {
 	switch {
 	case assignment.CaptureAll:
-		return newReading()
+		return newAnchorValue()
 	case assignment.CaptureLastLine:
 		return &lastLine{}
 	default:
@@ -50,7 +50,7 @@ func verdictOf(assignment *protocol.Assignment) summary {
 
 // stdoutUses is what is made of standard output beside the log. Each part may be absent.
 type stdoutUses struct {
-	verdict summary
+	stdoutSummary summary
 	// files gets it unmasked, as outputs are never altered.
 	files *stdoutFiles
 	// namedPipe is the path at which the command opens it, if it does not inherit it.
@@ -58,7 +58,7 @@ type stdoutUses struct {
 }
 
 func newCapture(log io.Writer, secrets *mask.Secrets, uses stdoutUses) (*capture, error) {
-	c := &capture{secrets: secrets, verdict: uses.verdict}
+	c := &capture{secrets: secrets, stdoutSummary: uses.stdoutSummary}
 	var err error
 	c.stderr, err = c.pipe("", log, io.Discard)
 	if c.stdout = c.stderr; err == nil && uses != (stdoutUses{}) {
@@ -66,8 +66,8 @@ func newCapture(log io.Writer, secrets *mask.Secrets, uses stdoutUses) (*capture
 		if uses.files != nil {
 			unmasked = uses.files
 		}
-		if uses.verdict != nil {
-			log = io.MultiWriter(log, uses.verdict)
+		if uses.stdoutSummary != nil {
+			log = io.MultiWriter(log, uses.stdoutSummary)
 		}
 		c.stdout, err = c.pipe(uses.namedPipe, log, unmasked)
 	}
@@ -132,18 +132,18 @@ func drain(pipe *os.File) []byte {
 	return data
 }
 
-// close takes in all that has been written, and returns the verdict if one was asked for. It does
+// close takes in all that has been written, and returns the summary of standard output, if any. It does
 // not wait for the pipes to close: a process that could not be ended may hold them.
-func (c *capture) close() (verdict string) {
+func (c *capture) close() (stdoutSummary string) {
 	_, _ = c.stdout.Close(), c.stderr.Close()
 	for _, source := range c.sources {
 		_ = source.SetReadDeadline(time.Now()) // it fails once the pipe is read to its end
 	}
 	c.copying.Wait()
-	if c.verdict == nil {
+	if c.stdoutSummary == nil {
 		return ""
 	}
-	return c.verdict.String()
+	return c.stdoutSummary.String()
 }
 
 // lastLine remembers the start of the last line written to it that is not blank.

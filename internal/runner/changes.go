@@ -24,23 +24,23 @@ func (a *attempt) changed(ctx context.Context, visit func(path string) error) er
 	return evidence.Changes(ctx, a.gateway, a.assignment.Baseline, a.assignment.Files, patterns, visit)
 }
 
-// checkChanges holds a success to Check.Coverage and MustChange, once its files are saved.
+// checkChanges checks a success against Check.Coverage and MustChange, once its files are saved.
 func (a *attempt) checkChanges(ctx context.Context, outputs map[string][]byte) {
 	if check := a.assignment.Check; check != nil && check.Coverage && len(a.report.Findings) == 0 {
-		a.spoilBy(a.uncovered(ctx, string(outputs[protocol.CoverageOutput])))
+		a.failIfViolated(a.uncovered(ctx, string(outputs[protocol.CoverageOutput])))
 	}
 	if len(a.assignment.MustChange) > 0 {
-		a.spoilBy(a.untouched(ctx))
+		a.failIfViolated(a.untouched(ctx))
 	}
 }
 
-// spoilBy takes a success back if there is a breach, or if nobody can tell.
-func (a *attempt) spoilBy(breach string, err error) {
+// failIfViolated turns a success into a failure if a rule is violated, or cannot be checked.
+func (a *attempt) failIfViolated(violation string, err error) {
 	switch {
 	case err != nil:
-		a.spoil(protocol.Unsaved, fmt.Sprintf("the files could not be compared with the baseline: %v", err))
-	case breach != "":
-		a.spoil(protocol.BadOutputs, breach)
+		a.failSuccess(protocol.Unsaved, fmt.Sprintf("the files could not be compared with the baseline: %v", err))
+	case violation != "":
+		a.failSuccess(protocol.BadOutputs, violation)
 	}
 }
 

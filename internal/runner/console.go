@@ -73,9 +73,9 @@ func (c *console) say(message string) {
 	_, _ = io.WriteString(c.out, line)
 }
 
-// presentable returns text masked, as valid UTF-8 of at most limit bytes. It cuts after masking,
+// maskAndTruncate returns text masked, as valid UTF-8 of at most limit bytes. It cuts after masking,
 // because the front of a secret would not be recognised.
-func presentable(secrets *mask.Secrets, text string, limit int) string {
+func maskAndTruncate(secrets *mask.Secrets, text string, limit int) string {
 	text = strings.ToValidUTF8(secrets.Current().Hide(text), string(utf8.RuneError))
 	return strings.ToValidUTF8(text[:min(len(text), limit)], "")
 }

@@ -92,9 +92,9 @@ func (a *attempt) judgeLaunch() {
 	switch plan, err := readJSON[launch](a.layout.launch()); {
 	case err != nil: // only the step can have removed it
 	case len(plan.Missing) > 0:
-		a.conclude(protocol.MissingProgram, (&missingError{programs: plan.Missing}).Error())
+		a.setOutcome(protocol.MissingProgram, (&missingError{programs: plan.Missing}).Error())
 	case !plan.Reached:
-		a.conclude(protocol.Failed, fmt.Sprintf("the image's entrypoint exited with %d and did not run the step; "+
+		a.setOutcome(protocol.Failed, fmt.Sprintf("the image's entrypoint exited with %d and did not run the step; "+
 			"entrypoint: Wrap needs one that runs its arguments, as exec \"$@\" does", a.report.ExitCode))
 	}
 }

@@ -50,7 +50,7 @@ func inherit(l *layout, config protocol.Config) (environment, error) {
 	v["TMPDIR"] = l.tmp.Path
 	e := environment{variables: v, self: self, gitSecret: config.GitSecret}
 	switch home := v["HOME"]; {
-	case config.SharedHost || !isFurnishedHome(home):
+	case config.SharedHost || !isUsableHome(home):
 		v["HOME"] = l.home.Path
 	case unix.Access(home, unix.W_OK) != nil:
 		v["HOME"], e.readOnlyHome = l.home.Path, filepath.Clean(home)
@@ -58,8 +58,8 @@ func inherit(l *layout, config protocol.Config) (environment, error) {
 	return e, nil
 }
 
-// isFurnishedHome reports whether an image's own home is worth keeping: it may hold a tool chain.
-func isFurnishedHome(home string) bool {
+// isUsableHome reports whether an image's own home is worth keeping: it may hold a tool chain.
+func isUsableHome(home string) bool {
 	if !filepath.IsAbs(home) || filepath.Clean(home) == "/" {
 		return false
 	}

@@ -38,7 +38,7 @@ func (a *attempt) execute(command process.Command) error {
 	}
 	defer stopControl()
 	printed := openStdoutFiles(a.layout.outputs.Path, a.assignment.Outputs)
-	output, err := newCapture(io.MultiWriter(a.log, a.console), a.secrets, stdoutUses{verdictOf(a.assignment), printed, a.stdoutPipe()})
+	output, err := newCapture(io.MultiWriter(a.log, a.console), a.secrets, stdoutUses{stdoutSummaryFor(a.assignment), printed, a.stdoutPipe()})
 	if err != nil {
 		return fmt.Errorf("the step's output could not be opened: %w", err)
 	}
@@ -60,23 +60,23 @@ func (a *attempt) execute(command process.Command) error {
 	settled := a.await(exited)
 	a.report.Duration = time.Since(began)
 	if a.report.Outcome == protocol.Failed && a.oomKills() > oomKills {
-		a.conclude(protocol.OutOfMemory, "out of memory, "+a.report.Message)
+		a.setOutcome(protocol.OutOfMemory, "out of memory, "+a.report.Message)
 	}
 	if a.judgeLaunch(); a.report.Outcome == protocol.Succeeded {
 		a.announceSuccess(ctx)
 	}
 	var leftovers stopped
 	if !settled {
-		leftovers = a.settleLeftovers()
+		leftovers = a.endLeftovers()
 	}
 	stopControl()
 	if a.baseline.abandoned.Load() {
-		a.doubt = errors.New("the step ended while its baseline was being restored")
+		a.notReusable = errors.New("the step ended while its baseline was being restored")
 	}
 	a.report.Findings = a.findings.report()
-	a.report.Stdout = presentable(a.secrets, output.close(), protocol.MaxMessageSize)
+	a.report.Stdout = maskAndTruncate(a.secrets, output.close(), protocol.MaxMessageSize)
 	if err := printed.close(); err != nil {
-		a.spoil(protocol.BadOutputs, err.Error())
+		a.failSuccess(protocol.BadOutputs, err.Error())
 	}
 	releaseGit()
 	a.logStopped(leftovers)
@@ -104,9 +104,9 @@ func (a *attempt) await(exited <-chan process.Exit) (settled bool) {
 		a.exited(exit)
 		return false
 	case <-timeout:
-		a.conclude(protocol.TimedOut, fmt.Sprintf("timed out after %v", a.assignment.Timeout))
+		a.setOutcome(protocol.TimedOut, fmt.Sprintf("timed out after %v", a.assignment.Timeout))
 	case <-a.shutdown.running.Done():
-		a.conclude(protocol.Interrupted, "the pod was told to stop")
+		a.setOutcome(protocol.Interrupted, "the pod was told to stop")
 	}
 
 	// The command may have ended just before, unnoticed.
@@ -114,16 +114,16 @@ func (a *attempt) await(exited <-chan process.Exit) (settled bool) {
 		a.exited(<-exited)
 		return false
 	}
-	a.endProcesses(a.shutdown.patience)
+	a.endProcesses(a.shutdown.termGrace)
 	if len(exited) > 0 {
 		a.report.ExitCode = (<-exited).Code
 	}
 	return true
 }
 
-func (a *attempt) endProcesses(patience time.Duration) {
-	if !a.processes.End(patience) {
-		a.doubt = errors.New("a process of the step could not be ended")
+func (a *attempt) endProcesses(termGrace time.Duration) {
+	if !a.processes.End(termGrace) {
+		a.notReusable = errors.New("a process of the step could not be ended")
 	}
 }
 
@@ -131,15 +131,15 @@ func (a *attempt) exited(exit process.Exit) {
 	a.report.ExitCode = exit.Code
 	switch {
 	case exit.Code == 0:
-		a.conclude(protocol.Succeeded, "")
+		a.setOutcome(protocol.Succeeded, "")
 	case a.shutdown.begun(): // the signal may have reached the whole container
-		a.conclude(protocol.Interrupted, "the pod was told to stop")
+		a.setOutcome(protocol.Interrupted, "the pod was told to stop")
 	default:
-		a.conclude(protocol.Failed, exit.String()+a.explainFailure(exit.Code))
+		a.setOutcome(protocol.Failed, exit.String()+a.explainFailure(exit.Code))
 	}
 }
 
-// announceSuccess leaves word that the command need not run again, in case the pod dies before
+// announceSuccess records that the command need not run again, in case the pod dies before
 // its report. A step that asked to pause has not succeeded.
 func (a *attempt) announceSuccess(ctx context.Context) {
 	if a.assignment.DiscardFiles || a.progress.pauseRequest() != nil {

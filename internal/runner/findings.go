@@ -15,7 +15,7 @@ import (
 
 const (
 	maxFindingID = 128
-	// unrecordedID is the id of the finding that stands for those that were turned down.
+	// unrecordedID is the id of the finding that stands for those that were rejected.
 	unrecordedID = "reprise/unrecorded"
 )
 
@@ -25,7 +25,7 @@ type findings struct {
 
 	mu   sync.Mutex
 	kept []protocol.Finding
-	// unrecorded describes the first finding that was turned down.
+	// unrecorded describes the first finding that was rejected.
 	unrecorded string
 }
 
@@ -33,7 +33,7 @@ type findings struct {
 func (f *findings) add(given protocol.Finding) error {
 	finding := given
 	for _, text := range []*string{&finding.ID, &finding.Location, &finding.Message, &finding.Fix} {
-		*text = presentable(f.secrets, *text, protocol.MaxFindingSize)
+		*text = maskAndTruncate(f.secrets, *text, protocol.MaxFindingSize)
 	}
 	f.mu.Lock()
 	defer f.mu.Unlock()
@@ -51,12 +51,12 @@ func (f *findings) add(given protocol.Finding) error {
 		f.kept = next
 	} else if f.unrecorded == "" {
 		f.unrecorded = fmt.Sprintf("Not every finding was recorded: %v. The first that was not begins:\n%s",
-			err, presentable(f.secrets, given.Message, protocol.MaxMessageSize))
+			err, maskAndTruncate(f.secrets, given.Message, protocol.MaxMessageSize))
 	}
 	return err
 }
 
-// report returns the findings. If one was turned down, the last says so and cannot be deferred, so
+// report returns the findings. If one was rejected, the last says so and cannot be deferred, so
 // that a check which overlooks the error still refuses.
 func (f *findings) report() []protocol.Finding {
 	f.mu.Lock()

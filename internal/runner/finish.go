@@ -12,7 +12,7 @@ import (
 )
 
 // finish stores what the command left, and meanwhile readies the pod for another step. Only a
-// success can be spoiled here: any other outcome stays what the command made it.
+// success can turn into a failure here. Any other outcome stays as the command left it.
 func (a *attempt) finish(ctx context.Context) {
 	written, contractErr := readOutputs(a.layout.outputs.Path, a.assignment.Outputs)
 
@@ -21,18 +21,18 @@ func (a *attempt) finish(ctx context.Context) {
 	work.Go(func() { a.report.Files, filesErr = a.saveFiles(ctx) })
 	work.Go(func() { a.report.Outputs, outputsErr = a.storeOutputs(ctx, written) })
 	work.Go(func() { a.storeLog(ctx) })
-	reusable := a.doubt == nil && !a.assignment.LastInPod && !a.shutdown.begun()
+	reusable := a.notReusable == nil && !a.assignment.LastInPod && !a.shutdown.begun()
 	if reusable {
-		a.doubt = a.clean()
+		a.notReusable = a.clean()
 	}
 	work.Wait()
-	if reusable && a.doubt == nil {
-		a.doubt = a.layout.workspace.Mend()
+	if reusable && a.notReusable == nil {
+		a.notReusable = a.layout.workspace.Repair()
 	}
 
 	succeeded := a.report.Outcome == protocol.Succeeded
 	if succeeded && contractErr != nil {
-		a.conclude(protocol.BadOutputs, contractErr.Error())
+		a.setOutcome(protocol.BadOutputs, contractErr.Error())
 	}
 	if succeeded && filesErr == nil {
 		a.checkChanges(ctx, written)
@@ -43,7 +43,7 @@ func (a *attempt) finish(ctx context.Context) {
 
 func (a *attempt) noteUnsaved(what string, cause error) {
 	if cause != nil {
-		a.spoil(protocol.Unsaved, fmt.Sprintf("the %s could not be saved: %v", what, cause))
+		a.failSuccess(protocol.Unsaved, fmt.Sprintf("the %s could not be saved: %v", what, cause))
 	}
 }
 
@@ -68,7 +68,7 @@ func (a *attempt) saveOptions() workspace.Options {
 	return workspace.Options{Exclude: a.assignment.Exclude, SizeLimit: a.assignment.SizeLimit}
 }
 
-// storeLog settles for the log's end if the whole cannot be stored, which spoils no result.
+// storeLog keeps only the log's end if the whole cannot be stored. That does not fail the attempt.
 func (a *attempt) storeLog(ctx context.Context) {
 	log := a.log.Bytes()
 	a.report.LogTail = tailOf(log, protocol.MaxTailSize)

@@ -26,7 +26,7 @@ func (a *attempt) guardGit(command *process.Command) (release func(), _ error) {
 	}
 	if len(guard.Disabled) > 0 {
 		note := "[reprise: disabled for git in this step: " + phrase.List(guard.Disabled, maxNamedDisabled) + "]"
-		fmt.Fprintln(a.log, presentable(a.secrets, note, protocol.MaxMessageSize))
+		fmt.Fprintln(a.log, maskAndTruncate(a.secrets, note, protocol.MaxMessageSize))
 	}
 	if len(guard.Settings) > 0 {
 		gitaccess.Configure(a.variables, guard.Settings...)
@@ -35,7 +35,7 @@ func (a *attempt) guardGit(command *process.Command) (release func(), _ error) {
 	return func() {
 		// The command has had its effect, so its result stands.
 		if err := guard.Release(); err != nil {
-			fmt.Fprintln(a.log, presentable(a.secrets, "[reprise: "+err.Error()+"]", protocol.MaxMessageSize))
+			fmt.Fprintln(a.log, maskAndTruncate(a.secrets, "[reprise: "+err.Error()+"]", protocol.MaxMessageSize))
 		}
 	}, nil
 }

@@ -19,8 +19,8 @@ type layout struct {
 	root, workspace            leftovers.Folder
 	outputs, inputs, tmp, home leftovers.Folder
 	scratch                    []leftovers.Folder
-	// fixtures names what root holds before any step.
-	fixtures []string
+	// initialEntries names what root holds before any step.
+	initialEntries []string
 }
 
 func newLayout(config protocol.Config) (*layout, error) {
@@ -59,7 +59,7 @@ func newLayout(config protocol.Config) (*layout, error) {
 
 	entries, err := os.ReadDir(l.root.Path)
 	for _, entry := range entries {
-		l.fixtures = append(l.fixtures, entry.Name())
+		l.initialEntries = append(l.initialEntries, entry.Name())
 	}
 	return l, err
 }
@@ -78,7 +78,7 @@ func (l *layout) workingDir(launch protocol.Launch) string {
 	return filepath.Join(l.workspace.Path, launch.WorkingDir)
 }
 
-// owned lists the folders that reset answers for, the root first.
+// owned lists the folders that reset cleans, the root first.
 func (l *layout) owned() []string {
 	paths := []string{l.root.Path}
 	for _, folder := range l.scratch {
@@ -87,10 +87,10 @@ func (l *layout) owned() []string {
 	return paths
 }
 
-// reset removes all that a step left, except in the workspace. The next restore sees to that, and
+// reset removes all that a step left, except in the workspace. The next restore cleans that, and
 // is cheap when the files are already there.
 func (l *layout) reset() error {
-	if err := l.root.Mend(); err != nil {
+	if err := l.root.Repair(); err != nil {
 		return err
 	}
 	entries, err := os.ReadDir(l.root.Path)
@@ -98,7 +98,7 @@ func (l *layout) reset() error {
 		return err
 	}
 	for _, entry := range entries {
-		if !slices.Contains(l.fixtures, entry.Name()) {
+		if !slices.Contains(l.initialEntries, entry.Name()) {
 			if err := l.remove(entry); err != nil {
 				return err
 			}

@@ -22,8 +22,8 @@ const (
 	// linger is how long processes that outlive the command have to end by themselves, and then the
 	// interval at which they are looked at.
 	linger = 200 * time.Millisecond
-	// leftoverPatience is their time between SIGTERM and SIGKILL.
-	leftoverPatience = 2 * time.Second
+	// leftoverGrace is their time between SIGTERM and SIGKILL.
+	leftoverGrace = 2 * time.Second
 	// pipedIdleLimit is how long the readers of the command's pipes may do nothing.
 	pipedIdleLimit = 10 * time.Second
 	// finishLimit bounds the whole wait for processes that are finishing the command's output.
@@ -50,14 +50,14 @@ func (s *stopped) add(leftovers []process.Leftover) {
 	}
 }
 
-// settleLeftovers returns once the processes that outlived the command are gone. It waits for those
+// endLeftovers returns once the processes that outlived the command are gone. It waits for those
 // that are finishing its output: the readers of its pipes, and busy writers of files that will be
 // saved. It ends the others, first, because one of them may be what holds a pipe open.
-func (a *attempt) settleLeftovers() (ended stopped) {
+func (a *attempt) endLeftovers() (ended stopped) {
 	if a.processes.Reap() {
 		return ended
 	}
-	limit, patience := finishLimit, min(leftoverPatience, a.shutdown.patience)
+	limit, termGrace := finishLimit, min(leftoverGrace, a.shutdown.termGrace)
 	if a.assignment.Timeout > 0 {
 		limit = min(limit, a.assignment.Timeout-a.report.Duration)
 	}
@@ -77,10 +77,10 @@ func (a *attempt) settleLeftovers() (ended stopped) {
 			for _, p := range slices.Concat(writers, filter(piped, func(p process.Leftover) bool { return p.Unread })) {
 				ended.unfinished = append(ended.unfinished, savedFiles(p, isSaved)...)
 			}
-			a.endProcesses(patience)
+			a.endProcesses(termGrace)
 			return ended
 		case len(writers) > 0, len(piped) == len(now):
-		case terminated.IsZero() || time.Since(terminated) > patience:
+		case terminated.IsZero() || time.Since(terminated) > termGrace:
 			ended.add(filter(now, func(p process.Leftover) bool { return !p.Piped }))
 			if terminated.IsZero() {
 				terminated = time.Now()
@@ -162,7 +162,7 @@ func (a *attempt) logStopped(ended stopped) {
 func (a *attempt) reportStopped(ended stopped) {
 	switch {
 	case len(ended.unfinished) > 0:
-		a.spoil(protocol.Unsaved, ended.String())
+		a.failSuccess(protocol.Unsaved, ended.String())
 	case len(ended.names) > 0:
 		a.report.Message = strings.TrimPrefix(a.report.Message+"; "+ended.String(), "; ")
 	}

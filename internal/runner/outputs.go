@@ -96,7 +96,7 @@ func (a *attempt) storeOutputs(ctx context.Context, written map[string][]byte) (
 	for name, data := range written {
 		// A declared name is in the spec for all to see, and expressions depend on it.
 		if !slices.ContainsFunc(a.assignment.Outputs, func(o protocol.Output) bool { return o.Name == name }) {
-			name = presentable(a.secrets, name, maxFileName)
+			name = maskAndTruncate(a.secrets, name, maxFileName)
 		}
 		uploads.Go(func() error {
 			spans := secrets.Find(data, protocol.MaxSecretSpans)

@@ -12,7 +12,7 @@ import (
 // prepare puts in place all that the step is given, and returns its command.
 func (a *attempt) prepare() (process.Command, error) {
 	ctx := a.shutdown.running
-	a.awaitSurvey()
+	a.awaitSnapshot()
 	a.writeTerminationLog("")
 	if err := a.maskSecretOutputs(ctx); err != nil {
 		return process.Command{}, err

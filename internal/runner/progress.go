@@ -83,7 +83,7 @@ func (p *progress) succeed(ctx context.Context) error {
 	return p.send(ctx)
 }
 
-// declare makes a change that may be refused, and leaves it to publish. Changes replace maps and
+// declare makes a change that may be rejected, and leaves it to publish. Changes replace maps and
 // slices and never write into them, so snapshots can share them.
 func (p *progress) declare(edit func(*protocol.Progress) error) error {
 	p.mu.Lock()

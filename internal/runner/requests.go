@@ -27,7 +27,7 @@ func (a *attempt) record(ctx context.Context, request control.Request) error {
 		return a.findings.add(*request.Finding)
 	case request.Pause != nil:
 		a.progress.requestPause(protocol.PauseRequest{
-			Message: presentable(a.secrets, request.Pause.Message, protocol.MaxMessageSize),
+			Message: maskAndTruncate(a.secrets, request.Pause.Message, protocol.MaxMessageSize),
 			Until:   request.Pause.Until,
 		})
 		return nil
@@ -36,7 +36,7 @@ func (a *attempt) record(ctx context.Context, request control.Request) error {
 	case len(request.Note) > protocol.MaxNoteSize:
 		return fmt.Errorf("a note may have at most %d bytes", protocol.MaxNoteSize)
 	case request.Note != "":
-		return a.progress.addNote(presentable(a.secrets, request.Note, protocol.MaxNoteSize))
+		return a.progress.addNote(maskAndTruncate(a.secrets, request.Note, protocol.MaxNoteSize))
 	case request.Save:
 		return a.savePoint(ctx)
 	default:

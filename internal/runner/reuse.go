@@ -9,8 +9,8 @@ import (
 // cleanLimit bounds how long cleaning may hold up a report. Past it, a new pod is quicker.
 const cleanLimit = 3 * time.Second
 
-// awaitSurvey returns once the container's state is on record, and a step may change it.
-func (r *runner) awaitSurvey() {
+// awaitSnapshot returns once the container's state is on record, and a step may change it.
+func (r *runner) awaitSnapshot() {
 	if r.container != nil {
 		_, _ = r.container() // clean reports the error
 	}

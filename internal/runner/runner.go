@@ -57,7 +57,7 @@ func Serve(ctx context.Context, config protocol.Config, out io.Writer) error {
 		case err != nil:
 			return err
 		case message.Leaving || r.shutdown.begun():
-			message = protocol.Sync{Report: returned(assignment.Attempt), Leaving: true}
+			message = protocol.Sync{Report: notBegunReport(assignment.Attempt), Leaving: true}
 		default:
 			message = r.run(assignment)
 		}
@@ -85,9 +85,9 @@ func newRunner(ctx context.Context, config protocol.Config, out io.Writer) (*run
 	r.workspace = workspace.New(r.layout.workspace.Path, r.gateway)
 	if !config.SharedHost {
 		r.container = sync.OnceValues(func() (*leftovers.Container, error) {
-			return leftovers.Survey(r.layout.owned(), config.Volumes)
+			return leftovers.Snapshot(r.layout.owned(), config.Volumes)
 		})
-		go r.awaitSurvey() // it waits for a tick of the clock, which the first Sync hides
+		go r.awaitSnapshot() // it waits for a tick of the clock, which the first Sync hides
 	}
 	return r, nil
 }
@@ -109,8 +109,8 @@ func (r *runner) sync(message protocol.Sync) (*protocol.Assignment, error) {
 	return r.gateway.Sync(context.Background(), message)
 }
 
-// returned is the report of an attempt that the runner was too late to begin.
-func returned(id protocol.AttemptID) *protocol.Report {
+// notBegunReport is the report of an attempt that the runner was too late to begin.
+func notBegunReport(id protocol.AttemptID) *protocol.Report {
 	return &protocol.Report{
 		Progress: protocol.Progress{Attempt: id},
 		Outcome:  protocol.Returned,

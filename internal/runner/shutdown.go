@@ -24,8 +24,8 @@ type shutdown struct {
 	begin   func()
 	// saving ends when only the time for the report is left.
 	saving context.Context
-	// patience is the time that the command has between SIGTERM and SIGKILL.
-	patience time.Duration
+	// termGrace is the time that the command has between SIGTERM and SIGKILL.
+	termGrace time.Duration
 }
 
 func newShutdown(ctx context.Context, grace time.Duration) *shutdown {
@@ -36,7 +36,7 @@ func newShutdown(ctx context.Context, grace time.Duration) *shutdown {
 		time.Sleep(grace - min(grace/5, maxReportTime))
 		giveUp(errOutOfTime)
 	})
-	return &shutdown{running: running, begin: begin, saving: saving, patience: grace / 2}
+	return &shutdown{running: running, begin: begin, saving: saving, termGrace: grace / 2}
 }
 
 func (s *shutdown) begun() bool { return s.running.Err() != nil }

@@ -15,7 +15,7 @@ func isFromStdout(output protocol.Output) bool { return output.FromStdout }
 // stdoutPipe returns the named pipe on which a wrapped command's standard output arrives, if anything
 // is made of that. What the entrypoint prints then goes only to the log.
 func (a *attempt) stdoutPipe() string {
-	if a.wrapped() && (verdictOf(a.assignment) != nil || slices.ContainsFunc(a.assignment.Outputs, isFromStdout)) {
+	if a.wrapped() && (stdoutSummaryFor(a.assignment) != nil || slices.ContainsFunc(a.assignment.Outputs, isFromStdout)) {
 		return a.layout.stdout()
 	}
 	return ""

@@ -96,7 +96,7 @@ func (m *manager) seeRun(key types.NamespacedName, object *v1alpha1.WorkflowRun)
 func (m *manager) resync(key types.NamespacedName) { m.seeRun(key, m.cache[key]) }
 
 func (m *manager) seePod(object *corev1.Pod, gone bool) {
-	key, _ := m.reconciler.Fleet.Saw(object, gone)
+	key, _ := m.reconciler.Fleet.OnPodEvent(object, gone)
 	m.wake(key)
 }
 

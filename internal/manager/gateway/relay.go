@@ -74,10 +74,10 @@ func (r *Relay) Start(ctx context.Context) error {
 			return nil //nolint:nilerr // The listener is closed or the context has ended, and neither is a fault.
 		}
 		r.mu.Lock()
-		leads, leader, leaderTerm := r.leads, r.leader, r.leaderTerm
+		leads, leader, term := r.leads, r.leader, r.leaderTerm
 		r.mu.Unlock()
 		if !leads {
-			go proxy(leaderTerm, connection, leader)
+			go proxy(term, connection, leader)
 			continue
 		}
 		select {
@@ -106,14 +106,14 @@ func (r *Relay) acceptNext(ctx context.Context) (net.Conn, error) {
 }
 
 // proxy joins a connection to the leader until either side or the term ends. Callers repeat what is cut off.
-func proxy(leaderTerm context.Context, caller net.Conn, address string) {
+func proxy(term context.Context, caller net.Conn, address string) {
 	defer caller.Close()
-	leader, err := (&net.Dialer{Timeout: 3 * time.Second}).DialContext(leaderTerm, "tcp", address)
+	leader, err := (&net.Dialer{Timeout: 3 * time.Second}).DialContext(term, "tcp", address)
 	if err != nil {
 		return
 	}
 	defer leader.Close()
-	ctx, hangUp := context.WithCancel(leaderTerm)
+	ctx, hangUp := context.WithCancel(term)
 	defer hangUp()
 	for _, way := range [][2]net.Conn{{caller, leader}, {leader, caller}} {
 		go func() {

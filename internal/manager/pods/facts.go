@@ -207,11 +207,11 @@ func injected(pod *corev1.Pod, name string) bool {
 }
 
 func stuck(pod *corev1.Pod, message string) *engine.Obstacle {
-	return &engine.Obstacle{Reason: v1alpha1.ReasonWaitingForPod, Message: message, Since: lastAdvance(pod)}
+	return &engine.Obstacle{Reason: v1alpha1.ReasonWaitingForPod, Message: message, Since: lastStartProgress(pod)}
 }
 
-// lastAdvance returns when the pod last got a step nearer to starting.
-func lastAdvance(pod *corev1.Pod) time.Time {
+// lastStartProgress returns when the pod last got a step nearer to starting.
+func lastStartProgress(pod *corev1.Pod) time.Time {
 	times := []time.Time{pod.CreationTimestamp.Time, conditionOf(pod, corev1.PodScheduled).LastTransitionTime.Time}
 	for _, status := range pod.Status.InitContainerStatuses {
 		if ended := status.State.Terminated; ended != nil && status.RestartCount == 0 {
@@ -244,5 +244,5 @@ func refusalKind(err error) engine.RefusalKind {
 
 var refusedPod = regexp.MustCompile(`^[Pp]ods? "[^"]*" is (forbidden|invalid): `)
 
-// refusalMessage leaves out the name of the pod that never came to be, which differs each time.
+// refusalMessage leaves out the name of the pod that was not created, which differs each time.
 func refusalMessage(err error) string { return refusedPod.ReplaceAllString(err.Error(), "") }

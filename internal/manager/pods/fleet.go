@@ -32,16 +32,16 @@ type Fleet struct {
 	Reader client.Reader
 
 	mu   sync.Mutex
-	runs map[types.NamespacedName]*squad
+	runs map[types.NamespacedName]*runPods
 }
 
-// squad is the pods of one run.
-type squad struct {
-	pods     map[types.UID]*tracked
+// runPods holds the pods of one run.
+type runPods struct {
+	pods     map[types.UID]*trackedPod
 	refusals map[engine.PodKind]engine.Refusal
 }
 
-type tracked struct {
+type trackedPod struct {
 	pod  *corev1.Pod
 	gone bool
 	// deletedAt is when the fleet deleted the pod, until the watch shows that. A restore of etcd can undo it.
@@ -53,36 +53,36 @@ type tracked struct {
 	askedAt time.Time
 }
 
-// watchedLeaving reports whether the watch has shown the pod's deletion.
-func (t *tracked) watchedLeaving() bool { return t.gone || t.pod.DeletionTimestamp != nil }
+// deletionSeen reports whether the watch has shown the pod's deletion.
+func (t *trackedPod) deletionSeen() bool { return t.gone || t.pod.DeletionTimestamp != nil }
 
-// deletionInDoubt reports whether the watch should have shown the pod's deletion by now.
-func (t *tracked) deletionInDoubt() bool {
+// deletionOverdue reports whether the watch should have shown the pod's deletion by now.
+func (t *trackedPod) deletionOverdue() bool {
 	return !t.deletedAt.IsZero() && time.Since(t.deletedAt) > watchLag
 }
 
 // with calls use on a run's squad, under the lock.
-func (f *Fleet) with(run types.NamespacedName, use func(*squad)) {
+func (f *Fleet) with(run types.NamespacedName, use func(*runPods)) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if f.runs == nil {
-		f.runs = map[types.NamespacedName]*squad{}
+		f.runs = map[types.NamespacedName]*runPods{}
 	}
-	s := cmp.Or(f.runs[run], &squad{pods: map[types.UID]*tracked{}, refusals: map[engine.PodKind]engine.Refusal{}})
+	s := cmp.Or(f.runs[run], &runPods{pods: map[types.UID]*trackedPod{}, refusals: map[engine.PodKind]engine.Refusal{}})
 	use(s)
 	if f.runs[run] = s; len(s.pods)+len(s.refusals) == 0 {
 		delete(f.runs, run)
 	}
 }
 
-// Saw takes note of a watch event. It returns the pod's run, if it has one.
-func (f *Fleet) Saw(pod *corev1.Pod, gone bool) (types.NamespacedName, bool) {
+// OnPodEvent records a watch event. It returns the pod's run, if it has one.
+func (f *Fleet) OnPodEvent(pod *corev1.Pod, gone bool) (types.NamespacedName, bool) {
 	run, ours := RunOf(pod)
 	if ours {
-		f.with(run, func(s *squad) {
-			known := cmp.Or(s.pods[pod.UID], &tracked{})
+		f.with(run, func(s *runPods) {
+			known := cmp.Or(s.pods[pod.UID], &trackedPod{})
 			known.pod, known.gone, known.unwatchedSince = pod, gone, time.Time{}
-			if known.watchedLeaving() {
+			if known.deletionSeen() {
 				known.deletedAt = time.Time{}
 			}
 			s.pods[pod.UID] = known
@@ -91,19 +91,19 @@ func (f *Fleet) Saw(pod *corev1.Pod, gone bool) (types.NamespacedName, bool) {
 	return run, ours
 }
 
-// adopt takes note of a pod that the watch may not have shown yet.
-func (f *Fleet) adopt(run types.NamespacedName, pod *corev1.Pod, gone bool) {
-	f.with(run, func(s *squad) {
-		s.pods[pod.UID] = cmp.Or(s.pods[pod.UID], &tracked{pod: pod, gone: gone, unwatchedSince: time.Now()})
+// track records a pod that the watch may not have shown yet.
+func (f *Fleet) track(run types.NamespacedName, pod *corev1.Pod, gone bool) {
+	f.with(run, func(s *runPods) {
+		s.pods[pod.UID] = cmp.Or(s.pods[pod.UID], &trackedPod{pod: pod, gone: gone, unwatchedSince: time.Now()})
 	})
 }
 
-// Idle reports whether a run has no pod that is not on its way out.
+// Idle reports whether a run has no pod that is not terminating.
 func (f *Fleet) Idle(run types.NamespacedName) bool {
 	idle := true
-	f.with(run, func(s *squad) {
+	f.with(run, func(s *runPods) {
 		for _, known := range s.pods {
-			idle = idle && (known.watchedLeaving() || (!known.deletedAt.IsZero() && !known.deletionInDoubt()))
+			idle = idle && (known.deletionSeen() || (!known.deletedAt.IsZero() && !known.deletionOverdue()))
 		}
 	})
 	return idle
@@ -111,8 +111,8 @@ func (f *Fleet) Idle(run types.NamespacedName) bool {
 
 // Forget drops what is known of a run's past pods. Those that exist stay.
 func (f *Fleet) Forget(run types.NamespacedName) {
-	f.with(run, func(s *squad) {
-		maps.DeleteFunc(s.pods, func(_ types.UID, known *tracked) bool { return known.gone })
+	f.with(run, func(s *runPods) {
+		maps.DeleteFunc(s.pods, func(_ types.UID, known *trackedPod) bool { return known.gone })
 		clear(s.refusals)
 	})
 }
@@ -121,7 +121,7 @@ func (f *Fleet) Forget(run types.NamespacedName) {
 // was refused, which the engine has yet to hear of.
 func (f *Fleet) Apply(ctx context.Context, run *v1alpha1.WorkflowRun, seen []engine.Pod, decision *engine.Decision) (bool, error) {
 	key := client.ObjectKeyFromObject(run)
-	f.with(key, func(s *squad) {
+	f.with(key, func(s *runPods) {
 		for _, pod := range seen {
 			if pod.Gone {
 				delete(s.pods, pod.UID)
@@ -154,7 +154,7 @@ func (f *Fleet) create(ctx context.Context, run *v1alpha1.WorkflowRun, demand en
 	createOne := func() error {
 		pod, err := f.createPod(ctx, run, demand)
 		if err == nil {
-			f.adopt(key, pod, false)
+			f.track(key, pod, false)
 		}
 		return err
 	}
@@ -168,7 +168,7 @@ func (f *Fleet) create(ctx context.Context, run *v1alpha1.WorkflowRun, demand en
 		}
 		err = rest.Wait()
 	}
-	f.with(key, func(s *squad) {
+	f.with(key, func(s *runPods) {
 		if err == nil {
 			delete(s.refusals, demand.Kind)
 			return
@@ -219,8 +219,8 @@ func (f *Fleet) delete(ctx context.Context, run types.NamespacedName, pod *engin
 	if err != nil && !apierrors.IsNotFound(err) && !apierrors.IsConflict(err) {
 		return err
 	}
-	f.with(run, func(s *squad) {
-		if known := s.pods[pod.UID]; known != nil && !known.watchedLeaving() {
+	f.with(run, func(s *runPods) {
+		if known := s.pods[pod.UID]; known != nil && !known.deletionSeen() {
 			known.deletedAt = time.Now()
 		}
 	})

@@ -20,8 +20,8 @@ func TestAPodThatARestoreBringsBackIsNoLongerLeaving(t *testing.T) {
 		"the watch showed its deletion": func(fleet *Fleet, pod *corev1.Pod) {
 			leaving := pod.DeepCopy()
 			leaving.DeletionTimestamp = new(metav1.Now())
-			fleet.Saw(leaving, false)
-			fleet.Saw(pod, false)
+			fleet.OnPodEvent(leaving, false)
+			fleet.OnPodEvent(pod, false)
 		},
 		"the watch missed it": func(*Fleet, *corev1.Pod) { time.Sleep(2 * watchLag) },
 	} {
@@ -34,7 +34,7 @@ func TestAPodThatARestoreBringsBackIsNoLongerLeaving(t *testing.T) {
 				}, Status: corev1.PodStatus{Phase: corev1.PodSucceeded}}
 				// The deletion goes to one API server, and the other stands for its restored state.
 				fleet := &Fleet{Writer: fake.NewFakeClient(pod.DeepCopy()), Reader: fake.NewFakeClient(pod.DeepCopy())}
-				fleet.Saw(pod, false)
+				fleet.OnPodEvent(pod, false)
 				g.Expect(fleet.Apply(t.Context(), run, nil, &engine.Decision{Delete: []*engine.Pod{{Name: pod.Name, UID: pod.UID}}})).To(BeFalse())
 				g.Expect(fleet.Idle(client.ObjectKeyFromObject(run))).To(BeTrue())
 

@@ -41,14 +41,14 @@ func (f *Fleet) Observe(ctx context.Context, run *v1alpha1.WorkflowRun, running 
 		return Observation{}, err
 	}
 	var observed Observation
-	var known []tracked
-	f.with(key, func(s *squad) {
+	var known []trackedPod
+	f.with(key, func(s *runPods) {
 		observed.Refusals = maps.Clone(s.refusals)
 		for _, pod := range s.pods {
 			known = append(known, *pod)
 		}
 	})
-	slices.SortFunc(known, func(a, b tracked) int {
+	slices.SortFunc(known, func(a, b trackedPod) int {
 		return cmp.Or(a.pod.CreationTimestamp.Compare(b.pod.CreationTimestamp.Time), strings.Compare(a.pod.Name, b.pod.Name))
 	})
 	bound := make(map[types.UID]bool, len(running))
@@ -63,10 +63,10 @@ func (f *Fleet) Observe(ctx context.Context, run *v1alpha1.WorkflowRun, running 
 		case fact.Exit != nil:
 		case bound[fact.UID] && fact.Gone:
 			fact.Exit, err = f.nodeLoss(ctx, fact.Node)
-		case !bound[fact.UID] && silentlyStarting(fact) && !examined[fact.Kind]:
-			// Pods of one kind meet the same trouble, so the oldest speaks for all.
+		case !bound[fact.UID] && startingWithoutReason(fact) && !examined[fact.Kind]:
+			// Pods of one kind fail to start for the same reason, so only the oldest is examined.
 			observed.Starting, examined[fact.Kind] = true, true
-			err = f.examine(ctx, key, pod, &fact)
+			err = f.readStartWarnings(ctx, key, pod, &fact)
 		}
 		if err != nil {
 			return Observation{}, err
@@ -76,7 +76,7 @@ func (f *Fleet) Observe(ctx context.Context, run *v1alpha1.WorkflowRun, running 
 	return observed, nil
 }
 
-func (t tracked) describe(run types.UID) engine.Pod {
+func (t trackedPod) describe(run types.UID) engine.Pod {
 	fact := describe(t.pod, run)
 	fact.Gone = t.gone
 	if fact.Deadline.IsZero() && !t.deletedAt.IsZero() {
@@ -89,10 +89,10 @@ func (t tracked) describe(run types.UID) engine.Pod {
 }
 
 // confirm asks the API server about the pods that should exist and that the watch has not shown.
-// A pod's absence is believed only then.
+// Only the API server's answer proves that a pod is gone.
 func (f *Fleet) confirm(ctx context.Context, run types.NamespacedName, running []*record.Attempt) error {
 	var unseen []record.Runner
-	f.with(run, func(s *squad) {
+	f.with(run, func(s *runPods) {
 		for uid, known := range s.pods {
 			if !known.gone && !known.unwatchedSince.IsZero() && time.Since(known.unwatchedSince) > watchLag {
 				unseen = append(unseen, record.Runner{Pod: known.pod.Name, UID: uid, Node: known.pod.Spec.NodeName})
@@ -115,7 +115,7 @@ func (f *Fleet) confirm(ctx context.Context, run types.NamespacedName, running [
 		if gone {
 			pod = &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Name: runner.Pod, UID: runner.UID}, Spec: corev1.PodSpec{NodeName: runner.Node}}
 		}
-		f.adopt(run, pod, gone)
+		f.track(run, pod, gone)
 	}
 	return nil
 }
@@ -123,9 +123,9 @@ func (f *Fleet) confirm(ctx context.Context, run types.NamespacedName, running [
 // confirmDeletions forgets a deletion that the watch has not shown, if the API server knows nothing of it either.
 func (f *Fleet) confirmDeletions(ctx context.Context, run types.NamespacedName) error {
 	var doubted []*corev1.Pod
-	f.with(run, func(s *squad) {
+	f.with(run, func(s *runPods) {
 		for _, known := range s.pods {
-			if known.deletionInDoubt() {
+			if known.deletionOverdue() {
 				doubted = append(doubted, known.pod)
 			}
 		}
@@ -135,7 +135,7 @@ func (f *Fleet) confirmDeletions(ctx context.Context, run types.NamespacedName) 
 		if err := f.Reader.Get(ctx, client.ObjectKeyFromObject(pod), current); client.IgnoreNotFound(err) != nil {
 			return err
 		}
-		f.with(run, func(s *squad) {
+		f.with(run, func(s *runPods) {
 			if known := s.pods[pod.UID]; known != nil && current.UID == pod.UID && current.DeletionTimestamp == nil {
 				known.deletedAt = time.Time{}
 			}
@@ -158,20 +158,21 @@ func (f *Fleet) nodeLoss(ctx context.Context, name string) (*engine.Exit, error)
 	return nil, err
 }
 
-func silentlyStarting(pod engine.Pod) bool {
+func startingWithoutReason(pod engine.Pod) bool {
 	return !pod.Gone && pod.Deadline.IsZero() && pod.RunningSince.IsZero() &&
 		(pod.Obstacle == nil || pod.Obstacle.Reason == v1alpha1.ReasonProgressing)
 }
 
-// examine looks in a pod's events for why it does not start. A volume that cannot be mounted shows nowhere else.
-func (f *Fleet) examine(ctx context.Context, run types.NamespacedName, known tracked, fact *engine.Pod) error {
-	if time.Since(lastAdvance(known.pod)) >= PollInterval && time.Since(known.askedAt) >= PollInterval {
+// readStartWarnings looks in a pod's events for why it does not start. A volume that cannot be mounted shows
+// nowhere else.
+func (f *Fleet) readStartWarnings(ctx context.Context, run types.NamespacedName, known trackedPod, fact *engine.Pod) error {
+	if time.Since(lastStartProgress(known.pod)) >= PollInterval && time.Since(known.askedAt) >= PollInterval {
 		var events corev1.EventList
 		if err := f.Reader.List(ctx, &events, client.InNamespace(run.Namespace), client.MatchingFields{"involvedObject.uid": string(fact.UID)}); err != nil {
 			return err
 		}
-		known.warning = standingWarning(events.Items)
-		f.with(run, func(s *squad) {
+		known.warning = currentWarning(events.Items)
+		f.with(run, func(s *runPods) {
 			if current := s.pods[fact.UID]; current != nil {
 				current.warning, current.askedAt = known.warning, time.Now()
 			}
@@ -189,8 +190,8 @@ var besideThePoint = []string{
 	"Scheduled", "FailedScheduling", "BackOff", "MissingClusterDNS", "DNSConfigForming", "FailedToRetrieveImagePullSecret",
 }
 
-// standingWarning returns the fullest of the warnings that the kubelet has given since it last got on with a pod.
-func standingWarning(events []corev1.Event) string {
+// currentWarning returns the most detailed warning that the kubelet has given since the pod last made progress.
+func currentWarning(events []corev1.Event) string {
 	// Times have whole seconds, and a name ends with the nanoseconds at which its event first occurred.
 	slices.SortFunc(events, func(a, b corev1.Event) int {
 		return cmp.Or(a.LastTimestamp.Compare(b.LastTimestamp.Time), strings.Compare(a.Name, b.Name))

@@ -84,9 +84,9 @@ func TestAMissingPodIsDeadOnlyIfItsNodeIsGone(t *testing.T) {
 func TestAWarningThatTheKubeletGoesOnFromIsNoCause(t *testing.T) {
 	g := NewWithT(t)
 	events := []corev1.Event{{Type: corev1.EventTypeWarning, Reason: "MissingClusterDNS", Message: "falling back to the Default policy"}}
-	g.Expect(standingWarning(events)).To(BeEmpty())
+	g.Expect(currentWarning(events)).To(BeEmpty())
 	events = append(events, corev1.Event{Type: corev1.EventTypeWarning, Reason: "FailedMount", Message: "no Secret"})
-	g.Expect(standingWarning(events)).To(Equal("FailedMount: no Secret"))
+	g.Expect(currentWarning(events)).To(Equal("FailedMount: no Secret"))
 }
 
 func TestOnlyAnEvictionForStorageIsOutOfSpace(t *testing.T) {

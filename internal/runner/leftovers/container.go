@@ -26,7 +26,7 @@ type Container struct {
 	system     string
 	listMounts mountTable
 	mounted    []*mountinfo.Info
-	surveyed   time.Time
+	snapshotAt time.Time
 	// scratch is emptied after a step, and watched must be found unchanged.
 	scratch []Folder
 	watched []string
@@ -35,10 +35,10 @@ type Container struct {
 	setuid *openWatch
 }
 
-// Survey records the state of the container that this process is the command of. The caller
+// Snapshot records the state of the container that this process is the command of. The caller
 // cleans the folders in owned itself, and the first of them must be writable. The mounts in
 // volumes are meant to change, and are left alone.
-func Survey(owned, volumes []string) (*Container, error) {
+func Snapshot(owned, volumes []string) (*Container, error) {
 	if os.Getpid() != 1 {
 		return nil, errors.New("the runner is not the container's first process")
 	}
@@ -46,10 +46,10 @@ func Survey(owned, volumes []string) (*Container, error) {
 	if err != nil {
 		return nil, err
 	}
-	return survey("/", mountinfo.GetMounts, filepath.Dir(self), owned, volumes)
+	return snapshot("/", mountinfo.GetMounts, filepath.Dir(self), owned, volumes)
 }
 
-func survey(system string, listMounts mountTable, programs string, owned, volumes []string) (*Container, error) {
+func snapshot(system string, listMounts mountTable, programs string, owned, volumes []string) (*Container, error) {
 	c := &Container{system: system, listMounts: listMounts, walk: walk{skip: map[string]bool{}}}
 	own, err := readPrivileges(c.path("proc"))
 	if err != nil {
@@ -67,7 +67,7 @@ func survey(system string, listMounts mountTable, programs string, owned, volume
 	}
 	c.watched = append(c.watched, programs) // it is on the step's PATH
 
-	c.surveyed = time.Now()
+	c.snapshotAt = time.Now()
 	c.walk.since, err = mark(owned[0])
 	return c, err
 }
@@ -128,7 +128,7 @@ func (c *Container) adoptScratch(path string) (adopted bool, _ error) {
 	return true, err
 }
 
-// Clean makes the container as it was surveyed, or says why it is not. The step's processes must
+// Clean makes the container as it was at the snapshot, or says why it is not. The step's processes must
 // have been ended.
 func (c *Container) Clean(ctx context.Context) error {
 	proc := c.path("proc")
@@ -167,7 +167,7 @@ func (c *Container) checkMounts() error {
 // checkClock reports a clock that was set back, after which a change could look older than the mark.
 func (c *Container) checkClock() error {
 	now := time.Now()
-	if steady, wall := now.Sub(c.surveyed), now.Round(0).Sub(c.surveyed); steady-wall > 100*time.Millisecond {
+	if steady, wall := now.Sub(c.snapshotAt), now.Round(0).Sub(c.snapshotAt); steady-wall > 100*time.Millisecond {
 		return errors.New("the clock was set back")
 	}
 	return nil

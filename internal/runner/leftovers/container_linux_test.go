@@ -14,7 +14,7 @@ import (
 	"github.com/moby/sys/mountinfo"
 )
 
-// image lays out a container in a folder, with what Survey reads of /proc as plain files.
+// image lays out a container in a folder, with what Snapshot reads of /proc as plain files.
 const image = `
 mkdir -p proc/1 proc/self proc/sysvipc dev/shm dev/mqueue etc usr/lib/deep tmp run/root run/bin "data dir"
 chmod 1777 tmp dev/shm
@@ -92,7 +92,7 @@ func TestClean(t *testing.T) {
 				}
 				return mountinfo.GetMountsFromReader(bytes.NewReader(table), filter)
 			}
-			container, err := survey(system, mounts, filepath.Join(system, "run/bin"), []string{filepath.Join(system, "run/root")}, []string{filepath.Join(system, "data link")})
+			container, err := snapshot(system, mounts, filepath.Join(system, "run/bin"), []string{filepath.Join(system, "run/root")}, []string{filepath.Join(system, "data link")})
 			if err == nil {
 				shell(t, system, c.step)
 				err = container.Clean(t.Context())

@@ -33,9 +33,9 @@ func Keep(path string, mode fs.FileMode) (Folder, error) {
 	return folder, pathError("lstat", path, err)
 }
 
-// Mend gives the folder its mode and owner again. If a step removed it or put a link in its
+// Repair gives the folder its mode and owner again. If a step removed it or put a link in its
 // place, it makes a new one.
-func (f Folder) Mend() error {
+func (f Folder) Repair() error {
 	var now unix.Stat_t
 	if err := unix.Lstat(f.Path, &now); err != nil || !isFolder(&now) {
 		_ = os.Remove(f.Path) // if something stays, Mkdir says so
@@ -60,7 +60,7 @@ func (f Folder) Mend() error {
 
 // Reset mends the folder and empties it.
 func (f Folder) Reset() error {
-	if err := f.Mend(); err != nil {
+	if err := f.Repair(); err != nil {
 		return err
 	}
 	if isEmptyFolder(f.Path) {
