@@ -57,6 +57,21 @@ var _ = Describe("A confirmation", func() {
 		gone()
 	})
 
+	It("is needed for a choice that sends work back, whose cost the card shows", func() {
+		run := start("release", `steps: [{name: other, run: exit 0}, {name: draft, run: exit 0}, {name: format, run: exit 0},
+  {name: review, ask: {question: Good, choices: [ship, redo], fix: {redo: draft}}}]`)
+		open(page("release"))
+		sees(".sends-back", "The choice redo runs 2 finished steps again: draft, format.")
+		press(".actions > button", "redo")
+		sees("dialog", "The work of 2 steps would be lost")
+		Expect(text("dialog li strong")).To(Equal("draft\nformat"))
+		shoot("choice")
+		Expect(run.Get().Status.Resumes).To(BeEmpty())
+		press("dialog button", "Go on")
+		run.Await(HaveField("Steps", HaveExactElements(
+			HaveField("Attempts", int32(1)), HaveField("Attempts", int32(2)), HaveField("Attempts", int32(2)), HaveField("Name", "review"))))
+	})
+
 	It("is needed to mark an effect as done", func() {
 		run := start("release", "steps: [{name: pay, effect: true, run: exit 1}]")
 		open(page("release"))

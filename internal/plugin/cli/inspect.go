@@ -32,6 +32,7 @@ func printPreview(w io.Writer, preview *view.Preview) {
 		printTable(w, planRows(plan))
 		printAnchors(w, preview.Anchors)
 		fmt.Fprintln(w)
+		printChoices(w, plan.Choices)
 	}
 	if len(preview.Anchors) > 0 {
 		fmt.Fprintln(w, "This goes by the last readings. A resume reads the anchors anew.")
@@ -48,6 +49,14 @@ func printPreview(w io.Writer, preview *view.Preview) {
 		fmt.Fprintf(w, "The run has no open pause. This spec would pause it, and a resume would need --%s.\n", preview.Plan.Requires)
 	default:
 		fmt.Fprintln(w, "The run has no open pause.")
+	}
+}
+
+// printChoices names the finished steps that each answer to a question would run again.
+func printChoices(w io.Writer, choices []v1alpha1.PlannedChoice) {
+	for _, choice := range choices {
+		fmt.Fprintf(w, "The choice %q for %s sends work back. These steps would run again: %s.\n",
+			choice.Choice, choice.Pause, andMore(choice.RunAgain, int(choice.RunAgainCount)))
 	}
 }
 

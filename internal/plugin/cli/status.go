@@ -207,5 +207,6 @@ func printPauses(w io.Writer, status *view.Status) {
 	if plan := status.Plan; plan != nil {
 		fmt.Fprintf(w, "\nA resume would reuse %d and run %d of the steps. To see which, and why:\n  kubectl reprise resume %s -n %s --inspect\n",
 			plan.ReuseCount, plan.RunCount, status.Name, status.Namespace)
+		printChoices(w, plan.Choices)
 	}
 }

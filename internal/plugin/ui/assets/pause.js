@@ -19,6 +19,13 @@ function preview(plan) {
       plan.remove && h('tr', h('td', badge('Dropped')), h('td', { colspan: 2 }, plan.remove.join(', ')))));
 }
 
+// sendsBack names the finished steps that a choice would run again, although the preview counts them as reused.
+function sendsBack({ choice, runAgain, runAgainCount }) {
+  const named = runAgain.slice(0, 10), others = runAgainCount - named.length;
+  return h('p.sends-back', 'The choice ', h('strong', choice), ` runs ${count(runAgainCount, 'finished step')} again: ${named.join(', ')}`,
+    others > 0 ? ` and ${others.toLocaleString()} more.` : '.');
+}
+
 function commandLine(action) {
   const copy = h('button.quiet', { 'aria-label': `Copy the command to ${action.purpose}`, 'data-key': action.run, disabled: action.gone, onblur: () => put(copy, 'Copy'),
     onclick: () => navigator.clipboard.writeText(action.run).then(() => put(copy, 'Copied')) }, 'Copy');
@@ -47,6 +54,7 @@ function pauseCard(id, run, link, { refresh, dismiss }) {
       h('h2', pause.cause),
       pause.details && h('pre', { tabindex: 0, 'data-key': 'details' }, pause.details),
       plan && preview(plan),
+      plan?.choices?.filter(choice => choice.pause === id).map(sendsBack),
     ];
   });
   const words = region('div.words', (answers, any) => [answers && h('label', 'Your answer', answer), any && note]);
