@@ -61,9 +61,11 @@ func BenchmarkHeavyResting(b *testing.B) {
 			f.createWithJournal(fanOut(fmt.Sprint("copy-", i)), events)
 		}
 		f.start()
-		f.awaitIdle()
 		var all v1alpha1.WorkflowRunList
-		check(b, f.List(b.Context(), &all))
+		for len(all.Items) == 0 || slices.ContainsFunc(all.Items, func(run v1alpha1.WorkflowRun) bool { return run.Status.Phase == "" }) {
+			f.awaitIdle() // a manager on a busy machine can seem idle too soon
+			check(b, f.List(b.Context(), &all))
+		}
 		for _, run := range all.Items {
 			if run.Status.Reason != v1alpha1.ReasonDecisionRequired || int(run.Status.Steps[0].Items.Done) != *restingItems {
 				b.Fatalf("%s is not at its question: %+v", run.Name, run.Status)

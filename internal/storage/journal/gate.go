@@ -6,8 +6,8 @@ import (
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 )
 
-// Gate is told how many bytes of a journal a load has come upon, each time before it takes more of
-// them into memory. An error from it ends the load.
+// Gate is told how many bytes a journal is known to have, each time before a load takes more of them
+// into memory. An error from it ends the load.
 type Gate func(size int64) error
 
 type gateKey struct{}
@@ -17,24 +17,22 @@ func WithGate(ctx context.Context, gate Gate) context.Context {
 	return context.WithValue(ctx, gateKey{}, gate)
 }
 
-// meter adds up the checkpoints of one load for its gate, if it has one.
-type meter struct {
-	gate Gate
-	size int64
+// passGate tells the context's gate, if it has one, that a journal has at least that size.
+func passGate(ctx context.Context, size int64) error {
+	if gate, _ := ctx.Value(gateKey{}).(Gate); gate != nil {
+		return gate(size)
+	}
+	return nil
 }
 
-func newMeter(ctx context.Context) *meter {
-	gate, _ := ctx.Value(gateKey{}).(Gate)
-	return &meter{gate: gate}
-}
-
-func (m *meter) add(checkpoint *v1alpha1.RunCheckpoint) error {
-	if m.gate == nil {
-		return nil
+// sizeOf returns about how many bytes checkpoints hold, with their spills.
+func sizeOf(checkpoints []v1alpha1.RunCheckpoint) (size int64) {
+	for i := range checkpoints {
+		spec := &checkpoints[i].Spec
+		size += checkpointOverhead + int64(len(spec.Events))
+		for _, blob := range Spills(spec) {
+			size += blob.Size
+		}
 	}
-	m.size += checkpointOverhead + int64(len(checkpoint.Spec.Events))
-	for _, blob := range Spills(&checkpoint.Spec) {
-		m.size += blob.Size
-	}
-	return m.gate(m.size)
+	return size
 }

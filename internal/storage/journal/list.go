@@ -22,14 +22,20 @@ const (
 )
 
 // scan calls visit for each of a run's checkpoints, in the order of their names, with the number in
-// its name. It holds one page at a time, and stops at the first error.
+// its name. It holds one page at a time, and stops at the first error. A whole page passes the gate at
+// once, so that a load is turned back before it has built a state that it must drop.
 func scan(ctx context.Context, api client.Reader, run types.NamespacedName, visit func(int64, *v1alpha1.RunCheckpoint) error) error {
+	var total int64
 	for next, limit := "", firstPage; ; {
 		var page v1alpha1.RunCheckpointList
 		err := api.List(ctx, &page, client.InNamespace(run.Namespace), client.MatchingLabels{v1alpha1.RunLabel: run.Name},
 			client.Limit(limit), client.Continue(next))
 		if err != nil {
 			return fmt.Errorf("listing checkpoints: %w", err)
+		}
+		total += sizeOf(page.Items)
+		if err := passGate(ctx, total); err != nil {
+			return err
 		}
 		size := 1
 		for i := range page.Items {
@@ -52,9 +58,9 @@ func scan(ctx context.Context, api client.Reader, run types.NamespacedName, visi
 
 // fetch returns all of a run's checkpoints, without the metadata that a chain does not need.
 func fetch(ctx context.Context, api client.Reader, run types.NamespacedName) (checkpointSet, error) {
-	all, meter := checkpointSet{}, newMeter(ctx)
+	all := checkpointSet{}
 	return all, scan(ctx, api, run, func(sequence int64, checkpoint *v1alpha1.RunCheckpoint) error {
 		all[sequence] = &v1alpha1.RunCheckpoint{ObjectMeta: metav1.ObjectMeta{Name: checkpoint.Name}, Spec: checkpoint.Spec}
-		return meter.add(checkpoint)
+		return nil
 	})
 }

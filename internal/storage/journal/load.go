@@ -30,13 +30,8 @@ type Source struct {
 func (s Source) Load(ctx context.Context, run types.NamespacedName, seen ...*v1alpha1.Head) (*Journal, *record.State, error) {
 	// An observer must not see a commit that a later checkpoint turns out to set aside.
 	if s.Observe == nil {
-		state, meter := record.NewState(), newMeter(ctx)
-		journal, err := s.stream(ctx, run, seen, func(checkpoint *v1alpha1.RunCheckpoint) error {
-			if err := meter.add(checkpoint); err != nil {
-				return err
-			}
-			return s.fold(ctx, checkpoint, state)
-		})
+		state := record.NewState()
+		journal, err := s.stream(ctx, run, seen, func(checkpoint *v1alpha1.RunCheckpoint) error { return s.fold(ctx, checkpoint, state) })
 		if err == nil {
 			return journal, state, nil
 		} else if !errors.Is(err, errIrregular) {
@@ -53,6 +48,9 @@ var errIrregular = errors.New("the chain is damaged, or sets checkpoints aside")
 // returns errIrregular as soon as the chain proves to be anything but consecutive checkpoints.
 func (s Source) stream(ctx context.Context, run types.NamespacedName, seen []*v1alpha1.Head, use func(*v1alpha1.RunCheckpoint) error) (*Journal, error) {
 	journal, knownDigests := expectHeads(run, seen)
+	if err := passGate(ctx, journal.Tail*checkpointOverhead); err != nil {
+		return nil, err
+	}
 	err := scan(ctx, s.API, run, func(sequence int64, checkpoint *v1alpha1.RunCheckpoint) error {
 		if sequence != journal.Head.Sequence+1 || checkpoint.Spec.Skips != 0 || journal.verifyAndMoveHead(checkpoint, knownDigests[sequence]) != nil {
 			return errIrregular
@@ -89,13 +87,14 @@ func (s Source) loadWhole(ctx context.Context, run types.NamespacedName, seen []
 
 // Verify reports damage to the chain of a journal that is loaded, without folding it again.
 func (s Source) Verify(ctx context.Context, journal *Journal) error {
+	// The run is loaded and in the middle of a decision, so no gate may stop this read.
+	ctx = WithGate(ctx, nil)
 	seen := []*v1alpha1.Head{&journal.Head}
 	_, err := s.stream(ctx, journal.Run, seen, func(checkpoint *v1alpha1.RunCheckpoint) error { return s.verifySpills(ctx, checkpoint) })
 	if !errors.Is(err, errIrregular) {
 		return err
 	}
-	// The run is loaded and in the middle of a decision, so no gate may stop this read.
-	all, err := fetch(WithGate(ctx, nil), s.API, journal.Run)
+	all, err := fetch(ctx, s.API, journal.Run)
 	if err != nil {
 		return err
 	}
