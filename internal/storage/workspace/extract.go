@@ -20,18 +20,17 @@ import (
 // and deletes nothing else. The setuid, setgid and sticky bits are left out.
 func Extract(ctx context.Context, from content.Reader, ref content.Ref, prefix, dir string) error {
 	x := extraction{forest: tree.NewForest(from), ref: ref}
-	if prefix = path.Clean("/" + prefix)[1:]; prefix != "" {
-		entry, err := x.forest.Lookup(ctx, ref, prefix)
-		switch {
-		case err != nil:
-			return err
-		case entry.Kind == tree.Absent:
-			return fmt.Errorf("%q: %w", prefix, fs.ErrNotExist)
-		case entry.Kind == tree.Folder:
-			x.top = prefix
-		default:
-			x.top, _ = tree.Split(prefix)
-		}
+	prefix = path.Clean("/" + prefix)[1:]
+	// Even the root is looked up, so that a tree that cannot be read leaves no empty folder behind.
+	switch entry, err := x.forest.Lookup(ctx, ref, prefix); {
+	case err != nil:
+		return err
+	case prefix == "" || entry.Kind == tree.Folder:
+		x.top = prefix
+	case entry.Kind == tree.Absent:
+		return fmt.Errorf("%q: %w", prefix, fs.ErrNotExist)
+	default:
+		x.top, _ = tree.Split(prefix)
 	}
 	err := os.MkdirAll(dir, 0o777)
 	if err == nil {
