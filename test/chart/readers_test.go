@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -54,7 +55,9 @@ func (p person) exits(code int, arguments string) string {
 	GinkgoHelper()
 	var output bytes.Buffer
 	args := append(strings.Fields(arguments), "--kubeconfig", plane.Kubeconfig, "-n", space.Namespace, "--as", string(p))
-	got := cli.Main(context.Background(), "test", args, genericiooptions.IOStreams{In: strings.NewReader(""), Out: &output, ErrOut: &output})
+	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
+	defer cancel()
+	got := cli.Main(ctx, "test", args, genericiooptions.IOStreams{In: strings.NewReader(""), Out: &output, ErrOut: &output})
 	Expect(got).To(Equal(code), "%s\n%s", arguments, &output)
 	return output.String()
 }
@@ -206,6 +209,7 @@ var _ = Describe("Logs and files, from a manager that is confined to one namespa
 	It("come from the spilled commits of a fork, and of runs that earlier releases stored", func() {
 		space.Sh(fmt.Sprintf(`tar -xzf test/integration/testdata/format-2.tar.gz -C %s; cd %[1]s; cp -r store %s
 			sed '/"namespace": "default",/d' objects.json | kubectl create -f -`, GinkgoT().TempDir(), filepath.Join(options.Store, space.Namespace)))
+		options.TakeOver = "restore" // another cluster wrote these runs
 		runManager(options)
 		Expect(space.Run("kept").Checkpoints()).To(ContainElement(HaveField("Spec.Spill", Not(BeNil()))))
 		viewer, editor := bind("reprise-view"), bind("reprise-edit")
@@ -216,6 +220,7 @@ var _ = Describe("Logs and files, from a manager that is confined to one namespa
 			Expect(viewer.exits(0, "logs "+name+" make")).To(HaveSuffix("\n2000\n"))
 			Expect(viewer.exits(78, "cp "+name+" make:many/300 -")).To(ContainSubstring(needsFiles))
 			Expect(editor.exits(0, "cp "+name+" make:many/300 -")).To(Equal("300\n"))
+			editor.exits(0, "verify "+name)
 		}
 	})
 

@@ -114,7 +114,7 @@ var _ = Describe("The plugin", func() {
 			}
 			Eventually(ask).WithArguments(space, space).Should(BeEmpty())
 			Expect(ask(other, other)).To(ContainSubstring("Forbidden"))
-			Expect(ask(space, other)).To(ContainSubstring("no such journal"))
+			Expect(ask(space, other)).To(ContainSubstring("status code 410"), "the run has no such journal")
 		}
 		for _, verb := range []string{"create", "update", "patch", "delete", "deletecollection"} {
 			answer, _ := space.Try("kubectl auth can-i "+verb+" runcheckpoints --as "+admin.name, "")

@@ -91,17 +91,26 @@ steps:
 		run.Patch("{ttlAfterFinished: 1h}")
 		run.Await(HaveField("Phase", v1alpha1.PhaseRunning)) // by the new manager
 
-		blob, reader := "/blobs/"+string(content.Sum([]byte("x"))), "/v1/runs/"+space.Namespace+"/run"
+		blob := "/blobs/" + string(content.Sum([]byte("x")))
 		for _, request := range [][3]string{
 			{http.MethodPost, "/v1/sync", fmt.Sprintf(`{"report":{"attempt":%d,"outcome":"Failed"},"leaving":true}`, ended)},
 			{http.MethodPut, fmt.Sprintf("/v1/logs/%d/0", ended), "forged"},
 			{http.MethodPut, "/v1" + blob, "x"},
-			{http.MethodGet, reader + "/blobs"},
-			{http.MethodGet, fmt.Sprintf("%s/logs/%d?offset=0", reader, ended)},
-			{http.MethodPut, reader + blob, "x"},
 		} {
 			Eventually(status).WithArguments(ctx, token, request[0], request[1], request[2]).ShouldNot(Equal(http.StatusServiceUnavailable))
 			Expect(status(ctx, token, request[0], request[1], request[2])).To(Equal(http.StatusForbidden), request[1])
+		}
+		reader := func(resource protocol.Resource) string {
+			return fmt.Sprintf("%s/namespaces/%s/%s/run/proxy/%s", protocol.ReaderRoot, space.Namespace, resource, run.Checkpoints()[0].Spec.Journal)
+		}
+		for _, request := range [][3]string{
+			{http.MethodGet, reader(protocol.RunLogs) + "/sizes"},
+			{http.MethodGet, fmt.Sprintf("%s/attempts/%d?offset=0", reader(protocol.RunLogs), ended)},
+			{http.MethodGet, reader(protocol.RunFiles) + blob},
+			{http.MethodPut, reader(protocol.RunFiles) + blob, "x"},
+		} {
+			Eventually(status).WithArguments(ctx, token, request[0], request[1], request[2]).ShouldNot(Equal(http.StatusServiceUnavailable))
+			Expect(status(ctx, token, request[0], request[1], request[2])).To(Equal(http.StatusUnauthorized), request[1])
 		}
 		Expect(run.State().Step("next").Attempts).To(ConsistOf(HaveField("End", BeNil())))
 
