@@ -50,6 +50,27 @@ var _ = Describe("Lineage", func() {
 		Expect(editor.exits(0, "verify noisy", "")).NotTo(ContainSubstring("not recorded"))
 	})
 
+	It("forks a run whose inheritance is larger than a blob, and the manager stays up", func() {
+		managers := func() string {
+			return space.Sh("command kubectl -n " + ownNamespace + ` get pods -o jsonpath='{range .items[*]}{.metadata.uid} {.status.containerStatuses[0].restartCount} {end}'`)
+		}
+		before := managers()
+		start(`steps:
+- name: fan
+  forEach: {items: lists.range(300), parallelism: 4}
+  run: for i in $(seq 230); do printf '%01000d' $REPRISE_ITEM > $REPRISE_OUTPUTS/o$i; done
+- {name: last, with: {V: "steps.fan.items['299'].outputs.o230"}, run: 'echo "${#V} ${V##*0}" > $REPRISE_OUTPUTS/seen'}`).Succeeds()
+
+		grant("edit", space).exits(0, "fork run --name forked --from last", "")
+		fork := space.Run("forked")
+		Expect(fork.Starts()).To(Equal([]string{"last"}))
+		Expect(fork.Output("last", "seen")).To(Equal("1000 299"))
+		Expect(fork.Checkpoints()).To(ContainElement(Satisfy(func(checkpoint v1alpha1.RunCheckpoint) bool {
+			return len(checkpoint.Spec.SpillRest) >= 16 // of 4 MiB each
+		})))
+		Expect(managers()).To(Equal(before))
+	})
+
 	It("imports large files, and starts no step on them once a byte has changed", func() {
 		editor, brought := grant("edit", space), GinkgoT().TempDir()
 		sum := space.Sh("head -c 20000000 /dev/urandom | tee " + brought + "/data | md5sum")
