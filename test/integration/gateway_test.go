@@ -109,7 +109,6 @@ steps:
 			{http.MethodGet, reader(protocol.RunFiles) + blob},
 			{http.MethodPut, reader(protocol.RunFiles) + blob, "x"},
 		} {
-			Eventually(status).WithArguments(ctx, token, request[0], request[1], request[2]).ShouldNot(Equal(http.StatusServiceUnavailable))
 			Expect(status(ctx, token, request[0], request[1], request[2])).To(Equal(http.StatusUnauthorized), request[1])
 		}
 		Expect(run.State().Step("next").Attempts).To(ConsistOf(HaveField("End", BeNil())))

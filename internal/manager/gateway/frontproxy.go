@@ -57,12 +57,12 @@ func (p *FrontProxy) refresh(ctx context.Context, api client.Reader) error {
 }
 
 func (p *FrontProxy) verify(r *http.Request) error {
+	if r.TLS == nil || len(r.TLS.PeerCertificates) == 0 {
+		return errNotProxied
+	}
 	identity := p.trusted.Load()
 	if identity == nil {
 		return errors.New("the gateway does not know the API server's certificate yet; try again")
-	}
-	if r.TLS == nil || len(r.TLS.PeerCertificates) == 0 {
-		return errNotProxied
 	}
 	leaf, intermediates := r.TLS.PeerCertificates[0], x509.NewCertPool()
 	for _, certificate := range r.TLS.PeerCertificates[1:] {
