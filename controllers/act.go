@@ -11,7 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
-	"github.com/reprise-dev/reprise/internal/core/engine"
+	"github.com/reprise-dev/reprise/internal/core/engine/finish"
 	"github.com/reprise-dev/reprise/internal/core/record"
 	"github.com/reprise-dev/reprise/internal/manager/gateway"
 	"github.com/reprise-dev/reprise/internal/manager/pods"
@@ -28,15 +28,15 @@ const (
 // act carries out a committed decision. It sends the replies first, because runners are waiting for them.
 func (r *WorkflowRunReconciler) act(ctx context.Context, run *v1alpha1.WorkflowRun, p *pass) (ctrl.Result, error) {
 	key, state := client.ObjectKeyFromObject(run), p.engine.State()
-	if p.engine.Broken(p.facts) {
+	if p.engine.Broken(p.known) {
 		return r.showBrokenJournal(ctx, run, p)
 	}
-	r.Inbox.Answer(key, p.facts.Calls, p.decision.Replies, p.access())
-	r.Metrics.HandedOver(p.facts.Calls, p.decision.Replies, state, p.facts.Now)
+	r.Inbox.Answer(key, p.known.Calls, p.decision.Replies, p.access())
+	r.Metrics.HandedOver(p.known.Calls, p.decision.Replies, state, p.known.Now)
 	r.Metrics.Committed(state, p.events, p.spent)
 	p.broken = nil
 
-	refused, podErr := r.Fleet.Apply(ctx, run, p.facts.Pods, p.decision)
+	refused, podErr := r.Fleet.Apply(ctx, run, p.known.Pods, p.decision)
 	p.decision.Status.Head = new(p.journal.Head)
 	statusDue, statusErr := r.updateStatus(ctx, run, p.decision.Status)
 	if statusDue.IsZero() && state.HasWork() {
@@ -49,13 +49,13 @@ func (r *WorkflowRunReconciler) act(ctx context.Context, run *v1alpha1.WorkflowR
 		r.cacheRun(run, p, now)
 		return ctrl.Result{}, err
 	}
-	if (engine.Settled(run) && len(state.Running) == 0 && !p.decision.Lingers && statusDue.IsZero()) || engine.Cleanable(run) {
-		return r.reconcileFinished(ctx, run, p.facts.Calls)
+	if (finish.Settled(run) && len(state.Running) == 0 && !p.decision.Lingers && statusDue.IsZero()) || finish.Cleanable(run) {
+		return r.reconcileFinished(ctx, run, p.known.Calls)
 	}
 	wake := earliest(p.decision.WakeAt, statusDue, timeIf(refused, now), timeIf(p.starting, now.Add(pods.PollInterval)),
-		timeIf(p.facts.StoreFault != "", now.Add(storeInterval)))
+		timeIf(p.known.StoreFault != "", now.Add(storeInterval)))
 	recheckAt := r.cacheRun(run, p, wake)
-	return requeueAt(wake, recheckAt, nextConfigCheck(&p.decision.Status, p.facts.ConfigMaps)), nil
+	return requeueAt(wake, recheckAt, nextConfigCheck(&p.decision.Status, p.known.ConfigMaps)), nil
 }
 
 // saveHead saves a journal's head in the store. After a failure, the next reconcile tries again.
@@ -69,20 +69,20 @@ func saveHead(ctx context.Context, stored *journal.Stored) {
 // next reconcile loads it again.
 func (r *WorkflowRunReconciler) showBrokenJournal(ctx context.Context, run *v1alpha1.WorkflowRun, p *pass) (ctrl.Result, error) {
 	r.Inbox.Answer(client.ObjectKeyFromObject(run), nil, p.decision.Replies, nil)
-	_, podErr := r.Fleet.Apply(ctx, run, p.facts.Pods, p.decision)
+	_, podErr := r.Fleet.Apply(ctx, run, p.known.Pods, p.decision)
 	// Readers without access to the store learn from status how many checkpoints there should be.
 	p.decision.Status.Head = cmp.Or(run.Status.Head, p.journal.SavedHead)
 	_, statusErr := r.updateStatus(ctx, run, p.decision.Status)
-	if err := errors.Join(podErr, statusErr); err != nil || !engine.Cleanable(run) {
+	if err := errors.Join(podErr, statusErr); err != nil || !finish.Cleanable(run) {
 		return requeueAt(timeIf(err == nil, p.decision.WakeAt)), err
 	}
-	return r.reconcileFinished(ctx, run, p.facts.Calls)
+	return r.reconcileFinished(ctx, run, p.known.Calls)
 }
 
 // access returns what the gateway may let the run's runners do.
 func (p *pass) access() *gateway.Access {
 	access := &gateway.Access{Journal: p.journal.ID, Runners: map[types.UID]*record.Attempt{}}
-	for _, pod := range p.facts.Pods {
+	for _, pod := range p.known.Pods {
 		if attempt := p.engine.State().Pods[pod.UID]; attempt != nil {
 			access.Runners[pod.UID] = attempt
 		}

@@ -2,19 +2,37 @@ package controllers
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
-	"github.com/reprise-dev/reprise/internal/core/engine"
+	"github.com/reprise-dev/reprise/internal/core/engine/facts"
 	"github.com/reprise-dev/reprise/internal/storage/journal"
 	"github.com/reprise-dev/reprise/internal/storage/lookup"
 )
 
 // answerTimeout keeps a store that hangs from holding a worker for good.
 const answerTimeout = 5 * time.Minute
+
+// answerer answers the wants of a pass. If the store fails, the engine decides with the facts that it has.
+func (r *WorkflowRunReconciler) answerer(ctx context.Context, run *v1alpha1.WorkflowRun, p *pass) facts.Answerer {
+	return func(wants *facts.Wants, _ *facts.Answers) error {
+		if wants.Writes() {
+			if err := r.commit(ctx, p); err != nil {
+				return err
+			}
+		}
+		if err := r.answer(ctx, run, p); journal.IsDamage(err) || errors.Is(err, errLaneTaken) {
+			return err
+		} else if err != nil {
+			p.known.Exhausted, p.known.StoreFault = true, err.Error()
+		}
+		return nil
+	}
+}
 
 // answer finds out what a pass's decision wants to know.
 func (r *WorkflowRunReconciler) answer(ctx context.Context, run *v1alpha1.WorkflowRun, p *pass) error {
@@ -26,34 +44,34 @@ func (r *WorkflowRunReconciler) answer(ctx context.Context, run *v1alpha1.Workfl
 		if err != nil {
 			return err
 		}
-		p.facts.Marks[effect] = stored
+		p.known.Marks[effect] = stored
 	}
 	sources := lookup.Sources{API: r.Reader, Namespace: run.Namespace, Blobs: p.journal.Blobs()}
 	if wants.ChainVerified {
 		if err := p.journal.Verify(ctx); err != nil {
 			return err
 		}
-		p.facts.ChainVerified = true
+		p.known.ChainVerified = true
 	}
 	if wants.Inheritance {
 		var err error
-		if p.facts.Inheritance, err = r.inherit(ctx, run, sources); err != nil {
-			p.facts.Inheritance = nil
+		if p.known.Inheritance, err = r.inherit(ctx, run, sources); err != nil {
+			p.known.Inheritance = nil
 			return err
 		}
 	}
-	return sources.Answer(ctx, wants, &p.facts.Answers)
+	return sources.Answer(ctx, wants, &p.known.Answers)
 }
 
 // inherit reads a run's parent, whose object may be gone.
-func (r *WorkflowRunReconciler) inherit(ctx context.Context, run *v1alpha1.WorkflowRun, sources lookup.Sources) (*engine.Inheritance, error) {
+func (r *WorkflowRunReconciler) inherit(ctx context.Context, run *v1alpha1.WorkflowRun, sources lookup.Sources) (*facts.Inheritance, error) {
 	key, object := types.NamespacedName{Namespace: run.Namespace, Name: run.Spec.Parent.Name}, &v1alpha1.WorkflowRun{}
 	if err := r.Reader.Get(ctx, key, object); client.IgnoreNotFound(err) != nil {
 		return nil, err
 	}
 	parent, state, err := journal.Open(ctx, r.Reader, r.Store, key, object.Status.Head)
 	if journal.IsDamage(err) {
-		return engine.NoInheritance(v1alpha1.ReasonQuarantined, key.Name, "cannot be trusted: %v. Restore it and the run goes on by itself", err), nil
+		return facts.NoInheritance(v1alpha1.ReasonQuarantined, key.Name, "cannot be trusted: %v. Restore it and the run goes on by itself", err), nil
 	} else if err != nil {
 		return nil, err
 	}

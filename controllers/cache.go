@@ -8,7 +8,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
-	"github.com/reprise-dev/reprise/internal/core/engine"
+	"github.com/reprise-dev/reprise/internal/core/engine/finish"
 )
 
 // TrimForCache is the cache's transform for runs. Finished ones are the great majority, so it keeps only the
@@ -19,7 +19,7 @@ func TrimForCache(object any) (any, error) {
 		return object, nil
 	}
 	run.ManagedFields, run.Annotations = nil, nil
-	if status := run.Status; engine.Settled(run) {
+	if status := run.Status; finish.Settled(run) {
 		run.Spec.Workflow, run.Spec.Resume = v1alpha1.Workflow{}, nil
 		run.Status = v1alpha1.WorkflowRunStatus{ObservedGeneration: status.ObservedGeneration, Phase: status.Phase, FinishedAt: status.FinishedAt}
 		if purged := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionPurged); purged != nil {

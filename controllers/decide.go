@@ -7,12 +7,12 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/types"
-	"sigs.k8s.io/controller-runtime/pkg/client"
-
 	ctrl "sigs.k8s.io/controller-runtime"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/engine"
+	"github.com/reprise-dev/reprise/internal/core/engine/facts"
 	"github.com/reprise-dev/reprise/internal/core/record"
 	"github.com/reprise-dev/reprise/internal/storage/journal"
 	"github.com/reprise-dev/reprise/internal/storage/lookup"
@@ -24,16 +24,17 @@ type loadedRun struct {
 	journal *journal.Stored
 	engine  *engine.Run
 	// broken is set if the state is that of only part of the journal.
-	broken *engine.Break
+	broken *facts.Break
 }
 
 // pass is a committed decision and the facts that it was made on.
 type pass struct {
 	*loadedRun
-	facts    *engine.Facts
+	known    *facts.Facts
 	decision *engine.Decision
-	// events holds those of every round of deciding.
-	events []record.Event
+	// events holds those of every round of deciding. The first committed of them are in the journal.
+	events    []record.Event
+	committed int
 	// spent is the run's spend before them.
 	spent map[string]float64
 	// starting says that a pod is worth another look soon.
@@ -65,28 +66,22 @@ func (r *WorkflowRunReconciler) decide(ctx context.Context, run *v1alpha1.Workfl
 	if err != nil {
 		return nil, err
 	}
-	p := &pass{loadedRun: loaded, kept: kept, starting: observed.Starting, spent: maps.Clone(loaded.engine.State().Spend), facts: &engine.Facts{
-		Now: time.Now().UTC().Truncate(time.Millisecond), Pods: observed.Pods, Refusals: observed.Refusals,
-		Calls: r.Inbox.Calls(key), StoreFault: r.Inbox.StoreFault(key), TakeOvers: r.Store.TakeOvers(), Break: loaded.broken, Answers: engine.NewAnswers(),
+	p := &pass{loadedRun: loaded, kept: kept, starting: observed.Starting, spent: maps.Clone(loaded.engine.State().Spend), known: &facts.Facts{
+		Now: time.Now().UTC().Truncate(time.Millisecond), Pods: observed.Pods, CreateFailures: observed.CreateFailures,
+		Calls: r.Inbox.Calls(key), StoreFault: r.Inbox.StoreFault(key), TakeOvers: r.Store.TakeOvers(), Break: loaded.broken, Answers: facts.NewAnswers(),
 	}}
-	for committed := 0; ; {
-		p.decision = loaded.engine.Decide(run, p.facts)
+	_, err = facts.Resolve(p.known, r.answerer(ctx, run, p), func() (*engine.Decision, *facts.Wants) {
+		p.decision = loaded.engine.Decide(run, p.known)
 		p.events = append(p.events, p.decision.Events...)
-		done := !p.decision.Wants.Any() || p.facts.Exhausted
-		if done || p.decision.Wants.Writes() {
-			if err := r.commit(ctx, p, p.events[committed:]); err != nil {
-				return nil, err
-			} else if done {
-				return p, p.confirm(ctx, run)
-			}
-			committed = len(p.events)
-		}
-		if err := r.answer(ctx, run, p); journal.IsDamage(err) || errors.Is(err, errLaneTaken) {
-			return nil, err
-		} else if err != nil {
-			p.facts.Exhausted, p.facts.StoreFault = true, err.Error()
-		}
+		return p.decision, &p.decision.Wants
+	})
+	if err == nil {
+		err = r.commit(ctx, p)
 	}
+	if err != nil {
+		return nil, err
+	}
+	return p, p.confirm(ctx, run)
 }
 
 // mayDecide reports whether an object from the cache is no older than what its journal knows. Nothing
@@ -102,8 +97,8 @@ func (r *WorkflowRunReconciler) mayDecide(ctx context.Context, run *v1alpha1.Wor
 // it could hand out an attempt that has ended, turn away the report of one that it does not know, or
 // rest in a pause that is over.
 func (p *pass) confirm(ctx context.Context, run *v1alpha1.WorkflowRun) error {
-	binding := len(p.decision.Replies)+len(p.decision.Delete) > 0 || (len(p.facts.Calls) > 0 && p.decision.Status.Phase.Finished())
-	behind := run.Status.Head != nil && run.Status.Head.Sequence > p.journal.Tail && !p.engine.Broken(p.facts)
+	binding := len(p.decision.Replies)+len(p.decision.Delete) > 0 || (len(p.known.Calls) > 0 && p.decision.Status.Phase.Finished())
+	behind := run.Status.Head != nil && run.Status.Head.Sequence > p.journal.Tail && !p.engine.Broken(p.known)
 	switch {
 	case len(p.events) > 0:
 	case binding || behind:
@@ -131,11 +126,14 @@ func (r *WorkflowRunReconciler) load(ctx context.Context, run *v1alpha1.Workflow
 	return &loadedRun{owner: run.UID, journal: stored, engine: engine.New(state), broken: broken}, nil
 }
 
-func (r *WorkflowRunReconciler) commit(ctx context.Context, p *pass, events []record.Event) error {
+// commit appends the events of a pass that are not in the journal yet.
+func (r *WorkflowRunReconciler) commit(ctx context.Context, p *pass) error {
+	events := p.events[p.committed:]
+	p.committed = len(p.events)
 	if len(events) == 0 {
 		return nil
 	}
 	summary := p.engine.State().Summarize(events)
 	ctrl.LoggerFrom(ctx).V(1).Info("Committing", "sequence", p.journal.Tail+1, "summary", summary)
-	return p.journal.Append(ctx, r.Client, p.journal.Blobs(), record.Commit{Time: p.facts.Now, Events: events}, summary)
+	return p.journal.Append(ctx, r.Client, p.journal.Blobs(), record.Commit{Time: p.known.Now, Events: events}, summary)
 }

@@ -15,7 +15,7 @@ import (
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/content"
-	"github.com/reprise-dev/reprise/internal/core/engine"
+	"github.com/reprise-dev/reprise/internal/core/engine/facts"
 	"github.com/reprise-dev/reprise/internal/storage/journal"
 	"github.com/reprise-dev/reprise/internal/storage/lookup"
 )
@@ -37,7 +37,7 @@ type idleRun struct {
 	// hasWork says that the store should remember the journal's head.
 	hasWork bool
 	// pods holds the pods that still exist although their deletion's grace period is over.
-	pods       []engine.Pod
+	pods       []facts.Pod
 	configMaps map[string]map[string]content.Digest
 	// wakeAt is the engine's next timer, or zero.
 	wakeAt time.Time
@@ -48,7 +48,7 @@ type idleRun struct {
 func (r *WorkflowRunReconciler) cacheRun(run *v1alpha1.WorkflowRun, p *pass, wake time.Time) (recheckAt time.Time) {
 	key, state, now := client.ObjectKeyFromObject(run), p.engine.State(), time.Now()
 	busy := len(state.Running)+len(p.decision.Demand) > 0 || (!wake.IsZero() && wake.Before(now.Add(minIdleTime)))
-	pods := slices.DeleteFunc(slices.Clone(p.facts.Pods), func(pod engine.Pod) bool { return pod.Gone })
+	pods := slices.DeleteFunc(slices.Clone(p.known.Pods), func(pod facts.Pod) bool { return pod.Gone })
 	for _, pod := range pods {
 		if busy = busy || pod.Deadline.IsZero(); pod.Deadline.After(now) && pod.Deadline.After(recheckAt) {
 			recheckAt = pod.Deadline
@@ -60,7 +60,7 @@ func (r *WorkflowRunReconciler) cacheRun(run *v1alpha1.WorkflowRun, p *pass, wak
 	}
 	r.kept.Store(key, &idleRun{
 		owner: run.UID, generation: run.Generation, status: p.decision.Status, journal: p.journal, hasWork: state.HasWork(),
-		pods: pods, configMaps: p.facts.ConfigMaps, wakeAt: wake,
+		pods: pods, configMaps: p.known.ConfigMaps, wakeAt: wake,
 	})
 	return time.Time{}
 }
@@ -88,7 +88,7 @@ func (r *WorkflowRunReconciler) unchanged(ctx context.Context, run *v1alpha1.Wor
 		return false
 	}
 	observed, err := r.Fleet.Observe(ctx, run, nil)
-	if err != nil || !slices.EqualFunc(observed.Pods, idle.pods, func(a, b engine.Pod) bool { return reflect.DeepEqual(a, b) }) {
+	if err != nil || !slices.EqualFunc(observed.Pods, idle.pods, func(a, b facts.Pod) bool { return reflect.DeepEqual(a, b) }) {
 		return false
 	}
 	return !errors.Is(idle.journal.Latest(ctx), journal.ErrOvertaken) && !r.configChanged(ctx, run.Namespace, idle.configMaps)
@@ -98,7 +98,7 @@ func (r *WorkflowRunReconciler) configChanged(ctx context.Context, namespace str
 	if len(before) == 0 {
 		return false
 	}
-	wants, answers := &engine.Wants{ConfigMaps: map[string]bool{}}, engine.NewAnswers()
+	wants, answers := &facts.Wants{ConfigMaps: map[string]bool{}}, facts.NewAnswers()
 	for name := range before {
 		wants.ConfigMaps[name] = true
 	}

@@ -25,7 +25,8 @@ import (
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/content"
-	"github.com/reprise-dev/reprise/internal/core/engine"
+	"github.com/reprise-dev/reprise/internal/core/engine/actions"
+	"github.com/reprise-dev/reprise/internal/core/engine/facts"
 	"github.com/reprise-dev/reprise/internal/core/record"
 	"github.com/reprise-dev/reprise/internal/manager/gateway"
 	"github.com/reprise-dev/reprise/internal/manager/metrics"
@@ -173,8 +174,8 @@ func (h *harness) runStep(name string) {
 	h.Expect(made.Items).To(HaveLen(1))
 	pod := &made.Items[0]
 	h.reconciler.Fleet.OnPodEvent(pod, false)
-	call := func(sync *protocol.Sync) <-chan engine.Reply {
-		reply, _ := h.reconciler.Inbox.Post(keyOf(name), engine.Call{Pod: pod.UID, Session: "session", Sync: sync})
+	call := func(sync *protocol.Sync) <-chan actions.Reply {
+		reply, _ := h.reconciler.Inbox.Post(keyOf(name), facts.Call{Pod: pod.UID, Session: "session", Sync: sync})
 		h.reconcile(name)
 		return reply
 	}

@@ -12,7 +12,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
-	"github.com/reprise-dev/reprise/internal/core/engine"
+	"github.com/reprise-dev/reprise/internal/core/engine/facts"
+	"github.com/reprise-dev/reprise/internal/core/engine/finish"
 	"github.com/reprise-dev/reprise/internal/storage/journal"
 	"github.com/reprise-dev/reprise/internal/storage/store"
 )
@@ -23,19 +24,19 @@ const (
 )
 
 // forget drops all that is kept in memory for a run, and dismisses the runners that made the calls seen.
-func (r *WorkflowRunReconciler) forget(key types.NamespacedName, seen []engine.Call) {
+func (r *WorkflowRunReconciler) forget(key types.NamespacedName, seen []facts.Call) {
 	r.Inbox.Close(key, seen)
 	r.Fleet.Forget(key)
 	r.statuses.Delete(key)
 }
 
 // reconcileFinished deals with a run that has nothing more to do, without loading its journal.
-func (r *WorkflowRunReconciler) reconcileFinished(ctx context.Context, run *v1alpha1.WorkflowRun, seen []engine.Call) (ctrl.Result, error) {
+func (r *WorkflowRunReconciler) reconcileFinished(ctx context.Context, run *v1alpha1.WorkflowRun, seen []facts.Call) (ctrl.Result, error) {
 	r.forget(client.ObjectKeyFromObject(run), seen)
-	if engine.Cleanable(run) {
+	if finish.Cleanable(run) {
 		return ctrl.Result{}, r.clean(ctx, run)
 	}
-	if expiry := engine.Expiry(run); expiry.IsZero() || time.Now().Before(expiry) {
+	if expiry := finish.Expiry(run); expiry.IsZero() || time.Now().Before(expiry) {
 		return requeueAt(expiry), nil
 	}
 	return ctrl.Result{}, r.deleteRun(ctx, run)

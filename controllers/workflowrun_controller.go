@@ -8,15 +8,15 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/time/rate"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/client-go/tools/events"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	"golang.org/x/time/rate"
-
 	"github.com/reprise-dev/reprise/api/v1alpha1"
-	"github.com/reprise-dev/reprise/internal/core/engine"
+	"github.com/reprise-dev/reprise/internal/core/engine/finish"
+	"github.com/reprise-dev/reprise/internal/core/engine/status"
 	"github.com/reprise-dev/reprise/internal/manager/gateway"
 	"github.com/reprise-dev/reprise/internal/manager/metrics"
 	"github.com/reprise-dev/reprise/internal/manager/pods"
@@ -87,7 +87,7 @@ func (r *WorkflowRunReconciler) Reconcile(ctx context.Context, request ctrl.Requ
 			return result, nil
 		}
 	}
-	if kept == nil && engine.Settled(run) && r.Fleet.Idle(request.NamespacedName) && len(r.Inbox.Calls(request.NamespacedName)) == 0 {
+	if kept == nil && finish.Settled(run) && r.Fleet.Idle(request.NamespacedName) && len(r.Inbox.Calls(request.NamespacedName)) == 0 {
 		return r.reconcileFinished(ctx, run, nil)
 	}
 	run, err := r.getUntrimmed(ctx, run)
@@ -114,10 +114,10 @@ func (r *WorkflowRunReconciler) handleError(ctx context.Context, run *v1alpha1.W
 	switch {
 	case journal.IsDamage(cause) || errors.Is(cause, journal.ErrOvertaken):
 		return requeueAt(time.Now()), nil // loading it finds how much is intact, or new
-	case apierrors.IsAlreadyExists(cause) || ctx.Err() != nil || engine.Finished(run):
+	case apierrors.IsAlreadyExists(cause) || ctx.Err() != nil || finish.Finished(run):
 		return ctrl.Result{}, cause
 	default:
-		_, err := r.updateStatus(ctx, run, engine.Unjournalled(run, cause, time.Now()))
+		_, err := r.updateStatus(ctx, run, status.Unreachable(run, cause, time.Now()))
 		return ctrl.Result{}, errors.Join(cause, err)
 	}
 }

@@ -1,5 +1,9 @@
 package v1alpha1
 
+import (
+	"cmp"
+)
+
 // ParentMode says what a run takes from its parent.
 // +kubebuilder:validation:Enum=Continue;Reproduce
 type ParentMode string
@@ -30,6 +34,9 @@ type Parent struct {
 	// +optional
 	From string `json:"from,omitempty"`
 }
+
+// ModeOrDefault returns the parent's mode, which is Continue if none is set.
+func (p *Parent) ModeOrDefault() ParentMode { return cmp.Or(p.Mode, ModeContinue) }
 
 // Lineage says where a run comes from.
 type Lineage struct {

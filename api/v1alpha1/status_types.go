@@ -1,6 +1,11 @@
 package v1alpha1
 
-import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+import (
+	"slices"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+)
 
 // Phase sums a run up.
 type Phase string
@@ -176,6 +181,22 @@ type WorkflowRunStatus struct {
 	// FinishedAt is when the run succeeded or was abandoned.
 	// +optional
 	FinishedAt *metav1.Time `json:"finishedAt,omitempty"`
+}
+
+// VerdictOn returns the first listed verdict on an entry for that pause, or nil.
+func (s *WorkflowRunStatus) VerdictOn(pause string) *Verdict {
+	if i := slices.IndexFunc(s.Resumes, func(verdict Verdict) bool { return verdict.Pause == pause }); i >= 0 {
+		return &s.Resumes[i]
+	}
+	return nil
+}
+
+// Timestamp returns a time as the API server stores it, or nil if it is zero.
+func Timestamp(at time.Time) *metav1.Time {
+	if at.IsZero() {
+		return nil
+	}
+	return new(metav1.NewTime(at.Truncate(time.Second)))
 }
 
 // Pause is one reason why the run, or one of its steps, cannot go on.

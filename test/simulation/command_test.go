@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/reprise-dev/reprise/internal/core/content"
-	"github.com/reprise-dev/reprise/internal/core/engine"
+	"github.com/reprise-dev/reprise/internal/core/engine/facts"
 	"github.com/reprise-dev/reprise/internal/core/record"
 	"github.com/reprise-dev/reprise/internal/core/tree/treetest"
 	"github.com/reprise-dev/reprise/internal/protocol"
@@ -76,7 +76,7 @@ func (p *pod) work() {
 		c.progress.Serial++
 		c.progress.Usage = map[string]float64{meter: float64(c.progress.Serial)}
 		c.progress.SavePoint = p.save(map[string]string{"saved by " + c.task.String(): "half"})
-		p.say(engine.Call{Progress: new(c.progress)})
+		p.say(facts.Call{Progress: new(c.progress)})
 	case p.mishap(p.climate.command / 2):
 		p.report(p.fail())
 	default:

@@ -5,7 +5,8 @@ import (
 	"time"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
-	"github.com/reprise-dev/reprise/internal/core/engine"
+	"github.com/reprise-dev/reprise/internal/core/engine/facts"
+	"github.com/reprise-dev/reprise/internal/core/engine/status"
 )
 
 // TestRegressions stages faults that random histories have found, since any change to the model gives a seed another meaning.
@@ -68,7 +69,7 @@ func lateStatus(w *world) {
 	r := w.stage(askStep)
 	w.settle()
 	late := *r.object
-	late.Status = engine.Unjournalled(r.object, errTimeout, time.Now())
+	late.Status = status.Unreachable(r.object, errTimeout, time.Now())
 	w.store(r, &late)
 	w.settle()
 	w.checkAtRest(r)
@@ -90,17 +91,17 @@ func lastProgress(w *world) {
 func outdatedPlan(w *world) {
 	r := w.stage(askStep)
 	w.settle()
-	require(engine.Unjournalled(r.object, errTimeout, time.Now()).Plan != nil, "the plan is gone, though the spec is the same")
+	require(status.Unreachable(r.object, errTimeout, time.Now()).Plan != nil, "the plan is gone, though the spec is the same")
 	w.update(r, func(spec *v1alpha1.WorkflowRunSpec) { spec.Steps = append(spec.Steps, workStep) })
-	require(engine.Unjournalled(r.object, errTimeout, time.Now()).Plan == nil, "the plan outlasts its spec")
+	require(status.Unreachable(r.object, errTimeout, time.Now()).Plan == nil, "the plan outlasts its spec")
 }
 
 func callAfterClose(w *world) {
 	r := w.stage(workStep)
 	inbox := w.managers[0].reconciler.Inbox
-	early, _ := inbox.Post(r.key, engine.Call{Pod: "old"})
+	early, _ := inbox.Post(r.key, facts.Call{Pod: "old"})
 	seen := inbox.Calls(r.key)
-	late, _ := inbox.Post(r.key, engine.Call{Pod: "new"})
+	late, _ := inbox.Post(r.key, facts.Call{Pod: "new"})
 	inbox.Close(r.key, seen)
 	require(len(early) == 1 && len(late) == 0 && len(inbox.Calls(r.key)) == 1, "Close does not refuse just the call that was seen")
 }

@@ -4,7 +4,8 @@ import (
 	"time"
 
 	"github.com/reprise-dev/reprise/internal/core/content"
-	"github.com/reprise-dev/reprise/internal/core/engine"
+	"github.com/reprise-dev/reprise/internal/core/engine/actions"
+	"github.com/reprise-dev/reprise/internal/core/engine/facts"
 	"github.com/reprise-dev/reprise/internal/protocol"
 )
 
@@ -12,10 +13,10 @@ import (
 // and runs whatever it is given.
 type runner struct {
 	// message is what it has to say, and call its open request with that.
-	message *engine.Call
+	message *facts.Call
 	call    *call
 	// sent holds its earlier messages, of which the network may still have a copy.
-	sent    []engine.Call
+	sent    []facts.Call
 	command *command
 	// lastWords is its termination log.
 	lastWords string
@@ -26,10 +27,10 @@ type runner struct {
 // call is a request to one manager.
 type call struct {
 	to      *manager
-	replies <-chan engine.Reply
+	replies <-chan actions.Reply
 	hangUp  func()
 	expires time.Time
-	reply   *engine.Reply
+	reply   *actions.Reply
 }
 
 func (c *call) carry() {
@@ -42,14 +43,14 @@ func (c *call) carry() {
 
 func (p *pod) stopping() bool { return !p.killAt.IsZero() && !p.cutOff }
 
-func (p *pod) say(message engine.Call) {
+func (p *pod) say(message facts.Call) {
 	p.hangUp()
 	message.Pod, message.Session = p.object.UID, content.Digest(p.object.UID)
 	p.message = &message
 }
 
 func (p *pod) sync(report *protocol.Report, leaving bool) {
-	p.say(engine.Call{Sync: &protocol.Sync{Report: report, Leaving: leaving || p.stopping()}})
+	p.say(facts.Call{Sync: &protocol.Sync{Report: report, Leaving: leaving || p.stopping()}})
 }
 
 func (p *pod) hangUp() {
@@ -110,11 +111,11 @@ func (p *pod) receive() {
 		return
 	}
 	p.message = nil
-	if sync != nil && sync.Report != nil && !p.restored && (!reply.Refused || !p.ownerless()) {
+	if sync != nil && sync.Report != nil && !p.restored && (!reply.Rejected || !p.ownerless()) {
 		p.of.witnessReceipt(sync.Report)
 	}
 	switch {
-	case reply.Refused:
+	case reply.Rejected:
 		p.exit(1)
 	case sync == nil:
 	case reply.Dismissed:

@@ -1,203 +1,188 @@
-// Package engine decides what a run does next. It is pure: a spec, a folded journal and facts go
-// in; events, actions and status come out. It has no client, clock or I/O. What it needs to know
-// it asks for in Wants, and gets back in Facts.
+// Package engine decides what a run does next. It is pure: a spec, a folded journal and facts go in, and
+// events, actions and status come out. It has no client, clock or I/O. What it needs to know it asks for in
+// Wants, and is told in the Facts of the next call.
+//
+// A decision is a fixed sequence of stages, which Decide spells out. Each is a package of its own:
+//
+//	collect    journals what runners have reported, and what has become of their pods
+//	resume     judges entries of spec.resume and edits to the spec
+//	advance    takes every step as far as it goes without a pod, and offers the rest as jobs
+//	admit      decides which jobs may start: parallelism, budgets and holds
+//	hooks      offers the deliveries of the run's events
+//	supply     gives jobs to runners, and creates and deletes pods
+//	finish     ends the run
+//	status     renders the status
+//
+// Stages share only what they are handed. A run.View lets them read, and a run.Writer also lets them add events.
 package engine
 
 import (
-	"fmt"
+	"slices"
 	"time"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/types"
-
 	"github.com/reprise-dev/reprise/api/v1alpha1"
-	"github.com/reprise-dev/reprise/internal/core/content"
-	"github.com/reprise-dev/reprise/internal/core/graph"
+	"github.com/reprise-dev/reprise/internal/core/engine/actions"
+	"github.com/reprise-dev/reprise/internal/core/engine/admit"
+	"github.com/reprise-dev/reprise/internal/core/engine/advance"
+	"github.com/reprise-dev/reprise/internal/core/engine/anchors"
+	"github.com/reprise-dev/reprise/internal/core/engine/collect"
+	"github.com/reprise-dev/reprise/internal/core/engine/facts"
+	"github.com/reprise-dev/reprise/internal/core/engine/finish"
+	"github.com/reprise-dev/reprise/internal/core/engine/hooks"
+	"github.com/reprise-dev/reprise/internal/core/engine/integrity"
+	"github.com/reprise-dev/reprise/internal/core/engine/resume"
+	"github.com/reprise-dev/reprise/internal/core/engine/run"
+	"github.com/reprise-dev/reprise/internal/core/engine/status"
+	"github.com/reprise-dev/reprise/internal/core/engine/supply"
 	"github.com/reprise-dev/reprise/internal/core/record"
 )
 
-// Run is a journal's state, with what has been worked out from it. Nothing but the state bears on
-// a decision: a Run that is made anew decides the same.
-type Run struct {
-	state *record.State
-	// accepted is the workflow that the run follows. desired is the one in the spec: the same graph
-	// if they are equal, and nil if the spec has problems.
-	accepted, desired *graph.Graph
-	problems          graph.Problems
-	compiledFrom      specVersion
-
-	layouts     map[*graph.Step]*layout
-	changes     map[string][]string
-	values      *values
-	differences map[Comparison]Difference
-}
-
-type specVersion struct {
-	uid        types.UID
-	generation int64
-}
+// Run is a journal's state, with what has been worked out from it.
+type Run struct{ loaded *run.Loaded }
 
 // New returns the run that a journal has come to. The run takes the state over.
-func New(state *record.State) *Run {
-	run := &Run{state: state}
-	if state.Workflow != nil {
-		run.accepted = graph.CompileAccepted(state.Workflow)
-	}
-	run.forget()
-	return run
-}
+func New(state *record.State) *Run { return &Run{run.Load(state)} }
 
 // State returns the state, which includes the events of every decision so far.
-func (r *Run) State() *record.State { return r.state }
+func (r *Run) State() *record.State { return r.loaded.State }
 
-func (r *Run) forget() {
-	r.layouts, r.changes, r.values = map[*graph.Step]*layout{}, map[string][]string{}, newValues()
-	r.differences = map[Comparison]Difference{}
+// Outdated reports whether the object is older than one that the run has already seen.
+func (r *Run) Outdated(object *v1alpha1.WorkflowRun) bool { return r.loaded.Outdated(object) }
+
+// Broken reports whether the run's journal is damaged, and has not been salvaged in the course of these facts.
+func (r *Run) Broken(known *facts.Facts) bool {
+	return known.Break != nil && !slices.ContainsFunc(r.State().Salvages, func(s *record.Salvaged) bool { return s.Through == known.Break.Through })
 }
 
-// Outdated reports whether the object is older than a spec that the journal has accepted from it,
-// or that has been decided on.
-func (r *Run) Outdated(object *v1alpha1.WorkflowRun) bool {
-	return object.UID == r.state.Owner && object.Generation < max(r.state.Generation, r.compiledFrom.generation)
-}
+// Decision is what a run does next. Its Events are journalled first, and nothing else is acted on unless they were.
+type Decision struct {
+	Events []record.Event
+	// Wants asks for facts. While it does and they can be had, only Events counts, and the caller decides
+	// again with the answers.
+	Wants facts.Wants
 
-func (r *Run) compile(object *v1alpha1.WorkflowRun) {
-	version := specVersion{object.UID, object.Generation}
-	if version == r.compiledFrom {
-		return
-	}
-	r.compiledFrom = version
-	r.desired, r.problems = graph.Admit(&object.Spec, r.state.Workflow)
-	if r.desired != nil && r.accepted != nil && r.desired.Digest == r.accepted.Digest {
-		r.desired = r.accepted
-	}
-	r.forget()
-}
-
-// decision is one call of Decide in the making.
-type decision struct {
-	*Run
-	Decision
-	object *v1alpha1.WorkflowRun
-	facts  *Facts
-	pods   map[types.UID]*Pod
-
-	// jobs holds the tasks that could start now, and waits says why others cannot yet.
-	jobs  []*job
-	waits []wait
-	// refusals holds those that call for a fix round.
-	refusals []refusalToFix
-	// proofs holds, for each effect that is ready, whether its checks stand.
-	proofs map[*graph.Step]bool
-	// final is the merge of all branches, once they have all ended, and proven says that every
-	// check has passed on it.
-	final  *content.Ref
-	proven bool
-	// undecided says that a resume or an edit has not been judged, for want of facts.
-	undecided bool
-	// unanchored says that no step may start until an anchor has been read.
-	unanchored bool
-	// anchorDue says that an effect has just called for a comparison of anchors.
-	anchorDue bool
-	purged    *metav1.Condition
-	// faults holds what the latest look at the stored data found, and suspect is the blob that it read whole.
-	faults  []fault
-	suspect content.Digest
-	// elder is the parent's own workflow, while a fork's share is worked out from the parent's state.
-	elder *graph.Graph
-	// coming holds the shapes of work that has not started.
-	coming map[string]bool
-	counts map[string]*v1alpha1.ItemCounts
-	plans  map[redo]*plan
-}
-
-// wait is something that holds work up and clears by itself.
-type wait struct {
-	reason  v1alpha1.Reason
-	message string
+	actions.List
+	Status v1alpha1.WorkflowRunStatus
+	// Lingers says that there may be more to journal even if the run has finished.
+	Lingers bool
+	// WakeAt is when to decide again if nothing else happens, or zero.
+	WakeAt time.Time
 }
 
 // Decide returns what the run does next, and folds the decision's events into the run's state. If
 // they then cannot be journalled, the Run must be thrown away.
-func (r *Run) Decide(object *v1alpha1.WorkflowRun, facts *Facts) *Decision {
-	d := r.begin(object, facts)
-	if r.Broken(facts) && !d.salvage() {
-		return &d.Decision
+func (r *Run) Decide(object *v1alpha1.WorkflowRun, known *facts.Facts) *Decision {
+	s := newStages(r.loaded.View(object, known))
+	if !r.Broken(known) || s.salvage() {
+		s.decide()
 	}
-	d.claim()
-	d.collect()
-	d.identify()
-	if !d.abandoned() {
-		d.wake()
-		d.undecided = !d.judgeResumes() || !d.judgeEdit()
-		d.watchQuarantine()
-		d.advance()
-	}
-	d.deliverHooks()
-	d.purge()
-	if d.incomplete() {
-		return &d.Decision
-	}
-	d.dispatch()
-	d.diagnose()
-	d.finish()
-	d.supply()
-	if open := d.blobQuarantine(); open != nil {
-		d.poll(open.Since)
-	}
-	d.Status = d.status()
-	if !d.incomplete() && (d.Status.Phase == v1alpha1.PhasePaused || r.values.size > maxRead) {
-		r.values = newValues() // outputs can be large, and a pause long
-	}
-	return &d.Decision
+	s.decision.Events, s.decision.Wants, s.decision.WakeAt = s.w.Events, s.w.Facts.Wants, s.w.Clock.WakeAt
+	return &s.decision
 }
 
-func (r *Run) begin(object *v1alpha1.WorkflowRun, facts *Facts) *decision {
-	r.compile(object)
-	d := &decision{
-		Run: r, object: object, facts: facts, pods: make(map[types.UID]*Pod, len(facts.Pods)),
-		coming: map[string]bool{}, counts: map[string]*v1alpha1.ItemCounts{},
-	}
-	d.Replies = map[CallID]Reply{}
-	if open := r.state.RunPause(v1alpha1.ReasonQuarantined); open != nil {
-		d.suspect = open.Damaged
-	}
-	for i := range facts.Pods {
-		d.pods[facts.Pods[i].UID] = &facts.Pods[i]
-	}
-	return d
+// stages holds the parts that one decision's stages are handed, and what each has returned.
+type stages struct {
+	w       *run.Writer
+	queue   *admit.Queue
+	guard   *integrity.Guard
+	anchors *anchors.Watcher
+	judge   *resume.Judge
+
+	holds    admit.Holds
+	progress advance.Result
+	decision Decision
 }
 
-// incomplete reports whether the decision should be made again with more facts.
-func (d *decision) incomplete() bool { return d.Wants.Any() && !d.facts.Exhausted }
-
-func (d *decision) emit(change record.Change) {
-	event := change.Event()
-	if err := d.state.Apply(event, d.facts.Now); err != nil {
-		panic(fmt.Sprintf("the engine contradicts its own journal: %v", err))
-	}
-	d.Events = append(d.Events, event)
-	d.plans = nil
+func newStages(view *run.View) *stages {
+	w, queue := run.NewWriter(view), admit.NewQueue(view)
+	guard := integrity.NewGuard(w)
+	s := &stages{w: w, queue: queue, guard: guard, anchors: anchors.NewWatcher(w, queue), judge: resume.NewJudge(view, guard.Examiner)}
+	s.decision.Replies = map[facts.CallID]actions.Reply{}
+	return s
 }
 
-// reached reports whether a time has come, and if not asks to decide again when it has.
-func (d *decision) reached(at time.Time) bool {
-	if !d.facts.Now.Before(at) {
-		return true
+func (s *stages) decide() {
+	resume.Claim(s.w)
+	collect.Reports(s.w, &s.decision.List)
+	s.decision.Lingers = collect.Images(s.w)
+	if !s.w.State.Abandoned() {
+		s.judgeSpec()
+		s.advanceSteps()
 	}
-	d.wakeAt(at)
-	return false
-}
+	hooks.Deliver(s.w, s.queue)
+	purged := finish.Purge(s.w, s.queue, s.moving())
+	if s.w.Facts.Incomplete() {
+		return // nothing is bound to a runner until the facts are in
+	}
+	pods := supply.Stage{Writer: s.w, Queue: s.queue, Actions: &s.decision.List}
+	pods.Dispatch()
+	s.progress.Waits = append(s.progress.Waits, pods.Diagnose(s.guard)...)
+	s.finishIfAtRest()
+	pods.Scale(supply.Outlook{Moving: s.moving(), Coming: s.progress.Coming})
+	s.guard.Poll()
 
-func (d *decision) wakeAt(at time.Time) {
-	if d.WakeAt.IsZero() || at.Before(d.WakeAt) {
-		d.WakeAt = at
+	s.decision.Status = status.Input{
+		Loaded: s.w.Loaded, Object: s.w.Object, Now: s.w.Clock.Now, Activity: s.activity(), Forecast: forecast(s.judge, s.progress.Final), Purged: purged,
+	}.Render()
+	if !s.w.Facts.Incomplete() {
+		s.w.Trim(s.decision.Status.Phase == v1alpha1.PhasePaused)
 	}
 }
 
-// decideAgain asks for another decision at once, to act on an event that came too late for this one.
-func (d *decision) decideAgain() { d.wakeAt(d.facts.Now) }
+// judgeSpec acts on what time and people have changed: wake-ups, resumes, edits and restored data.
+func (s *stages) judgeSpec() {
+	resume.Wake(s.w)
+	stage := resume.Stage{Writer: s.w, Judge: s.judge, Guard: s.guard, Anchors: s.anchors}
+	s.holds.Undecided = !stage.JudgeEntries() || !stage.JudgeEdit()
+	s.guard.Recheck()
+}
 
-func (d *decision) waitFor(reason v1alpha1.Reason, format string, args ...any) {
-	d.waits = append(d.waits, wait{reason, fmt.Sprintf(format, args...)})
+// advanceSteps leaves in the queue the jobs that may start now.
+func (s *stages) advanceSteps() {
+	if s.w.State.Abandoned() || s.w.State.Unclaimed() {
+		return
+	}
+	if admit.FollowSuspensions(s.w); !s.w.Accepted.Runnable() || s.w.AwaitsParent() {
+		return
+	}
+	s.holds.Unanchored = s.anchors.Watch()
+	s.progress = advance.Stage{Writer: s.w, Queue: s.queue, Guard: s.guard, Anchors: s.anchors, Holds: s.holds}.Run()
+	if s.progress.AnchorDue {
+		s.holds.Unanchored = s.anchors.Watch()
+	}
+	if !admit.Admit(s.w, s.queue, s.holds) {
+		s.progress.Waits, s.progress.Coming = nil, nil
+	}
+}
+
+func (s *stages) finishIfAtRest() {
+	if s.w.State.Abandoned() || s.moving() {
+		return
+	}
+	if s.progress.Done && !s.holds.Unanchored {
+		s.progress.Waits = finish.Succeed(s.w, s.guard)
+	}
+	finish.AbandonIfStalled(s.w)
+}
+
+// moving reports whether anything runs, or will without a resume or a wake-up.
+func (s *stages) moving() bool {
+	return s.w.State.Foreground+len(s.progress.Waits) > 0 || s.holds.Undecided ||
+		slices.ContainsFunc(s.queue.Jobs(), func(job *admit.Job) bool { return !job.Start.Task.Role.Background() })
+}
+
+func (s *stages) activity() status.Activity {
+	activity := status.Activity{
+		Moving: s.moving(), Undecided: s.holds.Undecided, Waits: s.progress.Waits, StoreFault: s.w.Facts.StoreFault,
+		Items: map[string]*v1alpha1.ItemCounts{},
+	}
+	for _, job := range s.queue.Jobs() {
+		if !job.Start.Task.Role.Background() {
+			activity.Starting = append(activity.Starting, job.Start.Task.Step)
+		}
+	}
+	for name, layout := range s.progress.FanOuts {
+		activity.Items[name] = layout.Count(s.w.State)
+	}
+	return activity
 }

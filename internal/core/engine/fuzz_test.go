@@ -12,6 +12,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/reprise-dev/reprise/internal/core/engine"
+	"github.com/reprise-dev/reprise/internal/core/engine/facts"
 	"github.com/reprise-dev/reprise/internal/core/record"
 	"github.com/reprise-dev/reprise/internal/protocol"
 )
@@ -60,10 +61,10 @@ func FuzzCall(f *testing.F) {
 		speaker, other := working[int(who)%len(working)], working[(int(who)+1)%len(working)]
 		own, commits := speaker.working.Attempt, len(w.journal)
 		body := strings.NewReader(strings.NewReplacer("@", fmt.Sprint(own), "#", fmt.Sprint(other.working.Attempt)).Replace(text))
-		call := engine.Call{Sync: &protocol.Sync{}}
+		call := facts.Call{Sync: &protocol.Sync{}}
 		var into protocol.Call = call.Sync
 		if who&4 != 0 {
-			call = engine.Call{Progress: &protocol.Progress{}}
+			call = facts.Call{Progress: &protocol.Progress{}}
 			into = call.Progress
 		}
 		if protocol.ReadCall(body, into) != nil {

@@ -1,101 +1,120 @@
 package engine
 
 import (
-	"maps"
-	"slices"
+	"cmp"
+	"math"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/core/content"
+	"github.com/reprise-dev/reprise/internal/core/engine/anchors"
+	"github.com/reprise-dev/reprise/internal/core/engine/checks"
+	"github.com/reprise-dev/reprise/internal/core/engine/facts"
+	"github.com/reprise-dev/reprise/internal/core/engine/integrity"
+	"github.com/reprise-dev/reprise/internal/core/engine/plan"
+	"github.com/reprise-dev/reprise/internal/core/engine/resume"
+	"github.com/reprise-dev/reprise/internal/core/engine/status"
+	"github.com/reprise-dev/reprise/internal/core/graph"
 	"github.com/reprise-dev/reprise/internal/core/record"
 )
 
-const (
-	maxPlanned        = 100
-	maxPlannedChoices = 20
-)
-
-// preview returns what a plain resume would do, or nil if there is no pause or no telling.
-func (d *decision) preview() *plan {
-	if len(d.state.Pauses) == 0 || d.desired == nil {
-		return nil
+// forecast works out what a resume would do, and what each listed pause offers. It only reads. final is
+// the merge of all branches, or nil.
+func forecast(judge *resume.Judge, final *content.Ref) (ahead status.Forecast) {
+	if preview := judge.Preview(); preview != nil {
+		ahead.Plan = judge.Planner.Describe(preview, plan.MaxListed)
+		ahead.Plan.Choices = judge.Planner.Choices(preview)
 	}
-	p, _ := d.plan(d.redoOf(v1alpha1.Resume{})) // what it lacks, it has asked for
-	return p
+	for _, pause := range status.ListedPauses(judge.State.Pauses) {
+		ahead.Pauses = append(ahead.Pauses, withCommands(judge, pause))
+	}
+	ahead.Gaps = checks.Gaps(judge.View, final)
+	return ahead
 }
 
-func (p *plan) counts() (reused, run int32) {
-	for _, step := range p.steps {
-		if step.stands {
-			reused++
-		} else if !step.removed {
-			run++
-		}
-	}
-	return reused, run
+func withCommands(judge *resume.Judge, pause *record.Pause) v1alpha1.Pause {
+	shown := status.PauseOf(pause)
+	shown.SetCommands(judge.Object, judge.Commands(pause))
+	return shown
 }
 
-// planStatus tells a plan, with lists of at most limit steps and twice as many names of reused ones.
-func (d *decision) planStatus(p *plan, limit int) *v1alpha1.Plan {
-	if p == nil {
-		return nil
-	}
-	status := &v1alpha1.Plan{Requires: p.requires}
-	status.ReuseCount, status.RunCount = p.counts()
-	var again, rest []v1alpha1.PlannedStep
-	for _, step := range p.steps {
-		switch {
-		case step.stands:
-			status.Reuse = append(status.Reuse, step.name)
-		case step.removed:
-			status.Remove = append(status.Remove, step.name)
-		case step.loses && len(again) < limit:
-			again = append(again, d.plannedStep(step))
-		case len(rest) < limit:
-			rest = append(rest, d.plannedStep(step))
-		}
-	}
-	status.Run, status.Reuse, status.Remove = first(append(again, rest...), limit), first(status.Reuse, 2*limit), first(status.Remove, limit)
-	return status
+// read returns what a judge makes of the run, once it has all the facts that it wants.
+func read[T any](r *Run, object *v1alpha1.WorkflowRun, known *facts.Facts, answer facts.Answerer, work func(*resume.Judge) T) (T, error) {
+	r.loaded.ForgetSpec()
+	return facts.Resolve(known, answer, func() (T, *facts.Wants) {
+		view := r.loaded.View(object, known)
+		return work(resume.NewJudge(view, integrity.NewExaminer(view))), &view.Facts.Wants
+	})
 }
 
-func first[T any](all []T, n int) []T { return all[:min(len(all), n)] }
-
-func (d *decision) plannedStep(step *stepPlan) v1alpha1.PlannedStep {
-	planned := v1alpha1.PlannedStep{Step: step.name, Cause: clip(step.cause, maxCause/4), Again: step.loses, ReusedItems: step.reusedItems}
-	if step.loses && slices.ContainsFunc(d.state.Step(step.name).Tasks, func(task *record.Task) bool { return task.PossibleEffect != nil }) {
-		planned.Cause += "; as an effect it needs repeat or confirm"
-	}
-	return planned
+// Inspection is what a resume would do.
+type Inspection struct {
+	// Problems is what is wrong with the spec. If it has any, there is no Plan.
+	Problems graph.Problems
+	// Plan is as in status, but whole.
+	Plan *v1alpha1.Plan
+	// Verdict goes by the last readings of Anchors. A resume reads them anew.
+	Verdict v1alpha1.Verdict
+	Anchors []v1alpha1.AnchorStatus
 }
 
-// addChoices adds to the status of a plain resume's plan what each answer that sends work back would cost.
-func (d *decision) addChoices(status *v1alpha1.Plan, plain *plan) {
-	if plain == nil {
-		return
-	}
-	for _, pause := range d.state.Pauses {
-		step := d.desired.Step(pause.Step)
-		if step == nil || step.Ask == nil || pause.Reason != v1alpha1.ReasonDecisionRequired {
-			continue
+// Inspect returns what an entry would do under the object's spec, by the judgement that the reconciler
+// would apply. The entry need not name an open pause to have a plan. It changes nothing.
+func (r *Run) Inspect(object *v1alpha1.WorkflowRun, entry v1alpha1.Resume, known *facts.Facts, answer facts.Answerer) (Inspection, error) {
+	return read(r, object, known, answer, func(judge *resume.Judge) Inspection {
+		inspection := Inspection{Problems: judge.Problems, Verdict: expectedVerdict(judge, entry), Anchors: anchors.Status(judge.State, judge.Accepted)}
+		if judge.Desired == nil || entry.Abandon {
+			return inspection
 		}
-		for _, choice := range slices.Sorted(maps.Keys(step.Ask.Fix)) {
-			if len(status.Choices) == maxPlannedChoices {
-				return
-			}
-			chosen, err := d.plan(d.redoOf(v1alpha1.Resume{Pause: pause.ID, Choice: choice}))
-			if err != nil {
-				continue
-			}
-			var again []string
-			for _, planned := range chosen.steps {
-				if planned.loses && !plain.byName[planned.name].loses {
-					again = append(again, planned.name)
-				}
-			}
-			if len(again) > 0 {
-				status.Choices = append(status.Choices, v1alpha1.PlannedChoice{
-					Pause: pause.ID, Choice: choice, RunAgain: first(again, maxPlanned), RunAgainCount: count32(len(again)),
-				})
+		if p, err := judge.Planner.ForResume(entry); err == nil {
+			if inspection.Plan = judge.Planner.Describe(p, math.MaxInt/2); entry.Choice == "" && !entry.Fresh && entry.From == "" {
+				inspection.Plan.Choices = judge.Planner.Choices(p)
 			}
 		}
+		return inspection
+	})
+}
+
+func expectedVerdict(judge *resume.Judge, entry v1alpha1.Resume) v1alpha1.Verdict {
+	pause := judge.State.Pause(entry.Pause)
+	if judge.Facts.Break != nil {
+		if pause = brokenPause(judge); pause.ID != entry.Pause {
+			pause = nil
+		}
 	}
+	effect, err := judge.ExamineAndAssess(entry, pause)
+	if err == nil {
+		err = resume.CheckDrift(entry, anchors.LastReadings(judge.State, judge.AnchorsToCompare(entry, effect)))
+	}
+	verdict := v1alpha1.Verdict{Pause: entry.Pause, By: entry.By}
+	if rejection := resume.RejectionOf(err); rejection != nil {
+		verdict.Reason, verdict.Message = rejection.Reason, rejection.Message
+	} else if err == nil {
+		verdict.Accepted, verdict.Reason, verdict.Message = true, v1alpha1.ReasonAccepted, effect.Summary()
+	}
+	return verdict
+}
+
+// Commands returns the commands that status would print for a pause, or nil if it is not open. It changes nothing.
+func (r *Run) Commands(object *v1alpha1.WorkflowRun, id string, known *facts.Facts, answer facts.Answerer) ([]v1alpha1.Command, error) {
+	pause := r.State().Pause(id)
+	if pause == nil {
+		return nil, nil
+	}
+	return read(r, object, known, answer, func(judge *resume.Judge) []v1alpha1.Command { return withCommands(judge, pause).Commands })
+}
+
+// Pauses returns every open pause, the most urgent first, without its commands.
+func (r *Run) Pauses() (pauses []v1alpha1.Pause) {
+	for _, pause := range status.ByUrgency(r.State().Pauses) {
+		pauses = append(pauses, status.PauseOf(pause))
+	}
+	return pauses
+}
+
+// Steps returns the accepted graph, or nil, and the status of every one of its steps.
+func (r *Run) Steps() (accepted *graph.Graph, statuses []v1alpha1.StepStatus) {
+	for _, step := range cmp.Or(r.loaded.Accepted, &graph.Graph{}).Steps {
+		statuses = append(statuses, status.StepOf(r.State(), step))
+	}
+	return r.loaded.Accepted, statuses
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/cockroachdb/datadriven"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
-	"github.com/reprise-dev/reprise/internal/core/engine"
+	"github.com/reprise-dev/reprise/internal/core/engine/finish"
 )
 
 // These tests play transcripts whose specs are too long to write out.
@@ -45,7 +45,7 @@ func TestARunningStepFarDownALongSpecIsListed(t *testing.T) {
 	if len(w.run.State().Running) == 0 {
 		t.Fatal("the step has already ended")
 	}
-	if engine.Settled(w.object) || engine.Cleanable(w.object) {
+	if finish.Settled(w.object) || finish.Cleanable(w.object) {
 		t.Error("the abandoned run counts as settled while a step is still stopping")
 	}
 }

@@ -21,7 +21,7 @@ import (
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/content"
-	"github.com/reprise-dev/reprise/internal/core/engine"
+	"github.com/reprise-dev/reprise/internal/core/engine/facts"
 	"github.com/reprise-dev/reprise/internal/core/record"
 	"github.com/reprise-dev/reprise/internal/core/tree/treetest"
 	"github.com/reprise-dev/reprise/internal/protocol"
@@ -204,7 +204,7 @@ func (s *transcript) speak(step *datadriven.TestData, p *pod) {
 		p.progress.SavePoint = s.filesAfter(p, does.Save)
 	}
 	if step.Cmd == "declare" {
-		s.call(p, engine.Call{Progress: new(p.progress)})
+		s.call(p, facts.Call{Progress: new(p.progress)})
 		return
 	}
 	s.finish(p, does)
@@ -256,23 +256,23 @@ func (s *transcript) befall(p *pod, fate string) {
 		s.finish(p, doings{Outcome: protocol.BadOutputs, Message: "the output n is missing"})
 		p.Gone = true
 	case "out-of-memory":
-		p.working, p.calls, p.Exit = nil, nil, &engine.Exit{Message: "container step exited with 137 (OOMKilled)", OutOfMemory: true}
+		p.working, p.calls, p.Exit = nil, nil, &facts.Exit{Message: "container step exited with 137 (OOMKilled)", OutOfMemory: true}
 	case "crashes":
-		p.working, p.calls, p.Obstacle, p.Exit = nil, nil, nil, &engine.Exit{Message: "container step exited with 2 (Error)"}
+		p.working, p.calls, p.Obstacle, p.Exit = nil, nil, nil, &facts.Exit{Message: "container step exited with 2 (Error)"}
 	case "crashes-after-success":
-		p.Exit = &engine.Exit{Message: "container step exited with 137 (Error)", LastWords: protocol.SucceededMessage(p.working.Attempt)}
+		p.Exit = &facts.Exit{Message: "container step exited with 137 (Error)", LastWords: protocol.SucceededMessage(p.working.Attempt)}
 		p.working = nil
 	case "starts":
 		s.start(p)
 	case "starts-unheard":
 		p.Obstacle, p.RunningSince = nil, s.now
 	case "asks-again":
-		s.call(p, engine.Call{Sync: &protocol.Sync{}})
+		s.call(p, facts.Call{Sync: &protocol.Sync{}})
 	case "hands-back":
 		p.working = nil
-		s.call(p, engine.Call{Sync: &protocol.Sync{Leaving: true}})
+		s.call(p, facts.Call{Sync: &protocol.Sync{Leaving: true}})
 	case "is-impersonated":
-		s.call(p, engine.Call{Session: "the step", Sync: &protocol.Sync{Report: &protocol.Report{
+		s.call(p, facts.Call{Session: "the step", Sync: &protocol.Sync{Report: &protocol.Report{
 			Progress: protocol.Progress{Attempt: p.working.Attempt}, Outcome: protocol.Succeeded,
 		}}})
 	default:
@@ -284,13 +284,13 @@ func (s *transcript) changeCluster(step *datadriven.TestData, args []string) {
 	switch step.Cmd {
 	case "new-pods":
 		s.refusal, s.obstacle = nil, nil
-		kinds := map[string]engine.RefusalKind{
-			"quota": engine.RefusedByQuota, "policy": engine.RefusedByPolicy, "invalid": engine.RefusedAsInvalid, "for-now": engine.RefusedForNow,
+		kinds := map[string]facts.CreateFailureKind{
+			"quota": facts.OverQuota, "policy": facts.DeniedByPolicy, "invalid": facts.InvalidPod, "for-now": facts.FailedForNow,
 		}
 		if kind, refused := kinds[args[0]]; refused {
-			s.refusal = &engine.Refusal{Kind: kind, Message: step.Input, Since: s.now}
+			s.refusal = &facts.CreateFailure{Kind: kind, Message: step.Input, Since: s.now}
 		} else if args[0] != "start" {
-			s.obstacle = &engine.Obstacle{Reason: v1alpha1.Reason(args[0]), Message: step.Input}
+			s.obstacle = &facts.Obstacle{Reason: v1alpha1.Reason(args[0]), Message: step.Input}
 		}
 	case "configmap":
 		var data map[string]content.Digest
@@ -305,7 +305,7 @@ func (s *transcript) changeCluster(step *datadriven.TestData, args []string) {
 			s.journal = s.lost
 		} else {
 			kept := len(s.journal) - must(strconv.Atoi(args[1]))
-			s.broken = &engine.Break{Cause: fmt.Sprint("checkpoint ", kept+1, " is missing"), Through: int64(len(s.journal)), Newer: args[0] == "is-newer"}
+			s.broken = &facts.Break{Cause: fmt.Sprint("checkpoint ", kept+1, " is missing"), Through: int64(len(s.journal)), Newer: args[0] == "is-newer"}
 			s.lost, s.journal = s.journal, slices.Clone(s.journal[:kept])
 		}
 		s.run = s.reload()
@@ -369,9 +369,9 @@ func (s *transcript) changeStore(args []string) {
 func (s *transcript) fork(name string, patch []byte) {
 	parent := s.world
 	s.world = newWorld(s.t)
-	s.object.UID, s.now, s.image, s.elders = parent.object.UID+"-fork", parent.now, parent.image, parent.elders
+	s.object.UID, s.now, s.image, s.parents = parent.object.UID+"-fork", parent.now, parent.image, parent.parents
 	s.takeOvers = parent.takeOvers
-	s.elders[name] = parent
+	s.parents[name] = parent
 	s.setSpec(must(jsonpatch.MergePatch(must(json.Marshal(parent.object.Spec.Workflow)), patch)))
 }
 

@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -12,11 +13,11 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
-	"cmp"
-
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/content"
 	"github.com/reprise-dev/reprise/internal/core/engine"
+	"github.com/reprise-dev/reprise/internal/core/engine/actions"
+	"github.com/reprise-dev/reprise/internal/core/engine/facts"
 	"github.com/reprise-dev/reprise/internal/core/record"
 	"github.com/reprise-dev/reprise/internal/protocol"
 	"github.com/reprise-dev/reprise/internal/storage/lookup"
@@ -46,10 +47,10 @@ type world struct {
 
 	pods     []*pod
 	made     int
-	refusals map[engine.PodKind]engine.Refusal
+	refusals map[facts.PodKind]facts.CreateFailure
 	// refusal and obstacle are what new pods meet.
-	refusal  *engine.Refusal
-	obstacle *engine.Obstacle
+	refusal  *facts.CreateFailure
+	obstacle *facts.Obstacle
 
 	store *content.Memory
 	// intact is the store as it was before it was damaged, while it is.
@@ -60,10 +61,10 @@ type world struct {
 	configMaps map[string]map[string]content.Digest
 
 	// broken is set while the journal lacks its end, which is then in lost.
-	broken *engine.Break
+	broken *facts.Break
 	lost   [][]byte
-	// elders holds the worlds that this one was forked from, by the names that spec.parent uses.
-	elders map[string]*world
+	// parents holds the worlds that this one was forked from, by the names that spec.parent uses.
+	parents map[string]*world
 	// image is what the kubelet says that new pods run.
 	image string
 
@@ -77,8 +78,8 @@ type world struct {
 
 // pod is a pod and its runner.
 type pod struct {
-	engine.Pod
-	calls        []engine.Call
+	facts.Pod
+	calls        []facts.Call
 	working      *protocol.Assignment
 	workingSince time.Time
 	progress     protocol.Progress
@@ -90,8 +91,8 @@ func newWorld(t failer) *world {
 	return &world{
 		t: t, now: time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC), run: engine.New(record.NewState()),
 		object:   &v1alpha1.WorkflowRun{ObjectMeta: metav1.ObjectMeta{Namespace: "ns", Name: "run", UID: "first"}},
-		refusals: map[engine.PodKind]engine.Refusal{}, store: &content.Memory{}, marks: map[string][]string{},
-		configMaps: map[string]map[string]content.Digest{}, elders: map[string]*world{}, image: "base@sha256:1",
+		refusals: map[facts.PodKind]facts.CreateFailure{}, store: &content.Memory{}, marks: map[string][]string{},
+		configMaps: map[string]map[string]content.Digest{}, parents: map[string]*world{}, image: "base@sha256:1",
 	}
 }
 
@@ -126,43 +127,47 @@ func (w *world) reload() *engine.Run {
 
 // decide returns a whole decision, with the events of all its rounds.
 func (w *world) decide(run *engine.Run, object *v1alpha1.WorkflowRun, marks map[string][]string) *engine.Decision {
-	facts := &engine.Facts{Now: w.now, Refusals: w.refusals, Break: w.broken, TakeOvers: w.takeOvers, Answers: engine.NewAnswers()}
+	known := &facts.Facts{Now: w.now, CreateFailures: w.refusals, Break: w.broken, TakeOvers: w.takeOvers, Answers: facts.NewAnswers()}
 	for _, p := range w.pods {
-		facts.Pods, facts.Calls = append(facts.Pods, p.Pod), append(facts.Calls, p.calls...)
+		known.Pods, known.Calls = append(known.Pods, p.Pod), append(known.Calls, p.calls...)
 	}
 	var events []record.Event
-	for range 100 {
-		decision := run.Decide(object, facts)
-		if events = append(events, decision.Events...); !decision.Wants.Any() || facts.Exhausted {
-			decision.Events = events
-			return decision
+	rounds := 0
+	decision := must(facts.Resolve(known, func(wants *facts.Wants, _ *facts.Answers) error {
+		if rounds++; rounds == 100 {
+			w.t.Fatalf("the engine never has enough facts")
 		}
-		w.answer(&decision.Wants, facts, marks)
-	}
-	w.t.Fatalf("the engine never has enough facts")
-	return nil
+		w.answer(wants, known, marks)
+		return nil
+	}, func() (*engine.Decision, *facts.Wants) {
+		decision := run.Decide(object, known)
+		events = append(events, decision.Events...)
+		return decision, &decision.Wants
+	}))
+	decision.Events = events
+	return decision
 }
 
-func (w *world) answer(wants *engine.Wants, facts *engine.Facts, marks map[string][]string) {
+func (w *world) answer(wants *facts.Wants, known *facts.Facts, marks map[string][]string) {
 	for name := range wants.ConfigMaps {
-		facts.ConfigMaps[name] = w.configMaps[name]
+		known.ConfigMaps[name] = w.configMaps[name]
 	}
-	facts.ChainVerified = true
+	known.ChainVerified = true
 	stored := *wants
 	if stored.ConfigMaps, stored.ChainVerified = nil, false; w.storeFault != "" && stored.Any() {
-		facts.Exhausted, facts.StoreFault = true, w.storeFault
+		known.Exhausted, known.StoreFault = true, w.storeFault
 		return
 	}
 	if wants.Inheritance {
-		parent := cmp.Or(w.elders[w.object.Spec.Parent.Name], &world{store: &content.Memory{}})
-		facts.Inheritance = must(lookup.Sources{Blobs: w.store}.Inherit(context.Background(), w.object, parent.reload().State(), parent.store, w.now))
+		parent := cmp.Or(w.parents[w.object.Spec.Parent.Name], &world{store: &content.Memory{}})
+		known.Inheritance = must(lookup.Sources{Blobs: w.store}.Inherit(context.Background(), w.object, parent.reload().State(), parent.store, w.now))
 	}
-	must(0, lookup.Sources{Blobs: w.store}.Answer(context.Background(), &stored, &facts.Answers))
+	must(0, lookup.Sources{Blobs: w.store}.Answer(context.Background(), &stored, &known.Answers))
 	for effect, mark := range wants.Marks {
 		if !slices.Contains(marks[effect], mark) {
 			marks[effect] = append(slices.Clone(marks[effect]), mark)
 		}
-		facts.Marks[effect] = marks[effect]
+		known.Marks[effect] = marks[effect]
 	}
 }
 
@@ -205,14 +210,14 @@ func (w *world) act(decision *engine.Decision) (acted bool) {
 		}
 	}
 	for _, p := range w.pods {
-		p.calls = slices.DeleteFunc(p.calls, func(call engine.Call) bool {
+		p.calls = slices.DeleteFunc(p.calls, func(call facts.Call) bool {
 			reply, answered := decision.Replies[call.ID]
 			w.receive(p, reply)
 			return answered
 		})
 	}
-	maps.DeleteFunc(w.refusals, func(kind engine.PodKind, _ engine.Refusal) bool {
-		return !slices.ContainsFunc(decision.Demand, func(demand engine.Demand) bool { return demand.Kind == kind })
+	maps.DeleteFunc(w.refusals, func(kind facts.PodKind, _ facts.CreateFailure) bool {
+		return !slices.ContainsFunc(decision.Demand, func(demand actions.Demand) bool { return demand.Kind == kind })
 	})
 	for _, demand := range decision.Demand {
 		acted = acted || demand.Create > 0
@@ -223,16 +228,16 @@ func (w *world) act(decision *engine.Decision) (acted bool) {
 
 func (p *pod) remove() {
 	if p.Gone, p.calls = true, nil; p.Exit == nil {
-		p.Exit = &engine.Exit{}
+		p.Exit = &facts.Exit{}
 	}
 }
 
-func (w *world) receive(p *pod, reply engine.Reply) {
+func (w *world) receive(p *pod, reply actions.Reply) {
 	switch {
-	case reply.Refused:
+	case reply.Rejected:
 		w.tell("a call from %s is refused", p.Name)
 	case reply.Dismissed && !p.lingers:
-		p.Gone, p.Exit = true, &engine.Exit{}
+		p.Gone, p.Exit = true, &facts.Exit{}
 	case reply.Assignment != nil:
 		p.working, p.progress = reply.Assignment, protocol.Progress{Attempt: reply.Assignment.Attempt}
 		p.workingSince = w.now
@@ -245,7 +250,7 @@ func (w *world) taskOf(p *pod) record.TaskID {
 	return w.run.State().Attempts[p.working.Attempt].Task
 }
 
-func (w *world) create(demand engine.Demand) {
+func (w *world) create(demand actions.Demand) {
 	if demand.Create == 0 {
 		return
 	}
@@ -259,26 +264,26 @@ func (w *world) create(demand engine.Demand) {
 	for range demand.Create {
 		w.made++
 		name := fmt.Sprint("pod-", w.made)
-		p := &pod{Pod: engine.Pod{Name: name, UID: types.UID(name), Kind: demand.Kind, Created: w.now, Image: w.image}}
+		p := &pod{Pod: facts.Pod{Name: name, UID: types.UID(name), Kind: demand.Kind, Created: w.now, Image: w.image}}
 		if image := demand.Shape.Container.Image; strings.Contains(image, "@sha256") {
 			w.tell("%s has the image %s", name, image)
 		}
 		if w.pods = append(w.pods, p); w.obstacle == nil {
 			w.start(p)
 		} else {
-			p.Obstacle = &engine.Obstacle{Reason: w.obstacle.Reason, Message: w.obstacle.Message, Since: w.now}
+			p.Obstacle = &facts.Obstacle{Reason: w.obstacle.Reason, Message: w.obstacle.Message, Since: w.now}
 		}
 	}
 }
 
 func (w *world) start(p *pod) {
 	p.Obstacle, p.RunningSince = nil, w.now
-	w.call(p, engine.Call{Sync: &protocol.Sync{}})
+	w.call(p, facts.Call{Sync: &protocol.Sync{}})
 }
 
-var lastCall engine.CallID
+var lastCall facts.CallID
 
-func (w *world) call(p *pod, call engine.Call) {
+func (w *world) call(p *pod, call facts.Call) {
 	lastCall++
 	call.ID, call.Pod, call.Since = lastCall, p.UID, w.now
 	if call.Session == "" {
@@ -292,7 +297,7 @@ func (w *world) report(p *pod, report protocol.Report, leaving bool) {
 	report.Progress = p.progress
 	leaving = leaving || p.working.LastInPod || !p.Deadline.IsZero()
 	p.working = nil
-	w.call(p, engine.Call{Sync: &protocol.Sync{Report: &report, Leaving: leaving}})
+	w.call(p, facts.Call{Sync: &protocol.Sync{Report: &report, Leaving: leaving}})
 }
 
 // wait lets time pass, and reconciles whenever the engine asked for it, and only then.

@@ -54,7 +54,7 @@ func (c *compiler) compileBinding(at place, step *Step, name, source, subject st
 	default:
 		c.checkRefs(at, step, compiled, subject)
 	}
-	return Binding{Name: name, Expr: cmp.Or(compiled, &expr.Expr{})}
+	return Binding{Name: name, Field: "with." + name, Expr: cmp.Or(compiled, &expr.Expr{})}
 }
 
 func (c *compiler) compileForEach(at place, step *Step, spec *v1alpha1.ForEach) *ForEach {

@@ -3,8 +3,11 @@
 package graph
 
 import (
+	"maps"
 	"math/big"
 	"regexp"
+	"slices"
+	"strconv"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -65,6 +68,18 @@ func (g *Graph) Step(name string) *Step {
 // Budget holds the limit of each meter that has one. That of protocol.TimeMeter is in seconds.
 type Budget map[string]float64
 
+// Amount writes a meter's value as spec.budget takes it.
+func Amount(meter string, value float64) string {
+	if meter != protocol.TimeMeter {
+		return strconv.FormatFloat(value, 'f', -1, 64)
+	}
+	length := time.Duration(value * float64(time.Second))
+	if length < time.Minute {
+		return length.Round(time.Second / 10).String()
+	}
+	return length.Round(time.Second).String()
+}
+
 // Step is a step with its defaults applied.
 type Step struct {
 	Name string
@@ -99,6 +114,22 @@ type Step struct {
 // After reports whether other is an ancestor of s.
 func (s *Step) After(other *Step) bool { return s.ancestors.Bit(other.Index) == 1 }
 
+// Judges reports whether the step can have findings: it is a check, or an ask that can send work back.
+func (s *Step) Judges() bool { return s.Check != nil || (s.Ask != nil && len(s.Ask.Fix) > 0) }
+
+// CanFix reports whether the step is a check or an ask that may send work back to fixer.
+func (s *Step) CanFix(fixer string) bool {
+	if s.Ask != nil {
+		return slices.Contains(slices.Collect(maps.Values(s.Ask.Fix)), fixer)
+	}
+	return s.Check != nil && slices.Contains(s.Check.Fix, fixer)
+}
+
+// SameCondition reports whether the step has a condition, and other has the same one. other may be nil.
+func (s *Step) SameCondition(other *Step) bool {
+	return other != nil && other.When != nil && s.When != nil && other.When.Source == s.When.Source
+}
+
 // Output returns the declaration of an output. One that is not declared is a string.
 func (s *Step) Output(name string) protocol.Output {
 	for _, output := range s.Outputs {
@@ -112,7 +143,9 @@ func (s *Step) Output(name string) protocol.Output {
 // Binding is one entry of `with`.
 type Binding struct {
 	Name string
-	Expr *expr.Expr
+	// Field is where it is written, for messages.
+	Field string
+	Expr  *expr.Expr
 }
 
 // The outputs of an ask.
@@ -183,4 +216,9 @@ type PauseRule struct {
 	Reason    v1alpha1.Reason
 	Wait      time.Duration
 	Always    bool
+}
+
+// CoversExit reports whether a spec's exitCodes apply to an exit. An empty list applies to all.
+func CoversExit(codes []int32, exit int) bool {
+	return len(codes) == 0 || slices.ContainsFunc(codes, func(code int32) bool { return int(code) == exit })
 }

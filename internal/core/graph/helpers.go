@@ -187,6 +187,9 @@ func (c *compiler) compileHooks() {
 		}
 		duration(at.child("backoff"), spec.Backoff)
 		hook.Retry = retryOf(&v1alpha1.Retry{Attempts: cmp.Or(spec.Attempts, defaultHookAttempts), Backoff: spec.Backoff})
+		for i := range hook.With {
+			hook.With[i].Field = "expression"
+		}
 		hook.ReadsGit = slices.ContainsFunc(hook.With, func(binding Binding) bool {
 			return slices.ContainsFunc(binding.Expr.Refs, func(ref expr.Ref) bool { return ref.Variable == expr.Git })
 		})

@@ -38,9 +38,7 @@ func (c *compiler) link(steps []*Step) bool {
 	}
 	c.graph.Steps, c.graph.End = order.steps, &Step{Needs: slices.Clone(steps[barrier:]), Settings: &Settings{}}
 	reduce(c.graph.End)
-	c.graph.Judges = slices.DeleteFunc(slices.Clone(order.steps), func(step *Step) bool {
-		return step.Check == nil && (step.Ask == nil || len(step.Ask.Fix) == 0)
-	})
+	c.graph.Judges = slices.DeleteFunc(slices.Clone(order.steps), func(step *Step) bool { return !step.Judges() })
 	return len(*c.root.problems) == before
 }
 

@@ -54,6 +54,7 @@ func (c *Started) apply(s *State, now time.Time) error {
 		s.Shapes[c.Runner.Shape].Pods++
 	}
 	s.Pods[c.Runner.UID], s.Running = attempt, append(s.Running, attempt)
+	s.step(c.Task.Step).Running++
 	if !c.Task.Role.Background() {
 		s.busy, s.busySince, s.StartedAt = s.Busy(now), now, cmp.Or(s.StartedAt, now)
 		s.Foreground++
@@ -241,6 +242,7 @@ func (s *State) end(attempt *Attempt, ending *Ended, now time.Time) {
 	}
 	s.Shapes[attempt.Runner.Shape].Latest = attempt
 	s.Running = slices.DeleteFunc(s.Running, func(a *Attempt) bool { return a == attempt })
+	s.step(attempt.Task.Step).Running--
 	if !attempt.Task.Role.Background() {
 		s.busy, s.busySince, s.IdleSince = s.Busy(now), now, now
 		s.Foreground--

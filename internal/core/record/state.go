@@ -1,6 +1,7 @@
 package record
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
@@ -98,6 +99,8 @@ type Step struct {
 	// Attempts holds every attempt at the step's own work, in all rounds, oldest first.
 	Attempts      []*Attempt
 	Interruptions int
+	// Running counts its attempts that have not ended, in any role.
+	Running int
 	// Prefer holds the sides that win its conflicts, strongest first.
 	Prefer []string
 	// Fix is its input in the current fix round, and Rounds counts those that it has been sent into.
@@ -146,6 +149,9 @@ type Attempt struct {
 	End        *Ended
 	EndedAt    time.Time
 }
+
+// Title names the attempt to people, as in "build, attempt 2".
+func (a *Attempt) Title() string { return fmt.Sprintf("%s, attempt %d", a.Task, a.Number) }
 
 // Cause is a resume as provenance: who asked, and why.
 type Cause struct {

@@ -3,6 +3,7 @@ package record
 import (
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/content"
+	"github.com/reprise-dev/reprise/internal/core/taskpath"
 )
 
 // Role says what a task is for.
@@ -45,18 +46,25 @@ func (id TaskID) As(role Role) TaskID {
 }
 
 // String names the task to people, as in "test[linux]" or "confirm of publish".
-func (id TaskID) String() string {
-	name := Plain(id.Step)
-	if id.Role == RoleHook {
-		return "hook " + name
+func (id TaskID) String() string { return id.withRole(taskpath.Item(Plain(id.Step), id.Item)) }
+
+// Identity names the task in effect marks and idempotency keys, so it must never change. It quotes no key.
+func (id TaskID) Identity() string {
+	if id.Item == "" {
+		return id.withRole(Plain(id.Step))
 	}
-	if id.Item != "" {
-		name += "[" + id.Item + "]"
+	return id.withRole(Plain(id.Step) + "[" + id.Item + "]")
+}
+
+func (id TaskID) withRole(path string) string {
+	switch id.Role {
+	case RoleStep:
+		return path
+	case RoleHook:
+		return "hook " + path
+	default:
+		return string(id.Role) + " of " + path
 	}
-	if id.Role != RoleStep {
-		return string(id.Role) + " of " + name
-	}
-	return name
 }
 
 // Task is a unit of work in its current round.
@@ -124,3 +132,11 @@ func (p *Progress) Producer() *Attempt {
 func (p *Progress) Unanswered() bool {
 	return p.Result == nil && p.Last != nil && p.Last.End != nil && !p.Released
 }
+
+// Refused reports whether the latest attempt was a check's refusal, and nothing has answered that.
+func (p *Progress) Refused() bool {
+	return p.Unanswered() && p.Last.End.Reason == v1alpha1.ReasonCheckRefused
+}
+
+// IsWork reports whether invalidating the task would throw finished or running work away.
+func (v *Task) IsWork() bool { return v.ID.Role == RoleStep && (v.Result != nil || v.Running()) }

@@ -15,7 +15,7 @@ import (
 
 	"github.com/go-logr/logr"
 
-	"github.com/reprise-dev/reprise/internal/core/engine"
+	"github.com/reprise-dev/reprise/internal/core/engine/facts"
 	"github.com/reprise-dev/reprise/internal/protocol"
 	"github.com/reprise-dev/reprise/internal/storage/store"
 )
@@ -97,7 +97,7 @@ func (g *Gateway) forRunner(handle func(http.ResponseWriter, *http.Request, call
 }
 
 func (g *Gateway) sync(w http.ResponseWriter, r *http.Request, from caller) error {
-	call := engine.Call{Sync: &protocol.Sync{}}
+	call := facts.Call{Sync: &protocol.Sync{}}
 	reply, err := g.forward(r, from, call, call.Sync)
 	if err != nil && !errors.Is(err, errLater) {
 		return err
@@ -107,7 +107,7 @@ func (g *Gateway) sync(w http.ResponseWriter, r *http.Request, from caller) erro
 }
 
 func (g *Gateway) progress(w http.ResponseWriter, r *http.Request, from caller) error {
-	call := engine.Call{Progress: &protocol.Progress{}}
+	call := facts.Call{Progress: &protocol.Progress{}}
 	if _, err := g.forward(r, from, call, call.Progress); err != nil {
 		return err
 	}
@@ -116,7 +116,7 @@ func (g *Gateway) progress(w http.ResponseWriter, r *http.Request, from caller) 
 }
 
 // forward decodes a request into body, which is part of call, and waits for the reconciler's reply.
-func (g *Gateway) forward(r *http.Request, from caller, call engine.Call, body protocol.Call) (protocol.Reply, error) {
+func (g *Gateway) forward(r *http.Request, from caller, call facts.Call, body protocol.Call) (protocol.Reply, error) {
 	// A caller with the wrong session is rejected here if possible, so that it takes no place in the inbox.
 	if access := g.Inbox.accessOf(from.run); access != nil {
 		if attempt := access.Runners[from.pod]; attempt != nil && attempt.Runner.Session != from.session {
@@ -131,7 +131,7 @@ func (g *Gateway) forward(r *http.Request, from caller, call engine.Call, body p
 	call.Pod, call.Session = from.pod, from.session
 	reply, answered := g.Inbox.call(ctx, from.run, call)
 	switch {
-	case reply.Refused:
+	case reply.Rejected:
 		return protocol.Reply{}, errDismissed
 	case !answered && ctx.Err() == nil:
 		return protocol.Reply{}, statusError{http.StatusTooManyRequests, errors.New("this pod has too many open requests")}

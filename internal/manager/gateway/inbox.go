@@ -9,7 +9,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/reprise-dev/reprise/internal/core/engine"
+	"github.com/reprise-dev/reprise/internal/core/engine/actions"
+	"github.com/reprise-dev/reprise/internal/core/engine/facts"
 	"github.com/reprise-dev/reprise/internal/core/record"
 )
 
@@ -23,7 +24,7 @@ type Inbox struct {
 
 	mu     sync.Mutex
 	runs   map[types.NamespacedName]*runInbox
-	lastID engine.CallID
+	lastID facts.CallID
 }
 
 type runInbox struct {
@@ -35,8 +36,8 @@ type runInbox struct {
 }
 
 type pendingCall struct {
-	engine.Call
-	reply chan engine.Reply
+	facts.Call
+	reply chan actions.Reply
 }
 
 // Access says who may use a journal's part of the store.
@@ -63,24 +64,24 @@ func (i *Inbox) with(run types.NamespacedName, use func(*runInbox)) {
 }
 
 // call waits for the reply to a call, until the context ends.
-func (i *Inbox) call(ctx context.Context, run types.NamespacedName, call engine.Call) (engine.Reply, bool) {
+func (i *Inbox) call(ctx context.Context, run types.NamespacedName, call facts.Call) (actions.Reply, bool) {
 	replies, hangUp := i.Post(run, call)
 	if replies == nil {
-		return engine.Reply{}, false
+		return actions.Reply{}, false
 	}
 	select {
 	case reply := <-replies:
 		return reply, true
 	case <-ctx.Done():
 		hangUp()
-		return engine.Reply{}, false
+		return actions.Reply{}, false
 	}
 }
 
 // Post opens a call. It returns where the reply will come, or nil if the pod has too many calls
 // open, and a function that says the runner waits no longer.
-func (i *Inbox) Post(run types.NamespacedName, call engine.Call) (reply <-chan engine.Reply, hangUp func()) {
-	p := &pendingCall{Call: call, reply: make(chan engine.Reply, 1)}
+func (i *Inbox) Post(run types.NamespacedName, call facts.Call) (reply <-chan actions.Reply, hangUp func()) {
+	p := &pendingCall{Call: call, reply: make(chan actions.Reply, 1)}
 	admitted := false
 	i.with(run, func(b *runInbox) {
 		b.calls = slices.DeleteFunc(b.calls, func(other *pendingCall) bool {
@@ -106,8 +107,8 @@ func (i *Inbox) Post(run types.NamespacedName, call engine.Call) (reply <-chan e
 }
 
 // Calls returns a run's open calls, oldest first.
-func (i *Inbox) Calls(run types.NamespacedName) []engine.Call {
-	var calls []engine.Call
+func (i *Inbox) Calls(run types.NamespacedName) []facts.Call {
+	var calls []facts.Call
 	i.with(run, func(b *runInbox) {
 		for _, p := range b.calls {
 			calls = append(calls, p.Call)
@@ -118,7 +119,7 @@ func (i *Inbox) Calls(run types.NamespacedName) []engine.Call {
 
 // Answer delivers the replies of a journalled decision that was made on the calls seen. A nil
 // access leaves the run's as it is.
-func (i *Inbox) Answer(run types.NamespacedName, seen []engine.Call, replies map[engine.CallID]engine.Reply, access *Access) {
+func (i *Inbox) Answer(run types.NamespacedName, seen []facts.Call, replies map[facts.CallID]actions.Reply, access *Access) {
 	i.with(run, func(b *runInbox) {
 		b.access = cmp.Or(access, b.access)
 		b.calls = slices.DeleteFunc(b.calls, func(p *pendingCall) bool {
@@ -132,7 +133,7 @@ func (i *Inbox) Answer(run types.NamespacedName, seen []engine.Call, replies map
 }
 
 // awaitsReport reports whether a call holds a report that the engine has put off journalling.
-func (a *Access) awaitsReport(call engine.Call) bool {
+func (a *Access) awaitsReport(call facts.Call) bool {
 	if a == nil || call.Sync == nil || call.Sync.Report == nil {
 		return false
 	}
@@ -142,12 +143,12 @@ func (a *Access) awaitsReport(call engine.Call) bool {
 
 // Close dismisses the runners of a run that is deleted or finished. It answers only the calls seen
 // before that was found out, because a later one may be for a run that was created again.
-func (i *Inbox) Close(run types.NamespacedName, seen []engine.Call) {
+func (i *Inbox) Close(run types.NamespacedName, seen []facts.Call) {
 	i.with(run, func(b *runInbox) {
 		*b = runInbox{calls: slices.DeleteFunc(b.calls, func(p *pendingCall) bool {
 			dismissed := len(seen) > 0 && p.ID <= seen[len(seen)-1].ID
 			if dismissed {
-				p.reply <- engine.Reply{Refused: true}
+				p.reply <- actions.Reply{Rejected: true}
 			}
 			return dismissed
 		})}

@@ -9,7 +9,8 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
-	"github.com/reprise-dev/reprise/internal/core/engine"
+	"github.com/reprise-dev/reprise/internal/core/engine/actions"
+	"github.com/reprise-dev/reprise/internal/core/engine/facts"
 	"github.com/reprise-dev/reprise/internal/core/record"
 )
 
@@ -119,7 +120,7 @@ func (m *Metrics) label(meter string) string {
 }
 
 // HandedOver counts the calls that have reported an attempt and been given the next in one decision.
-func (m *Metrics) HandedOver(calls []engine.Call, replies map[engine.CallID]engine.Reply, state *record.State, decided time.Time) {
+func (m *Metrics) HandedOver(calls []facts.Call, replies map[facts.CallID]actions.Reply, state *record.State, decided time.Time) {
 	for _, call := range calls {
 		if replies[call.ID].Assignment == nil || call.Sync.Report == nil {
 			continue

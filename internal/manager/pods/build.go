@@ -17,7 +17,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
-	"github.com/reprise-dev/reprise/internal/core/engine"
+	"github.com/reprise-dev/reprise/internal/core/engine/facts"
 	"github.com/reprise-dev/reprise/internal/core/graph"
 	"github.com/reprise-dev/reprise/internal/protocol"
 )
@@ -54,7 +54,7 @@ type Template struct {
 
 // Build returns a pod that can take a run's work of one kind. It holds no script and no value:
 // those reach the runner through the gateway, where Kubernetes cannot expand them.
-func (t Template) Build(run *v1alpha1.WorkflowRun, kind engine.PodKind, shape *graph.Shape) *corev1.Pod {
+func (t Template) Build(run *v1alpha1.WorkflowRun, kind facts.PodKind, shape *graph.Shape) *corev1.Pod {
 	settings := shape.Pod.DeepCopy()
 	grace := ptr.Deref(settings.TerminationGracePeriodSeconds, corev1.DefaultTerminationGracePeriodSeconds)
 	step := t.stepContainer(shape, time.Duration(grace)*time.Second)

@@ -9,7 +9,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
-	"github.com/reprise-dev/reprise/internal/core/engine"
+	"github.com/reprise-dev/reprise/internal/core/engine/facts"
 	"github.com/reprise-dev/reprise/internal/core/graph"
 	"github.com/reprise-dev/reprise/internal/protocol"
 )
@@ -19,7 +19,7 @@ func TestCSIVolumesOfCredentialsAreMasked(t *testing.T) {
 	g.Expect(yaml.UnmarshalStrict([]byte(`
 Container: {volumeMounts: [{name: vault, mountPath: /vault}, {name: bucket, mountPath: /bucket}]}
 Pod: {volumes: [{name: vault, csi: {driver: secrets-store.csi.k8s.io}}, {name: bucket, csi: {driver: gcsfuse.csi.storage.gke.io}}]}`), shape)).To(Succeed())
-	env := Template{}.Build(&v1alpha1.WorkflowRun{}, engine.PodKind{}, shape).Spec.Containers[0].Env
+	env := Template{}.Build(&v1alpha1.WorkflowRun{}, facts.PodKind{}, shape).Spec.Containers[0].Env
 	var config protocol.Config
 	g.Expect(json.Unmarshal([]byte(env[len(env)-1].Value), &config)).To(Succeed())
 	g.Expect(config.SecretPaths).To(ConsistOf("/vault"))
@@ -38,6 +38,6 @@ func TestAPlainKillIsOutOfMemoryOnlyWithALimitAndNoOtherCause(t *testing.T) {
 	} {
 		g, pod := NewWithT(t), &corev1.Pod{}
 		g.Expect(yaml.UnmarshalStrict([]byte(manifest), pod)).To(Succeed())
-		g.Expect(exit(pod)).To(Equal(&engine.Exit{Message: "container step exited with 137 (Error)", OutOfMemory: want, LastWords: "some output"}), manifest)
+		g.Expect(exit(pod)).To(Equal(&facts.Exit{Message: "container step exited with 137 (Error)", OutOfMemory: want, LastWords: "some output"}), manifest)
 	}
 }

@@ -14,7 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
-	"github.com/reprise-dev/reprise/internal/core/engine"
+	"github.com/reprise-dev/reprise/internal/core/engine/facts"
 	"github.com/reprise-dev/reprise/internal/core/graph"
 	"github.com/reprise-dev/reprise/internal/protocol"
 )
@@ -32,15 +32,15 @@ func RunOf(pod metav1.Object) (types.NamespacedName, bool) {
 }
 
 // describe returns what the engine needs to know of a pod of the run with that UID.
-func describe(pod *corev1.Pod, run types.UID) engine.Pod {
+func describe(pod *corev1.Pod, run types.UID) facts.Pod {
 	step := statusOf(pod.Status.ContainerStatuses, graph.StepContainer)
-	fact := engine.Pod{
+	fact := facts.Pod{
 		Name: pod.Name, UID: pod.UID, Created: pod.CreationTimestamp.Time, Node: pod.Spec.NodeName, Image: step.ImageID,
 		Disruption: disruption(pod), Exit: exit(pod),
 	}
 	fact.OutOfSpace = storageEviction.MatchString(fact.Disruption)
 	if owner := metav1.GetControllerOfNoCopy(pod); owner != nil && owner.UID == run {
-		fact.Kind = engine.PodKind{Shape: pod.Labels[shapeLabel], Config: pod.Labels[configLabel]}
+		fact.Kind = facts.PodKind{Shape: pod.Labels[shapeLabel], Config: pod.Labels[configLabel]}
 	}
 	if step.State.Running != nil {
 		fact.RunningSince = step.State.Running.StartedAt.Time
@@ -88,7 +88,7 @@ func disruption(pod *corev1.Pod) string {
 }
 
 // exit says how the runner ended. Other containers do not count: an injected one may never end.
-func exit(pod *corev1.Pod) *engine.Exit {
+func exit(pod *corev1.Pod) *facts.Exit {
 	ended := statusOf(pod.Status.ContainerStatuses, graph.StepContainer).State.Terminated
 	if failed := failedInit(pod); failed != nil && (ended == nil || ended.StartedAt.IsZero()) {
 		return failed
@@ -97,19 +97,19 @@ func exit(pod *corev1.Pod) *engine.Exit {
 		if ended.ExitCode == protocol.ExitKilled && aboutToFail(pod) {
 			return nil // the kubelet says only with the phase whether it has evicted the pod
 		}
-		return &engine.Exit{Message: runnerExitMessage(*ended), OutOfMemory: outOfMemory(pod, ended), LastWords: ended.Message}
+		return &facts.Exit{Message: runnerExitMessage(*ended), OutOfMemory: outOfMemory(pod, ended), LastWords: ended.Message}
 	}
 	if pod.Status.Phase != corev1.PodFailed && pod.Status.Phase != corev1.PodSucceeded {
 		return nil
 	}
-	return &engine.Exit{Message: explain("the pod failed", pod.Status.Message)}
+	return &facts.Exit{Message: explain("the pod failed", pod.Status.Message)}
 }
 
 // failedInit returns the exit of the init container that a failed pod did not get past, if there is one.
-func failedInit(pod *corev1.Pod) *engine.Exit {
+func failedInit(pod *corev1.Pod) *facts.Exit {
 	for _, status := range pod.Status.InitContainerStatuses {
 		if ended := status.State.Terminated; pod.Status.Phase == corev1.PodFailed && ended != nil && ended.ExitCode != 0 && ended.Reason != statusUnknown {
-			return &engine.Exit{Message: exitMessage(status.Name, ended)}
+			return &facts.Exit{Message: exitMessage(status.Name, ended)}
 		}
 	}
 	return nil
@@ -153,12 +153,12 @@ func exitMessage(container string, ended *corev1.ContainerStateTerminated) strin
 	return fmt.Sprintf("container %s exited with %d (%s)", container, ended.ExitCode, explain(ended.Reason, ended.Message))
 }
 
-func obstacle(pod *corev1.Pod) *engine.Obstacle {
+func obstacle(pod *corev1.Pod) *facts.Obstacle {
 	if gates := pod.Spec.SchedulingGates; len(gates) > 0 {
-		return &engine.Obstacle{Reason: v1alpha1.ReasonQueued, Message: "it is queued by " + gates[0].Name}
+		return &facts.Obstacle{Reason: v1alpha1.ReasonQueued, Message: "it is queued by " + gates[0].Name}
 	}
 	if scheduled := conditionOf(pod, corev1.PodScheduled); scheduled.Status == corev1.ConditionFalse {
-		return &engine.Obstacle{Reason: v1alpha1.ReasonWaitingForNode, Message: explain(scheduled.Reason, scheduled.Message)}
+		return &facts.Obstacle{Reason: v1alpha1.ReasonWaitingForNode, Message: explain(scheduled.Reason, scheduled.Message)}
 	}
 	for _, status := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
 		if waiting := status.State.Waiting; waiting != nil && !creating(waiting) && !injected(pod, status.Name) {
@@ -169,7 +169,7 @@ func obstacle(pod *corev1.Pod) *engine.Obstacle {
 }
 
 // initObstacle names the first init container that has not ended, or sidecar that is not ready.
-func initObstacle(pod *corev1.Pod) *engine.Obstacle {
+func initObstacle(pod *corev1.Pod) *facts.Obstacle {
 	for _, container := range pod.Spec.InitContainers {
 		status, isSidecar := statusOf(pod.Status.InitContainerStatuses, container.Name), container.RestartPolicy != nil
 		begun := status.State.Running != nil || status.RestartCount > 0
@@ -206,8 +206,8 @@ func injected(pod *corev1.Pod, name string) bool {
 	return name != graph.StepContainer && slices.ContainsFunc(pod.Spec.Containers, func(c corev1.Container) bool { return c.Name == name })
 }
 
-func stuck(pod *corev1.Pod, message string) *engine.Obstacle {
-	return &engine.Obstacle{Reason: v1alpha1.ReasonWaitingForPod, Message: message, Since: lastStartProgress(pod)}
+func stuck(pod *corev1.Pod, message string) *facts.Obstacle {
+	return &facts.Obstacle{Reason: v1alpha1.ReasonWaitingForPod, Message: message, Since: lastStartProgress(pod)}
 }
 
 // lastStartProgress returns when the pod last got a step nearer to starting.
@@ -224,21 +224,21 @@ func lastStartProgress(pod *corev1.Pod) time.Time {
 }
 
 // refusalKind sorts the API server's reasons for not creating a pod. It gives them only as text.
-func refusalKind(err error) engine.RefusalKind {
+func refusalKind(err error) facts.CreateFailureKind {
 	says := func(phrases ...string) bool {
 		return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(err.Error(), phrase) })
 	}
 	switch {
 	case says("exceeded quota", "status unknown for quota"):
-		return engine.RefusedByQuota
+		return facts.OverQuota
 	case says("error looking up service account"):
-		return engine.RefusedForNow
+		return facts.FailedForNow
 	case says("denied request", "denied the request"), apierrors.IsForbidden(err), apierrors.IsBadRequest(err):
-		return engine.RefusedByPolicy
+		return facts.DeniedByPolicy
 	case apierrors.IsInvalid(err):
-		return engine.RefusedAsInvalid
+		return facts.InvalidPod
 	default:
-		return engine.RefusedForNow
+		return facts.FailedForNow
 	}
 }
 

@@ -16,6 +16,8 @@ import (
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/engine"
+	"github.com/reprise-dev/reprise/internal/core/engine/actions"
+	"github.com/reprise-dev/reprise/internal/core/engine/facts"
 	"github.com/reprise-dev/reprise/internal/core/graph"
 )
 
@@ -37,8 +39,8 @@ type Fleet struct {
 
 // runPods holds the pods of one run.
 type runPods struct {
-	pods     map[types.UID]*trackedPod
-	refusals map[engine.PodKind]engine.Refusal
+	pods           map[types.UID]*trackedPod
+	createFailures map[facts.PodKind]facts.CreateFailure
 }
 
 type trackedPod struct {
@@ -68,9 +70,9 @@ func (f *Fleet) with(run types.NamespacedName, use func(*runPods)) {
 	if f.runs == nil {
 		f.runs = map[types.NamespacedName]*runPods{}
 	}
-	s := cmp.Or(f.runs[run], &runPods{pods: map[types.UID]*trackedPod{}, refusals: map[engine.PodKind]engine.Refusal{}})
+	s := cmp.Or(f.runs[run], &runPods{pods: map[types.UID]*trackedPod{}, createFailures: map[facts.PodKind]facts.CreateFailure{}})
 	use(s)
-	if f.runs[run] = s; len(s.pods)+len(s.refusals) == 0 {
+	if f.runs[run] = s; len(s.pods)+len(s.createFailures) == 0 {
 		delete(f.runs, run)
 	}
 }
@@ -113,13 +115,13 @@ func (f *Fleet) Idle(run types.NamespacedName) bool {
 func (f *Fleet) Forget(run types.NamespacedName) {
 	f.with(run, func(s *runPods) {
 		maps.DeleteFunc(s.pods, func(_ types.UID, known *trackedPod) bool { return known.gone })
-		clear(s.refusals)
+		clear(s.createFailures)
 	})
 }
 
 // Apply carries out a journalled decision that was made on these pods. It reports whether a pod
 // was refused, which the engine has yet to hear of.
-func (f *Fleet) Apply(ctx context.Context, run *v1alpha1.WorkflowRun, seen []engine.Pod, decision *engine.Decision) (bool, error) {
+func (f *Fleet) Apply(ctx context.Context, run *v1alpha1.WorkflowRun, seen []facts.Pod, decision *engine.Decision) (bool, error) {
 	key := client.ObjectKeyFromObject(run)
 	f.with(key, func(s *runPods) {
 		for _, pod := range seen {
@@ -127,11 +129,11 @@ func (f *Fleet) Apply(ctx context.Context, run *v1alpha1.WorkflowRun, seen []eng
 				delete(s.pods, pod.UID)
 			}
 		}
-		wanted := map[engine.PodKind]bool{}
+		wanted := map[facts.PodKind]bool{}
 		for _, demand := range decision.Demand {
 			wanted[demand.Kind] = true
 		}
-		maps.DeleteFunc(s.refusals, func(kind engine.PodKind, _ engine.Refusal) bool { return !wanted[kind] })
+		maps.DeleteFunc(s.createFailures, func(kind facts.PodKind, _ facts.CreateFailure) bool { return !wanted[kind] })
 	})
 	refused := false
 	for _, demand := range decision.Demand {
@@ -146,7 +148,7 @@ func (f *Fleet) Apply(ctx context.Context, run *v1alpha1.WorkflowRun, seen []eng
 }
 
 // create makes the pods of a demand, and reports whether all were admitted.
-func (f *Fleet) create(ctx context.Context, run *v1alpha1.WorkflowRun, demand engine.Demand) bool {
+func (f *Fleet) create(ctx context.Context, run *v1alpha1.WorkflowRun, demand actions.Demand) bool {
 	if demand.Create == 0 {
 		return true
 	}
@@ -170,14 +172,14 @@ func (f *Fleet) create(ctx context.Context, run *v1alpha1.WorkflowRun, demand en
 	}
 	f.with(key, func(s *runPods) {
 		if err == nil {
-			delete(s.refusals, demand.Kind)
+			delete(s.createFailures, demand.Kind)
 			return
 		}
-		refusal := engine.Refusal{Kind: refusalKind(err), Message: refusalMessage(err), Since: time.Now(), At: time.Now()}
-		if before, known := s.refusals[demand.Kind]; known && before.Kind == refusal.Kind {
-			refusal.Since = before.Since
+		failure := facts.CreateFailure{Kind: refusalKind(err), Message: refusalMessage(err), Since: time.Now(), At: time.Now()}
+		if before, known := s.createFailures[demand.Kind]; known && before.Kind == failure.Kind {
+			failure.Since = before.Since
 		}
-		s.refusals[demand.Kind] = refusal
+		s.createFailures[demand.Kind] = failure
 	})
 	return err == nil
 }
@@ -185,15 +187,15 @@ func (f *Fleet) create(ctx context.Context, run *v1alpha1.WorkflowRun, demand en
 // createPod tries a shape's fallback resources if the namespace refuses it with its own. They are
 // not used from the start, because a step's limit may be too small for a checkout, and its requests
 // far too large for a webhook.
-func (f *Fleet) createPod(ctx context.Context, run *v1alpha1.WorkflowRun, demand engine.Demand) (*corev1.Pod, error) {
+func (f *Fleet) createPod(ctx context.Context, run *v1alpha1.WorkflowRun, demand actions.Demand) (*corev1.Pod, error) {
 	pod, err := f.submit(ctx, run, demand.Kind, *demand.Shape)
-	if err == nil || demand.Shape.FallbackResources == nil || refusalKind(err) == engine.RefusedForNow {
+	if err == nil || demand.Shape.FallbackResources == nil || refusalKind(err) == facts.FailedForNow {
 		return pod, err
 	}
 	shape := *demand.Shape
 	shape.Container.Resources = *shape.FallbackResources
 	pod, fallbackErr := f.submit(ctx, run, demand.Kind, shape)
-	if fallbackErr != nil && refusalKind(err) == engine.RefusedByQuota {
+	if fallbackErr != nil && refusalKind(err) == facts.OverQuota {
 		return nil, err // it only has to wait for room
 	}
 	return pod, fallbackErr
@@ -201,7 +203,7 @@ func (f *Fleet) createPod(ctx context.Context, run *v1alpha1.WorkflowRun, demand
 
 // submit creates one pod. One that looks up an entrypoint must mount its pull secrets, and a dry run
 // tells which those are once its service account and any webhook have added theirs.
-func (f *Fleet) submit(ctx context.Context, run *v1alpha1.WorkflowRun, kind engine.PodKind, shape graph.Shape) (*corev1.Pod, error) {
+func (f *Fleet) submit(ctx context.Context, run *v1alpha1.WorkflowRun, kind facts.PodKind, shape graph.Shape) (*corev1.Pod, error) {
 	if shape.ReadsEntrypoint {
 		trial := f.Template.Build(run, kind, &shape)
 		if err := f.Writer.Create(ctx, trial, client.DryRunAll); err != nil {
@@ -213,7 +215,7 @@ func (f *Fleet) submit(ctx context.Context, run *v1alpha1.WorkflowRun, kind engi
 	return pod, f.Writer.Create(ctx, pod)
 }
 
-func (f *Fleet) delete(ctx context.Context, run types.NamespacedName, pod *engine.Pod) error {
+func (f *Fleet) delete(ctx context.Context, run types.NamespacedName, pod *facts.Pod) error {
 	object := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: run.Namespace, Name: pod.Name}}
 	err := f.Writer.Delete(ctx, object, client.Preconditions{UID: &pod.UID})
 	if err != nil && !apierrors.IsNotFound(err) && !apierrors.IsConflict(err) {

@@ -13,6 +13,8 @@ import (
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/engine"
+	"github.com/reprise-dev/reprise/internal/core/engine/actions"
+	"github.com/reprise-dev/reprise/internal/core/engine/facts"
 )
 
 func TestAPodThatARestoreBringsBackIsNoLongerLeaving(t *testing.T) {
@@ -35,7 +37,7 @@ func TestAPodThatARestoreBringsBackIsNoLongerLeaving(t *testing.T) {
 				// The deletion goes to one API server, and the other stands for its restored state.
 				fleet := &Fleet{Writer: fake.NewFakeClient(pod.DeepCopy()), Reader: fake.NewFakeClient(pod.DeepCopy())}
 				fleet.OnPodEvent(pod, false)
-				g.Expect(fleet.Apply(t.Context(), run, nil, &engine.Decision{Delete: []*engine.Pod{{Name: pod.Name, UID: pod.UID}}})).To(BeFalse())
+				g.Expect(fleet.Apply(t.Context(), run, nil, &engine.Decision{List: actions.List{Delete: []*facts.Pod{{Name: pod.Name, UID: pod.UID}}}})).To(BeFalse())
 				g.Expect(fleet.Idle(client.ObjectKeyFromObject(run))).To(BeTrue())
 
 				watch(fleet, pod)

@@ -15,7 +15,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
-	"github.com/reprise-dev/reprise/internal/core/engine"
+	"github.com/reprise-dev/reprise/internal/core/engine/facts"
 	"github.com/reprise-dev/reprise/internal/core/record"
 )
 
@@ -28,8 +28,8 @@ const (
 
 // Observation is the state of a run's pods.
 type Observation struct {
-	Pods     []engine.Pod
-	Refusals map[engine.PodKind]engine.Refusal
+	Pods           []facts.Pod
+	CreateFailures map[facts.PodKind]facts.CreateFailure
 	// Starting says that a pod is starting, so that it is worth looking again after PollInterval.
 	Starting bool
 }
@@ -43,7 +43,7 @@ func (f *Fleet) Observe(ctx context.Context, run *v1alpha1.WorkflowRun, running 
 	var observed Observation
 	var known []trackedPod
 	f.with(key, func(s *runPods) {
-		observed.Refusals = maps.Clone(s.refusals)
+		observed.CreateFailures = maps.Clone(s.createFailures)
 		for _, pod := range s.pods {
 			known = append(known, *pod)
 		}
@@ -55,7 +55,7 @@ func (f *Fleet) Observe(ctx context.Context, run *v1alpha1.WorkflowRun, running 
 	for _, attempt := range running {
 		bound[attempt.Runner.UID] = true
 	}
-	examined := map[engine.PodKind]bool{}
+	examined := map[facts.PodKind]bool{}
 	for _, pod := range known {
 		fact := pod.describe(run.UID)
 		var err error
@@ -76,7 +76,7 @@ func (f *Fleet) Observe(ctx context.Context, run *v1alpha1.WorkflowRun, running 
 	return observed, nil
 }
 
-func (t trackedPod) describe(run types.UID) engine.Pod {
+func (t trackedPod) describe(run types.UID) facts.Pod {
 	fact := describe(t.pod, run)
 	fact.Gone = t.gone
 	if fact.Deadline.IsZero() && !t.deletedAt.IsZero() {
@@ -145,7 +145,7 @@ func (f *Fleet) confirmDeletions(ctx context.Context, run types.NamespacedName) 
 }
 
 // nodeLoss returns the exit of a pod whose node has been deleted, or nil if the node may still run it.
-func (f *Fleet) nodeLoss(ctx context.Context, name string) (*engine.Exit, error) {
+func (f *Fleet) nodeLoss(ctx context.Context, name string) (*facts.Exit, error) {
 	if name == "" {
 		return nil, nil //nolint:nilnil // nothing is known of its end
 	}
@@ -153,19 +153,19 @@ func (f *Fleet) nodeLoss(ctx context.Context, name string) (*engine.Exit, error)
 	node.SetGroupVersionKind(corev1.SchemeGroupVersion.WithKind("Node"))
 	err := f.Reader.Get(ctx, types.NamespacedName{Name: name}, node)
 	if apierrors.IsNotFound(err) {
-		return &engine.Exit{Message: "its node " + name + " was deleted"}, nil
+		return &facts.Exit{Message: "its node " + name + " was deleted"}, nil
 	}
 	return nil, err
 }
 
-func startingWithoutReason(pod engine.Pod) bool {
+func startingWithoutReason(pod facts.Pod) bool {
 	return !pod.Gone && pod.Deadline.IsZero() && pod.RunningSince.IsZero() &&
 		(pod.Obstacle == nil || pod.Obstacle.Reason == v1alpha1.ReasonProgressing)
 }
 
 // readStartWarnings looks in a pod's events for why it does not start. A volume that cannot be mounted shows
 // nowhere else.
-func (f *Fleet) readStartWarnings(ctx context.Context, run types.NamespacedName, known trackedPod, fact *engine.Pod) error {
+func (f *Fleet) readStartWarnings(ctx context.Context, run types.NamespacedName, known trackedPod, fact *facts.Pod) error {
 	if time.Since(lastStartProgress(known.pod)) >= PollInterval && time.Since(known.askedAt) >= PollInterval {
 		var events corev1.EventList
 		if err := f.Reader.List(ctx, &events, client.InNamespace(run.Namespace), client.MatchingFields{"involvedObject.uid": string(fact.UID)}); err != nil {

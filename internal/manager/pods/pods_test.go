@@ -11,7 +11,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
-	"github.com/reprise-dev/reprise/internal/core/engine"
+	"github.com/reprise-dev/reprise/internal/core/engine/facts"
 	"github.com/reprise-dev/reprise/internal/core/record"
 )
 
@@ -19,7 +19,7 @@ func TestAPodsEndIsReadFromWhereverItShows(t *testing.T) {
 	const running = "containerStatuses: [{name: step, state: {running: {}}}]"
 	for name, test := range map[string]struct {
 		status, disruption string
-		exit               *engine.Exit
+		exit               *facts.Exit
 	}{
 		"a preemption that has only been announced": {
 			status:     `{conditions: [{type: DisruptionTarget, status: "True", reason: PreemptionByScheduler}], ` + running + `}`,
@@ -31,19 +31,19 @@ func TestAPodsEndIsReadFromWhereverItShows(t *testing.T) {
 		},
 		"an eviction by the kubelet": {
 			status:     `{phase: Failed, reason: Evicted, message: low on memory}`,
-			disruption: "Evicted: low on memory", exit: &engine.Exit{Message: "the pod failed: low on memory"},
+			disruption: "Evicted: low on memory", exit: &facts.Exit{Message: "the pod failed: low on memory"},
 		},
 		"the collection of a deleted node's pod": {
 			status:     `{phase: Failed, conditions: [{type: DisruptionTarget, status: "True", reason: DeletionByPodGC}], ` + running + `}`,
-			disruption: "DeletionByPodGC", exit: &engine.Exit{Message: "the pod failed"},
+			disruption: "DeletionByPodGC", exit: &facts.Exit{Message: "the pod failed"},
 		},
 		"the whole container out of memory": {
 			status: `containerStatuses: [{name: step, state: {terminated: {exitCode: 137, reason: OOMKilled}}}]`,
-			exit:   &engine.Exit{Message: "container step exited with 137 (OOMKilled)", OutOfMemory: true},
+			exit:   &facts.Exit{Message: "container step exited with 137 (OOMKilled)", OutOfMemory: true},
 		},
 		"a runner's exit beside a proxy that runs on": {
 			status: `{phase: Running, containerStatuses: [{name: proxy, state: {running: {}}}, {name: step, state: {terminated: {exitCode: 0}}}]}`,
-			exit:   &engine.Exit{},
+			exit:   &facts.Exit{},
 		},
 		"a proxy's exit beside a runner that runs on": {
 			status: `{phase: Running, containerStatuses: [{name: proxy, state: {terminated: {exitCode: 1}}}, {name: step, state: {running: {}}}]}`,

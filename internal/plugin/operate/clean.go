@@ -12,7 +12,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
-	"github.com/reprise-dev/reprise/internal/core/engine"
+	"github.com/reprise-dev/reprise/internal/core/engine/finish"
 )
 
 // ErrLive reports a run that is neither paused nor finished, and so is not cleaned.
@@ -48,7 +48,7 @@ func (r Runs) CleanFinished(ctx context.Context, namespace string, done func(nam
 		// An edit that the manager has yet to see may reopen it.
 		run, err := r.await(ctx, run, statusIsCurrent)
 		if err == nil {
-			err = r.clean(ctx, run, false, engine.Settled)
+			err = r.clean(ctx, run, false, finish.Settled)
 		}
 		if err == nil {
 			done(run.Name)

@@ -9,7 +9,8 @@ import (
 	"golang.org/x/sync/errgroup"
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/reprise-dev/reprise/internal/core/engine"
+	"github.com/reprise-dev/reprise/internal/core/engine/facts"
+	"github.com/reprise-dev/reprise/internal/core/engine/fork"
 	"github.com/reprise-dev/reprise/internal/core/record"
 	"github.com/reprise-dev/reprise/internal/core/tree"
 )
@@ -122,7 +123,7 @@ func compareFiles(ctx context.Context, a, b *Journal) ([]Row, error) {
 func fileRows(ctx context.Context, x, y *record.Result, a, b tree.Work) ([]Row, error) {
 	const maxPaths = 100
 	var paths []string
-	difference, err := engine.Differ(x.Task, x, y, func() (found engine.Difference, err error) {
+	difference, err := fork.Differ(x.Task, x, y, func() (found facts.Difference, err error) {
 		err = tree.Divergence(ctx, a, b, func(path string) {
 			if found.Count++; len(paths) < maxPaths {
 				paths = append(paths, path)

@@ -3,7 +3,6 @@ package view
 import (
 	"context"
 	"slices"
-	"time"
 
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -11,7 +10,6 @@ import (
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/engine"
 	"github.com/reprise-dev/reprise/internal/core/record"
-	"github.com/reprise-dev/reprise/internal/storage/lookup"
 )
 
 // A run's status lists only some of its pauses and verdicts when it has many. The functions here
@@ -73,18 +71,8 @@ func (s Source) Commands(ctx context.Context, run *v1alpha1.WorkflowRun, pause *
 	if err != nil {
 		return nil, err
 	}
-	judge, facts := engine.New(j.State), &engine.Facts{Now: time.Now(), Answers: engine.NewAnswers()}
-	facts.ChainVerified = true
-	sources := lookup.Sources{API: s.API, Namespace: run.Namespace, Blobs: &lookup.Scratch{Stored: j.Store}}
-	for {
-		commands, wants := judge.Commands(run, pause.ID, facts)
-		if !wants.Any() {
-			return commands, nil
-		}
-		if err := sources.Answer(ctx, &wants, &facts.Answers); err != nil {
-			return nil, err
-		}
-	}
+	known, answer := s.factsOf(ctx, run, j)
+	return engine.New(j.State).Commands(run, pause.ID, known, answer)
 }
 
 // PauseState says whether a pause is open and, if it is not, how it ended.

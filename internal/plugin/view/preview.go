@@ -8,6 +8,7 @@ import (
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/engine"
+	"github.com/reprise-dev/reprise/internal/core/engine/facts"
 	"github.com/reprise-dev/reprise/internal/storage/lookup"
 )
 
@@ -29,14 +30,11 @@ func (s Source) Preview(ctx context.Context, run *v1alpha1.WorkflowRun, entry v1
 	if err != nil {
 		return nil, err
 	}
-	judge, facts := engine.New(j.State), &engine.Facts{Now: time.Now(), Break: broken, Answers: engine.NewAnswers()}
-	facts.ChainVerified = true
-	sources := lookup.Sources{API: s.API, Namespace: run.Namespace, Blobs: &lookup.Scratch{Stored: j.Store}}
-	inspection := judge.Inspect(run, entry, facts)
-	for ; inspection.Wants.Any(); inspection = judge.Inspect(run, entry, facts) {
-		if err := sources.Answer(ctx, &inspection.Wants, &facts.Answers); err != nil {
-			return nil, err
-		}
+	known, answer := s.factsOf(ctx, run, j)
+	known.Break = broken
+	inspection, err := engine.New(j.State).Inspect(run, entry, known, answer)
+	if err != nil {
+		return nil, err
 	}
 	preview := &Preview{Plan: inspection.Plan, Anchors: inspection.Anchors}
 	if entry.Pause != "" {
@@ -46,4 +44,11 @@ func (s Source) Preview(ctx context.Context, run *v1alpha1.WorkflowRun, entry v1
 		preview.Problems = append(preview.Problems, problem.String())
 	}
 	return preview, nil
+}
+
+// factsOf returns the facts of a journal that has just been read, and what answers the engine's wants without writing.
+func (s Source) factsOf(ctx context.Context, run *v1alpha1.WorkflowRun, j *Journal) (*facts.Facts, facts.Answerer) {
+	known := &facts.Facts{Now: time.Now(), Answers: facts.NewAnswers()}
+	known.ChainVerified = true
+	return known, lookup.Sources{API: s.API, Namespace: run.Namespace, Blobs: &lookup.Scratch{Stored: j.Store}}.Answerer(ctx)
 }

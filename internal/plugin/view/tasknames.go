@@ -2,16 +2,20 @@ package view
 
 import (
 	"cmp"
-	"strings"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/record"
+	"github.com/reprise-dev/reprise/internal/core/taskpath"
 )
 
 // taskNamed returns the task that the API and the journal name as step or step[item].
 func taskNamed(name string) record.TaskID {
-	step, item, _ := strings.Cut(name, "[")
-	return record.TaskID{Step: step, Item: strings.TrimSuffix(item, "]")}
+	path, err := taskpath.Parse(name)
+	if err != nil {
+		return record.TaskID{Step: name}
+	}
+	step, item := path.Split()
+	return record.TaskID{Step: step, Item: item}
 }
 
 func tasksNamedIn(status *Status) map[string]record.TaskID {

@@ -15,7 +15,6 @@ import (
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/audit"
 	"github.com/reprise-dev/reprise/internal/core/content"
-	"github.com/reprise-dev/reprise/internal/core/engine"
 	"github.com/reprise-dev/reprise/internal/core/record"
 	"github.com/reprise-dev/reprise/internal/core/tree"
 	"github.com/reprise-dev/reprise/internal/storage/journal"
@@ -100,7 +99,7 @@ func (s Source) journalWithImages(ctx context.Context, key types.NamespacedName)
 		return j, err
 	}
 	return j, wait.PollUntilContextCancel(ctx, followInterval/5, true, func(ctx context.Context) (bool, error) {
-		if !engine.Identifying(j.State, time.Now()) || j.State.Foreground > 0 {
+		if !j.State.AwaitsImages(time.Now()) || j.State.Foreground > 0 {
 			return true, nil
 		}
 		return false, j.catchUp(ctx)

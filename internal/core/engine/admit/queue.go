@@ -1,0 +1,138 @@
+// Package admit decides which of the tasks that are ready may start. Every stage offers its work to one
+// Queue, which applies the limits on parallelism. Admit then applies the budget and the holds on the whole run.
+package admit
+
+import (
+	"cmp"
+	"errors"
+	"math"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/reprise-dev/reprise/internal/core/content"
+	"github.com/reprise-dev/reprise/internal/core/engine/facts"
+	"github.com/reprise-dev/reprise/internal/core/engine/lifecycle"
+	"github.com/reprise-dev/reprise/internal/core/engine/run"
+	"github.com/reprise-dev/reprise/internal/core/expr"
+	"github.com/reprise-dev/reprise/internal/core/graph"
+	"github.com/reprise-dev/reprise/internal/core/record"
+)
+
+// Job is an attempt that lacks only a runner.
+type Job struct {
+	Step *graph.Step
+	// Shape is that of the step, with the image that a reproduction pins.
+	Shape *graph.Shape
+	Kind  facts.PodKind
+	Start record.Started
+}
+
+// Holdable reports whether the job is part of the run's work, and so subject to limits and holds.
+func (j *Job) Holdable() bool { return lifecycle.RulesOf(j.Start.Task.Role).Holdable }
+
+// Queue holds the jobs of one decision, in the order in which they get runners.
+type Queue struct {
+	view   *run.View
+	jobs   []*Job
+	queued map[record.TaskID]bool
+	// holdable counts the holdable jobs, and byStep those of each step.
+	holdable int
+	byStep   map[string]int
+}
+
+// NewQueue returns an empty queue.
+func NewQueue(view *run.View) *Queue {
+	return &Queue{view: view, queued: map[record.TaskID]bool{}, byStep: map[string]int{}}
+}
+
+// Jobs returns the jobs in the queue.
+func (q *Queue) Jobs() []*Job { return q.jobs }
+
+// Has reports whether a task is in the queue.
+func (q *Queue) Has(id record.TaskID) bool { return q.queued[id] }
+
+// Room returns how many more attempts of a step may start, by the run's limit and its own.
+func (q *Queue) Room(step *graph.Step) int {
+	room := cmp.Or(q.view.Accepted.Parallelism, math.MaxInt32) - q.view.State.Foreground - q.holdable
+	if step.ForEach == nil {
+		return room
+	}
+	return min(room, step.ForEach.Parallelism-q.view.State.Step(step.Name).Running-q.byStep[step.Name])
+}
+
+// Offer adds a job to the queue. It fails only if it has to ask for a ConfigMap.
+func (q *Queue) Offer(step *graph.Step, start record.Started) (err error) {
+	if start.Config, err = q.view.Facts.Config(step.Shape.ConfigReads); err != nil {
+		return err
+	}
+	job := &Job{Step: step, Shape: q.pinned(step.Shape, start.Task), Kind: facts.PodKind{Shape: step.Shape.ID}, Start: start}
+	if job.Shape != step.Shape {
+		job.Kind.Config = string(content.Sum(expr.Encode([]any{start.Config, job.Shape.Container.Image}))[:16])
+	} else if len(start.Config) > 0 {
+		job.Kind.Config = string(content.Sum(expr.Encode(start.Config))[:16])
+	}
+	if job.Shape.SharesWorkspace {
+		job.Kind.Config, job.Shape = string(content.Sum(expr.Encode([]any{job.Kind.Config, start.Files}))[:16]), job.Shape.WithFiles(start.Files)
+	}
+	q.jobs = append(q.jobs, job)
+	q.count(job, 1)
+	return nil
+}
+
+// Remove takes the jobs that match out of the queue.
+func (q *Queue) Remove(matches func(*Job) bool) {
+	q.jobs = slices.DeleteFunc(q.jobs, func(job *Job) bool {
+		removed := matches(job)
+		if removed {
+			q.count(job, -1)
+		}
+		return removed
+	})
+}
+
+// RemoveStep takes the jobs of a step out of the queue.
+func (q *Queue) RemoveStep(step string) {
+	if q.byStep[step] > 0 {
+		q.Remove(func(job *Job) bool { return job.Start.Task.Step == step })
+	}
+}
+
+func (q *Queue) count(job *Job, change int) {
+	if q.queued[job.Start.Task] = change > 0; job.Holdable() {
+		q.holdable += change
+		q.byStep[job.Start.Task.Step] += change
+	}
+}
+
+// ErrUnderWay says that something waits for a helper task that has yet to end.
+var ErrUnderWay = errors.New("waiting for a helper task")
+
+// Await returns how the helper task with the key in start has ended. Until it has, Await offers it and
+// returns ErrUnderWay.
+func (q *Queue) Await(step *graph.Step, start record.Started, clock *facts.Clock) (*record.Attempt, error) {
+	switch now := lifecycle.Of(q.view.State, start.Task, start.Key, step.Retry, clock); {
+	case now.Phase == lifecycle.Succeeded || now.Phase == lifecycle.Failed:
+		return now.Last, nil
+	case now.Phase == lifecycle.Ready && !q.Has(start.Task):
+		return nil, cmp.Or(q.Offer(step, start), ErrUnderWay)
+	default:
+		return nil, ErrUnderWay
+	}
+}
+
+// pinned returns the shape of a reproduction's attempt: the step's, with the image that ran in the parent.
+func (q *Queue) pinned(shape *graph.Shape, id record.TaskID) *graph.Shape {
+	original := q.view.State.Original(id.As(record.RoleStep)).Attempt
+	if original == nil || original.Ended.Image == "" {
+		return shape
+	}
+	pinned := *shape
+	// Some runtimes put a scheme before the reference.
+	pinned.Container.Image = strings.TrimPrefix(strings.TrimPrefix(original.Ended.Image, "docker-pullable://"), "docker://")
+	if !strings.Contains(pinned.Container.Image, "@") {
+		pinned.Container.ImagePullPolicy = corev1.PullNever // an image that was never in a registry has only an id
+	}
+	return &pinned
+}

@@ -1,0 +1,93 @@
+package advance
+
+import (
+	"github.com/reprise-dev/reprise/internal/core/content"
+	"github.com/reprise-dev/reprise/internal/core/engine/checks"
+	"github.com/reprise-dev/reprise/internal/core/engine/expand"
+	"github.com/reprise-dev/reprise/internal/core/engine/hold"
+	"github.com/reprise-dev/reprise/internal/core/graph"
+	"github.com/reprise-dev/reprise/internal/core/record"
+)
+
+// proveEnd has every check stand for the merge of all branches.
+func (p *pass) proveEnd() {
+	end := p.Accepted.End
+	if len(checks.Passed(p.View, end)) == 0 {
+		p.Done = true
+		return
+	}
+	l, err := p.Expand.Layout(p.Accepted, end)
+	if err == nil {
+		err = p.findInput(l)
+	}
+	if err != nil {
+		p.pauseOrWait(record.TaskID{}, err)
+		return
+	}
+	p.Final, p.Done = &l.Input.Files, p.prove(end, l.Input.Files)
+}
+
+// prove reports whether each check before a step has passed on these files, and runs again those that have not.
+func (p *pass) prove(step *graph.Step, files content.Ref) bool {
+	proven, known := p.proofs[step]
+	if known {
+		return proven
+	}
+	proven = true
+	for _, check := range checks.Passed(p.View, step) {
+		stands, err := p.proveCheck(check, files)
+		if err != nil {
+			p.pauseOrWait(record.TaskID{Step: check.Name}, err)
+		}
+		proven = proven && stands
+	}
+	p.proofs[step] = proven
+	return proven
+}
+
+func (p *pass) proveCheck(check *graph.Step, files content.Ref) (stands bool, _ error) {
+	l, err := p.Expand.Layout(p.Accepted, check)
+	if err != nil {
+		return false, err
+	}
+	stands = true
+	for _, t := range l.Tasks {
+		if recheck := p.State.Task(t.ID.As(record.RoleRecheck)); recheck.Refused() {
+			if now, err := p.afterRefusal(l, recheck); err != nil {
+				return false, err
+			} else if now.held != nil {
+				return false, now.held
+			}
+		}
+		task := p.State.Task(t.ID)
+		gap, err := checks.Gap(p.View, check, task.Result, files)
+		if err == nil && (gap.Count > 0 || task.Review.Refusal != nil) {
+			stands, err = false, p.recheck(l, t, files)
+		}
+		if err != nil {
+			return false, err
+		}
+	}
+	return stands, nil
+}
+
+// recheck offers another run of a check that has passed, on files that have changed since.
+func (p *pass) recheck(l *expand.Layout, t *expand.Task, files content.Ref) error {
+	id := t.ID.As(record.RoleRecheck)
+	if p.Suspended(l.Step.Name) {
+		return hold.Stopped()
+	}
+	if p.State.StepPause(l.Step.Name) != nil || p.Queue.Has(id) {
+		return nil
+	}
+	if now := p.retry(l.Step, id); now.held != nil {
+		return now.held
+	} else if !now.ready {
+		return nil
+	}
+	key, err := p.Expand.Key(l, t)
+	if err != nil || p.Queue.Room(l.Step) <= 0 {
+		return err
+	}
+	return p.Queue.Offer(l.Step, record.Started{Task: id, Key: key, Input: files, Files: files})
+}

@@ -1,0 +1,166 @@
+// Package advance takes every step as far as it can go without a runner. It gives results to the tasks that
+// need no pod, offers those that do to the admission queue, pauses those that are held, and starts fix rounds.
+package advance
+
+import (
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/core/content"
+	"github.com/reprise-dev/reprise/internal/core/engine/admit"
+	"github.com/reprise-dev/reprise/internal/core/engine/anchors"
+	"github.com/reprise-dev/reprise/internal/core/engine/expand"
+	"github.com/reprise-dev/reprise/internal/core/engine/hold"
+	"github.com/reprise-dev/reprise/internal/core/engine/integrity"
+	"github.com/reprise-dev/reprise/internal/core/engine/run"
+	"github.com/reprise-dev/reprise/internal/core/engine/sources"
+	"github.com/reprise-dev/reprise/internal/core/graph"
+	"github.com/reprise-dev/reprise/internal/core/record"
+)
+
+// Stage is what advancing works with.
+type Stage struct {
+	*run.Writer
+	Queue   *admit.Queue
+	Guard   *integrity.Guard
+	Anchors *anchors.Watcher
+	Holds   admit.Holds
+}
+
+// Result is what advancing has found, besides its events and jobs.
+type Result struct {
+	Waits run.Waits
+	// Coming holds the shapes of work that has yet to start, for which a free pod is worth keeping.
+	Coming map[string]bool
+	// FanOuts holds the layouts of the fan-outs that are under way, by step.
+	FanOuts map[string]*expand.Layout
+	// Final is the merge of all branches, if they have all ended and a check is about it.
+	Final *content.Ref
+	// Done says that every step has a result, and every check has passed on the final files.
+	Done bool
+	// AnchorDue says that an effect has called for a comparison of anchors.
+	AnchorDue bool
+}
+
+// pass is one walk over the steps. A fix round discards results, so another pass follows it.
+type pass struct {
+	Stage
+	Result
+	sources []sources.Source
+	// refusals holds those that call for a fix round.
+	refusals []refusal
+	// proofs holds, for each effect that is ready, whether the checks before it stand.
+	proofs map[*graph.Step]bool
+}
+
+// Run advances the run's steps.
+func (s Stage) Run() Result {
+	result := Result{Coming: map[string]bool{}}
+	for {
+		p := &pass{Stage: s, sources: sources.For(s.View), proofs: map[*graph.Step]bool{}}
+		p.Coming, p.AnchorDue, p.FanOuts = result.Coming, result.AnchorDue, map[string]*expand.Layout{}
+		p.advanceSteps()
+		if result = p.Result; !p.startDueRound() {
+			return result
+		}
+		s.Queue.Remove((*admit.Job).Holdable)
+	}
+}
+
+func (p *pass) advanceSteps() {
+	probed := p.probe()
+	for _, step := range p.Accepted.Steps {
+		if p.State.Result(step.Name) != nil {
+			continue
+		}
+		if _, reached := p.Expand.Basis(step); reached && probed {
+			p.advanceStep(step)
+		} else {
+			p.expect(step)
+		}
+	}
+	if _, ended := p.Expand.Basis(p.Accepted.End); ended && p.State.Outcome == nil {
+		p.proveEnd()
+	}
+}
+
+// expect notes that a step will need a pod.
+func (p *pass) expect(step *graph.Step) {
+	if step.Shape != nil {
+		p.Coming[step.Shape.ID] = true
+	}
+}
+
+func (p *pass) pauseOrWait(task record.TaskID, err error) { p.Guard.PauseOrWait(task, err, &p.Waits) }
+
+func (p *pass) advanceStep(step *graph.Step) {
+	whole := record.TaskID{Step: step.Name}
+	if p.Suspended(step.Name) {
+		p.pauseOrWait(whole, hold.Stopped())
+	}
+	if step.Check != nil && len(step.Check.Fix) > 0 {
+		p.expect(p.Accepted.Step(step.Check.Fix[0]))
+	}
+	// A step that a waiting edit changes would only make work for that edit to discard.
+	waiting := p.State.StepPause(step.Name) != nil || p.Edited(step.Name)
+	l, err := p.Expand.Layout(p.Accepted, step)
+	if err == nil {
+		if l.Refresh(p.State); step.ForEach != nil {
+			p.FanOuts[step.Name] = l
+		}
+	}
+	if err == nil && !waiting {
+		err = p.findInput(l)
+	}
+	switch {
+	case err != nil && waiting:
+	case err != nil:
+		p.pauseOrWait(whole, err)
+	case waiting:
+		p.pauseFailed(l)
+	case l.Skip:
+		p.Emit(resolved(l, whole, v1alpha1.OriginSkipped, step.SkipKey(l.Basis)))
+	default:
+		p.advanceTasks(l)
+	}
+}
+
+// pauseFailed pauses a step that failed while an edit to it was waiting.
+func (p *pass) pauseFailed(l *expand.Layout) {
+	for _, t := range l.Backlog.Begun {
+		if task := p.State.Task(t.ID); task.Unanswered() && task.PossibleEffect == nil && !task.Refused() {
+			if held := p.retry(l.Step, task.ID).held; held != nil {
+				p.pauseOrWait(t.ID, held)
+			}
+		}
+	}
+}
+
+// findInput sets the layout's input: the files that its dependencies left, merged, and brought up to date with any drift.
+func (p *pass) findInput(l *expand.Layout) error {
+	if l.Input != nil && !l.Input.Borrowed {
+		return nil
+	}
+	l.Input = nil
+	// All items of a fan-out start from the same files, whatever has happened since the first.
+	for _, t := range l.Tasks {
+		if task := p.State.Task(t.ID); task.Result != nil {
+			l.Input = &expand.Input{Files: task.Result.Input, From: task.Result.Basis}
+			return nil
+		} else if task.Running() || task.NextFiles != nil {
+			l.Input = &expand.Input{Files: task.Last.Input, From: task.Last.Basis, Borrowed: true}
+			return nil
+		}
+	}
+	input, err := p.Trees.Inherited(l)
+	if err == nil {
+		input, err = p.Anchors.Sync(l, input)
+	}
+	if err == nil {
+		l.Input = &input
+	}
+	return err
+}
+
+// resolved returns a result that passes the layout's input through.
+func resolved(l *expand.Layout, id record.TaskID, origin v1alpha1.Origin, key graph.Key) *record.Resolved {
+	return &record.Resolved{Task: id, Origin: origin, Key: key, Basis: l.Input.From, Input: l.Input.Files, Files: l.Input.Files}
+}

@@ -1,0 +1,148 @@
+package advance
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/core/content"
+	"github.com/reprise-dev/reprise/internal/core/engine/checks"
+	"github.com/reprise-dev/reprise/internal/core/engine/expand"
+	"github.com/reprise-dev/reprise/internal/core/engine/facts"
+	"github.com/reprise-dev/reprise/internal/core/engine/hold"
+	"github.com/reprise-dev/reprise/internal/core/engine/lifecycle"
+	"github.com/reprise-dev/reprise/internal/core/engine/sources"
+	"github.com/reprise-dev/reprise/internal/core/graph"
+	"github.com/reprise-dev/reprise/internal/core/record"
+)
+
+// standing is where a task stands after it has been advanced. With none of its fields set, it is done.
+type standing struct {
+	// busy says that it runs, or will go on by itself. If it is also fetching, it only waits for a result to be fetched.
+	busy, fetching bool
+	// ready says that an attempt may start.
+	ready bool
+	held  *hold.Hold
+}
+
+func (p *pass) advanceTask(l *expand.Layout, t *expand.Task) (standing, error) {
+	task := p.State.Task(t.ID)
+	if task.Result != nil {
+		return standing{}, nil
+	}
+	if task.Running() || p.awaitsSuperseded(task) {
+		return standing{busy: true}, nil
+	}
+	switch found, err := p.takeFromSource(l, t); {
+	case errors.Is(err, facts.ErrWanted) && !p.Facts.Exhausted:
+		// The other items say what they want too, so that a long fan-out is not decided once for each.
+		return standing{busy: true, fetching: true}, nil
+	case found || err != nil:
+		return standing{}, err
+	case l.Step.Ask != nil:
+		return p.ask(l, t)
+	case task.Refused() && l.Step.Check != nil:
+		return p.afterRefusal(l, task)
+	case task.Review.Fixing && task.Last == nil:
+		if err := checks.FutileFix(p.View, l, t); hold.From(err) != nil {
+			return standing{held: hold.From(err)}, nil
+		} else if err != nil {
+			return standing{}, err
+		}
+	}
+	return p.attempt(l, t, task)
+}
+
+// attempt offers a task's next attempt, if it may have one now.
+func (p *pass) attempt(l *expand.Layout, t *expand.Task, task *record.Task) (now standing, err error) {
+	if now.ready = true; task.PossibleEffect != nil {
+		if now, err = p.settleEffect(l, t); err != nil {
+			return now, err
+		}
+	}
+	if now.ready {
+		now = p.retry(l.Step, t.ID)
+	}
+	if now.held != nil && now.held.Reason == v1alpha1.ReasonStepFailed && l.Step.AllowFailure && !task.Last.End.Unsaved {
+		return standing{}, p.resolve(l, t, &sources.Result{Origin: v1alpha1.OriginFailed}, l.Input.Files)
+	}
+	if now.ready || now.busy {
+		p.expect(l.Step)
+	}
+	if !now.ready || p.Queue.Room(l.Step) <= 0 || p.awaitsOldPod(task) {
+		return now, nil
+	}
+	key, err := p.Expand.Key(l, t)
+	if err != nil || (l.Step.Effect && !p.effectMayStart(l)) {
+		return now, err
+	}
+	return now, p.Queue.Offer(l.Step, record.Started{
+		Task: t.ID, Key: key, Basis: l.Input.From, Input: l.Input.Files, Files: *cmp.Or(task.NextFiles, &l.Input.Files), Effect: l.Step.Effect,
+	})
+}
+
+// retry says where a task stands under its step's retry policy.
+func (p *pass) retry(step *graph.Step, id record.TaskID) standing {
+	switch now := lifecycle.Of(p.State, id, "", step.Retry, p.Clock); now.Phase {
+	case lifecycle.Ready:
+		return standing{ready: true}
+	case lifecycle.Failed:
+		return standing{held: lifecycle.HoldOf(p.State.Task(id))}
+	case lifecycle.BackingOff:
+		p.Waits.Add(v1alpha1.ReasonWaitingToRetry, "Step %s failed (%s), and starts attempt %d of %d at %s",
+			id, now.Last.End.Message, p.State.Task(id).Failures+1, step.Retry.Attempts, now.RetryAt.Format(time.RFC3339))
+	default:
+	}
+	return standing{busy: true}
+}
+
+// takeFromSource gives a task the result of the first source that has one, and reports whether one had.
+func (p *pass) takeFromSource(l *expand.Layout, t *expand.Task) (found bool, _ error) {
+	for _, source := range p.sources {
+		result, err := source.Lookup(l, t)
+		if err != nil {
+			return false, err
+		}
+		if result != nil {
+			return true, p.resolve(l, t, result, *cmp.Or(p.State.Task(t.ID).NextFiles, &l.Input.Files))
+		}
+	}
+	return false, nil
+}
+
+// resolve gives a task a result that no attempt's success did. Its change is made on these files.
+func (p *pass) resolve(l *expand.Layout, t *expand.Task, result *sources.Result, files content.Ref) error {
+	files, err := p.Trees.Apply(l, t.ID, files, result.Change)
+	if err != nil {
+		return err
+	}
+	key, err := p.Expand.Key(l, t)
+	if err != nil {
+		return err
+	}
+	event := resolved(l, t.ID, result.Origin, key)
+	event.Files, event.Outputs, event.Source = files, result.Outputs, result.Source
+	p.Emit(event)
+	return nil
+}
+
+// awaitsSuperseded reports whether an invalidated task has to wait for discarded attempts to end.
+func (p *pass) awaitsSuperseded(task *record.Task) bool {
+	return task.Round > 0 && task.Last == nil && slices.ContainsFunc(p.State.Running, func(attempt *record.Attempt) bool { return attempt.Superseded })
+}
+
+// awaitsOldPod reports whether the pod of an attempt that was cut short is still on its way out.
+// What it holds, such as a volume or a lock, would be in the next attempt's way.
+func (p *pass) awaitsOldPod(task *record.Task) bool {
+	if task.Last == nil || (task.Last.End.Reason != v1alpha1.ReasonInterrupted && !task.Last.Stopping) {
+		return false
+	}
+	pod := p.Facts.PodOf(task.Last)
+	if pod.Ended(p.Clock) {
+		return false
+	}
+	p.Waits.Add(v1alpha1.ReasonProgressing, "Step %s waits for its old pod %s to end", task.ID, pod.Name)
+	return true
+}

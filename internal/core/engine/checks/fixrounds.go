@@ -1,0 +1,138 @@
+package checks
+
+import (
+	"fmt"
+	"iter"
+	"slices"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/core/content"
+	"github.com/reprise-dev/reprise/internal/core/engine/expand"
+	"github.com/reprise-dev/reprise/internal/core/engine/hold"
+	"github.com/reprise-dev/reprise/internal/core/engine/run"
+	"github.com/reprise-dev/reprise/internal/core/graph"
+	"github.com/reprise-dev/reprise/internal/core/phrase"
+	"github.com/reprise-dev/reprise/internal/core/record"
+)
+
+// NoRound returns the hold of a check's refusal that no fix round will follow, or nil if one will.
+func NoRound(state *record.State, check *graph.Step, task *record.Task) *hold.Hold {
+	review := &state.Task(task.ID.As(record.RoleStep)).Review
+	outstanding := review.Outstanding()
+	outside := slices.IndexFunc(outstanding, func(f *record.Finding) bool { return f.Fix != "" && !check.CanFix(f.Fix) })
+	rounds := phrase.Count(review.Rounds, "fix round")
+	switch {
+	case task.ID.Role == record.RoleRecheck:
+		return stuck(state, review, v1alpha1.ReasonCheckRefused, "refuses the files as later steps have changed them")
+	case outside >= 0:
+		return stuck(state, review, v1alpha1.ReasonDecisionRequired, fmt.Sprintf(
+			"refuses, and finding %s is for step %q, which is not in its fix", outstanding[outside].ID, phrase.Clip(outstanding[outside].Fix, phrase.MaxCause/4)))
+	case len(check.Check.Fix) == 0:
+		return stuck(state, review, v1alpha1.ReasonCheckRefused, "refuses")
+	case review.Refusal.Fingerprint != "" && slices.Contains(review.Seen, review.Refusal.Fingerprint):
+		return stuck(state, review, v1alpha1.ReasonNoProgress, "refuses as it has before, after "+rounds)
+	case review.Rounds >= check.Check.Rounds:
+		return stuck(state, review, v1alpha1.ReasonCheckRefused, "refuses after "+rounds)
+	default:
+		return nil
+	}
+}
+
+// stuck returns the hold of a refusal that no round will answer.
+func stuck(state *record.State, review *record.Review, reason v1alpha1.Reason, cause string) *hold.Hold {
+	outstanding := review.Outstanding()
+	held := &hold.Hold{Reason: reason, Cause: cause, Details: listFindings(outstanding)}
+	if !slices.ContainsFunc(outstanding, func(finding *record.Finding) bool { return !finding.Deferrable }) {
+		held.Reason, held.Cause = v1alpha1.ReasonDecisionRequired, cause+", and all that it finds can be deferred"
+	}
+	if log := state.Attempts[review.Refusal.Attempt].End.LogTail; len(outstanding) == 1 && outstanding[0].Message == log {
+		held.Details, held.LogTail = "", log
+	}
+	return held
+}
+
+// FutileFix returns a hold if a fix round has left a check with exactly what it refused. Asking the check
+// again could only turn up a pass by chance.
+func FutileFix(v *run.View, l *expand.Layout, t *expand.Task) error {
+	review := &v.State.Task(t.ID).Review
+	if l.Step.Check == nil || review.Refusal.Attempt == 0 {
+		return nil
+	}
+	before := v.State.Attempts[review.Refusal.Attempt]
+	if key, err := v.Expand.KeyOn(l, t, before.Basis); err != nil || key != before.Key {
+		return err
+	}
+	for _, patterns := range [][]string{nil, l.Step.Check.Paths} {
+		if difference, err := v.Trees.Compare(before.Input, l.Input.Files, patterns); err != nil || difference.Count > 0 {
+			return err
+		}
+	}
+	return stuck(v.State, review, v1alpha1.ReasonNoProgress, "refused, and the fix changed nothing")
+}
+
+// VanishedRefusals returns a hold if a check's list no longer has items that it refused. A fixer can
+// write that list, so only a person may let them go.
+func VanishedRefusals(state *record.State, l *expand.Layout) *hold.Hold {
+	var items []string
+	for _, task := range state.Step(l.Step.Name).Tasks {
+		if task.Review.Refusal != nil && task.ID.Item != "" && l.Task(task.ID.Item) == nil {
+			items = append(items, task.ID.Item)
+		}
+	}
+	if len(items) == 0 {
+		return nil
+	}
+	return &hold.Hold{Reason: v1alpha1.ReasonCheckRefused, Options: items, Cause: "has refused items that its list no longer has: " + phrase.Names(items)}
+}
+
+// SendsBack reports whether a person's answer to a question calls for a fix round that the question allows.
+func SendsBack(ask *graph.Step, task *record.Task) bool {
+	return task.SendsBack && ask.CanFix(task.Review.Refusal.Findings[0].Fix)
+}
+
+// RoundIsDue reports whether a task's refusal will start a fix round as soon as the run goes on.
+func RoundIsDue(state *record.State, judge *graph.Step, task *record.Task) bool {
+	if judge.Ask != nil {
+		return SendsBack(judge, task)
+	}
+	// A resume of the check's own pause has it judge again instead.
+	pause := state.StepPause(judge.Name)
+	judgesAgain := state.Unclaimed() || (pause != nil && pause.Reason != v1alpha1.ReasonSuspended)
+	return !judgesAgain && task.Refused() && task.Review.Refusal != nil && NoRound(state, judge, task) == nil
+}
+
+// RepeatedByRound yields the steps that a fix round runs again, each with the cause. sentBy holds, for each
+// fixer, the step that sends the work back to it.
+func RepeatedByRound(g *graph.Graph, sentBy map[string]string) iter.Seq2[*graph.Step, string] {
+	return func(yield func(*graph.Step, string) bool) {
+		var fixers []*graph.Step
+		for _, step := range g.Steps {
+			cause := ""
+			if judge := sentBy[step.Name]; judge != "" {
+				fixers, cause = append(fixers, step), judge+" sent the work back"
+			} else if above := slices.IndexFunc(fixers, step.After); above >= 0 {
+				cause = "it comes after " + fixers[above].Name + ", which runs again"
+			}
+			if cause != "" && !yield(step, cause) {
+				return
+			}
+		}
+	}
+}
+
+// Baseline returns the files against which a step's changes are told: its input before any fix round.
+// A check has the baseline of its earliest fixer, or else no files at all.
+func Baseline(v *run.View, step *graph.Step, input content.Ref) content.Ref {
+	if step.Check == nil {
+		if fix := v.State.Step(step.Name).Fix; fix != nil {
+			return fix.Baseline
+		}
+		return input
+	}
+	for _, fixer := range v.Accepted.Steps {
+		if result := v.State.Result(fixer.Name); result != nil && step.CanFix(fixer.Name) {
+			return Baseline(v, fixer, result.Input)
+		}
+	}
+	return content.Ref{}
+}

@@ -1,0 +1,89 @@
+package facts
+
+import (
+	"time"
+
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+)
+
+// PodKind is equal for pods that can take the same work.
+type PodKind struct {
+	Shape string
+	// Config is a digest of the ConfigMaps that the pod read at its start, and of the image that a reproduction pins.
+	Config string
+}
+
+// Pod is what is known of one pod.
+type Pod struct {
+	Name string
+	UID  types.UID
+	// Kind is zero for a pod that an earlier run of this name made.
+	Kind    PodKind
+	Created time.Time
+	Node    string
+	Image   string
+	// RunningSince is when the runner started, if it has.
+	RunningSince time.Time
+	// Obstacle is what keeps the pod from taking work, if anything does.
+	Obstacle *Obstacle
+	// Disruption says why the cluster is taking the pod away, if it is.
+	Disruption string
+	// OutOfSpace says that the disruption is an eviction for the use of ephemeral storage.
+	OutOfSpace bool
+	// Deadline is the end of the pod's grace period, if it is being deleted.
+	Deadline time.Time
+	// Exit is set once the runner is known to have ended.
+	Exit *Exit
+	// Gone says that the API server no longer has the pod.
+	Gone bool
+}
+
+// Leaving reports whether the pod has been deleted. Its processes may still run.
+func (p *Pod) Leaving() bool { return p.Gone || !p.Deadline.IsZero() }
+
+// Ended reports whether the pod has ended, or is so long past its grace period that it counts as lost.
+func (p *Pod) Ended(clock *Clock) bool {
+	const overdue = 30 * time.Second
+	return p.Gone || p.Exit != nil || (!p.Deadline.IsZero() && clock.Reached(p.Deadline.Add(overdue)))
+}
+
+// Obstacle is something that keeps a pod from starting.
+type Obstacle struct {
+	// Reason is the reason of the wait. Only WaitingForPod has a deadline.
+	Reason  v1alpha1.Reason
+	Message string
+	Since   time.Time
+}
+
+// Exit is how a pod's runner ended.
+type Exit struct {
+	// Message tells it as a clause. It is empty if the runner exited by its own choice.
+	Message     string
+	OutOfMemory bool
+	// LastWords is the container's termination message.
+	LastWords string
+}
+
+// CreateFailureKind says why the API server would not create a pod.
+type CreateFailureKind int
+
+// The kinds of a failure to create a pod.
+const (
+	// FailedForNow may pass by itself, like a service account that is still to be made.
+	FailedForNow CreateFailureKind = iota
+	// OverQuota passes when the quota has room.
+	OverQuota
+	// DeniedByPolicy is an admission check's denial.
+	DeniedByPolicy
+	// InvalidPod means that the step's settings make no valid pod.
+	InvalidPod
+)
+
+// CreateFailure is the latest failure to create a kind of pod. Since is when such failures began.
+type CreateFailure struct {
+	Kind      CreateFailureKind
+	Message   string
+	Since, At time.Time
+}

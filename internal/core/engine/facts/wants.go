@@ -1,0 +1,135 @@
+package facts
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/core/audit"
+	"github.com/reprise-dev/reprise/internal/core/content"
+	"github.com/reprise-dev/reprise/internal/core/phrase"
+	"github.com/reprise-dev/reprise/internal/core/record"
+	"github.com/reprise-dev/reprise/internal/core/tree"
+)
+
+// Wants asks for facts that take I/O to learn. Each map has the same keys as its answers.
+type Wants struct {
+	Blobs       map[content.Ref]bool
+	Merges      map[string]tree.Join
+	Comparisons map[Comparison]bool
+	Divergences map[Divergence]bool
+	Audits      map[Audit]bool
+	ConfigMaps  map[string]bool
+	// ChainVerified asks to read the journal again. If that finds damage, the decision is dropped.
+	ChainVerified bool
+	// Inheritance asks for what the parent in the spec gives the run.
+	Inheritance bool
+	// Marks asks to store a mark for each of these effects.
+	Marks map[string]string
+}
+
+// Any reports whether anything is wanted.
+func (w *Wants) Any() bool {
+	return len(w.Blobs)+len(w.Merges)+len(w.Comparisons)+len(w.Divergences)+len(w.Audits)+len(w.ConfigMaps) > 0 || w.ChainVerified || w.Writes()
+}
+
+// Writes reports whether answering changes the store, so that the events so far must be journalled first.
+func (w *Wants) Writes() bool { return len(w.Marks) > 0 || w.Inheritance }
+
+// Answers holds what Wants asked for.
+type Answers struct {
+	Blobs       map[content.Ref]Stored[[]byte]
+	Merges      map[string]Stored[tree.Merged]
+	Comparisons map[Comparison]Stored[Difference]
+	Divergences map[Divergence]Stored[Difference]
+	Audits      map[Audit]Stored[struct{}]
+	// ConfigMaps holds a digest of each key's value. A ConfigMap that does not exist has no keys.
+	ConfigMaps    map[string]map[string]content.Digest
+	ChainVerified bool
+	Inheritance   *Inheritance
+	// Marks holds all the marks of each effect.
+	Marks map[string][]string
+}
+
+// NewAnswers returns empty answers, ready to be filled.
+func NewAnswers() Answers {
+	return Answers{
+		Blobs: map[content.Ref]Stored[[]byte]{}, Merges: map[string]Stored[tree.Merged]{},
+		Comparisons: map[Comparison]Stored[Difference]{}, Divergences: map[Divergence]Stored[Difference]{},
+		Audits: map[Audit]Stored[struct{}]{}, ConfigMaps: map[string]map[string]content.Digest{}, Marks: map[string][]string{},
+	}
+}
+
+// Answerer adds the answers to some wants. An error is a failure that may pass.
+type Answerer func(*Wants, *Answers) error
+
+// Resolve calls compute, answers what it wants, and calls it again, until it wants nothing more or the
+// facts are exhausted. This is how everything that needs I/O is kept out of the engine.
+func Resolve[T any](known *Facts, answer Answerer, compute func() (T, *Wants)) (T, error) {
+	for {
+		result, wants := compute()
+		if !wants.Any() || known.Exhausted {
+			return result, nil
+		}
+		if err := answer(wants, &known.Answers); err != nil {
+			return result, err
+		}
+	}
+}
+
+// Stored is something read from the store, or the finding that it is missing or damaged.
+type Stored[T any] struct {
+	Value  T
+	Damage error
+}
+
+// Comparison asks which paths differ between two trees, among those that a check is about.
+type Comparison struct {
+	From, To content.Ref
+	// patterns holds each pattern after a NUL, so that a Comparison can be a map's key.
+	patterns string
+}
+
+// NewComparison returns a comparison of the paths that match the patterns.
+func NewComparison(from, to content.Ref, patterns []string) Comparison {
+	return Comparison{From: from, To: to, patterns: strings.Join(append([]string{""}, patterns...), "\x00")}
+}
+
+// Patterns returns the patterns that the comparison was made with.
+func (c Comparison) Patterns() []string { return strings.Split(c.patterns, "\x00")[1:] }
+
+// Divergence asks for the tree.Divergence of two steps, each given by the trees before and after it.
+type Divergence struct{ FromA, ToA, FromB, ToB content.Ref }
+
+// Audit asks whether the store holds a subject whole. The blob Suspect is read to make sure.
+type Audit struct {
+	audit.Subject
+	Suspect content.Digest
+}
+
+// Difference is the answer to a Comparison or a Divergence.
+type Difference struct {
+	// Paths holds the first few of Count.
+	Paths []string
+	Count int
+}
+
+// Add counts a path.
+func (d *Difference) Add(path string) {
+	if d.Count++; len(d.Paths) < phrase.MaxNames {
+		d.Paths = append(d.Paths, phrase.Excerpt(path, phrase.MaxCause/4))
+	}
+}
+
+// Inheritance is what a run's parent gives it: a Forked whose artifacts the run's own store holds, or
+// else why there is none. If it has neither, it is worth asking again in a moment.
+type Inheritance struct {
+	Forked  *record.Forked
+	Reason  v1alpha1.Reason
+	Message string
+}
+
+// NoInheritance returns why a parent gives nothing.
+func NoInheritance(reason v1alpha1.Reason, parent, format string, args ...any) *Inheritance {
+	return &Inheritance{Reason: reason, Message: "The parent " + parent + " " + phrase.Sentence(phrase.Clip(fmt.Sprintf(format, args...), phrase.MaxCause))}
+}

@@ -1,0 +1,163 @@
+package fork
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/core/engine/facts"
+	"github.com/reprise-dev/reprise/internal/core/engine/plan"
+	"github.com/reprise-dev/reprise/internal/core/engine/run"
+	"github.com/reprise-dev/reprise/internal/core/expr"
+	"github.com/reprise-dev/reprise/internal/core/graph"
+	"github.com/reprise-dev/reprise/internal/core/record"
+)
+
+// Inherit works out what a child takes from the state of its parent, which it does not change. The
+// answers must come from the parent's store.
+func Inherit(parent *record.State, child *v1alpha1.WorkflowRun, known *facts.Facts, answer facts.Answerer) (*facts.Inheritance, error) {
+	from := child.Spec.Parent
+	switch reproduces := from.ModeOrDefault() == v1alpha1.ModeReproduce; {
+	case parent.Workflow == nil:
+		return facts.NoInheritance(v1alpha1.ReasonInvalidSpec, from.Name, "has no checkpoints of any work in this namespace. The run goes on by itself once it has"), nil
+	case reproduces && !parent.Succeeded():
+		return facts.NoInheritance(v1alpha1.ReasonInvalidSpec, from.Name, "has not succeeded, so there is nothing to reproduce. The run goes on by itself once it has"), nil
+	case reproduces && parent.AwaitsImages(known.Now):
+		return &facts.Inheritance{}, nil
+	}
+	// The child has accepted no spec, so its plan goes by keys alone.
+	loaded := run.Load(parent)
+	workflow := loaded.Accepted
+	loaded.Accepted = nil
+	return facts.Resolve(known, answer, func() (*facts.Inheritance, *facts.Wants) {
+		view := loaded.View(child, known)
+		view.Expand.Parent = workflow
+		return &facts.Inheritance{Forked: newPlanner(view, workflow).inherit()}, &view.Facts.Wants
+	})
+}
+
+// planner collects one child's inheritance. Its view has the parent's state and the child's spec.
+type planner struct {
+	*run.View
+	// parent is the workflow that the parent follows.
+	parent *graph.Graph
+	forked *record.Forked
+}
+
+func newPlanner(view *run.View, parent *graph.Graph) *planner {
+	from := view.Object.Spec.Parent
+	return &planner{view, parent, &record.Forked{
+		Parent: from.Name, Mode: from.ModeOrDefault(), Depth: cmp.Or(view.State.Fork, &record.Forked{}).Depth + 1, Position: view.State.Position,
+		Fixes: map[string]*record.FixStart{}, Prefer: map[string][]string{}, Requests: map[string][]record.Request{},
+	}}
+}
+
+func (p *planner) inherit() *record.Forked {
+	if p.forked.Mode == v1alpha1.ModeReproduce {
+		for _, name := range slices.Sorted(maps.Keys(p.State.Steps)) {
+			p.addResults(name, func(*record.Task) bool { return !record.IsHelper(name) })
+		}
+		p.addChoices("")
+	} else if reuse, err := plan.NewPlanner(p.View).Plan(plan.Request{Resume: true, Fork: true, From: p.Object.Spec.Parent.From}); err == nil {
+		p.addStanding(reuse)
+	}
+	return p.forked
+}
+
+// addStanding adds the results that stand, and the effects next in line that may have happened.
+func (p *planner) addStanding(reuse *plan.Plan) {
+	falls := func(step *graph.Step) bool { return !reuse.Step(step.Name).Stands }
+	for _, step := range p.Desired.Steps {
+		if p.refusedInParent(step) && len(p.forked.Fixes) > 0 {
+			p.forked.RefusedInParent = append(p.forked.RefusedInParent, step.Name)
+		}
+		if slices.ContainsFunc(step.Needs, falls) {
+			continue
+		}
+		planned := reuse.Step(step.Name)
+		discarded := sets.New(planned.Discard...)
+		p.addResults(step.Name, func(task *record.Task) bool { return !planned.DiscardAll && !discarded.Has(task.ID.Item) })
+		p.addPossibleEffects(step.Name)
+	}
+	if !slices.ContainsFunc(p.Desired.Steps, falls) {
+		p.addChoices("")
+	}
+	p.addAncestry()
+}
+
+// addAncestry adds the results that the inherited ones were built on, and that are not inherited themselves.
+func (p *planner) addAncestry() {
+	var bases, own []int64
+	for _, inherited := range p.forked.Inherited {
+		if result := inherited.Result; result != nil {
+			bases, own, p.forked.Anchors = append(bases, result.Basis...), append(own, result.ID), p.State.Anchors
+		}
+	}
+	built := p.State.Lineage(bases...)
+	for _, id := range own {
+		delete(built, id)
+	}
+	for _, id := range slices.Sorted(maps.Keys(built)) {
+		p.forked.Ancestry = append(p.forked.Ancestry, p.State.Results[id])
+	}
+}
+
+// refusedInParent reports whether a step has refused in the parent, and a fixer's outputs could skip it in the fork.
+func (p *planner) refusedInParent(step *graph.Step) bool {
+	return step.SameCondition(p.parent.Step(step.Name)) && p.State.Result(step.Name) == nil &&
+		(p.State.Refusing(step.Name) || p.State.Step(step.Name).RefusedInParent) &&
+		slices.ContainsFunc(step.When.Refs, func(ref expr.Ref) bool { return ref.Variable == expr.Steps })
+}
+
+// addPossibleEffects adds the tasks of a step that may have had their effect, and have no success to show for it.
+func (p *planner) addPossibleEffects(step string) {
+	for _, task := range p.State.Step(step).Tasks {
+		if task.PossibleEffect != nil && (task.Result == nil || task.Result.Origin == v1alpha1.OriginFailed) {
+			p.forked.Inherited = append(p.forked.Inherited, &record.InheritedTask{Task: task.ID, Attempt: p.pastEffect(task), PossibleEffect: true})
+		}
+	}
+}
+
+// pastEffect returns the attempt that may have had a task's effect, or nil. For a reproduction that is its own parent's.
+func (p *planner) pastEffect(task *record.Task) *record.PastAttempt {
+	if task.PossibleEffect != nil {
+		return task.PossibleEffect.ForChild(p.forked.Parent, p.State.FirstOwner)
+	}
+	if original := p.State.Original(task.ID); original.PossibleEffect {
+		return original.Attempt
+	}
+	return nil
+}
+
+// addChoices adds what has shaped a step's work besides its definition. The step "" is the run's end.
+func (p *planner) addChoices(name string) {
+	step := p.State.Step(name)
+	if step.Fix != nil {
+		p.forked.Fixes[name] = step.Fix
+	}
+	if len(step.Prefer) > 0 {
+		p.forked.Prefer[name] = step.Prefer
+	}
+	if len(step.Requests) > 0 {
+		p.forked.Requests[name] = step.Requests
+	}
+}
+
+func (p *planner) addResults(step string, keep func(*record.Task) bool) {
+	for _, task := range p.State.Step(step).Tasks {
+		if task.ID.Role != record.RoleStep || task.Result == nil || !keep(task) {
+			continue
+		}
+		inherited := &record.InheritedTask{Task: task.ID, Result: task.Result, Attempt: p.pastEffect(task)}
+		inherited.PossibleEffect = inherited.Attempt != nil
+		if task.Last != nil && (task.Producer() != nil || task.Result.Origin == v1alpha1.OriginFailed) {
+			inherited.Attempt = task.Last.ForChild(p.forked.Parent, p.State.FirstOwner)
+		}
+		inherited.Deferred = slices.DeleteFunc(slices.Clone(task.Review.Findings), func(f *record.Finding) bool { return f.State != v1alpha1.FindingDeferred })
+		p.forked.Inherited = append(p.forked.Inherited, inherited)
+		p.addChoices(step)
+	}
+}

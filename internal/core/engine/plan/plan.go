@@ -1,0 +1,140 @@
+// Package plan says which work stands under the desired spec, and which runs again. The preview in status,
+// the judgement of an edit, the effect of a resume and a fork's share of its parent are all this one plan.
+// Making a plan changes nothing. Only Apply and Discard write events.
+package plan
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/core/engine/run"
+	"github.com/reprise-dev/reprise/internal/core/phrase"
+)
+
+// The options without which a resume is rejected.
+const (
+	OptionAdopt = "adopt"
+	OptionFresh = "fresh"
+)
+
+// Request is what is asked to run again. The zero Request judges an edit by itself.
+type Request struct {
+	// Resume also compares the ConfigMaps that results have read.
+	Resume bool
+	Fresh  bool
+	From   string
+	// Ask and Fixer name the question whose answer sends work back, and the step that it goes to.
+	Ask, Fixer string
+	// Fork plans another run, which reuses no failure.
+	Fork bool
+}
+
+// Plan says what becomes of each step.
+type Plan struct {
+	// Steps holds the desired graph's steps, and then those that have work and are no longer in it.
+	Steps []*Step
+	// Overrides tells how the plan would get past checks that refuse.
+	Overrides []string
+	// Requires is the option that a resume needs to carry the plan out, if any.
+	Requires string
+
+	byName map[string]*Step
+}
+
+// Step is what becomes of one step.
+type Step struct {
+	Name    string
+	Removed bool
+	// Stands says that the step's result is reused. Otherwise Cause says why it is not.
+	Stands bool
+	Cause  string
+	// DiscardAll or else Discard say which of its tasks are invalidated, by item.
+	DiscardAll bool
+	Discard    []string
+	// Loses says that one of those is finished or running, and Asked that the resume itself calls for that.
+	Loses, Asked bool
+	// Dismiss says that the step will no longer judge what it has found.
+	Dismiss     bool
+	ReusedItems int32
+}
+
+// Step returns what becomes of a step. That is nothing if the plan does not mention it.
+func (p *Plan) Step(name string) *Step { return cmp.Or(p.byName[name], &Step{Name: name}) }
+
+func (p *Plan) add(step *Step) *Step {
+	p.Steps, p.byName[step.Name] = append(p.Steps, step), step
+	return step
+}
+
+// Counts returns how many steps are reused, and how many run.
+func (p *Plan) Counts() (reused, toRun int32) {
+	for _, step := range p.Steps {
+		if step.Stands {
+			reused++
+		} else if !step.Removed {
+			toRun++
+		}
+	}
+	return reused, toRun
+}
+
+// Objection tells why the plan needs the option that it requires.
+func (p *Plan) Objection() string {
+	if p.Requires == OptionFresh {
+		return "spec.inputs changed, and inputs are fixed once a run has started. Revert them, or resume with fresh: true."
+	}
+	if len(p.Overrides) > 0 {
+		return "Going on would get past a check that refuses: " + phrase.Names(p.Overrides) + ". Revert the change, or resume with adopt: true."
+	}
+	var lost, added []string
+	for _, step := range p.Steps {
+		if step.Loses && !step.Asked {
+			lost = append(lost, fmt.Sprintf("%s (%s)", step.Name, step.Cause))
+		} else if !step.Stands {
+			added = append(added, step.Name)
+		}
+	}
+	what := "discard the work of " + phrase.Names(lost)
+	if len(lost) == 0 {
+		what = "reopen the finished run for " + phrase.Names(added)
+	}
+	return "Going on would " + what + ". Revert the change, or resume with adopt: true."
+}
+
+// Planner makes the plans of one decision.
+type Planner struct {
+	view *run.View
+	// plans holds those that were made when the journal stood at position.
+	plans    map[Request]*Plan
+	position int64
+}
+
+// NewPlanner returns a planner for a run.
+func NewPlanner(view *run.View) *Planner { return &Planner{view: view} }
+
+// Plan returns the plan for a request. The run's spec must have no problems. It fails only if it has to ask for facts.
+func (p *Planner) Plan(request Request) (*Plan, error) {
+	if p.plans == nil || p.position != p.view.State.Position {
+		p.plans, p.position = map[Request]*Plan{}, p.view.State.Position
+	}
+	if p.plans[request] == nil {
+		b := &builder{View: p.view, request: request, plan: &Plan{byName: make(map[string]*Step, len(p.view.Desired.Steps))}}
+		if err := b.build(); err != nil {
+			return nil, err
+		}
+		p.plans[request] = b.plan
+	}
+	return p.plans[request], nil
+}
+
+// ForResume returns the plan for an entry of spec.resume.
+func (p *Planner) ForResume(entry v1alpha1.Resume) (*Plan, error) {
+	request := Request{Resume: true, Fresh: entry.Fresh, From: entry.From}
+	if pause := p.view.State.Pause(entry.Pause); pause != nil && entry.Choice != "" {
+		if step := p.view.Desired.Step(pause.Step); step != nil && step.Ask != nil && step.Ask.Fix[entry.Choice] != "" {
+			request.Ask, request.Fixer = step.Name, step.Ask.Fix[entry.Choice]
+		}
+	}
+	return p.Plan(request)
+}

@@ -1,0 +1,85 @@
+package plan
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/core/phrase"
+)
+
+const (
+	// MaxListed is how many steps to run the plan in status lists.
+	MaxListed  = 100
+	maxChoices = 20
+)
+
+// Describe tells a plan, in lists of at most limit steps and twice as many names of reused ones.
+func (p *Planner) Describe(plan *Plan, limit int) *v1alpha1.Plan {
+	status := &v1alpha1.Plan{Requires: plan.Requires}
+	status.ReuseCount, status.RunCount = plan.Counts()
+	var again, rest []v1alpha1.PlannedStep
+	for _, step := range plan.Steps {
+		switch {
+		case step.Stands:
+			if len(status.Reuse) < 2*limit {
+				status.Reuse = append(status.Reuse, step.Name)
+			}
+		case step.Removed:
+			if len(status.Remove) < limit {
+				status.Remove = append(status.Remove, step.Name)
+			}
+		case step.Loses && len(again) < limit:
+			again = append(again, p.describeStep(step))
+		case len(rest) < limit:
+			rest = append(rest, p.describeStep(step))
+		}
+	}
+	status.Run = slices.Concat(again, rest[:min(len(rest), limit-len(again))])
+	return status
+}
+
+func (p *Planner) describeStep(step *Step) v1alpha1.PlannedStep {
+	planned := v1alpha1.PlannedStep{Step: step.Name, Cause: phrase.Clip(step.Cause, phrase.MaxCause/4), Again: step.Loses, ReusedItems: step.ReusedItems}
+	if step.Loses && len(p.view.State.PossibleEffects(step.Name)) > 0 {
+		planned.Cause += "; as an effect it needs repeat or confirm"
+	}
+	return planned
+}
+
+// Choices returns what each answer that sends work back would cost, beyond the plan of a plain resume.
+func (p *Planner) Choices(plain *Plan) (choices []v1alpha1.PlannedChoice) {
+	for _, pause := range p.view.State.Pauses {
+		if pause.Reason != v1alpha1.ReasonDecisionRequired {
+			continue
+		}
+		step := p.view.Desired.Step(pause.Step)
+		if step == nil || step.Ask == nil {
+			continue
+		}
+		for _, choice := range slices.Sorted(maps.Keys(step.Ask.Fix)) {
+			if len(choices) == maxChoices {
+				return choices
+			}
+			if again := p.lostByChoice(plain, v1alpha1.Resume{Pause: pause.ID, Choice: choice}); len(again) > 0 {
+				choices = append(choices, v1alpha1.PlannedChoice{
+					Pause: pause.ID, Choice: choice, RunAgain: again[:min(len(again), MaxListed)], RunAgainCount: int32(len(again)),
+				})
+			}
+		}
+	}
+	return choices
+}
+
+func (p *Planner) lostByChoice(plain *Plan, entry v1alpha1.Resume) (names []string) {
+	chosen, err := p.ForResume(entry)
+	if err != nil {
+		return nil // what is lacking has been asked for
+	}
+	for _, planned := range chosen.Steps {
+		if planned.Loses && !plain.Step(planned.Name).Loses {
+			names = append(names, planned.Name)
+		}
+	}
+	return names
+}

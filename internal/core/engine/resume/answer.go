@@ -1,0 +1,178 @@
+package resume
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/core/content"
+	"github.com/reprise-dev/reprise/internal/core/engine/admit"
+	"github.com/reprise-dev/reprise/internal/core/engine/anchors"
+	"github.com/reprise-dev/reprise/internal/core/engine/checks"
+	"github.com/reprise-dev/reprise/internal/core/engine/plan"
+	"github.com/reprise-dev/reprise/internal/core/graph"
+	"github.com/reprise-dev/reprise/internal/core/phrase"
+	"github.com/reprise-dev/reprise/internal/core/record"
+	"github.com/reprise-dev/reprise/internal/core/taskpath"
+	"github.com/reprise-dev/reprise/internal/protocol"
+)
+
+// answerPause returns what an entry does about its own pause, or says why it does not answer it.
+func (j *Judge) answerPause(entry v1alpha1.Resume, open *record.Pause, p *plan.Plan) ([]record.Change, error) {
+	planned := p.Step(open.Step)
+	pause := target{Pause: open, startsOver: planned.DiscardAll}
+	if !pause.startsOver {
+		pause.step = j.Desired.Step(open.Step)
+	}
+	switch err := checkFit(entry, pause, planned); {
+	case err != nil:
+		return nil, err
+	case pause.Reason == v1alpha1.ReasonSuspended && j.Suspended(pause.Step) && !entry.Fresh && entry.From == "":
+		return nil, inapplicable("A suspension ends when it is taken out of spec.suspend or spec.stop")
+	case pause.Step == "":
+		return j.answerRunPause(entry, open, p)
+	case pause.step == nil:
+		return nil, nil
+	default:
+		return j.answerStepPause(entry, pause)
+	}
+}
+
+func (j *Judge) answerRunPause(entry v1alpha1.Resume, pause *record.Pause, p *plan.Plan) (changes []record.Change, _ error) {
+	switch pause.Reason {
+	case v1alpha1.ReasonWorkspaceConflict:
+		if !entry.Fresh && entry.From == "" {
+			return []record.Change{&record.Released{Prefer: entry.Prefer}}, j.checkPreference(entry, pause)
+		}
+	case v1alpha1.ReasonBudget:
+		if meters := admit.Exhausted(j.View, j.Desired); len(meters) > 0 {
+			return nil, inapplicable("The budget is still used up: %s. Raise spec.budget first", admit.DescribeMeters(j.View, j.Desired, meters))
+		}
+	case v1alpha1.ReasonCheckpointExists:
+		// This one pause stands for all that the earlier run had open.
+		for _, step := range j.Desired.Steps {
+			if held := j.heldTasks(step.Name, pause.Reason); len(held) > 0 && !p.Step(step.Name).DiscardAll {
+				changes = append(changes, &record.Released{Step: step.Name, Tasks: held, Renew: true})
+			}
+		}
+	default:
+	}
+	return changes, nil
+}
+
+// heldTasks returns the tasks of a step that a pause with this reason stands for.
+func (j *Judge) heldTasks(step string, reason v1alpha1.Reason) []record.TaskID {
+	return j.State.TasksOf(step, func(task *record.Task) bool {
+		if reason == v1alpha1.ReasonBudget {
+			return task.Unanswered() && task.Last.End.Reason == reason
+		}
+		return task.ID.Role != record.RoleConfirm && (task.Unanswered() || ((task.PossibleEffect != nil || task.Review.Fixing) && !task.IsWork()))
+	})
+}
+
+func (j *Judge) answerStepPause(entry v1alpha1.Resume, pause target) ([]record.Change, error) {
+	step := pause.step
+	release := &record.Released{Step: step.Name, Tasks: j.heldTasks(step.Name, pause.Reason), Renew: true, KeepFiles: entry.KeepFiles}
+	released := []record.Change{release}
+	switch {
+	case entry.KeepFiles && !slices.ContainsFunc(release.Tasks, j.leftFiles):
+		return nil, inapplicable("Step %s has saved no files to keep", step.Name)
+	case entry.Import != nil:
+		return released, j.importResult(entry.Import, step, release)
+	case pause.Reason == v1alpha1.ReasonCheckRefused && len(pause.Options) > 0:
+		if !entry.Adopt {
+			return nil, &Rejection{v1alpha1.ReasonSpecChanged,
+				"Going on would drop the findings on " + phrase.Names(pause.Options) + ". Resume from the step that lists them, or with adopt: true."}
+		}
+		return []record.Change{&record.Invalidated{Step: step.Name, Items: pause.Options, Cause: "they are no longer listed", Dismiss: true}}, nil
+	case len(entry.Defer) > 0:
+		return released, j.deferFindings(entry.Defer, step, release)
+	case pause.isQuestion():
+		return j.answerQuestion(entry, step, release)
+	case pause.Reason == v1alpha1.ReasonWorkspaceConflict:
+		release.Prefer = entry.Prefer
+		return released, j.checkPreference(entry, pause.Pause)
+	case pause.Reason == v1alpha1.ReasonUnconfirmed && !j.settlesEffect(entry, step):
+		return nil, &Rejection{v1alpha1.ReasonUnconfirmed, "Step " + step.Name +
+			" may have had its effect. List it in repeat to run it again, import it if it is done, or give it a confirm script."}
+	default:
+		return released, nil
+	}
+}
+
+// leftFiles reports whether a task's last attempt saved files. What an earlier attempt saved is not what a lost one left.
+func (j *Judge) leftFiles(id record.TaskID) bool {
+	task := j.State.Task(id)
+	last := task.LastEnded()
+	return task.Saved != nil && last != nil && (last.End.Files != nil || len(last.SavePoints) > 0)
+}
+
+// settlesEffect reports whether going on with an entry could get an unconfirmed effect any further.
+func (j *Judge) settlesEffect(entry v1alpha1.Resume, step *graph.Step) bool {
+	return step.Confirm != "" || slices.Contains(j.Changed(step.Name), graph.FieldWhen) ||
+		slices.ContainsFunc(entry.Repeat, func(path string) bool { return taskpath.Covers(step.Name, path) || taskpath.Covers(path, step.Name) })
+}
+
+func (j *Judge) checkPreference(entry v1alpha1.Resume, pause *record.Pause) error {
+	mayBeMended := entry.Prefer == "" && (!j.SpecAccepted() || slices.Equal(pause.Options, anchors.SyncSides))
+	if mayBeMended || slices.Contains(pause.Options, entry.Prefer) {
+		return nil
+	}
+	return inapplicable("A conflict needs prefer, one of %s%s; or an edit that orders the steps", phrase.Names(pause.Options), andNot(entry.Prefer))
+}
+
+func andNot(given string) string {
+	if given == "" {
+		return ""
+	}
+	return fmt.Sprintf(", and not %q", given)
+}
+
+func (j *Judge) deferFindings(ids []string, step *graph.Step, release *record.Released) error {
+	allowed := checks.Deferrable(j.View, step.Name)
+	for _, id := range ids {
+		if !slices.Contains(allowed, id) {
+			return inapplicable("Step %s has no open finding %q that it marked deferrable. Those that it has: %s", step.Name, id, cmp.Or(phrase.Names(allowed), "none"))
+		}
+	}
+	if release.Defer = ids; len(j.Changed(step.Name)) > 0 {
+		return nil
+	}
+	// A refusal of which nothing is left stands as a pass, with no need to judge again.
+	release.Tasks = slices.DeleteFunc(release.Tasks, func(id record.TaskID) bool {
+		return j.State.Task(id).Refused() && !slices.ContainsFunc(j.State.Task(id.As(record.RoleStep)).Review.Outstanding(),
+			func(finding *record.Finding) bool { return !finding.Deferrable || !slices.Contains(ids, finding.ID) })
+	})
+	return nil
+}
+
+// answerQuestion makes an entry's reply the result of a question, or a refusal if it sends the work back.
+func (j *Judge) answerQuestion(entry v1alpha1.Resume, step *graph.Step, release *record.Released) ([]record.Change, error) {
+	switch choices := strings.Join(step.Ask.Choices, ", "); {
+	case choices == "" && (entry.Choice != "" || entry.Answer == ""):
+		return nil, inapplicable("Step %s takes free text in answer, and no choice", step.Name)
+	case choices != "" && !slices.Contains(step.Ask.Choices, entry.Choice):
+		return nil, inapplicable("Step %s needs a choice, one of %s%s", step.Name, choices, andNot(entry.Choice))
+	}
+	whole := record.TaskID{Step: step.Name}
+	fixer, sendsBack := step.Ask.Fix[entry.Choice]
+	if !sendsBack {
+		release.Tasks, release.Supplied = []record.TaskID{whole}, &record.Supplied{Origin: v1alpha1.OriginAnswered, Outputs: askOutputs(entry, false)}
+		return []record.Change{release}, nil
+	}
+	return []record.Change{release, &record.Refused{Task: whole, Findings: []protocol.Finding{{
+		ID: fmt.Sprint(step.Name, "-", len(j.State.Task(whole).Review.Findings)+1), Fix: fixer,
+		Message: cmp.Or(strings.TrimSpace(entry.Note+"\n"+entry.Answer), cmp.Or(entry.By, "Someone")+" chose "+entry.Choice+"."),
+	}}}}, nil
+}
+
+func askOutputs(entry v1alpha1.Resume, expired bool) map[string]content.Value {
+	return map[string]content.Value{
+		graph.OutputChoice:  {Text: entry.Choice},
+		graph.OutputAnswer:  {Text: entry.Answer},
+		graph.OutputExpired: {Text: strconv.FormatBool(expired)},
+	}
+}

@@ -1,0 +1,103 @@
+package run
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/core/engine/expand"
+	"github.com/reprise-dev/reprise/internal/core/engine/facts"
+	"github.com/reprise-dev/reprise/internal/core/engine/trees"
+	"github.com/reprise-dev/reprise/internal/core/graph"
+	"github.com/reprise-dev/reprise/internal/core/record"
+)
+
+// View is a run as one decision sees it.
+type View struct {
+	*Loaded
+	Object *v1alpha1.WorkflowRun
+	Facts  *facts.Reader
+	Expand *expand.Expander
+	Trees  *trees.Merger
+}
+
+// View returns the run under an object's spec and some facts.
+func (l *Loaded) View(object *v1alpha1.WorkflowRun, known *facts.Facts) *View {
+	l.compile(object)
+	v := &View{Loaded: l, Object: object, Facts: facts.NewReader(known)}
+	v.attachCaches()
+	return v
+}
+
+func (v *View) attachCaches() {
+	v.Expand = &expand.Expander{State: v.State, Facts: v.Facts, Cache: v.layouts}
+	v.Trees = &trees.Merger{State: v.State, Facts: v.Facts, Compared: v.compared}
+}
+
+// Suspended reports whether the spec holds a step by name, or the whole run if the name is empty.
+func (v *View) Suspended(step string) bool {
+	if step == "" {
+		return v.Object.Spec.Suspend
+	}
+	return slices.Contains(v.Object.Spec.Stop, step)
+}
+
+// Stopping reports whether an attempt is to be cut short.
+func (v *View) Stopping(attempt *record.Attempt) bool {
+	return attempt.Stopping || (v.State.Abandoned() && !attempt.Task.Role.Background())
+}
+
+// AwaitsVerdict reports whether an open pause is named by an entry of spec.resume, which is then waiting
+// for facts. The pause must not end by itself meanwhile.
+func (v *View) AwaitsVerdict(pause *record.Pause) bool {
+	return slices.ContainsFunc(v.Object.Spec.Resume, func(entry v1alpha1.Resume) bool { return entry.Pause == pause.ID })
+}
+
+// AwaitsParent reports whether the run has yet to take anything from the parent that its spec names. So
+// does a run that names no parent and has come upon the journal of a reproduction.
+func (v *View) AwaitsParent() bool {
+	parent, fork := v.Object.Spec.Parent, v.State.Fork
+	if parent == nil {
+		return v.State.Reproducing()
+	}
+	return fork == nil || fork.Parent != parent.Name || fork.Mode != parent.ModeOrDefault()
+}
+
+// ReadForResume starts the key of an anchor's read that a resume is waiting for.
+const ReadForResume = "resume"
+
+// StepOf returns what an attempt runs and the graph that says so. The step is nil if the spec no longer has it.
+func (v *View) StepOf(attempt *record.Attempt) (*graph.Step, *graph.Graph) {
+	id, g := attempt.Task, v.Accepted
+	// A resume reads anchors by the spec that it would accept, in which someone may be mending the script.
+	if id.Role == record.RoleRead && strings.HasPrefix(string(attempt.Key), ReadForResume) {
+		g = v.Desired
+	}
+	switch anchor := g.Anchor(id.Step); {
+	case id.Role == record.RoleRead && anchor != nil:
+		return anchor.Read, g
+	case id.Role == record.RoleSync && anchor != nil:
+		return anchor.Sync, g
+	case id.Role == record.RoleHook && g.Hook(id.Step) != nil:
+		return g.Hook(id.Step).Step, g
+	case id.Role == record.RolePurge && g != nil:
+		return g.Purge, g
+	default:
+		return v.Accepted.Step(id.Step), v.Accepted
+	}
+}
+
+// Wait is something that holds work up and clears by itself.
+type Wait struct {
+	Reason  v1alpha1.Reason
+	Message string
+}
+
+// Waits is what a stage's work is waiting for.
+type Waits []Wait
+
+// Add adds a wait.
+func (w *Waits) Add(reason v1alpha1.Reason, format string, args ...any) {
+	*w = append(*w, Wait{reason, fmt.Sprintf(format, args...)})
+}

@@ -1,0 +1,46 @@
+// Package sources holds the ways in which a task gets its result without running its command. It writes no events.
+package sources
+
+import (
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/core/content"
+	"github.com/reprise-dev/reprise/internal/core/engine/expand"
+	"github.com/reprise-dev/reprise/internal/core/engine/run"
+	"github.com/reprise-dev/reprise/internal/core/engine/trees"
+	"github.com/reprise-dev/reprise/internal/core/record"
+)
+
+// Source may have a task's result.
+type Source interface {
+	// Lookup returns the task's result, or nil if this source has none.
+	Lookup(l *expand.Layout, t *expand.Task) (*Result, error)
+}
+
+// Result is a result that no attempt of this run has made.
+type Result struct {
+	Origin  v1alpha1.Origin
+	Outputs map[string]content.Value
+	// Source says who or what did the work.
+	Source string
+	// Change is what the work did to the files. It is made again on the task's own input.
+	Change trees.Change
+}
+
+// For returns the sources of a run, in the order in which they are asked.
+func For(v *run.View) []Source {
+	if v.State.Reproducing() {
+		return []Source{supplied{v.State}, replay{v}}
+	}
+	return []Source{supplied{v.State}}
+}
+
+// supplied has the results that a resume has brought: imports and answers. A question's expiry is one too.
+type supplied struct{ state *record.State }
+
+func (s supplied) Lookup(_ *expand.Layout, t *expand.Task) (*Result, error) {
+	given := s.state.Task(t.ID).Supplied
+	if given == nil {
+		return nil, nil
+	}
+	return &Result{Origin: given.Origin, Outputs: given.Outputs, Source: given.Source, Change: trees.Change{To: given.Files, Wins: true}}, nil
+}

@@ -1,0 +1,141 @@
+package supply
+
+import (
+	"cmp"
+	"errors"
+
+	"github.com/reprise-dev/reprise/internal/core/engine/checks"
+	"github.com/reprise-dev/reprise/internal/core/engine/effects"
+	"github.com/reprise-dev/reprise/internal/core/engine/expand"
+	"github.com/reprise-dev/reprise/internal/core/engine/hooks"
+	"github.com/reprise-dev/reprise/internal/core/engine/lifecycle"
+	"github.com/reprise-dev/reprise/internal/core/engine/run"
+	"github.com/reprise-dev/reprise/internal/core/graph"
+	"github.com/reprise-dev/reprise/internal/core/record"
+	"github.com/reprise-dev/reprise/internal/protocol"
+)
+
+// maxContextNotes is how many of the latest notes an attempt is given.
+const maxContextNotes = 200
+
+var errWithdrawn = errors.New("the attempt is no longer wanted")
+
+// assigner writes the assignment of one running attempt.
+type assigner struct {
+	*run.View
+	attempt *record.Attempt
+	step    *graph.Step
+	to      *protocol.Assignment
+}
+
+// assigners completes an assignment for each role.
+var assigners = map[record.Role]func(assigner) error{
+	record.RoleStep:    assigner.work,
+	record.RoleRecheck: assigner.work,
+	record.RoleProbe:   assigner.probe,
+	record.RoleConfirm: assigner.confirm,
+	record.RoleRead:    assigner.read,
+	record.RoleSync:    assigner.helper,
+	record.RolePurge:   assigner.helper,
+	record.RoleHook:    assigner.hook,
+}
+
+// assign tells a runner what a running attempt is to do.
+func assign(v *run.View, attempt *record.Attempt) (*protocol.Assignment, error) {
+	step, g := v.StepOf(attempt)
+	if !g.Runnable() || step == nil || step.Shape == nil || attempt.Superseded || v.Stopping(attempt) {
+		return nil, errWithdrawn
+	}
+	assignment := &protocol.Assignment{
+		Attempt: attempt.ID, Title: attempt.Title(), Env: step.Env, Launch: step.Launch, Timeout: step.Timeout, LastInPod: !step.Shape.Reusable,
+		Files: attempt.Files, DiscardFiles: !lifecycle.RulesOf(attempt.Task.Role).KeepsFiles, Exclude: v.Accepted.Exclude, SizeLimit: v.Accepted.SizeLimit,
+		Context: contextOf(v, attempt), Git: g.Git,
+	}
+	return assignment, assigners[attempt.Task.Role](assigner{v, attempt, step, assignment})
+}
+
+func (a assigner) work() error {
+	a.to.Script, a.to.Command, a.to.Outputs = a.step.Script, a.step.Command, a.step.Outputs
+	a.to.ImageEntrypoint, a.to.IdempotencyKey = a.step.ImageEntrypoint, effects.IdempotencyKey(a.State, a.attempt)
+	a.to.Baseline, a.to.MustChange = checks.Baseline(a.View, a.step, a.attempt.Input), a.step.MustChange
+	if a.step.Check != nil {
+		a.to.Check, a.to.DiscardFiles = &a.step.Check.Check, true
+	}
+	return a.with()
+}
+
+func (a assigner) probe() error {
+	a.to.Requires = a.step.Requires
+	return nil
+}
+
+func (a assigner) confirm() error {
+	effect := a.State.Task(a.attempt.Task.As(record.RoleStep)).PossibleEffect
+	if effect == nil {
+		return errWithdrawn
+	}
+	a.to.Script, a.to.CaptureLastLine = a.step.Confirm, true
+	a.to.IdempotencyKey, a.to.Context.Last = effects.IdempotencyKey(a.State, effect), lastAttempt(effect)
+	return a.with()
+}
+
+func (a assigner) helper() error {
+	a.to.Script, a.to.Command, a.to.Baseline, a.to.Inputs = a.step.Script, a.step.Command, a.attempt.Input, map[string][]byte{}
+	for name, value := range a.attempt.Given {
+		a.to.Inputs[name] = []byte(value)
+	}
+	return nil
+}
+
+func (a assigner) read() error {
+	a.to.CaptureAll = true
+	return a.helper()
+}
+
+func (a assigner) hook() error {
+	key, inputs, err := hooks.Delivery(a.View, a.Accepted.Hook(a.attempt.Task.Step))
+	err = cmp.Or(err, a.helper())
+	a.to.IdempotencyKey = key
+	a.give(inputs)
+	return err
+}
+
+// with gives the assignment the step's `with` values.
+func (a assigner) with() error {
+	l, err := a.Expand.Layout(a.Accepted, a.step)
+	if err != nil {
+		return err
+	}
+	task := l.Task(a.attempt.Task.Item)
+	if task == nil {
+		return errWithdrawn
+	}
+	inputs, err := a.Expand.With(l, task)
+	a.give(inputs)
+	return err
+}
+
+// give sets the assignment's inputs, and tells the runner which of them to mask.
+func (a assigner) give(inputs expand.Inputs) {
+	a.to.Inputs, a.to.SecretInputs, a.to.SecretOutputs = inputs.Values, inputs.Secret, inputs.SecretOutputs
+}
+
+func contextOf(v *run.View, attempt *record.Attempt) protocol.Context {
+	previous := attempt.Previous
+	if previous != nil && previous.End.Reason == "" {
+		previous = nil // it succeeded, as when a check is asked again about other files
+	}
+	return protocol.Context{
+		Run: v.Object.Name, Step: attempt.Task.Step, Item: attempt.Task.Item, Attempt: attempt.Number, Last: lastAttempt(previous),
+		Notes: v.State.Notes[max(0, len(v.State.Notes)-maxContextNotes):],
+		Round: v.State.Step(attempt.Task.Step).Rounds, Findings: checks.FindingsFor(v, attempt.Task),
+	}
+}
+
+func lastAttempt(attempt *record.Attempt) *protocol.LastAttempt {
+	if attempt == nil || attempt.End == nil {
+		return nil
+	}
+	ending := attempt.End
+	return &protocol.LastAttempt{Error: ending.Message, ExitCode: ending.ExitCode, LogTail: ending.LogTail, Outputs: ending.Outputs}
+}

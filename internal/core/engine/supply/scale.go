@@ -1,0 +1,80 @@
+package supply
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/reprise-dev/reprise/internal/core/engine/actions"
+	"github.com/reprise-dev/reprise/internal/core/engine/admit"
+	"github.com/reprise-dev/reprise/internal/core/engine/facts"
+	"github.com/reprise-dev/reprise/internal/core/record"
+)
+
+const (
+	// retryPodAfter spaces attempts to make a pod that the API server or its node has turned away.
+	retryPodAfter = 2 * time.Second
+	// firstBatch pods of a kind start at once. More follow only if work is slow, in batches that
+	// grow up to largestBatch: for short work a new pod costs more than it gains.
+	firstBatch   = 4
+	largestBatch = 64
+	slowCommand  = 250 * time.Millisecond
+	slowAttempt  = 2 * slowCommand
+)
+
+// pool is the pods of one kind, and the jobs that wait for them.
+type pool struct {
+	first *admit.Job
+	jobs  int
+	// coming counts the pods that will ask for work.
+	coming int
+	busy   []*record.Attempt
+}
+
+// Scale keeps the pods that have a use, deletes the others, and asks for those that are lacking.
+func (s Stage) Scale(outlook Outlook) {
+	pools := map[facts.PodKind]*pool{}
+	for _, job := range s.Queue.Jobs() {
+		pools[job.Kind] = cmp.Or(pools[job.Kind], &pool{first: job})
+		pools[job.Kind].jobs++
+	}
+	for i := range s.Facts.Pods {
+		if pod := &s.Facts.Pods[i]; !s.Actions.Deletes(pod) && !s.keep(pod, cmp.Or(pools[pod.Kind], &pool{}), outlook) {
+			s.Actions.DeletePod(pod)
+		}
+	}
+	for _, job := range s.Queue.Jobs() {
+		if p := pools[job.Kind]; p.first == job {
+			s.Actions.Demand = append(s.Actions.Demand, actions.Demand{Kind: job.Kind, Shape: job.Shape, Create: s.batch(p)})
+		}
+	}
+	s.dismiss()
+}
+
+// batch returns how many pods to add to a pool now.
+func (s Stage) batch(p *pool) int {
+	if failure, failed := s.Facts.CreateFailures[p.first.Kind]; failed && !s.Clock.Reached(failure.At.Add(retryPodAfter)) {
+		return 0
+	}
+	room := firstBatch - len(p.busy) - p.coming
+	switch history := s.State.Shapes[p.first.Kind.Shape]; {
+	case !p.first.Step.Shape.Reusable:
+		room = largestBatch - p.coming
+	case p.coming == 0 && history != nil && s.slow(p, history):
+		room = min(max(firstBatch, 3*history.Pods), largestBatch)
+	}
+	return max(0, min(room, p.jobs-p.coming))
+}
+
+// slow reports whether waiting for a pool's pods to come free would take longer than making more.
+func (s Stage) slow(p *pool, history *record.ShapeHistory) bool {
+	if latest := history.Latest; latest != nil && (latest.End.PodSpent || latest.End.Duration >= slowCommand) {
+		return true
+	}
+	return len(p.busy) > 0 && s.Clock.Reached(medianStart(p.busy).Add(slowAttempt))
+}
+
+func medianStart(attempts []*record.Attempt) time.Time {
+	slices.SortFunc(attempts, func(a, b *record.Attempt) int { return a.StartedAt.Compare(b.StartedAt) })
+	return attempts[len(attempts)/2].StartedAt
+}
