@@ -207,7 +207,7 @@ var _ = Describe("Logs and files, from a manager that is confined to one namespa
 	})
 
 	It("come from the spilled commits of a fork, and of runs that earlier releases stored", func() {
-		space.Sh(fmt.Sprintf(`tar -xzf test/integration/testdata/format-2.tar.gz -C %s; cd %[1]s; cp -r store %s
+		space.Sh(fmt.Sprintf(`tar -xzf test/integration/testdata/release-0.2.0.tar.gz -C %s; cd %[1]s; cp -r store %s
 			sed '/"namespace": "default",/d' objects.json | kubectl create -f -`, GinkgoT().TempDir(), filepath.Join(options.Store, space.Namespace)))
 		options.TakeOver = "restore" // another cluster wrote these runs
 		runManager(options)

@@ -3,8 +3,10 @@ package integration
 import (
 	"context"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -35,15 +37,24 @@ var _ = Describe("Stored runs", func() {
 		Expect(witnessed()).To(Equal([]string{"first", "make", "last"}))
 	})
 
+	// formats holds the journal format of each archive in testdata.
+	formats := map[string]int{"release-0.2.0": 2}
 	for format := 1; format <= journal.Format; format++ {
-		It(fmt.Sprint("open in format ", format), func(ctx context.Context) {
+		formats[fmt.Sprint("format-", format)] = format
+	}
+	for _, archive := range slices.Sorted(maps.Keys(formats)) {
+		It("open as stored in "+archive, func(ctx context.Context) {
+			// A first run makes the store this cluster's. One that has only another's files would have to be taken over.
+			start("steps: [{name: a, when: 'false', run: exit 0}]").Succeeds()
+			space.Sh("kubectl delete wfr --all")
+
 			home := filepath.Join(options.Store, space.Namespace)
-			space.Sh(fmt.Sprintf(`tar -xzf test/integration/testdata/format-%d.tar.gz -C %s; cd %[2]s; mkdir -p %[3]s; cp -r store/* %[3]s
-				sed '/"namespace": "default",/d' objects.json | kubectl create -f -`, format, scratch, home))
+			space.Sh(fmt.Sprintf(`tar -xzf test/integration/testdata/%s.tar.gz -C %s; cd %[2]s; mkdir -p %[3]s; cp -r store/* %[3]s
+				sed '/"namespace": "default",/d' objects.json | kubectl create -f -`, archive, scratch, home))
 			for name := range strings.FieldsSeq(space.Sh("kubectl get wfr -o jsonpath='{.items[*].metadata.name}'")) {
 				run := space.Run(name)
 				exists := run.Await(HaveField("Reason", v1alpha1.ReasonCheckpointExists)).Pauses[0]
-				Expect(run.Checkpoints()[0].Spec.Format).To(BeEquivalentTo(format))
+				Expect(run.Checkpoints()[0].Spec.Format).To(BeEquivalentTo(formats[archive]))
 				var artifacts []record.Artifact
 				for _, attempt := range run.State().Attempts {
 					artifacts = append(artifacts, attempt.Artifacts()...)
