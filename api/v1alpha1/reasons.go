@@ -61,7 +61,7 @@ var reasons = []ReasonInfo{
 		Reason: ReasonInterrupted, Class: ClassInterrupted, Counts: CountsAsInterruption, KeepFiles: true, Phrase: "was interrupted",
 		Pauses: []PauseCase{{
 			Symptom: `"was interrupted"`,
-			Cause:   "The pod was evicted, preempted, deleted or lost, and `retry.interruptions` is used up or there is no `retry`",
+			Cause:   "The pod was evicted (but not for disk space), preempted, deleted or lost, and `retry.interruptions` is used up or there is no `retry`",
 			Cost:    "None",
 			WayOn:   "Resume. The new attempt waits for the old pod to end",
 		}, {

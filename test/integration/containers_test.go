@@ -15,6 +15,23 @@ var _ = Describe("The embedded node", func() {
 		Expect(run.Output("read", "page")).To(Equal("HELLO"))
 	})
 
+	It("gives each attempt a pod with its own files, and looks for programs without them", func() {
+		run := space.Start(`
+defaults:
+  image: any
+  requires: [sh]
+steps:
+- {name: write, run: echo one > page}
+- name: read
+  retry: {attempts: 2, backoff: 0s}
+  pod:
+    initContainers:
+    - {name: copy, image: any, workingDir: /w, command: [cp, page, copy], volumeMounts: [{name: workspace, mountPath: /w}]}
+  run: grep two copy || { echo two > page; reprise save; exit 1; }`)
+		run.Succeeds()
+		Expect(run.State().Step("read").Attempts).To(ContainElement(HaveField("Number", 2)))
+	})
+
 	DescribeTable("refuses what a process cannot be given", func(fields, cause string) {
 		run := space.Start("steps: [{name: a, image: any, " + fields + "}]")
 		Expect(run.Pauses(v1alpha1.ReasonEnvironmentFault).Message).To(ContainSubstring(cause))

@@ -241,6 +241,11 @@ func (s *transcript) befall(p *pod, fate string) {
 	switch fate {
 	case "evicted":
 		p.Disruption, p.Deadline, p.lingers = "PreemptionByScheduler", s.now.Add(30*time.Second), true
+	case "is-stopped":
+		s.finish(p, doings{Outcome: protocol.Interrupted, Message: "the pod was told to stop"})
+		p.calls[len(p.calls)-1].Sync.Leaving = true
+	case "shows-out-of-space":
+		p.Disruption, p.OutOfSpace, p.Exit = "Evicted: over its limit of ephemeral storage", true, &facts.Exit{}
 	case "ends":
 		p.working = nil
 		p.remove()

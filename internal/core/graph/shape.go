@@ -64,6 +64,19 @@ func (s *Shape) WithFiles(files content.Ref) *Shape {
 	return &shape
 }
 
+// WithoutFiles returns the shape less the containers that mount the workspace, for work that has no files for them.
+func (s *Shape) WithoutFiles() *Shape {
+	shape := *s
+	shape.SharesWorkspace = false
+	shape.Pod.InitContainers = slices.DeleteFunc(slices.Clone(s.Pod.InitContainers), s.mountsWorkspace)
+	shape.Pod.Sidecars = slices.DeleteFunc(slices.Clone(s.Pod.Sidecars), s.mountsWorkspace)
+	return &shape
+}
+
+func (s *Shape) mountsWorkspace(container corev1.Container) bool {
+	return slices.ContainsFunc(container.VolumeMounts, s.IsWorkspace)
+}
+
 // IsWorkspace reports whether a mount of a sidecar or an init container is one of the workspace.
 func (s *Shape) IsWorkspace(mount corev1.VolumeMount) bool {
 	return mount.Name == WorkspaceVolume && s.Volume(mount.Name) == nil
@@ -104,9 +117,7 @@ func shapeOf(at place, merged *v1alpha1.Settings, traits traits) *Shape {
 
 		ReadsEntrypoint: traits.Entrypoint,
 	}
-	shape.SharesWorkspace = slices.ContainsFunc(shape.companions(), func(container corev1.Container) bool {
-		return slices.ContainsFunc(container.VolumeMounts, shape.IsWorkspace)
-	})
+	shape.SharesWorkspace = slices.ContainsFunc(shape.companions(), shape.mountsWorkspace)
 	if shape.Pod.StartDeadline != "" {
 		shape.StartDeadline = lenient(shape.Pod.StartDeadline)
 	}

@@ -73,7 +73,9 @@ func (q *Queue) Offer(step *graph.Step, start record.Started) (err error) {
 	} else if len(start.Config) > 0 {
 		job.Kind.Config = string(content.Sum(expr.Encode(start.Config))[:16])
 	}
-	if job.Shape.SharesWorkspace {
+	if job.Shape.SharesWorkspace && start.Task.Role == record.RoleProbe {
+		job.Kind.Config, job.Shape = string(content.Sum(expr.Encode([]any{job.Kind.Config, start.Task.Role}))[:16]), job.Shape.WithoutFiles()
+	} else if job.Shape.SharesWorkspace {
 		job.Kind.Config, job.Shape = string(content.Sum(expr.Encode([]any{job.Kind.Config, start.Files}))[:16]), job.Shape.WithFiles(start.Files)
 	}
 	q.jobs = append(q.jobs, job)
