@@ -36,7 +36,7 @@ func (r *WorkflowRunReconciler) act(ctx context.Context, run *v1alpha1.WorkflowR
 	r.Metrics.Committed(state, p.events, p.spent)
 	p.broken = nil
 
-	refused, podErr := r.Fleet.Apply(ctx, run, p.known.Pods, p.decision)
+	rejected, podErr := r.Fleet.Apply(ctx, run, p.known.Pods, p.decision)
 	p.decision.Status.Head = new(p.journal.Head)
 	statusDue, statusErr := r.updateStatus(ctx, run, p.decision.Status)
 	if statusDue.IsZero() && state.HasWork() {
@@ -52,7 +52,7 @@ func (r *WorkflowRunReconciler) act(ctx context.Context, run *v1alpha1.WorkflowR
 	if (finish.Settled(run) && len(state.Running) == 0 && !p.decision.Lingers && statusDue.IsZero()) || finish.Cleanable(run) {
 		return r.reconcileFinished(ctx, run, p.known.Calls)
 	}
-	wake := earliest(p.decision.WakeAt, statusDue, timeIf(refused, now), timeIf(p.starting, now.Add(pods.PollInterval)),
+	wake := earliest(p.decision.WakeAt, statusDue, timeIf(rejected, now), timeIf(p.starting, now.Add(pods.PollInterval)),
 		timeIf(p.known.StoreFault != "", now.Add(storeInterval)))
 	recheckAt := r.cacheRun(run, p, wake)
 	return requeueAt(wake, recheckAt, nextConfigCheck(&p.decision.Status, p.known.ConfigMaps)), nil

@@ -223,8 +223,8 @@ func lastStartProgress(pod *corev1.Pod) time.Time {
 	return slices.MaxFunc(times, time.Time.Compare)
 }
 
-// refusalKind sorts the API server's reasons for not creating a pod. It gives them only as text.
-func refusalKind(err error) facts.CreateFailureKind {
+// createFailureKind sorts the API server's reasons for not creating a pod. It gives them only as text.
+func createFailureKind(err error) facts.CreateFailureKind {
 	says := func(phrases ...string) bool {
 		return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(err.Error(), phrase) })
 	}
@@ -242,7 +242,7 @@ func refusalKind(err error) facts.CreateFailureKind {
 	}
 }
 
-var refusedPod = regexp.MustCompile(`^[Pp]ods? "[^"]*" is (forbidden|invalid): `)
+var rejectedPod = regexp.MustCompile(`^[Pp]ods? "[^"]*" is (forbidden|invalid): `)
 
-// refusalMessage leaves out the name of the pod that was not created, which differs each time.
-func refusalMessage(err error) string { return refusedPod.ReplaceAllString(err.Error(), "") }
+// createFailureMessage leaves out the name of the pod that was not created, which differs each time.
+func createFailureMessage(err error) string { return rejectedPod.ReplaceAllString(err.Error(), "") }

@@ -120,7 +120,7 @@ func (f *Fleet) Forget(run types.NamespacedName) {
 }
 
 // Apply carries out a journalled decision that was made on these pods. It reports whether a pod
-// was refused, which the engine has yet to hear of.
+// was rejected, which the engine has yet to hear of.
 func (f *Fleet) Apply(ctx context.Context, run *v1alpha1.WorkflowRun, seen []facts.Pod, decision *engine.Decision) (bool, error) {
 	key := client.ObjectKeyFromObject(run)
 	f.with(key, func(s *runPods) {
@@ -135,16 +135,16 @@ func (f *Fleet) Apply(ctx context.Context, run *v1alpha1.WorkflowRun, seen []fac
 		}
 		maps.DeleteFunc(s.createFailures, func(kind facts.PodKind, _ facts.CreateFailure) bool { return !wanted[kind] })
 	})
-	refused := false
+	rejected := false
 	for _, demand := range decision.Demand {
-		refused = !f.create(ctx, run, demand) || refused
+		rejected = !f.create(ctx, run, demand) || rejected
 	}
 	var deletions errgroup.Group
 	deletions.SetLimit(parallelRequests)
 	for _, pod := range decision.Delete {
 		deletions.Go(func() error { return f.delete(ctx, key, pod) })
 	}
-	return refused, deletions.Wait()
+	return rejected, deletions.Wait()
 }
 
 // create makes the pods of a demand, and reports whether all were admitted.
@@ -160,7 +160,7 @@ func (f *Fleet) create(ctx context.Context, run *v1alpha1.WorkflowRun, demand ac
 		}
 		return err
 	}
-	// What refuses the first would refuse the rest.
+	// What rejects the first would reject the rest.
 	err := createOne()
 	if err == nil {
 		var rest errgroup.Group
@@ -175,7 +175,7 @@ func (f *Fleet) create(ctx context.Context, run *v1alpha1.WorkflowRun, demand ac
 			delete(s.createFailures, demand.Kind)
 			return
 		}
-		failure := facts.CreateFailure{Kind: refusalKind(err), Message: refusalMessage(err), Since: time.Now(), At: time.Now()}
+		failure := facts.CreateFailure{Kind: createFailureKind(err), Message: createFailureMessage(err), Since: time.Now(), At: time.Now()}
 		if before, known := s.createFailures[demand.Kind]; known && before.Kind == failure.Kind {
 			failure.Since = before.Since
 		}
@@ -184,18 +184,18 @@ func (f *Fleet) create(ctx context.Context, run *v1alpha1.WorkflowRun, demand ac
 	return err == nil
 }
 
-// createPod tries a shape's fallback resources if the namespace refuses it with its own. They are
+// createPod tries a shape's fallback resources if the namespace rejects it with its own. They are
 // not used from the start, because a step's limit may be too small for a checkout, and its requests
 // far too large for a webhook.
 func (f *Fleet) createPod(ctx context.Context, run *v1alpha1.WorkflowRun, demand actions.Demand) (*corev1.Pod, error) {
 	pod, err := f.submit(ctx, run, demand.Kind, *demand.Shape)
-	if err == nil || demand.Shape.FallbackResources == nil || refusalKind(err) == facts.FailedForNow {
+	if err == nil || demand.Shape.FallbackResources == nil || createFailureKind(err) == facts.FailedForNow {
 		return pod, err
 	}
 	shape := *demand.Shape
 	shape.Container.Resources = *shape.FallbackResources
 	pod, fallbackErr := f.submit(ctx, run, demand.Kind, shape)
-	if fallbackErr != nil && refusalKind(err) == facts.OverQuota {
+	if fallbackErr != nil && createFailureKind(err) == facts.OverQuota {
 		return nil, err // it only has to wait for room
 	}
 	return pod, fallbackErr

@@ -53,7 +53,7 @@ func withWorkspace(container corev1.Container, shape *graph.Shape) corev1.Contai
 		if !shape.IsWorkspace(*mount) {
 			continue
 		}
-		// The paths are not cleaned, so that the API server still refuses "..".
+		// The paths are not cleaned, so that the API server still rejects "..".
 		switch mount.Name = rootVolume; {
 		case mount.SubPathExpr != "":
 			mount.SubPathExpr = workspaceFolder + "/" + mount.SubPathExpr
