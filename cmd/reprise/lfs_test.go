@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/reprise-dev/reprise/internal/protocol"
@@ -72,7 +73,8 @@ func TestGitLFSIsCheckedOutSyncedAndPushed(t *testing.T) {
 
 func TestGitLFSWithoutItsProgramIsRefusedByName(t *testing.T) {
 	f := startForge(t)
-	f.outsider(`echo '*.bin filter=lfs' > .gitattributes; git add .gitattributes; commit model.bin pointer; git push -q origin main`)
+	f.checkout()
+	f.outsider(`echo '*.bin filter=lfs' > .gitattributes; git add .gitattributes; commit model.bin pointer; git push -q origin HEAD:work`)
 	git, err := exec.LookPath("git")
 	must(t, err)
 	onlyGit := t.TempDir()
@@ -80,6 +82,9 @@ func TestGitLFSWithoutItsProgramIsRefusedByName(t *testing.T) {
 	checkout := f.helper(protocol.GitCheckout, nil)
 	checkout.Env = []string{"PATH=" + onlyGit}
 	f.fails(checkout, 1, "keeps model.bin in Git LFS, and the image has no git-lfs")
+	sync := f.syncing("")
+	sync.Env = slices.Concat(checkout.Env, sync.Env)
+	f.fails(sync, 1, "keeps model.bin in Git LFS")
 
 	checkout.Env = append(checkout.Env, "GIT_LFS_SKIP_SMUDGE=1")
 	equal(t, "the pointer", f.files(f.succeed(checkout).Files)["model.bin"], "pointer\n")

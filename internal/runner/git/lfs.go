@@ -26,7 +26,7 @@ func lfsFilter() []gitaccess.Setting {
 	}
 }
 
-// settleLFS follows a checkout. It refuses files of Git LFS that have stayed pointers
+// settleLFS follows a checkout or a sync. It refuses files of Git LFS that have stayed pointers
 // unasked. If they have not, it keeps the filter in the checkout, without which a step's git would
 // take them for changed and commit their content.
 func (r *Repository) settleLFS() error {

@@ -55,6 +55,9 @@ func (r *Repository) Sync(move Move, prefer string) (string, error) {
 			return "", err
 		}
 	}
+	if err := r.settleLFS(); err != nil {
+		return "", err
+	}
 	// By the index of the files, a submodule that the run moved without staging it stays where it is.
 	return next, r.updateSubmodules(files)
 }
