@@ -69,16 +69,16 @@ func (p person) config() *rest.Config {
 }
 
 // asks returns the status of a request for a path below the journal of the run "run".
-func (p person) asks(method string, resource protocol.Resource, what string) int {
+func (p person) asks(resource protocol.Resource, what string) int {
 	GinkgoHelper()
-	return statusOf(p.config(), method, resource, what)
+	return statusOf(p.config(), resource, what)
 }
 
-func statusOf(config *rest.Config, method string, resource protocol.Resource, what string) int {
+func statusOf(config *rest.Config, resource protocol.Resource, what string) int {
 	GinkgoHelper()
 	api, err := rest.HTTPClientFor(config)
 	Expect(err).NotTo(HaveOccurred())
-	request, err := http.NewRequest(method, fmt.Sprintf("%s%s/namespaces/%s/%s/run/proxy/%s/%s?offset=0&length=1", strings.TrimSuffix(config.Host, "/"),
+	request, err := http.NewRequest(http.MethodGet, fmt.Sprintf("%s%s/namespaces/%s/%s/run/proxy/%s/%s?offset=0&length=1", strings.TrimSuffix(config.Host, "/"),
 		protocol.ReaderRoot, space.Namespace, resource, space.Run("run").Checkpoints()[0].Spec.Journal, what), nil)
 	Expect(err).NotTo(HaveOccurred())
 	response, err := api.Do(request)
@@ -169,11 +169,11 @@ var _ = Describe("Logs and files, from a manager that is confined to one namespa
 
 		served := map[content.Digest]bool{}
 		for blob := range blobs {
-			Expect(reader.asks(http.MethodGet, protocol.RunFiles, "blobs/"+string(blob))).To(Equal(http.StatusOK))
-			Expect(viewer.asks(http.MethodGet, protocol.RunFiles, "blobs/"+string(blob))).To(Equal(http.StatusForbidden))
-			Expect(viewer.asks(http.MethodGet, protocol.RunLogs, "blobs/"+string(blob))).To(Equal(http.StatusNotFound))
+			Expect(reader.asks(protocol.RunFiles, "blobs/"+string(blob))).To(Equal(http.StatusOK))
+			Expect(viewer.asks(protocol.RunFiles, "blobs/"+string(blob))).To(Equal(http.StatusForbidden))
+			Expect(viewer.asks(protocol.RunLogs, "blobs/"+string(blob))).To(Equal(http.StatusNotFound))
 			for sequence := range len(run.Checkpoints()) + 2 {
-				status := viewer.asks(http.MethodGet, protocol.RunLogs, fmt.Sprintf("checkpoints/%d/%s", sequence, blob))
+				status := viewer.asks(protocol.RunLogs, fmt.Sprintf("checkpoints/%d/%s", sequence, blob))
 				if Expect(status).To(BeElementOf(http.StatusOK, http.StatusForbidden)); status == http.StatusOK {
 					served[blob] = true
 				}
@@ -185,7 +185,7 @@ var _ = Describe("Logs and files, from a manager that is confined to one namespa
 		direct := rest.CopyConfig(plane.Config)
 		direct.Host, direct.ServerName = "https://"+options.GatewayBindAddress, protocol.ServerName
 		direct.CAData = []byte(space.Sh("command kubectl get secret " + gateway.CASecret + " -n " + ownNamespace + ` -o jsonpath='{.data.tls\.crt}' | base64 -d`))
-		Expect(statusOf(direct, http.MethodGet, protocol.RunFiles, "blobs/"+string(end.Files.Digest))).To(Equal(http.StatusUnauthorized))
+		Expect(statusOf(direct, protocol.RunFiles, "blobs/"+string(end.Files.Digest))).To(Equal(http.StatusUnauthorized))
 	})
 
 	It("are closed to someone whose rights were just removed, though they have read the checkpoints", func(ctx context.Context) {

@@ -71,7 +71,7 @@ func (r *Relay) Start(ctx context.Context) error {
 	for {
 		connection, err := r.acceptNext(ctx)
 		if err != nil {
-			return nil //nolint:nilerr // The listener is closed or the context has ended, and neither is a fault.
+			return nil // The listener is closed or the context has ended, and neither is a fault.
 		}
 		r.mu.Lock()
 		leads, leader, term := r.leads, r.leader, r.leaderTerm
