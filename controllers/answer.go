@@ -10,6 +10,7 @@ import (
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/engine/facts"
+	"github.com/reprise-dev/reprise/internal/core/graph"
 	"github.com/reprise-dev/reprise/internal/storage/journal"
 	"github.com/reprise-dev/reprise/internal/storage/lookup"
 )
@@ -53,9 +54,9 @@ func (r *WorkflowRunReconciler) answer(ctx context.Context, run *v1alpha1.Workfl
 		}
 		p.known.ChainVerified = true
 	}
-	if wants.Inheritance {
+	if wants.Inheritance != nil {
 		var err error
-		if p.known.Inheritance, err = r.inherit(ctx, run, sources); err != nil {
+		if p.known.Inheritance, err = r.inherit(ctx, run, *wants.Inheritance, sources); err != nil {
 			p.known.Inheritance = nil
 			return err
 		}
@@ -64,7 +65,7 @@ func (r *WorkflowRunReconciler) answer(ctx context.Context, run *v1alpha1.Workfl
 }
 
 // inherit reads a run's parent, whose object may be gone.
-func (r *WorkflowRunReconciler) inherit(ctx context.Context, run *v1alpha1.WorkflowRun, sources lookup.Sources) (*facts.Inheritance, error) {
+func (r *WorkflowRunReconciler) inherit(ctx context.Context, run *v1alpha1.WorkflowRun, pinned graph.Pinned, sources lookup.Sources) (*facts.Inheritance, error) {
 	key, object := types.NamespacedName{Namespace: run.Namespace, Name: run.Spec.Parent.Name}, &v1alpha1.WorkflowRun{}
 	if err := r.Reader.Get(ctx, key, object); client.IgnoreNotFound(err) != nil {
 		return nil, err
@@ -75,5 +76,5 @@ func (r *WorkflowRunReconciler) inherit(ctx context.Context, run *v1alpha1.Workf
 	} else if err != nil {
 		return nil, err
 	}
-	return sources.Inherit(ctx, run, state, parent.Blobs(), time.Now())
+	return sources.Inherit(ctx, run, pinned, state, parent.Blobs(), time.Now())
 }

@@ -31,7 +31,7 @@ func TrimForCache(object any) (any, error) {
 
 // getUntrimmed returns a run from the cache with all that TrimForCache has left out.
 func (r *WorkflowRunReconciler) getUntrimmed(ctx context.Context, run *v1alpha1.WorkflowRun) (*v1alpha1.WorkflowRun, error) {
-	if len(run.Spec.Steps) > 0 {
+	if len(run.Spec.Steps) > 0 || run.Spec.Template != "" {
 		return run, nil
 	}
 	read := &v1alpha1.WorkflowRun{}

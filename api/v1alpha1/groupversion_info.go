@@ -1,5 +1,5 @@
-// Package v1alpha1 holds the API of Reprise: WorkflowRun, which people write, and RunCheckpoint,
-// in which the manager journals it.
+// Package v1alpha1 holds the API of Reprise: WorkflowRun and the templates, which people write, and
+// RunCheckpoint, in which the manager journals a run.
 // +kubebuilder:object:generate=true
 // +groupName=reprise.dev
 package v1alpha1
@@ -23,7 +23,8 @@ func RunMetadata() *metav1.PartialObjectMetadata {
 
 // AddToScheme registers the kinds in this package.
 func AddToScheme(scheme *runtime.Scheme) error {
-	scheme.AddKnownTypes(GroupVersion, &WorkflowRun{}, &WorkflowRunList{}, &RunCheckpoint{}, &RunCheckpointList{})
+	scheme.AddKnownTypes(GroupVersion, &WorkflowRun{}, &WorkflowRunList{}, &RunCheckpoint{}, &RunCheckpointList{},
+		&RunTemplate{}, &RunTemplateList{}, &ClusterRunTemplate{}, &ClusterRunTemplateList{})
 	metav1.AddToGroupVersion(scheme, GroupVersion)
 	return nil
 }

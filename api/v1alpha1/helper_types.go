@@ -32,10 +32,11 @@ type HelperSettings struct {
 
 // Git is a repository to check out before the first step, whose branch is then an anchor.
 type Git struct {
-	// URL is the repository's, over HTTPS or SSH. It must hold no password.
+	// URL is the repository's, over HTTPS or SSH. It must hold no password. It is required, unless set gives it.
 	// +kubebuilder:validation:MinLength=1
 	// +kubebuilder:validation:MaxLength=2048
-	URL string `json:"url"`
+	// +optional
+	URL string `json:"url,omitempty"`
 
 	// Branch is checked out, and made from base if the remote lacks it. Write NAME or
 	// refs/heads/NAME. The default is base.

@@ -29,8 +29,8 @@ type Parent struct {
 	// +optional
 	Mode ParentMode `json:"mode,omitempty"`
 
-	// From names a step that runs again, with all after it, although it matches.
-	// +kubebuilder:validation:MaxLength=63
+	// From is the path of a step that runs again, with all after it, although it matches.
+	// +kubebuilder:validation:MaxLength=4096
 	// +optional
 	From string `json:"from,omitempty"`
 }

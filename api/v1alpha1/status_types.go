@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
@@ -127,11 +128,21 @@ type WorkflowRunStatus struct {
 	// +optional
 	Resumes []Verdict `json:"resumes,omitempty"`
 
-	// Steps holds an entry for each step. Past 200 it holds those that run, then those that are paused,
+	// Steps holds an entry for each step, and for the steps of a group after its own. Of a group with items,
+	// it holds the steps of those items that have begun and not ended. Past 200 it holds those that run, then those that are paused,
 	// then those nearest the unfinished work. A step that spec.stop names is always listed until it has stopped.
 	// +listType=atomic
 	// +optional
 	Steps []StepStatus `json:"steps,omitempty"`
+
+	// Outputs holds the values of the run's outputs, once it has succeeded.
+	// +optional
+	Outputs map[string]apiextensionsv1.JSON `json:"outputs,omitempty"`
+
+	// Templates lists the RunTemplates and ClusterRunTemplates that the run uses or waits for.
+	// +listType=atomic
+	// +optional
+	Templates []TemplateStatus `json:"templates,omitempty"`
 
 	// Findings holds up to 20 of the findings that are open or deferred.
 	// +listType=atomic
@@ -309,7 +320,7 @@ type Verdict struct {
 
 // StepStatus is the state of one step. A fan-out is one entry.
 type StepStatus struct {
-	// Name is the step's name.
+	// Name is the step's path, such as build or sample[s1]/align.
 	Name string `json:"name"`
 	// Phase is Pending, Running, Paused, Succeeded, Skipped, or Failed for an allowed failure.
 	Phase StepPhase `json:"phase"`
@@ -415,6 +426,15 @@ type AnchorStatus struct {
 	Drifted bool `json:"drifted,omitempty"`
 	// ReadAt is when that was.
 	ReadAt metav1.Time `json:"readAt"`
+}
+
+// TemplateStatus is a template that a run uses.
+type TemplateStatus struct {
+	// Name is the template's, as the spec gives it.
+	Name string `json:"name"`
+	// Changed says that the template now differs from the run's copy. It is set only while a pause is open.
+	// +optional
+	Changed bool `json:"changed,omitempty"`
 }
 
 // HookStatus tells how the deliveries to a hook stand.

@@ -6,8 +6,8 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 )
 
-// Step is one piece of work: a script, a command, or a question to a person.
-// +kubebuilder:validation:XValidation:rule="(has(self.run) ? 1 : 0) + (has(self.command) || has(self.args) ? 1 : 0) + (has(self.ask) ? 1 : 0) == 1",message="a step needs exactly one of run, command and ask; args go with command, or alone for the image's entrypoint"
+// Step is one piece of work: a script, a command, a question to a person, or a group of steps.
+// +kubebuilder:validation:XValidation:rule="(has(self.run) ? 1 : 0) + (has(self.command) || has(self.args) ? 1 : 0) + (has(self.ask) ? 1 : 0) + (has(self.steps) ? 1 : 0) + (has(self.uses) ? 1 : 0) in (has(self.set) ? [0, 1] : [1])",message="a step needs exactly one of run, command, ask, steps and uses; args go with command, or alone for the image's entrypoint"
 type Step struct {
 	// Name identifies the step: letters, digits, hyphens and underscores, starting with a letter.
 	// +kubebuilder:validation:Pattern=`^[A-Za-z][A-Za-z0-9_-]*$`
@@ -36,6 +36,35 @@ type Step struct {
 	// +optional
 	Ask *Ask `json:"ask,omitempty"`
 
+	// Steps makes this step a group. They start on the group's input files, and their merge is its
+	// result. Each has the fields of a step, which the manager checks.
+	// +listType=atomic
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=5000
+	// +optional
+	Steps []apiextensionsv1.JSON `json:"steps,omitempty"`
+
+	// Uses makes this step a group with the steps of a template: one in spec.templates, else a
+	// RunTemplate, or with cluster/NAME a ClusterRunTemplate. With gives its parameters.
+	// +kubebuilder:validation:Pattern=`^(cluster/)?[A-Za-z0-9][A-Za-z0-9_.-]*$`
+	// +kubebuilder:validation:MaxLength=261
+	// +optional
+	Uses string `json:"uses,omitempty"`
+
+	// Defaults holds settings for the steps of a group, like spec.defaults. They win over those of a template.
+	// +optional
+	Defaults *apiextensionsv1.JSON `json:"defaults,omitempty"`
+
+	// Loop repeats a group on its own files.
+	// +optional
+	Loop *Loop `json:"loop,omitempty"`
+
+	// Set gives a setting the value of a CEL expression, as in resources.limits.memory: item.memory.
+	// On a group, the paths start with defaults. It never sets run.
+	// +kubebuilder:validation:MaxProperties=64
+	// +optional
+	Set map[string]string `json:"set,omitempty"`
+
 	// Needs names the steps that come first. The default is every step above; [] is none.
 	// +listType=atomic
 	// +optional
@@ -52,7 +81,7 @@ type Step struct {
 	// +optional
 	With map[string]string `json:"with,omitempty"`
 
-	// Outputs declares files that the step must write in $REPRISE_OUTPUTS.
+	// Outputs declares files that the step must write in $REPRISE_OUTPUTS. Those of a group have a value instead.
 	// +listType=map
 	// +listMapKey=name
 	// +kubebuilder:validation:MaxItems=256
@@ -342,6 +371,10 @@ type Output struct {
 	// +kubebuilder:validation:MaxLength=128
 	Name string `json:"name"`
 
+	// Value is the CEL expression that gives an output of a group. It can read the group's steps.
+	// +optional
+	Value string `json:"value,omitempty"`
+
 	// From set to stdout makes the output all that the command printed on standard output. The
 	// default is file.
 	// +kubebuilder:validation:Enum=file;stdout
@@ -363,7 +396,20 @@ type Output struct {
 // ForEach makes one task of a step for each item. Each is retried and reused alone.
 type ForEach struct {
 	// Items is a list, or a CEL expression that gives one, of up to 50,000 items.
-	Items apiextensionsv1.JSON `json:"items"`
+	// +optional
+	Items apiextensionsv1.JSON `json:"items,omitzero"`
+
+	// Matrix takes the place of items. It maps names to lists, or to CEL expressions that give lists,
+	// and makes an item of each combination, such as {os: linux, arch: arm64}. The name exclude holds
+	// the combinations to leave out, in whole or in part.
+	// +kubebuilder:validation:MaxProperties=17
+	// +optional
+	Matrix map[string]apiextensionsv1.JSON `json:"matrix,omitempty"`
+
+	// Sequential runs one item at a time, each on the files of the one before. The default is false:
+	// all items start on the same files.
+	// +optional
+	Sequential bool `json:"sequential,omitempty"`
 
 	// Key is a CEL expression over item that names it. The default is the item itself, or a digest
 	// if it is a list, an object or long text. Keys must differ.
@@ -380,6 +426,33 @@ type ForEach struct {
 	// +kubebuilder:validation:Minimum=1
 	// +optional
 	MaxFailures int32 `json:"maxFailures,omitempty"`
+}
+
+// Loop repeats a group. Each pass starts on the files of the one before. Expressions inside read its
+// number, from 1, as pass, and the outputs of the pass before as previous.outputs.
+type Loop struct {
+	// Until is a CEL expression that ends the loop if it is true after a pass. It can read the
+	// group's steps, and the outputs of that pass as outputs.NAME.
+	// +kubebuilder:validation:MinLength=1
+	Until string `json:"until"`
+
+	// Max is how many passes run before the loop pauses with NoProgress. The default is 10.
+	// +kubebuilder:validation:Minimum=1
+	// +kubebuilder:validation:Maximum=10000
+	// +optional
+	Max int32 `json:"max,omitempty"`
+}
+
+// ComputedOutput is an output of a run or a template.
+type ComputedOutput struct {
+	// Name identifies it.
+	// +kubebuilder:validation:Pattern=`^[A-Za-z0-9_][A-Za-z0-9_.-]*$`
+	// +kubebuilder:validation:MaxLength=128
+	Name string `json:"name"`
+
+	// Value is a CEL expression over inputs and steps.
+	// +kubebuilder:validation:MinLength=1
+	Value string `json:"value"`
 }
 
 // Ask is a question to a person. The reply becomes the outputs choice and answer.

@@ -41,7 +41,8 @@ type WorkflowRunList struct {
 }
 
 // WorkflowRunSpec is a workflow and the controls that act on its run.
-// +kubebuilder:validation:XValidation:rule="(has(self.defaults) && has(self.defaults.image)) || self.steps.all(s, has(s.image) || has(s.ask))",message="a step has no image: set its image, or spec.defaults.image"
+// +kubebuilder:validation:XValidation:rule="has(self.steps) != has(self.template)",message="a run needs exactly one of steps and template"
+// +kubebuilder:validation:XValidation:rule="!has(self.steps) || has(self.set) || (has(self.defaults) && has(self.defaults.image)) || self.steps.all(s, has(s.image) || has(s.ask) || has(s.steps) || has(s.uses) || has(s.set))",message="a step has no image: set its image, or spec.defaults.image"
 // +kubebuilder:validation:XValidation:rule="has(self.parent) ? has(oldSelf.parent) && self.parent == oldSelf.parent : !has(oldSelf.parent)",message="parent cannot be added, changed or removed; create another run"
 type WorkflowRunSpec struct {
 	Workflow `json:",inline"`
@@ -71,6 +72,19 @@ type Workflow struct {
 	// +optional
 	Inputs map[string]apiextensionsv1.JSON `json:"inputs,omitempty"`
 
+	// Template names the RunTemplate to run, or with cluster/NAME a ClusterRunTemplate. Inputs then
+	// holds its parameters, and the run may add only defaults, budget and hooks. The run keeps the
+	// template as it first read it, until a resume sets refresh.
+	// +kubebuilder:validation:Pattern=`^(cluster/)?[a-z0-9]([-a-z0-9.]*[a-z0-9])?$`
+	// +kubebuilder:validation:MaxLength=261
+	// +optional
+	Template string `json:"template,omitempty"`
+
+	Pipeline `json:",inline"`
+}
+
+// Pipeline is the work that a run or a template describes.
+type Pipeline struct {
 	// Defaults holds settings for every step. A step's own settings win, and lists merge by name.
 	// +optional
 	Defaults *Settings `json:"defaults,omitempty"`
@@ -80,7 +94,28 @@ type Workflow struct {
 	// +listMapKey=name
 	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:MaxItems=5000
-	Steps []Step `json:"steps"`
+	// +optional
+	Steps []Step `json:"steps,omitempty"`
+
+	// Outputs are values to show in status.outputs, or for a step that uses the template to pass on.
+	// +listType=map
+	// +listMapKey=name
+	// +kubebuilder:validation:MaxItems=256
+	// +optional
+	Outputs []ComputedOutput `json:"outputs,omitempty"`
+
+	// Set gives a setting under git, budget, defaults, workspace or parallelism the value of a CEL
+	// expression over inputs and run, as in git.revision: inputs.ref.
+	// +kubebuilder:validation:MaxProperties=64
+	// +optional
+	Set map[string]string `json:"set,omitempty"`
+
+	// Templates holds templates for these steps to use. Each has a name, and the fields of a
+	// RunTemplate's spec. The manager checks them.
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=256
+	// +optional
+	Templates []apiextensionsv1.JSON `json:"templates,omitempty"`
 
 	// Parallelism is the most attempts that run at once. The default is no limit.
 	// +kubebuilder:validation:Minimum=1
@@ -135,10 +170,11 @@ type Controls struct {
 	// +optional
 	Suspend bool `json:"suspend,omitempty"`
 
-	// Stop names steps to stop now and hold until they are taken off this list. That uses no attempt.
+	// Stop holds the paths of steps and groups to stop now, and to hold until they are taken off this
+	// list. That uses no attempt.
 	// +listType=set
 	// +kubebuilder:validation:MaxItems=1000
-	// +kubebuilder:validation:items:MaxLength=63
+	// +kubebuilder:validation:items:MaxLength=4096
 	// +optional
 	Stop []string `json:"stop,omitempty"`
 
@@ -195,10 +231,19 @@ type Resume struct {
 	// +optional
 	AcceptDrift bool `json:"acceptDrift,omitempty"`
 
-	// From runs this step again, on its dependencies' files, and everything after it.
-	// +kubebuilder:validation:MaxLength=63
+	// From is the path of a step, a group or an item to run again, with everything after it. Without a
+	// key, as in sample/align, it means that step in every item.
+	// +kubebuilder:validation:MaxLength=4096
 	// +optional
 	From string `json:"from,omitempty"`
+
+	// Refresh reads the run's templates again. What has changed in them is judged like an edit.
+	// +optional
+	Refresh bool `json:"refresh,omitempty"`
+
+	// AllItems also answers the pauses that the same step has, for the same reason, in other items.
+	// +optional
+	AllItems bool `json:"allItems,omitempty"`
 
 	// Fresh starts over. History, spend and the record of effects stay.
 	// +optional
@@ -208,16 +253,16 @@ type Resume struct {
 	// +optional
 	KeepFiles bool `json:"keepFiles,omitempty"`
 
-	// Repeat names effects that may run once more, each a step or step[item].
+	// Repeat holds the paths of effects that may run once more.
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=1000
-	// +kubebuilder:validation:items:MaxLength=512
+	// +kubebuilder:validation:items:MaxLength=4096
 	// +optional
 	Repeat []string `json:"repeat,omitempty"`
 
 	// Prefer names the step, or step[item], whose side wins a workspace conflict. In a conflict with
 	// drift it is run or remote.
-	// +kubebuilder:validation:MaxLength=512
+	// +kubebuilder:validation:MaxLength=4096
 	// +optional
 	Prefer string `json:"prefer,omitempty"`
 

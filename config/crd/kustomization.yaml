@@ -1,7 +1,9 @@
 apiVersion: kustomize.config.k8s.io/v1beta1
 kind: Kustomization
 resources:
+  - bases/reprise.dev_clusterruntemplates.yaml
   - bases/reprise.dev_runcheckpoints.yaml
+  - bases/reprise.dev_runtemplates.yaml
   - bases/reprise.dev_workflowruns.yaml
 # Deleting a CRD would delete every run.
 commonAnnotations:

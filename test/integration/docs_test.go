@@ -86,7 +86,7 @@ var _ = Describe("The docs", func() {
 				Expect(err).NotTo(HaveOccurred(), "%s: %s", page, output)
 				var run v1alpha1.WorkflowRun
 				Expect(yaml.Unmarshal([]byte(manifest), &run)).To(Succeed())
-				_, problems := graph.CompileSpec(&run.Spec)
+				_, problems := graph.CompileSpec(&run.Spec, graph.Environment{})
 				Expect(problems).To(BeEmpty(), page)
 				checked++
 			}

@@ -37,7 +37,7 @@ var (
 
 func (w *world) stage(steps ...v1alpha1.Step) *run {
 	w.startManager()
-	w.createRun("run", v1alpha1.WorkflowRunSpec{Workflow: v1alpha1.Workflow{Defaults: &v1alpha1.Settings{Image: "base"}, Steps: steps}})
+	w.createRun("run", v1alpha1.WorkflowRunSpec{Workflow: v1alpha1.Workflow{Pipeline: v1alpha1.Pipeline{Defaults: &v1alpha1.Settings{Image: "base"}, Steps: steps}}})
 	return w.runs[0]
 }
 

@@ -4167,12 +4167,10 @@ spec:
                     type: string
                   url:
                     description: URL is the repository's, over HTTPS or SSH. It must
-                      hold no password.
+                      hold no password. It is required, unless set gives it.
                     maxLength: 2048
                     minLength: 1
                     type: string
-                required:
-                - url
                 type: object
               hooks:
                 description: Hooks tell the world of the run's events, and clean up
@@ -4500,6 +4498,30 @@ spec:
                   run has started.
                 maxProperties: 1000
                 type: object
+              outputs:
+                description: Outputs are values to show in status.outputs, or for
+                  a step that uses the template to pass on.
+                items:
+                  description: ComputedOutput is an output of a run or a template.
+                  properties:
+                    name:
+                      description: Name identifies it.
+                      maxLength: 128
+                      pattern: ^[A-Za-z0-9_][A-Za-z0-9_.-]*$
+                      type: string
+                    value:
+                      description: Value is a CEL expression over inputs and steps.
+                      minLength: 1
+                      type: string
+                  required:
+                  - name
+                  - value
+                  type: object
+                maxItems: 256
+                type: array
+                x-kubernetes-list-map-keys:
+                - name
+                x-kubernetes-list-type: map
               parallelism:
                 description: Parallelism is the most attempts that run at once. The
                   default is no limit.
@@ -4511,9 +4533,9 @@ spec:
                   It cannot be changed.
                 properties:
                   from:
-                    description: From names a step that runs again, with all after
-                      it, although it matches.
-                    maxLength: 63
+                    description: From is the path of a step that runs again, with
+                      all after it, although it matches.
+                    maxLength: 4096
                     type: string
                   mode:
                     description: |-
@@ -4560,6 +4582,10 @@ spec:
                       description: Adopt accepts an edit that discards finished or
                         running work. status.plan shows which.
                       type: boolean
+                    allItems:
+                      description: AllItems also answers the pauses that the same
+                        step has, for the same reason, in other items.
+                      type: boolean
                     answer:
                       description: Answer is free text in reply to an ask.
                       maxLength: 65536
@@ -4586,9 +4612,10 @@ spec:
                         of effects stay.
                       type: boolean
                     from:
-                      description: From runs this step again, on its dependencies'
-                        files, and everything after it.
-                      maxLength: 63
+                      description: |-
+                        From is the path of a step, a group or an item to run again, with everything after it. Without a
+                        key, as in sample/align, it means that step in every item.
+                      maxLength: 4096
                       type: string
                     import:
                       description: Import says that the paused step was done elsewhere.
@@ -4647,13 +4674,17 @@ spec:
                       description: |-
                         Prefer names the step, or step[item], whose side wins a workspace conflict. In a conflict with
                         drift it is run or remote.
-                      maxLength: 512
+                      maxLength: 4096
                       type: string
+                    refresh:
+                      description: Refresh reads the run's templates again. What has
+                        changed in them is judged like an edit.
+                      type: boolean
                     repeat:
-                      description: Repeat names effects that may run once more, each
-                        a step or step[item].
+                      description: Repeat holds the paths of effects that may run
+                        once more.
                       items:
-                        maxLength: 512
+                        maxLength: 4096
                         type: string
                       maxItems: 1000
                       type: array
@@ -4666,12 +4697,20 @@ spec:
                 x-kubernetes-list-map-keys:
                 - pause
                 x-kubernetes-list-type: map
+              set:
+                additionalProperties:
+                  type: string
+                description: |-
+                  Set gives a setting under git, budget, defaults, workspace or parallelism the value of a CEL
+                  expression over inputs and run, as in git.revision: inputs.ref.
+                maxProperties: 64
+                type: object
               steps:
                 description: Steps run in this order unless they say otherwise in
                   needs.
                 items:
-                  description: 'Step is one piece of work: a script, a command, or
-                    a question to a person.'
+                  description: 'Step is one piece of work: a script, a command, a
+                    question to a person, or a group of steps.'
                   properties:
                     allowFailure:
                       description: |-
@@ -4771,6 +4810,10 @@ spec:
                       description: 'Confirm is a script that prints yes or no: did
                         this effect happen?'
                       type: string
+                    defaults:
+                      description: Defaults holds settings for the steps of a group,
+                        like spec.defaults. They win over those of a template.
+                      x-kubernetes-preserve-unknown-fields: true
                     effect:
                       description: |-
                         Effect marks a step that changes the outside world. Once started, it runs again only if
@@ -4919,6 +4962,16 @@ spec:
                             Key is a CEL expression over item that names it. The default is the item itself, or a digest
                             if it is a list, an object or long text. Keys must differ.
                           type: string
+                        matrix:
+                          additionalProperties:
+                            nullable: true
+                            x-kubernetes-preserve-unknown-fields: true
+                          description: |-
+                            Matrix takes the place of items. It maps names to lists, or to CEL expressions that give lists,
+                            and makes an item of each combination, such as {os: linux, arch: arm64}. The name exclude holds
+                            the combinations to leave out, in whole or in part.
+                          maxProperties: 17
+                          type: object
                         maxFailures:
                           description: |-
                             MaxFailures pauses the step as soon as this many items have failed. By default the others
@@ -4932,8 +4985,11 @@ spec:
                           format: int32
                           minimum: 1
                           type: integer
-                      required:
-                      - items
+                        sequential:
+                          description: |-
+                            Sequential runs one item at a time, each on the files of the one before. The default is false:
+                            all items start on the same files.
+                          type: boolean
                       type: object
                     image:
                       description: 'Image is the container image. Its entrypoint is
@@ -4947,6 +5003,25 @@ spec:
                       - IfNotPresent
                       - Never
                       type: string
+                    loop:
+                      description: Loop repeats a group on its own files.
+                      properties:
+                        max:
+                          description: Max is how many passes run before the loop
+                            pauses with NoProgress. The default is 10.
+                          format: int32
+                          maximum: 10000
+                          minimum: 1
+                          type: integer
+                        until:
+                          description: |-
+                            Until is a CEL expression that ends the loop if it is true after a pass. It can read the
+                            group's steps, and the outputs of that pass as outputs.NAME.
+                          minLength: 1
+                          type: string
+                      required:
+                      - until
+                      type: object
                     mustChange:
                       description: MustChange holds gitignore patterns. The step fails
                         unless it changes a path that each matches.
@@ -4972,7 +5047,7 @@ spec:
                       x-kubernetes-list-type: atomic
                     outputs:
                       description: Outputs declares files that the step must write
-                        in $REPRISE_OUTPUTS.
+                        in $REPRISE_OUTPUTS. Those of a group have a value instead.
                       items:
                         description: Output is a file that a step must write in $REPRISE_OUTPUTS,
                           or what it prints.
@@ -5007,6 +5082,10 @@ spec:
                             - boolean
                             - json
                             - lines
+                            type: string
+                          value:
+                            description: Value is the CEL expression that gives an
+                              output of a group. It can read the group's steps.
                             type: string
                         required:
                         - name
@@ -8511,11 +8590,36 @@ spec:
                               type: string
                           type: object
                       type: object
+                    set:
+                      additionalProperties:
+                        type: string
+                      description: |-
+                        Set gives a setting the value of a CEL expression, as in resources.limits.memory: item.memory.
+                        On a group, the paths start with defaults. It never sets run.
+                      maxProperties: 64
+                      type: object
+                    steps:
+                      description: |-
+                        Steps makes this step a group. They start on the group's input files, and their merge is its
+                        result. Each has the fields of a step, which the manager checks.
+                      items:
+                        x-kubernetes-preserve-unknown-fields: true
+                      maxItems: 5000
+                      minItems: 1
+                      type: array
+                      x-kubernetes-list-type: atomic
                     timeout:
                       description: Timeout limits each attempt's command. The default
                         is no limit.
                       maxLength: 32
                       pattern: ^([0-9]+(\.[0-9]+)?(ms|s|m|h|d|w) ?)+$
+                      type: string
+                    uses:
+                      description: |-
+                        Uses makes this step a group with the steps of a template: one in spec.templates, else a
+                        RunTemplate, or with cluster/NAME a ClusterRunTemplate. With gives its parameters.
+                      maxLength: 261
+                      pattern: ^(cluster/)?[A-Za-z0-9][A-Za-z0-9_.-]*$
                       type: string
                     volumeMounts:
                       description: VolumeMounts mounts volumes from pod.volumes. What
@@ -8570,10 +8674,11 @@ spec:
                   - name
                   type: object
                   x-kubernetes-validations:
-                  - message: a step needs exactly one of run, command and ask; args
-                      go with command, or alone for the image's entrypoint
+                  - message: a step needs exactly one of run, command, ask, steps
+                      and uses; args go with command, or alone for the image's entrypoint
                     rule: '(has(self.run) ? 1 : 0) + (has(self.command) || has(self.args)
-                      ? 1 : 0) + (has(self.ask) ? 1 : 0) == 1'
+                      ? 1 : 0) + (has(self.ask) ? 1 : 0) + (has(self.steps) ? 1 :
+                      0) + (has(self.uses) ? 1 : 0) in (has(self.set) ? [0, 1] : [1])'
                 maxItems: 5000
                 minItems: 1
                 type: array
@@ -8581,10 +8686,11 @@ spec:
                 - name
                 x-kubernetes-list-type: map
               stop:
-                description: Stop names steps to stop now and hold until they are
-                  taken off this list. That uses no attempt.
+                description: |-
+                  Stop holds the paths of steps and groups to stop now, and to hold until they are taken off this
+                  list. That uses no attempt.
                 items:
-                  maxLength: 63
+                  maxLength: 4096
                   type: string
                 maxItems: 1000
                 type: array
@@ -8593,6 +8699,23 @@ spec:
                 description: Suspend holds new starts until it is unset. Running steps
                   go on to their end.
                 type: boolean
+              template:
+                description: |-
+                  Template names the RunTemplate to run, or with cluster/NAME a ClusterRunTemplate. Inputs then
+                  holds its parameters, and the run may add only defaults, budget and hooks. The run keeps the
+                  template as it first read it, until a resume sets refresh.
+                maxLength: 261
+                pattern: ^(cluster/)?[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                type: string
+              templates:
+                description: |-
+                  Templates holds templates for these steps to use. Each has a name, and the fields of a
+                  RunTemplate's spec. The manager checks them.
+                items:
+                  x-kubernetes-preserve-unknown-fields: true
+                maxItems: 256
+                type: array
+                x-kubernetes-list-type: atomic
               ttlAfterFinished:
                 description: |-
                   TTLAfterFinished deletes the run this long after it succeeded or was abandoned. Its
@@ -8627,13 +8750,14 @@ spec:
                     pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]{1,2}(\.[0-9]*)?)|(\.[0-9]+))))?$
                     x-kubernetes-preserve-unknown-fields: true
                 type: object
-            required:
-            - steps
             type: object
             x-kubernetes-validations:
+            - message: a run needs exactly one of steps and template
+              rule: has(self.steps) != has(self.template)
             - message: 'a step has no image: set its image, or spec.defaults.image'
-              rule: (has(self.defaults) && has(self.defaults.image)) || self.steps.all(s,
-                has(s.image) || has(s.ask))
+              rule: '!has(self.steps) || has(self.set) || (has(self.defaults) && has(self.defaults.image))
+                || self.steps.all(s, has(s.image) || has(s.ask) || has(s.steps) ||
+                has(s.uses) || has(s.set))'
             - message: parent cannot be added, changed or removed; create another
                 run
               rule: 'has(self.parent) ? has(oldSelf.parent) && self.parent == oldSelf.parent
@@ -8923,6 +9047,13 @@ spec:
                   this status describes.
                 format: int64
                 type: integer
+              outputs:
+                additionalProperties:
+                  nullable: true
+                  x-kubernetes-preserve-unknown-fields: true
+                description: Outputs holds the values of the run's outputs, once it
+                  has succeeded.
+                type: object
               pauses:
                 description: |-
                   Pauses holds the open pauses, the most pressing first. Past 10 it holds only the oldest of each
@@ -9177,7 +9308,8 @@ spec:
                 type: object
               steps:
                 description: |-
-                  Steps holds an entry for each step. Past 200 it holds those that run, then those that are paused,
+                  Steps holds an entry for each step, and for the steps of a group after its own. Of a group with items,
+                  it holds the steps of those items that have begun and not ended. Past 200 it holds those that run, then those that are paused,
                   then those nearest the unfinished work. A step that spec.stop names is always listed until it has stopped.
                 items:
                   description: StepStatus is the state of one step. A fan-out is one
@@ -9217,7 +9349,7 @@ spec:
                       - total
                       type: object
                     name:
-                      description: Name is the step's name.
+                      description: Name is the step's path, such as build or sample[s1]/align.
                       type: string
                     phase:
                       description: Phase is Pending, Running, Paused, Succeeded, Skipped,
@@ -9239,6 +9371,24 @@ spec:
                   required:
                   - name
                   - phase
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
+              templates:
+                description: Templates lists the RunTemplates and ClusterRunTemplates
+                  that the run uses or waits for.
+                items:
+                  description: TemplateStatus is a template that a run uses.
+                  properties:
+                    changed:
+                      description: Changed says that the template now differs from
+                        the run's copy. It is set only while a pause is open.
+                      type: boolean
+                    name:
+                      description: Name is the template's, as the spec gives it.
+                      type: string
+                  required:
+                  - name
                   type: object
                 type: array
                 x-kubernetes-list-type: atomic

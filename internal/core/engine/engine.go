@@ -173,7 +173,7 @@ func (s *stages) moving() bool {
 
 func (s *stages) activity() status.Activity {
 	activity := status.Activity{
-		Moving: s.moving(), Undecided: s.holds.Undecided, Waits: s.progress.Waits, StoreFault: s.w.Facts.StoreFault,
+		Moving: s.moving(), Undecided: s.holds.Undecided, Waits: s.progress.Waits, StoreFault: s.w.Facts.StoreFault, Outputs: s.progress.Outputs,
 		Items: map[string]*v1alpha1.ItemCounts{},
 	}
 	for _, job := range s.queue.Jobs() {

@@ -1,8 +1,8 @@
 package engine
 
 import (
-	"cmp"
 	"math"
+	"strings"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/content"
@@ -24,16 +24,23 @@ func forecast(judge *resume.Judge, final *content.Ref) (ahead status.Forecast) {
 		ahead.Plan = judge.Planner.Describe(preview, plan.MaxListed)
 		ahead.Plan.Choices = judge.Planner.Choices(preview)
 	}
+	ahead.Templates = judge.Templates()
 	for _, pause := range status.ListedPauses(judge.State.Pauses) {
-		ahead.Pauses = append(ahead.Pauses, withCommands(judge, pause))
+		ahead.Pauses = append(ahead.Pauses, withCommands(judge, pause, ahead.Templates))
 	}
 	ahead.Gaps = checks.Gaps(judge.View, final)
 	return ahead
 }
 
-func withCommands(judge *resume.Judge, pause *record.Pause) v1alpha1.Pause {
-	shown := status.PauseOf(pause)
-	shown.SetCommands(judge.Object, judge.Commands(pause))
+// withCommands returns a pause as status shows it, which includes whether templates have changed.
+func withCommands(judge *resume.Judge, pause *record.Pause, templates []v1alpha1.TemplateStatus) v1alpha1.Pause {
+	shown, changed := status.PauseOf(pause), false
+	for _, template := range templates {
+		if template.Changed {
+			shown.Details, changed = strings.TrimPrefix(shown.Details+"\nTemplate "+template.Name+" has changed since the run read it.", "\n"), true
+		}
+	}
+	shown.SetCommands(judge.Object, judge.Commands(pause, changed))
 	return shown
 }
 
@@ -61,7 +68,9 @@ type Inspection struct {
 // would apply. The entry need not name an open pause to have a plan. It changes nothing.
 func (r *Run) Inspect(object *v1alpha1.WorkflowRun, entry v1alpha1.Resume, known *facts.Facts, answer facts.Answerer) (Inspection, error) {
 	return read(r, object, known, answer, func(judge *resume.Judge) Inspection {
-		inspection := Inspection{Problems: judge.Problems, Verdict: expectedVerdict(judge, entry), Anchors: anchors.Status(judge.State, judge.Accepted)}
+		verdict := expectedVerdict(judge, entry)
+		judge = judge.For(entry)
+		inspection := Inspection{Problems: judge.Problems, Verdict: verdict, Anchors: anchors.Status(judge.State, judge.Accepted)}
 		if judge.Desired == nil || entry.Abandon {
 			return inspection
 		}
@@ -100,7 +109,9 @@ func (r *Run) Commands(object *v1alpha1.WorkflowRun, id string, known *facts.Fac
 	if pause == nil {
 		return nil, nil
 	}
-	return read(r, object, known, answer, func(judge *resume.Judge) []v1alpha1.Command { return withCommands(judge, pause).Commands })
+	return read(r, object, known, answer, func(judge *resume.Judge) []v1alpha1.Command {
+		return withCommands(judge, pause, judge.Templates()).Commands
+	})
 }
 
 // Pauses returns every open pause, the most urgent first, without its commands.
@@ -111,10 +122,18 @@ func (r *Run) Pauses() (pauses []v1alpha1.Pause) {
 	return pauses
 }
 
-// Steps returns the accepted graph, or nil, and the status of every one of its steps.
-func (r *Run) Steps() (accepted *graph.Graph, statuses []v1alpha1.StepStatus) {
-	for _, step := range cmp.Or(r.loaded.Accepted, &graph.Graph{}).Steps {
-		statuses = append(statuses, status.StepOf(r.State(), step))
+// Accepted returns the graph that the run follows, or nil.
+func (r *Run) Accepted() *graph.Graph { return r.loaded.Accepted }
+
+// Steps returns the steps of the accepted graph, each group followed by its own, and the status of each. items
+// returns the items of a group whose steps are wanted; State.EnteredItems gives all that have begun.
+func (r *Run) Steps(items func(group *graph.Step) []string) (steps []*graph.Step, statuses []v1alpha1.StepStatus) {
+	if r.loaded.Accepted == nil {
+		return nil, nil
 	}
-	return r.loaded.Accepted, statuses
+	phases := status.NewPhases(r.State(), r.loaded.Accepted)
+	for step := range r.loaded.Accepted.Walk(items) {
+		steps, statuses = append(steps, step), append(statuses, phases.StatusOf(step))
+	}
+	return steps, statuses
 }

@@ -49,7 +49,7 @@ func (s *stages) salvage() (done bool) {
 		}
 	}
 	s.w.Clock.Poll(pause.Since)
-	s.decision.Status = status.Broken(object, withCommands(s.judge, pause), verdicts, s.w.Clock.Now)
+	s.decision.Status = status.Broken(object, withCommands(s.judge, pause, nil), verdicts, s.w.Clock.Now)
 	return false
 }
 

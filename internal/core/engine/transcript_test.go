@@ -297,6 +297,11 @@ func (s *transcript) changeCluster(step *datadriven.TestData, args []string) {
 		} else if args[0] != "start" {
 			s.obstacle = &facts.Obstacle{Reason: v1alpha1.Reason(args[0]), Message: step.Input}
 		}
+	case "template":
+		if s.templates[args[0]] = nil; step.Input != "" {
+			s.templates[args[0]] = &v1alpha1.TemplateSpec{}
+			s.input(step, s.templates[args[0]])
+		}
 	case "configmap":
 		var data map[string]content.Digest
 		s.input(step, &data)
@@ -375,7 +380,7 @@ func (s *transcript) fork(name string, patch []byte) {
 	parent := s.world
 	s.world = newWorld(s.t)
 	s.object.UID, s.now, s.image, s.parents = parent.object.UID+"-fork", parent.now, parent.image, parent.parents
-	s.takeOvers = parent.takeOvers
+	s.takeOvers, s.templates = parent.takeOvers, parent.templates
 	s.parents[name] = parent
 	s.setSpec(must(jsonpatch.MergePatch(must(json.Marshal(parent.object.Spec.Workflow)), patch)))
 }

@@ -59,6 +59,7 @@ type world struct {
 	takeOvers  int
 	marks      map[string][]string
 	configMaps map[string]map[string]content.Digest
+	templates  map[string]*v1alpha1.TemplateSpec
 
 	// broken is set while the journal lacks its end, which is then in lost.
 	broken *facts.Break
@@ -93,6 +94,7 @@ func newWorld(t failer) *world {
 		object:   &v1alpha1.WorkflowRun{ObjectMeta: metav1.ObjectMeta{Namespace: "ns", Name: "run", UID: "first"}},
 		refusals: map[facts.PodKind]facts.CreateFailure{}, store: &content.Memory{}, marks: map[string][]string{},
 		configMaps: map[string]map[string]content.Digest{}, parents: map[string]*world{}, image: "base@sha256:1",
+		templates: map[string]*v1alpha1.TemplateSpec{},
 	}
 }
 
@@ -152,15 +154,20 @@ func (w *world) answer(wants *facts.Wants, known *facts.Facts, marks map[string]
 	for name := range wants.ConfigMaps {
 		known.ConfigMaps[name] = w.configMaps[name]
 	}
+	for name := range wants.Templates {
+		if known.Templates[name] = (facts.Template{}); w.templates[name] != nil {
+			known.Templates[name] = facts.NewTemplate(w.templates[name])
+		}
+	}
 	known.ChainVerified = true
 	stored := *wants
-	if stored.ConfigMaps, stored.ChainVerified = nil, false; w.storeFault != "" && stored.Any() {
+	if stored.ConfigMaps, stored.Templates, stored.ChainVerified = nil, nil, false; w.storeFault != "" && stored.Any() {
 		known.Exhausted, known.StoreFault = true, w.storeFault
 		return
 	}
-	if wants.Inheritance {
+	if wants.Inheritance != nil {
 		parent := cmp.Or(w.parents[w.object.Spec.Parent.Name], &world{store: &content.Memory{}})
-		known.Inheritance = must(lookup.Sources{Blobs: w.store}.Inherit(context.Background(), w.object, parent.reload().State(), parent.store, w.now))
+		known.Inheritance = must(lookup.Sources{Blobs: w.store}.Inherit(context.Background(), w.object, *wants.Inheritance, parent.reload().State(), parent.store, w.now))
 	}
 	must(0, lookup.Sources{Blobs: w.store}.Answer(context.Background(), &stored, &known.Answers))
 	for effect, mark := range wants.Marks {

@@ -14,7 +14,7 @@ func TestRunawayExpressionsAreRefused(t *testing.T) {
 	for i := range 50_000 {
 		keys[fmt.Sprint(i)] = true
 	}
-	large.Inputs["text"], large.Inputs["keys"] = strings.Repeat("a", 1<<20), keys
+	large[Inputs].(map[string]any)["text"], large[Inputs].(map[string]any)["keys"] = strings.Repeat("a", 1<<20), keys
 	shared := "[inputs.n]" + strings.Repeat(".map(a, [a, a])", 60)
 	for name, source := range map[string]string{
 		"replace":        `inputs.text.replace("", inputs.text)`,
@@ -54,7 +54,7 @@ func TestRunawayExpressionsAreRefused(t *testing.T) {
 
 func TestLargeHonestExpressionsPass(t *testing.T) {
 	large := scope()
-	large.Inputs["text"] = strings.Repeat("a", 32<<20)
+	large[Inputs].(map[string]any)["text"] = strings.Repeat("a", 32<<20)
 	for source, want := range map[string]int{
 		`inputs.text + inputs.text`: 64 << 20,
 		`lists.range(50000).map(i, {"n": i, "name": "item-" + string(i)}).filter(x, x.n % 2 == 0).sortBy(x, x.name).map(x, "x").join()`: 25_000,

@@ -23,11 +23,15 @@ const (
 
 // The variables of an expression.
 const (
-	Inputs = "inputs"
-	Steps  = "steps"
-	Item   = "item"
-	Event  = "event"
-	Git    = "git"
+	Inputs   = "inputs"
+	Steps    = "steps"
+	Item     = "item"
+	Event    = "event"
+	Git      = "git"
+	Run      = "run"
+	Pass     = "pass"
+	Previous = "previous"
+	Outputs  = "outputs"
 )
 
 // Expr is a compiled expression.
@@ -49,6 +53,10 @@ var environment = sync.OnceValues(func() (*cel.Env, error) {
 		cel.Variable(Item, cel.DynType),
 		cel.Variable(Event, cel.MapType(cel.StringType, cel.StringType)),
 		cel.Variable(Git, cel.MapType(cel.StringType, cel.StringType)),
+		cel.Variable(Run, cel.MapType(cel.StringType, cel.DynType)),
+		cel.Variable(Pass, cel.IntType),
+		cel.Variable(Previous, cel.MapType(cel.StringType, cel.DynType)),
+		cel.Variable(Outputs, cel.MapType(cel.StringType, cel.DynType)),
 		cel.CustomTypeAdapter(adapter{}),
 		cel.OptionalTypes(),
 		cel.CrossTypeNumericComparisons(true),
@@ -116,7 +124,7 @@ func quoteNames(source string, isName func(string) bool) string {
 	})
 }
 
-var subtrahend = regexp.MustCompile(`-(\d+|inputs|steps|item)$`)
+var subtrahend = regexp.MustCompile(`-(\d+|inputs|steps|item|pass|previous)$`)
 
 // MayBeBool reports whether the expression can give a boolean.
 func (e *Expr) MayBeBool() bool { return e.mayBe(types.BoolKind) }
@@ -128,24 +136,15 @@ func (e *Expr) mayBe(kind types.Kind) bool {
 	return e.result.Kind() == kind || e.result.Kind() == types.DynKind
 }
 
-// Scope holds the values of the variables: JSON values, any part of which may be Lazy.
-type Scope struct {
-	Inputs map[string]any
-	Steps  map[string]any
-	Git    any
-	// Subject is the item of a fan-out, or the event of a hook.
-	Subject any
-}
+// Scope holds the values of the variables that an expression names: JSON values, any part of which may be Lazy.
+type Scope map[string]any
 
 func (s Scope) variables() map[string]any {
-	values := adapter{}
-	return map[string]any{
-		Inputs: values.NativeToValue(s.Inputs),
-		Steps:  values.NativeToValue(s.Steps),
-		Git:    values.NativeToValue(s.Git),
-		Item:   values.NativeToValue(s.Subject),
-		Event:  values.NativeToValue(s.Subject),
+	variables := make(map[string]any, len(s)+1)
+	for name, value := range s {
+		variables[name] = adapter{}.NativeToValue(value)
 	}
+	return variables
 }
 
 // Eval returns the expression's value as a JSON value, and the operations that it took.

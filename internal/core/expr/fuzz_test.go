@@ -23,8 +23,8 @@ func FuzzExpression(f *testing.F) {
 		f.Add(source)
 	}
 	small := scope()
-	delete(small.Inputs, "many")
-	small.Inputs["x"] = json.Number("2.5") // CEL by itself cannot calculate with the written 2.50
+	delete(small[Inputs].(map[string]any), "many")
+	small[Inputs].(map[string]any)["x"] = json.Number("2.5") // CEL by itself cannot calculate with the written 2.50
 	f.Fuzz(func(t *testing.T, source string) {
 		compiled, err := Compile(source, isName)
 		if err != nil {

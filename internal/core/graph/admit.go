@@ -1,9 +1,11 @@
 package graph
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -11,24 +13,24 @@ import (
 	"github.com/reprise-dev/reprise/internal/protocol"
 )
 
-// Admit is CompileSpec for a spec that a run is asked to accept. It also refuses what compiles but is
+// Admit is CompileSpec for a spec that a run is asked to accept. It also rejects what compiles but is
 // almost surely a mistake, unless the run has already accepted it. accepted may be nil.
 //
-// New refusals belong here and not in Compile, which must go on loading every stored workflow.
-func Admit(spec *v1alpha1.WorkflowRunSpec, accepted *v1alpha1.Workflow) (*Graph, Problems) {
-	graph, problems := CompileSpec(spec)
+// A new rule belongs among the mistakes and not among the problems, because Compile must go on loading
+// every stored workflow.
+func Admit(spec *v1alpha1.WorkflowRunSpec, accepted *Graph, environment Environment) (*Graph, Problems) {
+	graph, problems := CompileSpec(spec, environment)
 	if problems != nil {
 		return nil, problems
 	}
-	if problems = mistakesIn(&spec.Workflow); problems != nil && accepted != nil {
-		known := map[Problem]bool{}
-		for _, problem := range mistakesIn(accepted) {
-			known[problem.withoutIndex()] = true
+	known := map[Problem]bool{}
+	if accepted != nil {
+		for _, mistake := range accepted.mistakes {
+			known[mistake.withoutIndex()] = true
 		}
-		problems = slices.DeleteFunc(problems, func(problem Problem) bool { return known[problem.withoutIndex()] })
 	}
-	if len(problems) > 0 {
-		return nil, problems
+	if problems = slices.DeleteFunc(slices.Clone(graph.mistakes), func(mistake Problem) bool { return known[mistake.withoutIndex()] }); len(problems) > 0 {
+		return nil, problems.distinct()
 	}
 	return graph, nil
 }
@@ -41,56 +43,66 @@ func (p Problem) withoutIndex() Problem {
 	return p
 }
 
-// mistakesIn finds what YAML or the API server must have changed on the way here, and refs that are no branch.
-func mistakesIn(workflow *v1alpha1.Workflow) (problems Problems) {
-	root := specRoot(&problems)
-	for _, name := range checkKeys(root.child("inputs"), workflow.Inputs) {
-		checkValue(root.child("inputs", name), Decode(workflow.Inputs[name]))
+// findPipelineMistakes finds keys that YAML has changed, and refs that are no branch.
+func findPipelineMistakes(at place, pipeline *v1alpha1.Pipeline) {
+	findKeyMistakes(at.child("budget"), pipeline.Budget)
+	for i, hook := range pipeline.Hooks {
+		findKeyMistakes(at.child("hooks").index(i).child("with"), hook.With)
 	}
-	checkKeys(root.child("budget"), workflow.Budget)
-	checkPodKeys(root.child("defaults"), workflow.Defaults)
-	for i, step := range workflow.Steps {
-		at := root.child("steps").index(i)
-		at.step = step.Name
-		checkKeys(at.child("with"), step.With)
-		checkPodKeys(at, &step.Settings)
-		if step.ForEach != nil {
-			checkItems(at.child("forEach", "items"), Decode(step.ForEach.Items))
+	git := cmp.Or(pipeline.Git, &v1alpha1.Git{})
+	for _, field := range [][2]string{{"url", git.URL}, {"branch", git.Branch}, {"base", git.Base}, {"revision", git.Revision}} {
+		findUnsetExpression(at.child("git", field[0]), "git."+field[0], field[1])
+		if _, err := protocol.BranchName(field[1]); err != nil && (field[0] == "branch" || field[0] == "base") {
+			at.child("git", field[0]).reportMistake("%v", err)
 		}
 	}
-	for i, hook := range workflow.Hooks {
-		checkKeys(root.child("hooks").index(i).child("with"), hook.With)
-	}
-	if git := workflow.Git; git != nil {
-		checkBranch(root.child("git", "branch"), git.Branch)
-		checkBranch(root.child("git", "base"), git.Base)
-	}
-	return problems
 }
 
-// checkKeys refuses the keys that YAML makes of a boolean, and returns all keys in order.
-func checkKeys[T any](at place, members map[string]T) []string {
+func findStepMistakes(at place, step *v1alpha1.Step) {
+	findKeyMistakes(at.child("with"), step.With)
+	findSettingsMistakes(at, &step.Settings)
+}
+
+func findSettingsMistakes(at place, settings *v1alpha1.Settings) {
+	path := "image"
+	if strings.HasSuffix(at.path.String(), ".defaults") {
+		path = "defaults.image"
+	}
+	findUnsetExpression(at.child("image"), path, settings.Image)
+	if pod := settings.Pod; pod != nil {
+		findKeyMistakes(at.child("pod", "labels"), pod.Labels)
+		findKeyMistakes(at.child("pod", "annotations"), pod.Annotations)
+		findKeyMistakes(at.child("pod", "nodeSelector"), pod.NodeSelector)
+	}
+}
+
+// expressionLike matches an expression, bare or in the brackets of other engines, where text was expected.
+var expressionLike = regexp.MustCompile(`^(item|(inputs|item|steps|previous)\.[\w.-]+)$|\{\{.*\}\}|\$\((params|inputs)\.`)
+
+func findUnsetExpression(at place, path, text string) {
+	if !expressionLike.MatchString(text) {
+		return
+	}
+	if strings.ContainsAny(text, "{(") {
+		text = "inputs.NAME"
+	}
+	at.reportMistake("this field is taken as it is written; to give it the value of an expression, write set: {%s: %s}", path, text)
+}
+
+// findKeyMistakes finds the keys that YAML makes of a boolean, and returns all keys in order.
+func findKeyMistakes[T any](at place, members map[string]T) []string {
 	for _, key := range [][2]string{{"false", "n, no or off"}, {"true", "y, yes or on"}} {
 		if _, found := members[key[0]]; found {
-			at.child(key[0]).report("this is what YAML makes of a key such as %s; quote it", key[1])
+			at.child(key[0]).reportMistake("this is what YAML makes of a key such as %s; quote it", key[1])
 		}
 	}
 	return slices.Sorted(maps.Keys(members))
 }
 
-func checkPodKeys(at place, settings *v1alpha1.Settings) {
-	if settings != nil && settings.Pod != nil {
-		checkKeys(at.child("pod", "labels"), settings.Pod.Labels)
-		checkKeys(at.child("pod", "annotations"), settings.Pod.Annotations)
-		checkKeys(at.child("pod", "nodeSelector"), settings.Pod.NodeSelector)
-	}
-}
-
-func checkItems(at place, value any) {
-	checkValue(at, value)
-	items, _ := value.([]any)
+func findItemMistakes(at place, items []any) {
+	findValueMistakes(at, items)
 	if i := slices.IndexFunc(items, is[bool]); i >= 0 && slices.ContainsFunc(items, is[string]) {
-		at.index(i).report("the other items are text, and %v is what YAML makes of a word such as no or on; quote it", items[i])
+		at.index(i).reportMistake("the other items are text, and %v is what YAML makes of a word such as no or on; quote it", items[i])
 	}
 }
 
@@ -99,19 +111,19 @@ func is[T any](value any) bool {
 	return ok
 }
 
-func checkValue(at place, value any) {
+func findValueMistakes(at place, value any) {
 	switch value := value.(type) {
 	case map[string]any:
-		for _, key := range checkKeys(at, value) {
-			checkValue(at.child(key), value[key])
+		for _, key := range findKeyMistakes(at, value) {
+			findValueMistakes(at.child(key), value[key])
 		}
 	case []any:
 		for i, element := range value {
-			checkValue(at.index(i), element)
+			findValueMistakes(at.index(i), element)
 		}
 	case json.Number:
 		if looksRounded(value) {
-			at.report("the API server has rounded this number to %s; quote it", value)
+			at.reportMistake("the API server has rounded this number to %s; quote it", value)
 		}
 	}
 }
@@ -124,10 +136,4 @@ func looksRounded(number json.Number) bool {
 	nearest, _ := number.Float64()
 	mantissa, _, _ := strings.Cut(string(number), "e")
 	return err != nil && math.Abs(nearest) >= math.MaxInt64 && len(strings.Trim(strings.Replace(mantissa, ".", "", 1), "-0")) > sureDigits
-}
-
-func checkBranch(at place, written string) {
-	if _, err := protocol.BranchName(written); err != nil {
-		at.report("%v", err)
-	}
 }

@@ -17,17 +17,17 @@ func TestMistakesAreRefusedUnlessAlreadyAccepted(t *testing.T) {
 	} {
 		spec := parse(t, text)
 		spec.Steps[0].Image = "i"
-		if _, problems := Admit(spec, nil); !strings.Contains(problems.String(), want) {
+		if _, problems := Admit(spec, nil, Environment{}); !strings.Contains(problems.String(), want) {
 			t.Errorf("%s: got %q, want %q", text, problems, want)
 		}
 
 		accepted := spec.Workflow.DeepCopy()
 		spec.Steps = append(parse(t, "steps: [{name: first, run: x, image: i}]").Steps, spec.Steps...)
-		if _, problems := Admit(spec, accepted); problems != nil {
+		if _, problems := Admit(spec, CompileAccepted(accepted, Pinned{}), Environment{}); problems != nil {
 			t.Errorf("%s is refused after it was accepted: %s", text, problems)
 		}
 		spec.Budget = parse(t, "budget: {no: 1}").Budget
-		if _, problems := Admit(spec, accepted); len(problems) != 1 {
+		if _, problems := Admit(spec, CompileAccepted(accepted, Pinned{}), Environment{}); len(problems) != 1 {
 			t.Errorf("%s with a new mistake: %s", text, problems)
 		}
 	}
@@ -35,7 +35,7 @@ func TestMistakesAreRefusedUnlessAlreadyAccepted(t *testing.T) {
 
 func TestOrdinaryValuesAreAdmitted(t *testing.T) {
 	spec := parse(t, `{inputs: {a: [6.02e23, 9223372036854775807, 0.30000000000000004]}, steps: [{name: a, run: x, image: i, forEach: {items: [true, false]}}]}`)
-	if _, problems := Admit(spec, nil); problems != nil {
+	if _, problems := Admit(spec, nil, Environment{}); problems != nil {
 		t.Error(problems)
 	}
 }

@@ -40,11 +40,10 @@ func patterns(at place, patterns []string) []string {
 }
 
 // checkFixers checks the steps that a check or an ask may send work back to.
-func (c *compiler) checkFixers(step *Step) {
-	at := c.at(step.Index)
+func checkFixers(at place, step *Step) {
 	if step.Check != nil {
 		for i, name := range step.Check.Fix {
-			c.checkFixer(at.child("check", "fix").index(i), step, name)
+			checkFixer(at.child("check", "fix").index(i), step, name)
 		}
 	}
 	if step.Ask == nil {
@@ -54,17 +53,17 @@ func (c *compiler) checkFixers(step *Step) {
 		if !slices.Contains(step.Ask.Choices, choice) {
 			at.child("ask", "fix", choice).report("this is not one of the choices")
 		}
-		c.checkFixer(at.child("ask", "fix", choice), step, step.Ask.Fix[choice])
+		checkFixer(at.child("ask", "fix", choice), step, step.Ask.Fix[choice])
 	}
 }
 
-func (c *compiler) checkFixer(at place, step *Step, name string) {
-	switch fixer := c.graph.byName[name]; {
+func checkFixer(at place, step *Step, name string) {
+	switch fixer := step.Scope.Lookup(name); {
 	case fixer == nil:
 		at.report("there is no step %q", name)
 	case !step.After(fixer):
 		at.report("step %s does not come before this one", name)
-	case fixer.Ask != nil || fixer.Check != nil || fixer == c.graph.Checkout:
+	case fixer.Ask != nil || fixer.Check != nil || fixer == step.Scope.Graph.Checkout:
 		at.report("step %s changes no files, so it can fix nothing", name)
 	}
 }

@@ -1,7 +1,6 @@
 package graph
 
 import (
-	"cmp"
 	"encoding/json"
 	"maps"
 	"math"
@@ -9,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	corev1 "k8s.io/api/core/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
@@ -17,40 +17,46 @@ import (
 	"github.com/reprise-dev/reprise/internal/protocol"
 )
 
-const (
-	defaultSizeLimit       = 50 << 30
-	defaultItemParallelism = 100
-)
+const defaultSizeLimit = 50 << 30
 
 type compiler struct {
-	workflow *v1alpha1.Workflow
-	graph    *Graph
+	graph       *Graph
+	environment Environment
+	// limited says that the limits on a workflow's size apply, and tooLarge that it has passed one.
+	limited, tooLarge bool
+	// pipeline is the one that the run follows, and root is where that is written.
+	pipeline *v1alpha1.Pipeline
 	root     place
+	// defaulted holds the inputs whose values are the defaults of parameters.
+	defaulted map[string]bool
+	nodes     map[*Step]*node
+	// resources holds those of each step, with its defaults.
+	resources []corev1.ResourceRequirements
 	// names holds every step, input and declared output.
 	names map[string]bool
 	// settings and exprs spare a long spec the same work for each of its steps.
-	settings map[string]*Settings
+	settings map[settingsID]*Settings
 	exprs    map[string]*expr.Expr
 }
 
 // CompileSpec compiles a spec's workflow and checks its controls against it.
-func CompileSpec(spec *v1alpha1.WorkflowRunSpec) (*Graph, Problems) {
+func CompileSpec(spec *v1alpha1.WorkflowRunSpec, environment Environment) (*Graph, Problems) {
 	if spec.Unreadable != "" {
 		return nil, Problems{{Field: "spec", Detail: spec.Unreadable}}
 	}
-	graph, problems := Compile(&spec.Workflow)
+	graph, problems := Compile(&spec.Workflow, environment)
 	if problems != nil {
 		return nil, problems
 	}
 	root := specRoot(&problems)
 	duration(root.child("abandonAfter"), spec.AbandonAfter)
 	duration(root.child("ttlAfterFinished"), spec.TTLAfterFinished)
-	for i, name := range spec.Stop {
-		if graph.Step(name) == nil {
-			root.child("stop").index(i).report("there is no step %q", name)
+	for i, path := range spec.Stop {
+		if graph.Step(path) == nil {
+			root.child("stop").index(i).report("there is no step %q", path)
 		}
 	}
-	if parent := spec.Parent; parent != nil && parent.From != "" && graph.Step(parent.From) == nil {
+	if parent := spec.Parent; parent != nil && parent.From != "" && !graph.Has(parent.From) {
 		root.child("parent", "from").report("there is no step %q", parent.From)
 	}
 	if spec.Purge && !spec.Clean {
@@ -63,76 +69,69 @@ func CompileSpec(spec *v1alpha1.WorkflowRunSpec) (*Graph, Problems) {
 }
 
 // Compile returns the workflow's graph, or what is wrong with it. The graph keeps the workflow.
-func Compile(workflow *v1alpha1.Workflow) (*Graph, Problems) {
-	c := newCompiler(workflow)
-	if c.checkSize() {
-		c.compile()
+func Compile(workflow *v1alpha1.Workflow, environment Environment) (*Graph, Problems) {
+	graph := build(workflow, environment, true)
+	if graph.Problems != nil {
+		return nil, graph.Problems
 	}
-	if c.graph.Problems != nil {
-		return nil, c.graph.Problems
-	}
-	return c.graph, nil
+	return graph, nil
 }
 
 // CompileAccepted returns the graph of a workflow that a run has accepted. A later release may find
 // problems in it. The graph then says so, and holds as much of the workflow as could be compiled.
-func CompileAccepted(workflow *v1alpha1.Workflow) *Graph {
-	c := newCompiler(workflow)
-	c.compile()
-	return c.graph
+func CompileAccepted(workflow *v1alpha1.Workflow, pinned Pinned) *Graph {
+	return build(workflow, pinned.Over(Environment{}), false)
 }
 
-func newCompiler(workflow *v1alpha1.Workflow) *compiler {
-	graph := &Graph{Workflow: workflow, Parallelism: int(workflow.Parallelism), byName: map[string]*Step{}}
-	return &compiler{
-		workflow: workflow,
-		graph:    graph,
-		root:     specRoot(&graph.Problems),
-		names:    map[string]bool{},
-		settings: map[string]*Settings{},
-		exprs:    map[string]*expr.Expr{},
+func build(workflow *v1alpha1.Workflow, environment Environment, limited bool) *Graph {
+	graph := &Graph{Workflow: workflow, Pipeline: &workflow.Pipeline}
+	graph.Scope = &Scope{Graph: graph}
+	c := &compiler{
+		graph: graph, environment: environment, limited: limited, root: specRoot(&graph.Problems),
+		defaulted: map[string]bool{}, nodes: map[*Step]*node{}, names: map[string]bool{}, settings: map[settingsID]*Settings{}, exprs: map[string]*expr.Expr{},
 	}
+	if c.root.mistakes = &graph.mistakes; c.choosePipeline() {
+		c.compilePipeline()
+	}
+	if graph.Problems = graph.Problems.distinct(); graph.Problems == nil {
+		c.guardGit()
+		graph.Digest = Digest([]any{workflow, graph.Pinned})
+	}
+	return graph
 }
 
-func (c *compiler) compile() {
-	workflow := c.workflow
-	c.compileInputs()
+func (c *compiler) compilePipeline() {
+	graph, before := c.graph, len(c.graph.Problems)
+	graph.Pipeline, graph.Parallelism = c.pipeline, int(c.pipeline.Parallelism)
+	for _, output := range c.pipeline.Outputs {
+		c.names[output.Name] = true
+	}
+	nodes := c.outline(inlineTemplates(c.root, c.pipeline.Templates, nil))
+	// Steps that could not be read would only cause more problems, about the names that they lack.
+	if c.tooLarge || (len(graph.Problems) > before && c.limited && slices.ContainsFunc(nodes, (*node).isGroup)) {
+		return
+	}
 	c.compileBudget()
 	c.compileWorkspace()
-	if workflow.Defaults != nil {
-		checkSettings(c.root.child("defaults"), workflow.Defaults)
-	}
 	c.compileGit()
 	c.compileAnchors()
-	steps := make([]*Step, len(workflow.Steps))
-	for i := range workflow.Steps {
-		steps[i] = c.compileStep(i)
-	}
-	if c.link(steps) {
-		for _, step := range steps {
-			c.compileExpressions(step)
-			c.checkFixers(step)
-			step.parts = partsOf(step)
-		}
-		c.compileHooks()
-	}
-	if c.graph.Problems == nil {
-		c.guardGit()
-		c.graph.Digest = content.Sum(expr.Encode(canonical(workflow)))
+	findPipelineMistakes(c.root, c.pipeline)
+	if c.compileScope(graph.Scope, nodes) {
+		sees := visible{scope: graph.Scope, after: graph.End, inputs: graph.Inputs}
+		c.completeScope(graph.Scope, sees)
+		graph.Outputs = c.compileOutputs(c.root, c.pipeline.Outputs, sees)
+		sees.event = true
+		c.compileHooks(sees)
 	}
 }
 
-func (c *compiler) at(index int) place {
-	at := c.root.child("steps").index(index)
-	at.step = c.workflow.Steps[index].Name
-	return at
-}
+func (n *node) isGroup() bool { return n.spec.Steps != nil || n.spec.Uses != "" }
 
 func (c *compiler) compileInputs() {
 	c.graph.Inputs = map[string]any{}
-	for name, value := range c.workflow.Inputs {
-		c.graph.Inputs[name] = Decode(value)
-		c.names[name] = true
+	for _, name := range findKeyMistakes(c.root.child("inputs"), c.graph.Workflow.Inputs) {
+		c.graph.Inputs[name], c.names[name] = Decode(c.graph.Workflow.Inputs[name]), true
+		findValueMistakes(c.root.child("inputs", name), c.graph.Inputs[name])
 	}
 	c.graph.InputsDigest = content.Sum(expr.Encode(c.graph.Inputs))
 }
@@ -145,9 +144,12 @@ func Decode(value apiextensionsv1.JSON) any {
 
 func (c *compiler) compileBudget() {
 	c.graph.Budget = Budget{}
-	for _, meter := range slices.Sorted(maps.Keys(c.workflow.Budget)) {
+	for _, meter := range slices.Sorted(maps.Keys(c.pipeline.Budget)) {
 		at := c.root.child("budget", meter)
-		text := string(expr.Render(Decode(c.workflow.Budget[meter])))
+		if _, added := c.graph.Workflow.Budget[meter]; added {
+			at = at.inRun().child("budget", meter)
+		}
+		text := string(expr.Render(Decode(c.pipeline.Budget[meter])))
 		if meter == protocol.TimeMeter {
 			c.graph.Budget[meter] = duration(at, v1alpha1.Duration(text)).Seconds()
 			continue
@@ -162,7 +164,7 @@ func (c *compiler) compileBudget() {
 
 func (c *compiler) compileWorkspace() {
 	c.graph.SizeLimit = defaultSizeLimit
-	workspace := c.workflow.Workspace
+	workspace := c.pipeline.Workspace
 	if workspace == nil {
 		return
 	}
@@ -171,63 +173,6 @@ func (c *compiler) compileWorkspace() {
 		if c.graph.SizeLimit = workspace.SizeLimit.Value(); workspace.SizeLimit.CmpInt64(1) < 0 {
 			c.root.child("workspace", "sizeLimit").report("%s is less than a byte; write a size such as 500Mi", workspace.SizeLimit)
 		}
-	}
-}
-
-func (c *compiler) compileStep(index int) *Step {
-	spec, at := &c.workflow.Steps[index], c.at(index)
-	step := &Step{
-		Name: spec.Name, Index: index, Script: script(spec.Run),
-		Command: slices.Concat(spec.Command, spec.Args), ImageEntrypoint: len(spec.Command) == 0 && spec.Args != nil,
-		AllowFailure: spec.AllowFailure, Effect: spec.Effect, Confirm: script(spec.Confirm),
-	}
-	if c.graph.byName[step.Name] != nil {
-		at.child("name").report("another step has this name")
-	}
-	c.graph.byName[step.Name], c.names[step.Name] = step, true
-	if spec.Confirm != "" && !spec.Effect {
-		at.child("confirm").report("only a step with effect: true can have confirm")
-	}
-	if spec.Ask != nil {
-		compileAsk(at, spec, step)
-		return step
-	}
-	if (spec.Run == "") == (len(spec.Command) == 0 && spec.Args == nil) {
-		at.report("a step needs exactly one of run, command and ask; args go with command, or alone for the image's entrypoint")
-	}
-	traits := traits{Check: spec.Check != nil, Entrypoint: step.ImageEntrypoint}
-	if spec.Effect {
-		traits.GitSecret = c.gitSecret()
-	}
-	step.Settings = c.compileSettings(at, &spec.Settings, traits)
-	c.warnOfReferences(at, spec, step.Settings)
-	step.Check, step.MustChange = compileCheck(at, spec), patterns(at.child("mustChange"), spec.MustChange)
-	for i, output := range spec.Outputs {
-		c.names[output.Name] = true
-		if len(output.Choices) > 0 && (output.Type == protocol.TypeJSON || output.Type == protocol.TypeBoolean) {
-			at.child("outputs").index(i).child("choices").report("an output of type %s cannot have choices", output.Type)
-		}
-		step.Outputs = append(step.Outputs, protocol.Output{
-			Name: output.Name, Type: cmp.Or(output.Type, protocol.TypeString), Choices: output.Choices,
-			FromStdout: output.From == "stdout",
-		})
-	}
-	return step
-}
-
-func compileAsk(at place, spec *v1alpha1.Step, step *Step) {
-	step.Ask = &Ask{
-		Question: spec.Ask.Question, Choices: spec.Ask.Choices, Fix: spec.Ask.Fix,
-		Timeout: duration(at.child("ask", "timeout"), spec.Ask.Timeout),
-	}
-	step.Settings = &Settings{}
-	step.Outputs = []protocol.Output{{Name: OutputExpired, Type: protocol.TypeBoolean}}
-	if spec.Timeout != "" {
-		at.child("timeout").report("a question's time limit is ask.timeout")
-	}
-	runs := spec.Run != "" || spec.Command != nil || spec.Args != nil || spec.ForEach != nil || spec.Outputs != nil || spec.Effect
-	if runs || spec.Check != nil || spec.MustChange != nil {
-		at.child("ask").report("an ask runs nothing, so it cannot have run, command, forEach, outputs, effect, check or mustChange")
 	}
 }
 

@@ -23,7 +23,7 @@ func parse(t testing.TB, text string) *v1alpha1.WorkflowRunSpec {
 
 func compile(t testing.TB, text string) *Graph {
 	t.Helper()
-	graph, problems := CompileSpec(parse(t, text))
+	graph, problems := CompileSpec(parse(t, text), Environment{})
 	if problems != nil {
 		t.Fatalf("%s", problems)
 	}
@@ -80,7 +80,7 @@ func TestProblemsNameTheirField(t *testing.T) {
 		{`{stop: [b], steps: [` + a + `]}`, "stop[0]", `no step "b"`},
 		{`steps: [{name: a, run: a, image: i, resources: {limits: {memory: "1e1.5"}}}]`, "", "quantities must"},
 	} {
-		_, problems := CompileSpec(parse(t, test.spec))
+		_, problems := CompileSpec(parse(t, test.spec), Environment{})
 		if len(problems) != 1 || problems[0].Field != strings.TrimSuffix("spec."+test.field, ".") || !strings.Contains(problems[0].Detail, test.detail) {
 			t.Errorf("%s\n gives %q\n want %s: …%s…", test.spec, problems, test.field, test.detail)
 		}
@@ -142,7 +142,7 @@ func BenchmarkCompile(b *testing.B) {
 	}
 	spec := parse(b, text.String())
 	for b.Loop() {
-		if _, problems := CompileSpec(spec); problems != nil {
+		if _, problems := CompileSpec(spec, Environment{}); problems != nil {
 			b.Fatal(problems)
 		}
 	}

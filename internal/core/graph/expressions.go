@@ -22,24 +22,30 @@ const (
 
 var variableName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]{0,127}$`)
 
-func (c *compiler) compileExpressions(step *Step) {
-	spec, at := &c.workflow.Steps[step.Index], c.at(step.Index)
-	if spec.When != nil {
-		source := string(expr.Render(Decode(*spec.When)))
-		if step.When = c.expression(at.child("when"), step, source, ""); step.When != nil && !step.When.MayBeBool() {
-			at.child("when").report("%q does not give true or false", source)
-		}
-	}
-	subject := ""
-	if spec.ForEach != nil {
-		step.ForEach, subject = c.compileForEach(at.child("forEach"), step, spec.ForEach), expr.Item
-	}
-	for _, name := range slices.Sorted(maps.Keys(spec.With)) {
-		step.With = append(step.With, c.compileBinding(at.child("with", name), step, name, spec.With[name], subject))
-	}
+// visible is what an expression can read from where it is written.
+type visible struct {
+	// scope is where names of steps are looked up. They must come before after.
+	scope *Scope
+	after *Step
+	// beforeSteps says that the value is needed before any step has run.
+	beforeSteps bool
+	// template is the group whose parameters are the inputs, or nil for the run's.
+	template *Group
+	// inputs holds those whose values are known before the run.
+	inputs map[string]any
+
+	item, event, pass, previous, outputs bool
 }
 
-func (c *compiler) compileBinding(at place, step *Step, name, source, subject string) Binding {
+func (c *compiler) condition(at place, source string, sees visible) *expr.Expr {
+	compiled := c.expression(at, source, sees)
+	if compiled != nil && !compiled.MayBeBool() {
+		at.report("%q does not give true or false", source)
+	}
+	return compiled
+}
+
+func (c *compiler) compileBinding(at place, name, source string, sees visible) Binding {
 	const hint = "with takes expressions such as inputs.NAME, and a fixed value goes in env"
 	if !variableName.MatchString(name) {
 		at.report("a variable's name has only letters, digits and underscores, and starts with no digit")
@@ -52,44 +58,21 @@ func (c *compiler) compileBinding(at place, step *Step, name, source, subject st
 	case len(compiled.Refs) == 0:
 		at.report("%q names no input, step or item; %s", source, hint)
 	default:
-		c.checkRefs(at, step, compiled, subject)
+		c.checkRefs(at, compiled, sees)
 	}
 	return Binding{Name: name, Field: "with." + name, Expr: cmp.Or(compiled, &expr.Expr{})}
 }
 
-func (c *compiler) compileForEach(at place, step *Step, spec *v1alpha1.ForEach) *ForEach {
-	each := &ForEach{
-		Parallelism: int(cmp.Or(spec.Parallelism, defaultItemParallelism)),
-		MaxFailures: int(spec.MaxFailures),
-	}
-	if spec.Key != "" {
-		each.Key = c.expression(at.child("key"), step, spec.Key, expr.Item)
-	}
-	switch items := Decode(spec.Items).(type) {
-	case []any:
-		each.Literal = items
-		if each.Key == nil {
-			if _, err := NameItems(items, DefaultKey); err != nil {
-				at.child("items").report("%v", err)
-			}
-		}
-	case string:
-		if each.Items = c.expression(at.child("items"), step, items, ""); each.Items != nil && !each.Items.MayBeList() {
-			at.child("items").report("%q does not give a list", items)
-		}
-	default:
-		at.child("items").report("must be a list, or an expression that gives one")
-	}
-	return each
-}
-
-func (c *compiler) expression(at place, step *Step, source, subject string) *expr.Expr {
+// expression compiles an expression. It returns nil if that cannot be parsed, or names what it cannot read.
+func (c *compiler) expression(at place, source string, sees visible) *expr.Expr {
 	compiled, err := c.parse(source)
 	if err != nil {
 		at.report("%q: %v", source, err)
 		return nil
 	}
-	c.checkRefs(at, step, compiled, subject)
+	if !c.checkRefs(at, compiled, sees) {
+		return nil
+	}
 	return compiled
 }
 
@@ -103,52 +86,112 @@ func (c *compiler) parse(source string) (*expr.Expr, error) {
 	return compiled, err
 }
 
-// checkRefs checks what an expression names. subject is expr.Item or expr.Event if it may name that.
-func (c *compiler) checkRefs(at place, step *Step, compiled *expr.Expr, subject string) {
+// checkRefs reports whether an expression names only what it can read.
+func (c *compiler) checkRefs(at place, compiled *expr.Expr, sees visible) bool {
 	for _, ref := range compiled.Refs {
-		var fault string
-		switch {
-		case ref.Variable == expr.Item && subject != expr.Item:
-			fault = "item is known only in the with and key of a step that has forEach"
-		case ref.Variable == expr.Event && subject != expr.Event:
-			fault = "event is known only in a hook"
-		case ref.Variable == expr.Git && c.graph.Git == nil:
-			fault = "git is known only in a run that has spec.git"
-		case ref.Variable == expr.Steps:
-			fault = c.stepRefFault(step, ref.Path)
-		case ref.Variable == expr.Inputs && len(ref.Path) > 0 && !ref.Optional:
-			_, given := c.graph.Inputs[ref.Path[0]]
-			tested := slices.ContainsFunc(compiled.Refs, func(other expr.Ref) bool {
-				return other.Optional && other.Path[0] == ref.Path[0]
-			})
-			if !given && !tested {
-				fault = fmt.Sprintf("spec.inputs has no %q", ref.Path[0])
-			}
-		}
-		if fault != "" {
+		if fault := c.refFault(ref, compiled, sees); fault != "" {
 			at.report("%q: %s", compiled.Source, fault)
-			return
+			return false
+		}
+		if ref.Variable == expr.Run {
+			c.graph.Pinned.Run = &c.environment.Run
+		}
+		if ref.Variable == expr.Inputs && sees.template == nil && sees.after != nil {
+			c.noteDefaults(sees.after, ref)
+		}
+	}
+	return true
+}
+
+// noteDefaults makes the defaults of the parameters that a step reads part of its definition, so that a
+// template which changes one counts as changing the step.
+func (c *compiler) noteDefaults(reader *Step, ref expr.Ref) {
+	if reader.IsEnd() && reader.Scope.Group != nil {
+		reader = reader.Scope.Group
+	}
+	for _, name := range slices.Sorted(maps.Keys(c.defaulted)) {
+		if len(ref.Path) == 0 || ref.Path[0] == name {
+			reader.defaultsRead = append(reader.defaultsRead, part{"parameters." + name, string(expr.Encode(c.graph.Inputs[name]))})
 		}
 	}
 }
 
-func (c *compiler) stepRefFault(step *Step, path []string) string {
+func (c *compiler) refFault(ref expr.Ref, compiled *expr.Expr, sees visible) string {
+	unless := func(known bool, fault string) string {
+		if known {
+			return ""
+		}
+		return fault
+	}
+	switch ref.Variable {
+	case expr.Item:
+		return unless(sees.item, "item is known only in a step that has forEach and inside such a group, but not in that step's when or items")
+	case expr.Event:
+		return unless(sees.event, "event is known only in a hook")
+	case expr.Pass:
+		return unless(sees.pass, "pass is known only inside a loop")
+	case expr.Previous:
+		return unless(sees.previous, "previous is known only inside a loop or a sequential fan-out")
+	case expr.Outputs:
+		return unless(sees.outputs, "outputs is known only in loop.until; write steps.NAME.outputs")
+	case expr.Run:
+		return unless(len(ref.Path) == 0 || slices.Contains([]string{"name", "namespace", "labels"}, ref.Path[0]), "run has only name, namespace and labels")
+	case expr.Git:
+		return cmp.Or(unless(sees.after != nil, "git is not known before the checkout"), unless(c.graph.Git != nil, "git is known only in a run that has spec.git"))
+	case expr.Steps:
+		if sees.beforeSteps {
+			return "this value is needed before any step has run"
+		}
+		return c.stepRefFault(ref.Path, sees)
+	default:
+		return c.inputFault(ref, compiled, sees)
+	}
+}
+
+func (c *compiler) inputFault(ref expr.Ref, compiled *expr.Expr, sees visible) string {
+	if len(ref.Path) == 0 || slices.ContainsFunc(compiled.Refs, func(other expr.Ref) bool { return other.Optional && other.Path[0] == ref.Path[0] }) {
+		return ""
+	}
+	name := ref.Path[0]
+	switch _, given := c.graph.Inputs[name]; {
+	case sees.template != nil && findParameter(sees.template.Parameters, name) != nil, sees.template == nil && given:
+		return ""
+	case sees.template != nil || c.graph.Workflow.Template != "":
+		return fmt.Sprintf("the template has no parameter %q", name)
+	default:
+		return fmt.Sprintf("spec.inputs has no %q", name)
+	}
+}
+
+func (c *compiler) stepRefFault(path []string, sees visible) string {
 	if len(path) == 0 {
 		return "steps must be followed by the name of a step"
 	}
-	target := c.graph.byName[path[0]]
+	target := sees.scope.Lookup(path[0])
 	if target == nil {
 		return fmt.Sprintf("there is no step %q", path[0])
 	}
-	if !step.After(target) {
-		return fmt.Sprintf("step %s does not come before this one; move it up or add it to needs", target.Name)
+	if !sees.after.After(target) {
+		return fmt.Sprintf("step %s does not come before this one; move it up or add it to needs", target.LocalName)
 	}
 	fields := []string{FieldOutputs, FieldPhase}
-	if target != c.graph.Checkout && c.workflow.Steps[target.Index].ForEach != nil {
+	if target.ForEach != nil {
 		fields = []string{FieldItems, FieldKeys, FieldPhase}
+	} else if target.HasItems() {
+		fields = []string{FieldOutputs, FieldItems, FieldKeys, FieldPhase}
 	}
 	if len(path) > 1 && !slices.Contains(fields, path[1]) {
-		return fmt.Sprintf("step %s has no %q, only %s", target.Name, path[1], strings.Join(fields, ", "))
+		return fmt.Sprintf("step %s has no %q, only %s", target.LocalName, path[1], strings.Join(fields, ", "))
+	}
+	if target.Group != nil && len(path) > 2 && path[1] == FieldOutputs && !c.nodes[target].declaresOutput(path[2]) {
+		return fmt.Sprintf("group %s has no output %q", target.LocalName, path[2])
 	}
 	return ""
+}
+
+func (n *node) declaresOutput(name string) bool {
+	if template := n.body.template; template != nil {
+		return slices.ContainsFunc(template.Outputs, func(output v1alpha1.ComputedOutput) bool { return output.Name == name })
+	}
+	return slices.ContainsFunc(n.spec.Outputs, func(output v1alpha1.Output) bool { return output.Name == name })
 }

@@ -34,7 +34,7 @@ func FuzzCompile(f *testing.F) {
 		if json.Unmarshal(text, spec) != nil {
 			return
 		}
-		graph, problems := CompileSpec(spec)
+		graph, problems := CompileSpec(spec, Environment{})
 		if (graph == nil) == (len(problems) == 0) {
 			t.Fatalf("graph %v with the problems %v", graph, problems)
 		} else if graph == nil {
@@ -52,7 +52,7 @@ func FuzzCompile(f *testing.F) {
 		if err != nil || json.Unmarshal(read, journalled) != nil {
 			t.Fatal("the workflow cannot be journalled", err)
 		}
-		if again, problems := Compile(journalled); problems != nil || again.Digest != graph.Digest {
+		if again, problems := Compile(journalled, Environment{}); problems != nil || again.Digest != graph.Digest {
 			t.Fatalf("from the journal it is another workflow: %s %v", read, problems)
 		}
 	})
@@ -63,12 +63,12 @@ func TestSpecsThatMultiplyAreRefused(t *testing.T) {
 		"variables": {Image: "i", Env: []corev1.EnvVar{{Name: "A", Value: strings.Repeat("x", 500<<10)}}},
 		"patterns":  {Image: "i", PauseOn: slices.Repeat([]v1alpha1.PauseRule{{Match: strings.Repeat("a{1000}", 140)}}, 32)},
 	} {
-		spec := &v1alpha1.WorkflowRunSpec{Workflow: v1alpha1.Workflow{Defaults: &defaults}}
+		spec := &v1alpha1.WorkflowRunSpec{Workflow: v1alpha1.Workflow{Pipeline: v1alpha1.Pipeline{Defaults: &defaults}}}
 		for i := range 5000 {
 			spec.Steps = append(spec.Steps, v1alpha1.Step{Name: fmt.Sprint("s", i), Run: "x", Settings: v1alpha1.Settings{Image: fmt.Sprint("i", i)}})
 		}
 		bounded.Run(t, func() {
-			if _, problems := CompileSpec(spec); !strings.Contains(problems.String(), "more than 32 MiB") {
+			if _, problems := CompileSpec(spec, Environment{}); !strings.Contains(problems.String(), "more than 32 MiB") {
 				t.Errorf("%s: got %.200s", name, problems)
 			}
 		})

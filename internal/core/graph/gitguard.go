@@ -9,7 +9,7 @@ import (
 // guardGit marks the commands that act on the outside world with the files of earlier steps. The
 // runner disables the git hooks and settings among those files. The mark is no part of a key.
 func (c *compiler) guardGit() {
-	for _, step := range c.graph.Steps {
+	for step := range c.graph.Walk(nil) {
 		if step.Effect {
 			step.guardGit()
 		}

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"sync"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -15,27 +16,30 @@ import (
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/content"
 	"github.com/reprise-dev/reprise/internal/core/expr"
+	"github.com/reprise-dev/reprise/internal/core/taskpath"
 	"github.com/reprise-dev/reprise/internal/protocol"
 )
 
 // MaxItems is the length of the longest list that a step can fan out over.
 const MaxItems = 50_000
 
-// Graph is a compiled workflow. It is never changed after Compile.
+// Graph is a compiled workflow. It is safe for concurrent use, except for Step.WithSet.
 type Graph struct {
 	// Problems is set only by CompileAccepted. Nothing may be run from such a graph, but edits can be compared with it.
 	Problems Problems
 	// Warnings holds what is allowed but probably not meant.
 	Warnings Problems
+	// Workflow is as it is written. Pipeline is what the run follows: that of the workflow or of its template,
+	// with the values of its set and with what the run adds.
 	Workflow *v1alpha1.Workflow
-	// Digest is equal for equal workflows.
+	Pipeline *v1alpha1.Pipeline
+	Pinned   Pinned
+	// Digest is equal for equal workflows with equal templates.
 	Digest content.Digest
-	// Steps is in the order of the spec, except that a step comes after those it needs.
-	Steps []*Step
-	// Judges holds those of them that can have findings: checks, and asks that can send work back.
-	Judges []*Step
-	// End stands for the end of the run, and needs every step. It has no name and runs nothing.
-	End *Step
+
+	// Scope holds the run's own steps. Its End has no name.
+	*Scope
+	Outputs []Binding
 
 	// Checkout is the first of Steps if there is a Git, and Purge deletes its branch.
 	Git             *protocol.Git
@@ -51,18 +55,22 @@ type Graph struct {
 	Exclude     []string
 	SizeLimit   int64
 
-	byName map[string]*Step
+	mistakes Problems
+	// copying guards the steps of items, which are made when they are first asked for.
+	copying sync.Mutex
 }
 
 // Runnable reports whether there is a graph, and it has no problems.
 func (g *Graph) Runnable() bool { return g != nil && g.Problems == nil }
 
-// Step returns the step of that name, or nil. A nil Graph has no steps.
-func (g *Graph) Step(name string) *Step {
-	if g == nil {
-		return nil
+// Has reports whether a path names a step of the graph, or an item of one.
+func (g *Graph) Has(text string) bool {
+	path, err := taskpath.Parse(text)
+	if err != nil {
+		return false
 	}
-	return g.byName[name]
+	step, _ := g.Find(path)
+	return step != nil
 }
 
 // Budget holds the limit of each meter that has one. That of protocol.TimeMeter is in seconds.
@@ -80,10 +88,14 @@ func Amount(meter string, value float64) string {
 	return length.Round(time.Second).String()
 }
 
-// Step is a step with its defaults applied.
+// Step is a step with its defaults applied, at one place in a run.
 type Step struct {
-	Name string
-	// Index is the step's place in the spec.
+	// Name is the step's path, and LocalName the last name in that.
+	Name, LocalName string
+	Scope           *Scope
+	// Definition is the step that this one is a copy of, or else the step itself.
+	Definition *Step
+	// Index is the step's place in its list in the spec.
 	Index int
 	// Needs holds the direct dependencies by name, less those that another one implies.
 	Needs []*Step
@@ -93,36 +105,61 @@ type Step struct {
 	// ImageEntrypoint says that Command holds only the arguments for the image's entrypoint.
 	ImageEntrypoint bool
 
-	Ask          *Ask
-	When         *expr.Expr
-	With         []Binding
-	Outputs      []protocol.Output
-	ForEach      *ForEach
-	AllowFailure bool
-	Effect       bool
-	Confirm      string
-	Check        *Check
-	MustChange   []string
+	Ask     *Ask
+	When    *expr.Expr
+	With    []Binding
+	Outputs []protocol.Output
+	ForEach *ForEach
+	Group   *Group
+	// Set holds the settings that expressions give. If there are any, only WithSet gives settings that can be run.
+	Set []Setter
+	// AllowFailure is also set inside a group that has it. FailsGroup then says that the step's own is not,
+	// so that its failure ends the group.
+	AllowFailure, FailsGroup bool
+
+	Effect     bool
+	Confirm    string
+	Check      *Check
+	MustChange []string
 	// Fault, if set, is the reason to pause with at any failure, which is then none of the step's making.
 	Fault v1alpha1.Reason
 	*Settings
 
-	ancestors big.Int
-	parts     []part
+	position            int
+	ancestors           big.Int
+	parts, defaultsRead []part
+	settable            *settable
+	scopes              map[string]*Scope
 }
-
-// After reports whether other is an ancestor of s.
-func (s *Step) After(other *Step) bool { return s.ancestors.Bit(other.Index) == 1 }
 
 // Judges reports whether the step can have findings: it is a check, or an ask that can send work back.
 func (s *Step) Judges() bool { return s.Check != nil || (s.Ask != nil && len(s.Ask.Fix) > 0) }
 
-// CanFix reports whether the step is a check or an ask that may send work back to fixer.
-func (s *Step) CanFix(fixer string) bool {
-	if s.Ask != nil {
-		return slices.Contains(slices.Collect(maps.Values(s.Ask.Fix)), fixer)
+// Fixer returns the path of the step that a check or an ask means by a name. A name that it cannot see is returned as it is.
+func (s *Step) Fixer(name string) string {
+	if fixer := s.Scope.Lookup(name); fixer != nil {
+		return fixer.Name
 	}
-	return s.Check != nil && slices.Contains(s.Check.Fix, fixer)
+	return name
+}
+
+// CanFix reports whether the step is a check or an ask that may send work back to the step at a path.
+func (s *Step) CanFix(fixer string) bool {
+	var names []string
+	if s.Ask != nil {
+		names = slices.Collect(maps.Values(s.Ask.Fix))
+	} else if s.Check != nil {
+		names = s.Check.Fix
+	}
+	return slices.ContainsFunc(names, func(name string) bool { return s.Fixer(name) == fixer })
+}
+
+// FixerFor returns the path of the step that a choice sends the work back to, or "" if it does not.
+func (s *Step) FixerFor(choice string) string {
+	if s == nil || s.Ask == nil {
+		return ""
+	}
+	return s.Fixer(s.Ask.Fix[choice])
 }
 
 // SameCondition reports whether the step has a condition, and other has the same one. other may be nil.
@@ -169,16 +206,6 @@ type Check struct {
 	protocol.Check
 	Fix    []string
 	Rounds int
-}
-
-// ForEach is a fan-out over the value of Items, or over Literal if that is nil.
-type ForEach struct {
-	Items       *expr.Expr
-	Literal     []any
-	Key         *expr.Expr
-	Parallelism int
-	// MaxFailures is zero for no limit.
-	MaxFailures int
 }
 
 // Settings says how a step is run. Steps with equal settings share one.

@@ -21,6 +21,8 @@ import (
 const (
 	// HelperPrefix starts the name of an anchor or a hook, which no step's name can.
 	HelperPrefix = "@"
+	// OutputsName stands for the run's outputs in a pause that is about them.
+	OutputsName = HelperPrefix + "outputs"
 	// CheckoutName is the name of the step that spec.git puts before all others.
 	CheckoutName = "git-checkout"
 	gitName      = "git"
@@ -84,7 +86,7 @@ func find[T any](all []*T, matches func(*T) bool) *T {
 // helper returns a step that runs a script with the defaults of steps, or else a command of the
 // runner's own with only those that decide whether its pod is admitted and can get out.
 func (c *compiler) helper(at place, name string, spec v1alpha1.HelperSettings, text string, traits traits, command ...string) *Step {
-	defaults := *cmp.Or(c.workflow.Defaults, &v1alpha1.Settings{})
+	defaults := *cmp.Or(c.pipeline.Defaults, &v1alpha1.Settings{})
 	pod := *cmp.Or(defaults.Pod, &v1alpha1.Pod{})
 	pod.InitContainers, pod.Sidecars, defaults.Pod = nil, nil, &pod
 	defaults.Timeout, defaults.Retry, defaults.PauseOn, defaults.Requires = "", nil, nil, nil
@@ -106,28 +108,33 @@ func (c *compiler) helper(at place, name string, spec v1alpha1.HelperSettings, t
 		own.Timeout = cmp.Or(own.Timeout, defaultHelperTimeout)
 	}
 	settings := settingsOf(at, own, &defaults, traits)
-	settings.Shape.FallbackResources = fallbackResources(settings.Shape.Container.Resources, c.workflow)
-	return &Step{Name: name, Script: script(text), Command: command, Settings: settings}
+	settings.Shape.FallbackResources = fallbackResources(settings.Shape.Container.Resources, c.resources)
+	step := &Step{Name: name, LocalName: name, Scope: c.graph.Scope, Script: script(text), Command: command, Settings: settings}
+	step.Definition = step
+	return step
 }
 
 // helperName claims a name among the anchors and hooks.
 func (c *compiler) helperName(at place, name string) string {
 	name = HelperPrefix + name
-	if c.graph.Anchor(name) != nil || c.graph.Hook(name) != nil {
-		at.child("name").report("an anchor, a hook or spec.git has this name already")
+	if c.graph.Anchor(name) != nil || c.graph.Hook(name) != nil || (name == OutputsName && c.pipeline.Outputs != nil) {
+		at.child("name").report("an anchor, a hook, spec.git or spec.outputs has this name already")
 	}
 	return name
 }
 
 // compileGit sets up the checkout, and the anchor on its branch.
 func (c *compiler) compileGit() {
-	spec, at := c.workflow.Git, c.root.child("git")
+	spec, at := c.pipeline.Git, c.root.child("git")
 	if spec == nil {
 		return
 	}
 	git := &protocol.Git{
 		URL: strings.TrimSpace(spec.URL), Branch: spec.Branch, Base: spec.Base, Revision: spec.Revision,
 		Depth: int(spec.Depth), Submodules: spec.Submodules,
+	}
+	if git.URL == "" {
+		at.child("url").report("a repository needs a URL, here or in set")
 	}
 	if address, err := url.Parse(git.URL); err == nil && address.User != nil && strings.HasPrefix(address.Scheme, "http") {
 		// A name that comes with no Secret is of use only if it is a token.
@@ -141,9 +148,9 @@ func (c *compiler) compileGit() {
 		return c.helper(at, name, settings, "", traits{GitSecret: c.gitSecret()}, "reprise", "git", subcommand)
 	}
 	checkout := command(at, CheckoutName, protocol.GitCheckout)
-	checkout.Index, checkout.Fault = len(c.workflow.Steps), v1alpha1.ReasonEnvironmentFault
+	checkout.Index, checkout.Fault = len(c.pipeline.Steps), v1alpha1.ReasonEnvironmentFault
 	checkout.parts = appendPart(nil, "spec.git", git)
-	c.graph.Git, c.graph.Checkout, c.graph.byName[CheckoutName], c.names[CheckoutName] = git, checkout, checkout, true
+	c.graph.Git, c.graph.Checkout, c.names[CheckoutName] = git, checkout, true
 
 	at.problems = new(Problems) // they are the checkout's, and have been reported
 	c.graph.Purge = command(at, HelperPrefix+gitName, protocol.GitPurge)
@@ -155,14 +162,14 @@ func (c *compiler) compileGit() {
 }
 
 func (c *compiler) gitSecret() string {
-	if git := c.workflow.Git; git != nil && git.SecretRef != nil {
+	if git := c.pipeline.Git; git != nil && git.SecretRef != nil {
 		return git.SecretRef.Name
 	}
 	return ""
 }
 
 func (c *compiler) compileAnchors() {
-	for i, spec := range c.workflow.Anchors {
+	for i, spec := range c.pipeline.Anchors {
 		at := c.root.child("anchors").index(i)
 		anchor := &Anchor{Read: c.helper(at, c.helperName(at, spec.Name), spec.HelperSettings, spec.Read, traits{})}
 		if spec.Sync != "" {
@@ -172,17 +179,20 @@ func (c *compiler) compileAnchors() {
 	}
 }
 
-func (c *compiler) compileHooks() {
-	for i, spec := range c.workflow.Hooks {
+func (c *compiler) compileHooks(sees visible) {
+	for i, spec := range c.pipeline.Hooks {
 		at := c.root.child("hooks").index(i)
+		if own := i - len(c.pipeline.Hooks) + len(c.graph.Workflow.Hooks); own >= 0 {
+			at = at.inRun().child("hooks").index(own)
+		}
 		name := c.helperName(at, spec.Name)
 		hook := &Hook{Events: spec.Events, Required: spec.Required, Webhook: spec.Webhook != nil}
 		if hook.Webhook {
-			hook.Step = c.compileWebhook(at, name, &spec)
+			hook.Step = c.compileWebhook(at, name, &spec, sees)
 		} else {
 			hook.Step = c.helper(at, name, spec.HelperSettings, spec.Run, traits{})
 			for _, variable := range slices.Sorted(maps.Keys(spec.With)) {
-				hook.With = append(hook.With, c.compileBinding(at.child("with", variable), c.graph.End, variable, spec.With[variable], expr.Event))
+				hook.With = append(hook.With, c.compileBinding(at.child("with", variable), variable, spec.With[variable], sees))
 			}
 		}
 		duration(at.child("backoff"), spec.Backoff)
@@ -197,7 +207,7 @@ func (c *compiler) compileHooks() {
 	}
 }
 
-func (c *compiler) compileWebhook(at place, name string, spec *v1alpha1.Hook) *Step {
+func (c *compiler) compileWebhook(at place, name string, spec *v1alpha1.Hook, sees visible) *Step {
 	webhook, settings := spec.Webhook, spec.HelperSettings
 	if spec.With != nil {
 		at.child("with").report("with is for a script; a webhook has path and body")
@@ -224,7 +234,7 @@ func (c *compiler) compileWebhook(at place, name string, spec *v1alpha1.Hook) *S
 	step := c.helper(at, name, settings, "", traits{}, "reprise", "webhook")
 	for _, part := range []struct{ field, input, source string }{{"body", protocol.InputBody, webhook.Body}, {"path", protocol.InputPath, webhook.Path}} {
 		if part.source != "" {
-			compiled := c.expression(at.child("webhook", part.field), c.graph.End, part.source, expr.Event)
+			compiled := c.expression(at.child("webhook", part.field), part.source, sees)
 			step.With = append(step.With, Binding{Name: part.input, Expr: cmp.Or(compiled, &expr.Expr{})})
 		}
 	}

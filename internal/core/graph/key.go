@@ -46,7 +46,7 @@ func (s *Step) Key(basis Basis, item any, with map[string][]byte) Key {
 // done has no bearing on that, but expressions can tell whether it would have fanned out.
 func (s *Step) SkipKey(basis Basis) Key {
 	key := newKey("skip", basis, []part{{FieldWhen, s.When.Source}})
-	if s.ForEach != nil {
+	if s.HasItems() {
 		key.add("forEach", nil)
 	}
 	return key.sum()
@@ -56,6 +56,18 @@ func (s *Step) SkipKey(basis Basis) Key {
 func (s *Step) GatherKey(basis, items Basis) Key {
 	key := newKey("gather", basis, nil)
 	key.add("items", expr.Encode(append(Basis{}, items...)))
+	return key.sum()
+}
+
+// InputKey returns the key of the files that a group, or one of its items, starts from.
+func InputKey(basis Basis) Key { return newKey("input", basis, nil).sum() }
+
+// GroupKey returns the key of the result of a group, or of one of its items. basis holds the results of its last steps.
+func GroupKey(basis Basis, outputs map[string][]byte) Key {
+	key := newKey("group", basis, nil)
+	for _, name := range slices.Sorted(maps.Keys(outputs)) {
+		key.add("outputs."+name, outputs[name])
+	}
 	return key.sum()
 }
 
@@ -87,6 +99,8 @@ func (k keyWriter) sum() Key { return Key(fmt.Sprintf("%.16x", k.hash.Sum(nil)))
 const (
 	FieldNeeds = "needs"
 	FieldWhen  = "when"
+	// FieldSteps says that a step has become a group, or has ceased to be one.
+	FieldSteps = "steps"
 )
 
 // Changes names the fields in which s says something else than old did about what to do.
@@ -105,22 +119,64 @@ func (s *Step) Changes(old *Step) []string {
 // definition holds the step's parts, and the text of all that reaches its keys by evaluation.
 func (s *Step) definition() map[string]string {
 	fields := map[string]string{}
-	for _, part := range s.parts {
+	for _, part := range slices.Concat(s.parts, s.defaultsRead) {
 		fields[part.field] = part.value
 	}
 	for _, need := range s.Needs {
-		fields[FieldNeeds] += need.Name + " "
+		fields[FieldNeeds] += need.LocalName + " "
 	}
 	for _, binding := range s.With {
-		fields["with."+binding.Name] = binding.Expr.Source
+		fields[binding.Field] = binding.Expr.Source
 	}
-	if each := s.ForEach; each != nil {
-		fields["forEach.items"] = sourceOf(each.Items) + string(expr.Encode(each.Literal))
-		if each.Key != nil {
-			fields["forEach.key"] = each.Key.Source
+	for _, setter := range s.Set {
+		if !unkeyed.MatchString(setter.Field) {
+			fields[setter.Field] += setter.Expr.Source + "\n"
 		}
 	}
+	if s.ForEach != nil {
+		s.ForEach.define(fields)
+	}
+	if s.Group != nil {
+		s.Group.define(fields)
+	}
 	return fields
+}
+
+func (f *ForEach) define(fields map[string]string) {
+	for _, list := range f.Lists {
+		fields[list.Field] = sourceOf(list.Expr) + string(expr.Encode(list.Literal))
+	}
+	if f.Key != nil {
+		fields["forEach.key"] = f.Key.Source
+	}
+	if f.Exclude != nil {
+		fields["forEach.matrix.exclude"] = string(expr.Encode(f.Exclude))
+	}
+	if f.Sequential {
+		fields["forEach.sequential"] = "true"
+	}
+}
+
+func (g *Group) define(fields map[string]string) {
+	fields[FieldSteps] = "true"
+	if g.Template != "" {
+		fields["uses"] = "true"
+	}
+	for _, parameter := range g.Parameters {
+		fields["parameters."+parameter.Name] = parameter.Type + string(expr.Encode(parameter.Default))
+	}
+	for _, output := range g.Outputs {
+		fields[output.Field] = output.Expr.Source
+	}
+	if g.Loop != nil {
+		fields["loop.until"] = sourceOf(g.Loop.Until)
+	}
+}
+
+// ChangesValues reports whether a field among the Changes of a group can change what the expressions of its
+// steps give, other than through its items.
+func ChangesValues(field string) bool {
+	return field == "uses" || strings.HasPrefix(field, "with.") || strings.HasPrefix(field, "parameters.")
 }
 
 func sourceOf(compiled *expr.Expr) string { return cmp.Or(compiled, &expr.Expr{}).Source }

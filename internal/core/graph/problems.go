@@ -2,25 +2,34 @@ package graph
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/utils/field"
 )
 
 // Problem is one thing wrong with a spec.
 type Problem struct {
+	// Template is the stored template that holds the field, or "" if the run does.
+	Template string
 	// Field is a path such as spec.steps[2].with.PLAN.
 	Field string
-	// Step is the name of the step that holds the field, if one does.
+	// Step is the path of the step that holds the field, if one does.
 	Step   string
 	Detail string
+	// Missing is the name of a template, if the problem is that it does not exist.
+	Missing string
 }
 
 func (p Problem) String() string {
-	if p.Step == "" {
-		return p.Field + ": " + p.Detail
+	where := p.Field
+	if p.Template != "" {
+		where = "template " + p.Template + ": " + where
 	}
-	return fmt.Sprintf("%s (step %s): %s", p.Field, p.Step, p.Detail)
+	if p.Step != "" {
+		where += " (step " + p.Step + ")"
+	}
+	return where + ": " + p.Detail
 }
 
 // Problems is all that is wrong with a spec.
@@ -39,11 +48,27 @@ func (p Problems) String() string {
 	return strings.Join(lines, "\n")
 }
 
-// place is a field of the spec, at which problems can be reported.
+// distinct drops the repeats of a problem in a template that is used several times.
+func (p Problems) distinct() Problems {
+	seen := map[Problem]bool{}
+	return slices.DeleteFunc(p, func(problem Problem) bool {
+		problem.Step = ""
+		defer func() { seen[problem] = true }()
+		return seen[problem]
+	})
+}
+
+// place is a field of a run or a template, at which problems can be reported.
 type place struct {
+	template string
 	path     *field.Path
 	step     string
-	problems *Problems
+	// mistakes collects what compiles, but is almost surely not meant.
+	problems, mistakes *Problems
+}
+
+func specRoot(problems *Problems) place {
+	return place{path: field.NewPath("spec"), problems: problems}
 }
 
 func (p place) child(name string, more ...string) place {
@@ -51,15 +76,51 @@ func (p place) child(name string, more ...string) place {
 	return p
 }
 
+// below returns the place of a path that is already text, and may be empty.
+func (p place) below(path string) place {
+	if path == "" {
+		return p
+	}
+	return p.child(path)
+}
+
 func (p place) index(i int) place {
 	p.path = p.path.Index(i)
 	return p
 }
 
-func (p place) report(format string, args ...any) {
-	*p.problems = append(*p.problems, Problem{Field: p.path.String(), Step: p.step, Detail: fmt.Sprintf(format, args...)})
+// forStep returns the place as that of a step, inside the step that it belonged to so far.
+func (p place) forStep(name string) place {
+	p.step = strings.TrimPrefix(p.step+"/"+name, "/")
+	return p
 }
 
-func specRoot(problems *Problems) place {
-	return place{path: field.NewPath("spec"), problems: problems}
+// inTemplate returns the spec of a stored template, and inRun that of the run.
+func (p place) inTemplate(name string) place {
+	p.template, p.path, p.step = name, field.NewPath("spec"), ""
+	return p
+}
+
+func (p place) inRun() place { return p.inTemplate("") }
+
+func (p place) problem(detail string) Problem {
+	problem := Problem{Template: p.template, Step: p.step, Detail: detail}
+	if p.path != nil {
+		problem.Field = p.path.String()
+	}
+	return problem
+}
+
+func (p place) report(format string, args ...any) {
+	*p.problems = append(*p.problems, p.problem(fmt.Sprintf(format, args...)))
+}
+
+func (p place) reportMistake(format string, args ...any) {
+	*p.mistakes = append(*p.mistakes, p.problem(fmt.Sprintf(format, args...)))
+}
+
+func (p place) reportMissing(template, detail string) {
+	problem := p.problem(detail)
+	problem.Missing = template
+	*p.problems = append(*p.problems, problem)
 }

@@ -5,13 +5,13 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/protocol"
 )
 
 // warnOfReferences points out each $(NAME) that names one of a step's variables and stays as it is.
 // Kubernetes would have replaced it, so its author probably expects that.
-func (c *compiler) warnOfReferences(at place, spec *v1alpha1.Step, settings *Settings) {
+func (c *compiler) warnOfReferences(n *node, settings *Settings) {
+	at, spec := n.at, n.spec
 	at.problems = &c.graph.Warnings
 	referenceIn := func(text string) (string, bool) {
 		for _, name := range protocol.References(text) {
@@ -22,7 +22,7 @@ func (c *compiler) warnOfReferences(at place, spec *v1alpha1.Step, settings *Set
 		}
 		return "", false
 	}
-	chosen := spec.ExpandEnv != nil || (c.workflow.Defaults != nil && c.workflow.Defaults.ExpandEnv != nil)
+	chosen := spec.ExpandEnv != nil || n.layers[len(n.layers)-1].merged.ExpandEnv != nil
 	for _, variable := range settings.variables {
 		if name, found := referenceIn(variable.Value); found && !chosen {
 			at.child("env").report("$(%s) in %s is not replaced; set expandEnv: true to have it replaced, or false to keep it", name, variable.Name)

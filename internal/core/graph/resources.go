@@ -1,10 +1,10 @@
 package graph
 
 import (
-	"cmp"
 	"maps"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 )
@@ -28,8 +28,8 @@ func QuotaResources(of corev1.ResourceRequirements) corev1.ResourceRequirements 
 
 // fallbackResources completes the resources of a pod that Reprise adds with those of the run's
 // steps, which the namespace has to admit anyway. It returns nil if that adds nothing.
-func fallbackResources(own corev1.ResourceRequirements, workflow *v1alpha1.Workflow) *corev1.ResourceRequirements {
-	completed := fullestResources(workflow)
+func fallbackResources(own corev1.ResourceRequirements, ofSteps []corev1.ResourceRequirements) *corev1.ResourceRequirements {
+	completed := fullestResources(ofSteps)
 	for name := range own.Limits {
 		delete(completed.Requests, name) // the request defaults to the limit
 	}
@@ -46,22 +46,24 @@ func fallbackResources(own corev1.ResourceRequirements, workflow *v1alpha1.Workf
 	return &completed
 }
 
-// fullestResources returns the resources of the defaults, or of the first step that states more figures than any other.
-func fullestResources(workflow *v1alpha1.Workflow) corev1.ResourceRequirements {
-	defaults := *cmp.Or(cmp.Or(workflow.Defaults, &v1alpha1.Settings{}).Resources, &corev1.ResourceRequirements{})
-	fullest := QuotaResources(defaults)
-	for i := range workflow.Steps {
-		if workflow.Steps[i].Resources == nil {
-			continue
-		}
-		merged, own := QuotaResources(defaults), QuotaResources(*workflow.Steps[i].Resources)
-		maps.Copy(merged.Requests, own.Requests)
-		maps.Copy(merged.Limits, own.Limits)
-		if countFigures(merged) > countFigures(fullest) {
-			fullest = merged
+// fullestResources returns the first resources that state more figures than any others.
+func fullestResources(all []corev1.ResourceRequirements) corev1.ResourceRequirements {
+	var fullest corev1.ResourceRequirements
+	for _, resources := range all {
+		if countFigures(resources) > countFigures(fullest) {
+			fullest = resources
 		}
 	}
-	return fullest
+	return QuotaResources(fullest)
+}
+
+// resourcesOf returns the figures of a step that a namespace may demand, with its defaults.
+func resourcesOf(defaults, own *v1alpha1.Settings) corev1.ResourceRequirements {
+	merged := QuotaResources(ptr.Deref(defaults.Resources, corev1.ResourceRequirements{}))
+	added := QuotaResources(ptr.Deref(own.Resources, corev1.ResourceRequirements{}))
+	maps.Copy(merged.Requests, added.Requests)
+	maps.Copy(merged.Limits, added.Limits)
+	return merged
 }
 
 func countFigures(resources corev1.ResourceRequirements) int {

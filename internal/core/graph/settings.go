@@ -29,39 +29,28 @@ const (
 	bytesPerInstruction = 40
 )
 
-func (c *compiler) compileSettings(at place, own *v1alpha1.Settings, traits traits) *Settings {
-	id := string(expr.Encode([]any{own, traits}))
+// settingsID is equal for steps that can share their compiled settings.
+type settingsID struct {
+	defaults *layer
+	own      string
+	traits   traits
+}
+
+func (c *compiler) compileSettings(at place, own *v1alpha1.Settings, defaults *layer, traits traits) *Settings {
+	id := settingsID{defaults, string(expr.Encode(own)), traits}
 	if c.settings[id] == nil {
-		c.settings[id] = settingsOf(at, own, c.workflow.Defaults, traits)
+		c.settings[id] = settingsOf(at, own, defaults.merged, traits)
 	}
 	return c.settings[id]
 }
 
-// checkSize reports whether the steps' settings are small enough to compile. Each that differs from
-// the others gets a copy of the defaults, so a spec that fits etcd could fill the manager's memory.
-func (c *compiler) checkSize() bool {
-	size := func(settings *v1alpha1.Settings, encoded []byte) int64 {
-		total := int64(len(encoded))
-		for _, rule := range settings.PauseOn {
-			total += bytesPerInstruction * expr.PatternSize(rule.Match)
-		}
-		return total
+// weigh returns about how many bytes settings take when they are compiled.
+func weigh(settings *v1alpha1.Settings, encoded []byte) int64 {
+	total := int64(len(encoded))
+	for _, rule := range settings.PauseOn {
+		total += bytesPerInstruction * expr.PatternSize(rule.Match)
 	}
-	defaults := cmp.Or(c.workflow.Defaults, &v1alpha1.Settings{})
-	each, seen := size(defaults, expr.Encode(defaults)), map[string]bool{}
-	total := each * int64(len(c.workflow.Anchors)+len(c.workflow.Hooks))
-	for i := range c.workflow.Steps {
-		own := &c.workflow.Steps[i].Settings
-		if encoded := expr.Encode(own); !seen[string(encoded)] {
-			seen[string(encoded)], total = true, total+each+size(own, encoded)
-		}
-		if total > maxSettingsSize {
-			c.root.child("steps").report("with the defaults applied, their settings come to more than %d MiB; "+
-				"shorten the defaults, or let steps differ only in run, command and with", maxSettingsSize>>20)
-			return false
-		}
-	}
-	return true
+	return total
 }
 
 func settingsOf(at place, own, defaults *v1alpha1.Settings, traits traits) *Settings {

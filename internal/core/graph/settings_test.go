@@ -48,7 +48,9 @@ steps:
 		`{requests: {memory: 1Gi}}`:       `{requests: {cpu: 100m, memory: 1Gi}, limits: {cpu: 500m, memory: 1Gi}}`,
 		`{limits: {cpu: 1, memory: 1Gi}}`: `null`,
 	} {
-		got := fallbackResources(*fromYAML[corev1.ResourceRequirements](t, own), workflow)
+		got := fallbackResources(*fromYAML[corev1.ResourceRequirements](t, own), []corev1.ResourceRequirements{
+			resourcesOf(workflow.Defaults, &workflow.Steps[0].Settings), resourcesOf(workflow.Defaults, &workflow.Steps[1].Settings),
+		})
 		NewWithT(t).Expect(expr.Encode(got)).To(MatchYAML(want), own)
 	}
 }

@@ -79,6 +79,9 @@ func (s *State) start(c *Started, now time.Time) (*Attempt, error) {
 		}
 	}
 	task.Last, task.Released, task.Result, s.Attempts[attempt.ID] = attempt, false, nil, attempt
+	if c.Task.Role == RoleRecheck {
+		s.noteJudging(c.Task.Step)
+	}
 	if c.Effect {
 		task.PossibleEffect = attempt
 	}

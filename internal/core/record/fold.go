@@ -60,3 +60,9 @@ func (s *State) task(id TaskID) *Task {
 	}
 	return s.tasks[id]
 }
+
+func (s *State) noteJudging(name string) {
+	if step := s.step(name); !step.judging {
+		step.judging, s.Judging = true, append(s.Judging, name)
+	}
+}

@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/core/graph"
 	"github.com/reprise-dev/reprise/internal/protocol"
 )
 
@@ -31,6 +32,8 @@ type Forked struct {
 	Fixes    map[string]*FixStart `json:"fixes,omitempty"`
 	Prefer   map[string][]string  `json:"prefer,omitempty"`
 	Anchors  map[string]*Anchor   `json:"anchors,omitempty"`
+	// Pinned holds the templates of a reproduction, which are those of its parent.
+	Pinned graph.Pinned `json:"pinned,omitzero"`
 }
 
 // InheritedTask is a task as the parent had it. One without a result is an effect that may have happened.
@@ -87,6 +90,7 @@ func (c *Forked) apply(s *State, _ time.Time) error {
 		s.inheritPreference(name)
 	}
 	if c.Mode == v1alpha1.ModeReproduce {
+		s.Pinned = c.Pinned
 		s.originals = make(map[TaskID]*InheritedTask, len(c.Inherited))
 		for _, original := range c.Inherited {
 			s.originals[original.Task] = original
@@ -103,6 +107,7 @@ func (c *Forked) apply(s *State, _ time.Time) error {
 	}
 	for _, name := range c.RefusedInParent {
 		s.step(name).RefusedInParent = true
+		s.noteJudging(name)
 	}
 	for name, requests := range c.Requests {
 		s.step(name).Requests = slices.Clone(requests)
@@ -135,13 +140,17 @@ func (s *State) inherit(inherited *InheritedTask) {
 		return
 	}
 	task.Result, task.Last = new(*inherited.Result), attempt
-	if task.Producer() == nil {
+	if task.Producer() == nil && task.ID.Role != RoleInput {
 		s.Resolutions = append(s.Resolutions, task.Result)
 	}
-	if task.ID.Item == "" {
-		s.Results[task.Result.ID], s.Latest = task.Result, task.Result.Files
+	if task.Result.isBuiltOn() {
+		s.Results[task.Result.ID] = task.Result
+	}
+	if task.ID == (TaskID{Step: task.ID.Step}) {
+		s.Latest = task.Result.Files
 	}
 	for _, finding := range inherited.Deferred {
+		s.noteJudging(task.ID.Step)
 		task.Review.Findings = append(task.Review.Findings, new(*finding))
 	}
 }

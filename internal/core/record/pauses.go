@@ -28,10 +28,25 @@ type Paused struct {
 func (c *Paused) Event() Event { return Event{Paused: c} }
 
 func (c *Paused) apply(s *State, now time.Time) error {
-	s.Pauses = append(s.Pauses, &Pause{Paused: *c, Since: now})
+	pause := &Pause{Paused: *c, Since: now}
+	if s.Pauses = append(s.Pauses, pause); c.Step != "" {
+		s.step(c.Step).pause = pause
+	}
 	s.pauseIDs[c.ID] = true
 	return nil
 }
+
+func (s *State) closePauses(matches func(*Pause) bool) {
+	s.Pauses = slices.DeleteFunc(s.Pauses, func(pause *Pause) bool {
+		closed := matches(pause)
+		if closed && s.Step(pause.Step).pause == pause {
+			s.Step(pause.Step).pause = nil
+		}
+		return closed
+	})
+}
+
+func anyPause(*Pause) bool { return true }
 
 // Unpaused closes a pause.
 type Unpaused struct {
@@ -44,7 +59,7 @@ type Unpaused struct {
 func (c *Unpaused) Event() Event { return Event{Unpaused: c} }
 
 func (c *Unpaused) apply(s *State, _ time.Time) error {
-	s.Pauses = slices.DeleteFunc(s.Pauses, func(p *Pause) bool { return p.ID == c.ID })
+	s.closePauses(func(p *Pause) bool { return p.ID == c.ID })
 	if c.Wake {
 		s.LastWake = s.Position
 	}
@@ -80,7 +95,7 @@ func (c *Judged) apply(s *State, _ time.Time) error {
 		if c.Entry.Fresh {
 			clear(s.Anchors)
 		}
-		s.Pauses = slices.DeleteFunc(s.Pauses, func(p *Pause) bool { return p == pause })
+		s.closePauses(func(p *Pause) bool { return p == pause })
 		if c.Entry.Note != "" {
 			s.Notes = append(s.Notes, protocol.Note{Step: pause.Step, By: c.Entry.By, Text: c.Entry.Note})
 		}
@@ -101,6 +116,8 @@ type Released struct {
 	Supplied *Supplied `json:"supplied,omitempty"`
 	// Prefer names a side that wins the step's conflicts.
 	Prefer string `json:"prefer,omitempty"`
+	// Passes is how many passes a loop has run. It may now run as many more as it could at its start.
+	Passes int `json:"passes,omitempty"`
 	// Defer names findings of the step that are accepted.
 	Defer []string `json:"defer,omitempty"`
 }
@@ -109,6 +126,9 @@ type Released struct {
 func (c *Released) Event() Event { return Event{Released: c} }
 
 func (c *Released) apply(s *State, _ time.Time) error {
+	if c.Passes > 0 {
+		s.step(c.Step).PassesAtResume = c.Passes
+	}
 	if c.Prefer != "" {
 		step := s.step(c.Step)
 		step.Prefer = append(step.Prefer, c.Prefer)

@@ -1,6 +1,7 @@
 package record
 
 import (
+	"maps"
 	"slices"
 	"time"
 
@@ -19,14 +20,21 @@ func (s *State) TasksOf(step string, matches func(*Task) bool) (ids []TaskID) {
 	return ids
 }
 
-// PossibleEffects returns the tasks of a step, or the one item that the path names, whose effect may have happened.
-func (s *State) PossibleEffects(text string) []TaskID {
+// PossibleEffects returns the tasks at or inside a path whose effect may have happened.
+func (s *State) PossibleEffects(text string) (ids []TaskID) {
 	path, err := taskpath.Parse(text)
 	if err != nil {
 		return nil
 	}
-	step, item := path.Split()
-	return s.TasksOf(step, func(task *Task) bool { return task.PossibleEffect != nil && (item == "" || item == task.ID.Item) })
+	step, _ := path.Split()
+	steps := []string{step}
+	if !slices.ContainsFunc(s.Step(step).Tasks, func(task *Task) bool { return task.PossibleEffect != nil }) {
+		steps = slices.Sorted(maps.Keys(s.Steps)) // the path may name a group, or a step in every item
+	}
+	for _, name := range steps {
+		ids = append(ids, s.TasksOf(name, func(task *Task) bool { return task.PossibleEffect != nil && taskpath.Covers(text, task.ID.String()) })...)
+	}
+	return ids
 }
 
 // Refusing reports whether a step has refused and not passed since.

@@ -1,7 +1,6 @@
 package record
 
 import (
-	"slices"
 	"time"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
@@ -20,6 +19,8 @@ type Resolved struct {
 	Outputs map[string]content.Value `json:"outputs,omitempty"`
 	// Items holds the keys of a fan-out, in order.
 	Items []string `json:"items,omitempty"`
+	// Steps is set for a group and for its items, and counts the steps inside that have a result.
+	Steps int `json:"steps,omitempty"`
 	// Source says where an imported result came from.
 	Source string `json:"source,omitempty"`
 }
@@ -30,7 +31,9 @@ func (c *Resolved) Event() Event { return Event{Resolved: c} }
 func (c *Resolved) apply(s *State, _ time.Time) error {
 	task := s.task(c.Task)
 	s.resolve(task, *c)
-	s.Resolutions = append(s.Resolutions, task.Result)
+	if c.Task.Role != RoleInput {
+		s.Resolutions = append(s.Resolutions, task.Result)
+	}
 	return nil
 }
 
@@ -50,7 +53,7 @@ func (s *State) resolve(task *Task, resolved Resolved) {
 		own.Review.pass(resolved.Origin)
 		own.Result.Rechecked = append(own.Result.Rechecked, resolved.Input)
 	}
-	if task.ID == (TaskID{Step: task.ID.Step}) || task.ID.Role == RoleSync {
+	if result.isBuiltOn() {
 		s.Results[result.ID] = result
 	}
 }
@@ -81,6 +84,8 @@ type Invalidated struct {
 	// discarded, and the step's pause is closed.
 	Items []string `json:"items,omitempty"`
 	Cause string   `json:"cause"`
+	// KeepInput leaves the items of a group their input, so that the steps inside them stand.
+	KeepInput bool `json:"keepInput,omitempty"`
 	// Fix says that a fix round is the cause. Any other gives a check a new allowance of rounds.
 	Fix bool `json:"fix,omitempty"`
 	// Dismiss drops the findings of a check that will no longer judge them.
@@ -93,14 +98,7 @@ func (c *Invalidated) Event() Event { return Event{Invalidated: c} }
 func (c *Invalidated) apply(s *State, _ time.Time) error {
 	s.Outcome = nil
 	step := s.step(c.Step)
-	items := make(map[string]bool, len(c.Items))
-	for _, item := range c.Items {
-		items[item] = true
-	}
-	for _, task := range step.Tasks {
-		if len(items) > 0 && (!items[task.ID.Item] || task.ID.Role == RoleProbe) {
-			continue
-		}
+	for _, task := range c.tasksIn(s) {
 		if task.invalidate(); !c.Fix {
 			task.Review.renew()
 		}
@@ -108,11 +106,13 @@ func (c *Invalidated) apply(s *State, _ time.Time) error {
 			task.Review.settle(v1alpha1.FindingDropped)
 		}
 	}
-	if len(items) == 0 {
+	if len(c.Items) == 0 {
 		if step.Prefer, step.Fix = nil, nil; !c.Fix {
 			step.Requests, step.RefusedInParent = nil, false
 		}
-		s.Pauses = slices.DeleteFunc(s.Pauses, func(p *Pause) bool { return p.Step == c.Step })
+		if step.PassesAtResume = 0; step.pause != nil {
+			s.closePauses(func(p *Pause) bool { return p.Step == c.Step })
+		}
 	}
 	// The branches will meet at the end with other files.
 	if delete(s.Steps, ""); s.Reproducing() {
@@ -120,6 +120,21 @@ func (c *Invalidated) apply(s *State, _ time.Time) error {
 		s.inheritPreference("")
 	}
 	return nil
+}
+
+// tasksIn returns the tasks that are invalidated. A probe is about the step's image, and stands when single items are.
+func (c *Invalidated) tasksIn(s *State) (tasks []*Task) {
+	if len(c.Items) == 0 {
+		return s.Step(c.Step).Tasks
+	}
+	for _, item := range c.Items {
+		for _, role := range []Role{RoleStep, RoleConfirm, RoleRecheck, RoleInput} {
+			if task := s.tasks[TaskID{c.Step, item, role}]; task != nil && (role != RoleInput || !c.KeepInput) {
+				tasks = append(tasks, task)
+			}
+		}
+	}
+	return tasks
 }
 
 func (v *Task) invalidate() {

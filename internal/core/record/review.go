@@ -55,7 +55,7 @@ func (r *Review) pass(origin v1alpha1.Origin) {
 func (r *Review) settle(state v1alpha1.FindingState) {
 	r.Refusal, r.Fixing = nil, false
 	for _, finding := range r.Findings {
-		if finding.State == v1alpha1.FindingOpen || finding.State == v1alpha1.FindingDeferred {
+		if finding.Stands() {
 			finding.State = state
 		}
 	}
@@ -88,6 +88,7 @@ func (c *Refused) apply(s *State, _ time.Time) error {
 	}
 	task := s.task(c.Task.As(RoleStep))
 	review := &task.Review
+	s.noteJudging(c.Task.Step)
 	review.Refusal, review.Fixing, task.SendsBack = c, false, c.Attempt == 0
 	known := make(map[string]*Finding, len(review.Findings))
 	for _, finding := range review.Findings {
@@ -155,4 +156,14 @@ func (c *SentBack) apply(s *State, _ time.Time) error {
 		step.Rounds++
 	}
 	return nil
+}
+
+// Stands reports whether the finding is open or deferred.
+func (f *Finding) Stands() bool {
+	return f.State == v1alpha1.FindingOpen || f.State == v1alpha1.FindingDeferred
+}
+
+// HasFindings reports whether any finding of a step stands.
+func (s *State) HasFindings(step string) bool {
+	return slices.ContainsFunc(s.Step(step).Tasks, func(task *Task) bool { return slices.ContainsFunc(task.Review.Findings, (*Finding).Stands) })
 }

@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/core/graph"
 )
 
 // Claimed makes the journal that of a WorkflowRun object. It closes every pause and reopens the run.
@@ -21,7 +22,8 @@ type Claimed struct {
 func (c *Claimed) Event() Event { return Event{Claimed: c} }
 
 func (c *Claimed) apply(s *State, _ time.Time) error {
-	s.Owner, s.Generation, s.Pauses, s.Outcome = c.Owner, 0, nil, nil
+	s.closePauses(anyPause)
+	s.Owner, s.Generation, s.Outcome = c.Owner, 0, nil
 	s.FirstOwner, s.TakeOvers = cmp.Or(s.FirstOwner, c.Owner), cmp.Or(s.TakeOvers, c.TakeOvers)
 	return nil
 }
@@ -30,6 +32,8 @@ func (c *Claimed) apply(s *State, _ time.Time) error {
 type Accepted struct {
 	Generation int64              `json:"generation"`
 	Workflow   *v1alpha1.Workflow `json:"workflow"`
+	// Pinned holds the templates that it uses, as they were read.
+	Pinned graph.Pinned `json:"pinned,omitzero"`
 	// Reopens says that a finished run has work to do again.
 	Reopens bool `json:"reopens,omitempty"`
 }
@@ -41,7 +45,7 @@ func (c *Accepted) apply(s *State, _ time.Time) error {
 	if c.Workflow == nil {
 		return errors.New("no workflow was accepted")
 	}
-	s.Workflow, s.Generation = c.Workflow, c.Generation
+	s.Workflow, s.Pinned, s.Generation = c.Workflow, c.Pinned, c.Generation
 	s.Revision++
 	if c.Reopens {
 		s.Outcome = nil
@@ -77,7 +81,8 @@ type Finished struct {
 func (c *Finished) Event() Event { return Event{Finished: c} }
 
 func (c *Finished) apply(s *State, now time.Time) error {
-	s.Outcome, s.FinishedAt, s.Pauses = c, now, nil
+	s.closePauses(anyPause)
+	s.Outcome, s.FinishedAt = c, now
 	for _, task := range s.tasks {
 		// Such as those of an item that its fan-out no longer has.
 		if c.Phase == v1alpha1.PhaseSucceeded && task.Result == nil {

@@ -10,6 +10,7 @@ import (
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/content"
 	"github.com/reprise-dev/reprise/internal/core/expr"
+	"github.com/reprise-dev/reprise/internal/core/graph"
 	"github.com/reprise-dev/reprise/internal/protocol"
 )
 
@@ -23,6 +24,7 @@ type State struct {
 	TakeOvers int
 	// Workflow is the accepted one, from the owner's Generation. Revision counts them.
 	Workflow   *v1alpha1.Workflow
+	Pinned     graph.Pinned
 	Generation int64
 	Revision   int32
 
@@ -32,6 +34,8 @@ type State struct {
 	Results map[int64]*Result
 	// Resolutions holds every result that no attempt's success gave, oldest first.
 	Resolutions []*Result
+	// Judging holds the steps that have ever refused or been checked again.
+	Judging []string
 	// Running holds the attempts that have not ended, oldest first.
 	Running []*Attempt
 	// Foreground counts those of them that are not in the background.
@@ -110,6 +114,16 @@ type Step struct {
 	Requests []Request
 	// RefusedInParent says that it refused in the run's parent, so that its condition cannot skip it.
 	RefusedInParent bool
+	// PassesAtResume is how many passes a loop had run when a resume last let it go on.
+	PassesAtResume int
+
+	pause   *Pause
+	judging bool
+}
+
+// Begun reports whether the step has had an attempt, or the steps of a group their input.
+func (s *Step) Begun() bool {
+	return len(s.Attempts) > 0 || slices.ContainsFunc(s.Tasks, func(task *Task) bool { return task.ID.Role == RoleInput && task.Result != nil })
 }
 
 // Request is an answer that sent work back.
@@ -229,9 +243,12 @@ func (s *State) Pause(id string) *Pause {
 	return s.findPause(func(p *Pause) bool { return p.ID == id })
 }
 
-// StepPause returns the open pause of a step, or nil. A step has at most one.
+// StepPause returns the open pause of a step, or nil. A step has at most one. For the step "" it returns a pause of the whole run.
 func (s *State) StepPause(step string) *Pause {
-	return s.findPause(func(p *Pause) bool { return p.Step == step })
+	if step == "" {
+		return s.findPause(func(p *Pause) bool { return p.Step == "" })
+	}
+	return s.Step(step).pause
 }
 
 // RunPause returns the open run-wide pause with that reason, or nil.

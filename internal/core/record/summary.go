@@ -69,6 +69,12 @@ func (c *Ended) summary(s *State) string {
 }
 
 func (c *Resolved) summary(*State) string {
+	if c.Task.Role == RoleInput {
+		return ""
+	}
+	if c.Origin == v1alpha1.OriginRan && c.Steps > 0 && c.Items == nil {
+		return c.Task.String() + " finished"
+	}
 	switch c.Origin {
 	case v1alpha1.OriginRan:
 		return fmt.Sprintf("%s gathered %d items", c.Task, len(c.Items))

@@ -13,6 +13,8 @@ type Role string
 const (
 	// RoleStep is the step's own work.
 	RoleStep Role = ""
+	// RoleInput holds the files that the steps of a group start from. It has no attempts.
+	RoleInput Role = "input"
 	// RoleProbe looks for the programs that the step requires.
 	RoleProbe Role = "probe"
 	// RoleConfirm asks whether the step's effect happened.

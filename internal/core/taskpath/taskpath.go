@@ -96,6 +96,15 @@ func (p Path) Split() (step, key string) {
 	return append(p[:last:last], Segment{Name: p[last].Name}).String(), p[last].Key
 }
 
+// Definition returns the path without its keys, which names the same steps in every item.
+func (p Path) Definition() Path {
+	bare := make(Path, len(p))
+	for i, segment := range p {
+		bare[i].Name = segment.Name
+	}
+	return bare
+}
+
 // Covers reports whether other is p or lies inside it. A segment of p without a key stands for every item.
 func (p Path) Covers(other Path) bool {
 	return len(p) <= len(other) && slices.EqualFunc(p, other[:len(p)], func(outer, inner Segment) bool {

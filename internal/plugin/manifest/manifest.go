@@ -149,7 +149,7 @@ func check(object *unstructured.Unstructured, overrides Overrides) (*Manifest, P
 	if err = cmp.Or(err, json.Unmarshal(encoded, run)); err != nil {
 		return nil, Problems{{Detail: err.Error()}}
 	}
-	compiled, rejected := graph.Admit(&run.Spec, nil)
+	compiled, rejected := graph.Admit(&run.Spec, nil, graph.Environment{})
 	if rejected != nil {
 		return &Manifest{Object: object, Run: run}, problemsOf(rejected)
 	}

@@ -60,7 +60,7 @@ func (r Runs) Fork(ctx context.Context, namespace string, fork Fork) (*v1alpha1.
 		}
 	}
 	child.Run.Spec.Parent = &fork.Parent
-	if _, problems := graph.CompileSpec(&child.Run.Spec); problems != nil {
+	if _, problems := graph.CompileSpec(&child.Run.Spec, graph.Environment{}); problems != nil {
 		return nil, view.BadRequest("%s", problems)
 	}
 	parent, err := runtime.DefaultUnstructuredConverter.ToUnstructured(&fork.Parent)

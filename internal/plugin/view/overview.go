@@ -50,9 +50,9 @@ func (s *Session) Overview(ctx context.Context) (overview *Overview, err error) 
 		} else if overview.Status, err = s.source.Status(ctx, s.key); err != nil {
 			return err
 		}
-		accepted, statuses := s.engineRun.Steps()
+		steps, statuses := s.engineRun.Steps(s.journal.State.EnteredItems)
 		for i, status := range statuses {
-			node := nodeOf(accepted.Steps[i], status)
+			node := nodeOf(steps[i], status)
 			if pause := s.journal.State.StepPause(node.Name); pause != nil {
 				node.Reason = pause.Reason
 			}

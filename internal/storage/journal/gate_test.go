@@ -25,7 +25,7 @@ func upTo(limit int64) Gate {
 
 func TestALoadIsTurnedBackBeforeItReadsAnySpill(t *testing.T) {
 	f := newFixture(t)
-	f.Expect(f.append(f.journal, &record.Accepted{Workflow: &v1alpha1.Workflow{Steps: []v1alpha1.Step{{Run: string(make([]byte, 200<<10))}}}})).To(Succeed())
+	f.Expect(f.append(f.journal, &record.Accepted{Workflow: &v1alpha1.Workflow{Pipeline: v1alpha1.Pipeline{Steps: []v1alpha1.Step{{Run: string(make([]byte, 200<<10))}}}}})).To(Succeed())
 	source := Source{
 		API: f.api, Blobs: func(string) content.Reader { return f.blobs },
 		BeforeSpill: func(sequence int64, _ content.Digest) { t.Errorf("the spill of checkpoint %d was read", sequence) },

@@ -34,7 +34,7 @@ func newFixture(t *testing.T) *fixture {
 	f.Expect(v1alpha1.AddToScheme(scheme)).To(Succeed())
 	f.api = fake.NewClientBuilder().WithScheme(scheme).Build()
 	f.Expect(f.append(f.journal, &record.Claimed{Owner: "owner"})).To(Succeed())
-	f.Expect(f.append(f.journal, &record.Accepted{Workflow: &v1alpha1.Workflow{Steps: []v1alpha1.Step{{Run: strings.Repeat(`"`, 200<<10)}}}})).To(Succeed())
+	f.Expect(f.append(f.journal, &record.Accepted{Workflow: &v1alpha1.Workflow{Pipeline: v1alpha1.Pipeline{Steps: []v1alpha1.Step{{Run: strings.Repeat(`"`, 200<<10)}}}}})).To(Succeed())
 	f.Expect(f.append(f.journal, &record.Paused{ID: "a-1", Step: "a"})).To(Succeed())
 	return f
 }

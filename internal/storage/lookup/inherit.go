@@ -10,14 +10,15 @@ import (
 	"github.com/reprise-dev/reprise/internal/core/content"
 	"github.com/reprise-dev/reprise/internal/core/engine/facts"
 	"github.com/reprise-dev/reprise/internal/core/engine/fork"
+	"github.com/reprise-dev/reprise/internal/core/graph"
 	"github.com/reprise-dev/reprise/internal/core/record"
 )
 
 // Inherit works out what a child takes from its parent, and copies that into the child's store.
-func (s Sources) Inherit(ctx context.Context, child *v1alpha1.WorkflowRun, parent *record.State, stored content.Inventory, now time.Time) (*facts.Inheritance, error) {
+func (s Sources) Inherit(ctx context.Context, child *v1alpha1.WorkflowRun, pinned graph.Pinned, parent *record.State, stored content.Inventory, now time.Time) (*facts.Inheritance, error) {
 	known := &facts.Facts{Now: now, Answers: facts.NewAnswers()}
 	parents := Sources{API: s.API, Namespace: s.Namespace, Blobs: &Scratch{Stored: stored}}
-	inheritance, err := fork.Inherit(parent, child, known, parents.Answerer(ctx))
+	inheritance, err := fork.Inherit(parent, child, pinned, known, parents.Answerer(ctx))
 	if err != nil || inheritance.Forked == nil {
 		return inheritance, err
 	}

@@ -81,6 +81,17 @@ func (s Sources) Answer(ctx context.Context, wants *facts.Wants, answers *facts.
 			return err
 		})
 	}
+	for name := range wants.Templates {
+		group.Go(func() error {
+			template, err := s.Template(ctx, name)
+			if err == nil {
+				mu.Lock()
+				defer mu.Unlock()
+				answers.Templates[name] = template
+			}
+			return err
+		})
+	}
 	return group.Wait()
 }
 

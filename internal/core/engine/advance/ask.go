@@ -32,7 +32,7 @@ func (p *pass) ask(l *expand.Layout, t *expand.Task) (standing, error) {
 		held.Until = p.Facts.Now.Add(ask.Timeout)
 		held.Cause += " The question expires at " + held.Until.Format(time.RFC3339) + "."
 	}
-	with, err := p.Expand.With(l, t)
+	with, err := p.Expand.With(t)
 	if err != nil {
 		return standing{}, err
 	}

@@ -22,8 +22,8 @@ import (
 
 // effectMayStart reports whether the checks before an effect stand for its files, and the anchors have been
 // compared. It sets in motion whatever is lacking.
-func (p *pass) effectMayStart(l *expand.Layout) bool {
-	if !p.prove(l.Step, l.Input.Files) {
+func (p *pass) effectMayStart(l *expand.Layout, t *expand.Task) bool {
+	if !p.prove(l.Step, p.Expand.InputOf(l, t).Files) {
 		return false
 	}
 	uncompared := p.Anchors.Uncompared(l.Basis)
@@ -53,12 +53,12 @@ func (p *pass) settleEffect(l *expand.Layout, t *expand.Task) (standing, error) 
 	case now.Phase != lifecycle.Ready || p.Queue.Room(l.Step) <= 0 || p.awaitsOldPod(task):
 		return standing{busy: true}, nil
 	}
-	files, err := p.Trees.Apply(l, t.ID, l.Input.Files, changeOfEffect(task))
+	files, err := p.Trees.Apply(l, t.ID, p.Expand.InputOf(l, t).Files, changeOfEffect(task))
 	if err != nil {
 		return standing{}, err
 	}
 	start.Input, start.Files = files, files
-	return standing{busy: true}, p.Queue.Offer(l.Step, start)
+	return standing{busy: true}, p.offerAs(t, start)
 }
 
 // applyConfirm acts on how an effect's confirm script has ended.
@@ -83,7 +83,7 @@ func (p *pass) applyConfirm(l *expand.Layout, t *expand.Task, confirm *record.En
 	} else if err != nil {
 		return unconfirmed(task, fmt.Sprintf("Its confirm says yes, but %v; confirm can write it, or import can bring it", err), ""), nil
 	}
-	return standing{}, p.resolve(l, t, &sources.Result{Origin: v1alpha1.OriginConfirmed, Outputs: outputs, Change: changeOfEffect(task)}, l.Input.Files)
+	return standing{}, p.resolve(l, t, &sources.Result{Origin: v1alpha1.OriginConfirmed, Outputs: outputs, Change: changeOfEffect(task)}, nil)
 }
 
 // changeOfEffect returns what the attempt that may have had a task's effect did to the files.

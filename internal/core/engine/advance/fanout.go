@@ -8,6 +8,7 @@ import (
 	"github.com/reprise-dev/reprise/internal/core/engine/checks"
 	"github.com/reprise-dev/reprise/internal/core/engine/expand"
 	"github.com/reprise-dev/reprise/internal/core/engine/hold"
+	"github.com/reprise-dev/reprise/internal/core/graph"
 	"github.com/reprise-dev/reprise/internal/core/phrase"
 	"github.com/reprise-dev/reprise/internal/core/record"
 )
@@ -62,29 +63,49 @@ func (p *pass) concludeTasks(l *expand.Layout, held []heldTask, othersGoOn bool)
 	switch {
 	case p.State.StepPause(l.Step.Name) != nil:
 		p.Queue.RemoveStep(l.Step.Name)
-	case !othersGoOn && len(held) == 0 && l.Step.ForEach != nil:
-		if err := p.gather(l); err != nil {
-			p.pauseOrWait(record.TaskID{Step: l.Step.Name}, err)
-		}
+	case !othersGoOn && len(held) == 0 && l.Step.ForEach != nil && !l.Step.Chained():
+		p.gatherOrPause(l)
 	}
 }
 
-// gather gives a fan-out whose items are done its own result, with their files merged.
-func (p *pass) gather(l *expand.Layout) error {
+// gatherOrPause gives a step whose items are done its own result, and reports whether that needs no resume.
+func (p *pass) gatherOrPause(l *expand.Layout) bool {
+	if err := p.gather(l); err != nil {
+		p.pauseOrWait(record.TaskID{Step: l.Step.Name}, err)
+	}
+	return p.State.StepPause(l.Step.Name) == nil
+}
+
+func (p *pass) gather(l *expand.Layout) (err error) {
 	if held := checks.VanishedRefusals(p.State, l); held != nil {
 		return held
 	}
 	key, _ := p.Expand.GatherKey(l)
-	result := resolved(l, record.TaskID{Step: l.Step.Name}, v1alpha1.OriginRan, key)
-	var err error
-	if result.Files, err = p.Trees.MergeItems(l); err != nil {
-		return err
-	}
+	result, last := resolved(*l.Input, record.TaskID{Step: l.Step.Name}, v1alpha1.OriginRan, key), (*record.Result)(nil)
+	isLoop := l.Step.ForEach == nil
 	for _, t := range l.Tasks {
-		result.Items = append(result.Items, t.ID.Item)
+		last = p.State.Task(t.ID).Result
+		result.Items, result.Steps = append(result.Items, t.ID.Item), result.Steps+last.Steps
+		if last.Origin == v1alpha1.OriginFailed && (l.Step.FailsGroup || isLoop) {
+			result.Origin = v1alpha1.OriginFailed
+		}
 	}
-	p.Emit(result)
-	return nil
+	switch {
+	case !l.Step.Chained() || last == nil:
+		result.Files, err = p.Trees.MergeItems(l)
+	case l.Step.Group == nil:
+		result.Files = last.Files
+	default:
+		// The steps inside have made the changes, and a merge after the group finds them by way of this basis.
+		result.Basis, result.Input, result.Files = graph.Basis{last.ID}, last.Files, last.Files
+	}
+	if isLoop {
+		result.Outputs = last.Outputs
+	}
+	if err == nil {
+		p.Emit(result)
+	}
+	return err
 }
 
 // pauseHeld opens the one pause that a step's held tasks share, if it is time to: at once for a

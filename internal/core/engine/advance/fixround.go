@@ -1,7 +1,6 @@
 package advance
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
@@ -15,8 +14,10 @@ import (
 
 // refusal is a refusal that calls for a fix round.
 type refusal struct {
-	task   record.TaskID
-	layout *expand.Layout
+	task  record.TaskID
+	judge *graph.Step
+	// input is the files that were refused.
+	input  expand.Input
 	fixers []string
 }
 
@@ -43,7 +44,7 @@ func (p *pass) afterRefusal(l *expand.Layout, task *record.Task) (standing, erro
 
 // awaitFix notes that a task's refusal calls for a fix round.
 func (p *pass) awaitFix(l *expand.Layout, task *record.Task) standing {
-	refused := refusal{task: task.ID, layout: l}
+	refused := refusal{task: task.ID, judge: l.Step, input: p.Expand.InputOf(l, l.Task(task.ID.Item))}
 	for _, finding := range task.Review.Outstanding() {
 		if fixer := checks.FixerOf(finding, l.Step); !slices.Contains(refused.fixers, fixer) {
 			refused.fixers = append(refused.fixers, fixer)
@@ -78,52 +79,60 @@ func (p *pass) startDueRound() bool {
 
 // judgementComing reports whether work is under way toward a check that could send work to a fixer.
 // The round waits for that check, so that the fixer hears of everything at once.
-func (p *pass) judgementComing(fixer string) bool {
+func (p *pass) judgementComing(name string) bool {
+	fixer := p.Accepted.Step(name)
 	var active []*graph.Step
-	for _, attempt := range p.State.Running {
-		if step := p.Accepted.Step(attempt.Task.Step); step != nil && !attempt.Superseded {
+	add := func(task record.TaskID) {
+		if step := p.Accepted.Step(task.Step); step != nil && step.After(fixer) {
 			active = append(active, step)
 		}
 	}
-	for _, job := range p.Queue.Jobs() {
-		active = append(active, job.Step)
-	}
-	return slices.ContainsFunc(p.Accepted.Judges, func(judge *graph.Step) bool {
-		if judge.Check == nil || !judge.CanFix(fixer) || p.State.Result(judge.Name) != nil || p.behindRefusal(judge) {
-			return false
+	for _, attempt := range p.State.Running {
+		if !attempt.Superseded {
+			add(attempt.Task)
 		}
-		return slices.ContainsFunc(active, func(step *graph.Step) bool {
-			return step == judge || (judge.After(step) && step.After(p.Accepted.Step(fixer)))
-		})
-	})
+	}
+	for _, job := range p.Queue.Jobs() {
+		add(job.Start.Task)
+	}
+	for judge := range fixer.Scope.Walk(nil) {
+		if judge.Check == nil || !judge.CanFix(name) || p.finished(judge) {
+			continue
+		}
+		if slices.ContainsFunc(active, func(step *graph.Step) bool { return p.leadsTo(step, judge) }) {
+			return true
+		}
+	}
+	return false
 }
 
-func (p *pass) behindRefusal(step *graph.Step) bool {
-	return slices.ContainsFunc(p.refusals, func(refused refusal) bool { return step.After(refused.layout.Step) })
+// leadsTo reports whether a step is a check or comes before it, with no refusal in between. The check may stand for every item.
+func (p *pass) leadsTo(step, check *graph.Step) bool {
+	if step.Definition != check.Definition && !check.After(step) {
+		return false
+	}
+	return !slices.ContainsFunc(p.refusals, func(refused refusal) bool { return check.After(refused.judge) })
 }
 
 // startRound runs the fixers of these refusals again on the files that were refused, and then all after them.
 func (p *pass) startRound(refusals []refusal) {
-	round, judged, sentBy := &record.SentBack{}, map[string]*expand.Layout{}, map[string]string{}
-	for _, refused := range refusals {
-		round.By = append(round.By, refused.task)
-		for _, fixer := range refused.fixers {
-			judged[fixer] = cmp.Or(judged[fixer], refused.layout)
-			sentBy[fixer] = judged[fixer].Step.Name
-		}
-	}
-	var fixers []*graph.Step
-	var discarded []*plan.Step
-	for step, cause := range checks.RepeatedByRound(p.Accepted, sentBy) {
-		if l := judged[step.Name]; l != nil {
-			fixer := record.Fixer{Step: step.Name}
-			if !slices.ContainsFunc(fixers, step.After) {
-				fixer.Start = &record.FixStart{Files: l.Input.Files, Basis: l.Input.From, Baseline: checks.Baseline(p.View, step, p.State.Result(step.Name).Input)}
+	round, refused, sentBy := &record.SentBack{}, map[string]expand.Input{}, map[string]string{}
+	for _, refusal := range refusals {
+		round.By = append(round.By, refusal.task)
+		for _, fixer := range refusal.fixers {
+			if sentBy[fixer] == "" {
+				refused[fixer], sentBy[fixer] = refusal.input, refusal.judge.Name
 			}
-			fixers, round.Fixers = append(fixers, step), append(round.Fixers, fixer)
 		}
-		discarded = append(discarded, plan.Discarded(p.State, step.Name, cause))
 	}
-	plan.Discard(p.Writer, discarded, true)
+	origins := plan.RoundOrigins(p.Accepted, sentBy)
+	for i, origin := range origins {
+		step, fixer := origin.Step, record.Fixer{Step: origin.Step.Name}
+		if !slices.ContainsFunc(origins[:i], func(earlier plan.Origin) bool { return step.After(earlier.Step) }) {
+			fixer.Start = &record.FixStart{Files: refused[step.Name].Files, Basis: refused[step.Name].From, Baseline: checks.Baseline(p.View, step, p.State.InputOf(step.Name))}
+		}
+		round.Fixers = append(round.Fixers, fixer)
+	}
+	plan.DiscardForRound(p.Writer, plan.Downstream(p.State, origins))
 	p.Emit(round)
 }

@@ -12,14 +12,14 @@ import (
 func (p *pass) probe() (found bool) {
 	seen := map[graph.Key]bool{}
 	var unfinished []*graph.Step
-	for _, step := range p.Accepted.Steps {
-		if len(step.Requires) == 0 {
+	for step := range p.Accepted.Walk(nil) {
+		if len(step.Requires) == 0 || len(step.Set) > 0 {
 			continue
 		}
 		if result := p.State.Task(probeOf(step)).Result; result != nil {
 			seen[result.Key] = true
 		}
-		if whole := p.State.Task(record.TaskID{Step: step.Name}); whole.Result == nil && whole.Supplied == nil {
+		if !p.finished(step) {
 			unfinished = append(unfinished, step)
 		}
 	}
@@ -37,19 +37,37 @@ func probeOf(step *graph.Step) record.TaskID {
 	return record.TaskID{Step: step.Name, Role: record.RoleProbe}
 }
 
+// finished reports whether a step or a group around it has a result, or has been supplied with one.
+func (p *pass) finished(step *graph.Step) bool {
+	whole := p.State.Task(record.TaskID{Step: step.Name})
+	return whole.Result != nil || whole.Supplied != nil || (step.Scope.Group != nil && p.finished(step.Scope.Group))
+}
+
 func (p *pass) advanceProbe(step *graph.Step) {
-	id, whole := probeOf(step), record.TaskID{Step: step.Name}
+	whole := record.TaskID{Step: step.Name}
 	if p.Suspended(step.Name) {
 		p.pauseOrWait(whole, hold.Stopped())
 	}
+	if p.State.StepPause(step.Name) != nil {
+		return
+	}
+	if _, err := p.probeWith(step, probeOf(step)); err != nil {
+		p.pauseOrWait(whole, err)
+	}
+}
+
+// probeWith reports whether a task has found a step's programs, and offers it if it has yet to look.
+func (p *pass) probeWith(step *graph.Step, id record.TaskID) (found bool, _ error) {
+	if result := p.State.Task(id).Result; result != nil && result.Key == step.ProbeKey {
+		return true, nil
+	}
 	switch now := lifecycle.Of(p.State, id, step.ProbeKey, step.Retry, p.Clock); {
-	case p.State.StepPause(step.Name) != nil:
 	case now.Phase == lifecycle.Failed:
 		held := lifecycle.HoldOf(p.State.Task(id))
-		p.pauseOrWait(whole, &hold.Hold{Reason: held.Reason, Cause: held.Cause})
+		return false, &hold.Hold{Reason: held.Reason, Cause: held.Cause}
 	case now.Phase == lifecycle.Ready && p.Queue.Room(step) > 0:
-		if err := p.Queue.Offer(step, record.Started{Task: id, Key: step.ProbeKey}); err != nil {
-			p.pauseOrWait(id, err)
-		}
+		return false, p.Queue.Offer(step, record.Started{Task: id, Key: step.ProbeKey})
+	default:
+		return false, nil
 	}
 }

@@ -16,7 +16,7 @@ func (p *pass) proveEnd() {
 		p.Done = true
 		return
 	}
-	l, err := p.Expand.Layout(p.Accepted, end)
+	l, err := p.Expand.Layout(end)
 	if err == nil {
 		err = p.findInput(l)
 	}
@@ -29,7 +29,7 @@ func (p *pass) proveEnd() {
 
 // prove reports whether each check before a step has passed on these files, and runs again those that have not.
 func (p *pass) prove(step *graph.Step, files content.Ref) bool {
-	proven, known := p.proofs[step]
+	proven, known := p.proofs[proof{step, files}]
 	if known {
 		return proven
 	}
@@ -41,12 +41,12 @@ func (p *pass) prove(step *graph.Step, files content.Ref) bool {
 		}
 		proven = proven && stands
 	}
-	p.proofs[step] = proven
+	p.proofs[proof{step, files}] = proven
 	return proven
 }
 
 func (p *pass) proveCheck(check *graph.Step, files content.Ref) (stands bool, _ error) {
-	l, err := p.Expand.Layout(p.Accepted, check)
+	l, err := p.Expand.Layout(check)
 	if err != nil {
 		return false, err
 	}
@@ -89,5 +89,11 @@ func (p *pass) recheck(l *expand.Layout, t *expand.Task, files content.Ref) erro
 	if err != nil || p.Queue.Room(l.Step) <= 0 {
 		return err
 	}
-	return p.Queue.Offer(l.Step, record.Started{Task: id, Key: key, Input: files, Files: files})
+	return p.offerAs(t, record.Started{Task: id, Key: key, Input: files, Files: files})
+}
+
+// proof is the question whether the checks before a step stand for some files.
+type proof struct {
+	step  *graph.Step
+	files content.Ref
 }

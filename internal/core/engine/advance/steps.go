@@ -3,6 +3,8 @@
 package advance
 
 import (
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/content"
 	"github.com/reprise-dev/reprise/internal/core/engine/admit"
@@ -32,6 +34,8 @@ type Result struct {
 	Coming map[string]bool
 	// FanOuts holds the layouts of the fan-outs that are under way, by step.
 	FanOuts map[string]*expand.Layout
+	// Outputs holds the values of the run's outputs, if its steps have ended.
+	Outputs map[string]apiextensionsv1.JSON
 	// Final is the merge of all branches, if they have all ended and a check is about it.
 	Final *content.Ref
 	// Done says that every step has a result, and every check has passed on the final files.
@@ -45,17 +49,19 @@ type pass struct {
 	Stage
 	Result
 	sources []sources.Source
+	// probed says that the programs which steps require have been found.
+	probed bool
 	// refusals holds those that call for a fix round.
 	refusals []refusal
 	// proofs holds, for each effect that is ready, whether the checks before it stand.
-	proofs map[*graph.Step]bool
+	proofs map[proof]bool
 }
 
 // Run advances the run's steps.
 func (s Stage) Run() Result {
 	result := Result{Coming: map[string]bool{}}
 	for {
-		p := &pass{Stage: s, sources: sources.For(s.View), proofs: map[*graph.Step]bool{}}
+		p := &pass{Stage: s, sources: sources.For(s.View), proofs: map[proof]bool{}}
 		p.Coming, p.AnchorDue, p.FanOuts = result.Coming, result.AnchorDue, map[string]*expand.Layout{}
 		p.advanceSteps()
 		if result = p.Result; !p.startDueRound() {
@@ -66,46 +72,58 @@ func (s Stage) Run() Result {
 }
 
 func (p *pass) advanceSteps() {
-	probed := p.probe()
-	for _, step := range p.Accepted.Steps {
+	p.probed = p.probe()
+	p.advanceScope(p.Accepted.Scope)
+	if _, ended := p.Expand.Basis(p.Accepted.End); ended && p.findOutputs() && p.State.Outcome == nil {
+		p.proveEnd()
+	}
+}
+
+// advanceScope advances the steps of the run, of a group or of an item. It reports whether any can go on without a resume.
+func (p *pass) advanceScope(scope *graph.Scope) (goesOn bool) {
+	for _, step := range scope.Steps {
 		if p.State.Result(step.Name) != nil {
 			continue
 		}
-		if _, reached := p.Expand.Basis(step); reached && probed {
-			p.advanceStep(step)
-		} else {
+		if _, reached := p.Expand.Basis(step); !reached || !p.probed {
 			p.expect(step)
+			continue
+		}
+		moving := p.advanceStep(step)
+		if goesOn = goesOn || (moving && p.State.Result(step.Name) == nil); step.FailsGroup && p.failed(scope) {
+			break
 		}
 	}
-	if _, ended := p.Expand.Basis(p.Accepted.End); ended && p.State.Outcome == nil {
-		p.proveEnd()
-	}
+	return goesOn
 }
 
 // expect notes that a step will need a pod.
 func (p *pass) expect(step *graph.Step) {
 	if step.Shape != nil {
 		p.Coming[step.Shape.ID] = true
+	} else if step.Group != nil {
+		for _, shape := range step.Group.Shapes {
+			p.Coming[shape] = true
+		}
 	}
 }
 
 func (p *pass) pauseOrWait(task record.TaskID, err error) { p.Guard.PauseOrWait(task, err, &p.Waits) }
 
-func (p *pass) advanceStep(step *graph.Step) {
+// advanceStep advances a step whose dependencies have results. It reports whether the step can go on without a resume.
+func (p *pass) advanceStep(step *graph.Step) (goesOn bool) {
 	whole := record.TaskID{Step: step.Name}
 	if p.Suspended(step.Name) {
 		p.pauseOrWait(whole, hold.Stopped())
 	}
 	if step.Check != nil && len(step.Check.Fix) > 0 {
-		p.expect(p.Accepted.Step(step.Check.Fix[0]))
+		p.expect(step.Scope.Lookup(step.Check.Fix[0]))
 	}
 	// A step that a waiting edit changes would only make work for that edit to discard.
 	waiting := p.State.StepPause(step.Name) != nil || p.Edited(step.Name)
-	l, err := p.Expand.Layout(p.Accepted, step)
+	l, err := p.Expand.Layout(step)
 	if err == nil {
-		if l.Refresh(p.State); step.ForEach != nil {
-			p.FanOuts[step.Name] = l
-		}
+		err = p.refresh(l)
 	}
 	if err == nil && !waiting {
 		err = p.findInput(l)
@@ -117,10 +135,49 @@ func (p *pass) advanceStep(step *graph.Step) {
 	case waiting:
 		p.pauseFailed(l)
 	case l.Skip:
-		p.Emit(resolved(l, whole, v1alpha1.OriginSkipped, step.SkipKey(l.Basis)))
+		p.Emit(resolved(*l.Input, whole, v1alpha1.OriginSkipped, step.SkipKey(l.Basis)))
+	case step.Chained():
+		return p.advanceChain(l)
 	default:
-		p.advanceTasks(l)
+		return p.advanceBacklog(l)
 	}
+	return p.State.StepPause(step.Name) == nil || p.State.Step(step.Name).Running > 0
+}
+
+// refresh brings a layout's tasks and its backlog up to date.
+func (p *pass) refresh(l *expand.Layout) error {
+	err := p.Expand.Grow(l)
+	if l.Refresh(p.State); l.Step.HasItems() {
+		p.FanOuts[l.Step.Name] = l
+	}
+	return err
+}
+
+func (p *pass) advanceBacklog(l *expand.Layout) (goesOn bool) {
+	if l.Step.Group != nil {
+		return p.advanceGroup(l)
+	}
+	p.advanceTasks(l)
+	return p.State.StepPause(l.Step.Name) == nil || p.State.Step(l.Step.Name).Running > 0
+}
+
+// advanceChain advances the next item of a loop or a sequential fan-out, and goes on to the one after when it has its result.
+func (p *pass) advanceChain(l *expand.Layout) (goesOn bool) {
+	for len(l.Backlog.Begun) > 0 {
+		next := l.Backlog.Begun[0]
+		if held := p.loopLimit(l); held != nil {
+			p.pauseOrWait(record.TaskID{Step: l.Step.Name}, held)
+			return false
+		}
+		if goesOn = p.advanceBacklog(l); p.State.Task(next.ID).Result == nil {
+			return goesOn
+		}
+		if err := p.refresh(l); err != nil {
+			p.pauseOrWait(record.TaskID{Step: l.Step.Name}, err)
+			return p.State.StepPause(l.Step.Name) == nil
+		}
+	}
+	return p.gatherOrPause(l)
 }
 
 // pauseFailed pauses a step that failed while an edit to it was waiting.
@@ -142,7 +199,14 @@ func (p *pass) findInput(l *expand.Layout) error {
 	l.Input = nil
 	// All items of a fan-out start from the same files, whatever has happened since the first.
 	for _, t := range l.Tasks {
-		if task := p.State.Task(t.ID); task.Result != nil {
+		id := t.ID
+		if l.Step.Group != nil {
+			id.Role = record.RoleInput
+		}
+		if t.Previous != nil {
+			break
+		}
+		if task := p.State.Task(id); task.Result != nil {
 			l.Input = &expand.Input{Files: task.Result.Input, From: task.Result.Basis}
 			return nil
 		} else if task.Running() || task.NextFiles != nil {
@@ -160,7 +224,7 @@ func (p *pass) findInput(l *expand.Layout) error {
 	return err
 }
 
-// resolved returns a result that passes the layout's input through.
-func resolved(l *expand.Layout, id record.TaskID, origin v1alpha1.Origin, key graph.Key) *record.Resolved {
-	return &record.Resolved{Task: id, Origin: origin, Key: key, Basis: l.Input.From, Input: l.Input.Files, Files: l.Input.Files}
+// resolved returns a result that passes an input through.
+func resolved(input expand.Input, id record.TaskID, origin v1alpha1.Origin, key graph.Key) *record.Resolved {
+	return &record.Resolved{Task: id, Origin: origin, Key: key, Basis: input.From, Input: input.Files, Files: input.Files}
 }

@@ -66,7 +66,7 @@ func (p *pass) attempt(l *expand.Layout, t *expand.Task, task *record.Task) (now
 		now = p.retry(l.Step, t.ID)
 	}
 	if now.held != nil && now.held.Reason == v1alpha1.ReasonStepFailed && l.Step.AllowFailure && !task.Last.End.Unsaved {
-		return standing{}, p.resolve(l, t, &sources.Result{Origin: v1alpha1.OriginFailed}, l.Input.Files)
+		return standing{}, p.resolve(l, t, &sources.Result{Origin: v1alpha1.OriginFailed}, nil)
 	}
 	if now.ready || now.busy {
 		p.expect(l.Step)
@@ -74,12 +74,28 @@ func (p *pass) attempt(l *expand.Layout, t *expand.Task, task *record.Task) (now
 	if !now.ready || p.Queue.Room(l.Step) <= 0 || p.awaitsOldPod(task) {
 		return now, nil
 	}
+	return p.offer(l, t, task)
+}
+
+// offer makes a job of a task that is ready, once what must come before it has.
+func (p *pass) offer(l *expand.Layout, t *expand.Task, task *record.Task) (standing, error) {
+	now, input := standing{ready: true}, p.Expand.InputOf(l, t)
 	key, err := p.Expand.Key(l, t)
-	if err != nil || (l.Step.Effect && !p.effectMayStart(l)) {
+	if err != nil {
 		return now, err
 	}
-	return now, p.Queue.Offer(l.Step, record.Started{
-		Task: t.ID, Key: key, Basis: l.Input.From, Input: l.Input.Files, Files: *cmp.Or(task.NextFiles, &l.Input.Files), Effect: l.Step.Effect,
+	step, _ := p.Expand.StepFor(t) // the key rests on it
+	if len(step.Set) > 0 && len(step.Requires) > 0 {
+		// Its image was not known when the other steps were probed.
+		if found, held := p.probeWith(step, t.ID.As(record.RoleProbe)); !found {
+			return standing{ready: held == nil, held: hold.From(held)}, nil
+		}
+	}
+	if step.Effect && !p.effectMayStart(l, t) {
+		return now, nil
+	}
+	return now, p.Queue.Offer(step, record.Started{
+		Task: t.ID, Key: key, Basis: input.From, Input: input.Files, Files: *cmp.Or(task.NextFiles, &input.Files), Effect: step.Effect,
 	})
 }
 
@@ -106,15 +122,16 @@ func (p *pass) takeFromSource(l *expand.Layout, t *expand.Task) (found bool, _ e
 			return false, err
 		}
 		if result != nil {
-			return true, p.resolve(l, t, result, *cmp.Or(p.State.Task(t.ID).NextFiles, &l.Input.Files))
+			return true, p.resolve(l, t, result, p.State.Task(t.ID).NextFiles)
 		}
 	}
 	return false, nil
 }
 
-// resolve gives a task a result that no attempt's success did. Its change is made on these files.
-func (p *pass) resolve(l *expand.Layout, t *expand.Task, result *sources.Result, files content.Ref) error {
-	files, err := p.Trees.Apply(l, t.ID, files, result.Change)
+// resolve gives a task a result that no attempt's success did. Its change is made on saved, or else on its input.
+func (p *pass) resolve(l *expand.Layout, t *expand.Task, result *sources.Result, saved *content.Ref) error {
+	input := p.Expand.InputOf(l, t)
+	files, err := p.Trees.Apply(l, t.ID, *cmp.Or(saved, &input.Files), result.Change)
 	if err != nil {
 		return err
 	}
@@ -122,7 +139,7 @@ func (p *pass) resolve(l *expand.Layout, t *expand.Task, result *sources.Result,
 	if err != nil {
 		return err
 	}
-	event := resolved(l, t.ID, result.Origin, key)
+	event := resolved(input, t.ID, result.Origin, key)
 	event.Files, event.Outputs, event.Source = files, result.Outputs, result.Source
 	p.Emit(event)
 	return nil
@@ -145,4 +162,13 @@ func (p *pass) awaitsOldPod(task *record.Task) bool {
 	}
 	p.Waits.Add(v1alpha1.ReasonProgressing, "Step %s waits for its old pod %s to end", task.ID, pod.Name)
 	return true
+}
+
+// offerAs offers an attempt in another role than the task's own work, with the same settings.
+func (p *pass) offerAs(t *expand.Task, start record.Started) error {
+	step, err := p.Expand.StepFor(t)
+	if err != nil {
+		return err
+	}
+	return p.Queue.Offer(step, start)
 }

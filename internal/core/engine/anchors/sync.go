@@ -19,11 +19,12 @@ var SyncSides = []string{protocol.PreferRun, protocol.PreferRemote}
 
 // Sync brings a step's input up to date with the drift that has been accepted since its files were made.
 func (a *Watcher) Sync(l *expand.Layout, input expand.Input) (expand.Input, error) {
-	if len(input.From) == 0 {
+	// Items that run side by side keep the files that they all started from, and their merge is synced instead.
+	if len(input.From) == 0 || l.Step.Scope.InParallelItem() {
 		return input, nil
 	}
 	syncedTo := a.w.State.SyncedTo(input.From)
-	for _, anchor := range Recorded(a.w.State, l.Graph) {
+	for _, anchor := range Recorded(a.w.State, l.Step.Scope.Graph) {
 		drifts := a.w.State.Anchors[anchor.Read.Name].Drifts
 		lacking := slices.IndexFunc(drifts, func(drift record.Drift) bool { return drift.Position > syncedTo })
 		if lacking < 0 || anchor.Sync == nil {

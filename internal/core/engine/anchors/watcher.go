@@ -171,7 +171,11 @@ func (a *Watcher) Uncompared(basis graph.Basis) []*graph.Anchor {
 	}
 	var lastCommand int64
 	for id := range state.Lineage(basis...) {
-		if origin := state.Results[id].Origin; origin != v1alpha1.OriginAnswered && origin != v1alpha1.OriginImported && origin != v1alpha1.OriginSkipped {
+		result := state.Results[id]
+		if result.Task.Role == record.RoleInput || (result.Steps > 0 && result.Items == nil) {
+			continue // it only passes files on
+		}
+		if origin := result.Origin; origin != v1alpha1.OriginAnswered && origin != v1alpha1.OriginImported && origin != v1alpha1.OriginSkipped {
 			lastCommand = max(lastCommand, id)
 		}
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/reprise-dev/reprise/internal/core/graph"
 	"github.com/reprise-dev/reprise/internal/core/phrase"
 	"github.com/reprise-dev/reprise/internal/core/record"
+	"github.com/reprise-dev/reprise/internal/core/taskpath"
 	"github.com/reprise-dev/reprise/internal/protocol"
 )
 
@@ -76,10 +77,10 @@ func RefusalOf(attempt *record.Attempt, report *protocol.Report) *record.Refused
 // Findings yields the findings that are open or deferred, each with the step that found it.
 func Findings(v *run.Loaded) iter.Seq2[*record.Finding, *graph.Step] {
 	return func(yield func(*record.Finding, *graph.Step) bool) {
-		for _, step := range cmp.Or(v.Accepted, &graph.Graph{}).Judges {
+		for _, step := range v.Judges(v.Accepted, v.State.HasFindings) {
 			for _, task := range v.State.Step(step.Name).Tasks {
 				for _, finding := range task.Review.Findings {
-					if (finding.State == v1alpha1.FindingOpen || finding.State == v1alpha1.FindingDeferred) && !yield(finding, step) {
+					if finding.Stands() && !yield(finding, step) {
 						return
 					}
 				}
@@ -91,18 +92,18 @@ func Findings(v *run.Loaded) iter.Seq2[*record.Finding, *graph.Step] {
 // FixerOf returns the step that is to mend a finding of a check, or "" if there is none.
 func FixerOf(finding *record.Finding, check *graph.Step) string {
 	if finding.Fix != "" || check.Check == nil || len(check.Check.Fix) == 0 {
-		return finding.Fix
+		return check.Fixer(finding.Fix)
 	}
-	return check.Check.Fix[0]
+	return check.Fixer(check.Check.Fix[0])
 }
 
-// FindingsFor returns the open findings that a task has to mend, or has reported itself.
+// FindingsFor returns the open findings that a task or a group around it has to mend, or has reported itself.
 func FindingsFor(v *run.View, id record.TaskID) []protocol.OpenFinding {
 	var open []protocol.OpenFinding
 	for finding, check := range Findings(v.Loaded) {
 		told := finding.OpenFinding
 		told.Fix = FixerOf(finding, check)
-		if finding.State == v1alpha1.FindingOpen && (told.Fix == id.Step || told.Check == id.As(record.RoleStep).String()) {
+		if finding.State == v1alpha1.FindingOpen && (taskpath.Covers(told.Fix, id.Step) || told.Check == id.As(record.RoleStep).String()) {
 			open = append(open, told)
 		}
 	}

@@ -2,7 +2,6 @@ package checks
 
 import (
 	"fmt"
-	"iter"
 	"slices"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
@@ -13,13 +12,14 @@ import (
 	"github.com/reprise-dev/reprise/internal/core/graph"
 	"github.com/reprise-dev/reprise/internal/core/phrase"
 	"github.com/reprise-dev/reprise/internal/core/record"
+	"github.com/reprise-dev/reprise/internal/core/taskpath"
 )
 
 // NoRound returns the hold of a check's refusal that no fix round will follow, or nil if one will.
 func NoRound(state *record.State, check *graph.Step, task *record.Task) *hold.Hold {
 	review := &state.Task(task.ID.As(record.RoleStep)).Review
 	outstanding := review.Outstanding()
-	outside := slices.IndexFunc(outstanding, func(f *record.Finding) bool { return f.Fix != "" && !check.CanFix(f.Fix) })
+	outside := slices.IndexFunc(outstanding, func(f *record.Finding) bool { return f.Fix != "" && !check.CanFix(check.Fixer(f.Fix)) })
 	rounds := phrase.Count(review.Rounds, "fix round")
 	switch {
 	case task.ID.Role == record.RoleRecheck:
@@ -59,11 +59,11 @@ func FutileFix(v *run.View, l *expand.Layout, t *expand.Task) error {
 		return nil
 	}
 	before := v.State.Attempts[review.Refusal.Attempt]
-	if key, err := v.Expand.KeyOn(l, t, before.Basis); err != nil || key != before.Key {
+	if key, err := v.Expand.KeyOn(t, before.Basis); err != nil || key != before.Key {
 		return err
 	}
 	for _, patterns := range [][]string{nil, l.Step.Check.Paths} {
-		if difference, err := v.Trees.Compare(before.Input, l.Input.Files, patterns); err != nil || difference.Count > 0 {
+		if difference, err := v.Trees.Compare(before.Input, v.Expand.InputOf(l, t).Files, patterns); err != nil || difference.Count > 0 {
 			return err
 		}
 	}
@@ -77,6 +77,14 @@ func VanishedRefusals(state *record.State, l *expand.Layout) *hold.Hold {
 	for _, task := range state.Step(l.Step.Name).Tasks {
 		if task.Review.Refusal != nil && task.ID.Item != "" && l.Task(task.ID.Item) == nil {
 			items = append(items, task.ID.Item)
+		}
+	}
+	if l.Step.Group != nil && l.Step.ForEach != nil {
+		depth := len(slices.Collect(l.Step.Scope.Outward())) - 1
+		for _, step := range state.RefusingInside(l.Step.Name) {
+			if path, _ := taskpath.Parse(step); l.Task(path[depth].Key) == nil && !slices.Contains(items, path[depth].Key) {
+				items = append(items, path[depth].Key)
+			}
 		}
 	}
 	if len(items) == 0 {
@@ -101,25 +109,6 @@ func RoundIsDue(state *record.State, judge *graph.Step, task *record.Task) bool 
 	return !judgesAgain && task.Refused() && task.Review.Refusal != nil && NoRound(state, judge, task) == nil
 }
 
-// RepeatedByRound yields the steps that a fix round runs again, each with the cause. sentBy holds, for each
-// fixer, the step that sends the work back to it.
-func RepeatedByRound(g *graph.Graph, sentBy map[string]string) iter.Seq2[*graph.Step, string] {
-	return func(yield func(*graph.Step, string) bool) {
-		var fixers []*graph.Step
-		for _, step := range g.Steps {
-			cause := ""
-			if judge := sentBy[step.Name]; judge != "" {
-				fixers, cause = append(fixers, step), judge+" sent the work back"
-			} else if above := slices.IndexFunc(fixers, step.After); above >= 0 {
-				cause = "it comes after " + fixers[above].Name + ", which runs again"
-			}
-			if cause != "" && !yield(step, cause) {
-				return
-			}
-		}
-	}
-}
-
 // Baseline returns the files against which a step's changes are told: its input before any fix round.
 // A check has the baseline of its earliest fixer, or else no files at all.
 func Baseline(v *run.View, step *graph.Step, input content.Ref) content.Ref {
@@ -129,10 +118,14 @@ func Baseline(v *run.View, step *graph.Step, input content.Ref) content.Ref {
 		}
 		return input
 	}
-	for _, fixer := range v.Accepted.Steps {
-		if result := v.State.Result(fixer.Name); result != nil && step.CanFix(fixer.Name) {
-			return Baseline(v, fixer, result.Input)
+	var earliest *graph.Step
+	for _, name := range step.Check.Fix {
+		if fixer := step.Scope.Lookup(name); earliest == nil || graph.Compare(fixer, earliest) < 0 {
+			earliest = fixer
 		}
 	}
-	return content.Ref{}
+	if earliest == nil {
+		return content.Ref{}
+	}
+	return Baseline(v, earliest, v.State.InputOf(earliest.Name))
 }

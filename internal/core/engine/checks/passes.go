@@ -16,12 +16,53 @@ import (
 
 const maxGaps = 20
 
-// Passed returns the checks before a step that have passed.
-func Passed(v *run.View, before *graph.Step) []*graph.Step {
-	return slices.DeleteFunc(slices.Clone(v.Accepted.Judges), func(judge *graph.Step) bool {
-		result := v.State.Result(judge.Name)
-		return judge.Check == nil || !before.After(judge) || result == nil || result.Origin == v1alpha1.OriginSkipped
-	})
+// Passed returns the checks before a step that have passed, in its own scope and in those around.
+func Passed(v *run.View, before *graph.Step) (passed []*graph.Step) {
+	for step := before; step != nil; step = step.Scope.Group {
+		var here []*graph.Step
+		for _, other := range step.Scope.Steps {
+			if hasChecks(other) && step.After(other) {
+				here = append(here, passedIn(v.State, other)...)
+			}
+		}
+		passed = append(here, passed...)
+	}
+	return passed
+}
+
+func hasChecks(step *graph.Step) bool {
+	return step.Check != nil || (step.Group != nil && step.Group.HasChecks)
+}
+
+// passedIn returns a check that has passed, or those inside a finished group. Where each item takes over the
+// files of the one before, it takes over its checks too, so only the latest pass of each counts.
+func passedIn(state *record.State, step *graph.Step) (passed []*graph.Step) {
+	result := state.Result(step.Name)
+	if !hasChecks(step) || result == nil || result.Origin == v1alpha1.OriginSkipped {
+		return nil
+	}
+	if step.Group == nil {
+		return []*graph.Step{step}
+	}
+	items, later := []string{""}, map[*graph.Step]bool{}
+	if step.HasItems() {
+		items = result.Items
+	}
+	for _, item := range slices.Backward(items) {
+		first := len(passed)
+		for _, inner := range slices.Backward(step.Inside(item).Steps) {
+			for _, check := range slices.Backward(passedIn(state, inner)) {
+				if !later[check.Definition] {
+					passed = append(passed, check)
+				}
+			}
+		}
+		for _, check := range passed[first:] {
+			later[check.Definition] = step.Chained()
+		}
+	}
+	slices.Reverse(passed)
+	return passed
 }
 
 // Gap returns how files differ from those that a check passed on. It is empty if the check has passed on them too.
@@ -70,10 +111,13 @@ func latestAfter(v *run.View, step *graph.Step, final *content.Ref) []content.Re
 		return []content.Ref{*final}
 	}
 	var latest []content.Ref
+	for step.Scope.Group != nil {
+		step = step.Scope.Group
+	}
 	followed := map[*graph.Step]bool{}
 	for _, below := range slices.Backward(v.Accepted.Steps) {
 		result := v.State.Result(below.Name)
-		if result == nil || !below.After(step) {
+		if result == nil || (!below.After(step) && (below != step || step.Group == nil)) {
 			continue
 		}
 		for _, need := range below.Needs {

@@ -135,7 +135,11 @@ func pauseRule(step *graph.Step, report *protocol.Report) *graph.PauseRule {
 }
 
 func outOfMemory(v *run.View, attempt *record.Attempt) string {
-	if step, _ := v.StepOf(attempt); step != nil && step.Shape != nil {
+	step, _ := v.StepOf(attempt)
+	if step != nil {
+		step, _ = v.SettingsOf(step, attempt)
+	}
+	if step != nil && step.Shape != nil {
 		if limit := step.Shape.Container.Resources.Limits.Memory(); !limit.IsZero() {
 			return fmt.Sprintf("out of memory at its limit of %s; raise resources.limits.memory", limit)
 		}

@@ -1,5 +1,8 @@
 // Package expand works out what a step amounts to once its dependencies have results: whether it runs,
 // which tasks it has, and each task's values and key. It evaluates all expressions, and writes no events.
+//
+// A step, a group, a fan-out and a loop all have a Layout with a list of tasks. A task of a group stands for
+// one scope of steps: it gets its input, the steps run, and their merge is its result.
 package expand
 
 import (
@@ -40,19 +43,30 @@ func (c *Cache) Trim(resting bool) {
 	}
 }
 
+// Forget drops the layouts of steps.
+func (c *Cache) Forget(steps ...*graph.Step) {
+	for _, step := range steps {
+		delete(c.layouts, step)
+	}
+}
+
 // Layout is what a step amounts to once its dependencies have results.
 type Layout struct {
-	Graph *graph.Graph
 	Step  *graph.Step
 	Basis graph.Basis
 	// Skip says that the step's condition is false. It then has no tasks.
-	Skip  bool
+	Skip bool
+	// Tasks holds a task for each item, or one for a step without items. A loop has those that Grow has added.
 	Tasks []*Task
 	// Input is nil until the step's input has been worked out.
 	Input   *Input
 	Backlog Backlog
 
 	byItem map[string]*Task
+	// copies is how often the steps of this one would run if every item around it had as many items.
+	copies int
+	// loopEnded says that the last pass in Tasks has met the loop's condition.
+	loopEnded bool
 	// fault is why the step's expressions cannot be used. Finding that out may have been costly, so it is kept.
 	fault *hold.Hold
 }
@@ -66,20 +80,41 @@ type Input struct {
 	Borrowed bool
 }
 
-// Task is the step itself, or one item of a fan-out.
+// Task is a step without items, one item of a fan-out, or one pass of a loop.
 type Task struct {
 	ID   record.TaskID
 	Item Value
+	// Previous is the task whose files this one starts on, if the step's items are chained.
+	Previous *Task
 
+	of    *graph.Step
 	index int
-	key   graph.Key
+	// These are worked out at first need, since a fan-out can be long and its values large.
+	key       graph.Key
+	withSet   *graph.Step
+	arguments map[string]Value
 }
 
-// Task returns the task for an item, or nil. The empty key is that of a step that does not fan out.
+// Task returns the task for an item, or nil. The empty key is that of a step without items.
 func (l *Layout) Task(item string) *Task { return l.byItem[item] }
 
-// Basis returns the results that a step builds on, and whether they all exist.
+func (l *Layout) add(item string, value Value) {
+	task := &Task{ID: record.TaskID{Step: l.Step.Name, Item: item}, Item: value, of: l.Step, index: len(l.Tasks)}
+	if l.Step.Chained() && task.index > 0 {
+		task.Previous = l.Tasks[task.index-1]
+	}
+	l.Tasks, l.byItem[item] = append(l.Tasks, task), task
+}
+
+// Basis returns the results that a step builds on, and whether they all exist. The first steps of a
+// group build on its input.
 func (e *Expander) Basis(step *graph.Step) (graph.Basis, bool) {
+	if len(step.Needs) == 0 && step.Scope.Group != nil {
+		if input := e.State.ScopeInput(step.Scope); input != nil {
+			return graph.Basis{input.ID}, true
+		}
+		return nil, false
+	}
 	var basis graph.Basis
 	for _, need := range step.Needs {
 		result := e.State.Result(need.Name)
@@ -91,8 +126,8 @@ func (e *Expander) Basis(step *graph.Step) (graph.Basis, bool) {
 	return basis, true
 }
 
-// Layout works out a step of g whose dependencies have results.
-func (e *Expander) Layout(g *graph.Graph, step *graph.Step) (*Layout, error) {
+// Layout works out a step whose dependencies have results.
+func (e *Expander) Layout(step *graph.Step) (*Layout, error) {
 	basis, _ := e.Basis(step)
 	if known := e.Cache.layouts[step]; known != nil && slices.Equal(known.Basis, basis) {
 		if known.fault != nil {
@@ -100,16 +135,19 @@ func (e *Expander) Layout(g *graph.Graph, step *graph.Step) (*Layout, error) {
 		}
 		return known, nil
 	}
-	l := &Layout{Graph: g, Step: step, Basis: basis, byItem: map[string]*Task{}}
-	runs, err := e.condition(l)
+	l := &Layout{Step: step, Basis: basis, byItem: map[string]*Task{}}
+	runs, err := e.condition(step)
 	switch {
 	case err != nil:
 	case !runs:
 		l.Skip = true
 	case step.ForEach != nil:
-		l.Tasks, err = e.items(l)
+		err = e.addItems(l)
+	case step.HasItems():
+		l.add("1", Value{})
+		err = e.checkSize(l, step.Group.Loop.Max)
 	default:
-		l.Tasks = []*Task{{ID: record.TaskID{Step: step.Name}}}
+		l.add("", Value{})
 	}
 	if held := hold.From(err); held != nil && held.Reason == v1alpha1.ReasonInvalidSpec {
 		e.Cache.layouts[step] = &Layout{Basis: basis, fault: held}
@@ -117,86 +155,38 @@ func (e *Expander) Layout(g *graph.Graph, step *graph.Step) (*Layout, error) {
 	if err != nil {
 		return nil, err
 	}
-	for i, task := range l.Tasks {
-		l.byItem[task.ID.Item], task.index = task, i
-	}
 	e.Cache.layouts[step] = l
 	return l, nil
 }
 
-// condition reports whether a step runs. A check or an ask that has judged always does: its condition may
-// read what a fixer writes, and that must not be a way past it.
-func (e *Expander) condition(l *Layout) (bool, error) {
-	if l.Step.When == nil {
+// condition reports whether a step runs. A check or an ask that has judged always does, and so does a group
+// around one that refuses: the condition may read what a fixer writes, and that must not be a way past it.
+func (e *Expander) condition(step *graph.Step) (bool, error) {
+	if step.When == nil {
 		return true, nil
 	}
-	if (l.Step.Check != nil || l.Step.Ask != nil) && e.State.HasJudged(l.Step.Name) {
+	if ((step.Check != nil || step.Ask != nil) && e.State.HasJudged(step.Name)) || (step.Group != nil && e.State.RefusingInside(step.Name) != nil) {
 		if e.Parent == nil {
 			return true, nil
 		}
 		// A fork keeps a judgement that the parent gave although the same condition was false.
-		if l.Step.SameCondition(e.Parent.Step(l.Step.Name)) {
-			if holds, err := e.isTrue(e.Parent, l.Step.When); err != nil || !holds {
+		if before := e.Parent.Step(step.Name); step.SameCondition(before) {
+			if holds, err := e.isTrue(Site{Scope: before.Scope}, "when", before.When); err != nil || !holds {
 				return true, err
 			}
 		}
 	}
-	return e.isTrue(l.Graph, l.Step.When)
+	return e.isTrue(Site{Scope: step.Scope}, "when", step.When)
 }
 
-func (e *Expander) isTrue(g *graph.Graph, when *expr.Expr) (bool, error) {
-	result, err := e.Evaluate(g, "when", when, Value{})
+func (e *Expander) isTrue(site Site, field string, condition *expr.Expr) (bool, error) {
+	result, err := e.Evaluate(site, field, condition)
 	if err != nil {
 		return false, err
 	}
-	runs, ok := result.Data.(bool)
+	holds, ok := result.Data.(bool)
 	if !ok {
-		return false, invalid("when", when, errors.New("its value is not a boolean; compare it, or declare the output with type: boolean"))
+		return false, invalid(field, condition, errors.New("its value is not a boolean; compare it, or declare the output with type: boolean"))
 	}
-	return runs, nil
-}
-
-// Inputs is the rendered `with` values of a task.
-type Inputs struct {
-	Values map[string][]byte
-	// Secret names the values that were made from a secret output, and SecretOutputs holds those outputs.
-	Secret        []string
-	SecretOutputs []content.Value
-}
-
-// Render evaluates bindings. It goes on after a failure, so that all lacking facts are asked for at once.
-func (e *Expander) Render(g *graph.Graph, bindings []graph.Binding, subject Value) (inputs Inputs, failure error) {
-	inputs.Values = make(map[string][]byte, len(bindings))
-	for _, binding := range bindings {
-		result, err := e.Evaluate(g, binding.Field, binding.Expr, subject)
-		if failure == nil {
-			failure = err
-		}
-		if inputs.Values[binding.Name] = expr.Render(result.Data); result.Secret() {
-			inputs.Secret, inputs.SecretOutputs = append(inputs.Secret, binding.Name), append(inputs.SecretOutputs, result.Secrets...)
-		}
-	}
-	return inputs, failure
-}
-
-// With returns the values that a task receives.
-func (e *Expander) With(l *Layout, t *Task) (Inputs, error) {
-	return e.Render(l.Graph, l.Step.With, t.Item)
-}
-
-// Key returns a task's key. It is worked out at first need, since a fan-out can be long and its values large.
-func (e *Expander) Key(l *Layout, t *Task) (key graph.Key, err error) {
-	if t.key == "" {
-		t.key, err = e.KeyOn(l, t, l.Basis)
-	}
-	return t.key, err
-}
-
-// KeyOn returns the key that a task would have with its current values on another basis.
-func (e *Expander) KeyOn(l *Layout, t *Task, basis graph.Basis) (graph.Key, error) {
-	with, err := e.With(l, t)
-	if err != nil {
-		return "", err
-	}
-	return l.Step.Key(basis, t.Item.Data, with.Values), nil
+	return holds, nil
 }

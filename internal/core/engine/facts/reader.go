@@ -99,6 +99,11 @@ func (r *Reader) Mark(effect, mark string) error {
 	return err
 }
 
+// Template returns the stored template that a spec means by a name.
+func (r *Reader) Template(name string) (Template, error) {
+	return lookUp(r.Templates, &r.Wants.Templates, name, true)
+}
+
 // Config returns a digest of each thing that a pod made now would read of ConfigMaps.
 func (r *Reader) Config(reads []graph.ConfigRead) (digests map[string]content.Digest, failure error) {
 	if len(reads) > 0 {

@@ -7,6 +7,7 @@ import (
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/audit"
 	"github.com/reprise-dev/reprise/internal/core/content"
+	"github.com/reprise-dev/reprise/internal/core/graph"
 	"github.com/reprise-dev/reprise/internal/core/phrase"
 	"github.com/reprise-dev/reprise/internal/core/record"
 	"github.com/reprise-dev/reprise/internal/core/tree"
@@ -20,21 +21,22 @@ type Wants struct {
 	Divergences map[Divergence]bool
 	Audits      map[Audit]bool
 	ConfigMaps  map[string]bool
+	Templates   map[string]bool
 	// ChainVerified asks to read the journal again. If that finds damage, the decision is dropped.
 	ChainVerified bool
-	// Inheritance asks for what the parent in the spec gives the run.
-	Inheritance bool
+	// Inheritance asks for what the parent in the spec gives the run, whose spec uses these templates.
+	Inheritance *graph.Pinned
 	// Marks asks to store a mark for each of these effects.
 	Marks map[string]string
 }
 
 // Any reports whether anything is wanted.
 func (w *Wants) Any() bool {
-	return len(w.Blobs)+len(w.Merges)+len(w.Comparisons)+len(w.Divergences)+len(w.Audits)+len(w.ConfigMaps) > 0 || w.ChainVerified || w.Writes()
+	return len(w.Blobs)+len(w.Merges)+len(w.Comparisons)+len(w.Divergences)+len(w.Audits)+len(w.ConfigMaps)+len(w.Templates) > 0 || w.ChainVerified || w.Writes()
 }
 
 // Writes reports whether answering changes the store, so that the events so far must be journalled first.
-func (w *Wants) Writes() bool { return len(w.Marks) > 0 || w.Inheritance }
+func (w *Wants) Writes() bool { return len(w.Marks) > 0 || w.Inheritance != nil }
 
 // Answers holds what Wants asked for.
 type Answers struct {
@@ -45,6 +47,7 @@ type Answers struct {
 	Audits      map[Audit]Stored[struct{}]
 	// ConfigMaps holds a digest of each key's value. A ConfigMap that does not exist has no keys.
 	ConfigMaps    map[string]map[string]content.Digest
+	Templates     map[string]Template
 	ChainVerified bool
 	Inheritance   *Inheritance
 	// Marks holds all the marks of each effect.
@@ -57,6 +60,7 @@ func NewAnswers() Answers {
 		Blobs: map[content.Ref]Stored[[]byte]{}, Merges: map[string]Stored[tree.Merged]{},
 		Comparisons: map[Comparison]Stored[Difference]{}, Divergences: map[Divergence]Stored[Difference]{},
 		Audits: map[Audit]Stored[struct{}]{}, ConfigMaps: map[string]map[string]content.Digest{}, Marks: map[string][]string{},
+		Templates: map[string]Template{},
 	}
 }
 
@@ -81,6 +85,19 @@ func Resolve[T any](known *Facts, answer Answerer, compute func() (T, *Wants)) (
 type Stored[T any] struct {
 	Value  T
 	Damage error
+}
+
+// Template is a RunTemplate or a ClusterRunTemplate as it is now. One that does not exist is the zero Template.
+type Template struct {
+	Spec   *v1alpha1.TemplateSpec
+	Digest content.Digest
+	// Fault is why it exists and cannot be read.
+	Fault error
+}
+
+// NewTemplate returns the fact that a template has this spec.
+func NewTemplate(spec *v1alpha1.TemplateSpec) Template {
+	return Template{Spec: spec, Digest: graph.Digest(spec)}
 }
 
 // Comparison asks which paths differ between two trees, among those that a check is about.

@@ -67,7 +67,7 @@ var notable = []struct{ kind, words string }{
 // successMessage names every result that is not what its step's command made.
 func successMessage(v *run.View) string {
 	names := map[string][]string{}
-	for _, step := range v.Accepted.Steps {
+	for step := range v.Steps(v.Accepted) {
 		for _, task := range v.State.Step(step.Name).Tasks {
 			if result := task.Result; result != nil && result.Origin != v1alpha1.OriginRan && result.Origin != v1alpha1.OriginDeferred {
 				names[string(result.Origin)] = append(names[string(result.Origin)], task.ID.String())
@@ -79,7 +79,7 @@ func successMessage(v *run.View) string {
 			}
 		}
 	}
-	sentences := []string{phrase.Count(len(v.Accepted.Steps), "step") + " finished."}
+	sentences := []string{phrase.Count(v.State.StepsDone(v.Accepted.Scope), "step") + " finished."}
 	for _, row := range notable {
 		if len(names[row.kind]) > 0 {
 			sentences = append(sentences, row.words+": "+phrase.Names(names[row.kind])+".")

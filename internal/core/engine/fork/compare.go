@@ -31,7 +31,7 @@ func Compare(v *run.View) (compared *record.Compared, failure error) {
 
 // tasksToCompare returns the tasks that have a result in a reproduction or in its parent.
 func tasksToCompare(v *run.View) (ids []record.TaskID) {
-	for _, step := range v.Accepted.Steps {
+	for step := range v.Steps(v.Accepted) {
 		ids = append(ids, v.State.TasksOf(step.Name, func(task *record.Task) bool { return task.ID.Role == record.RoleStep && task.Result != nil })...)
 	}
 	for _, original := range v.State.Fork.Inherited {

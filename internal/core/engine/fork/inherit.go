@@ -5,8 +5,6 @@ import (
 	"maps"
 	"slices"
 
-	"k8s.io/apimachinery/pkg/util/sets"
-
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/engine/facts"
 	"github.com/reprise-dev/reprise/internal/core/engine/plan"
@@ -14,11 +12,12 @@ import (
 	"github.com/reprise-dev/reprise/internal/core/expr"
 	"github.com/reprise-dev/reprise/internal/core/graph"
 	"github.com/reprise-dev/reprise/internal/core/record"
+	"github.com/reprise-dev/reprise/internal/core/taskpath"
 )
 
-// Inherit works out what a child takes from the state of its parent, which it does not change. The
-// answers must come from the parent's store.
-func Inherit(parent *record.State, child *v1alpha1.WorkflowRun, known *facts.Facts, answer facts.Answerer) (*facts.Inheritance, error) {
+// Inherit works out what a child takes from the state of its parent, which it does not change. pinned holds
+// the child's templates. The answers must come from the parent's store.
+func Inherit(parent *record.State, child *v1alpha1.WorkflowRun, pinned graph.Pinned, known *facts.Facts, answer facts.Answerer) (*facts.Inheritance, error) {
 	from := child.Spec.Parent
 	switch reproduces := from.ModeOrDefault() == v1alpha1.ModeReproduce; {
 	case parent.Workflow == nil:
@@ -31,7 +30,9 @@ func Inherit(parent *record.State, child *v1alpha1.WorkflowRun, known *facts.Fac
 	// The child has accepted no spec, so its plan goes by keys alone.
 	loaded := run.Load(parent)
 	workflow := loaded.Accepted
-	loaded.Accepted = nil
+	if loaded.Accepted = nil; from.Mode != v1alpha1.ModeReproduce {
+		loaded.Pinned = pinned
+	}
 	return facts.Resolve(known, answer, func() (*facts.Inheritance, *facts.Wants) {
 		view := loaded.View(child, known)
 		view.Expand.Parent = workflow
@@ -58,9 +59,10 @@ func newPlanner(view *run.View, parent *graph.Graph) *planner {
 func (p *planner) inherit() *record.Forked {
 	if p.forked.Mode == v1alpha1.ModeReproduce {
 		for _, name := range slices.Sorted(maps.Keys(p.State.Steps)) {
-			p.addResults(name, func(*record.Task) bool { return !record.IsHelper(name) })
+			p.addResults(name, func(task *record.Task) bool { return task.ID.Role == record.RoleStep && !record.IsHelper(name) })
 		}
 		p.addChoices("")
+		p.forked.Pinned = p.State.Pinned
 	} else if reuse, err := plan.NewPlanner(p.View).Plan(plan.Request{Resume: true, Fork: true, From: p.Object.Spec.Parent.From}); err == nil {
 		p.addStanding(reuse)
 	}
@@ -70,22 +72,30 @@ func (p *planner) inherit() *record.Forked {
 // addStanding adds the results that stand, and the effects next in line that may have happened.
 func (p *planner) addStanding(reuse *plan.Plan) {
 	falls := func(step *graph.Step) bool { return !reuse.Step(step.Name).Stands }
-	for _, step := range p.Desired.Steps {
+	for _, planned := range reuse.Steps {
+		step := planned.Definition()
+		if step == nil {
+			continue
+		}
 		if p.refusedInParent(step) && len(p.forked.Fixes) > 0 {
 			p.forked.RefusedInParent = append(p.forked.RefusedInParent, step.Name)
 		}
-		if slices.ContainsFunc(step.Needs, falls) {
+		if slices.ContainsFunc(step.Needs, falls) || !keepsInput(reuse, step.Scope) {
 			continue
 		}
-		planned := reuse.Step(step.Name)
-		discarded := sets.New(planned.Discard...)
-		p.addResults(step.Name, func(task *record.Task) bool { return !planned.DiscardAll && !discarded.Has(task.ID.Item) })
+		p.addResults(step.Name, func(task *record.Task) bool {
+			return (task.ID.Role == record.RoleStep || (task.ID.Role == record.RoleInput && step.Group != nil)) && reuse.Keeps(task.ID)
+		})
 		p.addPossibleEffects(step.Name)
 	}
 	if !slices.ContainsFunc(p.Desired.Steps, falls) {
 		p.addChoices("")
 	}
 	p.addAncestry()
+}
+
+func keepsInput(reuse *plan.Plan, scope *graph.Scope) bool {
+	return scope.Group == nil || reuse.Keeps(record.TaskID{Step: scope.Group.Name, Item: scope.Item, Role: record.RoleInput})
 }
 
 // addAncestry adds the results that the inherited ones were built on, and that are not inherited themselves.
@@ -148,7 +158,7 @@ func (p *planner) addChoices(name string) {
 
 func (p *planner) addResults(step string, keep func(*record.Task) bool) {
 	for _, task := range p.State.Step(step).Tasks {
-		if task.ID.Role != record.RoleStep || task.Result == nil || !keep(task) {
+		if task.Result == nil || !keep(task) {
 			continue
 		}
 		inherited := &record.InheritedTask{Task: task.ID, Result: task.Result, Attempt: p.pastEffect(task)}
@@ -159,5 +169,6 @@ func (p *planner) addResults(step string, keep func(*record.Task) bool) {
 		inherited.Deferred = slices.DeleteFunc(slices.Clone(task.Review.Findings), func(f *record.Finding) bool { return f.State != v1alpha1.FindingDeferred })
 		p.forked.Inherited = append(p.forked.Inherited, inherited)
 		p.addChoices(step)
+		p.addChoices(taskpath.Item(step, task.ID.Item)) // an item of a group has preferences of its own
 	}
 }

@@ -3,12 +3,14 @@
 package fork
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/engine/facts"
 	"github.com/reprise-dev/reprise/internal/core/engine/plan"
 	"github.com/reprise-dev/reprise/internal/core/engine/run"
+	"github.com/reprise-dev/reprise/internal/core/graph"
 	"github.com/reprise-dev/reprise/internal/core/record"
 )
 
@@ -23,14 +25,18 @@ func Start(w *run.Writer) (started, decided bool) {
 		inheritance = facts.NoInheritance(v1alpha1.ReasonInvalidSpec, parent.Name,
 			"is not where the earlier run of this name came from. Choose another name, or clean this run and create it again")
 	case inheritance == nil:
-		w.Facts.Wants.Inheritance = true
+		w.Facts.Wants.Inheritance = &cmp.Or(w.Desired, &graph.Graph{}).Pinned
 		return false, false
 	case inheritance.Forked != nil:
 		for _, pause := range slices.Clone(w.State.Pauses) {
 			w.Unpause(pause)
 		}
-		w.Emit(inheritance.Forked)
-		plan.Apply(w, &plan.Plan{})
+		if w.Emit(inheritance.Forked); w.State.Reproducing() {
+			w.Repin()
+		}
+		if w.Desired != nil {
+			plan.Apply(w, &plan.Plan{}, w.Desired)
+		}
 		return true, true
 	case inheritance.Reason == "":
 		w.Clock.Poll(w.Clock.Now)

@@ -52,7 +52,7 @@ func inputs(v *run.View, hook *graph.Hook, event *record.Occurrence) (expand.Inp
 	if !hook.Webhook {
 		values = map[string][]byte{graph.InputEvent: whole, graph.InputEventType: []byte(event.Type)}
 	}
-	given, err := v.Expand.Render(v.Accepted, hook.With, expand.Value{Data: data})
+	given, err := v.Expand.Render(expand.Site{Scope: v.Accepted.Scope, Event: data}, hook.With)
 	maps.Copy(values, given.Values)
 	given.Values = values
 	return given, err

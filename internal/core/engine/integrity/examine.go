@@ -12,7 +12,6 @@ import (
 	"github.com/reprise-dev/reprise/internal/core/audit"
 	"github.com/reprise-dev/reprise/internal/core/content"
 	"github.com/reprise-dev/reprise/internal/core/engine/run"
-	"github.com/reprise-dev/reprise/internal/core/graph"
 	"github.com/reprise-dev/reprise/internal/core/phrase"
 	"github.com/reprise-dev/reprise/internal/core/record"
 )
@@ -45,7 +44,7 @@ func NewExaminer(view *run.View) *Examiner {
 func (e *Examiner) Examine() error {
 	failure := e.view.Facts.VerifyChain()
 	e.faults = nil
-	for _, step := range e.steps() {
+	for step := range e.view.Steps(e.view.Accepted) {
 		for _, artifact := range e.view.State.Step(step.Name).Artifacts() {
 			damage, err := e.Audit(artifact.Subject())
 			if failure = cmp.Or(failure, err); damage != nil {
@@ -55,8 +54,6 @@ func (e *Examiner) Examine() error {
 	}
 	return failure
 }
-
-func (e *Examiner) steps() []*graph.Step { return cmp.Or(e.view.Accepted, &graph.Graph{}).Steps }
 
 // Audit returns what is wrong with one stored subject, if anything is.
 func (e *Examiner) Audit(subject audit.Subject) (damage, err error) {
@@ -90,7 +87,10 @@ func (e *Examiner) DescribeDamage() string {
 // QuarantineMessage returns the message of a quarantine with this cause.
 func (e *Examiner) QuarantineMessage(cause string) string {
 	intact := "No finished step is intact."
-	for _, step := range e.steps() {
+	for step := range e.view.Steps(e.view.Accepted) {
+		if step.Group != nil {
+			continue // its steps follow
+		}
 		if !e.Intact(step.Name) {
 			break
 		}

@@ -2,27 +2,30 @@ package plan
 
 import (
 	"cmp"
+	"maps"
 	"slices"
+
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/engine/run"
+	"github.com/reprise-dev/reprise/internal/core/graph"
 	"github.com/reprise-dev/reprise/internal/core/record"
 )
 
-// Apply discards what a plan discards, and accepts the desired spec.
-func Apply(w *run.Writer, p *Plan) {
-	Discard(w, p.Steps, false)
+// Apply discards what a plan discards, and accepts the desired graph that it was made for.
+func Apply(w *run.Writer, p *Plan, desired *graph.Graph) {
+	discard(w, p, false)
+	w.ForgetLayouts()
 	// A fork that has lost its start accepts its spec only once it has been made from its parent again.
-	if w.Desired == w.Accepted || w.AwaitsParent() {
+	if desired == w.Accepted || w.AwaitsParent() {
 		return
 	}
-	w.Emit(&record.Accepted{
-		Generation: w.Object.Generation, Workflow: w.Desired.Workflow,
-		Reopens: w.State.Outcome != nil && slices.ContainsFunc(p.Steps, func(step *Step) bool { return !step.Stands }),
-	})
-	declareNewEffects(w)
+	before := w.Accepted
+	w.Accept(desired, w.State.Outcome != nil && slices.ContainsFunc(p.Steps, (*Step).ToRun))
+	declareNewEffects(w, before)
 	w.Unpause(w.State.RunPause(v1alpha1.ReasonWorkspaceConflict))
-	if w.Accepted = w.Desired; w.State.Revision == 1 {
+	if w.State.Revision == 1 {
 		w.Notify(record.Occurred{Type: v1alpha1.EventStarted})
 	}
 	for _, pause := range slices.Clone(w.State.Pauses) {
@@ -32,21 +35,34 @@ func Apply(w *run.Writer, p *Plan) {
 	}
 }
 
-// Discard invalidates what is planned for steps. fixRound says that a fix round is the cause.
-func Discard(w *run.Writer, steps []*Step, fixRound bool) {
+// DiscardForRound discards what a fix round repeats.
+func DiscardForRound(w *run.Writer, p *Plan) {
+	discard(w, p, true)
+	for _, planned := range p.Steps {
+		if planned.discards() {
+			w.Expand.Cache.Forget(planned.step)
+		}
+	}
+}
+
+func discard(w *run.Writer, p *Plan, fixRound bool) {
 	before := len(w.Events)
-	for _, step := range steps {
+	for _, step := range p.Steps {
 		if step.DiscardAll {
 			w.Emit(&record.Invalidated{Step: step.Name, Cause: step.Cause, Fix: fixRound, Dismiss: step.Dismiss})
-		} else if len(step.Discard) > 0 {
-			w.Emit(&record.Invalidated{Step: step.Name, Items: step.Discard, Cause: step.Cause})
+			continue
+		}
+		if step.Discard.Len() > 0 {
+			w.Emit(&record.Invalidated{Step: step.Name, Items: sets.List(step.Discard), Cause: step.Cause})
+		}
+		if reopened := step.Reopen.Difference(step.Discard); reopened.Len() > 0 {
+			w.Emit(&record.Invalidated{Step: step.Name, Items: sets.List(reopened), Cause: step.Cause, KeepInput: true})
 		}
 	}
 	if len(w.Events) > before {
 		releaseRechecks(w)
 		w.Unpause(w.State.RunPause(v1alpha1.ReasonWorkspaceConflict))
 	}
-	w.ForgetLayouts()
 }
 
 // releaseRechecks stops rechecks and forgets how they ended, because the files that they were about are being made anew.
@@ -59,24 +75,29 @@ func releaseRechecks(w *run.Writer) {
 			w.Emit(&record.Stopping{Attempt: attempt.ID})
 		}
 	}
-	for _, check := range w.Accepted.Judges {
-		ended := w.State.TasksOf(check.Name, func(task *record.Task) bool { return task.ID.Role == record.RoleRecheck && task.Unanswered() })
-		if len(ended) > 0 {
-			w.Unpause(w.State.StepPause(check.Name))
-			w.Emit(&record.Released{Step: check.Name, Tasks: ended})
-		}
+	ended := func(step string) []record.TaskID {
+		return w.State.TasksOf(step, func(task *record.Task) bool { return task.ID.Role == record.RoleRecheck && task.Unanswered() })
+	}
+	for _, check := range w.Judges(w.Accepted, func(step string) bool { return ended(step) != nil }) {
+		w.Unpause(w.State.StepPause(check.Name))
+		w.Emit(&record.Released{Step: check.Name, Tasks: ended(check.Name)})
 	}
 }
 
 // declareNewEffects gives the steps that an edit marks as effects the protection that they would have had from the start.
-func declareNewEffects(w *run.Writer) {
-	for _, step := range w.Desired.Steps {
-		if before := w.Accepted.Step(step.Name); !step.Effect || (before != nil && before.Effect) {
+func declareNewEffects(w *run.Writer, old *graph.Graph) {
+	inheritedBy := map[string][]*record.InheritedTask{}
+	for _, inherited := range cmp.Or(w.State.Fork, &record.Forked{}).Inherited {
+		inheritedBy[inherited.Task.Step] = append(inheritedBy[inherited.Task.Step], inherited)
+	}
+	for _, name := range slices.Sorted(maps.Keys(w.State.Steps)) {
+		step, before := w.Accepted.Step(name), old.Step(name)
+		if step == nil || !step.Effect || (before != nil && before.Effect) {
 			continue
 		}
 		declared := &record.EffectsDeclared{}
-		for _, inherited := range cmp.Or(w.State.Fork, &record.Forked{}).Inherited {
-			if inherited.Task.Step == step.Name && inherited.Attempt != nil && !inherited.PossibleEffect && !w.State.Reproducing() {
+		for _, inherited := range inheritedBy[name] {
+			if inherited.Attempt != nil && !inherited.PossibleEffect && !w.State.Reproducing() {
 				declared.Attempts = append(declared.Attempts, inherited.Attempt.ID)
 			}
 		}

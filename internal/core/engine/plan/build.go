@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/engine/facts"
 	"github.com/reprise-dev/reprise/internal/core/engine/run"
@@ -15,33 +17,31 @@ import (
 	"github.com/reprise-dev/reprise/internal/core/record"
 )
 
+const noLongerAllowed = "it failed, and allowFailure is no longer set"
+
 // builder makes one plan.
 type builder struct {
 	*run.View
 	request Request
 	plan    *Plan
+	// asked is what the request's From discards, and rounds what the fix rounds that are due will.
+	asked, rounds *Plan
+	// editedItems holds, by scope, how the spec changes the values that its steps read.
+	editedItems map[*graph.Scope]string
 }
 
 func (b *builder) build() error {
 	inputsChanged := b.Accepted != nil && b.Accepted.InputsDigest != b.Desired.InputsDigest && b.State.HasWork()
-	from := b.Desired.Step(b.request.From)
-	for _, step := range b.Desired.Steps {
-		switch planned := b.plan.add(&Step{Name: step.Name}); {
-		case b.request.Fresh:
-			planned.discardWork(b.State, "the run starts fresh")
-		case inputsChanged:
-			planned.discardWork(b.State, "spec.inputs changed")
-		case from != nil && (step == from || step.After(from)):
-			planned.discardWork(b.State, "the resume is from "+from.Name)
-			planned.Asked = true
-		default:
-			if err := b.planStep(planned, step); err != nil {
-				return err
-			}
+	if b.request.Fresh || inputsChanged {
+		cause := "spec.inputs changed"
+		if b.request.Fresh {
+			cause = "the run starts fresh"
 		}
-	}
-	if b.request.Resume && !b.request.Fork {
-		b.planFixRounds()
+		for _, step := range b.Desired.Steps {
+			b.plan.discardStep(step, cause)
+		}
+	} else if err := b.planWork(); err != nil {
+		return err
 	}
 	b.planRemovals()
 	if err := b.planOverrides(); err != nil {
@@ -51,8 +51,24 @@ func (b *builder) build() error {
 	return nil
 }
 
+// planWork plans what the spec keeps of the work so far, and then takes away what is to run again all the same.
+func (b *builder) planWork() error {
+	b.asked = Downstream(b.State, Origins(b.State, b.Desired, b.request.From, "the resume is from "+b.request.From))
+	b.rounds = b.dueRounds(func(*graph.Step, string) bool { return true })
+	if err := b.planScope(b.Desired.Scope, ""); err != nil {
+		return err
+	}
+	for _, asked := range b.asked.Steps {
+		planned := b.plan.entry(asked.step)
+		planned.Asked = asked.whole || !planned.Loses
+		planned.add(asked)
+	}
+	b.planFixRounds()
+	return nil
+}
+
 func (b *builder) requiredOption(inputsChanged bool) string {
-	reopens := b.State.Outcome != nil && slices.ContainsFunc(b.plan.Steps, func(s *Step) bool { return !s.Stands && !s.Asked })
+	reopens := b.State.Outcome != nil && slices.ContainsFunc(b.plan.Steps, func(s *Step) bool { return s.ToRun() && !s.Asked })
 	switch {
 	case inputsChanged && !b.request.Fresh:
 		return OptionFresh
@@ -67,96 +83,133 @@ func (b *builder) requiredOption(inputsChanged bool) string {
 	}
 }
 
-// Discarded returns the plan of a step that loses whatever it has.
-func Discarded(state *record.State, name, cause string) *Step {
-	planned := &Step{Name: name}
-	planned.discardWork(state, cause)
-	return planned
-}
-
-func (s *Step) discardWork(state *record.State, cause string) {
-	history := state.Step(s.Name)
-	s.Cause = cause
-	s.DiscardAll = state.StepPause(s.Name) != nil || len(history.Prefer) > 0 || history.Fix != nil
-	for _, task := range history.Tasks {
-		s.DiscardAll = s.DiscardAll || task.Progress != record.Progress{}
-		s.Loses = s.Loses || task.IsWork()
-	}
-}
-
-// planRemovals adds the steps that have work or a pause, and are no longer in the spec.
+// planRemovals adds the steps that have work or a pause, and are no longer in the spec or in an item that it lists.
 func (b *builder) planRemovals() {
 	if b.SpecAccepted() {
 		return
 	}
-	names := slices.Collect(maps.Keys(b.State.Steps))
-	for _, pause := range b.State.Pauses {
-		names = append(names, pause.Step)
-	}
-	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
+	for _, name := range slices.Sorted(maps.Keys(b.State.Steps)) {
 		if name == "" || record.IsHelper(name) || b.plan.byName[name] != nil {
 			continue
 		}
-		if planned := Discarded(b.State, name, "it is no longer in the spec"); planned.DiscardAll {
-			b.plan.add(planned).Removed = true
+		planned := &Step{Name: name, Removed: true}
+		if planned.discardWork(b.State, "it is no longer in the spec"); planned.DiscardAll && !b.stillApplies(name) {
+			b.plan.append(planned)
 		}
 	}
 }
 
-func (b *builder) planStep(planned *Step, step *graph.Step) error {
-	edit := ""
-	if b.Accepted != nil && b.Accepted.Step(step.Name) == nil {
-		edit = "it is new"
-	} else if fields := b.Changed(step.Name); len(fields) > 0 {
-		edit = phrase.Names(fields) + " changed"
+// stillApplies reports whether a name that the plan has not come to is that of an item which stays, or of a
+// definition that has only been probed.
+func (b *builder) stillApplies(name string) bool {
+	step := b.Desired.Step(name)
+	if step == nil {
+		return false
 	}
-	if edit != "" && b.State.Task(record.TaskID{Step: step.Name}).Supplied != nil {
-		planned.discardWork(b.State, edit) // what was supplied stood for the step as it was
-		return nil
+	if step.IsEnd() {
+		group := b.plan.byName[step.Scope.Group.Name]
+		if group == nil || group.whole || group.Discard.Has(step.Scope.Item) {
+			return false
+		}
+		_, err := b.Expand.TaskOf(step.Scope)
+		return err == nil
 	}
-	i := slices.IndexFunc(step.Needs, func(need *graph.Step) bool { return !b.plan.byName[need.Name].Stands })
-	if i < 0 {
-		return b.planTasks(planned, step, edit)
+	tasks := b.State.Step(name).Tasks
+	return len(tasks) == 1 && tasks[0].ID.Role == record.RoleProbe
+}
+
+// planScope plans the steps of a scope whose input stands. values tells how the spec changes what they read of it.
+func (b *builder) planScope(scope *graph.Scope, values string) error {
+	if values != "" {
+		b.editedItems[scope] = values
 	}
-	planned.Cause = cmp.Or(edit, "it has not started")
-	if before := b.Accepted.Step(step.Name); before != nil {
-		if _, reached := b.Expand.Basis(before); !reached {
-			return nil
+	for _, step := range scope.Steps {
+		if err := b.planStep(b.plan.entry(step), values); err != nil {
+			return err
 		}
 	}
-	planned.discardWork(b.State, cmp.Or(edit, "it comes after "+step.Needs[i].Name+", which runs again"))
 	return nil
 }
 
-// planTasks plans a step whose dependencies all stand. edit tells how the spec changes it, if it does.
-func (b *builder) planTasks(planned *Step, step *graph.Step, edit string) error {
-	// An answer is to the question that was put, and saved progress belongs with the files that it was made on.
-	if (step.Ask != nil && edit != "" && b.State.Result(step.Name) == nil) || slices.Contains(b.Changed(step.Name), graph.FieldNeeds) {
-		planned.discardWork(b.State, edit)
+func (b *builder) planStep(planned *Step, values string) error {
+	step, edit, changed := planned.step, values, b.Changed(planned.Name)
+	if !b.SpecAccepted() && b.Accepted != nil && b.Accepted.Step(step.Name) == nil {
+		edit = "it is new"
+	} else if len(changed) > 0 {
+		edit = phrase.Names(changed) + " changed"
+	}
+	if edit != "" && b.State.Task(record.TaskID{Step: step.Name}).Supplied != nil {
+		b.plan.discardStep(step, edit) // what was supplied stood for the step as it was
 		return nil
 	}
+	if i := slices.IndexFunc(step.Needs, func(need *graph.Step) bool { return !b.plan.byName[need.Name].Stands }); i >= 0 {
+		if planned.Cause = cmp.Or(edit, "it has not started"); b.wasReached(step) {
+			b.plan.discardStep(step, cmp.Or(edit, "it comes after "+step.Needs[i].Name+", which runs again"))
+		} else if step.Group != nil {
+			planned.newSteps = step.Group.Size
+		}
+		return nil
+	}
+	// An answer is to the question that was put, and saved progress belongs with the files that it was made on.
+	if (step.Ask != nil && edit != "" && b.State.Result(step.Name) == nil) || slices.Contains(changed, graph.FieldNeeds) || slices.Contains(changed, graph.FieldSteps) {
+		b.plan.discardStep(step, edit)
+		return nil
+	}
+	if step.Group == nil {
+		return b.planTasks(planned, edit)
+	}
+	if slices.ContainsFunc(changed, graph.ChangesValues) {
+		values = step.Name + " has changed its parameters"
+	}
+	return b.planGroup(planned, edit, values)
+}
+
+// wasReached reports whether a step may have work under the accepted spec.
+func (b *builder) wasReached(step *graph.Step) bool {
+	before := step
+	if !b.SpecAccepted() {
+		before = b.Accepted.Step(step.Name)
+	}
+	if before == nil {
+		return true
+	}
+	_, reached := b.Expand.Basis(before)
+	return reached
+}
+
+// planTasks plans a step that is no group, and whose dependencies all stand. edit tells how the spec changes it, if it does.
+func (b *builder) planTasks(planned *Step, edit string) error {
+	step := planned.step
 	for _, task := range b.State.Step(step.Name).Tasks {
 		// A resume may release a task that its own edit discards. That leaves nothing to discard again.
 		if task.ID.Role != record.RoleStep || task.Progress == (record.Progress{Released: task.Released}) {
 			continue
 		}
-		switch cause, err := b.staleness(step, task, edit); {
-		case err != nil:
+		cause, err := b.staleness(step, task, edit)
+		if err != nil {
 			return err
-		case cause != "":
-			planned.Discard = append(planned.Discard, task.ID.Item)
-			planned.Cause, planned.Loses = cmp.Or(planned.Cause, cause), planned.Loses || task.IsWork()
-		case task.Result != nil && task.ID.Item != "":
-			planned.ReusedItems++
+		}
+		if cause != "" {
+			b.plan.discardItem(step, task.ID.Item, cause)
 		}
 	}
-	switch finished := b.State.Result(step.Name) != nil; {
-	case len(planned.Discard) == 0:
-		planned.Stands, planned.Cause = finished, b.unfinished(step.Name, edit)
+	switch {
+	case !planned.falls:
+		planned.Stands, planned.Cause = b.State.Result(step.Name) != nil, b.unfinished(step.Name, edit)
 	case step.ForEach == nil:
-		planned.discardWork(b.State, planned.Cause)
-	case finished && !slices.Contains(planned.Discard, ""):
-		planned.Discard = append(planned.Discard, "")
+		b.plan.discardStep(step, planned.Cause)
+	default:
+		for _, item := range sets.List(planned.Discard) {
+			if !step.Chained() {
+				break
+			}
+			for _, later := range b.State.ItemsAfter(step, item) {
+				b.plan.discardItem(step, later, planned.Cause)
+			}
+		}
+		if b.State.Result(step.Name) != nil {
+			planned.Discard.Insert("")
+		}
 	}
 	return nil
 }
@@ -166,7 +219,7 @@ func (b *builder) unfinished(step, edit string) string {
 	cause := "it has not finished"
 	if pause := b.State.StepPause(step); pause != nil {
 		cause = "it is paused (" + string(pause.Reason) + ")"
-	} else if len(b.State.Step(step).Attempts) == 0 {
+	} else if !b.State.Step(step).Begun() {
 		cause = "it has not started"
 	}
 	return strings.TrimSuffix(cause+"; "+edit, "; ")
@@ -181,25 +234,29 @@ func (b *builder) staleness(step *graph.Step, task *record.Task, edit string) (s
 			return cmp.Or(edit, "it changed"), nil
 		}
 	}
-	result := task.Result
 	switch {
-	case result == nil:
+	case task.Result == nil:
 		return "", nil
-	case result.Origin.Phase() == v1alpha1.StepFailed && (!step.AllowFailure || b.request.Fork):
-		return "it failed, and allowFailure is no longer set", nil
+	case b.staleFailure(step, task.Result):
+		return noLongerAllowed, nil
 	case !b.request.Resume:
 		return "", nil
 	}
-	name, err := b.Facts.ChangedConfig(result.Config)
+	name, err := b.Facts.ChangedConfig(task.Result.Config)
 	if name == "" || err != nil {
 		return "", err
 	}
 	return "ConfigMap " + name + " changed", nil
 }
 
+// staleFailure reports whether a result is a failure that is no longer let pass.
+func (b *builder) staleFailure(step *graph.Step, result *record.Result) bool {
+	return result.Origin.Phase() == v1alpha1.StepFailed && (!step.AllowFailure || b.request.Fork)
+}
+
 // fits reports whether a task's work is what the desired step calls for.
 func (b *builder) fits(step *graph.Step, task *record.Task) (bool, error) {
-	l, err := b.Expand.Layout(b.Desired, step)
+	l, err := b.Expand.Layout(step)
 	if err != nil {
 		return false, err
 	}
@@ -214,8 +271,11 @@ func (b *builder) fits(step *graph.Step, task *record.Task) (bool, error) {
 		key, err := b.Expand.Key(l, t)
 		return key == recorded, err
 	case t != nil:
-		// An unfinished task keeps its history and its saved progress under an edited definition.
-		return b.Accepted != nil, nil
+		// An unfinished task keeps its history under an edited definition. So it does its saved progress, unless
+		// it has other items before it now.
+		return b.Accepted != nil && !slices.ContainsFunc(b.Changed(step.Name), func(field string) bool {
+			return field == "forEach.sequential" || (step.Chained() && strings.HasPrefix(field, "forEach."))
+		}), nil
 	case task.ID.Item != "":
 		return false, nil
 	case l.Skip:

@@ -1,30 +1,24 @@
 package plan
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
 	"github.com/reprise-dev/reprise/internal/core/engine/checks"
 	"github.com/reprise-dev/reprise/internal/core/graph"
 	"github.com/reprise-dev/reprise/internal/core/phrase"
-	"github.com/reprise-dev/reprise/internal/core/record"
 )
 
-// planFixRounds adds the work that fix rounds will repeat: the round that the resume's answer asks for,
-// and any that is already due. The rounds themselves discard that work when they start.
-func (b *builder) planFixRounds() {
+// dueRounds returns what fix rounds will repeat: the round that the resume's answer asks for, and any that is
+// already due. Only the refusals of the items that are kept count.
+func (b *builder) dueRounds(kept func(judge *graph.Step, item string) bool) *Plan {
 	sentBy := map[string]string{}
-	for _, judge := range b.Desired.Judges {
-		planned := b.plan.Step(judge.Name)
-		if planned.DiscardAll {
-			continue
-		}
-		if judge.Name == b.request.Ask {
-			sentBy[b.request.Fixer] = judge.Name
-		}
+	if ask := b.Desired.Step(b.request.Ask); ask != nil && kept(ask, "") {
+		sentBy[b.request.Fixer] = ask.Name
+	}
+	for _, judge := range b.Judges(b.Desired, b.State.Refusing) {
 		for _, task := range b.State.Step(judge.Name).Tasks {
-			if !checks.RoundIsDue(b.State, judge, task) || slices.Contains(planned.Discard, task.ID.Item) {
+			if !b.request.Resume || b.request.Fork || !checks.RoundIsDue(b.State, judge, task) || !kept(judge, task.ID.Item) {
 				continue
 			}
 			for _, finding := range task.Review.Outstanding() {
@@ -32,18 +26,30 @@ func (b *builder) planFixRounds() {
 			}
 		}
 	}
-	for step, cause := range checks.RepeatedByRound(b.Desired, sentBy) {
-		if planned := b.plan.Step(step.Name); !planned.DiscardAll && slices.ContainsFunc(b.State.Step(step.Name).Tasks, (*record.Task).IsWork) {
+	return Downstream(b.State, RoundOrigins(b.Desired, sentBy))
+}
+
+// planFixRounds adds the work that fix rounds will repeat. The rounds themselves discard it when they start.
+func (b *builder) planFixRounds() {
+	if len(b.rounds.Steps) == 0 {
+		return
+	}
+	rounds := b.dueRounds(func(judge *graph.Step, item string) bool {
+		planned := b.plan.byName[judge.Name]
+		return planned != nil && !planned.DiscardAll && !planned.Discard.Has(item)
+	})
+	for _, repeated := range rounds.Steps {
+		if planned := b.plan.byName[repeated.Name]; planned != nil && !planned.DiscardAll && (repeated.Loses || repeated.Reopen.Len() > 0) {
 			planned.Asked = planned.Asked || !planned.Loses
-			planned.Stands, planned.Loses, planned.Cause, planned.ReusedItems = false, true, cause, 0
+			planned.Stands, planned.Loses, planned.Cause, planned.repeated = false, planned.Loses || repeated.Loses, repeated.Cause, repeated
 		}
 	}
 }
 
 // planOverrides notes each way in which the plan would get past a check that refuses.
 func (b *builder) planOverrides() error {
-	for _, check := range cmp.Or(b.Accepted, &graph.Graph{}).Judges {
-		if check.Check == nil || !b.State.Refusing(check.Name) {
+	for _, check := range b.Judges(b.Accepted, b.State.Refusing) {
+		if check.Check == nil {
 			continue
 		}
 		how, err := b.override(check)
@@ -54,10 +60,10 @@ func (b *builder) planOverrides() error {
 			continue
 		}
 		b.plan.Overrides = append(b.plan.Overrides, fmt.Sprintf("%s (%s)", check.Name, how))
-		if after := b.Desired.Step(check.Name); after == nil || after.Check == nil || slices.Contains(b.Changed(check.Name), graph.FieldWhen) {
+		if b.mayNotJudgeAgain(check) {
 			planned := b.plan.byName[check.Name]
 			if planned == nil {
-				planned = b.plan.add(&Step{Name: check.Name, Removed: true})
+				planned = b.plan.append(&Step{Name: check.Name, Removed: true})
 			}
 			planned.DiscardAll, planned.Dismiss, planned.Cause = true, true, how
 		}
@@ -65,16 +71,22 @@ func (b *builder) planOverrides() error {
 	return nil
 }
 
+// mayNotJudgeAgain reports whether the desired spec has no place for a check, or another condition for it or a group around it.
+func (b *builder) mayNotJudgeAgain(check *graph.Step) bool {
+	if after := b.Desired.Step(check.Name); after == nil || after.Check == nil || b.plan.Step(check.Name).Removed {
+		return true
+	}
+	for step := check; step != nil; step = step.Scope.Group {
+		if slices.Contains(b.Changed(step.Name), graph.FieldWhen) {
+			return true
+		}
+	}
+	return false
+}
+
 // override says how the plan would get past a check, or "" if it would not.
 func (b *builder) override(check *graph.Step) (string, error) {
-	after := b.Desired.Step(check.Name)
-	if after == nil {
-		return "it is no longer in the spec", nil
-	}
-	if fields := b.Changed(check.Name); len(fields) > 0 {
-		return phrase.Names(fields) + " changed", nil
-	}
-	if how := b.bypass(check, after); how != "" {
+	if how := b.overrideByEdit(check); how != "" {
 		return how, nil
 	}
 	for _, task := range b.State.Step(check.Name).Tasks {
@@ -87,9 +99,31 @@ func (b *builder) override(check *graph.Step) (string, error) {
 	return "", nil
 }
 
+func (b *builder) overrideByEdit(check *graph.Step) string {
+	if b.SpecAccepted() {
+		return ""
+	}
+	after := b.Desired.Step(check.Name)
+	if after == nil || b.plan.Step(check.Name).Removed {
+		return "it is no longer in the spec"
+	}
+	if fields := b.Changed(check.Name); len(fields) > 0 {
+		return phrase.Names(fields) + " changed"
+	}
+	if edit := b.editedItems[after.Scope]; edit != "" {
+		return edit
+	}
+	for group := after.Scope.Group; group != nil; group = group.Scope.Group {
+		if slices.ContainsFunc(b.Changed(group.Name), func(field string) bool { return field == graph.FieldWhen || graph.ChangesValues(field) }) {
+			return group.Name + " changed"
+		}
+	}
+	return b.bypass(check.Definition, after.Definition)
+}
+
 // bypass names a step that the edit would free from waiting for a check, which is after in the desired spec.
 func (b *builder) bypass(check, after *graph.Step) string {
-	for _, step := range b.Desired.Steps {
+	for step := range b.Desired.Walk(nil) {
 		before := b.Accepted.Step(step.Name)
 		waited := before != nil && before.After(check)
 		newEffect := step.Effect && (before == nil || !before.Effect) && !after.After(step)

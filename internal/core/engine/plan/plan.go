@@ -7,9 +7,13 @@ import (
 	"cmp"
 	"fmt"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/engine/run"
+	"github.com/reprise-dev/reprise/internal/core/graph"
 	"github.com/reprise-dev/reprise/internal/core/phrase"
+	"github.com/reprise-dev/reprise/internal/core/record"
 )
 
 // The options without which a resume is rejected.
@@ -32,47 +36,58 @@ type Request struct {
 
 // Plan says what becomes of each step.
 type Plan struct {
-	// Steps holds the desired graph's steps, and then those that have work and are no longer in it.
+	// Steps holds the desired graph's steps, and then those that have work and are no longer in it. It leaves
+	// out the steps of items that have not begun, and of finished groups and items that nothing touches.
 	Steps []*Step
 	// Overrides tells how the plan would get past checks that refuse.
 	Overrides []string
 	// Requires is the option that a resume needs to carry the plan out, if any.
 	Requires string
 
+	state  *record.State
 	byName map[string]*Step
 }
 
-// Step is what becomes of one step.
-type Step struct {
-	Name    string
-	Removed bool
-	// Stands says that the step's result is reused. Otherwise Cause says why it is not.
-	Stands bool
-	Cause  string
-	// DiscardAll or else Discard say which of its tasks are invalidated, by item.
-	DiscardAll bool
-	Discard    []string
-	// Loses says that one of those is finished or running, and Asked that the resume itself calls for that.
-	Loses, Asked bool
-	// Dismiss says that the step will no longer judge what it has found.
-	Dismiss     bool
-	ReusedItems int32
-}
+func newPlan(state *record.State) *Plan { return &Plan{state: state, byName: map[string]*Step{}} }
 
 // Step returns what becomes of a step. That is nothing if the plan does not mention it.
 func (p *Plan) Step(name string) *Step { return cmp.Or(p.byName[name], &Step{Name: name}) }
 
-func (p *Plan) add(step *Step) *Step {
+// entry returns the plan of a step, and adds it if there is none yet.
+func (p *Plan) entry(step *graph.Step) *Step {
+	if planned := p.byName[step.Name]; planned != nil {
+		return planned
+	}
+	return p.append(&Step{Name: step.Name, step: step, Discard: sets.Set[string]{}, Reopen: sets.Set[string]{}})
+}
+
+func (p *Plan) append(step *Step) *Step {
 	p.Steps, p.byName[step.Name] = append(p.Steps, step), step
 	return step
 }
 
-// Counts returns how many steps are reused, and how many run.
+// touches reports whether the plan discards anything of a group, or of one of its items.
+func (p *Plan) touches(group, item string) bool {
+	planned := p.byName[group]
+	return planned != nil && (item == "" || planned.whole || planned.Discard.Has(item) || planned.Reopen.Has(item))
+}
+
+// Keeps reports whether the plan leaves a task as it is.
+func (p *Plan) Keeps(id record.TaskID) bool {
+	planned := p.Step(id.Step)
+	return !planned.DiscardAll && !planned.Discard.Has(id.Item) && (id.Role == record.RoleInput || !planned.Reopen.Has(id.Item))
+}
+
+// Counts returns how many steps are reused, and how many run. Groups do not count, but the steps in them do.
 func (p *Plan) Counts() (reused, toRun int32) {
-	for _, step := range p.Steps {
-		if step.Stands {
+	for _, planned := range p.Steps {
+		switch {
+		case planned.Removed || planned.omitted || planned.step.IsEnd():
+		case planned.step.Group != nil:
+			reused, toRun = reused+int32(planned.reusedSteps), toRun+int32(planned.newSteps)
+		case planned.Stands:
 			reused++
-		} else if !step.Removed {
+		default:
 			toRun++
 		}
 	}
@@ -91,7 +106,7 @@ func (p *Plan) Objection() string {
 	for _, step := range p.Steps {
 		if step.Loses && !step.Asked {
 			lost = append(lost, fmt.Sprintf("%s (%s)", step.Name, step.Cause))
-		} else if !step.Stands {
+		} else if step.ToRun() {
 			added = append(added, step.Name)
 		}
 	}
@@ -119,7 +134,7 @@ func (p *Planner) Plan(request Request) (*Plan, error) {
 		p.plans, p.position = map[Request]*Plan{}, p.view.State.Position
 	}
 	if p.plans[request] == nil {
-		b := &builder{View: p.view, request: request, plan: &Plan{byName: make(map[string]*Step, len(p.view.Desired.Steps))}}
+		b := &builder{View: p.view, request: request, plan: newPlan(p.view.State), editedItems: map[*graph.Scope]string{}}
 		if err := b.build(); err != nil {
 			return nil, err
 		}
@@ -132,8 +147,8 @@ func (p *Planner) Plan(request Request) (*Plan, error) {
 func (p *Planner) ForResume(entry v1alpha1.Resume) (*Plan, error) {
 	request := Request{Resume: true, Fresh: entry.Fresh, From: entry.From}
 	if pause := p.view.State.Pause(entry.Pause); pause != nil && entry.Choice != "" {
-		if step := p.view.Desired.Step(pause.Step); step != nil && step.Ask != nil && step.Ask.Fix[entry.Choice] != "" {
-			request.Ask, request.Fixer = step.Name, step.Ask.Fix[entry.Choice]
+		if fixer := p.view.Desired.Step(pause.Step).FixerFor(entry.Choice); fixer != "" {
+			request.Ask, request.Fixer = pause.Step, fixer
 		}
 	}
 	return p.Plan(request)

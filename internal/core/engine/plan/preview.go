@@ -5,7 +5,9 @@ import (
 	"slices"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/core/graph"
 	"github.com/reprise-dev/reprise/internal/core/phrase"
+	"github.com/reprise-dev/reprise/internal/core/record"
 )
 
 const (
@@ -21,6 +23,7 @@ func (p *Planner) Describe(plan *Plan, limit int) *v1alpha1.Plan {
 	var again, rest []v1alpha1.PlannedStep
 	for _, step := range plan.Steps {
 		switch {
+		case step.omitted:
 		case step.Stands:
 			if len(status.Reuse) < 2*limit {
 				status.Reuse = append(status.Reuse, step.Name)
@@ -40,8 +43,14 @@ func (p *Planner) Describe(plan *Plan, limit int) *v1alpha1.Plan {
 }
 
 func (p *Planner) describeStep(step *Step) v1alpha1.PlannedStep {
-	planned := v1alpha1.PlannedStep{Step: step.Name, Cause: phrase.Clip(step.Cause, phrase.MaxCause/4), Again: step.Loses, ReusedItems: step.ReusedItems}
-	if step.Loses && len(p.view.State.PossibleEffects(step.Name)) > 0 {
+	planned, mayHaveHappened := v1alpha1.PlannedStep{Step: step.Name, Cause: phrase.Clip(step.Cause, phrase.MaxCause/4), Again: step.Loses}, false
+	for _, task := range p.view.State.Step(step.Name).Tasks {
+		if task.ID.Role == record.RoleStep && task.ID.Item != "" && task.Result != nil && step.keepsItem(task.ID.Item) {
+			planned.ReusedItems++
+		}
+		mayHaveHappened = mayHaveHappened || task.PossibleEffect != nil
+	}
+	if step.Loses && mayHaveHappened {
 		planned.Cause += "; as an effect it needs repeat or confirm"
 	}
 	return planned
@@ -61,7 +70,7 @@ func (p *Planner) Choices(plain *Plan) (choices []v1alpha1.PlannedChoice) {
 			if len(choices) == maxChoices {
 				return choices
 			}
-			if again := p.lostByChoice(plain, v1alpha1.Resume{Pause: pause.ID, Choice: choice}); len(again) > 0 {
+			if again := p.lostByChoice(plain, step, choice); len(again) > 0 {
 				choices = append(choices, v1alpha1.PlannedChoice{
 					Pause: pause.ID, Choice: choice, RunAgain: again[:min(len(again), MaxListed)], RunAgainCount: int32(len(again)),
 				})
@@ -71,12 +80,11 @@ func (p *Planner) Choices(plain *Plan) (choices []v1alpha1.PlannedChoice) {
 	return choices
 }
 
-func (p *Planner) lostByChoice(plain *Plan, entry v1alpha1.Resume) (names []string) {
-	chosen, err := p.ForResume(entry)
-	if err != nil {
-		return nil // what is lacking has been asked for
+func (p *Planner) lostByChoice(plain *Plan, ask *graph.Step, choice string) (names []string) {
+	if plain.Step(ask.Name).DiscardAll {
+		return nil
 	}
-	for _, planned := range chosen.Steps {
+	for _, planned := range Downstream(p.view.State, RoundOrigins(p.view.Desired, map[string]string{ask.FixerFor(choice): ask.Name})).Steps {
 		if planned.Loses && !plain.Step(planned.Name).Loses {
 			names = append(names, planned.Name)
 		}

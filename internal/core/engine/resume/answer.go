@@ -20,6 +20,42 @@ import (
 	"github.com/reprise-dev/reprise/internal/protocol"
 )
 
+// answerPauses returns what an entry does about the pause that it names, and with allItems about those like it.
+func (j *Judge) answerPauses(entry v1alpha1.Resume, named *record.Pause, p *plan.Plan) ([]record.Change, error) {
+	changes, err := j.answerPause(entry, named, p)
+	if err != nil || !entry.AllItems {
+		return changes, err
+	}
+	for _, other := range j.alike(named) {
+		if p.Step(other.Step).DiscardAll {
+			continue
+		}
+		more, err := j.answerPause(entry, other, p)
+		if err != nil {
+			return nil, err
+		}
+		changes = append(append(changes, &record.Unpaused{ID: other.ID}), more...)
+	}
+	return changes, nil
+}
+
+// alike returns the pauses that the same step has, for the same reason, in other items.
+func (j *Judge) alike(pause *record.Pause) (others []*record.Pause) {
+	step := j.Accepted.Step(pause.Step)
+	if step == nil || step.Definition == step {
+		return nil
+	}
+	if j.pausesAt != j.State.Position {
+		j.pausesAt, j.pausesOf = j.State.Position, map[*graph.Step][]*record.Pause{}
+		for _, open := range j.State.Pauses {
+			if paused := j.Accepted.Step(open.Step); paused != nil {
+				j.pausesOf[paused.Definition] = append(j.pausesOf[paused.Definition], open)
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(j.pausesOf[step.Definition]), func(other *record.Pause) bool { return other == pause || other.Reason != pause.Reason })
+}
+
 // answerPause returns what an entry does about its own pause, or says why it does not answer it.
 func (j *Judge) answerPause(entry v1alpha1.Resume, open *record.Pause, p *plan.Plan) ([]record.Change, error) {
 	planned := p.Step(open.Step)
@@ -53,7 +89,7 @@ func (j *Judge) answerRunPause(entry v1alpha1.Resume, pause *record.Pause, p *pl
 		}
 	case v1alpha1.ReasonCheckpointExists:
 		// This one pause stands for all that the earlier run had open.
-		for _, step := range j.Desired.Steps {
+		for step := range j.Steps(j.Desired) {
 			if held := j.heldTasks(step.Name, pause.Reason); len(held) > 0 && !p.Step(step.Name).DiscardAll {
 				changes = append(changes, &record.Released{Step: step.Name, Tasks: held, Renew: true})
 			}
@@ -87,7 +123,13 @@ func (j *Judge) answerStepPause(entry v1alpha1.Resume, pause target) ([]record.C
 			return nil, &Rejection{v1alpha1.ReasonSpecChanged,
 				"Going on would drop the findings on " + phrase.Names(pause.Options) + ". Resume from the step that lists them, or with adopt: true."}
 		}
-		return []record.Change{&record.Invalidated{Step: step.Name, Items: pause.Options, Cause: "they are no longer listed", Dismiss: true}}, nil
+		return j.dismissItems(step, pause.Options), nil
+	case pause.Reason == v1alpha1.ReasonNoProgress && step.Group != nil && step.Group.Loop != nil:
+		// An edit that raises max has made room by itself.
+		if passes := len(j.State.EnteredItems(step)); passes >= step.Group.Loop.Max+j.State.Step(step.Name).PassesAtResume {
+			release.Passes = passes
+		}
+		return released, nil
 	case len(entry.Defer) > 0:
 		return released, j.deferFindings(entry.Defer, step, release)
 	case pause.isQuestion():
@@ -101,6 +143,20 @@ func (j *Judge) answerStepPause(entry v1alpha1.Resume, pause target) ([]record.C
 	default:
 		return released, nil
 	}
+}
+
+// dismissItems drops the findings on items that a list no longer has.
+func (j *Judge) dismissItems(step *graph.Step, items []string) (changes []record.Change) {
+	const cause = "they are no longer listed"
+	if step.Group == nil {
+		return []record.Change{&record.Invalidated{Step: step.Name, Items: items, Cause: cause, Dismiss: true}}
+	}
+	for _, item := range items {
+		for _, check := range j.State.RefusingInside(taskpath.Item(step.Name, item)) {
+			changes = append(changes, &record.Invalidated{Step: check, Cause: cause, Dismiss: true})
+		}
+	}
+	return changes
 }
 
 // leftFiles reports whether a task's last attempt saved files. What an earlier attempt saved is not what a lost one left.
@@ -158,13 +214,13 @@ func (j *Judge) answerQuestion(entry v1alpha1.Resume, step *graph.Step, release 
 		return nil, inapplicable("Step %s needs a choice, one of %s%s", step.Name, choices, andNot(entry.Choice))
 	}
 	whole := record.TaskID{Step: step.Name}
-	fixer, sendsBack := step.Ask.Fix[entry.Choice]
-	if !sendsBack {
+	fixer := step.FixerFor(entry.Choice)
+	if fixer == "" {
 		release.Tasks, release.Supplied = []record.TaskID{whole}, &record.Supplied{Origin: v1alpha1.OriginAnswered, Outputs: askOutputs(entry, false)}
 		return []record.Change{release}, nil
 	}
 	return []record.Change{release, &record.Refused{Task: whole, Findings: []protocol.Finding{{
-		ID: fmt.Sprint(step.Name, "-", len(j.State.Task(whole).Review.Findings)+1), Fix: fixer,
+		ID: fmt.Sprint(step.LocalName, "-", len(j.State.Task(whole).Review.Findings)+1), Fix: fixer,
 		Message: cmp.Or(strings.TrimSpace(entry.Note+"\n"+entry.Answer), cmp.Or(entry.By, "Someone")+" chose "+entry.Choice+"."),
 	}}}}, nil
 }

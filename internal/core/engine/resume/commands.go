@@ -1,7 +1,9 @@
 package resume
 
 import (
+	"fmt"
 	"math"
+	"reflect"
 	"slices"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
@@ -15,6 +17,7 @@ import (
 	"github.com/reprise-dev/reprise/internal/core/graph"
 	"github.com/reprise-dev/reprise/internal/core/phrase"
 	"github.com/reprise-dev/reprise/internal/core/record"
+	"github.com/reprise-dev/reprise/internal/core/taskpath"
 	"github.com/reprise-dev/reprise/internal/protocol"
 )
 
@@ -46,12 +49,12 @@ func (j *Judge) Preview() *plan.Plan {
 
 // Commands returns the ways on from a pause, the usual one first. Each resume among them has been
 // through the same judgement that it will meet.
-func (j *Judge) Commands(pause *record.Pause) (commands []v1alpha1.Command) {
+func (j *Judge) Commands(pause *record.Pause, templatesChanged bool) (commands []v1alpha1.Command) {
 	if remedy := j.remedy(pause); remedy != nil {
 		commands = append(commands, *remedy)
 	}
 	drifted := anchors.KnownDrift(j.View)
-	for _, way := range j.waysOn(pause) {
+	for _, way := range j.widen(pause, j.waysOn(pause), templatesChanged) {
 		way.entry.Pause = pause.ID
 		if drifted && way.entry.KeepFiles {
 			continue
@@ -77,7 +80,7 @@ func (j *Judge) remedy(pause *record.Pause) *v1alpha1.Command {
 	case pause.Reason == v1alpha1.ReasonSuspended && pause.Step == "":
 		return &v1alpha1.Command{Purpose: "go on", Unsuspend: true}
 	case pause.Reason == v1alpha1.ReasonSuspended && j.Suspended(pause.Step):
-		return &v1alpha1.Command{Purpose: "let " + pause.Step + " run", Unstop: pause.Step}
+		return &v1alpha1.Command{Purpose: "let " + j.StopOf(pause.Step) + " run", Unstop: j.StopOf(pause.Step)}
 	case pause.Reason == v1alpha1.ReasonBudget && pause.Step == "":
 		return j.raiseBudget(pause)
 	default:
@@ -127,6 +130,36 @@ func (j *Judge) waysOn(pause *record.Pause) []way {
 	return append(ways, giveUp)
 }
 
+// widen adds to the ways on from a pause those that answer the same pause in all items, and those that read the templates again.
+func (j *Judge) widen(pause *record.Pause, ways []way, templatesChanged bool) []way {
+	last := len(ways) - 1 // giving up stays last
+	var added []way
+	if others := len(j.alike(pause)); others > 0 {
+		every, _ := taskpath.Parse(pause.Step)
+		for _, one := range ways[:last] {
+			if one.entry.Import != nil || one.entry.From != "" || one.entry.Prefer != "" || one.entry.Defer != nil {
+				continue
+			}
+			if one.entry.AllItems = true; one.entry.Repeat != nil {
+				one.entry.Repeat = []string{every.Definition().String()}
+			}
+			added = append(added, way{fmt.Sprintf("%s, and do the same in %s", one.purpose, phrase.Count(others, "other item")), one.entry})
+		}
+	}
+	ways = slices.Insert(ways, last, added...)
+	if !templatesChanged {
+		return ways
+	}
+	added = nil
+	for _, one := range ways {
+		if plain := (v1alpha1.Resume{AllItems: one.entry.AllItems}); reflect.DeepEqual(one.entry, plain) {
+			plain.Refresh = true
+			added = append(added, way{"read the changed templates, and " + one.purpose, plain})
+		}
+	}
+	return append(added, ways...)
+}
+
 // particularWays returns the resumes that only this kind of pause takes, and the purpose of a plain resume.
 func (j *Judge) particularWays(pause *record.Pause) (ways []way, plain string) {
 	switch step := j.Accepted.Step(pause.Step); {
@@ -135,8 +168,8 @@ func (j *Judge) particularWays(pause *record.Pause) (ways []way, plain string) {
 	case pause.Reason == v1alpha1.ReasonDecisionRequired:
 		for _, choice := range pause.Options {
 			purpose := "choose " + choice
-			if step != nil && step.Ask != nil && step.Ask.Fix[choice] != "" {
-				purpose += ", which sends the work back to " + step.Ask.Fix[choice]
+			if fixer := step.FixerFor(choice); fixer != "" {
+				purpose += ", which sends the work back to " + fixer
 			}
 			ways = append(ways, way{purpose, v1alpha1.Resume{Choice: choice}})
 		}
@@ -153,6 +186,8 @@ func (j *Judge) particularWays(pause *record.Pause) (ways []way, plain string) {
 			}
 		}
 		return ways, "run its confirm again"
+	case pause.Reason == v1alpha1.ReasonNoProgress && step != nil && step.Group != nil:
+		return nil, "let " + pause.Step + " loop on"
 	case record.IsHelper(pause.Step):
 		return nil, "try again"
 	case pause.Step != "":
@@ -181,7 +216,10 @@ func (j *Judge) waysOutOfQuarantine() []way {
 	if j.Desired == nil {
 		return []way{startOver, giveUp}
 	}
-	steps := j.Desired.Steps
+	steps := slices.DeleteFunc(slices.Collect(j.Steps(j.Desired)), func(step *graph.Step) bool { return step.Group != nil })
+	if len(steps) == 0 {
+		steps = j.Desired.Steps
+	}
 	i := slices.IndexFunc(steps, func(step *graph.Step) bool { return j.Examiner.Faulty(step.Name) })
 	if i < 0 {
 		i = slices.IndexFunc(steps, func(step *graph.Step) bool { return !j.Examiner.Intact(step.Name) })

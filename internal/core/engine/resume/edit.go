@@ -8,6 +8,7 @@ import (
 	"github.com/reprise-dev/reprise/internal/core/engine/fork"
 	"github.com/reprise-dev/reprise/internal/core/engine/plan"
 	"github.com/reprise-dev/reprise/internal/core/engine/run"
+	"github.com/reprise-dev/reprise/internal/core/graph"
 	"github.com/reprise-dev/reprise/internal/core/record"
 )
 
@@ -17,15 +18,20 @@ func (s Stage) JudgeEdit() (decided bool) {
 	if s.State.Abandoned() {
 		return true
 	}
-	if s.Desired == nil {
-		s.Unpause(s.State.RunPause(v1alpha1.ReasonSpecChanged))
-		s.PauseRun(record.Paused{Reason: v1alpha1.ReasonInvalidSpec, Message: fmt.Sprintf("%s\nCorrect the spec, and the run goes on by itself.", s.Problems)})
-		return true
-	}
-	if s.AwaitsParent() {
+	// A reproduction has its parent's templates, whatever has become of the stored ones.
+	takesTemplates := s.ReadsStoredTemplates() && s.Object.Spec.Parent != nil && s.Object.Spec.Parent.Mode == v1alpha1.ModeReproduce
+	if s.AwaitsParent() && ((s.Desired != nil && !s.SpecPending) || takesTemplates) {
 		if started, decided := fork.Start(s.Writer); !started {
 			return decided
 		}
+	}
+	if s.SpecPending {
+		return false
+	}
+	if s.Desired == nil {
+		s.Unpause(s.State.RunPause(v1alpha1.ReasonSpecChanged))
+		s.PauseRun(record.Paused{Reason: v1alpha1.ReasonInvalidSpec, Message: describeProblems(s.Problems)})
+		return true
 	}
 	s.AutoResume(s.State.RunPause(v1alpha1.ReasonInvalidSpec))
 	if s.SpecAccepted() || s.State.Unclaimed() {
@@ -42,9 +48,19 @@ func (s Stage) JudgeEdit() (decided bool) {
 	}
 	s.AutoResume(s.State.RunPause(v1alpha1.ReasonSpecChanged))
 	if !slices.ContainsFunc(s.State.Pauses, s.editsPausedStep) {
-		plan.Apply(s.Writer, p)
+		plan.Apply(s.Writer, p, s.Desired)
 	}
 	return true
+}
+
+func describeProblems(problems graph.Problems) string {
+	remedy := "Create the template"
+	for _, problem := range problems {
+		if problem.Missing == "" {
+			remedy = "Correct the spec"
+		}
+	}
+	return fmt.Sprintf("%s\n%s, and the run goes on by itself.", problems, remedy)
 }
 
 func (s Stage) editsPausedStep(pause *record.Pause) bool {
@@ -65,12 +81,12 @@ func Claim(w *run.Writer) {
 		return
 	}
 	done := 0
-	for _, step := range w.State.Workflow.Steps {
+	for _, step := range w.Accepted.Pipeline.Steps {
 		if w.State.Result(step.Name) != nil {
 			done++
 		}
 	}
 	w.Pause(record.Paused{Reason: v1alpha1.ReasonCheckpointExists, Message: fmt.Sprintf(
 		"An earlier run of this name left checkpoints, with %d of its %d steps finished. Go on from them, or start fresh.",
-		done, len(w.State.Workflow.Steps))})
+		done, len(w.Accepted.Pipeline.Steps))})
 }

@@ -83,7 +83,7 @@ func (s Stage) accept(entry v1alpha1.Resume, pause *record.Pause, effect *Effect
 	}
 	s.Anchors.Record(readings, entry.AcceptDrift)
 	startsAnew := entry.Fresh && s.Accepted != nil
-	plan.Apply(s.Writer, effect.plan)
+	plan.Apply(s.Writer, effect.plan, effect.desired)
 	s.Notify(record.Occurred{Type: v1alpha1.EventResumed, Pause: entry.Pause, Step: pause.Step, Reason: pause.Reason, Message: entry.Note, By: entry.By})
 	if startsAnew {
 		s.Notify(record.Occurred{Type: v1alpha1.EventStarted})

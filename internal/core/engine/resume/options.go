@@ -36,13 +36,15 @@ func (t target) isConflict() bool {
 
 // isWork reports whether the pause is about work that could be continued, or done elsewhere.
 func (t target) isWork() bool {
-	return t.step != nil && t.step.Ask == nil && t.step.Check == nil && t.Reason != v1alpha1.ReasonWorkspaceConflict && t.Reason != v1alpha1.ReasonInvalidSpec
+	return t.step != nil && t.step.Ask == nil && t.step.Check == nil && t.step.Group == nil && !t.step.IsEnd() &&
+		t.Reason != v1alpha1.ReasonWorkspaceConflict && t.Reason != v1alpha1.ReasonInvalidSpec
 }
 
 var options = []option{
 	{"abandon", func(e v1alpha1.Resume) bool { return e.Abandon }, nil},
 	{"acceptDrift", func(e v1alpha1.Resume) bool { return e.AcceptDrift }, nil},
 	{plan.OptionAdopt, func(e v1alpha1.Resume) bool { return e.Adopt }, nil},
+	{"allItems", func(e v1alpha1.Resume) bool { return e.AllItems }, nil},
 	{"answer", func(e v1alpha1.Resume) bool { return e.Answer != "" }, target.isQuestion},
 	{"choice", func(e v1alpha1.Resume) bool { return e.Choice != "" }, target.isQuestion},
 	{"defer", func(e v1alpha1.Resume) bool { return len(e.Defer) > 0 }, target.isCheck},
@@ -51,6 +53,7 @@ var options = []option{
 	{"import", func(e v1alpha1.Resume) bool { return e.Import != nil }, target.isWork},
 	{"keepFiles", func(e v1alpha1.Resume) bool { return e.KeepFiles }, target.isWork},
 	{"prefer", func(e v1alpha1.Resume) bool { return e.Prefer != "" }, target.isConflict},
+	{"refresh", func(e v1alpha1.Resume) bool { return e.Refresh }, nil},
 	{"repeat", func(e v1alpha1.Resume) bool { return len(e.Repeat) > 0 }, nil},
 }
 
@@ -76,8 +79,10 @@ func (j *Judge) checkOptions(entry v1alpha1.Resume) error {
 		return inapplicable("The spec must be corrected first: %s", j.Problems[0])
 	case j.AwaitsParent() && j.Facts.Break == nil: // a broken journal may have lost what the parent gave
 		return inapplicable("The run has yet to be made from its parent, and goes on by itself once it can be")
-	case entry.From != "" && j.Desired.Step(entry.From) == nil:
+	case entry.From != "" && !j.Desired.Has(entry.From):
 		return inapplicable("The option from names %q, and there is no such step", entry.From)
+	case entry.From != "" && plan.Origins(j.State, j.Desired, entry.From, "") == nil:
+		return inapplicable("The option from names %q, and no such item has begun", entry.From)
 	}
 	for _, name := range entry.Repeat {
 		if step := j.Desired.Step(name); len(j.State.PossibleEffects(name)) == 0 && (step == nil || !step.Effect) {

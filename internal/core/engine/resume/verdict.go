@@ -10,6 +10,7 @@ import (
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/audit"
 	"github.com/reprise-dev/reprise/internal/core/engine/anchors"
+	"github.com/reprise-dev/reprise/internal/core/engine/facts"
 	"github.com/reprise-dev/reprise/internal/core/engine/integrity"
 	"github.com/reprise-dev/reprise/internal/core/engine/plan"
 	"github.com/reprise-dev/reprise/internal/core/engine/run"
@@ -43,6 +44,8 @@ func inapplicable(format string, args ...any) error {
 type Effect struct {
 	// plan is nil if the entry abandons the run.
 	plan *plan.Plan
+	// desired is the graph that the plan is for.
+	desired *graph.Graph
 	// changes holds what the entry does about its own pause.
 	changes []record.Change
 }
@@ -62,11 +65,29 @@ type Judge struct {
 	*run.View
 	Planner  *plan.Planner
 	Examiner *integrity.Examiner
+
+	// refreshed is the judge of the entries that set refresh, once there has been one.
+	refreshed *Judge
+	// pausesOf holds the open pauses by the definitions of their steps, as they were at the position pausesAt.
+	pausesOf map[*graph.Step][]*record.Pause
+	pausesAt int64
 }
 
 // NewJudge returns a judge that goes by what an examiner finds.
 func NewJudge(view *run.View, examiner *integrity.Examiner) *Judge {
-	return &Judge{view, plan.NewPlanner(view), examiner}
+	return &Judge{View: view, Planner: plan.NewPlanner(view), Examiner: examiner}
+}
+
+// For returns the judge of an entry. If it sets refresh, that one has the templates as they are now.
+func (j *Judge) For(entry v1alpha1.Resume) *Judge {
+	if !entry.Refresh {
+		return j
+	}
+	if j.refreshed == nil || j.refreshed.Accepted != j.Accepted || j.refreshed.Expand.Cache != j.Expand.Cache {
+		j.refreshed = NewJudge(j.Refreshed(), j.Examiner)
+		j.refreshed.refreshed = j.refreshed
+	}
+	return j.refreshed
 }
 
 // ExamineAndAssess is Assess after a fresh look at the stored data.
@@ -97,6 +118,9 @@ func (j *Judge) Assess(entry v1alpha1.Resume, pause *record.Pause) (*Effect, err
 	if pause == nil {
 		return nil, j.stale(entry)
 	}
+	if j = j.For(entry); j.SpecPending && !entry.Abandon {
+		return nil, facts.ErrWanted
+	}
 	if err := j.checkOptions(entry); err != nil {
 		return nil, err
 	}
@@ -115,8 +139,8 @@ func (j *Judge) Assess(entry v1alpha1.Resume, pause *record.Pause) (*Effect, err
 	case p.Requires == plan.OptionAdopt && !entry.Adopt:
 		return nil, &Rejection{v1alpha1.ReasonSpecChanged, p.Objection()}
 	}
-	effect := &Effect{plan: p}
-	if effect.changes, err = j.answerPause(entry, pause, p); err != nil {
+	effect := &Effect{plan: p, desired: j.Desired}
+	if effect.changes, err = j.answerPauses(entry, pause, p); err != nil {
 		return nil, err
 	}
 	return effect, nil
@@ -143,21 +167,23 @@ func (j *Judge) checkIntact(entry v1alpha1.Resume, pause *record.Pause) error {
 	reject := func(cause string) error {
 		return &Rejection{v1alpha1.ReasonQuarantined, cause + " Restore the data, or resume with from, fresh or abandon."}
 	}
-	from := j.Desired.Step(entry.From)
-	if from == nil && lostChain {
+	if entry.From == "" && lostChain {
 		return reject("The run has lost checkpoints.")
-	} else if from == nil {
+	} else if entry.From == "" {
 		return reject(examiner.DescribeDamage())
 	}
-	discards := lostChain
-	for _, step := range j.Desired.Steps {
-		if from.After(step) && (examiner.Faulty(step.Name) || (lostChain && !examiner.Intact(step.Name))) {
-			return reject(fmt.Sprintf("Step %s comes after %s, whose result is not intact.", from.Name, step.Name))
+	origins := plan.Origins(j.State, j.Desired, entry.From, "")
+	again, discards := plan.Downstream(j.State, origins), lostChain
+	for step := range j.Steps(j.Desired) {
+		if again.Step(step.Name).Definition() != nil {
+			discards = discards || examiner.Faulty(step.Name)
+		} else if (examiner.Faulty(step.Name) || (lostChain && !examiner.Intact(step.Name))) &&
+			slices.ContainsFunc(origins, func(from plan.Origin) bool { return from.Step.After(step) }) {
+			return reject(fmt.Sprintf("Step %s comes after %s, whose result is not intact.", entry.From, step.Name))
 		}
-		discards = discards || ((step == from || step.After(from)) && examiner.Faulty(step.Name))
 	}
 	if !discards {
-		return reject("Running again from " + from.Name + " would leave all the damage. " + examiner.DescribeDamage())
+		return reject("Running again from " + entry.From + " would leave all the damage. " + examiner.DescribeDamage())
 	}
 	return nil
 }
@@ -171,7 +197,7 @@ func (j *Judge) AnchorsToCompare(entry v1alpha1.Resume, effect *Effect) []*graph
 	if _, toRun := effect.plan.Counts(); toRun == 0 && j.State.Outcome != nil {
 		return nil
 	}
-	return slices.DeleteFunc(anchors.Recorded(j.State, j.Desired), func(anchor *graph.Anchor) bool { return anchor.Git && !effect.plan.Step(graph.CheckoutName).Stands })
+	return slices.DeleteFunc(anchors.Recorded(j.State, effect.desired), func(anchor *graph.Anchor) bool { return anchor.Git && !effect.plan.Step(graph.CheckoutName).Stands })
 }
 
 // CheckDrift rejects an entry that does not fit the readings of its anchors.

@@ -3,9 +3,13 @@
 package run
 
 import (
+	"iter"
+	"slices"
+
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/core/content"
 	"github.com/reprise-dev/reprise/internal/core/engine/expand"
 	"github.com/reprise-dev/reprise/internal/core/engine/facts"
 	"github.com/reprise-dev/reprise/internal/core/graph"
@@ -20,11 +24,18 @@ type Loaded struct {
 	// if the two are equal, and nil if the spec has Problems.
 	Accepted, Desired *graph.Graph
 	Problems          graph.Problems
+	// Pinned is what Desired is compiled with, as far as it goes.
+	Pinned graph.Pinned
 
 	compiledFrom specVersion
-	layouts      *expand.Cache
-	compared     map[facts.Comparison]facts.Difference
-	changes      map[string][]string
+	// unpinned holds the digest of each other template that Desired or Problems rest on.
+	unpinned map[string]content.Digest
+	// refreshed is the run with Desired compiled from the templates as they are now, or nil.
+	refreshed *Loaded
+
+	layouts  *expand.Cache
+	compared map[facts.Comparison]facts.Difference
+	changes  map[*graph.Step][]string
 }
 
 type specVersion struct {
@@ -34,16 +45,16 @@ type specVersion struct {
 
 // Load returns the run that a journal has come to. The run takes the state over.
 func Load(state *record.State) *Loaded {
-	loaded := &Loaded{State: state}
+	loaded := &Loaded{State: state, Pinned: state.Pinned}
 	if state.Workflow != nil {
-		loaded.Accepted = graph.CompileAccepted(state.Workflow)
+		loaded.Accepted = graph.CompileAccepted(state.Workflow, state.Pinned)
 	}
 	loaded.forget()
 	return loaded
 }
 
 func (l *Loaded) forget() {
-	l.layouts, l.compared, l.changes = expand.NewCache(), map[facts.Comparison]facts.Difference{}, map[string][]string{}
+	l.layouts, l.compared, l.changes = expand.NewCache(), map[facts.Comparison]facts.Difference{}, map[*graph.Step][]string{}
 }
 
 // Trim lets go of decoded outputs, which can be large. resting says that the run has paused.
@@ -58,19 +69,6 @@ func (l *Loaded) Outdated(object *v1alpha1.WorkflowRun) bool {
 // ForgetSpec makes the next View compile its spec, which may be an edit that no generation stands for.
 func (l *Loaded) ForgetSpec() { l.compiledFrom = specVersion{} }
 
-func (l *Loaded) compile(object *v1alpha1.WorkflowRun) {
-	version := specVersion{object.UID, object.Generation}
-	if version == l.compiledFrom {
-		return
-	}
-	l.compiledFrom = version
-	l.Desired, l.Problems = graph.Admit(&object.Spec, l.State.Workflow)
-	if l.Desired != nil && l.Accepted != nil && l.Desired.Digest == l.Accepted.Digest {
-		l.Desired = l.Accepted
-	}
-	l.forget()
-}
-
 // SpecAccepted reports whether the run follows the spec that its object has.
 func (l *Loaded) SpecAccepted() bool { return l.Desired != nil && l.Desired == l.Accepted }
 
@@ -79,15 +77,53 @@ func (l *Loaded) Changed(step string) []string {
 	if l.Desired == l.Accepted {
 		return nil
 	}
-	fields, known := l.changes[step]
-	if before, after := l.Accepted.Step(step), l.Desired.Step(step); !known && before != nil && after != nil {
-		fields = after.Changes(before)
-		l.changes[step] = fields
+	before, after := l.Accepted.Step(step), l.Desired.Step(step)
+	if before == nil || after == nil {
+		return nil
+	}
+	fields, known := l.changes[after.Definition]
+	if !known {
+		fields = after.Definition.Changes(before.Definition)
+		l.changes[after.Definition] = fields
 	}
 	return fields
 }
 
-// Edited reports whether an edit that has not been accepted changes or removes a step.
-func (l *Loaded) Edited(step string) bool {
-	return l.Desired != nil && (l.Desired.Step(step) == nil || len(l.Changed(step)) > 0)
+// Edited reports whether an edit that has not been accepted changes or removes a step, or the parameters that it reads.
+func (l *Loaded) Edited(name string) bool {
+	if l.Desired == nil || l.Desired == l.Accepted {
+		return false
+	}
+	step := l.Desired.Step(name)
+	if step == nil || len(l.Changed(name)) > 0 {
+		return true
+	}
+	for group := step.Scope.Group; group != nil; group = group.Scope.Group {
+		if slices.ContainsFunc(l.Changed(group.Name), graph.ChangesValues) {
+			return true
+		}
+	}
+	return false
+}
+
+// Steps yields the steps of a graph, which may be nil, with those of every item that has begun.
+func (l *Loaded) Steps(g *graph.Graph) iter.Seq[*graph.Step] {
+	if g == nil {
+		return slices.Values([]*graph.Step(nil))
+	}
+	return g.Walk(l.State.EnteredItems)
+}
+
+// Judges returns the checks and asks of a graph that have ever refused or been checked again, and that match.
+func (l *Loaded) Judges(g *graph.Graph, matches func(step string) bool) (judges []*graph.Step) {
+	for _, name := range l.State.Judging {
+		if !matches(name) {
+			continue
+		}
+		if step := g.Step(name); step != nil && step.Judges() {
+			judges = append(judges, step)
+		}
+	}
+	slices.SortFunc(judges, graph.Compare)
+	return judges
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/reprise-dev/reprise/internal/core/engine/hold"
 	"github.com/reprise-dev/reprise/internal/core/phrase"
 	"github.com/reprise-dev/reprise/internal/core/record"
+	"github.com/reprise-dev/reprise/internal/core/taskpath"
 )
 
 // Pause opens a pause, and gives it its id.
@@ -29,7 +30,10 @@ func (w *Writer) PauseFor(task record.TaskID, held *hold.Hold) {
 
 // NewPauseID returns an id for the next event, which no pause has had and no resume has named.
 func (v *View) NewPauseID(step string) string {
-	name := strings.ToLower(record.Plain(cmp.Or(step, "run")))
+	name := record.Plain(cmp.Or(step, "run"))
+	if path, err := taskpath.Parse(name); err == nil {
+		name = strings.ToLower(path[len(path)-1].Name)
+	}
 	for salt := 0; ; salt++ {
 		digest := content.Sum(fmt.Appendf(nil, "%s %d %d", v.State.Owner, v.State.Position+1, salt))
 		if id := fmt.Sprintf("%s-%.6s", name, digest); !v.State.Mentioned(id) {

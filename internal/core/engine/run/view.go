@@ -11,6 +11,7 @@ import (
 	"github.com/reprise-dev/reprise/internal/core/engine/trees"
 	"github.com/reprise-dev/reprise/internal/core/graph"
 	"github.com/reprise-dev/reprise/internal/core/record"
+	"github.com/reprise-dev/reprise/internal/core/taskpath"
 )
 
 // View is a run as one decision sees it.
@@ -20,12 +21,14 @@ type View struct {
 	Facts  *facts.Reader
 	Expand *expand.Expander
 	Trees  *trees.Merger
+	// SpecPending says that the spec cannot be judged until a template has been read.
+	SpecPending bool
 }
 
 // View returns the run under an object's spec and some facts.
 func (l *Loaded) View(object *v1alpha1.WorkflowRun, known *facts.Facts) *View {
-	l.compile(object)
 	v := &View{Loaded: l, Object: object, Facts: facts.NewReader(known)}
+	v.compile()
 	v.attachCaches()
 	return v
 }
@@ -40,7 +43,17 @@ func (v *View) Suspended(step string) bool {
 	if step == "" {
 		return v.Object.Spec.Suspend
 	}
-	return slices.Contains(v.Object.Spec.Stop, step)
+	return v.StopOf(step) != ""
+}
+
+// StopOf returns the entry of spec.stop that holds a step, or "".
+func (v *View) StopOf(step string) string {
+	for _, path := range v.Object.Spec.Stop {
+		if path == step || taskpath.Covers(path, step) {
+			return path
+		}
+	}
+	return ""
 }
 
 // Stopping reports whether an attempt is to be cut short.
@@ -66,6 +79,30 @@ func (v *View) AwaitsParent() bool {
 
 // ReadForResume starts the key of an anchor's read that a resume is waiting for.
 const ReadForResume = "resume"
+
+// TaskOf returns the task that an attempt of a step belongs to.
+func (v *View) TaskOf(step *graph.Step, attempt *record.Attempt) (*expand.Task, error) {
+	l, err := v.Expand.Layout(step)
+	if err != nil {
+		return nil, err
+	}
+	if task := l.Task(attempt.Task.Item); task != nil {
+		return task, nil
+	}
+	return nil, expand.ErrNoSuchItem
+}
+
+// SettingsOf returns the step of an attempt with the settings that `set` has given it.
+func (v *View) SettingsOf(step *graph.Step, attempt *record.Attempt) (*graph.Step, error) {
+	if len(step.Set) == 0 {
+		return step, nil
+	}
+	task, err := v.TaskOf(step, attempt)
+	if err != nil {
+		return nil, err
+	}
+	return v.Expand.StepFor(task)
+}
 
 // StepOf returns what an attempt runs and the graph that says so. The step is nil if the spec no longer has it.
 func (v *View) StepOf(attempt *record.Attempt) (*graph.Step, *graph.Graph) {

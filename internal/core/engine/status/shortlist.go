@@ -1,7 +1,6 @@
 package status
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
@@ -16,13 +15,13 @@ import (
 // listedSteps returns the steps that status shows, in their order. It holds a running step if any
 // runs, and every running step that stop names. The remaining room goes to the other running steps,
 // then to the paused ones, and then to those around firstOpen, the first step without a result.
-func listedSteps(steps []*graph.Step, state *record.State, stop []string, firstOpen int) []*graph.Step {
+func listedSteps(steps []*graph.Step, phases Phases, stop []string, firstOpen int) []*graph.Step {
 	if len(steps) <= maxSteps {
 		return steps
 	}
 	listed := make(map[string]bool, maxSteps)
 	for _, name := range stop {
-		if state.Step(name).Running > 0 && state.Result(name) == nil {
+		if phases.of(name) == v1alpha1.StepRunning {
 			listed[name] = true
 		}
 	}
@@ -33,12 +32,8 @@ func listedSteps(steps []*graph.Step, state *record.State, stop []string, firstO
 			}
 		}
 	}
-	paused := make(map[string]bool, len(state.Pauses))
-	for _, pause := range state.Pauses {
-		paused[pause.Step] = true
-	}
-	fill(steps, func(name string) bool { return state.Step(name).Running > 0 && state.Result(name) == nil })
-	fill(steps, func(name string) bool { return paused[name] })
+	fill(steps, func(name string) bool { return phases.of(name) == v1alpha1.StepRunning })
+	fill(steps, func(name string) bool { return phases.paused[name] })
 	fill(steps[max(0, min(firstOpen-maxSteps/4, len(steps)-maxSteps)):], func(string) bool { return true })
 	return slices.DeleteFunc(slices.Clone(steps), func(step *graph.Step) bool { return !listed[step.Name] })
 }
@@ -58,7 +53,12 @@ func ByUrgency(pauses []*record.Pause) []*record.Pause {
 			return 0
 		}
 	}
-	return slices.SortedStableFunc(slices.Values(pauses), func(a, b *record.Pause) int { return cmp.Compare(rank(a), rank(b)) })
+	ranked := map[int][]*record.Pause{}
+	for _, pause := range pauses {
+		place := rank(pause)
+		ranked[place] = append(ranked[place], pause)
+	}
+	return slices.Concat(ranked[-1], ranked[0], ranked[1], ranked[2])
 }
 
 // ListedPauses returns the pauses that status shows: the most urgent ones, and the oldest of every

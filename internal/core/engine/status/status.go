@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
@@ -55,21 +56,24 @@ type Activity struct {
 	StoreFault string
 	// Items counts the items of each fan-out that is under way.
 	Items map[string]*v1alpha1.ItemCounts
+	// Outputs holds the values of the run's outputs, once its steps have ended.
+	Outputs map[string]apiextensionsv1.JSON
 }
 
 // Forecast is the part of status that takes facts to work out.
 type Forecast struct {
 	Plan *v1alpha1.Plan
 	// Pauses holds those that ListedPauses chooses, with their commands.
-	Pauses []v1alpha1.Pause
-	Gaps   []v1alpha1.Gap
+	Pauses    []v1alpha1.Pause
+	Gaps      []v1alpha1.Gap
+	Templates []v1alpha1.TemplateStatus
 }
 
 // Render returns the status, less the head of the journal, which is not yet written.
 func (in Input) Render() v1alpha1.WorkflowRunStatus {
 	status := v1alpha1.WorkflowRunStatus{
 		ObservedGeneration: in.Object.Generation, Revision: in.State.Revision, StartedAt: v1alpha1.Timestamp(in.State.StartedAt),
-		Plan: in.Plan, Pauses: in.Pauses, UnlistedPauses: int32(len(in.State.Pauses) - len(in.Pauses)), Gaps: in.Gaps,
+		Plan: in.Plan, Pauses: in.Pauses, UnlistedPauses: int32(len(in.State.Pauses) - len(in.Pauses)), Gaps: in.Gaps, Templates: in.Templates,
 		Spend: in.spend(), Lineage: in.lineage(), Findings: in.findings(),
 		Anchors: anchors.Status(in.State, in.Accepted), Hooks: hooks.Status(in.State, in.Accepted),
 	}
@@ -80,6 +84,9 @@ func (in Input) Render() v1alpha1.WorkflowRunStatus {
 	}
 	for _, note := range in.State.Notes[max(0, len(in.State.Notes)-maxNotes):] {
 		status.Notes = append(status.Notes, v1alpha1.Note{Step: note.Step, By: note.By, Text: phrase.Excerpt(note.Text, phrase.MaxCause)})
+	}
+	if in.State.Succeeded() {
+		status.Outputs = in.Outputs
 	}
 	in.addSteps(&status)
 	in.summary().apply(&status, in.Object, in.Now)

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/graph"
 	"github.com/reprise-dev/reprise/internal/core/record"
@@ -14,19 +16,22 @@ func (in Input) addSteps(status *v1alpha1.WorkflowRunStatus) {
 	if in.Accepted == nil {
 		return
 	}
-	steps := in.Accepted.Steps
-	done, firstOpen := 0, len(steps)
-	for i, step := range steps {
+	status.StepCounts = &v1alpha1.StepCounts{Total: int32(len(in.Accepted.Steps))}
+	for _, step := range in.Accepted.Steps {
 		if in.State.Result(step.Name) != nil {
-			done++
-		} else {
-			firstOpen = min(firstOpen, i)
+			status.StepCounts.Done++
 		}
 	}
-	status.Progress = fmt.Sprintf("%d/%d", done, len(steps))
-	status.StepCounts = &v1alpha1.StepCounts{Done: int32(done), Total: int32(len(steps))}
-	for _, step := range listedSteps(steps, in.State, in.Object.Spec.Stop, firstOpen) {
-		shown := StepOf(in.State, step)
+	status.Progress = fmt.Sprintf("%d/%d", status.StepCounts.Done, status.StepCounts.Total)
+
+	phases := NewPhases(in.State, in.Accepted)
+	steps := slices.Collect(in.Accepted.Walk(in.openItems()))
+	firstOpen := slices.IndexFunc(steps, func(step *graph.Step) bool { return in.State.Result(step.Name) == nil })
+	if firstOpen < 0 {
+		firstOpen = len(steps)
+	}
+	for _, step := range listedSteps(steps, phases, in.Object.Spec.Stop, firstOpen) {
+		shown := phases.StatusOf(step)
 		shown.Items = cmp.Or(shown.Items, in.Items[step.Name])
 		status.Steps = append(status.Steps, shown)
 	}
@@ -40,38 +45,87 @@ func (in Input) addSteps(status *v1alpha1.WorkflowRunStatus) {
 	}
 }
 
-// StepOf returns the status of a step. The items of an unfinished fan-out are not counted, since only a decision knows them.
-func StepOf(state *record.State, step *graph.Step) v1alpha1.StepStatus {
-	history := state.Step(step.Name)
+// openItems returns a function that gives the items of a group in which something runs, starts or is paused.
+func (in Input) openItems() func(*graph.Step) []string {
+	open := map[*graph.Step]sets.Set[string]{}
+	names := in.active()
+	for _, pause := range in.State.Pauses[:min(len(in.State.Pauses), maxSteps)] {
+		names = append(names, pause.Step)
+	}
+	for _, name := range names {
+		for step := in.Accepted.Step(name); step != nil && step.Scope.Group != nil; step = step.Scope.Group {
+			if group := step.Scope.Group; step.Scope.Item != "" {
+				open[group] = open[group].Union(nil).Insert(step.Scope.Item)
+			}
+		}
+	}
+	return func(group *graph.Step) []string { return sets.List(open[group]) }
+}
+
+// Phases knows which steps run and which are paused. A group does what the steps in it do.
+type Phases struct {
+	state           *record.State
+	running, paused map[string]bool
+}
+
+// NewPhases looks at a run's attempts and pauses.
+func NewPhases(state *record.State, accepted *graph.Graph) Phases {
+	phases := Phases{state, map[string]bool{}, map[string]bool{}}
+	mark := func(marks map[string]bool, name string) {
+		marks[name] = true
+		for step := accepted.Step(name); step != nil && step.Scope.Group != nil; step = step.Scope.Group {
+			marks[step.Scope.Group.Name] = true
+		}
+	}
+	for _, attempt := range state.Running {
+		mark(phases.running, attempt.Task.Step)
+	}
+	for _, pause := range state.Pauses {
+		mark(phases.paused, pause.Step)
+	}
+	return phases
+}
+
+func (p Phases) of(step string) v1alpha1.StepPhase {
+	switch result := p.state.Result(step); {
+	case result != nil:
+		return result.Origin.Phase()
+	case p.running[step]:
+		return v1alpha1.StepRunning
+	case p.paused[step]:
+		return v1alpha1.StepPaused
+	default:
+		return v1alpha1.StepPending
+	}
+}
+
+// StatusOf returns the status of a step. The items of an unfinished fan-out are not counted, since only a decision knows them.
+func (p Phases) StatusOf(step *graph.Step) v1alpha1.StepStatus {
+	history := p.state.Step(step.Name)
 	status := v1alpha1.StepStatus{
-		Name: step.Name, Phase: v1alpha1.StepPending,
+		Name: step.Name, Phase: p.of(step.Name),
 		Attempts: int32(len(history.Attempts)), Interruptions: int32(history.Interruptions), Rounds: int32(history.Rounds),
 	}
 	if len(history.Attempts) > 0 {
 		status.Pod = history.Attempts[len(history.Attempts)-1].Runner.Pod
 	}
-	switch result := state.Result(step.Name); {
-	case result != nil:
-		status.Phase, status.Result = result.Origin.Phase(), result.Origin
-		if result.Origin == v1alpha1.OriginRan && result.ID < state.LastResume {
+	if result := p.state.Result(step.Name); result != nil {
+		if status.Result = result.Origin; result.Origin == v1alpha1.OriginRan && result.ID < p.state.LastResume {
 			status.Result = v1alpha1.OriginReused
 		}
-		if step.ForEach != nil {
+		if step.HasItems() {
 			status.Items = &v1alpha1.ItemCounts{Total: int32(len(result.Items)), Done: int32(len(result.Items))}
 		}
-	case history.Running > 0:
-		status.Phase = v1alpha1.StepRunning
-	case state.StepPause(step.Name) != nil:
-		status.Phase = v1alpha1.StepPaused
 	}
 	return status
 }
 
 // active returns the names of the steps that run, and then of those that are about to.
 func (in Input) active() (names []string) {
+	seen := map[string]bool{}
 	add := func(step string) {
-		if len(names) <= maxSteps && !slices.Contains(names, step) {
-			names = append(names, step)
+		if len(names) <= maxSteps && !seen[step] {
+			names, seen[step] = append(names, step), true
 		}
 	}
 	for _, attempt := range in.State.Running {

@@ -46,6 +46,10 @@ func assign(v *run.View, attempt *record.Attempt) (*protocol.Assignment, error) 
 	if !g.Runnable() || step == nil || step.Shape == nil || attempt.Superseded || v.Stopping(attempt) {
 		return nil, errWithdrawn
 	}
+	step, err := v.SettingsOf(step, attempt)
+	if err != nil {
+		return nil, err
+	}
 	assignment := &protocol.Assignment{
 		Attempt: attempt.ID, Title: attempt.Title(), Env: step.Env, Launch: step.Launch, Timeout: step.Timeout, LastInPod: !step.Shape.Reusable,
 		Files: attempt.Files, DiscardFiles: !lifecycle.RulesOf(attempt.Task.Role).KeepsFiles, Exclude: v.Accepted.Exclude, SizeLimit: v.Accepted.SizeLimit,
@@ -102,15 +106,11 @@ func (a assigner) hook() error {
 
 // with gives the assignment the step's `with` values.
 func (a assigner) with() error {
-	l, err := a.Expand.Layout(a.Accepted, a.step)
+	task, err := a.TaskOf(a.Accepted.Step(a.step.Name), a.attempt)
 	if err != nil {
 		return err
 	}
-	task := l.Task(a.attempt.Task.Item)
-	if task == nil {
-		return errWithdrawn
-	}
-	inputs, err := a.Expand.With(l, task)
+	inputs, err := a.Expand.With(task)
 	a.give(inputs)
 	return err
 }
@@ -128,7 +128,7 @@ func contextOf(v *run.View, attempt *record.Attempt) protocol.Context {
 	return protocol.Context{
 		Run: v.Object.Name, Step: attempt.Task.Step, Item: attempt.Task.Item, Attempt: attempt.Number, Last: lastAttempt(previous),
 		Notes: v.State.Notes[max(0, len(v.State.Notes)-maxContextNotes):],
-		Round: v.State.Step(attempt.Task.Step).Rounds, Findings: checks.FindingsFor(v, attempt.Task),
+		Round: roundOf(v, attempt.Task.Step), Findings: checks.FindingsFor(v, attempt.Task),
 	}
 }
 
@@ -138,4 +138,12 @@ func lastAttempt(attempt *record.Attempt) *protocol.LastAttempt {
 	}
 	ending := attempt.End
 	return &protocol.LastAttempt{Error: ending.Message, ExitCode: ending.ExitCode, LogTail: ending.LogTail, Outputs: ending.Outputs}
+}
+
+// roundOf counts how often work has been sent back to a step, or to a group around it.
+func roundOf(v *run.View, name string) (rounds int) {
+	for step := v.Accepted.Step(name); step != nil; step = step.Scope.Group {
+		rounds += v.State.Step(step.Name).Rounds
+	}
+	return rounds
 }

@@ -27,8 +27,11 @@ type Merger struct {
 // Inherited returns the files that a step's dependencies left, merged. In a fix round, a fixer gets the
 // files that the check saw instead.
 func (m *Merger) Inherited(l *expand.Layout) (expand.Input, error) {
-	if fix := m.State.Step(l.Step.Name).Fix; fix != nil {
+	if fix := m.State.Step(l.Step.Name).Fix; fix != nil && !l.Step.IsEnd() {
 		return expand.Input{Files: fix.Files, From: fix.Basis}, nil
+	}
+	if scope := l.Step.Scope; len(l.Step.Needs) == 0 && scope.Group != nil {
+		return expand.Input{Files: m.State.ScopeInput(scope).Files, From: l.Basis}, nil
 	}
 	var join tree.Join
 	for _, need := range l.Step.Needs {
@@ -80,10 +83,10 @@ func (m *Merger) addWrites(join *tree.Join, tips graph.Basis) {
 func (m *Merger) MergeItems(l *expand.Layout) (content.Ref, error) {
 	var join tree.Join
 	for _, task := range l.Tasks {
-		if result := m.State.Task(task.ID).Result; result.Files != result.Input {
+		if result := m.State.Task(task.ID).Result; result.Files != l.Input.Files {
 			name := task.ID.String()
 			join.Sides = append(join.Sides, tree.Side{Name: name, Tree: result.Files, Saw: []int{len(join.Writes)}})
-			join.Writes = append(join.Writes, tree.Write{Name: name, From: result.Input, To: result.Files})
+			join.Writes = append(join.Writes, tree.Write{Name: name, From: l.Input.Files, To: result.Files})
 		}
 	}
 	if len(join.Sides) == 0 {

@@ -1,0 +1,151 @@
+package advance
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/core/content"
+	"github.com/reprise-dev/reprise/internal/core/engine/admit"
+	"github.com/reprise-dev/reprise/internal/core/engine/expand"
+	"github.com/reprise-dev/reprise/internal/core/engine/hold"
+	"github.com/reprise-dev/reprise/internal/core/graph"
+	"github.com/reprise-dev/reprise/internal/core/phrase"
+	"github.com/reprise-dev/reprise/internal/core/record"
+)
+
+// maxCopiedOutput is the size up to which a group's output is copied into its result, for people to read.
+// Expressions do not use the copy.
+const maxCopiedOutput = 1 << 10
+
+// advanceGroup advances the items of a group that have begun, and begins as many others as its parallelism
+// allows. It reports whether any can go on without a resume.
+func (p *pass) advanceGroup(l *expand.Layout) (goesOn bool) {
+	each, backlog := cmp.Or(l.Step.ForEach, &graph.ForEach{Parallelism: 1}), &l.Backlog
+	active := 0
+	backlog.Paused = 0
+	advance := func(t *expand.Task) {
+		switch moving := p.advanceItem(l, t); {
+		case p.State.Task(t.ID).Result != nil:
+		case moving:
+			active++
+		default:
+			backlog.Paused++
+		}
+	}
+	for _, t := range backlog.Begun {
+		advance(t)
+	}
+	unstarted := false
+	for t := range backlog.Untouched() {
+		// A paused item takes no room, so it holds no other.
+		if unstarted = active >= each.Parallelism || (each.MaxFailures > 0 && backlog.Paused >= each.MaxFailures); unstarted {
+			break
+		}
+		advance(t)
+	}
+	if active+backlog.Paused == 0 && !unstarted && l.Step.HasItems() && !l.Step.Chained() {
+		return p.gatherOrPause(l)
+	}
+	return active > 0
+}
+
+// advanceItem advances the steps of one task of a group, and gives the task its result when they have
+// theirs. It reports whether the task can go on without a resume.
+func (p *pass) advanceItem(l *expand.Layout, t *expand.Task) (goesOn bool) {
+	scope := l.Step.Inside(t.ID.Item)
+	if p.State.StepPause(scope.End.Name) != nil {
+		return false
+	}
+	var err error
+	if p.State.ScopeInput(scope) == nil {
+		err = p.enter(l, t)
+	}
+	if err == nil {
+		if goesOn = !p.failed(scope) && p.advanceScope(scope); p.failed(scope) {
+			return p.failItem(scope, t)
+		}
+		if _, ended := p.Expand.Basis(scope.End); !ended {
+			return goesOn
+		}
+		err = p.completeItem(scope, t)
+	}
+	if err != nil {
+		p.pauseOrWait(record.TaskID{Step: scope.End.Name}, err)
+	}
+	return p.State.StepPause(scope.End.Name) == nil
+}
+
+// enter gives the steps of a task their input.
+func (p *pass) enter(l *expand.Layout, t *expand.Task) error {
+	if _, err := p.Expand.Arguments(t); err != nil {
+		return err
+	}
+	p.Emit(resolved(p.Expand.InputOf(l, t), t.ID.As(record.RoleInput), v1alpha1.OriginRan, p.Expand.InputKey(l, t)))
+	return nil
+}
+
+// completeItem gives a task whose steps all have results their merge, and the group's outputs.
+func (p *pass) completeItem(scope *graph.Scope, t *expand.Task) error {
+	basis, _ := p.Expand.Basis(scope.End)
+	merged, err := p.Trees.Inherited(&expand.Layout{Step: scope.End, Basis: basis})
+	key, outputs, outputsErr := p.Expand.GroupResult(scope)
+	if err = cmp.Or(err, outputsErr); err != nil {
+		return err
+	}
+	result := resolved(merged, t.ID, v1alpha1.OriginRan, key)
+	result.Outputs = map[string]content.Value{}
+	for name, value := range outputs.Values {
+		if len(value) <= maxCopiedOutput && !slices.Contains(outputs.Secret, name) {
+			result.Outputs[name] = content.TextValue(value)
+		}
+	}
+	p.leave(scope, result)
+	return nil
+}
+
+func (p *pass) leave(scope *graph.Scope, result *record.Resolved) {
+	result.Steps = max(1, p.State.StepsDone(scope))
+	p.Emit(result)
+	p.Expand.Cache.Forget(scope.Steps...)
+}
+
+// failed reports whether a step has failed that only the allowFailure of a group around it lets pass.
+func (p *pass) failed(scope *graph.Scope) bool {
+	return scope.Group != nil && scope.Group.AllowFailure && slices.ContainsFunc(scope.Steps, func(step *graph.Step) bool {
+		result := p.State.Result(step.Name)
+		return step.FailsGroup && result != nil && result.Origin.Phase() == v1alpha1.StepFailed
+	})
+}
+
+// failItem ends a task that has failed, once its running steps have ended. Its input passes through.
+func (p *pass) failItem(scope *graph.Scope, t *expand.Task) (goesOn bool) {
+	inside := func(step string) bool { return strings.HasPrefix(step, scope.End.Name+"/") }
+	p.Queue.Remove(func(job *admit.Job) bool { return inside(job.Start.Task.Step) })
+	if slices.ContainsFunc(p.State.Running, func(attempt *record.Attempt) bool { return inside(attempt.Task.Step) }) {
+		return true
+	}
+	for _, pause := range slices.Clone(p.State.Pauses) {
+		if inside(pause.Step) {
+			p.Unpause(pause)
+		}
+	}
+	input := p.State.ScopeInput(scope)
+	p.leave(scope, resolved(expand.Input{Files: input.Files, From: graph.Basis{input.ID}}, t.ID, v1alpha1.OriginFailed, input.Key))
+	return true
+}
+
+// loopLimit returns the hold of a loop that has run as many passes as it may, or nil.
+func (p *pass) loopLimit(l *expand.Layout) *hold.Hold {
+	if l.Step.ForEach != nil || len(l.Backlog.Begun) == 0 {
+		return nil
+	}
+	next, done := l.Backlog.Begun[0].ID, len(l.Tasks)-1
+	if done < l.Step.Group.Loop.Max+p.State.Step(l.Step.Name).PassesAtResume || p.State.Knows(next) || p.State.Original(next).Result != nil {
+		return nil
+	}
+	return &hold.Hold{Reason: v1alpha1.ReasonNoProgress, Cause: fmt.Sprintf("has looped %s, and its until (%s) is still false. A resume allows %d more",
+		phrase.Count(done, "time"), phrase.Clip(l.Step.Group.Loop.Until.Source, phrase.MaxCause), l.Step.Group.Loop.Max)}
+}
