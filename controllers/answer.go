@@ -61,6 +61,7 @@ func (r *WorkflowRunReconciler) answer(ctx context.Context, run *v1alpha1.Workfl
 			return err
 		}
 	}
+	r.templates.add(client.ObjectKeyFromObject(run), wants.Templates)
 	return sources.Answer(ctx, wants, &p.known.Answers)
 }
 

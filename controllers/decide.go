@@ -24,7 +24,8 @@ type loadedRun struct {
 	journal *journal.Stored
 	engine  *engine.Run
 	// broken is set if the state is that of only part of the journal.
-	broken *facts.Break
+	broken    *facts.Break
+	templates readTemplates
 }
 
 // pass is a committed decision and the facts that it was made on.
@@ -70,6 +71,7 @@ func (r *WorkflowRunReconciler) decide(ctx context.Context, run *v1alpha1.Workfl
 		Now: time.Now().UTC().Truncate(time.Millisecond), Pods: observed.Pods, CreateFailures: observed.CreateFailures,
 		Calls: r.Inbox.Calls(key), StoreFault: r.Inbox.StoreFault(key), TakeOvers: r.Store.TakeOvers(), Break: loaded.broken, Answers: facts.NewAnswers(),
 	}}
+	r.recallTemplates(run, loaded.templates, &p.known.Answers)
 	_, err = facts.Resolve(p.known, r.answerer(ctx, run, p), func() (*engine.Decision, *facts.Wants) {
 		p.decision = loaded.engine.Decide(run, p.known)
 		p.events = append(p.events, p.decision.Events...)
@@ -81,6 +83,7 @@ func (r *WorkflowRunReconciler) decide(ctx context.Context, run *v1alpha1.Workfl
 	if err != nil {
 		return nil, err
 	}
+	loaded.templates = readTemplates{run.Generation, p.known.Templates}
 	return p, p.confirm(ctx, run)
 }
 

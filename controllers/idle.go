@@ -10,6 +10,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -39,6 +40,7 @@ type idleRun struct {
 	// pods holds the pods that still exist although their deletion's grace period is over.
 	pods       []facts.Pod
 	configMaps map[string]map[string]content.Digest
+	templates  sets.Set[string]
 	// wakeAt is the engine's next timer, or zero.
 	wakeAt time.Time
 }
@@ -60,7 +62,7 @@ func (r *WorkflowRunReconciler) cacheRun(run *v1alpha1.WorkflowRun, p *pass, wak
 	}
 	r.kept.Store(key, &idleRun{
 		owner: run.UID, generation: run.Generation, status: p.decision.Status, journal: p.journal, hasWork: state.HasWork(),
-		pods: pods, configMaps: p.known.ConfigMaps, wakeAt: wake,
+		pods: pods, configMaps: p.known.ConfigMaps, templates: sets.KeySet(p.known.Templates), wakeAt: wake,
 	})
 	return time.Time{}
 }
@@ -84,6 +86,7 @@ func (r *WorkflowRunReconciler) unchanged(ctx context.Context, run *v1alpha1.Wor
 	switch {
 	case run.UID != idle.owner || run.Generation != idle.generation || !equality.Semantic.DeepEqual(run.Status, idle.status),
 		!idle.wakeAt.IsZero() && !time.Now().Before(idle.wakeAt),
+		!r.templates.unchanged(key, idle.templates),
 		len(r.Inbox.Calls(key)) > 0 || r.Inbox.StoreFault(key) != "":
 		return false
 	}

@@ -28,6 +28,7 @@ func (r *WorkflowRunReconciler) forget(key types.NamespacedName, seen []facts.Ca
 	r.Inbox.Close(key, seen)
 	r.Fleet.Forget(key)
 	r.statuses.Delete(key)
+	r.templates.forget(key)
 }
 
 // reconcileFinished deals with a run that has nothing more to do, without loading its journal.

@@ -10,6 +10,7 @@ import (
 	"k8s.io/client-go/util/workqueue"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/builder"
+	"sigs.k8s.io/controller-runtime/pkg/client"
 	"sigs.k8s.io/controller-runtime/pkg/controller"
 	"sigs.k8s.io/controller-runtime/pkg/event"
 	"sigs.k8s.io/controller-runtime/pkg/handler"
@@ -48,6 +49,8 @@ func (r *WorkflowRunReconciler) SetupWithManager(manager ctrl.Manager, waker *Wa
 	return ctrl.NewControllerManagedBy(manager).
 		For(&v1alpha1.WorkflowRun{}, builder.WithPredicates(predicate.Funcs{UpdateFunc: r.NeedsReconcile})).
 		WatchesRawSource(source.Kind(manager.GetCache(), &corev1.Pod{}, r.podHandler())).
+		WatchesRawSource(r.templateSource(manager, v1alpha1.TemplateKind)).
+		WatchesRawSource(r.templateSource(manager, v1alpha1.ClusterTemplateKind)).
 		WatchesRawSource(source.Func(func(ctx context.Context, q queue) error {
 			waker.queue.Store(&q)
 			go r.findOrphans(ctx, waker.Wake)
@@ -74,6 +77,17 @@ func (r *WorkflowRunReconciler) NeedsReconcile(update event.UpdateEvent) bool {
 	default:
 		return !r.wroteSince(run)
 	}
+}
+
+// templateSource wakes the runs that have read a template when it changes.
+func (r *WorkflowRunReconciler) templateSource(manager ctrl.Manager, kind string) source.Source {
+	readers := func(_ context.Context, template client.Object) (requests []ctrl.Request) {
+		for _, run := range r.templates.changed(template) {
+			requests = append(requests, ctrl.Request{NamespacedName: run})
+		}
+		return requests
+	}
+	return source.Kind[client.Object](manager.GetCache(), templateMetadata(kind), handler.EnqueueRequestsFromMapFunc(readers), specChanged)
 }
 
 func (r *WorkflowRunReconciler) podHandler() handler.TypedEventHandler[*corev1.Pod, ctrl.Request] {

@@ -21,6 +21,7 @@ import (
 const (
 	progressInterval = time.Second
 	intervalPerStep  = 2 * time.Millisecond
+	bytesPerStep     = 256
 	// progressRate bounds such writes for all runs together. Each costs the API server as much as several
 	// checkpoints, so on a busy cluster they would crowd out the work itself.
 	progressRate  = 5
@@ -63,7 +64,7 @@ func (r *WorkflowRunReconciler) updateStatus(ctx context.Context, run *v1alpha1.
 		return time.Time{}, nil
 	}
 	if written, ok := r.lastWritten(run); ok && equality.Semantic.DeepEqual(urgentFields(status), urgentFields(run.Status)) {
-		interval := progressInterval + intervalPerStep*time.Duration(len(run.Spec.Steps))
+		interval := progressInterval + intervalPerStep*time.Duration(specSize(&run.Spec))
 		if due := written.at.Add(interval); time.Now().Before(due) {
 			return due, nil
 		} else if !r.mayWriteProgress() {
@@ -84,6 +85,21 @@ func (r *WorkflowRunReconciler) updateStatus(ctx context.Context, run *v1alpha1.
 	run.Status = status
 	r.statuses.Store(client.ObjectKeyFromObject(run), writtenStatus{run.UID, target.ResourceVersion, status, time.Now()})
 	return time.Time{}, nil
+}
+
+// specSize counts the steps in a run's own object, to which stored templates add nothing. Nested steps and
+// spec.templates are not parsed here, so they count by their bytes.
+func specSize(spec *v1alpha1.WorkflowRunSpec) int {
+	bytes := 0
+	for _, template := range spec.Templates {
+		bytes += len(template.Raw)
+	}
+	for i := range spec.Steps {
+		for _, nested := range spec.Steps[i].Steps {
+			bytes += len(nested.Raw)
+		}
+	}
+	return len(spec.Steps) + bytes/bytesPerStep
 }
 
 func (r *WorkflowRunReconciler) mayWriteProgress() bool {

@@ -50,6 +50,7 @@ type WorkflowRunReconciler struct {
 	// kept holds a *loadedRun or an *idleRun for each unfinished run between its reconciles.
 	kept      sync.Map
 	loadQueue loadQueue
+	templates templateReaders
 	// statuses holds the writtenStatus of each unfinished run.
 	statuses sync.Map
 	// progress paces the writes to status that nobody is waiting for.

@@ -123,6 +123,15 @@ rules:
   - apiGroups:
     - reprise.dev
     resources:
+    - clusterruntemplates
+    - runtemplates
+    verbs:
+    - get
+    - list
+    - watch
+  - apiGroups:
+    - reprise.dev
+    resources:
     - runcheckpoints
     verbs:
     - create
@@ -160,6 +169,8 @@ rules:
   resources:
   - workflowruns
   - runcheckpoints
+  - runtemplates
+  - clusterruntemplates
   verbs:
   - get
   - list
@@ -185,6 +196,8 @@ rules:
   resources:
   - workflowruns
   - runcheckpoints
+  - runtemplates
+  - clusterruntemplates
   verbs:
   - get
   - list
@@ -212,6 +225,7 @@ rules:
   - reprise.dev
   resources:
   - workflowruns
+  - runtemplates
   verbs:
   - get
   - list
@@ -225,6 +239,7 @@ rules:
   - reprise.dev
   resources:
   - runcheckpoints
+  - clusterruntemplates
   verbs:
   - get
   - list
@@ -242,6 +257,24 @@ rules:
   verbs:
   - get
   - update
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  labels:
+    app.kubernetes.io/instance: reprise
+    app.kubernetes.io/name: reprise
+    app.kubernetes.io/version: 0.2.0
+  name: reprise-cluster-templates
+rules:
+- apiGroups:
+  - reprise.dev
+  resources:
+  - clusterruntemplates
+  verbs:
+  - get
+  - list
+  - watch
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

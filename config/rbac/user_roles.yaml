@@ -8,7 +8,7 @@ metadata:
     rbac.authorization.k8s.io/aggregate-to-view: "true"
 rules:
   - apiGroups: [reprise.dev]
-    resources: [workflowruns, runcheckpoints]
+    resources: [workflowruns, runcheckpoints, runtemplates, clusterruntemplates]
     verbs: [get, list, watch]
   - apiGroups: [gateway.reprise.dev]
     resources: [runlogs/proxy]
@@ -21,13 +21,13 @@ metadata:
   name: reprise-files
 rules:
   - apiGroups: [reprise.dev]
-    resources: [workflowruns, runcheckpoints]
+    resources: [workflowruns, runcheckpoints, runtemplates, clusterruntemplates]
     verbs: [get, list, watch]
   - apiGroups: [gateway.reprise.dev]
     resources: [runlogs/proxy, runfiles/proxy]
     verbs: [get]
 ---
-# Also changes to runs, and the upload of an import's files.
+# Also changes to runs and RunTemplates, and the upload of an import's files. No role writes ClusterRunTemplates.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -37,10 +37,10 @@ metadata:
     rbac.authorization.k8s.io/aggregate-to-admin: "true"
 rules:
   - apiGroups: [reprise.dev]
-    resources: [workflowruns]
+    resources: [workflowruns, runtemplates]
     verbs: [get, list, watch, create, update, patch, delete, deletecollection]
   - apiGroups: [reprise.dev]
-    resources: [runcheckpoints]
+    resources: [runcheckpoints, clusterruntemplates]
     verbs: [get, list, watch]
   - apiGroups: [gateway.reprise.dev]
     resources: [runlogs/proxy]
@@ -48,3 +48,13 @@ rules:
   - apiGroups: [gateway.reprise.dev]
     resources: [runfiles/proxy]
     verbs: [get, update]
+---
+# A RoleBinding grants nothing outside its namespace, so its users need a ClusterRoleBinding to this to list ClusterRunTemplates.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: reprise-cluster-templates
+rules:
+  - apiGroups: [reprise.dev]
+    resources: [clusterruntemplates]
+    verbs: [get, list, watch]

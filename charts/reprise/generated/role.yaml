@@ -78,6 +78,15 @@ rules:
 - apiGroups:
   - reprise.dev
   resources:
+  - clusterruntemplates
+  - runtemplates
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - reprise.dev
+  resources:
   - runcheckpoints
   verbs:
   - create

@@ -45,7 +45,7 @@ metadata:
   {{- range $rule := $role.rules }}
     {{- range $rule.resources }}
       {{- $single := merge (dict "resources" (list .)) $rule }}
-      {{- if or (has . (list "nodes" "tokenreviews")) $rule.resourceNames }}
+      {{- if or (has . (list "clusterruntemplates" "nodes" "tokenreviews")) $rule.resourceNames }}
         {{- $rules = append $rules $single }}
       {{- else }}
         {{- $local = append $local $single }}
