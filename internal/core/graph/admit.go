@@ -3,6 +3,7 @@ package graph
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"math"
 	"regexp"
@@ -80,13 +81,27 @@ func findSettingsMistakes(at place, settings *v1alpha1.Settings) {
 var expressionLike = regexp.MustCompile(`^(item|(inputs|item|steps|previous)\.[\w.-]+)$|\{\{.*\}\}|\$\((params|inputs)\.`)
 
 func findUnsetExpression(at place, path, text string) {
-	if !expressionLike.MatchString(text) {
-		return
+	if hint := SetHint(path, text); hint != "" {
+		at.reportMistake("%s", hint)
+	}
+}
+
+// settingsOwner matches the part of a field's path that leads to the step, template or run that has the setting.
+var settingsOwner = regexp.MustCompile(`^(spec\.)?((steps|templates)\[\d+\]\.)*`)
+
+// settableField matches the settings with a plain path that set can give.
+var settableField = regexp.MustCompile(`^(defaults|image|imagePullPolicy|resources|timeout|workingDir|securityContext|pod|git|budget|workspace|parallelism)(\.[^\[]*)?$`)
+
+// SetHint points to set if a field that takes a fixed value holds what looks like an expression. Otherwise it returns "".
+func SetHint(field, text string) string {
+	path := settingsOwner.ReplaceAllString(field, "")
+	if !expressionLike.MatchString(text) || !settableField.MatchString(path) {
+		return ""
 	}
 	if strings.ContainsAny(text, "{(") {
 		text = "inputs.NAME"
 	}
-	at.reportMistake("this field is taken as it is written; to give it the value of an expression, write set: {%s: %s}", path, text)
+	return fmt.Sprintf("this field is taken as it is written; to give it the value of an expression, write set: {%s: %s}", path, text)
 }
 
 // findKeyMistakes finds the keys that YAML makes of a boolean, and returns all keys in order.

@@ -29,7 +29,9 @@ type compiler struct {
 	root     place
 	// defaulted holds the inputs whose values are the defaults of parameters.
 	defaulted map[string]bool
-	nodes     map[*Step]*node
+	// unknown holds those that have no value, because a template is compiled without a caller.
+	unknown []string
+	nodes   map[*Step]*node
 	// resources holds those of each step, with its defaults.
 	resources []corev1.ResourceRequirements
 	// names holds every step, input and declared output.
@@ -117,7 +119,7 @@ func (c *compiler) compilePipeline() {
 	c.compileAnchors()
 	findPipelineMistakes(c.root, c.pipeline)
 	if c.compileScope(graph.Scope, nodes) {
-		sees := visible{scope: graph.Scope, after: graph.End, inputs: graph.Inputs}
+		sees := visible{scope: graph.Scope, after: graph.End, inputs: c.knownInputs()}
 		c.completeScope(graph.Scope, sees)
 		graph.Outputs = c.compileOutputs(c.root, c.pipeline.Outputs, sees)
 		sees.event = true

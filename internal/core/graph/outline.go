@@ -250,7 +250,8 @@ func decodeAt[T any](at place, described schema.Schema, text []byte) *T {
 	decoded := new(T)
 	faults := described.Decode(text, decoded)
 	for _, fault := range faults {
-		at.below(fault.Field).report("%s", fault.Detail)
+		field := at.below(fault.Field)
+		field.report("%s", cmp.Or(SetHint(field.problem("").Field, fault.Text), fault.Detail))
 	}
 	if faults != nil {
 		return nil

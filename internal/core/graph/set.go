@@ -78,7 +78,11 @@ func (c *compiler) applyRunSet() {
 		}
 		compiled := c.expression(at, bare.Set[text], visible{scope: c.graph.Scope, inputs: c.graph.Inputs, beforeSteps: true})
 		var value any
-		if compiled != nil && err == nil {
+		if compiled != nil && err == nil && c.needsCaller(compiled) {
+			if value = standIns[text]; value == nil {
+				continue
+			}
+		} else if compiled != nil && err == nil {
 			value, _, err = compiled.Eval(expr.Scope{expr.Inputs: c.graph.Inputs, expr.Run: c.environment.Run.Value()})
 		}
 		if err != nil {

@@ -41,6 +41,9 @@ type Environment struct {
 	// If Template is nil, there are none.
 	Template func(name string) (*v1alpha1.TemplateSpec, error)
 	Run      RunInfo
+
+	// noCaller says that a template is compiled by itself.
+	noCaller bool
 }
 
 // Over returns an environment that has what is pinned, and otherwise what live has.
@@ -113,7 +116,9 @@ func (c *compiler) choosePipeline() bool {
 	}
 	c.root, c.pipeline = own.inTemplate(workflow.Template), &template.Pipeline
 	c.addNames(template)
-	if !c.bindInputs(own.child("inputs"), compileParameters(c.root, template)) {
+	if parameters := compileParameters(c.root, template); c.environment.noCaller {
+		c.bindDefaults(parameters)
+	} else if !c.bindInputs(own.child("inputs"), parameters) {
 		return false
 	}
 	c.applyRunSet()

@@ -54,7 +54,11 @@ func Step() Schema { return Schema{template().Properties["steps"].Items.Schema} 
 func Settings() Schema { return Schema{new(template().Properties["defaults"])} }
 
 // Fault is one thing wrong with a value. Field is its path inside the value, or "" for the whole.
-type Fault struct{ Field, Detail string }
+type Fault struct {
+	Field, Detail string
+	// Text is the field's value, if that is text which the schema does not allow.
+	Text string
+}
 
 // restated is the field's path, with which the validator's messages begin.
 var restated = regexp.MustCompile(`^.*? in body `)
@@ -70,7 +74,8 @@ func (s Schema) Decode(text []byte, into any) (faults []Fault) {
 		if invalid, ok := errors.AsType[*openapierrors.Validation](err); !ok {
 			faults = append(faults, Fault{Detail: err.Error()})
 		} else if invalid.Code() != openapierrors.InvalidTypeCode || invalid.Value != "null" {
-			faults = append(faults, Fault{strings.TrimPrefix(invalid.Name, "."), describe(invalid)})
+			text, _ := invalid.Value.(string)
+			faults = append(faults, Fault{strings.TrimPrefix(invalid.Name, "."), describe(invalid), text})
 		}
 	}
 	if faults != nil {
@@ -82,7 +87,7 @@ func (s Schema) Decode(text []byte, into any) (faults []Fault) {
 	}
 	for _, err := range unknown {
 		if field, ok := errors.AsType[kjson.FieldError](err); ok {
-			faults = append(faults, Fault{field.FieldPath(), "unknown field"})
+			faults = append(faults, Fault{Field: field.FieldPath(), Detail: "unknown field"})
 		}
 	}
 	return faults

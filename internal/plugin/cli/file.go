@@ -1,14 +1,18 @@
 package cli
 
 import (
+	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 
 	"github.com/reprise-dev/reprise/internal/plugin/manifest"
+	"github.com/reprise-dev/reprise/internal/plugin/operate"
 	"github.com/reprise-dev/reprise/internal/plugin/view"
 )
 
@@ -32,23 +36,48 @@ func (a *assignments) Set(text string) error {
 	return nil
 }
 
+// inputFiles is the value of a flag that gives inputs the content of files.
+type inputFiles struct{ *assignments }
+
+func (inputFiles) Type() string { return "NAME=FILE" }
+
+func (f inputFiles) Set(text string) error {
+	name, path, ok := strings.Cut(text, "=")
+	if !ok || name == "" {
+		return errors.New("write it as NAME=FILE")
+	}
+	content, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	} else if !utf8.Valid(content) {
+		return errors.New("an input is text or JSON, and this file is not UTF-8")
+	}
+	return f.assignments.Set(name + "=" + string(content))
+}
+
 func addInputFlag(command *cobra.Command, overrides *manifest.Overrides) {
-	command.Flags().Var((*assignments)(&overrides.Inputs), "input", "Set an input of the file: as text, or as JSON if the file's value is not text")
+	inputs := (*assignments)(&overrides.Inputs)
+	command.Flags().Var(inputs, "input", "Set an input: as text, or as JSON if the template's parameter or the file's value is not text")
+	command.Flags().Var(inputFiles{inputs}, "input-file", "Like --input, with the content of a file as the value")
+}
+
+func addUpdateTemplatesFlag(command *cobra.Command, update *bool) {
+	command.Flags().BoolVar(update, "update-templates", false, "Let the templates in the file replace those of the cluster")
 }
 
 func addNameFlag(command *cobra.Command, overrides *manifest.Overrides) {
 	command.Flags().StringVar(&overrides.Name, "name", "", "The run's `NAME`, in place of the file's")
 }
 
-func (p *plugin) readFile(path string, overrides manifest.Overrides) (*manifest.File, error) {
+func (p *plugin) parseFile(path string) (*manifest.File, error) {
 	if path == standardStream {
-		return manifest.Read("stdin", p.streams.In, overrides)
+		return manifest.Parse("stdin", p.streams.In)
 	}
 	var file *manifest.File
 	opened, err := os.Open(path)
 	if err == nil {
 		defer opened.Close()
-		file, err = manifest.Read(path, opened, overrides)
+		file, err = manifest.Parse(path, opened)
 	}
 	if is[*fs.PathError](err) {
 		return nil, view.BadRequest("%v", err)
@@ -56,11 +85,17 @@ func (p *plugin) readFile(path string, overrides manifest.Overrides) (*manifest.
 	return file, err
 }
 
-// readRun reads a file that holds one run and nothing else.
-func (p *plugin) readRun(path string, overrides manifest.Overrides) (*manifest.Manifest, error) {
-	switch file, err := p.readFile(path, overrides); {
+// readRun reads a file that holds one run, and nothing else but templates.
+func (p *plugin) readRun(path string, overrides manifest.Overrides, cluster manifest.Cluster) (*manifest.Manifest, error) {
+	file, err := p.parseFile(path)
+	if err == nil {
+		err = file.Check(overrides, cluster)
+	}
+	switch {
 	case err != nil:
 		return nil, err
+	case len(file.Runs) == 0:
+		return nil, view.BadRequest("%s holds no run; store its templates with kubectl apply, and start one with kubectl reprise run --template %s", path, file.Templates[0].Name())
 	case len(file.Runs) > 1:
 		return nil, view.BadRequest("%s holds %d runs, and must hold one", path, len(file.Runs))
 	case len(file.Others) > 0:
@@ -68,4 +103,13 @@ func (p *plugin) readRun(path string, overrides manifest.Overrides) (*manifest.M
 	default:
 		return file.Runs[0], nil
 	}
+}
+
+// storeTemplates gives the cluster the templates that a run's file holds.
+func (p *plugin) storeTemplates(ctx context.Context, runs operate.Runs, namespace string, from *manifest.Manifest, update bool) error {
+	done, err := runs.StoreTemplates(ctx, namespace, from.Templates(), update)
+	for _, sentence := range done {
+		fmt.Fprintln(p.progressOut(), sentence)
+	}
+	return err
 }

@@ -16,8 +16,8 @@ import (
 
 type forkOptions struct {
 	operate.Fork
-	file   string
-	detach bool
+	file                    string
+	detach, updateTemplates bool
 }
 
 func (p *plugin) forkCommand() *cobra.Command {
@@ -36,6 +36,7 @@ step that differs. The parent is untouched, and may be cleaned afterwards.`,
 	p.addForkFlags(command, &o)
 	command.Flags().StringVarP(&o.file, "filename", "f", "", "Give the fork the workflow in this `FILE`, in place of the parent's")
 	command.Flags().StringVar(&o.Parent.From, "from", "", "Run again from this `STEP`, although it matches")
+	addUpdateTemplatesFlag(command, &o.updateTemplates)
 	addInputFlag(command, &o.Overrides)
 	must(command.RegisterFlagCompletionFunc("from", p.completeSteps))
 	return command
@@ -66,7 +67,10 @@ func (p *plugin) addForkFlags(command *cobra.Command, o *forkOptions) {
 func (p *plugin) fork(ctx context.Context, t target, o forkOptions) (err error) {
 	o.Parent.Name = t.key.Name
 	if o.Overrides.Name = cmp.Or(o.Overrides.Name, operate.ForkName(o.Parent)); o.file != "" {
-		if o.Manifest, err = p.readRun(o.file, o.Overrides); err != nil {
+		if o.Manifest, err = p.readRun(o.file, o.Overrides, t.ForNewRun(ctx, t.key.Namespace)); err != nil {
+			return err
+		}
+		if err = p.storeTemplates(ctx, t.Runs, t.key.Namespace, o.Manifest, o.updateTemplates); err != nil {
 			return err
 		}
 	}

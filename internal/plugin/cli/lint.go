@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"strings"
@@ -13,13 +12,16 @@ import (
 
 // lintReport is the result of lint.
 type lintReport struct {
-	Valid    []lintedRun       `json:"valid"`
+	Valid    []linted          `json:"valid"`
 	Problems manifest.Problems `json:"problems"`
 	Warnings manifest.Problems `json:"warnings,omitempty"`
 }
 
-type lintedRun struct {
+// linted is a run or a template in a file without problems.
+type linted struct {
 	File string `json:"file"`
+	// Kind is run or template.
+	Kind string `json:"kind"`
 	Name string `json:"name"`
 	// Spec is what the API server would store.
 	Spec any `json:"spec"`
@@ -30,10 +32,12 @@ func (p *plugin) lintCommand() *cobra.Command {
 	var overrides manifest.Overrides
 	command := &cobra.Command{
 		Use:   "lint -f FILE",
-		Short: "Check runs in files, without a cluster",
-		Long:  "Put the runs in files through the checks of the API server and the manager, unknown fields included. Any problem gives exit code 78, and a warning does not.",
+		Short: "Check runs and templates in files, without a cluster",
+		Long: `Put the runs and templates in files through the checks of the API server and the manager, unknown fields
+included. A template that one of them uses must be in one of the files. Any problem gives exit code 78,
+and a warning does not.`,
 		Example: `  kubectl reprise lint -f release.yaml
-  kubectl reprise lint -f release.yaml -f ci.yaml -o json`,
+  kubectl reprise lint -f release.yaml -f templates.yaml -o json`,
 		Args: cobra.NoArgs, ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(*cobra.Command, []string) error {
 			report, err := p.lint(paths, overrides)
@@ -55,26 +59,40 @@ func (p *plugin) lintCommand() *cobra.Command {
 }
 
 func (p *plugin) lint(paths []string, overrides manifest.Overrides) (*lintReport, error) {
-	report := &lintReport{Valid: []lintedRun{}, Problems: manifest.Problems{}}
-	for _, path := range paths {
-		file, err := p.readFile(path, overrides)
-		if problems, ok := errors.AsType[manifest.Problems](err); ok {
-			report.Problems = append(report.Problems, problems...)
-			continue
-		} else if err != nil {
+	files := make([]*manifest.File, len(paths))
+	for i, path := range paths {
+		var err error
+		if files[i], err = p.parseFile(path); err != nil {
 			return nil, err
 		}
+	}
+	if err := manifest.Check(files, overrides, manifest.Cluster{}); err != nil {
+		return nil, err
+	}
+	report := &lintReport{Valid: []linted{}, Problems: manifest.Problems{}}
+	for i, file := range files {
+		if report.Problems = append(report.Problems, file.Problems...); len(file.Problems) > 0 {
+			continue
+		}
+		for _, template := range file.Templates {
+			if template.Graph != nil {
+				report.Valid = append(report.Valid, linted{paths[i], "template", template.Name(), template.Object.Object["spec"]})
+				report.Warnings = append(report.Warnings, template.Warnings...)
+			}
+		}
 		for _, run := range file.Runs {
-			report.Valid = append(report.Valid, lintedRun{File: path, Name: run.Run.Name, Spec: run.Object.Object["spec"]})
-			report.Warnings = append(report.Warnings, run.Warnings...)
+			if run.Graph != nil {
+				report.Valid = append(report.Valid, linted{paths[i], "run", run.Run.Name, run.Object.Object["spec"]})
+				report.Warnings = append(report.Warnings, run.Warnings...)
+			}
 		}
 	}
 	return report, nil
 }
 
 func printLint(w io.Writer, report *lintReport) {
-	for _, run := range report.Valid {
-		fmt.Fprintf(w, "%s: run %s is valid\n", run.File, run.Name)
+	for _, valid := range report.Valid {
+		fmt.Fprintf(w, "%s: %s %s is valid\n", valid.File, valid.Kind, valid.Name)
 	}
 	for _, warning := range report.Warnings {
 		fmt.Fprintln(w, "warning:", warning)

@@ -23,6 +23,7 @@ type resumeOptions struct {
 	importOutputs   assignments
 	file            string
 	overrides       manifest.Overrides
+	updateTemplates bool
 	inspect, detach bool
 }
 
@@ -47,6 +48,9 @@ With no option the paused step runs again, or a suspension ends. A rejected resu
 	flags.BoolVar(&o.inspect, "inspect", false, "Print what would be reused and run, and why; write nothing")
 	flags.StringVarP(&o.file, "filename", "f", "", "Give the run the workflow in this `FILE`")
 	addInputFlag(command, &o.overrides)
+	addUpdateTemplatesFlag(command, &o.updateTemplates)
+	flags.BoolVar(&o.entry.Refresh, "refresh", false, "Read the run's templates again, and judge what has changed like an edit")
+	flags.BoolVar(&o.entry.AllItems, "all-items", false, "Also answer the like pauses of the same step in other items")
 	flags.BoolVar(&o.entry.Adopt, "adopt", false, "Accept an edit that discards finished or running work")
 	flags.BoolVar(&o.entry.AcceptDrift, "accept-drift", false, "Go on although an anchor, such as the branch's head, has moved")
 	flags.StringVar(&o.entry.From, "from", "", "Run again from this `STEP`")
@@ -74,8 +78,8 @@ With no option the paused step runs again, or a suspension ends. A rejected resu
 	return command
 }
 
-// request returns the resume that the options call for, less its pause.
-func (p *plugin) request(o *resumeOptions, run string) (resume operate.Resume, err error) {
+// request returns the resume that the options call for, less its pause and its edit.
+func (o *resumeOptions) request() (resume operate.Resume, err error) {
 	resume.Entry = o.entry
 	switch {
 	case o.importSource == "" && (o.importOutputs != nil || o.importItem != "" || o.importFiles != ""):
@@ -88,18 +92,30 @@ func (p *plugin) request(o *resumeOptions, run string) (resume operate.Resume, e
 			resume.Entry.Import.Outputs[name] = apiextensionsv1.JSON{Raw: expr.Encode(text)}
 		}
 	}
-	if o.file != "" {
-		resume.Edit, err = p.readRun(o.file, manifest.Overrides{Name: run, Inputs: o.overrides.Inputs})
+	return resume, nil
+}
+
+// readEdit adds the workflow of the file to a resume. The run reads templates again if the file holds some.
+func (p *plugin) readEdit(ctx context.Context, t target, run *v1alpha1.WorkflowRun, o *resumeOptions, resume *operate.Resume) error {
+	cluster, err := t.ForEdit(ctx, run, resume.Entry.Refresh)
+	if err == nil {
+		resume.Edit, err = p.readRun(o.file, manifest.Overrides{Name: run.Name, Inputs: o.overrides.Inputs}, cluster)
 	}
-	return resume, err
+	if err == nil && len(resume.Edit.Templates()) > 0 {
+		resume.Entry.Refresh = true
+	}
+	return err
 }
 
 func (p *plugin) resume(ctx context.Context, t target, o *resumeOptions) error {
-	resume, err := p.request(o, t.key.Name)
+	resume, err := o.request()
 	if err != nil {
 		return err
 	}
 	run, err := t.Existing(ctx, t.key)
+	if err == nil && o.file != "" {
+		err = p.readEdit(ctx, t, run, o, &resume)
+	}
 	if err != nil {
 		return err
 	}
@@ -114,6 +130,11 @@ func (p *plugin) resume(ctx context.Context, t target, o *resumeOptions) error {
 	}
 	if o.inspect {
 		return p.inspect(ctx, t, run, resume)
+	}
+	if resume.Edit != nil {
+		if err := p.storeTemplates(ctx, t.Runs, run.Namespace, resume.Edit, o.updateTemplates); err != nil {
+			return err
+		}
 	}
 	if o.importFiles != "" {
 		if resume.Entry.Import.Files, err = t.Upload(ctx, run, o.importFiles); err != nil {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -15,32 +16,37 @@ import (
 )
 
 type runOptions struct {
-	file                  string
+	file, template        string
 	overrides             manifest.Overrides
 	resume, fresh, detach bool
+	updateTemplates       bool
 }
 
 func (p *plugin) runCommand() *cobra.Command {
 	var o runOptions
 	command := &cobra.Command{
-		Use:   "run -f FILE",
+		Use:   "run (-f FILE | --template NAME)",
 		Short: "Start a run and follow it",
 		Long:  "Start a run and follow it until it pauses or ends; the exit code says which. Ctrl-C detaches, and the run goes on.",
 		Example: `  kubectl reprise run -f release.yaml
   kubectl reprise run -f release.yaml --name release-2 --input version=2.0.0 --detach
-  kubectl reprise run -f release.yaml --resume`,
+  kubectl reprise run -f release.yaml --resume
+  kubectl reprise run --template screen --input ref=main --input-file samples=samples.json`,
 		Args: cobra.NoArgs, ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(command *cobra.Command, _ []string) error { return p.run(command.Context(), o) },
 	}
 	flags := command.Flags()
 	flags.StringVarP(&o.file, "filename", "f", "", "The `FILE` that holds the run, or - for standard input")
+	flags.StringVar(&o.template, "template", "", "The `NAME` of the RunTemplate to run, or cluster/NAME")
+	addUpdateTemplatesFlag(command, &o.updateTemplates)
 	addNameFlag(command, &o.overrides)
 	addInputFlag(command, &o.overrides)
 	flags.BoolVar(&o.resume, "resume", false, "Go on from the checkpoints of an earlier run of this name")
 	flags.BoolVar(&o.fresh, "fresh", false, "Start over although an earlier run of this name has checkpoints")
 	flags.BoolVar(&o.detach, "detach", false, "Return without following the run")
 	p.addFormatFlag(command)
-	must(command.MarkFlagRequired("filename"))
+	command.MarkFlagsOneRequired("filename", "template")
+	command.MarkFlagsMutuallyExclusive("filename", "template")
 	command.MarkFlagsMutuallyExclusive("resume", "fresh")
 	return command
 }
@@ -56,18 +62,34 @@ func (o runOptions) reuse() operate.Reuse {
 	}
 }
 
+// manifestToRun returns the run of the file, or else one of the template.
+func (p *plugin) manifestToRun(o runOptions, cluster manifest.Cluster) (*manifest.Manifest, error) {
+	if o.template == "" {
+		return p.readRun(o.file, o.overrides, cluster)
+	}
+	if o.overrides.Name == "" && o.reuse() != operate.FailIfExists {
+		return nil, view.BadRequest("--resume and --fresh need the name of the earlier run, in --name")
+	}
+	run := &v1alpha1.WorkflowRun{}
+	run.Name, run.Spec.Template = operate.NewName(strings.TrimPrefix(o.template, v1alpha1.ClusterTemplatePrefix), ""), o.template
+	return manifest.Of("the run of template "+o.template, run, o.overrides, cluster)
+}
+
 func (p *plugin) run(ctx context.Context, o runOptions) error {
-	from, err := p.readRun(o.file, o.overrides)
+	runs, namespace, err := p.connect()
 	if err != nil {
 		return err
 	}
-	runs, namespace, err := p.connect()
+	from, err := p.manifestToRun(o, runs.ForNewRun(ctx, namespace))
 	if err != nil {
 		return err
 	}
 	from.Object.SetNamespace(cmp.Or(from.Run.Namespace, namespace))
 	if asked := *p.kube.Namespace; asked != "" && asked != from.Object.GetNamespace() {
 		return view.BadRequest("the file names the namespace %s, and --namespace names %s", from.Run.Namespace, asked)
+	}
+	if err := p.storeTemplates(ctx, runs, from.Object.GetNamespace(), from, o.updateTemplates); err != nil {
+		return err
 	}
 	run, earlier, err := runs.Start(ctx, from, o.reuse())
 	if err != nil {

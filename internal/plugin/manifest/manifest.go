@@ -1,5 +1,5 @@
-// Package manifest reads WorkflowRuns from a file as kubectl would, and puts them through the checks
-// of the API server and the manager. It needs no cluster.
+// Package manifest reads runs and templates from files as kubectl would, and puts them through the
+// checks of the API server and the manager. It needs no cluster.
 package manifest
 
 import (
@@ -7,37 +7,22 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"maps"
 	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
-	"github.com/reprise-dev/reprise/internal/core/graph"
 )
 
-// Manifest is a valid run, with the defaults that the API server would give it.
-type Manifest struct {
-	// Object is what to send. Run is the same for reading: Go's types would not write it back unchanged.
-	Object *unstructured.Unstructured
-	Run    *v1alpha1.WorkflowRun
-	// Warnings holds what is allowed but probably not meant.
-	Warnings Problems
-}
-
-// File is what a file holds.
+// File is what a file holds. Its objects can be used once Check has left it without problems.
 type File struct {
-	Runs []*Manifest
+	Name      string
+	Runs      []*Manifest
+	Templates []*Template
 	// Others holds the kinds of its other objects, which are not checked.
-	Others []string
-}
-
-// Overrides change each run before it is checked.
-type Overrides struct {
-	Name string
-	// Inputs holds text, or JSON for an input to which the file gives a value that is not text.
-	Inputs map[string]string
+	Others   []string
+	Problems Problems
 }
 
 // Problem is one thing wrong with a file.
@@ -71,47 +56,60 @@ func (p Problems) Error() string {
 	return strings.Join(lines, "\n")
 }
 
-// Read reads and checks a file of that name. If it is at fault, the error is Problems.
-func Read(name string, from io.Reader, overrides Overrides) (*File, error) {
+// sorted returns the problems by line, each once. A template's are found again by each of its users.
+func (p Problems) sorted() Problems {
+	seen := map[Problem]bool{}
+	slices.SortStableFunc(p, func(a, b Problem) int { return cmp.Compare(a.Line, b.Line) })
+	return slices.DeleteFunc(p, func(problem Problem) bool {
+		repeated := seen[problem]
+		seen[problem] = true
+		return repeated
+	})
+}
+
+// Parse reads the objects of a file of that name. The error is one from reading; the rest is for Check.
+func Parse(name string, from io.Reader) (*File, error) {
 	text, err := readText(from)
 	if err != nil {
 		return nil, err
 	}
 	documents, problems := parse(text)
-	file := &File{}
+	file := &File{Name: name, Problems: problems}
 	for _, doc := range documents {
-		if kind, foreign := foreignKind(doc.object); foreign {
+		object := source{Object: doc.object, file: file, document: doc}
+		switch kind, foreign := foreignKind(doc.object); {
+		case foreign:
 			file.Others = append(file.Others, kind)
-			continue
+		case strings.HasSuffix(strings.ToLower(kind), "template"):
+			file.Templates = append(file.Templates, &Template{source: object})
+		default:
+			file.Runs = append(file.Runs, &Manifest{source: object})
 		}
-		if doc.changed != nil {
-			// Other checks would speak of values that the user never wrote.
-			problems = append(problems, doc.changed...)
-			continue
-		}
-		run, found := check(doc.object, overrides)
-		for _, problem := range found {
-			problem.Line = doc.line(problem.Field)
-			problems = append(problems, problem)
-		}
-		if run != nil {
-			for i, warning := range run.Warnings {
-				run.Warnings[i].File, run.Warnings[i].Line = name, doc.line(warning.Field)
-			}
-		}
-		file.Runs = append(file.Runs, run)
 	}
-	if len(problems) == 0 && len(file.Runs) == 0 {
-		problems = Problems{{Detail: "the file holds no " + v1alpha1.RunKind}}
+	if len(file.Problems)+len(file.Runs)+len(file.Templates) == 0 {
+		file.Problems = Problems{{Detail: "the file holds no " + v1alpha1.RunKind + " and no template"}}
 	}
-	if len(problems) == 0 {
-		return file, nil
+	for i := range file.Problems {
+		file.Problems[i].File = name
 	}
-	for i := range problems {
-		problems[i].File = name
+	return file, nil
+}
+
+// Check checks a file by itself. If it is at fault, the error is Problems.
+func (f *File) Check(overrides Overrides, cluster Cluster) error {
+	if err := Check([]*File{f}, overrides, cluster); err != nil || len(f.Problems) == 0 {
+		return err
 	}
-	slices.SortStableFunc(problems, func(a, b Problem) int { return cmp.Compare(a.Line, b.Line) })
-	return nil, slices.Compact(problems)
+	return f.Problems
+}
+
+// Read parses and checks a file that needs no other file and no cluster.
+func Read(name string, from io.Reader, overrides Overrides) (*File, error) {
+	file, err := Parse(name, from)
+	if err != nil {
+		return nil, err
+	}
+	return file, file.Check(overrides, Cluster{})
 }
 
 // foreignKind reports whether an object is plainly something else, and not a run with a slip in its type.
@@ -121,65 +119,14 @@ func foreignKind(object *unstructured.Unstructured) (string, bool) {
 		object.GroupVersionKind().Group != v1alpha1.GroupVersion.Group
 }
 
-func check(object *unstructured.Unstructured, overrides Overrides) (*Manifest, Problems) {
-	var problems Problems
-	for field, want := range map[string]string{"apiVersion": v1alpha1.GroupVersion.String(), "kind": v1alpha1.RunKind} {
-		if object.Object[field] != want {
-			problems = append(problems, Problem{Field: field, Detail: "must be " + want})
-		}
+// Of returns the manifest of a run that no file holds. Its problems name the origin, and have no lines.
+func Of(origin string, run *v1alpha1.WorkflowRun, overrides Overrides, cluster Cluster) (*Manifest, error) {
+	run.SetGroupVersionKind(v1alpha1.GroupVersion.WithKind(v1alpha1.RunKind))
+	object, file := &unstructured.Unstructured{}, &File{Name: origin}
+	encoded, err := json.Marshal(run)
+	if err = cmp.Or(err, object.UnmarshalJSON(encoded)); err != nil {
+		return nil, err
 	}
-	if problems != nil {
-		return nil, slices.SortedFunc(slices.Values(problems), func(a, b Problem) int { return cmp.Compare(a.Field, b.Field) })
-	}
-	if problems := overrides.apply(object); problems != nil {
-		return nil, problems
-	}
-	// The schema says nothing of metadata.
-	for _, field := range []string{"name", "namespace"} {
-		value, _, _ := unstructured.NestedFieldNoCopy(object.Object, "metadata", field)
-		if _, isText := value.(string); value != nil && !isText {
-			return nil, Problems{{Field: "metadata." + field, Detail: fmt.Sprintf("must be text, and YAML reads this as %v; put it in quotes", value)}}
-		}
-	}
-	if problems := runSchema().admit(object); problems != nil {
-		return nil, problems
-	}
-	run := &v1alpha1.WorkflowRun{}
-	encoded, err := json.Marshal(object)
-	if err = cmp.Or(err, json.Unmarshal(encoded, run)); err != nil {
-		return nil, Problems{{Detail: err.Error()}}
-	}
-	compiled, rejected := graph.Admit(&run.Spec, nil, graph.Environment{})
-	if rejected != nil {
-		return &Manifest{Object: object, Run: run}, problemsOf(rejected)
-	}
-	return &Manifest{Object: object, Run: run, Warnings: problemsOf(compiled.Warnings)}, nil
-}
-
-func problemsOf(found graph.Problems) (problems Problems) {
-	for _, problem := range found {
-		problems = append(problems, Problem{Field: problem.Field, Detail: problem.Detail})
-	}
-	return problems
-}
-
-func (o Overrides) apply(object *unstructured.Unstructured) Problems {
-	if o.Name != "" {
-		object.SetName(o.Name)
-	}
-	var problems Problems
-	for _, name := range slices.Sorted(maps.Keys(o.Inputs)) {
-		var value any = o.Inputs[name]
-		written, _, _ := unstructured.NestedFieldNoCopy(object.Object, "spec", "inputs", name) // setting it meets the same error
-		var err error
-		if _, isText := written.(string); written != nil && !isText {
-			value, err = decodeInput(o.Inputs[name])
-		}
-		if err != nil {
-			problems = append(problems, Problem{Field: "spec.inputs." + name, Detail: err.Error()})
-		} else if err := unstructured.SetNestedField(object.Object, value, "spec", "inputs", name); err != nil {
-			problems = append(problems, Problem{Field: "spec.inputs", Detail: "must be a map, for an input to be set"})
-		}
-	}
-	return problems
+	file.Runs = []*Manifest{{source: source{Object: object, file: file}}}
+	return file.Runs[0], file.Check(overrides, cluster)
 }

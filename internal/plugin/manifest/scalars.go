@@ -2,7 +2,6 @@ package manifest
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"regexp"
 	"strconv"
@@ -17,8 +16,9 @@ var (
 	// mayChange matches the unquoted words that YAML 1.1 could take for something else than text.
 	mayChange = regexp.MustCompile(`^(?i:y|n|yes|no|on|off|true|false|null|~|[-+.\d][-+.\w]*)$`)
 	// freeForm matches the fields that take any JSON value and hand it to a step. The schema guards the others.
-	freeForm = regexp.MustCompile(`^spec\.(inputs\.|steps\[\d+\]\.forEach\.items\[|resume\[\d+\]\.import\.outputs\.)`)
-	octal    = regexp.MustCompile(`^[-+]?0[0-7]+$`)
+	freeForm = regexp.MustCompile(`^spec\.(inputs\.|resume\[\d+\]\.import\.outputs\.|` +
+		`((steps|templates)\[\d+\]\.)*(forEach\.(items\[|matrix\.)|parameters\[\d+\]\.default\b))`)
+	octal = regexp.MustCompile(`^[-+]?0[0-7]+$`)
 )
 
 // changedScalars returns a problem for each key and value below a node that would not arrive as it is written.
@@ -122,19 +122,4 @@ func asStepGetsIt(written string, value any) (arrives string, changed bool) {
 func isSameScientific(written string, value float64) bool {
 	digits, _, _ := strings.Cut(strconv.FormatFloat(value, 'e', -1, 64), "e")
 	return strings.HasPrefix(written, digits+"e-") || strings.Contains(written, "e") && written == strconv.FormatFloat(value, 'g', -1, 64)
-}
-
-// decodeInput decodes the JSON that the command line gives for an input. It rejects a number that the
-// API server would change.
-func decodeInput(text string) (value any, _ error) {
-	if utiljson.Unmarshal([]byte(text), &value) != nil {
-		return nil, fmt.Errorf("this input is not text, so its new value must be JSON, and %q is not", text)
-	}
-	var node yamlv3.Node
-	if yamlv3.Unmarshal(jsonAsYAML([]byte(text)), &node) == nil {
-		if problems := changedScalars("spec.inputs.new", &node); problems != nil {
-			return nil, errors.New(problems[0].Detail)
-		}
-	}
-	return value, nil
 }

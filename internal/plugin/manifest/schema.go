@@ -25,23 +25,34 @@ import (
 	"k8s.io/apiserver/pkg/storage/names"
 	"sigs.k8s.io/yaml"
 
+	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/config/crd"
+	"github.com/reprise-dev/reprise/internal/core/graph"
 )
 
-// schema is the CRD of WorkflowRun, in the forms in which the API server uses it.
+// schema is a CRD, in the forms in which the API server uses it.
 type schema struct {
 	structure *structuralschema.Structural
 	values    validation.SchemaValidator
 	rules     *cel.Validator
 }
 
-var runSchema = sync.OnceValue(func() *schema {
-	loaded, err := loadSchema("bases/reprise.dev_workflowruns.yaml")
-	if err != nil {
-		panic(fmt.Sprintf("the embedded CRD cannot be used: %v", err))
-	}
-	return loaded
-})
+// schemas holds the schema of each kind.
+var schemas = map[string]func() *schema{
+	v1alpha1.RunKind:             schemaOf("workflowruns"),
+	v1alpha1.TemplateKind:        schemaOf("runtemplates"),
+	v1alpha1.ClusterTemplateKind: schemaOf("clusterruntemplates"),
+}
+
+func schemaOf(resource string) func() *schema {
+	return sync.OnceValue(func() *schema {
+		loaded, err := loadSchema("bases/reprise.dev_" + resource + ".yaml")
+		if err != nil {
+			panic(fmt.Sprintf("the embedded CRD cannot be used: %v", err))
+		}
+		return loaded
+	})
+}
 
 func loadSchema(path string) (*schema, error) {
 	var definition apiextensionsv1.CustomResourceDefinition
@@ -131,6 +142,9 @@ func fieldProblems(errs field.ErrorList) Problems {
 			detail = unquoted.ReplaceAllString(told.Detail, "must be text, and YAML reads this as type $1; put it in quotes")
 		case err.Type == field.ErrorTypeTypeInvalid, err.Type == field.ErrorTypeInvalid && !isText:
 			detail = told.Detail // the value would be a type's name, or a whole object
+		}
+		if text, isText := err.BadValue.(string); isText && graph.SetHint(err.Field, text) != "" {
+			detail = graph.SetHint(err.Field, text)
 		}
 		problems = append(problems, Problem{Field: strings.TrimPrefix(err.Field, "<nil>"), Detail: detail})
 	}

@@ -1,22 +1,20 @@
 package operate
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
+	"maps"
+	"regexp"
 	"strings"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/rand"
 	"k8s.io/apimachinery/pkg/util/validation"
-	"sigs.k8s.io/yaml"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
-	"github.com/reprise-dev/reprise/internal/core/graph"
 	"github.com/reprise-dev/reprise/internal/plugin/manifest"
 	"github.com/reprise-dev/reprise/internal/plugin/view"
 )
@@ -31,37 +29,26 @@ type Fork struct {
 
 // ForkName returns a new name for a run that is made from a parent.
 func ForkName(parent v1alpha1.Parent) string {
-	suffix := "-fork-" + rand.String(5)
 	if parent.Mode == v1alpha1.ModeReproduce {
-		suffix = "-again-" + rand.String(5)
+		return NewName(parent.Name, "-again")
 	}
-	return strings.TrimRight(parent.Name[:min(len(parent.Name), validation.DNS1123LabelMaxLength-len(suffix))], ".") + suffix
+	return NewName(parent.Name, "-fork")
+}
+
+// NewName returns a name for a run, from as much of a stem as fits, a label and random letters.
+func NewName(stem, label string) string {
+	suffix := label + "-" + rand.String(5)
+	return strings.TrimRight(stem[:min(len(stem), validation.DNS1123LabelMaxLength-len(suffix))], ".") + suffix
 }
 
 // Fork creates a run from another in its namespace.
 func (r Runs) Fork(ctx context.Context, namespace string, fork Fork) (*v1alpha1.WorkflowRun, error) {
-	journal, err := r.Journal(ctx, types.NamespacedName{Namespace: namespace, Name: fork.Parent.Name})
+	child, err := r.manifestOfFork(ctx, types.NamespacedName{Namespace: namespace, Name: fork.Parent.Name}, fork)
 	if err != nil {
 		return nil, err
 	}
-	state, reproduces := journal.State, fork.Parent.Mode == v1alpha1.ModeReproduce
-	switch {
-	case state.Workflow == nil:
-		return nil, view.BadRequest("run %s has not started", fork.Parent.Name)
-	case reproduces && !state.Succeeded():
-		return nil, view.BadRequest("run %s has not succeeded, so there is nothing to reproduce", fork.Parent.Name)
-	case reproduces:
-		state.Workflow.Hooks = nil // they would send their notifications a second time
-	}
-	child := fork.Manifest
-	if child == nil {
-		if child, err = manifestOf(fork.Parent.Name, state.Workflow, fork.Overrides); err != nil {
-			return nil, err
-		}
-	}
-	child.Run.Spec.Parent = &fork.Parent
-	if _, problems := graph.CompileSpec(&child.Run.Spec, graph.Environment{}); problems != nil {
-		return nil, view.BadRequest("%s", problems)
+	if from := fork.Parent.From; from != "" && child.Graph != nil && !child.Graph.Has(from) {
+		return nil, view.BadRequest("--from: there is no step %q", from)
 	}
 	parent, err := runtime.DefaultUnstructuredConverter.ToUnstructured(&fork.Parent)
 	if err = cmp.Or(err, unstructured.SetNestedMap(child.Object.Object, parent, "spec", "parent")); err != nil {
@@ -75,18 +62,39 @@ func (r Runs) Fork(ctx context.Context, namespace string, fork Fork) (*v1alpha1.
 	return run, err
 }
 
-func manifestOf(parent string, workflow *v1alpha1.Workflow, overrides manifest.Overrides) (*manifest.Manifest, error) {
-	run := v1alpha1.WorkflowRun{
-		TypeMeta:   metav1.TypeMeta{APIVersion: v1alpha1.GroupVersion.String(), Kind: v1alpha1.RunKind},
-		ObjectMeta: metav1.ObjectMeta{Name: overrides.Name}, Spec: v1alpha1.WorkflowRunSpec{Workflow: *workflow},
-	}
-	encoded, err := yaml.Marshal(run)
+func (r Runs) manifestOfFork(ctx context.Context, parent types.NamespacedName, fork Fork) (*manifest.Manifest, error) {
+	journal, err := r.Journal(ctx, parent)
 	if err != nil {
 		return nil, err
 	}
-	file, err := manifest.Read("the spec of "+parent, bytes.NewReader(encoded), overrides)
+	state, reproduces, cluster := journal.State, fork.Parent.Mode == v1alpha1.ModeReproduce, r.ForNewRun(ctx, parent.Namespace)
+	switch {
+	case state.Workflow == nil:
+		return nil, view.BadRequest("run %s has not started", parent.Name)
+	case fork.Manifest != nil:
+		return fork.Manifest, nil
+	case reproduces && !state.Succeeded():
+		return nil, view.BadRequest("run %s has not succeeded, so there is nothing to reproduce", parent.Name)
+	case reproduces:
+		state.Workflow.Hooks = nil // they would send their notifications a second time
+		cluster = r.withPinned(ctx, parent.Namespace, state.Pinned)
+	}
+	child := &v1alpha1.WorkflowRun{Spec: v1alpha1.WorkflowRunSpec{Workflow: *state.Workflow}}
+	object, err := r.Get(ctx, parent)
 	if err != nil {
 		return nil, err
+	} else if object != nil {
+		child.Labels, child.Spec.AbandonAfter, child.Spec.TTLAfterFinished = userLabels(object.Labels), object.Spec.AbandonAfter, object.Spec.TTLAfterFinished
 	}
-	return file.Runs[0], nil
+	return manifest.Of("the spec of "+parent.Name, child, fork.Overrides, cluster)
+}
+
+// ownerLabel matches the labels by which GitOps tools know their own objects. They would prune a fork that had them.
+var ownerLabel = regexp.MustCompile(`^(app\.kubernetes\.io/(instance|managed-by)$|applyset\.kubernetes\.io/|([\w.-]+\.)?(argoproj|fluxcd)\.io/)`)
+
+// userLabels returns the labels that a fork keeps.
+func userLabels(labels map[string]string) map[string]string {
+	kept := maps.Clone(labels)
+	maps.DeleteFunc(kept, func(name, _ string) bool { return ownerLabel.MatchString(name) })
+	return kept
 }

@@ -104,15 +104,18 @@ func (r Runs) Inspect(ctx context.Context, run *v1alpha1.WorkflowRun, resume Res
 	if err != nil {
 		return nil, err
 	}
-	would := run.DeepCopy()
+	would, templates := run.DeepCopy(), map[string]*v1alpha1.TemplateSpec{}
 	if resume.Edit != nil {
 		would.Spec.Workflow, would.Spec.Unreadable = resume.Edit.Run.Spec.Workflow, ""
+		for _, template := range resume.Edit.Templates() {
+			templates[template.Name()] = template.Spec
+		}
 	}
 	would.Spec.Budget = resume.budget(would)
 	if pause != nil && pause.Reason == v1alpha1.ReasonSuspended {
 		unsuspend(&would.Spec.Controls, pause.Step)
 	}
-	return r.Preview(ctx, would, resume.Entry)
+	return r.Preview(ctx, would, resume.Entry, templates)
 }
 
 // Resume answers a pause and waits for the verdict. It returns the run as of then, and the

@@ -20,7 +20,7 @@ import (
 
 // Cluster is a user's connection to a cluster with Reprise installed.
 type Cluster struct {
-	// API knows runs, checkpoints and ConfigMaps. It has no cache.
+	// API knows runs, templates, checkpoints and ConfigMaps. It has no cache.
 	API client.WithWatch
 
 	http   *http.Client
@@ -44,6 +44,8 @@ func Connect(config *rest.Config) (*Cluster, error) {
 	mapper := meta.NewDefaultRESTMapper(nil)
 	mapper.Add(v1alpha1.GroupVersion.WithKind(v1alpha1.RunKind), meta.RESTScopeNamespace)
 	mapper.Add(v1alpha1.GroupVersion.WithKind("RunCheckpoint"), meta.RESTScopeNamespace)
+	mapper.Add(v1alpha1.GroupVersion.WithKind(v1alpha1.TemplateKind), meta.RESTScopeNamespace)
+	mapper.Add(v1alpha1.GroupVersion.WithKind(v1alpha1.ClusterTemplateKind), meta.RESTScopeRoot)
 	mapper.Add(corev1.SchemeGroupVersion.WithKind("ConfigMap"), meta.RESTScopeNamespace)
 	mapper.Add(authenticationv1.SchemeGroupVersion.WithKind("SelfSubjectReview"), meta.RESTScopeRoot)
 	c.API, err = client.NewWithWatch(config, client.Options{HTTPClient: c.http, Scheme: scheme, Mapper: mapper})

@@ -24,7 +24,8 @@ type Preview struct {
 }
 
 // Preview has the engine judge an entry under a run's spec, which may be an edit that is not applied.
-func (s Source) Preview(ctx context.Context, run *v1alpha1.WorkflowRun, entry v1alpha1.Resume) (*Preview, error) {
+// templates take the place of the cluster's.
+func (s Source) Preview(ctx context.Context, run *v1alpha1.WorkflowRun, entry v1alpha1.Resume, templates map[string]*v1alpha1.TemplateSpec) (*Preview, error) {
 	j, err := s.Journal(ctx, client.ObjectKeyFromObject(run))
 	broken, err := lookup.Break(j.chain, err)
 	if err != nil {
@@ -32,6 +33,9 @@ func (s Source) Preview(ctx context.Context, run *v1alpha1.WorkflowRun, entry v1
 	}
 	known, answer := s.factsOf(ctx, run, j)
 	known.Break = broken
+	for name, spec := range templates {
+		known.Templates[name] = facts.NewTemplate(spec)
+	}
 	inspection, err := engine.New(j.State).Inspect(run, entry, known, answer)
 	if err != nil {
 		return nil, err
