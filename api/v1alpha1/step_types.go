@@ -42,6 +42,7 @@ type Step struct {
 	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:MaxItems=5000
 	// +optional
+	// +kubebuilder:validation:items:Type=object
 	Steps []apiextensionsv1.JSON `json:"steps,omitempty"`
 
 	// Uses makes this step a group with the steps of a template: one in spec.templates, else a

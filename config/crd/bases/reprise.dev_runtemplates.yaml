@@ -8444,6 +8444,7 @@ spec:
                         Steps makes this step a group. They start on the group's input files, and their merge is its
                         result. Each has the fields of a step, which the manager checks.
                       items:
+                        type: object
                         x-kubernetes-preserve-unknown-fields: true
                       maxItems: 5000
                       minItems: 1
