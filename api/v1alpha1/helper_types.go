@@ -1,6 +1,9 @@
 package v1alpha1
 
-import corev1 "k8s.io/api/core/v1"
+import (
+	corev1 "k8s.io/api/core/v1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+)
 
 // HelperSettings holds the settings of a container that works for the run and is none of its steps. Its
 // pod takes spec.defaults.pod, less the sidecars.
@@ -105,7 +108,7 @@ const (
 )
 
 // Hook tells the world of a run's events, in order and at least once each.
-// +kubebuilder:validation:XValidation:rule="has(self.run) != has(self.webhook)",message="a hook needs exactly one of run and webhook"
+// +kubebuilder:validation:XValidation:rule="(has(self.run) ? 1 : 0) + (has(self.webhook) ? 1 : 0) + (has(self.steps) ? 1 : 0) == 1",message="a hook needs exactly one of run, webhook and steps"
 type Hook struct {
 	// Name identifies it among the anchors and hooks.
 	// +kubebuilder:validation:Pattern=`^[A-Za-z][A-Za-z0-9_-]*$`
@@ -117,6 +120,19 @@ type Hook struct {
 	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:MaxItems=5
 	Events []HookEvent `json:"events"`
+
+	// When is a CEL expression over event, inputs, git and steps. If it is false, the hook is not told
+	// of that event. The default is true.
+	// +optional
+	When string `json:"when,omitempty"`
+
+	// Steps makes the hook a group, whose expressions can also read event. A step that fails, fails the
+	// delivery, and the next try runs only the unfinished ones. There are no checks or questions.
+	// +listType=atomic
+	// +kubebuilder:validation:MinItems=1
+	// +kubebuilder:validation:MaxItems=100
+	// +optional
+	Steps []apiextensionsv1.JSON `json:"steps,omitempty"`
 
 	// Run is a script. It gets the run's latest files, $EVENT_TYPE, and the event as JSON in $EVENT.
 	// +kubebuilder:validation:MinLength=1

@@ -43,6 +43,7 @@ const (
 	ReasonWaitingToRetry  Reason = "WaitingToRetry"
 	ReasonSucceeded       Reason = "Succeeded"
 	ReasonAbandoned       Reason = "Abandoned"
+	ReasonCancelled       Reason = "Cancelled"
 )
 
 // reasons holds all that is true of each reason. The engine, the plugin and the page read it, and
@@ -260,4 +261,5 @@ var reasons = []ReasonInfo{
 	{Reason: ReasonWaitingToRetry, WaitsFor: "The end of a backoff"},
 	{Reason: ReasonSucceeded},
 	{Reason: ReasonAbandoned},
+	{Reason: ReasonCancelled},
 }

@@ -33,8 +33,10 @@ const (
 	StepPaused    StepPhase = "Paused"
 	StepSucceeded StepPhase = "Succeeded"
 	StepSkipped   StepPhase = "Skipped"
-	// StepFailed is a failure that allowFailure let pass.
+	// StepFailed is a failure that allowFailure let pass, or at which the run was abandoned.
 	StepFailed StepPhase = "Failed"
+	// StepCancelled is a step that had begun when its run was abandoned.
+	StepCancelled StepPhase = "Cancelled"
 )
 
 // Origin says how a step's result came about.
@@ -50,6 +52,8 @@ const (
 	OriginImported Origin = "Imported"
 	// OriginSkipped means that the step's when was false.
 	OriginSkipped Origin = "Skipped"
+	// OriginOmitted means that the step or the item failed, and a resume went on without it.
+	OriginOmitted Origin = "Omitted"
 	// OriginFailed means that the step failed and allowFailure let it pass.
 	OriginFailed Origin = "Failed"
 	// OriginAnswered means that a person answered the step's question.
@@ -67,7 +71,7 @@ const (
 // Phase returns the phase of a step whose result has this origin.
 func (o Origin) Phase() StepPhase {
 	switch o {
-	case OriginSkipped:
+	case OriginSkipped, OriginOmitted:
 		return StepSkipped
 	case OriginFailed, OriginExpired:
 		return StepFailed
@@ -86,7 +90,7 @@ type WorkflowRunStatus struct {
 	// +optional
 	Phase Phase `json:"phase,omitempty"`
 
-	// Reason says why the run is paused or what it waits for.
+	// Reason says why the run is paused or what it waits for, or that it was cancelled.
 	// +optional
 	Reason Reason `json:"reason,omitempty"`
 
@@ -322,7 +326,8 @@ type Verdict struct {
 type StepStatus struct {
 	// Name is the step's path, such as build or sample[s1]/align.
 	Name string `json:"name"`
-	// Phase is Pending, Running, Paused, Succeeded, Skipped, or Failed for an allowed failure.
+	// Phase is Pending, Running, Paused, Succeeded, Skipped, Failed or Cancelled. A step of a run that
+	// goes on is Failed only if allowFailure let that pass.
 	Phase StepPhase `json:"phase"`
 	// Attempts counts every start of the step's command in this journal, over all items.
 	// +optional
@@ -330,7 +335,7 @@ type StepStatus struct {
 	// Interruptions counts those of the attempts that were cut short from outside.
 	// +optional
 	Interruptions int32 `json:"interruptions,omitempty"`
-	// Result says how the result came about: Ran, Reused, Imported, Skipped, Failed, Answered,
+	// Result says how the result came about: Ran, Reused, Imported, Skipped, Omitted, Failed, Answered,
 	// Expired, Confirmed, Deferred or Replayed.
 	// +optional
 	Result Origin `json:"result,omitempty"`
@@ -446,6 +451,9 @@ type HookStatus struct {
 	// Pending counts those that wait.
 	// +optional
 	Pending int32 `json:"pending,omitempty"`
+	// Dropped counts those for which its expressions could not be evaluated. They are not tried again.
+	// +optional
+	Dropped int32 `json:"dropped,omitempty"`
 	// Failed says that its attempts are used up. The next event or resume brings more.
 	// +optional
 	Failed bool `json:"failed,omitempty"`

@@ -508,6 +508,11 @@ type Retry struct {
 	// +optional
 	ExitCodes []int32 `json:"exitCodes,omitempty"`
 
+	// MaxMemory restarts a step that ran out of memory with twice as much, up to this. Those restarts
+	// use no attempt. The step needs a memory limit or request. By default memory is never raised.
+	// +optional
+	MaxMemory *resource.Quantity `json:"maxMemory,omitempty"`
+
 	// Interruptions is how often the step restarts after its pod was evicted, preempted or
 	// deleted. These use no attempt. The default is 3.
 	// +kubebuilder:validation:Minimum=0

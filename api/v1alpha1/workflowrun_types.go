@@ -178,6 +178,20 @@ type Controls struct {
 	// +optional
 	Stop []string `json:"stop,omitempty"`
 
+	// Cancel stops the run now, and ends it as Abandoned with the reason Cancelled and this text.
+	// Effects that have started are left to end, and hooks are told. Removing it does nothing.
+	// +kubebuilder:validation:MaxLength=1024
+	// +optional
+	Cancel string `json:"cancel,omitempty"`
+
+	// FailFast cancels the run at the first failure that would pause it. The default is false.
+	// +optional
+	FailFast bool `json:"failFast,omitempty"`
+
+	// Deadline cancels the run this long after it was created, pauses included. The default is never.
+	// +optional
+	Deadline Duration `json:"deadline,omitempty"`
+
 	// AbandonAfter gives the run up once it has been stalled for this long; 0s suits CI. Waiting
 	// for a budget, an answer or the end of a suspension does not count. The default is never.
 	// +optional
@@ -236,6 +250,19 @@ type Resume struct {
 	// +kubebuilder:validation:MaxLength=4096
 	// +optional
 	From string `json:"from,omitempty"`
+
+	// Skip holds the paths of failed steps and items to go on without. A step passes its input on, and
+	// an item leaves the keys of its fan-out. Ready names them. A check or a question cannot be skipped.
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=1000
+	// +kubebuilder:validation:items:MaxLength=4096
+	// +optional
+	Skip []string `json:"skip,omitempty"`
+
+	// Memory raises the memory limit of the paused attempts until they finish, and their request in
+	// proportion. The spec stays as it is.
+	// +optional
+	Memory *resource.Quantity `json:"memory,omitempty"`
 
 	// Refresh reads the run's templates again. What has changed in them is judged like an edit.
 	// +optional

@@ -3813,6 +3813,20 @@ spec:
                         maxLength: 32
                         pattern: ^([0-9]+(\.[0-9]+)?(ms|s|m|h|d|w) ?)+$
                         type: string
+                      maxMemory:
+                        description: |-
+                          MaxMemory restarts a step that ran out of memory with twice as much, up to this. Those restarts
+                          use no attempt. The step needs a memory limit or request. By default memory is never raised.
+                        maxItems: 0
+                        maxProperties: 0
+                        minItems: 1
+                        minProperties: 1
+                        not:
+                          enum:
+                          - true
+                          - false
+                        pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]{1,2}(\.[0-9]*)?)|(\.[0-9]+))))?$
+                        x-kubernetes-preserve-unknown-fields: true
                     type: object
                   securityContext:
                     description: SecurityContext is as for a container.
@@ -4371,6 +4385,16 @@ spec:
                         $EVENT_TYPE, and the event as JSON in $EVENT.
                       minLength: 1
                       type: string
+                    steps:
+                      description: |-
+                        Steps makes the hook a group, whose expressions can also read event. A step that fails, fails the
+                        delivery, and the next try runs only the unfinished ones. There are no checks or questions.
+                      items:
+                        x-kubernetes-preserve-unknown-fields: true
+                      maxItems: 100
+                      minItems: 1
+                      type: array
+                      x-kubernetes-list-type: atomic
                     timeout:
                       description: Timeout limits each attempt. The default is 10m,
                         and no limit for a checkout.
@@ -4452,6 +4476,11 @@ spec:
                       x-kubernetes-validations:
                       - message: a webhook needs exactly one of url and urlFrom
                         rule: has(self.url) != has(self.urlFrom)
+                    when:
+                      description: |-
+                        When is a CEL expression over event, inputs, git and steps. If it is false, the hook is not told
+                        of that event. The default is true.
+                      type: string
                     with:
                       additionalProperties:
                         type: string
@@ -4464,8 +4493,9 @@ spec:
                   - name
                   type: object
                   x-kubernetes-validations:
-                  - message: a hook needs exactly one of run and webhook
-                    rule: has(self.run) != has(self.webhook)
+                  - message: a hook needs exactly one of run, webhook and steps
+                    rule: '(has(self.run) ? 1 : 0) + (has(self.webhook) ? 1 : 0) +
+                      (has(self.steps) ? 1 : 0) == 1'
                 maxItems: 16
                 type: array
                 x-kubernetes-list-map-keys:
@@ -8351,6 +8381,20 @@ spec:
                           maxLength: 32
                           pattern: ^([0-9]+(\.[0-9]+)?(ms|s|m|h|d|w) ?)+$
                           type: string
+                        maxMemory:
+                          description: |-
+                            MaxMemory restarts a step that ran out of memory with twice as much, up to this. Those restarts
+                            use no attempt. The step needs a memory limit or request. By default memory is never raised.
+                          maxItems: 0
+                          maxProperties: 0
+                          minItems: 1
+                          minProperties: 1
+                          not:
+                            enum:
+                            - true
+                            - false
+                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]{1,2}(\.[0-9]*)?)|(\.[0-9]+))))?$
+                          x-kubernetes-preserve-unknown-fields: true
                       type: object
                     run:
                       description: |-

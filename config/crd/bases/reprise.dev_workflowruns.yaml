@@ -270,11 +270,23 @@ spec:
                   nothing new starts. The default is no limit.
                 maxProperties: 32
                 type: object
+              cancel:
+                description: |-
+                  Cancel stops the run now, and ends it as Abandoned with the reason Cancelled and this text.
+                  Effects that have started are left to end, and hooks are told. Removing it does nothing.
+                maxLength: 1024
+                type: string
               clean:
                 description: |-
                   Clean deletes the run with its checkpoints, files and logs, for good, as soon as it is
                   finished or paused.
                 type: boolean
+              deadline:
+                description: Deadline cancels the run this long after it was created,
+                  pauses included. The default is never.
+                maxLength: 32
+                pattern: ^([0-9]+(\.[0-9]+)?(ms|s|m|h|d|w) ?)+$
+                type: string
               defaults:
                 description: Defaults holds settings for every step. A step's own
                   settings win, and lists merge by name.
@@ -3835,6 +3847,20 @@ spec:
                         maxLength: 32
                         pattern: ^([0-9]+(\.[0-9]+)?(ms|s|m|h|d|w) ?)+$
                         type: string
+                      maxMemory:
+                        description: |-
+                          MaxMemory restarts a step that ran out of memory with twice as much, up to this. Those restarts
+                          use no attempt. The step needs a memory limit or request. By default memory is never raised.
+                        maxItems: 0
+                        maxProperties: 0
+                        minItems: 1
+                        minProperties: 1
+                        not:
+                          enum:
+                          - true
+                          - false
+                        pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]{1,2}(\.[0-9]*)?)|(\.[0-9]+))))?$
+                        x-kubernetes-preserve-unknown-fields: true
                     type: object
                   securityContext:
                     description: SecurityContext is as for a container.
@@ -3952,6 +3978,10 @@ spec:
                     maxLength: 4096
                     type: string
                 type: object
+              failFast:
+                description: FailFast cancels the run at the first failure that would
+                  pause it. The default is false.
+                type: boolean
               git:
                 description: Git is checked out before the first step. Expressions
                   read git.commit and git.branch.
@@ -4389,6 +4419,16 @@ spec:
                         $EVENT_TYPE, and the event as JSON in $EVENT.
                       minLength: 1
                       type: string
+                    steps:
+                      description: |-
+                        Steps makes the hook a group, whose expressions can also read event. A step that fails, fails the
+                        delivery, and the next try runs only the unfinished ones. There are no checks or questions.
+                      items:
+                        x-kubernetes-preserve-unknown-fields: true
+                      maxItems: 100
+                      minItems: 1
+                      type: array
+                      x-kubernetes-list-type: atomic
                     timeout:
                       description: Timeout limits each attempt. The default is 10m,
                         and no limit for a checkout.
@@ -4470,6 +4510,11 @@ spec:
                       x-kubernetes-validations:
                       - message: a webhook needs exactly one of url and urlFrom
                         rule: has(self.url) != has(self.urlFrom)
+                    when:
+                      description: |-
+                        When is a CEL expression over event, inputs, git and steps. If it is false, the hook is not told
+                        of that event. The default is true.
+                      type: string
                     with:
                       additionalProperties:
                         type: string
@@ -4482,8 +4527,9 @@ spec:
                   - name
                   type: object
                   x-kubernetes-validations:
-                  - message: a hook needs exactly one of run and webhook
-                    rule: has(self.run) != has(self.webhook)
+                  - message: a hook needs exactly one of run, webhook and steps
+                    rule: '(has(self.run) ? 1 : 0) + (has(self.webhook) ? 1 : 0) +
+                      (has(self.steps) ? 1 : 0) == 1'
                 maxItems: 16
                 type: array
                 x-kubernetes-list-map-keys:
@@ -4661,6 +4707,20 @@ spec:
                       description: KeepFiles continues from the files that the paused
                         attempt saved last.
                       type: boolean
+                    memory:
+                      description: |-
+                        Memory raises the memory limit of the paused attempts until they finish, and their request in
+                        proportion. The spec stays as it is.
+                      maxItems: 0
+                      maxProperties: 0
+                      minItems: 1
+                      minProperties: 1
+                      not:
+                        enum:
+                        - true
+                        - false
+                      pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]{1,2}(\.[0-9]*)?)|(\.[0-9]+))))?$
+                      x-kubernetes-preserve-unknown-fields: true
                     note:
                       description: Note is kept in the record and given to later attempts.
                       maxLength: 4096
@@ -4683,6 +4743,16 @@ spec:
                     repeat:
                       description: Repeat holds the paths of effects that may run
                         once more.
+                      items:
+                        maxLength: 4096
+                        type: string
+                      maxItems: 1000
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    skip:
+                      description: |-
+                        Skip holds the paths of failed steps and items to go on without. A step passes its input on, and
+                        an item leaves the keys of its fan-out. Ready names them. A check or a question cannot be skipped.
                       items:
                         maxLength: 4096
                         type: string
@@ -8510,6 +8580,20 @@ spec:
                           maxLength: 32
                           pattern: ^([0-9]+(\.[0-9]+)?(ms|s|m|h|d|w) ?)+$
                           type: string
+                        maxMemory:
+                          description: |-
+                            MaxMemory restarts a step that ran out of memory with twice as much, up to this. Those restarts
+                            use no attempt. The step needs a memory limit or request. By default memory is never raised.
+                          maxItems: 0
+                          maxProperties: 0
+                          minItems: 1
+                          minProperties: 1
+                          not:
+                            enum:
+                            - true
+                            - false
+                          pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]{1,2}(\.[0-9]*)?)|(\.[0-9]+))))?$
+                          x-kubernetes-preserve-unknown-fields: true
                       type: object
                     run:
                       description: |-
@@ -8941,6 +9025,11 @@ spec:
                         of.
                       format: int32
                       type: integer
+                    dropped:
+                      description: Dropped counts those for which its expressions
+                        could not be evaluated. They are not tried again.
+                      format: int32
+                      type: integer
                     error:
                       description: Error is why the last attempt failed, if it did.
                       type: string
@@ -9246,7 +9335,8 @@ spec:
                 description: Progress counts the steps that have a result, as in 3/5.
                 type: string
               reason:
-                description: Reason says why the run is paused or what it waits for.
+                description: Reason says why the run is paused or what it waits for,
+                  or that it was cancelled.
                 type: string
               resumes:
                 description: 'Resumes holds verdicts, oldest first: the latest 10,
@@ -9353,15 +9443,16 @@ spec:
                       description: Name is the step's path, such as build or sample[s1]/align.
                       type: string
                     phase:
-                      description: Phase is Pending, Running, Paused, Succeeded, Skipped,
-                        or Failed for an allowed failure.
+                      description: |-
+                        Phase is Pending, Running, Paused, Succeeded, Skipped, Failed or Cancelled. A step of a run that
+                        goes on is Failed only if allowFailure let that pass.
                       type: string
                     pod:
                       description: Pod is the pod of the latest attempt.
                       type: string
                     result:
                       description: |-
-                        Result says how the result came about: Ran, Reused, Imported, Skipped, Failed, Answered,
+                        Result says how the result came about: Ran, Reused, Imported, Skipped, Omitted, Failed, Answered,
                         Expired, Confirmed, Deferred or Replayed.
                       type: string
                     rounds:

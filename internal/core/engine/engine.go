@@ -107,9 +107,11 @@ func (s *stages) decide() {
 	s.decision.Lingers = collect.Images(s.w)
 	if !s.w.State.Abandoned() {
 		s.judgeSpec()
+		s.cancelIfAsked()
 		s.advanceSteps()
+		s.cancelIfAsked() // a step may have paused just now
 	}
-	hooks.Deliver(s.w, s.queue)
+	hooks.Stage{Stage: s.advancing()}.Deliver()
 	purged := finish.Purge(s.w, s.queue, s.moving())
 	if s.w.Facts.Incomplete() {
 		return // nothing is bound to a runner until the facts are in
@@ -146,12 +148,28 @@ func (s *stages) advanceSteps() {
 		return
 	}
 	s.holds.Unanchored = s.anchors.Watch()
-	s.progress = advance.Stage{Writer: s.w, Queue: s.queue, Guard: s.guard, Anchors: s.anchors, Holds: s.holds}.Run()
+	s.progress = s.advancing().Run()
 	if s.progress.AnchorDue {
 		s.holds.Unanchored = s.anchors.Watch()
 	}
 	if !admit.Admit(s.w, s.queue, s.holds) {
 		s.progress.Waits, s.progress.Coming = nil, nil
+	}
+}
+
+func (s *stages) advancing() advance.Stage {
+	return advance.Stage{Writer: s.w, Queue: s.queue, Guard: s.guard, Anchors: s.anchors, Holds: s.holds}
+}
+
+// cancelIfAsked drops all that was about to start if the run is cancelled. It waits for the facts that the
+// spec is judged by, so that a run which is cancelled from the start still has hooks to tell.
+func (s *stages) cancelIfAsked() {
+	if s.holds.Undecided && s.w.Facts.Incomplete() {
+		return
+	}
+	if finish.Cancel(s.w); s.w.State.Abandoned() {
+		s.queue.Remove(func(*admit.Job) bool { return true })
+		s.progress, s.holds = advance.Result{}, admit.Holds{}
 	}
 }
 
@@ -168,7 +186,7 @@ func (s *stages) finishIfAtRest() {
 // moving reports whether anything runs, or will without a resume or a wake-up.
 func (s *stages) moving() bool {
 	return s.w.State.Foreground+len(s.progress.Waits) > 0 || s.holds.Undecided ||
-		slices.ContainsFunc(s.queue.Jobs(), func(job *admit.Job) bool { return !job.Start.Task.Role.Background() })
+		slices.ContainsFunc(s.queue.Jobs(), func(job *admit.Job) bool { return !job.Start.Task.Background() })
 }
 
 func (s *stages) activity() status.Activity {
@@ -177,7 +195,7 @@ func (s *stages) activity() status.Activity {
 		Items: map[string]*v1alpha1.ItemCounts{},
 	}
 	for _, job := range s.queue.Jobs() {
-		if !job.Start.Task.Role.Background() {
+		if !job.Start.Task.Background() {
 			activity.Starting = append(activity.Starting, job.Start.Task.Step)
 		}
 	}

@@ -91,7 +91,7 @@ type pod struct {
 func newWorld(t failer) *world {
 	return &world{
 		t: t, now: time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC), run: engine.New(record.NewState()),
-		object:   &v1alpha1.WorkflowRun{ObjectMeta: metav1.ObjectMeta{Namespace: "ns", Name: "run", UID: "first"}},
+		object:   &v1alpha1.WorkflowRun{ObjectMeta: metav1.ObjectMeta{Namespace: "ns", Name: "run", UID: "first", CreationTimestamp: metav1.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)}},
 		refusals: map[facts.PodKind]facts.CreateFailure{}, store: &content.Memory{}, marks: map[string][]string{},
 		configMaps: map[string]map[string]content.Digest{}, parents: map[string]*world{}, image: "base@sha256:1",
 		templates: map[string]*v1alpha1.TemplateSpec{},

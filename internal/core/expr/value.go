@@ -16,6 +16,22 @@ import (
 // Lazy is a value that is fetched only if an expression reads it.
 type Lazy func() (any, error)
 
+// Record is an object with some fields that can only be read by name. They are left out where the object
+// is passed on or iterated, so adding one changes no value that a step has received, and no key.
+type Record struct{ Fields, Unlisted map[string]any }
+
+type recordMap struct {
+	sortedMap
+	unlisted map[string]any
+}
+
+func (m recordMap) Find(key ref.Val) (ref.Val, bool) {
+	if name, isText := key.(types.String); isText && m.unlisted[string(name)] != nil {
+		return adapter{}.NativeToValue(m.unlisted[string(name)]), true
+	}
+	return m.sortedMap.Find(key)
+}
+
 // adapter presents JSON values to CEL.
 type adapter struct{}
 
@@ -31,6 +47,8 @@ func (a adapter) NativeToValue(value any) ref.Val {
 		return numberOf(value)
 	case []any:
 		return types.NewDynamicList(a, value)
+	case Record:
+		return recordMap{a.NativeToValue(value.Fields).(sortedMap), value.Unlisted}
 	case map[string]any:
 		return sortedMap{types.NewStringInterfaceMap(a, value), value}
 	default:

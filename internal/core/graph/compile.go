@@ -32,6 +32,9 @@ type compiler struct {
 	// unknown holds those that have no value, because a template is compiled without a caller.
 	unknown []string
 	nodes   map[*Step]*node
+	// hookNodes holds the hooks that have steps, by index, and gitRefs what the current hook reads of git.
+	hookNodes map[int]*node
+	gitRefs   []expr.Ref
 	// resources holds those of each step, with its defaults.
 	resources []corev1.ResourceRequirements
 	// names holds every step, input and declared output.
@@ -52,6 +55,7 @@ func CompileSpec(spec *v1alpha1.WorkflowRunSpec, environment Environment) (*Grap
 	}
 	root := specRoot(&problems)
 	duration(root.child("abandonAfter"), spec.AbandonAfter)
+	duration(root.child("deadline"), spec.Deadline)
 	duration(root.child("ttlAfterFinished"), spec.TTLAfterFinished)
 	for i, path := range spec.Stop {
 		if graph.Step(path) == nil {
@@ -110,7 +114,7 @@ func (c *compiler) compilePipeline() {
 	}
 	nodes := c.outline(inlineTemplates(c.root, c.pipeline.Templates, nil))
 	// Steps that could not be read would only cause more problems, about the names that they lack.
-	if c.tooLarge || (len(graph.Problems) > before && c.limited && slices.ContainsFunc(nodes, (*node).isGroup)) {
+	if c.tooLarge || (len(graph.Problems) > before && c.limited && (slices.ContainsFunc(nodes, (*node).isGroup) || len(c.hookNodes) > 0)) {
 		return
 	}
 	c.compileBudget()

@@ -14,10 +14,12 @@ import (
 
 // What an expression can read of an earlier step.
 const (
-	FieldOutputs = "outputs"
-	FieldPhase   = "phase"
-	FieldItems   = "items"
-	FieldKeys    = "keys"
+	FieldOutputs  = "outputs"
+	FieldPhase    = "phase"
+	FieldItems    = "items"
+	FieldKeys     = "keys"
+	FieldExitCode = "exitCode"
+	FieldLast     = "last"
 )
 
 var variableName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]{0,127}$`)
@@ -92,6 +94,9 @@ func (c *compiler) checkRefs(at place, compiled *expr.Expr, sees visible) bool {
 		if fault := c.refFault(ref, compiled, sees); fault != "" {
 			at.report("%q: %s", compiled.Source, fault)
 			return false
+		}
+		if ref.Variable == expr.Git {
+			c.gitRefs = append(c.gitRefs, ref)
 		}
 		if ref.Variable == expr.Run {
 			c.graph.Pinned.Run = &c.environment.Run
@@ -179,6 +184,9 @@ func (c *compiler) stepRefFault(path []string, sees visible) string {
 		fields = []string{FieldItems, FieldKeys, FieldPhase}
 	} else if target.HasItems() {
 		fields = []string{FieldOutputs, FieldItems, FieldKeys, FieldPhase}
+	}
+	if target.Group == nil && target.ForEach == nil {
+		fields = append(fields, FieldExitCode, FieldLast)
 	}
 	if len(path) > 1 && !slices.Contains(fields, path[1]) {
 		return fmt.Sprintf("step %s has no %q, only %s", target.LocalName, path[1], strings.Join(fields, ", "))

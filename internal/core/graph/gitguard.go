@@ -20,7 +20,11 @@ func (c *compiler) guardGit() {
 		}
 	}
 	for _, hook := range c.graph.Hooks {
-		if !hook.Webhook {
+		if hook.Group != nil {
+			for step := range hook.Group.body.Walk(nil) {
+				step.guardGit()
+			}
+		} else if !hook.Webhook {
 			hook.guardGit()
 		}
 	}

@@ -234,6 +234,8 @@ type Retry struct {
 	Backoff       time.Duration
 	MaxBackoff    time.Duration
 	ExitCodes     []int32
+	// MaxMemory is in bytes, and zero if memory is never raised.
+	MaxMemory int64
 }
 
 // PauseRule is one entry of `pauseOn`.

@@ -2,8 +2,6 @@ package graph
 
 import (
 	"cmp"
-	"fmt"
-	"maps"
 	"net/url"
 	"slices"
 	"strings"
@@ -11,7 +9,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
-	"github.com/reprise-dev/reprise/internal/core/expr"
 	"github.com/reprise-dev/reprise/internal/protocol"
 )
 
@@ -177,66 +174,4 @@ func (c *compiler) compileAnchors() {
 		}
 		c.graph.Anchors = append(c.graph.Anchors, anchor)
 	}
-}
-
-func (c *compiler) compileHooks(sees visible) {
-	for i, spec := range c.pipeline.Hooks {
-		at := c.root.child("hooks").index(i)
-		if own := i - len(c.pipeline.Hooks) + len(c.graph.Workflow.Hooks); own >= 0 {
-			at = at.inRun().child("hooks").index(own)
-		}
-		name := c.helperName(at, spec.Name)
-		hook := &Hook{Events: spec.Events, Required: spec.Required, Webhook: spec.Webhook != nil}
-		if hook.Webhook {
-			hook.Step = c.compileWebhook(at, name, &spec, sees)
-		} else {
-			hook.Step = c.helper(at, name, spec.HelperSettings, spec.Run, traits{})
-			for _, variable := range slices.Sorted(maps.Keys(spec.With)) {
-				hook.With = append(hook.With, c.compileBinding(at.child("with", variable), variable, spec.With[variable], sees))
-			}
-		}
-		duration(at.child("backoff"), spec.Backoff)
-		hook.Retry = retryOf(&v1alpha1.Retry{Attempts: cmp.Or(spec.Attempts, defaultHookAttempts), Backoff: spec.Backoff})
-		for i := range hook.With {
-			hook.With[i].Field = "expression"
-		}
-		hook.ReadsGit = slices.ContainsFunc(hook.With, func(binding Binding) bool {
-			return slices.ContainsFunc(binding.Expr.Refs, func(ref expr.Ref) bool { return ref.Variable == expr.Git })
-		})
-		c.graph.Hooks = append(c.graph.Hooks, hook)
-	}
-}
-
-func (c *compiler) compileWebhook(at place, name string, spec *v1alpha1.Hook, sees visible) *Step {
-	webhook, settings := spec.Webhook, spec.HelperSettings
-	if spec.With != nil {
-		at.child("with").report("with is for a script; a webhook has path and body")
-	}
-	contentType := v1alpha1.Header{Name: "Content-Type", Value: "application/json"}
-	if webhook.Body == "" {
-		contentType.Value = "application/cloudevents+json"
-	}
-	settings.Image, settings.Env = cmp.Or(settings.Image, RunnerImage), slices.Clone(settings.Env)
-	set := func(name, value string, secret *corev1.SecretKeySelector) {
-		variable := corev1.EnvVar{Name: name, Value: value}
-		if secret != nil {
-			variable.ValueFrom = &corev1.EnvVarSource{SecretKeyRef: secret}
-		}
-		settings.Env = append(settings.Env, variable)
-	}
-	set(protocol.WebhookURL, webhook.URL, webhook.URLFrom)
-	set(protocol.WebhookMethod, cmp.Or(webhook.Method, "POST"), nil)
-	for i, header := range append([]v1alpha1.Header{contentType}, webhook.Headers...) {
-		if set(fmt.Sprint(protocol.WebhookHeader, i), header.Name+": "+header.Value, nil); header.ValueFrom != nil {
-			set(fmt.Sprint(protocol.WebhookSecret, i), "", header.ValueFrom)
-		}
-	}
-	step := c.helper(at, name, settings, "", traits{}, "reprise", "webhook")
-	for _, part := range []struct{ field, input, source string }{{"body", protocol.InputBody, webhook.Body}, {"path", protocol.InputPath, webhook.Path}} {
-		if part.source != "" {
-			compiled := c.expression(at.child("webhook", part.field), part.source, sees)
-			step.With = append(step.With, Binding{Name: part.input, Expr: cmp.Or(compiled, &expr.Expr{})})
-		}
-	}
-	return step
 }

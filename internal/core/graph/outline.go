@@ -81,6 +81,13 @@ func (c *compiler) outline(templates map[string]*namedTemplate) []*node {
 	base := newLayer(c.root.child("defaults"), c.pipeline.Defaults, nil, nil)
 	c.resources = append(c.resources, resourcesOf(base.merged, base.merged))
 	o.weight = base.size * int64(len(c.pipeline.Anchors)+len(c.pipeline.Hooks))
+	c.hookNodes = map[int]*node{}
+	for i, hook := range c.pipeline.Hooks {
+		if hook.Steps != nil {
+			n := &node{spec: groupOfHook(hook), at: c.hookPlace(i), layers: []*layer{base}}
+			n.body, c.hookNodes[i] = o.group(n, templates, 1), n
+		}
+	}
 	return o.list(c.root, pointers(c.pipeline.Steps), []*layer{base}, templates, 0)
 }
 

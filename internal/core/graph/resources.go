@@ -1,12 +1,16 @@
 package graph
 
 import (
+	"cmp"
+	"fmt"
 	"maps"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/utils/ptr"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/core/content"
 )
 
 // quotaResources are those for which a ResourceQuota or a LimitRange can demand figures on every container.
@@ -68,4 +72,34 @@ func resourcesOf(defaults, own *v1alpha1.Settings) corev1.ResourceRequirements {
 
 func countFigures(resources corev1.ResourceRequirements) int {
 	return len(resources.Requests) + len(resources.Limits)
+}
+
+// Bytes returns a number of bytes as a quantity.
+func Bytes(n int64) *resource.Quantity { return resource.NewQuantity(n, resource.BinarySI) }
+
+// Memory returns the memory limit of the step's container in bytes, or its request if it has no limit.
+func (s *Shape) Memory() int64 {
+	return cmp.Or(s.Container.Resources.Limits.Memory().Value(), s.Container.Resources.Requests.Memory().Value())
+}
+
+// WithMemory returns the shape with its Memory raised to a number of bytes, and the request in proportion.
+// A shape without either gets that much as its request.
+func (s *Shape) WithMemory(memory int64) *Shape {
+	if memory <= s.Memory() {
+		return s
+	}
+	raised := *s
+	resources := s.Container.Resources.DeepCopy()
+	request := resources.Requests.Memory().Value()
+	if _, limited := resources.Limits[corev1.ResourceMemory]; limited {
+		resources.Limits[corev1.ResourceMemory], request = *Bytes(memory), min(memory, int64(float64(request)*float64(memory)/float64(s.Memory())))
+	} else {
+		request = memory
+	}
+	if request > 0 {
+		resources.Requests = maps.Collect(maps.All(resources.Requests))
+		resources.Requests[corev1.ResourceMemory] = *Bytes(request)
+	}
+	raised.Container.Resources, raised.ID = *resources, string(content.Sum(fmt.Append(nil, s.ID, " ", memory))[:16])
+	return &raised
 }

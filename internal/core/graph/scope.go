@@ -3,6 +3,7 @@ package graph
 import (
 	"cmp"
 	"iter"
+	"strings"
 
 	"github.com/reprise-dev/reprise/internal/core/expr"
 	"github.com/reprise-dev/reprise/internal/core/taskpath"
@@ -93,6 +94,9 @@ func (s *Scope) copyFor(group *Step, item string) *Scope {
 	scope.End = place(s.End, path)
 	return scope
 }
+
+// Holds reports whether the step at a path lies inside a group's scope, at any depth.
+func (s *Scope) Holds(path string) bool { return strings.HasPrefix(path, s.End.Name+"/") }
 
 // Outward yields the scope, and then those around it.
 func (s *Scope) Outward() iter.Seq[*Scope] {
@@ -192,7 +196,9 @@ func (g *Graph) Find(path taskpath.Path) (step *Step, item string) {
 		} else if step != nil {
 			scope = step.Inside(item)
 		}
-		if step, item = scope.Own(segment.Name), segment.Key; step == nil || (item != "" && !step.HasItems()) {
+		if hook := g.Hook(segment.Name); step == nil && hook != nil && hook.Group != nil && len(path) > 1 {
+			step, item = hook.Step, segment.Key
+		} else if step, item = scope.Own(segment.Name), segment.Key; step == nil || (item != "" && !step.HasItems()) {
 			return nil, ""
 		}
 	}

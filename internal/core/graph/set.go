@@ -152,9 +152,9 @@ func (s *Step) compileWith(values []any) (_ *Step, problems Problems) {
 	}
 	step, traits := *s, s.settable.traits
 	step.setCommand(at, spec)
-	traits.Entrypoint = step.ImageEntrypoint
+	traits.Entrypoint, traits.MemoryUnknown = step.ImageEntrypoint, false
 	step.Settings = settingsOf(at, &spec.Settings, defaults, traits)
-	if step.parts = partsOf(&step); step.Effect {
+	if step.parts = partsOf(&step); step.Effect || step.InHook() {
 		step.guardGit()
 	}
 	return &step, problems

@@ -78,6 +78,9 @@ func settingsOf(at place, own, defaults *v1alpha1.Settings, traits traits) *Sett
 			Reason: cmp.Or(rule.Reason, v1alpha1.ReasonBudget), Wait: lenient(rule.Wait),
 		})
 	}
+	if settings.Retry.MaxMemory > 0 && settings.Shape.Memory() == 0 && !traits.MemoryUnknown {
+		at.child("retry", "maxMemory").report("there is no memory to double; set resources.limits.memory")
+	}
 	settings.ProbeKey = probeKey(settings)
 	return settings
 }
@@ -105,6 +108,9 @@ func retryOf(spec *v1alpha1.Retry) Retry {
 		Interruptions: int(ptr.Deref(spec.Interruptions, defaultInterruptions)),
 		Backoff:       defaultBackoff,
 		ExitCodes:     spec.ExitCodes,
+	}
+	if spec.MaxMemory != nil {
+		retry.MaxMemory = spec.MaxMemory.Value()
 	}
 	if spec.Backoff != "" {
 		retry.Backoff = lenient(spec.Backoff)

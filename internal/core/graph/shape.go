@@ -100,6 +100,8 @@ type traits struct {
 	Check bool
 	// GitSecret is the Secret of the run's repository, if the step may use it.
 	GitSecret string
+	// MemoryUnknown says that `set` has yet to give the step's resources.
+	MemoryUnknown bool `json:"-"`
 	// Entrypoint says that the step uses its image's entrypoint.
 	Entrypoint bool `json:",omitempty"`
 }

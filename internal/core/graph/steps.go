@@ -101,7 +101,7 @@ func (c *compiler) compileCommand(n *node, step *Step, sees visible) {
 		}
 	}
 	step.setCommand(n.at, &spec)
-	traits := traits{Check: spec.Check != nil, Entrypoint: step.ImageEntrypoint}
+	traits := traits{Check: spec.Check != nil, Entrypoint: step.ImageEntrypoint, MemoryUnknown: len(step.Set) > 0}
 	if spec.Effect {
 		traits.GitSecret = c.gitSecret()
 	}

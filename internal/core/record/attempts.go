@@ -36,6 +36,8 @@ type Started struct {
 	Files content.Ref `json:"files,omitzero"`
 	// Config holds a digest for each graph.ConfigRead of the pod.
 	Config map[string]content.Digest `json:"config,omitempty"`
+	// Memory is the memory limit of the attempt in bytes, or its request if it has no limit.
+	Memory int64 `json:"memory,omitempty"`
 	// Given holds the inputs of an anchor's helper task.
 	Given  map[string]string `json:"given,omitempty"`
 	Effect bool              `json:"effect,omitempty"`
@@ -55,7 +57,7 @@ func (c *Started) apply(s *State, now time.Time) error {
 	}
 	s.Pods[c.Runner.UID], s.Running = attempt, append(s.Running, attempt)
 	s.step(c.Task.Step).Running++
-	if !c.Task.Role.Background() {
+	if !c.Task.Background() {
 		s.busy, s.busySince, s.StartedAt = s.Busy(now), now, cmp.Or(s.StartedAt, now)
 		s.Foreground++
 	}
@@ -180,6 +182,10 @@ type Ended struct {
 	NoRestart bool `json:"noRestart,omitempty"`
 	// Unsaved says that the command succeeded and its files could not be saved, which is no failure to allow.
 	Unsaved bool `json:"unsaved,omitempty"`
+	// OutOfMemory says that the kernel killed it for its memory. NextMemory is what the next attempt gets,
+	// if retry.maxMemory allows more. The ending then uses no attempt.
+	OutOfMemory bool  `json:"outOfMemory,omitempty"`
+	NextMemory  int64 `json:"nextMemory,omitempty"`
 	// MayLive says that nobody saw the attempt's processes end.
 	MayLive bool `json:"mayLive,omitempty"`
 	// Marks holds the store's marks of starts that the journal lacks, if those stopped an effect.
@@ -228,6 +234,8 @@ func (c *Ended) apply(s *State, now time.Time) error {
 			Task: task.ID, Origin: v1alpha1.OriginRan, Key: attempt.Key, Basis: attempt.Basis, Input: attempt.Input,
 			Files: *cmp.Or(c.Files, &attempt.Input), Outputs: c.Outputs,
 		})
+	case c.NextMemory > 0:
+		task.Memory = c.NextMemory
 	case counts == v1alpha1.CountsAsFailure:
 		task.Failures++
 	case counts == v1alpha1.CountsAsInterruption:
@@ -246,11 +254,11 @@ func (s *State) end(attempt *Attempt, ending *Ended, now time.Time) {
 	s.Shapes[attempt.Runner.Shape].Latest = attempt
 	s.Running = slices.DeleteFunc(s.Running, func(a *Attempt) bool { return a == attempt })
 	s.step(attempt.Task.Step).Running--
-	if !attempt.Task.Role.Background() {
+	if !attempt.Task.Background() {
 		s.busy, s.busySince, s.IdleSince = s.Busy(now), now, now
 		s.Foreground--
 	}
-	if ending.Files != nil {
+	if ending.Files != nil && !attempt.Task.Background() {
 		s.Latest = *ending.Files
 	}
 	if attempt.Effect && !ending.NotBegun {

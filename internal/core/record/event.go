@@ -38,6 +38,7 @@ type Event struct {
 	AnchorDue       *AnchorDue       `json:"anchorDue,omitempty"`
 	Occurred        *Occurred        `json:"occurred,omitempty"`
 	NotStarted      *NotStarted      `json:"forgone,omitempty"`
+	Delivered       *Delivered       `json:"delivered,omitempty"`
 	ImageIdentified *ImageIdentified `json:"identified,omitempty"`
 	Salvaged        *Salvaged        `json:"salvaged,omitempty"`
 	Forked          *Forked          `json:"forked,omitempty"`

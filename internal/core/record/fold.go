@@ -20,7 +20,8 @@ func (e Event) Change() Change {
 	return cmp.Or(change(e.Claimed), change(e.Accepted), change(e.Started), change(e.Progressed), change(e.Stopping),
 		change(e.Ended), change(e.Resolved), change(e.Invalidated), change(e.Paused), change(e.Unpaused),
 		change(e.Judged), change(e.Released), change(e.EffectsDeclared), change(e.RepeatAllowed), change(e.Refused), change(e.SentBack),
-		change(e.AnchorRecorded), change(e.AnchorObserved), change(e.AnchorDue), change(e.Occurred), change(e.NotStarted), change(e.ImageIdentified),
+		change(e.AnchorRecorded), change(e.AnchorObserved), change(e.AnchorDue), change(e.Occurred), change(e.NotStarted), change(e.Delivered),
+		change(e.ImageIdentified),
 		change(e.Salvaged), change(e.Forked), change(e.Compared), change(e.Finished))
 }
 

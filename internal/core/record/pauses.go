@@ -90,7 +90,7 @@ func (c *Judged) apply(s *State, _ time.Time) error {
 	case c.Accepted():
 		s.LastResume, s.resume = s.Position, &Cause{Pause: pause.ID, Reason: pause.Reason, By: c.Entry.By, Note: c.Entry.Note}
 		for _, hook := range s.Hooks {
-			hook.Failures = 0
+			hook.Failures, hook.Hopeless = 0, false
 		}
 		if c.Entry.Fresh {
 			clear(s.Anchors)
@@ -116,6 +116,8 @@ type Released struct {
 	Supplied *Supplied `json:"supplied,omitempty"`
 	// Prefer names a side that wins the step's conflicts.
 	Prefer string `json:"prefer,omitempty"`
+	// Memory is the limit in bytes that their next attempts have at least.
+	Memory int64 `json:"memory,omitempty"`
 	// Passes is how many passes a loop has run. It may now run as many more as it could at its start.
 	Passes int `json:"passes,omitempty"`
 	// Defer names findings of the step that are accepted.
@@ -142,6 +144,7 @@ func (c *Released) apply(s *State, _ time.Time) error {
 			task.SuppliedBy = s.resume
 		}
 		task.Releases++
+		task.Memory = max(task.Memory, c.Memory)
 		if c.Renew {
 			task.Failures, task.Interruptions = 0, 0
 			s.task(id.As(RoleStep)).Review.renew()

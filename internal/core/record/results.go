@@ -110,7 +110,7 @@ func (c *Invalidated) apply(s *State, _ time.Time) error {
 		if step.Prefer, step.Fix = nil, nil; !c.Fix {
 			step.Requests, step.RefusedInParent = nil, false
 		}
-		if step.PassesAtResume = 0; step.pause != nil {
+		if step.PassesAtResume, step.abandonedFailing = 0, false; step.pause != nil {
 			s.closePauses(func(p *Pause) bool { return p.Step == c.Step })
 		}
 	}

@@ -75,12 +75,17 @@ func (c *Salvaged) apply(s *State, _ time.Time) error {
 type Finished struct {
 	Phase   v1alpha1.Phase `json:"phase"`
 	Message string         `json:"message"`
+	// Cancelled says that the run was abandoned without waiting for it to pause.
+	Cancelled bool `json:"cancelled,omitempty"`
 }
 
 // Event implements Change.
 func (c *Finished) Event() Event { return Event{Finished: c} }
 
 func (c *Finished) apply(s *State, now time.Time) error {
+	if c.Phase == v1alpha1.PhaseAbandoned {
+		s.noteAbandoned()
+	}
 	s.closePauses(anyPause)
 	s.Outcome, s.FinishedAt = c, now
 	for _, task := range s.tasks {

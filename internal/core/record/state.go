@@ -119,6 +119,8 @@ type Step struct {
 
 	pause   *Pause
 	judging bool
+	// abandonedFailing says that the step was paused for a failure when the run was abandoned.
+	abandonedFailing bool
 }
 
 // Begun reports whether the step has had an attempt, or the steps of a group their input.
@@ -160,8 +162,10 @@ type Attempt struct {
 
 	Stopping   bool
 	Superseded bool
-	End        *Ended
-	EndedAt    time.Time
+	// CutByTheEnd says that the run was abandoned while the attempt ran.
+	CutByTheEnd bool
+	End         *Ended
+	EndedAt     time.Time
 }
 
 // Title names the attempt to people, as in "build, attempt 2".
@@ -290,7 +294,7 @@ func (s *State) Succeeded() bool {
 // HasWork reports whether any step has been attempted or has a result, or a person has been asked something.
 func (s *State) HasWork() bool {
 	for _, task := range s.tasks {
-		if task.ID.Role == RoleStep && task.Touched() {
+		if task.ID.Role == RoleStep && !task.ID.Background() && task.Touched() {
 			return true
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/core/graph"
 	"github.com/reprise-dev/reprise/internal/core/phrase"
 )
 
@@ -56,6 +57,8 @@ func (c *Ended) summary(s *State) string {
 	switch counts := c.Reason.Info().Counts; {
 	case c.Reason == "":
 		verb = "succeeded"
+	case c.NextMemory > 0:
+		verb = "ran out of memory, and gets " + graph.Bytes(c.NextMemory).String()
 	case c.Reason == v1alpha1.ReasonCheckRefused:
 		return "" // the refusal that follows says more
 	case counts == v1alpha1.CountsAsFailure:
@@ -134,7 +137,12 @@ func (c *RepeatAllowed) summary(*State) string {
 	return c.Tasks[0].Step + " may repeat"
 }
 
-func (c *Finished) summary(*State) string { return "run " + strings.ToLower(string(c.Phase)) }
+func (c *Finished) summary(*State) string {
+	if c.Cancelled {
+		return "run cancelled"
+	}
+	return "run " + strings.ToLower(string(c.Phase))
+}
 
 func (*ImageIdentified) summary(*State) string { return "" }
 

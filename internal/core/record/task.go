@@ -1,6 +1,8 @@
 package record
 
 import (
+	"strings"
+
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/content"
 	"github.com/reprise-dev/reprise/internal/core/taskpath"
@@ -30,15 +32,18 @@ const (
 	RolePurge Role = "purge"
 )
 
-// Background reports whether tasks with this role go on beside a run that is paused or finished.
-func (r Role) Background() bool { return r == RoleHook || r == RolePurge }
-
 // TaskID names a unit of work. A fan-out has a task for each item, and one without an item whose
 // result is that of the whole step.
 type TaskID struct {
 	Step string `json:"step"`
 	Item string `json:"item,omitempty"`
 	Role Role   `json:"role,omitempty"`
+}
+
+// Background reports whether the task goes on beside a run that is paused or finished: it delivers a hook,
+// is one of a hook's steps, or purges the branch.
+func (id TaskID) Background() bool {
+	return id.Role == RoleHook || id.Role == RolePurge || (IsHelper(id.Step) && strings.Contains(id.Step, "/"))
 }
 
 // As returns the task of the same step and item with another role.
@@ -107,6 +112,8 @@ type Progress struct {
 	// Saved is the latest tree that any attempt saved.
 	Saved    *content.Ref
 	Supplied *Supplied
+	// Memory is the limit in bytes that the next attempt has at least, after one ran out of memory.
+	Memory int64
 	// SendsBack says that a person's answer calls for a fix round.
 	SendsBack bool
 }

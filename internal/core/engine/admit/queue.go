@@ -23,21 +23,23 @@ import (
 // Job is an attempt that lacks only a runner.
 type Job struct {
 	Step *graph.Step
-	// Shape is that of the step, with the image that a reproduction pins.
+	// Shape is that of the step, with any memory that has been added and the image that a reproduction pins.
 	Shape *graph.Shape
 	Kind  facts.PodKind
 	Start record.Started
 }
 
 // Holdable reports whether the job is part of the run's work, and so subject to limits and holds.
-func (j *Job) Holdable() bool { return lifecycle.RulesOf(j.Start.Task.Role).Holdable }
+func (j *Job) Holdable() bool {
+	return lifecycle.RulesOf(j.Start.Task.Role).Holdable && !j.Start.Task.Background()
+}
 
 // Queue holds the jobs of one decision, in the order in which they get runners.
 type Queue struct {
 	view   *run.View
 	jobs   []*Job
 	queued map[record.TaskID]bool
-	// holdable counts the holdable jobs, and byStep those of each step.
+	// holdable counts the holdable jobs, and byStep all those of each step.
 	holdable int
 	byStep   map[string]int
 }
@@ -56,6 +58,9 @@ func (q *Queue) Has(id record.TaskID) bool { return q.queued[id] }
 // Room returns how many more attempts of a step may start, by the run's limit and its own.
 func (q *Queue) Room(step *graph.Step) int {
 	room := cmp.Or(q.view.Accepted.Parallelism, math.MaxInt32) - q.view.State.Foreground - q.holdable
+	if step.InHook() {
+		room = math.MaxInt32
+	}
 	if step.ForEach == nil {
 		return room
 	}
@@ -67,8 +72,10 @@ func (q *Queue) Offer(step *graph.Step, start record.Started) (err error) {
 	if start.Config, err = q.view.Facts.Config(step.Shape.ConfigReads); err != nil {
 		return err
 	}
-	job := &Job{Step: step, Shape: q.pinned(step.Shape, start.Task), Kind: facts.PodKind{Shape: step.Shape.ID}, Start: start}
-	if job.Shape != step.Shape {
+	shape := step.Shape.WithMemory(q.view.State.Task(start.Task).Memory)
+	start.Memory = shape.Memory()
+	job := &Job{Step: step, Shape: q.pinned(shape, start.Task), Kind: facts.PodKind{Shape: shape.ID}, Start: start}
+	if job.Shape != shape {
 		job.Kind.Config = string(content.Sum(expr.Encode([]any{start.Config, job.Shape.Container.Image}))[:16])
 	} else if len(start.Config) > 0 {
 		job.Kind.Config = string(content.Sum(expr.Encode(start.Config))[:16])
@@ -104,8 +111,8 @@ func (q *Queue) RemoveStep(step string) {
 func (q *Queue) count(job *Job, change int) {
 	if q.queued[job.Start.Task] = change > 0; job.Holdable() {
 		q.holdable += change
-		q.byStep[job.Start.Task.Step] += change
 	}
+	q.byStep[job.Start.Task.Step] += change
 }
 
 // ErrUnderWay says that something waits for a helper task that has yet to end.

@@ -1,7 +1,9 @@
 package advance
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
@@ -85,7 +87,9 @@ func (p *pass) gather(l *expand.Layout) (err error) {
 	isLoop := l.Step.ForEach == nil
 	for _, t := range l.Tasks {
 		last = p.State.Task(t.ID).Result
-		result.Items, result.Steps = append(result.Items, t.ID.Item), result.Steps+last.Steps
+		if result.Steps += last.Steps; last.Origin != v1alpha1.OriginOmitted {
+			result.Items = append(result.Items, t.ID.Item)
+		}
 		if last.Origin == v1alpha1.OriginFailed && (l.Step.FailsGroup || isLoop) {
 			result.Origin = v1alpha1.OriginFailed
 		}
@@ -115,7 +119,7 @@ func (p *pass) pauseHeld(l *expand.Layout, held []heldTask, othersGoOn bool) {
 		p.pauseOrWait(held[i].id, held[i].held)
 		return
 	}
-	if each := l.Step.ForEach; len(held) == 0 || (othersGoOn && (each.MaxFailures == 0 || len(held) < each.MaxFailures)) {
+	if len(held) == 0 || (othersGoOn && len(held) < p.maxFailures(l.Step.ForEach)) {
 		return
 	}
 	// A resume must settle an unknown outcome, so that is the one to show.
@@ -129,4 +133,12 @@ func (p *pass) pauseHeld(l *expand.Layout, held []heldTask, othersGoOn bool) {
 		shared.Cause = fmt.Sprintf("%s In all, %d of %d items are held: %s", phrase.Sentence(shared.Cause), len(held), len(l.Tasks), phrase.Names(items))
 	}
 	p.pauseOrWait(first.id, &shared)
+}
+
+// maxFailures returns how many items of a fan-out may be held before it starts no more.
+func (p *pass) maxFailures(each *graph.ForEach) int {
+	if p.Object.Spec.FailFast && p.failure == nil {
+		return 1
+	}
+	return cmp.Or(each.MaxFailures, math.MaxInt)
 }

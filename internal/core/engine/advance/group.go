@@ -3,8 +3,8 @@ package advance
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
-	"strings"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/content"
@@ -24,7 +24,7 @@ const maxCopiedOutput = 1 << 10
 // allows. It reports whether any can go on without a resume.
 func (p *pass) advanceGroup(l *expand.Layout) (goesOn bool) {
 	each, backlog := cmp.Or(l.Step.ForEach, &graph.ForEach{Parallelism: 1}), &l.Backlog
-	active := 0
+	active, limit := 0, cmp.Or(each.MaxFailures, math.MaxInt)
 	backlog.Paused = 0
 	advance := func(t *expand.Task) {
 		switch moving := p.advanceItem(l, t); {
@@ -41,7 +41,7 @@ func (p *pass) advanceGroup(l *expand.Layout) (goesOn bool) {
 	unstarted := false
 	for t := range backlog.Untouched() {
 		// A paused item takes no room, so it holds no other.
-		if unstarted = active >= each.Parallelism || (each.MaxFailures > 0 && backlog.Paused >= each.MaxFailures); unstarted {
+		if unstarted = active >= each.Parallelism || backlog.Paused >= limit; unstarted {
 			break
 		}
 		advance(t)
@@ -59,13 +59,16 @@ func (p *pass) advanceItem(l *expand.Layout, t *expand.Task) (goesOn bool) {
 	if p.State.StepPause(scope.End.Name) != nil {
 		return false
 	}
+	if p.State.Task(t.ID).Supplied != nil || cmp.Or(p.State.Original(t.ID).Result, &record.Result{}).Origin == v1alpha1.OriginOmitted {
+		return p.endItem(l, t, v1alpha1.OriginOmitted)
+	}
 	var err error
 	if p.State.ScopeInput(scope) == nil {
 		err = p.enter(l, t)
 	}
 	if err == nil {
 		if goesOn = !p.failed(scope) && p.advanceScope(scope); p.failed(scope) {
-			return p.failItem(scope, t)
+			return p.endItem(l, t, v1alpha1.OriginFailed)
 		}
 		if _, ended := p.Expand.Basis(scope.End); !ended {
 			return goesOn
@@ -83,8 +86,12 @@ func (p *pass) enter(l *expand.Layout, t *expand.Task) error {
 	if _, err := p.Expand.Arguments(t); err != nil {
 		return err
 	}
-	p.Emit(resolved(p.Expand.InputOf(l, t), t.ID.As(record.RoleInput), v1alpha1.OriginRan, p.Expand.InputKey(l, t)))
+	p.giveInput(l, t)
 	return nil
+}
+
+func (p *pass) giveInput(l *expand.Layout, t *expand.Task) {
+	p.Emit(resolved(p.Expand.InputOf(l, t), t.ID.As(record.RoleInput), v1alpha1.OriginRan, p.Expand.InputKey(l, t)))
 }
 
 // completeItem gives a task whose steps all have results their merge, and the group's outputs.
@@ -120,21 +127,27 @@ func (p *pass) failed(scope *graph.Scope) bool {
 	})
 }
 
-// failItem ends a task that has failed, once its running steps have ended. Its input passes through.
-func (p *pass) failItem(scope *graph.Scope, t *expand.Task) (goesOn bool) {
-	inside := func(step string) bool { return strings.HasPrefix(step, scope.End.Name+"/") }
-	p.Queue.Remove(func(job *admit.Job) bool { return inside(job.Start.Task.Step) })
-	if slices.ContainsFunc(p.State.Running, func(attempt *record.Attempt) bool { return inside(attempt.Task.Step) }) {
+// endItem ends a task that has failed or is omitted, once its running steps have ended. Its input passes through.
+func (p *pass) endItem(l *expand.Layout, t *expand.Task, origin v1alpha1.Origin) (goesOn bool) {
+	scope := l.Step.Inside(t.ID.Item)
+	if p.Queue.Remove(func(job *admit.Job) bool { return scope.Holds(job.Start.Task.Step) }); p.runsInside(scope) {
 		return true
 	}
 	for _, pause := range slices.Clone(p.State.Pauses) {
-		if inside(pause.Step) {
+		if scope.Holds(pause.Step) {
 			p.Unpause(pause)
 		}
 	}
+	if p.State.ScopeInput(scope) == nil {
+		p.giveInput(l, t)
+	}
 	input := p.State.ScopeInput(scope)
-	p.leave(scope, resolved(expand.Input{Files: input.Files, From: graph.Basis{input.ID}}, t.ID, v1alpha1.OriginFailed, input.Key))
+	p.leave(scope, resolved(expand.Input{Files: input.Files, From: graph.Basis{input.ID}}, t.ID, origin, input.Key))
 	return true
+}
+
+func (p *pass) runsInside(scope *graph.Scope) bool {
+	return slices.ContainsFunc(p.State.Running, func(attempt *record.Attempt) bool { return scope.Holds(attempt.Task.Step) })
 }
 
 // loopLimit returns the hold of a loop that has run as many passes as it may, or nil.

@@ -3,6 +3,8 @@
 package advance
 
 import (
+	"cmp"
+
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
@@ -49,6 +51,8 @@ type pass struct {
 	Stage
 	Result
 	sources []sources.Source
+	// failure is set in a pass over the steps of a hook, and gets the first hold in place of a pause.
+	failure *string
 	// probed says that the programs which steps require have been found.
 	probed bool
 	// refusals holds those that call for a fix round.
@@ -108,7 +112,13 @@ func (p *pass) expect(step *graph.Step) {
 	}
 }
 
-func (p *pass) pauseOrWait(task record.TaskID, err error) { p.Guard.PauseOrWait(task, err, &p.Waits) }
+func (p *pass) pauseOrWait(task record.TaskID, err error) {
+	if held := hold.From(err); held != nil && p.failure != nil {
+		*p.failure = cmp.Or(*p.failure, "its step "+task.String()+" "+held.Cause)
+		return
+	}
+	p.Guard.PauseOrWait(task, err, &p.Waits)
+}
 
 // advanceStep advances a step whose dependencies have results. It reports whether the step can go on without a resume.
 func (p *pass) advanceStep(step *graph.Step) (goesOn bool) {

@@ -85,8 +85,8 @@ func (p *pass) offer(l *expand.Layout, t *expand.Task, task *record.Task) (stand
 		return now, err
 	}
 	step, _ := p.Expand.StepFor(t) // the key rests on it
-	if len(step.Set) > 0 && len(step.Requires) > 0 {
-		// Its image was not known when the other steps were probed.
+	if (len(step.Set) > 0 || step.InHook()) && len(step.Requires) > 0 {
+		// It was not probed with the other steps, before the run began.
 		if found, held := p.probeWith(step, t.ID.As(record.RoleProbe)); !found {
 			return standing{ready: held == nil, held: hold.From(held)}, nil
 		}

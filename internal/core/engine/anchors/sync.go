@@ -20,7 +20,7 @@ var SyncSides = []string{protocol.PreferRun, protocol.PreferRemote}
 // Sync brings a step's input up to date with the drift that has been accepted since its files were made.
 func (a *Watcher) Sync(l *expand.Layout, input expand.Input) (expand.Input, error) {
 	// Items that run side by side keep the files that they all started from, and their merge is synced instead.
-	if len(input.From) == 0 || l.Step.Scope.InParallelItem() {
+	if len(input.From) == 0 || l.Step.Scope.InParallelItem() || l.Step.InHook() {
 		return input, nil
 	}
 	syncedTo := a.w.State.SyncedTo(input.From)

@@ -106,7 +106,10 @@ func classifyExit(v *run.View, attempt *record.Attempt, report *protocol.Report,
 	case report.Outcome == protocol.Failed && (report.ExitCode == protocol.ExitNotExecutable || report.ExitCode == protocol.ExitNotFound):
 		ending.Reason = v1alpha1.ReasonMissingProgram
 	case report.Outcome == protocol.OutOfMemory:
-		ending.Reason, ending.Message = v1alpha1.ReasonStepFailed, outOfMemory(v, attempt)
+		ending.Reason, ending.Message, ending.OutOfMemory = v1alpha1.ReasonStepFailed, outOfMemory(v, attempt), true
+		if step != nil && attempt.Memory > 0 && attempt.Memory < step.Retry.MaxMemory {
+			ending.NextMemory = min(2*attempt.Memory, step.Retry.MaxMemory)
+		}
 	default:
 		ending.Reason = v1alpha1.ReasonStepFailed
 	}
@@ -140,7 +143,7 @@ func outOfMemory(v *run.View, attempt *record.Attempt) string {
 		step, _ = v.SettingsOf(step, attempt)
 	}
 	if step != nil && step.Shape != nil {
-		if limit := step.Shape.Container.Resources.Limits.Memory(); !limit.IsZero() {
+		if limit := step.Shape.WithMemory(attempt.Memory).Container.Resources.Limits.Memory(); !limit.IsZero() {
 			return fmt.Sprintf("out of memory at its limit of %s; raise resources.limits.memory", limit)
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/reprise-dev/reprise/internal/core/expr"
 	"github.com/reprise-dev/reprise/internal/core/graph"
 	"github.com/reprise-dev/reprise/internal/core/phrase"
+	"github.com/reprise-dev/reprise/internal/protocol"
 )
 
 // maxRead bounds the outputs that one expression reads, and those that are kept decoded.
@@ -34,8 +35,9 @@ func (v Value) Secret() bool { return len(v.Secrets) > 0 }
 type Site struct {
 	Scope *graph.Scope
 	// Task is that of the step on which the expression is written, if it can read that step's item.
-	Task  *Task
-	Event map[string]any
+	Task *Task
+	// Hook is the name of the hook, if the expression is one of its own.
+	Hook string
 
 	// outputsOf is the pass that a loop's condition is asked about.
 	outputsOf *Task
@@ -96,13 +98,21 @@ func (r *evaluation) bind(scope expr.Scope, site Site, ref expr.Ref) {
 	case expr.Inputs:
 		scope[expr.Inputs] = r.inputs(site, ref)
 	case expr.Git:
-		scope[expr.Git] = r.stepValue(g.Checkout)[graph.FieldOutputs]
+		if scope[expr.Git] = r.stepValue(g.Checkout).Fields[graph.FieldOutputs]; r.State.Result(g.Checkout.Name) == nil && g.PinnedCommit() != "" {
+			scope[expr.Git] = map[string]any{protocol.OutputCommit: g.PinnedCommit()}
+		}
 	case expr.Run:
 		scope[expr.Run] = g.Pinned.Run.Value()
 	case expr.Event:
-		scope[expr.Event] = site.Event
+		hook := site.Hook
+		for around := range site.Scope.Outward() {
+			if around.Group != nil {
+				hook = around.Group.Name
+			}
+		}
+		scope[expr.Event] = r.NextEvent(hook)
 	case expr.Outputs:
-		scope[expr.Outputs] = r.taskValue(site.outputsOf)[graph.FieldOutputs]
+		scope[expr.Outputs] = r.taskValue(site.outputsOf).Fields[graph.FieldOutputs]
 	case expr.Item:
 		scope[expr.Item] = r.use(r.nearest(site, func(step *graph.Step) bool { return step.ForEach != nil }).Item, nil)
 	case expr.Pass:

@@ -70,7 +70,7 @@ func (e *Expander) Grow(l *Layout) error {
 		ended := result.Origin == v1alpha1.OriginFailed
 		if !ended {
 			var err error
-			if ended, err = e.isTrue(site, "loop.until", l.Step.Group.Loop.Until); err != nil {
+			if ended, err = e.IsTrue(site, "loop.until", l.Step.Group.Loop.Until); err != nil {
 				return err
 			}
 		}

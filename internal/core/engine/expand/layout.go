@@ -23,6 +23,8 @@ type Expander struct {
 	State *record.State
 	Facts *facts.Reader
 	Cache *Cache
+	// NextEvent returns the event that a hook is being told of.
+	NextEvent func(hook string) map[string]any
 	// Parent is set while a fork is planned. State is then the parent's, and Parent is its workflow.
 	Parent *graph.Graph
 }
@@ -171,15 +173,16 @@ func (e *Expander) condition(step *graph.Step) (bool, error) {
 		}
 		// A fork keeps a judgement that the parent gave although the same condition was false.
 		if before := e.Parent.Step(step.Name); step.SameCondition(before) {
-			if holds, err := e.isTrue(Site{Scope: before.Scope}, "when", before.When); err != nil || !holds {
+			if holds, err := e.IsTrue(Site{Scope: before.Scope}, "when", before.When); err != nil || !holds {
 				return true, err
 			}
 		}
 	}
-	return e.isTrue(Site{Scope: step.Scope}, "when", step.When)
+	return e.IsTrue(Site{Scope: step.Scope}, "when", step.When)
 }
 
-func (e *Expander) isTrue(site Site, field string, condition *expr.Expr) (bool, error) {
+// IsTrue evaluates a condition.
+func (e *Expander) IsTrue(site Site, field string, condition *expr.Expr) (bool, error) {
 	result, err := e.Evaluate(site, field, condition)
 	if err != nil {
 		return false, err

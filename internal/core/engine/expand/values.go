@@ -13,7 +13,7 @@ import (
 
 // values holds results as expressions see them, so that each output is fetched and decoded once.
 type values struct {
-	byResult map[seenAs]map[string]any
+	byResult map[seenAs]expr.Record
 	size     int64
 	// current is the evaluation under way.
 	current *evaluation
@@ -25,42 +25,87 @@ type seenAs struct {
 	result int64
 }
 
-func newValues() *values { return &values{byResult: map[seenAs]map[string]any{}} }
+func newValues() *values { return &values{byResult: map[seenAs]expr.Record{}} }
 
 // stepValue returns what an expression sees under steps.NAME.
-func (e *Expander) stepValue(step *graph.Step) map[string]any {
-	return e.resultValue(step, e.State.Result(step.Name))
+func (e *Expander) stepValue(step *graph.Step) expr.Record { return e.itemValue(step, "") }
+
+// itemValue returns what an expression sees of one item of a step, or of the step as a whole.
+func (e *Expander) itemValue(step *graph.Step, item string) expr.Record {
+	task := e.State.Task(record.TaskID{Step: step.Name, Item: item})
+	if task.Result != nil {
+		return e.resultValue(step, task.Result)
+	}
+	// Only a hook can ask about work that has no result.
+	value := e.resultValue(nil, nil)
+	if (item == "" && e.State.Failed(step)) || (item != "" && e.State.ItemFailed(step, item)) {
+		value.Fields[graph.FieldPhase] = string(v1alpha1.StepFailed)
+	}
+	if e.addLastAttempt(value, step, task); step.HasItems() && item == "" {
+		var begun []string
+		for _, task := range e.State.Step(step.Name).Tasks {
+			if task.ID.Role == record.RoleStep && task.ID.Item != "" && e.State.Knows(task.ID) {
+				begun = append(begun, task.ID.Item)
+			}
+		}
+		e.addItemValues(value, step, begun)
+	}
+	return value
+}
+
+// addLastAttempt adds how a task's latest attempt ended, and the outputs that it left even if it failed.
+func (e *Expander) addLastAttempt(value expr.Record, step *graph.Step, task *record.Task) {
+	outputs := map[string]any{}
+	if last := task.LastEnded(); last != nil {
+		value.Unlisted[graph.FieldExitCode] = last.End.ExitCode
+		for name, output := range last.End.Outputs {
+			outputs[name] = e.Cache.values.stored(step.Output(name), output)
+		}
+	}
+	if step.Group == nil {
+		value.Unlisted[graph.FieldLast] = map[string]any{graph.FieldOutputs: outputs}
+	}
+}
+
+func (e *Expander) addItemValues(value expr.Record, step *graph.Step, keys []string) {
+	items, listed := make(map[string]any, len(keys)), make([]any, len(keys))
+	for i, key := range keys {
+		item := e.itemValue(step, key)
+		if items[key], listed[i] = item, key; step.ForEach == nil {
+			value.Fields[graph.FieldOutputs] = item.Fields[graph.FieldOutputs] // a loop has the outputs of its last pass
+		}
+	}
+	value.Fields[graph.FieldItems], value.Fields[graph.FieldKeys] = items, listed
 }
 
 // taskValue returns what an expression sees of one item. The task may be nil.
-func (e *Expander) taskValue(t *Task) map[string]any {
+func (e *Expander) taskValue(t *Task) expr.Record {
 	if t == nil {
 		return e.resultValue(nil, nil)
 	}
 	return e.resultValue(t.of, e.State.Task(t.ID).Result)
 }
 
-func (e *Expander) resultValue(step *graph.Step, result *record.Result) map[string]any {
+func (e *Expander) resultValue(step *graph.Step, result *record.Result) expr.Record {
 	known := e.Cache.values
-	if result == nil { // a hook can ask about a step that has not finished, and a first pass about the one before
-		return map[string]any{graph.FieldPhase: string(v1alpha1.StepPending), graph.FieldOutputs: map[string]any{}}
+	if result == nil { // as when a first pass asks about the one before
+		return stepRecord(v1alpha1.StepPending, map[string]any{})
 	}
-	if value := known.byResult[seenAs{step, result.ID}]; value != nil {
+	if value, found := known.byResult[seenAs{step, result.ID}]; found {
 		return value
 	}
-	value := map[string]any{graph.FieldPhase: string(result.Origin.Phase()), graph.FieldOutputs: known.outputs(step, result)}
+	value := stepRecord(result.Origin.Phase(), known.outputs(step, result))
 	if step.HasItems() && result.Task.Item == "" {
-		items, keys := make(map[string]any, len(result.Items)), make([]any, len(result.Items))
-		for i, key := range result.Items {
-			item := e.resultValue(step, e.State.Task(record.TaskID{Step: step.Name, Item: key}).Result)
-			if items[key], keys[i] = item, key; step.ForEach == nil {
-				value[graph.FieldOutputs] = item[graph.FieldOutputs] // a loop has the outputs of its last pass
-			}
-		}
-		value[graph.FieldItems], value[graph.FieldKeys] = items, keys
+		e.addItemValues(value, step, result.Items)
+	} else {
+		e.addLastAttempt(value, step, e.State.Task(result.Task))
 	}
 	known.byResult[seenAs{step, result.ID}] = value
 	return value
+}
+
+func stepRecord(phase v1alpha1.StepPhase, outputs map[string]any) expr.Record {
+	return expr.Record{Fields: map[string]any{graph.FieldPhase: string(phase), graph.FieldOutputs: outputs}, Unlisted: map[string]any{}}
 }
 
 func (v *values) outputs(step *graph.Step, result *record.Result) map[string]any {

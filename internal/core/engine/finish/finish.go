@@ -61,6 +61,7 @@ var notable = []struct{ kind, words string }{
 	{string(v1alpha1.FindingDropped), "Findings dropped"},
 	{string(v1alpha1.OriginFailed), "Allowed to fail"},
 	{string(v1alpha1.OriginExpired), "Allowed to expire"},
+	{string(v1alpha1.OriginOmitted), "Went on without"},
 	{string(v1alpha1.OriginSkipped), "Skipped"},
 }
 

@@ -6,7 +6,7 @@ import (
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/content"
-	"github.com/reprise-dev/reprise/internal/core/engine/admit"
+	"github.com/reprise-dev/reprise/internal/core/engine/advance"
 	"github.com/reprise-dev/reprise/internal/core/engine/expand"
 	"github.com/reprise-dev/reprise/internal/core/engine/facts"
 	"github.com/reprise-dev/reprise/internal/core/engine/hold"
@@ -17,20 +17,23 @@ import (
 	"github.com/reprise-dev/reprise/internal/core/record"
 )
 
+// Stage is what delivering works with. A hook that has steps advances them like those of the run.
+type Stage struct{ advance.Stage }
+
 // Deliver takes the first event in each hook's queue a step further. The others wait behind it.
-func Deliver(w *run.Writer, queue *admit.Queue) {
-	if !w.Accepted.Runnable() {
+func (s Stage) Deliver() {
+	if !s.Accepted.Runnable() {
 		return
 	}
-	for _, hook := range w.Accepted.Hooks {
-		open := w.State.StepPause(hook.Name)
-		if !exhausted(w.State, hook) || !hook.Required {
-			w.Unpause(open)
-		} else if open == nil && !w.State.Abandoned() {
-			pauseFor(w, hook)
+	for _, hook := range s.Accepted.Hooks {
+		open := s.State.StepPause(hook.Name)
+		if !exhausted(s.State, hook) || !hook.Required {
+			s.Unpause(open)
+		} else if open == nil && !s.State.Abandoned() {
+			pauseFor(s.Writer, hook)
 		}
-		if pending(w.State, hook) {
-			offerNext(w, queue, hook)
+		if pending(s.State, hook) {
+			s.deliverNext(hook)
 		}
 	}
 }
@@ -57,26 +60,54 @@ func exhausted(state *record.State, hook *graph.Hook) bool {
 	return pending(state, hook) && lifecycle.Of(state, taskOf(hook), "", hook.Retry, &facts.Clock{}).Phase == lifecycle.Failed
 }
 
-func offerNext(w *run.Writer, queue *admit.Queue, hook *graph.Hook) {
-	event := w.State.Hooks[hook.Name].Queue[0]
+func (s Stage) deliverNext(hook *graph.Hook) {
+	event := s.State.Hooks[hook.Name].Queue[0]
 	start := record.Started{Task: taskOf(hook), Key: event.Key}
-	if tooEarly(w.View, hook, event) || lifecycle.Of(w.State, start.Task, start.Key, hook.Retry, w.Clock).Phase != lifecycle.Ready {
+	if tooEarly(s.View, hook, event) || lifecycle.Of(s.State, start.Task, start.Key, hook.Retry, s.Clock).Phase != lifecycle.Ready {
+		return
+	}
+	if !s.wanted(hook, event) {
 		return
 	}
 	if !hook.Webhook {
-		files, known := filesFor(w.View, event)
+		files, known := filesFor(s.View, event)
 		if !known {
 			return
 		}
 		start.Input, start.Files = files, files
 	}
-	_, err := inputs(w.View, hook, event)
-	if held := hold.From(err); held != nil {
-		w.Emit(&record.NotStarted{Task: start.Task, Key: event.Key, Message: "it " + held.Cause})
-		w.Clock.DecideAgain()
-	} else if err == nil {
-		_ = queue.Offer(hook.Step, start) // what is lacking has been asked for
+	if hook.Group != nil {
+		s.deliverToSteps(hook, event, start.Files)
+	} else {
+		_ = s.Queue.Offer(hook.Step, start) // what is lacking has been asked for
 	}
+}
+
+// wanted reports whether a hook's expressions can be evaluated for its next event, and its condition holds.
+// If not, it settles the event: another try would only fail in the same way.
+func (s Stage) wanted(hook *graph.Hook, event *record.Occurrence) bool {
+	holds, err := true, error(nil)
+	// Once its steps have begun, what they read may change, and the condition has had its say.
+	if hook.When != nil && !s.State.Knows(record.TaskID{Step: hook.Name, Item: string(event.Key)}) {
+		holds, err = s.Expand.IsTrue(siteOf(hook), "when", hook.When)
+	}
+	if holds && err == nil {
+		_, _, err = Delivery(s.View, hook)
+	}
+	switch held := hold.From(err); {
+	case held != nil && held.Damaged == "" && (!hook.Required || s.State.Abandoned()):
+		s.Emit(&record.Delivered{Hook: hook.Name, Dropped: "it " + held.Cause})
+	case held != nil:
+		s.Emit(&record.NotStarted{Task: taskOf(hook), Key: event.Key, Message: "it " + held.Cause, Hopeless: held.Damaged == ""})
+	case err != nil:
+		return false
+	case holds:
+		return true
+	default:
+		s.Emit(&record.Delivered{Hook: hook.Name, Skipped: true})
+	}
+	s.Clock.DecideAgain()
+	return false
 }
 
 // tooEarly reports whether a hook waits for the checkout that it reads, or for the steps that it cleans up after.
@@ -88,7 +119,11 @@ func tooEarly(v *run.View, hook *graph.Hook, event *record.Occurrence) bool {
 // filesFor returns the files that a script gets with an event, unless a merge is still to be made.
 func filesFor(v *run.View, event *record.Occurrence) (files content.Ref, known bool) {
 	if event.Type == v1alpha1.EventAbandoned {
-		return v.State.Latest, true // steps save their files as they stop
+		// Steps save their files as they stop. If some of them are damaged, the latest are better than none.
+		if merged, err := v.Trees.Everything(v.Accepted); hold.From(err) == nil {
+			return merged, err == nil
+		}
+		return v.State.Latest, true
 	}
 	if basis, ended := v.Expand.Basis(v.Accepted.End); ended && event.Type == v1alpha1.EventSucceeded {
 		// A run can succeed with branches that conflict. The hook then gets the latest files.
@@ -122,8 +157,8 @@ func Status(state *record.State, accepted *graph.Graph) (statuses []v1alpha1.Hoo
 		status := v1alpha1.HookStatus{
 			Name: record.Plain(hook.Name), Delivered: int32(events.Delivered), Pending: int32(len(events.Queue)), Failed: exhausted(state, hook),
 		}
-		if last := state.Task(taskOf(hook)).LastEnded(); last != nil && last.End.Reason != "" {
-			status.Error = lifecycle.FailureOf(last.End)
+		if status.Dropped, status.Error = int32(events.Dropped), events.WhyDropped; events.LastFailure != nil {
+			status.Error = lifecycle.FailureOf(events.LastFailure)
 		}
 		statuses = append(statuses, status)
 	}

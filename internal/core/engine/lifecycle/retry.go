@@ -62,7 +62,7 @@ func Of(state *record.State, id record.TaskID, key graph.Key, retry graph.Retry,
 
 // isFailure reports whether an ending uses up one of the retry policy's attempts.
 func (r Rules) isFailure(ending *record.Ended) bool {
-	return ending.Reason == v1alpha1.ReasonStepFailed || (r.retriesAll && ending.Reason != v1alpha1.ReasonSuspended)
+	return (ending.Reason == v1alpha1.ReasonStepFailed && ending.NextMemory == 0) || (r.retriesAll && ending.Reason != v1alpha1.ReasonSuspended)
 }
 
 // mayRestart reports whether another attempt may follow the last one without a resume.
@@ -70,6 +70,8 @@ func (r Rules) mayRestart(past history, retry graph.Retry) bool {
 	switch ending := past.last.End; {
 	case ending.Reason == v1alpha1.ReasonSuspended || ending.Reason == v1alpha1.ReasonUnconfirmed:
 		return true // it was stopped on purpose, or before it began
+	case ending.NextMemory > 0:
+		return true
 	case !r.usesRetry:
 		return ending.Reason == v1alpha1.ReasonInterrupted && past.interruptions <= r.restarts
 	case r.retriesAll:

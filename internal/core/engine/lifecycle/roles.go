@@ -87,5 +87,9 @@ func ofNextEvent(state *record.State, task *record.Task, _ graph.Key) history {
 	if task.Last == nil || task.Running() || task.Last.End.Reason == "" {
 		return history{}
 	}
-	return history{last: task.Last, failures: state.Hooks[task.ID.Step].Failures}
+	hook := state.Hooks[task.ID.Step]
+	if hook.Hopeless {
+		return history{last: task.Last, failures: math.MaxInt}
+	}
+	return history{last: task.Last, failures: hook.Failures}
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/reprise-dev/reprise/internal/core/graph"
 	"github.com/reprise-dev/reprise/internal/core/phrase"
 	"github.com/reprise-dev/reprise/internal/core/record"
+	"github.com/reprise-dev/reprise/internal/core/taskpath"
 )
 
 const noLongerAllowed = "it failed, and allowFailure is no longer set"
@@ -64,6 +65,13 @@ func (b *builder) planWork() error {
 		planned.add(asked)
 	}
 	b.planFixRounds()
+	for path := range strings.Lines(b.request.Skip) {
+		for _, planned := range b.plan.Steps {
+			if planned.ToRun() && !planned.discards() && planned.step.ForEach == nil && taskpath.Covers(strings.TrimSuffix(path, "\n"), planned.Name) {
+				planned.omitted = true
+			}
+		}
+	}
 	return nil
 }
 

@@ -27,7 +27,7 @@ func Origins(state *record.State, g *graph.Graph, text, cause string) (origins [
 		switch {
 		case step == nil:
 		case len(path) == 1:
-			if path[0].Key == "" || state.Knows(record.TaskID{Step: step.Name, Item: path[0].Key}) {
+			if path[0].Key == "" || state.Knows(record.TaskID{Step: step.Name, Item: path[0].Key}) || state.StepPause(taskpath.Item(step.Name, path[0].Key)) != nil {
 				origins = append(origins, Origin{step, path[0].Key, cause, cause})
 			}
 		case step.Group != nil:

@@ -123,7 +123,7 @@ func (b *builder) planItem(planned *Step, l *expand.Layout, t *expand.Task, valu
 
 // staleGroupResult says why the result of a scope does not stand, or "" if it does. inside is the plan of its steps.
 func (b *builder) staleGroupResult(scope *graph.Scope, result *record.Result, inside []*Step) (string, error) {
-	failed := result.Origin == v1alpha1.OriginFailed
+	failed := result.Origin == v1alpha1.OriginFailed || result.Origin == v1alpha1.OriginOmitted
 	if b.staleFailure(scope.Group, result) {
 		return noLongerAllowed, nil
 	}

@@ -6,6 +6,7 @@ package plan
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
@@ -30,6 +31,8 @@ type Request struct {
 	From   string
 	// Ask and Fixer name the question whose answer sends work back, and the step that it goes to.
 	Ask, Fixer string
+	// Skip holds the paths to go on without, one to a line.
+	Skip string
 	// Fork plans another run, which reuses no failure.
 	Fork bool
 }
@@ -145,7 +148,7 @@ func (p *Planner) Plan(request Request) (*Plan, error) {
 
 // ForResume returns the plan for an entry of spec.resume.
 func (p *Planner) ForResume(entry v1alpha1.Resume) (*Plan, error) {
-	request := Request{Resume: true, Fresh: entry.Fresh, From: entry.From}
+	request := Request{Resume: true, Fresh: entry.Fresh, From: entry.From, Skip: strings.Join(entry.Skip, "\n")}
 	if pause := p.view.State.Pause(entry.Pause); pause != nil && entry.Choice != "" {
 		if fixer := p.view.Desired.Step(pause.Step).FixerFor(entry.Choice); fixer != "" {
 			request.Ask, request.Fixer = pause.Step, fixer

@@ -30,7 +30,7 @@ type Step struct {
 	falls, whole bool
 	// followed says that what comes after the step has been discarded too.
 	followed bool
-	// omitted says that the step has no result and will get none, because its group has failed.
+	// omitted says that the step has no result and will get none, because its group has failed or a resume skips it.
 	omitted bool
 	// repeated is what a fix round is going to discard of the step, or nil.
 	repeated *Step

@@ -112,6 +112,9 @@ func (j *Judge) heldTasks(step string, reason v1alpha1.Reason) []record.TaskID {
 func (j *Judge) answerStepPause(entry v1alpha1.Resume, pause target) ([]record.Change, error) {
 	step := pause.step
 	release := &record.Released{Step: step.Name, Tasks: j.heldTasks(step.Name, pause.Reason), Renew: true, KeepFiles: entry.KeepFiles}
+	if entry.Memory != nil {
+		release.Memory = entry.Memory.Value()
+	}
 	released := []record.Change{release}
 	switch {
 	case entry.KeepFiles && !slices.ContainsFunc(release.Tasks, j.leftFiles):
@@ -169,7 +172,7 @@ func (j *Judge) leftFiles(id record.TaskID) bool {
 // settlesEffect reports whether going on with an entry could get an unconfirmed effect any further.
 func (j *Judge) settlesEffect(entry v1alpha1.Resume, step *graph.Step) bool {
 	return step.Confirm != "" || slices.Contains(j.Changed(step.Name), graph.FieldWhen) ||
-		slices.ContainsFunc(entry.Repeat, func(path string) bool { return taskpath.Covers(step.Name, path) || taskpath.Covers(path, step.Name) })
+		slices.ContainsFunc(slices.Concat(entry.Repeat, entry.Skip), func(path string) bool { return taskpath.Covers(step.Name, path) || taskpath.Covers(path, step.Name) })
 }
 
 func (j *Judge) checkPreference(entry v1alpha1.Resume, pause *record.Pause) error {

@@ -127,7 +127,7 @@ func (j *Judge) waysOn(pause *record.Pause) []way {
 	if pause.Reason == v1alpha1.ReasonCheckpointExists || pause.Reason == v1alpha1.ReasonSpecChanged {
 		ways = append(ways, startOver)
 	}
-	return append(ways, giveUp)
+	return slices.Concat(j.waysWithMoreMemory(pause), ways, j.waysToSkip(pause), []way{giveUp})
 }
 
 // widen adds to the ways on from a pause those that answer the same pause in all items, and those that read the templates again.
@@ -137,7 +137,7 @@ func (j *Judge) widen(pause *record.Pause, ways []way, templatesChanged bool) []
 	if others := len(j.alike(pause)); others > 0 {
 		every, _ := taskpath.Parse(pause.Step)
 		for _, one := range ways[:last] {
-			if one.entry.Import != nil || one.entry.From != "" || one.entry.Prefer != "" || one.entry.Defer != nil {
+			if one.entry.Import != nil || one.entry.From != "" || one.entry.Prefer != "" || one.entry.Defer != nil || one.entry.Skip != nil {
 				continue
 			}
 			if one.entry.AllItems = true; one.entry.Repeat != nil {
@@ -158,6 +158,21 @@ func (j *Judge) widen(pause *record.Pause, ways []way, templatesChanged bool) []
 		}
 	}
 	return append(added, ways...)
+}
+
+// waysWithMoreMemory returns a resume that doubles the memory of a step that has run out of it.
+func (j *Judge) waysWithMoreMemory(pause *record.Pause) []way {
+	var most int64
+	for _, task := range j.State.Step(pause.Step).Tasks {
+		if task.Unanswered() && task.Last.End.OutOfMemory {
+			most = max(most, task.Last.Memory)
+		}
+	}
+	if most == 0 {
+		return nil
+	}
+	more := graph.Bytes(2 * most)
+	return []way{{fmt.Sprintf("run %s again with %s of memory", pause.Step, more), v1alpha1.Resume{Memory: more}}}
 }
 
 // particularWays returns the resumes that only this kind of pause takes, and the purpose of a plain resume.

@@ -34,6 +34,8 @@ func (t target) isConflict() bool {
 	return t.Reason == v1alpha1.ReasonWorkspaceConflict && !t.startsOver
 }
 
+func (t target) runsCommand() bool { return t.step != nil && t.step.Shape != nil }
+
 // isWork reports whether the pause is about work that could be continued, or done elsewhere.
 func (t target) isWork() bool {
 	return t.step != nil && t.step.Ask == nil && t.step.Check == nil && t.step.Group == nil && !t.step.IsEnd() &&
@@ -52,9 +54,11 @@ var options = []option{
 	{"from", func(e v1alpha1.Resume) bool { return e.From != "" }, nil},
 	{"import", func(e v1alpha1.Resume) bool { return e.Import != nil }, target.isWork},
 	{"keepFiles", func(e v1alpha1.Resume) bool { return e.KeepFiles }, target.isWork},
+	{"memory", func(e v1alpha1.Resume) bool { return e.Memory != nil }, target.runsCommand},
 	{"prefer", func(e v1alpha1.Resume) bool { return e.Prefer != "" }, target.isConflict},
 	{"refresh", func(e v1alpha1.Resume) bool { return e.Refresh }, nil},
 	{"repeat", func(e v1alpha1.Resume) bool { return len(e.Repeat) > 0 }, nil},
+	{"skip", func(e v1alpha1.Resume) bool { return len(e.Skip) > 0 }, nil},
 }
 
 func optionsOf(entry v1alpha1.Resume) (names []string) {
@@ -71,7 +75,8 @@ func (j *Judge) checkOptions(entry v1alpha1.Resume) error {
 	switch {
 	case j.Facts.Break != nil && j.Facts.Break.Newer:
 		return &Rejection{v1alpha1.ReasonQuarantined, "A later release has written to the run's checkpoints, and this one leaves them alone."}
-	case entry.Abandon && len(optionsOf(entry)) > 1, entry.Fresh && entry.From != "", entry.Import != nil && len(entry.Repeat) > 0:
+	case entry.Abandon && len(optionsOf(entry)) > 1, entry.Fresh && entry.From != "", entry.Import != nil && len(entry.Repeat) > 0,
+		len(entry.Skip) > 0 && (entry.Fresh || entry.From != ""):
 		return inapplicable("These options cannot be combined: %s", phrase.Names(optionsOf(entry)))
 	case entry.Abandon:
 		return nil

@@ -143,6 +143,11 @@ func (j *Judge) Assess(entry v1alpha1.Resume, pause *record.Pause) (*Effect, err
 	if effect.changes, err = j.answerPauses(entry, pause, p); err != nil {
 		return nil, err
 	}
+	skipped, err := j.skip(entry, pause)
+	if err != nil {
+		return nil, err
+	}
+	effect.changes = append(effect.changes, skipped...)
 	return effect, nil
 }
 

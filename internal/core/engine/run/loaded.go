@@ -91,7 +91,7 @@ func (l *Loaded) Changed(step string) []string {
 
 // Edited reports whether an edit that has not been accepted changes or removes a step, or the parameters that it reads.
 func (l *Loaded) Edited(name string) bool {
-	if l.Desired == nil || l.Desired == l.Accepted {
+	if l.Desired == nil || l.Desired == l.Accepted || record.IsHelper(name) {
 		return false
 	}
 	step := l.Desired.Step(name)

@@ -34,7 +34,7 @@ func (l *Loaded) View(object *v1alpha1.WorkflowRun, known *facts.Facts) *View {
 }
 
 func (v *View) attachCaches() {
-	v.Expand = &expand.Expander{State: v.State, Facts: v.Facts, Cache: v.layouts}
+	v.Expand = &expand.Expander{State: v.State, Facts: v.Facts, Cache: v.layouts, NextEvent: v.NextEvent}
 	v.Trees = &trees.Merger{State: v.State, Facts: v.Facts, Compared: v.compared}
 }
 
@@ -58,7 +58,11 @@ func (v *View) StopOf(step string) string {
 
 // Stopping reports whether an attempt is to be cut short.
 func (v *View) Stopping(attempt *record.Attempt) bool {
-	return attempt.Stopping || (v.State.Abandoned() && !attempt.Task.Role.Background())
+	if !v.State.Abandoned() || attempt.Task.Background() {
+		return attempt.Stopping
+	}
+	// A cancelled run leaves its effects to end, so that their outcome is known.
+	return attempt.Stopping || !attempt.Effect || !v.State.Outcome.Cancelled
 }
 
 // AwaitsVerdict reports whether an open pause is named by an entry of spec.resume, which is then waiting

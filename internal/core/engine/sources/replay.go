@@ -43,7 +43,8 @@ func (r replay) replays(step *graph.Step, id record.TaskID) bool {
 	if original.Result == nil || original.Result.Origin == v1alpha1.OriginSkipped {
 		return false
 	}
-	return step.Ask != nil || step == r.Accepted.Checkout || original.Result.Origin == v1alpha1.OriginImported || original.Result.Origin == v1alpha1.OriginReplayed
+	return step.Ask != nil || step == r.Accepted.Checkout || original.Result.Origin == v1alpha1.OriginImported ||
+		original.Result.Origin == v1alpha1.OriginReplayed || original.Result.Origin == v1alpha1.OriginOmitted
 }
 
 // NextRequest returns the answer with which a reproduction's parent sent the work back at this point, or nil.

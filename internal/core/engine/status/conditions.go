@@ -25,6 +25,8 @@ type summary struct {
 
 func (in Input) summary() summary {
 	switch outcome := in.State.Outcome; {
+	case in.State.Abandoned() && outcome.Cancelled:
+		return summary{outcome.Phase, v1alpha1.ReasonCancelled, outcome.Message}
 	case in.State.Abandoned():
 		return summary{outcome.Phase, v1alpha1.ReasonAbandoned, outcome.Message}
 	case len(in.Pauses) > 0 && !in.Moving:
@@ -67,7 +69,7 @@ func (in Input) describeActivity() string {
 // apply sets the phase, the reason and the conditions.
 func (s summary) apply(status *v1alpha1.WorkflowRunStatus, object *v1alpha1.WorkflowRun, now time.Time) {
 	status.Phase, status.Reason = s.phase, s.reason
-	if s.reason == v1alpha1.ReasonProgressing || s.phase.Finished() {
+	if s.reason == v1alpha1.ReasonProgressing || (s.phase.Finished() && s.reason != v1alpha1.ReasonCancelled) {
 		status.Reason = "" // the phase says it all
 	}
 	status.Conditions = slices.Clone(object.Status.Conditions)

@@ -52,6 +52,13 @@ func (in Input) openItems() func(*graph.Step) []string {
 	for _, pause := range in.State.Pauses[:min(len(in.State.Pauses), maxSteps)] {
 		names = append(names, pause.Step)
 	}
+	if in.State.Abandoned() {
+		for step := range in.Steps(in.Accepted) {
+			if len(names) < maxSteps && step.Group == nil && in.State.Failed(step) {
+				names = append(names, step.Name)
+			}
+		}
+	}
 	for _, name := range names {
 		for step := in.Accepted.Step(name); step != nil && step.Scope.Group != nil; step = step.Scope.Group {
 			if group := step.Scope.Group; step.Scope.Item != "" {
@@ -106,6 +113,13 @@ func (p Phases) StatusOf(step *graph.Step) v1alpha1.StepStatus {
 		Name: step.Name, Phase: p.of(step.Name),
 		Attempts: int32(len(history.Attempts)), Interruptions: int32(history.Interruptions), Rounds: int32(history.Rounds),
 	}
+	if status.Phase == v1alpha1.StepPending && p.state.Abandoned() {
+		if p.state.Failed(step) {
+			status.Phase = v1alpha1.StepFailed
+		} else if history.Begun() {
+			status.Phase = v1alpha1.StepCancelled
+		}
+	}
 	if len(history.Attempts) > 0 {
 		status.Pod = history.Attempts[len(history.Attempts)-1].Runner.Pod
 	}
@@ -129,7 +143,7 @@ func (in Input) active() (names []string) {
 		}
 	}
 	for _, attempt := range in.State.Running {
-		if !attempt.Task.Role.Background() {
+		if !attempt.Task.Background() {
 			add(attempt.Task.Step)
 		}
 	}

@@ -43,7 +43,7 @@ var assigners = map[record.Role]func(assigner) error{
 // assign tells a runner what a running attempt is to do.
 func assign(v *run.View, attempt *record.Attempt) (*protocol.Assignment, error) {
 	step, g := v.StepOf(attempt)
-	if !g.Runnable() || step == nil || step.Shape == nil || attempt.Superseded || v.Stopping(attempt) {
+	if !g.Runnable() || step == nil || step.Shape == nil || attempt.Superseded || attempt.Stopping || (v.State.Abandoned() && !attempt.Task.Background()) {
 		return nil, errWithdrawn
 	}
 	step, err := v.SettingsOf(step, attempt)

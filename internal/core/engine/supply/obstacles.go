@@ -64,7 +64,7 @@ func (s Stage) diagnoseKind(job *admit.Job, waits *run.Waits) *hold.Hold {
 	if i := slices.IndexFunc(unused, s.failedToStart); obstacle == nil && i >= 0 {
 		obstacle = &facts.Obstacle{Reason: v1alpha1.ReasonWaitingForPod, Message: startFailureOf(unused[i])}
 	}
-	if task := job.Start.Task; obstacle != nil && !task.Role.Background() {
+	if task := job.Start.Task; obstacle != nil && !task.Background() {
 		task.Item = ""
 		waits.Add(obstacle.Reason, "Step %s waits for a pod: %s", task, phrase.Clip(obstacle.Message, phrase.MaxCause))
 	}

@@ -38,7 +38,7 @@ func (m *Merger) Inherited(l *expand.Layout) (expand.Input, error) {
 		join.Sides = append(join.Sides, tree.Side{Name: need.Name, Tree: m.State.Result(need.Name).Files})
 	}
 	if !agreed(join) {
-		m.addWrites(&join, l.Basis)
+		m.addWrites(&join, slices.Collect(slices.Chunk(l.Basis, 1)))
 	}
 	files, err := m.merge(l, "input", join)
 	return expand.Input{Files: files, From: l.Basis}, err
@@ -49,11 +49,11 @@ func agreed(join tree.Join) bool {
 	return !slices.ContainsFunc(join.Sides, func(side tree.Side) bool { return side.Tree != join.Sides[0].Tree })
 }
 
-// addWrites adds the changes that some of the results in tips include and others do not.
-func (m *Merger) addWrites(join *tree.Join, tips graph.Basis) {
+// addWrites adds the changes that some sides include and others do not. tips holds the results that each side builds on.
+func (m *Merger) addWrites(join *tree.Join, tips []graph.Basis) {
 	seenBy := map[int64][]int{}
 	for side, tip := range tips {
-		for id := range m.State.Lineage(tip) {
+		for id := range m.State.Lineage(tip...) {
 			seenBy[id] = append(seenBy[id], side)
 		}
 	}
