@@ -121,7 +121,7 @@ type Step struct {
 	Confirm    string
 	Check      *Check
 	MustChange []string
-	// Fault, if set, is the reason to pause with at any failure, which is then none of the step's making.
+	// Fault, if set, replaces StepFailed as the reason of a pause. The checkout has it, since its failures are the environment's.
 	Fault v1alpha1.Reason
 	*Settings
 

@@ -93,7 +93,7 @@ func launchOf(merged *v1alpha1.Settings) protocol.Launch {
 	return launch
 }
 
-// lenient parses a duration that checkSettings has seen at the place where it was written.
+// lenient parses a duration and ignores errors, which checkSettings has reported where they were written.
 func lenient(text v1alpha1.Duration) time.Duration {
 	parsed, _ := text.Parse()
 	return parsed

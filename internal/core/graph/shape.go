@@ -94,7 +94,7 @@ func ParseConfigRead(text string) ConfigRead {
 	return ConfigRead{Name: name, Key: key}
 }
 
-// traits is what sets a step's pod apart, beside its settings.
+// traits is what a step's pod depends on, besides its settings.
 type traits struct {
 	// Check keeps a check out of any pod that a producing step has used.
 	Check bool

@@ -180,7 +180,7 @@ type Ended struct {
 	Damaged content.Digest `json:"damaged,omitempty"`
 	// NoRestart says that only a resume may start the task again, whatever its retry policy.
 	NoRestart bool `json:"noRestart,omitempty"`
-	// Unsaved says that the command succeeded and its files could not be saved, which is no failure to allow.
+	// Unsaved says that the command succeeded but its files could not be saved. allowFailure does not cover that.
 	Unsaved bool `json:"unsaved,omitempty"`
 	// OutOfMemory says that the kernel killed it for its memory. NextMemory is what the next attempt gets,
 	// if retry.maxMemory allows more. The ending then uses no attempt.
@@ -190,7 +190,7 @@ type Ended struct {
 	MayLive bool `json:"mayLive,omitempty"`
 	// Marks holds the store's marks of starts that the journal lacks, if those stopped an effect.
 	Marks []string `json:"marks,omitempty"`
-	// PodSpent says that the pod takes no more work, and Trace what the attempt left in it, if that is why.
+	// PodSpent says that the pod takes no more work. Trace names what the attempt left in it, if that is why.
 	PodSpent bool   `json:"podSpent,omitempty"`
 	Trace    string `json:"trace,omitempty"`
 

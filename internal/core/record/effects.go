@@ -7,7 +7,7 @@ import (
 	"github.com/reprise-dev/reprise/internal/protocol"
 )
 
-// EffectsDeclared says that attempts were at an effect, though the spec said so only later.
+// EffectsDeclared marks past attempts as effects, because an edit has made their step one.
 type EffectsDeclared struct {
 	Attempts []protocol.AttemptID `json:"attempts"`
 }
@@ -28,7 +28,7 @@ func (c *EffectsDeclared) apply(s *State, _ time.Time) error {
 // RepeatAllowed lets effects that have started before start once more.
 type RepeatAllowed struct {
 	Tasks []TaskID `json:"visits"`
-	// Denied says that confirm, and not a person, gave leave.
+	// Denied says that the confirm script allowed it by denying the effect. Otherwise a person did.
 	Denied bool `json:"denied,omitempty"`
 }
 

@@ -1,7 +1,7 @@
 // Package record defines the events of a run's journal and folds them into its state. It is pure.
 //
 // Events are stored, so their JSON is a format: fields and kinds may be added, and none may change
-// its meaning. They hold decisions and not their grounds, so the fold needs no spec and gives the
+// its meaning. They hold what was decided and not why, so the fold needs no spec and gives the
 // same state under any later release.
 package record
 

@@ -127,7 +127,7 @@ func (s *State) inheritPreference(step string) {
 	}
 }
 
-// inherit copies whatever the state may change later, since the event has yet to be written.
+// inherit adds an inherited task. It copies what the state may change later, since the event has yet to be written.
 func (s *State) inherit(inherited *InheritedTask) {
 	task, attempt := s.task(inherited.Task), inherited.Attempt.attempt()
 	if attempt != nil {
@@ -168,8 +168,8 @@ func (s *State) OriginalWork(id TaskID) *Result {
 	return s.Original(id).Result.overRounds(s.Fork.Fixes[id.Step])
 }
 
-// Work returns a task's result as if it had come about in one go, or nil. A fixer's own result tells
-// only of its last round.
+// Work returns a task's result with the changes of all its fix rounds, or nil. A fixer's own result
+// holds only the changes of its last round.
 func (s *State) Work(id TaskID) *Result { return s.Task(id).Result.overRounds(s.Step(id.Step).Fix) }
 
 func (r *Result) overRounds(fix *FixStart) *Result {

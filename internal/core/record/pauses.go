@@ -105,11 +105,11 @@ func (c *Judged) apply(s *State, _ time.Time) error {
 	return nil
 }
 
-// Released answers the last attempts of tasks, so that they can start again.
+// Released lets tasks start again whose last attempts ended without a result. A resume or a wake-up writes it.
 type Released struct {
 	Step  string   `json:"step"`
 	Tasks []TaskID `json:"visits,omitempty"`
-	// Renew gives them a new allowance of attempts.
+	// Renew resets their retry counts.
 	Renew     bool `json:"renew,omitempty"`
 	KeepFiles bool `json:"keepFiles,omitempty"`
 	// Supplied takes the place of their next attempt.
@@ -156,7 +156,7 @@ func (c *Released) apply(s *State, _ time.Time) error {
 	return nil
 }
 
-// Supplied is a result that comes from a person, or from their silence.
+// Supplied is a result that a resume has brought, or the expiry of a question.
 type Supplied struct {
 	Origin  v1alpha1.Origin          `json:"origin"`
 	Outputs map[string]content.Value `json:"outputs,omitempty"`

@@ -8,7 +8,7 @@ import (
 	"github.com/reprise-dev/reprise/internal/core/graph"
 )
 
-// Resolved gives a task a result that no attempt's success did.
+// Resolved gives a task a result without a successful attempt: a skip, an import, a fan-out's merge and the like.
 type Resolved struct {
 	Task    TaskID                   `json:"visit"`
 	Origin  v1alpha1.Origin          `json:"origin"`
@@ -86,7 +86,7 @@ type Invalidated struct {
 	Cause string   `json:"cause"`
 	// KeepInput leaves the items of a group their input, so that the steps inside them stand.
 	KeepInput bool `json:"keepInput,omitempty"`
-	// Fix says that a fix round is the cause. Any other gives a check a new allowance of rounds.
+	// Fix says that a fix round is the cause. Any other cause resets a check's count of rounds.
 	Fix bool `json:"fix,omitempty"`
 	// Dismiss drops the findings of a check that will no longer judge them.
 	Dismiss bool `json:"dismiss,omitempty"`
@@ -114,7 +114,7 @@ func (c *Invalidated) apply(s *State, _ time.Time) error {
 			s.closePauses(func(p *Pause) bool { return p.Step == c.Step })
 		}
 	}
-	// The branches will meet at the end with other files.
+	// The merge at the end of the run will have other files, so the preferences for its conflicts go.
 	if delete(s.Steps, ""); s.Reproducing() {
 		s.inheritPreference(c.Step)
 		s.inheritPreference("")

@@ -11,13 +11,13 @@ import (
 	"github.com/reprise-dev/reprise/internal/protocol"
 )
 
-// Review is what a check or an ask has found. It outlasts the rounds of its task.
+// Review is what a check or an ask has found. An invalidation of its task does not discard it.
 type Review struct {
 	// Findings holds all that it has ever reported, in the order of their first reports.
 	Findings []*Finding
-	// Refusal is the latest, until the check passes.
+	// Refusal is the latest refusal. It is nil once the check has passed.
 	Refusal *Refused
-	// Rounds counts the fix rounds of the current allowance, and Seen holds the prints of their refusals.
+	// Rounds counts the fix rounds since the last resume, and Seen holds the fingerprints of their refusals.
 	Rounds int
 	Seen   []content.Digest
 	// Fixing says that the latest refusal has had its round, and the check has not judged since.
@@ -73,7 +73,7 @@ func (r *Review) accept(ids []string) {
 type Refused struct {
 	Task     TaskID             `json:"visit"`
 	Findings []protocol.Finding `json:"findings"`
-	// Attempt is the check's. A person's refusal has none.
+	// Attempt is the check's attempt. It is zero if a person refused.
 	Attempt protocol.AttemptID `json:"attempt,omitempty"`
 	// Fingerprint is equal for refusals that say the same. One that says nothing has none.
 	Fingerprint content.Digest `json:"print,omitempty"`

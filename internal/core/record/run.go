@@ -11,7 +11,7 @@ import (
 	"github.com/reprise-dev/reprise/internal/core/graph"
 )
 
-// Claimed makes the journal that of a WorkflowRun object. It closes every pause and reopens the run.
+// Claimed gives the journal to a WorkflowRun object. It closes every pause and reopens the run.
 type Claimed struct {
 	Owner types.UID `json:"owner"`
 	// TakeOvers is how often the store has been taken over. Only a journal's first event has it.

@@ -44,7 +44,7 @@ type State struct {
 	Pods map[types.UID]*Attempt
 	// ImageUnknown holds, by pod, the attempts at steps that have ended and whose image is not known.
 	ImageUnknown map[types.UID][]*Attempt
-	// Shapes tells how the pods of each shape have fared.
+	// Shapes holds how many pods of each shape have been used, and how the latest attempt ended.
 	Shapes map[string]*ShapeHistory
 
 	Pauses   []*Pause
@@ -171,7 +171,7 @@ type Attempt struct {
 // Title names the attempt to people, as in "build, attempt 2".
 func (a *Attempt) Title() string { return fmt.Sprintf("%s, attempt %d", a.Task, a.Number) }
 
-// Cause is a resume as provenance: who asked, and why.
+// Cause records the resume that led to some work: who asked, and why.
 type Cause struct {
 	Pause  string          `json:"pause"`
 	Reason v1alpha1.Reason `json:"reason"`
@@ -179,7 +179,7 @@ type Cause struct {
 	Note   string          `json:"note,omitempty"`
 }
 
-// Result is what a task came to.
+// Result is the files and outputs of a finished task.
 type Result struct {
 	// ID is the position of the event that gave it.
 	ID int64 `json:"id"`
@@ -194,7 +194,7 @@ type Result struct {
 	Resume *Cause `json:"resume,omitempty"`
 }
 
-// ShapeHistory tells how the pods of one shape have fared.
+// ShapeHistory is what is known of the pods of one shape.
 type ShapeHistory struct {
 	// Pods counts those that have taken work.
 	Pods int

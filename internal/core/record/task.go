@@ -5,6 +5,7 @@ import (
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/content"
+	"github.com/reprise-dev/reprise/internal/core/graph"
 	"github.com/reprise-dev/reprise/internal/core/taskpath"
 )
 
@@ -94,18 +95,18 @@ type Task struct {
 	Review     Review
 }
 
-// Touched reports whether there is more to the task than that it has yet to start.
+// Touched reports whether the task has any history that bears on what it does next.
 func (v *Task) Touched() bool {
 	return v.Progress != Progress{} || v.PossibleEffect != nil || v.Review.Refusal != nil
 }
 
-// Progress is the part of a task that an invalidation discards.
+// Progress is the part of a task's state that an invalidation discards.
 type Progress struct {
 	Result *Result
 	// Last is the latest attempt, and Released says that a resume or a wake-up has answered it.
 	Last     *Attempt
 	Released bool
-	// Failures and Interruptions count against the current allowance.
+	// Failures and Interruptions count toward the limits of the retry policy.
 	Failures, Interruptions int
 	// NextFiles is the tree that the next attempt starts from, if not its input.
 	NextFiles *content.Ref
@@ -149,3 +150,9 @@ func (p *Progress) Refused() bool {
 
 // IsWork reports whether invalidating the task would throw finished or running work away.
 func (v *Task) IsWork() bool { return v.ID.Role == RoleStep && (v.Result != nil || v.Running()) }
+
+// IsHelper reports whether a name is that of an anchor or a hook.
+func IsHelper(step string) bool { return strings.HasPrefix(step, graph.HelperPrefix) }
+
+// Plain returns the name of an anchor or a hook as the spec has it.
+func Plain(helper string) string { return strings.TrimPrefix(helper, graph.HelperPrefix) }
