@@ -41,6 +41,7 @@ type Step struct {
 	// +listType=atomic
 	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:MaxItems=5000
+	// +kubebuilder:validation:items:Type=object
 	// +optional
 	// +kubebuilder:validation:items:Type=object
 	Steps []apiextensionsv1.JSON `json:"steps,omitempty"`
