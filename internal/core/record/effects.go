@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -10,6 +11,8 @@ import (
 // EffectsDeclared marks past attempts as effects, because an edit has made their step one.
 type EffectsDeclared struct {
 	Attempts []protocol.AttemptID `json:"attempts"`
+	// MovedTo is set if an edit has moved the attempts' step into or out of a group. It is the step's new path.
+	MovedTo string `json:"movedTo,omitempty"`
 }
 
 // Event implements Change.
@@ -20,7 +23,9 @@ func (c *EffectsDeclared) apply(s *State, _ time.Time) error {
 		if s.Attempts[id] == nil {
 			return fmt.Errorf("there is no attempt %d", id)
 		}
-		s.task(s.Attempts[id].Task).PossibleEffect = s.Attempts[id]
+		task := s.Attempts[id].Task
+		task.Step = cmp.Or(c.MovedTo, task.Step)
+		s.task(task).PossibleEffect = s.Attempts[id]
 	}
 	return nil
 }

@@ -32,7 +32,7 @@ func (p *pass) advanceTask(l *expand.Layout, t *expand.Task) (standing, error) {
 	if task.Result != nil {
 		return standing{}, nil
 	}
-	if task.Running() || p.awaitsSuperseded(task) {
+	if task.Running() || p.awaitsSuperseded(task) || (task.PossibleEffect != nil && task.PossibleEffect.End == nil) {
 		return standing{busy: true}, nil
 	}
 	switch found, err := p.takeFromSource(l, t); {
@@ -46,10 +46,8 @@ func (p *pass) advanceTask(l *expand.Layout, t *expand.Task) (standing, error) {
 	case task.Refused() && l.Step.Check != nil:
 		return p.afterRefusal(l, task)
 	case task.Review.Fixing && task.Last == nil:
-		if err := checks.FutileFix(p.View, l, t); hold.From(err) != nil {
-			return standing{held: hold.From(err)}, nil
-		} else if err != nil {
-			return standing{}, err
+		if held, err := checks.FutileFix(p.View, l, t); held != nil || err != nil {
+			return standing{held: held}, err
 		}
 	}
 	return p.attempt(l, t, task)

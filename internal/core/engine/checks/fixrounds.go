@@ -53,21 +53,21 @@ func stuck(state *record.State, review *record.Review, reason v1alpha1.Reason, c
 
 // FutileFix returns a hold if a fix round has left a check with exactly what it refused. Asking the check
 // again could only turn up a pass by chance.
-func FutileFix(v *run.View, l *expand.Layout, t *expand.Task) error {
+func FutileFix(v *run.View, l *expand.Layout, t *expand.Task) (*hold.Hold, error) {
 	review := &v.State.Task(t.ID).Review
 	if l.Step.Check == nil || review.Refusal.Attempt == 0 {
-		return nil
+		return nil, nil
 	}
 	before := v.State.Attempts[review.Refusal.Attempt]
 	if key, err := v.Expand.KeyOn(t, before.Basis); err != nil || key != before.Key {
-		return err
+		return nil, err
 	}
 	for _, patterns := range [][]string{nil, l.Step.Check.Paths} {
 		if difference, err := v.Trees.Compare(before.Input, v.Expand.InputOf(l, t).Files, patterns); err != nil || difference.Count > 0 {
-			return err
+			return nil, err
 		}
 	}
-	return stuck(v.State, review, v1alpha1.ReasonNoProgress, "refused, and the fix changed nothing")
+	return stuck(v.State, review, v1alpha1.ReasonNoProgress, "refused, and the fix changed nothing"), nil
 }
 
 // VanishedRefusals returns a hold if a check's list no longer has items that it refused. A fixer can

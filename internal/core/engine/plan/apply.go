@@ -24,6 +24,7 @@ func Apply(w *run.Writer, p *Plan, desired *graph.Graph) {
 	before := w.Accepted
 	w.Accept(desired, w.State.Outcome != nil && slices.ContainsFunc(p.Steps, (*Step).ToRun))
 	declareNewEffects(w, before)
+	followMovedEffects(w, before)
 	w.Unpause(w.State.RunPause(v1alpha1.ReasonWorkspaceConflict))
 	if w.State.Revision == 1 {
 		w.Notify(record.Occurred{Type: v1alpha1.EventStarted})
@@ -108,6 +109,35 @@ func declareNewEffects(w *run.Writer, old *graph.Graph) {
 		}
 		if len(declared.Attempts) > 0 {
 			w.Emit(declared)
+		}
+	}
+}
+
+// followMovedEffects keeps an effect from happening again only because an edit has put it in a group or taken it
+// out of one. A new effect counts as one that the edit removes if it has the same name.
+func followMovedEffects(w *run.Writer, old *graph.Graph) {
+	if old == nil {
+		return
+	}
+	removed := map[string]*graph.Step{}
+	for step := range old.Walk(nil) {
+		if step.Effect && w.Accepted.Step(step.Name) == nil {
+			removed[step.LocalName] = step
+		}
+	}
+	for step := range w.Accepted.Walk(nil) {
+		was := removed[step.LocalName]
+		if was == nil || !step.Effect || old.Step(step.Name) != nil {
+			continue
+		}
+		moved := &record.EffectsDeclared{MovedTo: step.Name}
+		for _, task := range w.State.Step(was.Name).Tasks {
+			if task.PossibleEffect != nil {
+				moved.Attempts = append(moved.Attempts, task.PossibleEffect.ID)
+			}
+		}
+		if moved.Attempts != nil {
+			w.Emit(moved)
 		}
 	}
 }

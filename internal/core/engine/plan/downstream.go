@@ -101,14 +101,14 @@ func (p *Plan) discardAfter(step *graph.Step, item, cause string) {
 }
 
 // discardStep discards all that a step has, and all that the steps inside it have. The first cause stands.
-func (p *Plan) discardStep(step *graph.Step, cause string) *Step {
+func (p *Plan) discardStep(step *graph.Step, cause string) {
 	planned := p.entry(step)
 	if planned.whole {
-		return planned
+		return
 	}
 	planned.discardWork(p.state, cause)
 	if step.Group == nil {
-		return planned
+		return
 	}
 	items := p.state.EnteredItems(step)
 	if planned.newSteps, planned.reusedSteps = 0, 0; len(items) == 0 {
@@ -126,7 +126,6 @@ func (p *Plan) discardStep(step *graph.Step, cause string) *Step {
 			p.discardStep(end, cause)
 		}
 	}
-	return planned
 }
 
 // discardItem discards one item of a step.

@@ -8,6 +8,7 @@ import (
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/engine/expand"
 	"github.com/reprise-dev/reprise/internal/core/engine/facts"
+	"github.com/reprise-dev/reprise/internal/core/engine/hold"
 	"github.com/reprise-dev/reprise/internal/core/graph"
 	"github.com/reprise-dev/reprise/internal/core/record"
 )
@@ -139,10 +140,8 @@ func (b *builder) staleGroupResult(scope *graph.Scope, result *record.Result, in
 		return "", nil
 	}
 	key, _, err := b.Expand.GroupResult(scope)
-	if errors.Is(err, facts.ErrWanted) {
-		return "", err
-	} else if err != nil || key != result.Key {
+	if hold.From(err) != nil || (err == nil && key != result.Key) {
 		return "its steps or outputs changed", nil
 	}
-	return "", nil
+	return "", err
 }
