@@ -131,6 +131,7 @@ type Hook struct {
 	// +listType=atomic
 	// +kubebuilder:validation:MinItems=1
 	// +kubebuilder:validation:MaxItems=100
+	// +kubebuilder:validation:items:Type=object
 	// +optional
 	Steps []apiextensionsv1.JSON `json:"steps,omitempty"`
 

@@ -43,7 +43,6 @@ type Step struct {
 	// +kubebuilder:validation:MaxItems=5000
 	// +kubebuilder:validation:items:Type=object
 	// +optional
-	// +kubebuilder:validation:items:Type=object
 	Steps []apiextensionsv1.JSON `json:"steps,omitempty"`
 
 	// Uses makes this step a group with the steps of a template: one in spec.templates, else a

@@ -4389,6 +4389,7 @@ spec:
                         Steps makes the hook a group, whose expressions can also read event. A step that fails, fails the
                         delivery, and the next try runs only the unfinished ones. There are no checks or questions.
                       items:
+                        type: object
                         x-kubernetes-preserve-unknown-fields: true
                       maxItems: 100
                       minItems: 1
