@@ -15,8 +15,8 @@ import (
 // maxNote is the longest note that the API server takes in an event.
 const maxNote = 1024
 
-// emitEvents logs and records Kubernetes events for pauses, resumes and the run's end. Steps get none: the
-// checkpoints are their history, and an event each would double the writes.
+// emitEvents logs and records Kubernetes events for pauses, resumes, the run's end and what a hook drops.
+// Steps get none: the checkpoints are their history, and an event each would double the writes.
 func (r *WorkflowRunReconciler) emitEvents(ctx context.Context, run *v1alpha1.WorkflowRun, state *record.State, events []record.Event) {
 	emit := func(normal bool, reason v1alpha1.Reason, action, note string) {
 		kind := corev1.EventTypeWarning
@@ -38,7 +38,16 @@ func (r *WorkflowRunReconciler) emitEvents(ctx context.Context, run *v1alpha1.Wo
 			}
 			emit(change.Accepted(), reason, "Resume "+change.Entry.Pause, state.Describe(event)+": "+change.Message)
 		case *record.Finished:
-			emit(change.Phase == v1alpha1.PhaseSucceeded, v1alpha1.Reason(change.Phase), "Finish", change.Message)
+			if change.Cancelled {
+				// Someone asked for spec.cancel, whereas failFast and the deadline mean that something went wrong.
+				emit(run.Spec.Cancel != "", v1alpha1.ReasonCancelled, "Cancel", change.Message)
+			} else {
+				emit(change.Phase == v1alpha1.PhaseSucceeded, v1alpha1.Reason(change.Phase), "Finish", change.Message)
+			}
+		case *record.Delivered:
+			if change.Dropped != "" {
+				emit(false, "EventDropped", "Deliver "+record.Plain(change.Hook), state.Describe(event)+": "+change.Dropped)
+			}
 		}
 	}
 }

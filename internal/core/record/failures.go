@@ -1,8 +1,10 @@
 package record
 
 import (
+	"cmp"
 	"slices"
 
+	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/graph"
 )
 
@@ -10,6 +12,14 @@ import (
 // that was stopped or asked to pause has not.
 func (p *Progress) Failed() bool {
 	return p.Unanswered() && !p.Last.End.Reason.ByDesign() && !p.Last.CutByTheEnd
+}
+
+// Outcome tells in a word how an attempt has ended. One that the end of its run cut short is Cancelled.
+func (a *Attempt) Outcome() v1alpha1.Reason {
+	if a.CutByTheEnd && a.End.Reason != "" {
+		return v1alpha1.ReasonCancelled
+	}
+	return cmp.Or(a.End.Reason, v1alpha1.ReasonSucceeded)
 }
 
 // Failed reports whether a step without a result has failed, or a step inside it has.

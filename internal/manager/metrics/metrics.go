@@ -2,7 +2,6 @@
 package metrics
 
 import (
-	"cmp"
 	"sync"
 	"time"
 
@@ -70,8 +69,8 @@ func (m *Metrics) Committed(state *record.State, events []record.Event, spent ma
 	for _, event := range events {
 		switch change := event.Change().(type) {
 		case *record.Ended:
-			if !change.NotBegun && state.Attempts[change.Attempt].Task.Role == record.RoleStep {
-				m.steps.WithLabelValues(string(cmp.Or(change.Reason, v1alpha1.ReasonSucceeded))).Observe(change.Duration.Seconds())
+			if attempt := state.Attempts[change.Attempt]; !change.NotBegun && attempt.Task.Role == record.RoleStep {
+				m.steps.WithLabelValues(string(attempt.Outcome())).Observe(change.Duration.Seconds())
 			}
 		case *record.Paused:
 			m.pauses.WithLabelValues(string(change.Reason)).Inc()

@@ -10,13 +10,15 @@ import (
 )
 
 func (p *plugin) cleanCommand() *cobra.Command {
-	var all, purge bool
+	var all, purge, cancel bool
 	command := &cobra.Command{
 		Use:   "clean {RUN | --all}",
 		Short: "Remove a run with its checkpoints, files and logs",
-		Long:  "Remove a paused, finished or deleted run with its checkpoints, files and logs, for good. For a live run it fails with exit code 75.",
+		Long: `Remove a paused, finished or deleted run with its checkpoints, files and logs, for good.
+Removing a run tells no hook. For a live run it offers to cancel it first, which does; without a terminal it exits with 75.`,
 		Example: `  kubectl reprise clean release
   kubectl reprise clean eng-482 --purge
+  kubectl reprise clean ci --cancel
   kubectl reprise clean --all`,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) > 1 || all == (len(args) == 1) {
@@ -27,7 +29,7 @@ func (p *plugin) cleanCommand() *cobra.Command {
 		ValidArgsFunction: completeArguments(p.completeRuns),
 		RunE: func(command *cobra.Command, args []string) error {
 			cleaned := []string{}
-			err := p.clean(command.Context(), optional(args), all, purge, func(name string) {
+			err := p.clean(command.Context(), optional(args), all, purge, cancel, func(name string) {
 				fmt.Fprintf(p.progressOut(), "Run %s is cleaned.\n", name)
 				cleaned = append(cleaned, name)
 			})
@@ -43,13 +45,15 @@ func (p *plugin) cleanCommand() *cobra.Command {
 	}
 	command.Flags().BoolVar(&all, "all", false, "Clean every finished run of the namespace")
 	command.Flags().BoolVar(&purge, "purge", false, "Also delete the run's branch on the remote, unless it is base or the default branch")
+	command.Flags().BoolVar(&cancel, "cancel", false, "First cancel the run if it has not finished, and wait until its hooks are told")
 	command.MarkFlagsMutuallyExclusive("all", "purge")
+	command.MarkFlagsMutuallyExclusive("all", "cancel")
 	p.addFormatFlag(command)
 	return command
 }
 
 // clean cleans one run, or all finished ones.
-func (p *plugin) clean(ctx context.Context, name string, all, purge bool, done func(name string)) error {
+func (p *plugin) clean(ctx context.Context, name string, all, purge, cancel bool, done func(name string)) error {
 	if all {
 		runs, namespace, err := p.connect()
 		if err != nil {
@@ -61,7 +65,7 @@ func (p *plugin) clean(ctx context.Context, name string, all, purge bool, done f
 	if err != nil {
 		return err
 	}
-	if err = t.Clean(ctx, t.key, purge); err == nil {
+	if err = p.cleanOrCancel(ctx, t, purge, cancel); err == nil {
 		done(name)
 	}
 	return err

@@ -25,7 +25,7 @@ const about = `Start, watch and resume the runs of Reprise, and read their logs 
 
 Exit codes:
     0  done; a run that was followed succeeded
-    1  the run was abandoned; or verify, reproduce or compare found a difference
+    1  the run was abandoned or cancelled; or verify, reproduce or compare found a difference
    64  wrong usage, no such run, or checkpoints exist and neither --resume nor --fresh was given
    65  the resume was rejected
    69  a program that a step needs is missing
@@ -77,7 +77,7 @@ func (p *plugin) command(version string) *cobra.Command {
 	root.SetErr(p.errOut)
 	p.kube.AddFlags(root.PersistentFlags())
 	root.AddCommand(p.runCommand(), p.resumeCommand(), p.statusCommand(), p.lsCommand(), p.historyCommand(),
-		p.logsCommand(), p.cpCommand(), p.suspendCommand(), p.lintCommand(), p.cleanCommand(),
+		p.logsCommand(), p.cpCommand(), p.suspendCommand(), p.cancelCommand(), p.lintCommand(), p.cleanCommand(),
 		p.verifyCommand(), p.forkCommand(), p.reproduceCommand(), p.compareCommand(), p.uiCommand(), p.versionCommand())
 	// The kubeconfig flags would bury a command's own, so only the top lists them.
 	usage := strings.Replace(root.UsageTemplate(), "{{.InheritedFlags.FlagUsages | trimTrailingWhitespaces}}",

@@ -78,7 +78,7 @@ func (t *linePrinter) update(status *view.Status) {
 			continue
 		}
 		line := step.Name + ": " + stepPhase(step)
-		if step.Phase == v1alpha1.StepSucceeded && step.Result != v1alpha1.OriginRan {
+		if step.Result == v1alpha1.OriginOmitted || step.Phase == v1alpha1.StepSucceeded && step.Result != v1alpha1.OriginRan {
 			line += ", " + strings.ToLower(string(step.Result))
 		} else if step.Attempts > 1 && step.Items == nil {
 			line += fmt.Sprintf(", attempt %d", step.Attempts)

@@ -57,6 +57,8 @@ With no option the paused step runs again, or a suspension ends. A rejected resu
 	flags.BoolVar(&o.entry.Fresh, "fresh", false, "Start over; history, spend and the record of effects stay")
 	flags.BoolVar(&o.entry.KeepFiles, "keep-files", false, "Continue from the files that the paused attempt saved last")
 	flags.StringSliceVar(&o.entry.Repeat, "repeat", nil, "Let the effect of this `STEP` run once more")
+	flags.StringArrayVar(&o.entry.Skip, "skip", nil, "Go on without the failed step or item at this `PATH`; repeat the flag for several")
+	flags.Var(optionalQuantity{&o.entry.Memory}, "memory", "Run the paused step again with this `LIMIT` of memory, such as 8Gi")
 	flags.StringVar(&o.entry.Prefer, "prefer", "", "The `STEP` whose side wins a workspace conflict")
 	flags.StringVar(&o.entry.Choice, "choice", "", "The `CHOICE` that answers a question")
 	flags.StringVar(&o.entry.Answer, "answer", "", "The `TEXT` that answers a question")
@@ -71,7 +73,7 @@ With no option the paused step runs again, or a suspension ends. A rejected resu
 	flags.BoolVar(&o.detach, "detach", false, "Return after the verdict")
 	p.addFormatFlag(command)
 	command.MarkFlagsMutuallyExclusive("pause", "step")
-	for _, flag := range []string{"step", "from", "repeat", "prefer"} {
+	for _, flag := range []string{"step", "from", "repeat", "skip", "prefer"} {
 		must(command.RegisterFlagCompletionFunc(flag, p.completeSteps))
 	}
 	must(command.RegisterFlagCompletionFunc("pause", p.completePauses))

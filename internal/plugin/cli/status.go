@@ -109,9 +109,9 @@ func printHooks(w io.Writer, hooks []v1alpha1.HookStatus) {
 	if len(hooks) == 0 {
 		return
 	}
-	rows := [][]string{{"HOOK", "DELIVERED", "PENDING", "ERROR"}}
+	rows := [][]string{{"HOOK", "DELIVERED", "PENDING", "DROPPED", "ERROR"}}
 	for _, hook := range hooks {
-		rows = append(rows, []string{hook.Name, strconv.Itoa(int(hook.Delivered)), strconv.Itoa(int(hook.Pending)), orDash(hook.Error)})
+		rows = append(rows, []string{hook.Name, strconv.Itoa(int(hook.Delivered)), strconv.Itoa(int(hook.Pending)), strconv.Itoa(int(hook.Dropped)), orDash(hook.Error)})
 	}
 	fmt.Fprintln(w)
 	printTable(w, rows)

@@ -16,7 +16,7 @@ import (
 )
 
 // ErrLive reports a run that is neither paused nor finished, and so is not cleaned.
-var ErrLive = errors.New("is live; wait for it, or suspend it with --now")
+var ErrLive = errors.New("is live; wait for it, or add --cancel to end it first and tell its hooks")
 
 // Clean removes a paused, finished or deleted run with its checkpoints and blobs, and returns once it is gone.
 // With purge its branch is deleted first; if that fails, the run stays.

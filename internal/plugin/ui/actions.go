@@ -62,6 +62,7 @@ type loss struct {
 	Steps    []v1alpha1.PlannedStep `json:"steps,omitempty"`
 	Abandons bool                   `json:"abandons,omitempty"`
 	Repeats  []string               `json:"repeats,omitempty"`
+	Skips    []string               `json:"skips,omitempty"`
 	// Imports names the step, or step[item], that would count as done without running.
 	Imports string `json:"imports,omitempty"`
 	// Drift says that what an interrupted attempt had saved is dropped.
@@ -125,7 +126,7 @@ func (a actionRequest) resume(commands []v1alpha1.Command) (operate.Resume, erro
 }
 
 func lossOf(step string, entry v1alpha1.Resume, plan *v1alpha1.Plan) *loss {
-	lost := &loss{Abandons: entry.Abandon, Repeats: entry.Repeat, Drift: entry.AcceptDrift}
+	lost := &loss{Abandons: entry.Abandon, Repeats: entry.Repeat, Skips: entry.Skip, Drift: entry.AcceptDrift}
 	if entry.Import != nil {
 		lost.Imports = record.TaskID{Step: step, Item: entry.Import.Item}.String()
 	}
@@ -135,7 +136,7 @@ func lossOf(step string, entry v1alpha1.Resume, plan *v1alpha1.Plan) *loss {
 			lost.Steps = append(lost.Steps, v1alpha1.PlannedStep{Step: name, Cause: "it is no longer in the spec"})
 		}
 	}
-	if len(lost.Steps)+len(lost.Repeats) == 0 && lost.Imports == "" && !lost.Abandons && !lost.Drift {
+	if len(lost.Steps)+len(lost.Repeats)+len(lost.Skips) == 0 && lost.Imports == "" && !lost.Abandons && !lost.Drift {
 		return nil
 	}
 	lost.Digest = content.Sum(expr.Encode(lost))

@@ -53,6 +53,7 @@ func (s *Server) addRoutes(mux *http.ServeMux) {
 		return r.session.Output(r.Context(), r.selector, r.FormValue("output"))
 	}))
 	mux.Handle("POST "+run+"/act", runHandler(s, s.act))
+	mux.Handle("POST "+run+"/cancel", runHandler(s, s.cancel))
 }
 
 // runHandler returns the handler of a call about one run.

@@ -32,6 +32,7 @@ func (j *Journal) Find(selector Selector) (*record.Attempt, Selector, error) {
 		}
 		selector.Task = j.mostRelevant(all).Task
 	}
+	selector.Task = j.hookTask(selector.Task)
 	starts := j.starts(selector.Task)
 	selector.Attempt = cmp.Or(selector.Attempt, len(starts))
 	switch {
@@ -60,7 +61,7 @@ func (j *Journal) starts(id record.TaskID) []*record.Attempt {
 
 func (j *Journal) mostRelevant(all []*record.Attempt) *record.Attempt {
 	for _, attempt := range slices.Backward(all) {
-		if task := j.State.Task(attempt.Task); task.Last == attempt && task.Unanswered() {
+		if task := j.State.Task(attempt.Task); task.Last == attempt && task.Unanswered() && !attempt.CutByTheEnd {
 			return attempt
 		}
 	}

@@ -42,7 +42,7 @@ type Output struct {
 func (s Source) History(ctx context.Context, key types.NamespacedName, step string) ([]Entry, error) {
 	c := newHistoryBuilder()
 	j, err := s.load(ctx, key, c.observe)
-	c.entries = slices.DeleteFunc(c.entries, func(entry Entry) bool { return step != "" && step != entry.Step })
+	c.entries = slices.DeleteFunc(c.entries, func(entry Entry) bool { return step != "" && step != entry.Step && !namesHook(step, entry.Step) })
 	if err == nil && step != "" && len(c.entries) == 0 {
 		err = j.checkStep(step)
 	}
@@ -141,6 +141,9 @@ func (c *historyBuilder) explainRunEvent(entry *Entry, change record.Change) {
 	case *record.NotStarted:
 		entry.Step = change.Task.Step
 		entry.addDetails(change.Message)
+	case *record.Delivered:
+		entry.Step = change.Hook
+		entry.addDetails(change.Dropped)
 	case *record.AnchorRecorded:
 		entry.Step = change.Anchor
 		entry.addDetails("now " + change.Value)

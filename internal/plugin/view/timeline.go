@@ -67,5 +67,5 @@ func outcomeOf(attempt *record.Attempt) string {
 	if attempt.End == nil {
 		return string(v1alpha1.StepRunning)
 	}
-	return string(cmp.Or(attempt.End.Reason, v1alpha1.ReasonSucceeded))
+	return string(attempt.Outcome())
 }

@@ -16,6 +16,8 @@ export const untilNavigation = () => stay.signal;
 
 const consequences = loss => [
   loss.abandons && h('p', 'The run ends for good and its pods are stopped. Its files and logs are kept.'),
+  loss.cancels && h('p', 'The run ends for good and its steps are stopped. Effects that have started are left to end, and hooks are told. Its files and logs are kept.'),
+  loss.skips && h('p', `The run goes on without what has failed in ${loss.skips.join(', ')}. Later steps get none of its files or outputs.`),
   loss.repeats && h('p', `This effect may have happened already, and would run again: ${loss.repeats.join(', ')}.`),
   loss.imports && h('p', `The effect ${loss.imports} is recorded as done and does not run. Go on only if you have checked that it happened.`),
   loss.drift && h('p', 'The drift is accepted, and what an interrupted attempt had saved is dropped.'),
@@ -35,13 +37,13 @@ export function confirm({ run, step, label, navigated, closed }, loss) {
     steadily(() => { dialog.close(); dialog.remove(); });
     resolve(accepted);
   };
-  const accept = h('button.danger', { onclick: finish(true) }, loss.abandons ? 'Give it up' : loss.imports ? 'Mark it as done' : 'Go on');
+  const accept = h('button.danger', { onclick: finish(true) }, loss.cancels ? 'End it' : loss.abandons ? 'Give it up' : loss.imports ? 'Mark it as done' : 'Go on');
   const notice = h('div', { role: 'alert' });
   const dialog = h('dialog', { 'aria-labelledby': 'loss', onclose: finish(false) },
     h('h2', { id: 'loss' }, `${run.name}: ${label}?`),
     h('p.faint', `Run ${run.name} in namespace ${run.namespace}${step ? `, paused at step ${step}` : ''}.`),
     consequences(loss),
-    h('div.buttons', h('button', { autofocus: true, onclick: finish(false) }, 'Cancel'), accept),
+    h('div.buttons', h('button', { autofocus: true, onclick: finish(false) }, loss.cancels ? 'Keep it' : 'Cancel'), accept),
     notice);
 
   navigated.addEventListener('abort', finish(false), { signal: finished.signal });

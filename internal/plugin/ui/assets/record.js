@@ -17,8 +17,8 @@ export function record(run, link) {
       difference.paths && [' · files ', h('code', some(difference.paths, difference.pathCount))]]),
     section('Anchors', run.anchors, anchor => [anchor.drifted ? badge('Drifted') : badge('Unmoved', 'good'), h('strong', anchor.name), ' ',
       h('code', anchor.recorded), anchor.drifted && [' is now ', h('code', anchor.error || anchor.read)]]),
-    section('Hooks', run.hooks, hook => [hook.error ? badge('Failing') : hook.pending ? badge('Pending') : badge('Delivered', 'good'),
-      h('strong', hook.name), ` ${hook.delivered} delivered, ${hook.pending ?? 0} pending`, hook.error && h('pre', hook.error)]),
+    section('Hooks', run.hooks, hook => [hook.dropped && !hook.pending ? badge('Dropped') : hook.error ? badge('Failing') : hook.pending ? badge('Pending') : badge('Delivered', 'good'),
+      h('strong', hook.name), ` ${hook.delivered} delivered, ${hook.pending ?? 0} pending`, hook.dropped > 0 && `, ${hook.dropped} dropped`, hook.error && h('pre', hook.error)]),
     section('Notes', run.notes, note => [badge(note.step || 'run', 'idle'), h('pre', note.text), note.by && h('span.faint', note.by)]),
   ];
 }

@@ -1,5 +1,6 @@
 // A run's page.
 import { follow, trouble } from './api.js';
+import { cancelButton } from './cancel.js';
 import { empty, h, put, query, region } from './dom.js';
 import { age, badge, capital, progress, spend } from './format.js';
 import { graph, reveal } from './graph.js';
@@ -13,7 +14,7 @@ function heading(run) {
   const fact = (name, value) => value && h('div', h('dt', name), h('dd', value));
   const lineage = run.lineage;
   return [
-    h('div.heading', h('h1', run.name, badge(run.phase)), h('dl.facts',
+    h('div.heading', h('h1', run.name, badge(run.reason === 'Cancelled' ? run.reason : run.phase)), h('dl.facts',
       fact('Steps', progress(run)),
       fact('Spend', spend(run.spend, run.budget)),
       fact(run.finishedAt ? 'Finished' : 'Started', run.startedAt && [age(run.finishedAt ?? run.startedAt), ' ago']),
@@ -37,7 +38,8 @@ export function runPage(namespace, name, signal) {
   const findings = region('div', known => record(known, link));
   const times = region('div', (spans, now) => timeline(spans, now, link));
   const events = region('div', history);
-  const stepSection = h('section', h('h2', 'Steps'), steps, panel.element);
+  const cancel = cancelButton({ namespace, name, path }, () => refresh());
+  const stepSection = h('section', h('div.titled', h('h2', 'Steps'), cancel.button), cancel.problem, steps, panel.element);
   const parts = [head, pauses.element, stepSection, findings, h('section', h('h2', 'Timeline'), times, events)];
   const element = h('div', empty('Loading…'));
 
@@ -50,6 +52,7 @@ export function runPage(namespace, name, signal) {
     const node = named(selection.step) ?? named(pointsAtControlIn(stepSection) ? revealed : run.currentStep) ?? nodes.at(-1);
     head.show(summary);
     pauses.show(run);
+    cancel.show(run.phase);
     steps.show(nodes, layout, node?.name);
     if (revealed !== node?.name) reveal(steps);
     revealed = node?.name;
