@@ -11,6 +11,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
@@ -99,6 +100,8 @@ func (a *api) Get(_ context.Context, key client.ObjectKey, into client.Object, _
 		a.m.mu.Lock()
 		defer a.m.mu.Unlock()
 		return found(into, a.m.configMap())
+	case *unstructured.Unstructured:
+		return a.m.getTemplate(key, into)
 	case *metav1.PartialObjectMetadata:
 		if a.m.deletedNodes[key.Name] {
 			return errNotFound

@@ -1,6 +1,7 @@
 package simulation
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 	"time"
@@ -19,6 +20,7 @@ func (w *world) calm() {
 	if len(w.runs) > 1 || w.runs[0].valid[0].Hooks != nil || w.chance(0.5) {
 		w.restoreBlobs()
 	}
+	w.restoreTemplates()
 	for _, r := range w.runs {
 		if r.object == nil {
 			w.create(r, r.specs[len(r.specs)-1])
@@ -55,7 +57,7 @@ func (w *world) calm() {
 
 // awaitConfigPoll lets the previews catch up with the ConfigMap.
 func (w *world) awaitConfigPoll() {
-	if slices.ContainsFunc(w.runs, (*run).readsConfig) {
+	if slices.ContainsFunc(w.runs, w.watches) {
 		w.awaitPoll()
 	}
 	for _, r := range w.runs {
@@ -66,7 +68,7 @@ func (w *world) awaitConfigPoll() {
 // polls reports whether a run waits for something that it has to look for again and again.
 func (r *run) polls() bool {
 	return r.object != nil && r.object.Status.ObservedGeneration == r.object.Generation && r.object.Status.Phase == v1alpha1.PhasePaused &&
-		(r.object.Status.Reason == v1alpha1.ReasonQuarantined || (r.object.Status.Reason == v1alpha1.ReasonInvalidSpec && r.object.Spec.Parent != nil))
+		(r.object.Status.Reason == v1alpha1.ReasonQuarantined || (r.object.Status.Reason == v1alpha1.ReasonInvalidSpec && (r.object.Spec.Parent != nil || len(r.object.Status.Templates) > 0)))
 }
 
 // expires reports whether a question would have expired by then. In the calm the user is quicker.
@@ -82,7 +84,7 @@ func (w *world) awaitPoll() {
 }
 
 func (w *world) seeThrough(r *run) {
-	for range 40 {
+	for range 80 {
 		if r.polls() {
 			w.awaitPoll()
 		}
@@ -136,6 +138,11 @@ func (w *world) checkAtRest(r *run) {
 		require(step.Phase != v1alpha1.StepRunning, "wedged: %s is at rest and shows %s as running", name, step.Name)
 	}
 	require(!slices.ContainsFunc(w.pods, func(p *pod) bool { return p.of == r }), "%s is at rest and a pod is left", name)
+	if status.Phase == v1alpha1.PhasePaused && r.state.Workflow != nil && bytes.Equal(asJSON(r.state.Workflow).Raw, asJSON(r.object.Spec.Workflow).Raw) {
+		if held := r.tasks().Held(r.state); held != nil {
+			require(false, "held: %s waits for a pause that is not before it: %s", held.ID, status.Pauses[0].Message)
+		}
+	}
 	for _, hook := range status.Hooks {
 		require(hook.Pending == 0 || hook.Failed, "wedged: %s does not deliver its hook", name)
 	}

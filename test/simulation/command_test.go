@@ -12,6 +12,7 @@ import (
 	"github.com/reprise-dev/reprise/internal/core/record"
 	"github.com/reprise-dev/reprise/internal/core/tree/treetest"
 	"github.com/reprise-dev/reprise/internal/protocol"
+	"github.com/reprise-dev/reprise/test/outline"
 )
 
 // The names of what a step leaves: its token as an output and in a file of its own, and debris if it fails.
@@ -75,7 +76,7 @@ func (p *pod) work() {
 	case c.task.Role == record.RoleStep && p.mishap(0.1):
 		c.progress.Serial++
 		c.progress.Usage = map[string]float64{meter: float64(c.progress.Serial)}
-		c.progress.SavePoint = p.save(map[string]string{"saved by " + c.task.String(): "half"})
+		c.progress.SavePoint = p.save(map[string]string{fileOf("saved by ", c.task): "half"})
 		p.say(facts.Call{Progress: new(c.progress)})
 	case p.mishap(p.climate.command / 2):
 		p.report(p.fail())
@@ -133,7 +134,7 @@ func (p *pod) succeed() *protocol.Report {
 
 func (p *pod) doStep(report *protocol.Report) {
 	c := p.command
-	token := tokenOf(c.Script, c.task, c.sees)
+	token := tokenOf(c.Script, p.image(), string(c.Inputs[outline.Value]), c.task, c.sees)
 	report.Outputs = map[string]content.Value{tokenOutput: {Text: token}}
 	if c.Check != nil && p.mishap(0.45) {
 		report.Outcome, report.ExitCode, report.Message = protocol.Failed, 1, "exit code 1"
@@ -143,12 +144,12 @@ func (p *pod) doStep(report *protocol.Report) {
 		p.passes[c.task.As(record.RoleStep)] = append(p.passes[c.task.As(record.RoleStep)], c.blobs.files(c.Files))
 		return
 	}
-	files := map[string]string{tokenFile + c.task.String(): token}
+	files := map[string]string{fileOf(tokenFile, c.task): token}
 	if strings.HasPrefix(c.Script, quarrelsome) {
 		files["common"] = c.task.Step
 	}
 	if len(c.Context.Findings) > 0 && p.chance(0.9) {
-		files["fixed by "+c.task.String()] = strconv.Itoa(c.Context.Round)
+		files[fileOf("fixed by ", c.task)] = strconv.Itoa(c.Context.Round)
 	}
 	if c.step.Effect {
 		p.haveEffect(c)
@@ -156,7 +157,17 @@ func (p *pod) doStep(report *protocol.Report) {
 	report.Files, p.lastWords = p.save(files), protocol.SucceededMessage(c.Attempt)
 }
 
-// tokenOf stands for a step's work: it differs if the script or the work before it does.
-func tokenOf(script string, task record.TaskID, sees map[string]string) string {
-	return string(content.Sum(fmt.Append(nil, script, task.As(record.RoleStep), sees))[:8])
+// image returns the name of the pod's image. A reproduction adds a digest to it.
+func (p *pod) image() string {
+	name, _, _ := strings.Cut(p.object.Spec.Containers[0].Image, "@")
+	return name
+}
+
+func fileOf(prefix string, task record.TaskID) string {
+	return prefix + strings.ReplaceAll(task.String(), "/", ".")
+}
+
+// tokenOf stands for a step's work: it differs if the script, its settings or the work before it does.
+func tokenOf(script, image, value string, task record.TaskID, sees map[string]string) string {
+	return string(content.Sum(fmt.Append(nil, script, image, value, task.As(record.RoleStep), sees))[:8])
 }

@@ -1,10 +1,12 @@
 package simulation
 
 import (
+	"bytes"
 	"slices"
 	"strconv"
 
 	corev1 "k8s.io/api/core/v1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/content"
@@ -31,6 +33,10 @@ func (w *world) changeConfig() {
 	}
 	w.config++
 	w.tell("the ConfigMap changes")
+	w.outdatePreviews()
+}
+
+func (w *world) outdatePreviews() {
 	for _, r := range w.runs {
 		clear(r.previews)
 		r.configChanged = true
@@ -57,8 +63,14 @@ func (w *world) checkConfigKept(r *run, before map[string]int64) {
 	}
 }
 
-func (r *run) readsConfig() bool {
-	return slices.ContainsFunc(r.valid, func(workflow v1alpha1.Workflow) bool {
-		return slices.ContainsFunc(workflow.Steps, func(step v1alpha1.Step) bool { return step.Env != nil })
+// watches reports whether a run may look at a ConfigMap or a stored template while it is paused.
+func (w *world) watches(r *run) bool {
+	return len(w.templates) > 0 || slices.ContainsFunc(r.valid, func(workflow v1alpha1.Workflow) bool {
+		reads := func(step v1alpha1.Step) bool { return step.Env != nil || slices.ContainsFunc(step.Steps, namesConfig) }
+		return slices.ContainsFunc(workflow.Steps, reads) || slices.ContainsFunc(workflow.Templates, namesConfig)
 	})
+}
+
+func namesConfig(spec apiextensionsv1.JSON) bool {
+	return bytes.Contains(spec.Raw, []byte("configMapKeyRef"))
 }

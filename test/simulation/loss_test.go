@@ -7,6 +7,7 @@ import (
 
 	"github.com/reprise-dev/reprise/internal/core/content"
 	"github.com/reprise-dev/reprise/internal/core/tree/treetest"
+	"github.com/reprise-dev/reprise/test/outline"
 )
 
 // betweenRequests reports whether no manager is in the middle of anything. A change to the store or to a ConfigMap
@@ -49,7 +50,7 @@ func (w *world) missingBlob(r *run, files content.Ref) content.Digest {
 
 // checkIntact checks that a run which succeeds has the files of all its results.
 func (w *world) checkIntact(r *run) {
-	for _, step := range r.state.Workflow.Steps {
+	for _, step := range outline.Read(r.state.Workflow, r.state.Pinned.Templates).Body {
 		require(w.missingBlob(r, r.state.Result(step.Name).Files) == "", "doubt: %s succeeds without the files of %s", r.key.Name, step.Name)
 	}
 }

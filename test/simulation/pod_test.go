@@ -59,7 +59,7 @@ func (p *pod) change(edit func(*corev1.Pod)) {
 
 func (p *pod) setState(state corev1.ContainerState) {
 	p.change(func(object *corev1.Pod) {
-		object.Status.ContainerStatuses = []corev1.ContainerStatus{{Name: graph.StepContainer, ImageID: "base@sha256:1", State: state}}
+		object.Status.ContainerStatuses = []corev1.ContainerStatus{{Name: graph.StepContainer, ImageID: p.image() + "@sha256:1", State: state}}
 	})
 }
 

@@ -1,13 +1,12 @@
 package simulation
 
 import (
-	"encoding/json"
 	"fmt"
-	"slices"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/test/outline"
 )
 
 const (
@@ -16,20 +15,31 @@ const (
 	quarrelsome = "quarrel"
 )
 
-func asJSON(value any) apiextensionsv1.JSON {
-	return apiextensionsv1.JSON{Raw: must(json.Marshal(value))}
+var asJSON = outline.JSON
+
+// author writes to the tree of a run. The run may be flat, and then stays so.
+func (w *world) author(root *outline.Step) outline.Author {
+	return outline.Author{Root: root, Draw: w.random.IntN, Next: w.next, Fill: w.fillStep, Nests: w.nests, KeepsStored: true}
 }
 
 func (w *world) newSpec() v1alpha1.WorkflowRunSpec {
 	var spec v1alpha1.WorkflowRunSpec
-	spec.Defaults = &v1alpha1.Settings{Image: "base"}
-	for range 2 + w.random.IntN(3) {
-		spec.Steps = append(spec.Steps, w.newStep(spec.Steps))
+	spec.Defaults = &v1alpha1.Settings{Image: outline.BaseImage}
+	author, steps := w.author(&outline.Step{}), 2+w.random.IntN(3)
+	if w.nests {
+		steps--
 	}
+	for i := range steps {
+		author.Insert(author.Root, i)
+	}
+	if author.Mend(); w.nests && w.chance(0.08) {
+		author.Root.Uses = "whole"
+	}
+	w.storeTemplates(author.Root.Write(&spec.Workflow))
 	if w.chance(0.15) {
 		spec.Budget = map[string]apiextensionsv1.JSON{meter: asJSON(1 + w.random.IntN(4))}
 	}
-	if w.chance(0.15) {
+	if w.chance(0.15) && spec.Template == "" {
 		spec.Anchors = []v1alpha1.Anchor{{Name: "anchor", Read: "read", Sync: pick(w, "", "sync", "sync")}}
 	}
 	if w.chance(0.12) {
@@ -39,38 +49,23 @@ func (w *world) newSpec() v1alpha1.WorkflowRunSpec {
 	if w.chance(0.03) {
 		spec.AbandonAfter = "3s"
 	}
-	spec.Parallelism = pick[int32](w, 0, 0, 0, 1, 2)
+	if spec.Template == "" {
+		spec.Parallelism = pick[int32](w, 0, 0, 0, 1, 2)
+	}
 	return spec
 }
 
-func (w *world) newStep(above []v1alpha1.Step) v1alpha1.Step {
-	step := v1alpha1.Step{Name: fmt.Sprint("s", w.next()), AllowFailure: w.chance(0.1)}
-	if w.chance(0.45) {
-		step.Needs = []string{}
-		for _, other := range above {
-			if w.chance(0.4) {
-				step.Needs = append(step.Needs, other.Name)
-			}
-		}
-	}
-	all := append(slices.Clone(above), step)
-	var producers []string
-	for _, name := range ancestors(all, step.Name) {
-		if other := stepNamed(all, name); other.Ask == nil && other.Check == nil {
-			producers = append(producers, name)
-		}
-	}
-	if w.chance(0.06) {
-		step.When = new(asJSON(false))
-	}
+func (w *world) fillStep(place outline.Place) {
+	step, producers := &place.Step.Step, place.Producers()
+	step.AllowFailure = w.chance(0.1)
 	switch kind := w.random.IntN(10); {
 	case kind == 0:
 		step.Ask = &v1alpha1.Ask{Question: "Go on?", Choices: []string{"yes", "no"}, Timeout: pick[v1alpha1.Duration](w, "", "", "1m")}
 		if len(producers) > 0 {
 			step.Ask.Fix = map[string]string{"no": pick(w, producers...)}
 		}
-		return step
-	case kind <= 2 && len(producers) > 0:
+		return
+	case kind <= 2 && len(producers) > 0 && !place.MayFail:
 		step.AllowFailure, step.Check = false, &v1alpha1.Check{Fix: pick(w, nil, []string{pick(w, producers...)}, producers)}
 		if step.Check.Fix != nil {
 			step.Check.Rounds = new(pick[int32](w, 1, 2))
@@ -78,8 +73,7 @@ func (w *world) newStep(above []v1alpha1.Step) v1alpha1.Step {
 	case kind >= 8 || (kind >= 5 && w.climate.restore > 0):
 		step.Effect, step.Confirm = true, pick(w, "", "confirm")
 	}
-	w.addSettings(&step, producers)
-	return step
+	w.addSettings(step, producers)
 }
 
 func (w *world) addSettings(step *v1alpha1.Step, producers []string) {
@@ -102,48 +96,36 @@ func (w *world) addSettings(step *v1alpha1.Step, producers []string) {
 	}
 }
 
-// edit changes a workflow, and reports whether it is still valid.
+// edit changes a workflow or the stored templates that it uses, and reports whether it is still valid.
 func (w *world) edit(workflow *v1alpha1.Workflow) bool {
-	step := &workflow.Steps[w.random.IntN(len(workflow.Steps))]
+	author := w.author(outline.Read(workflow, w.templates))
 	switch kind := w.random.IntN(12); {
 	case kind == 0:
-		step.Needs = []string{"nothing"}
+		workflow.Steps = append(workflow.Steps, v1alpha1.Step{Name: "invalid", Run: "work", Needs: []string{"nothing"}})
 		return false
 	case kind == 1:
-		workflow.Inputs = map[string]apiextensionsv1.JSON{"input": asJSON(w.next())}
-	case kind == 2 && len(workflow.Steps) > 1:
-		workflow.Steps = workflow.Steps[:len(workflow.Steps)-1]
+		workflow.Inputs = map[string]apiextensionsv1.JSON{outline.Parameter: asJSON(fmt.Sprint(w.next()))}
+	case kind == 2:
+		pick(w, author.Root.Places()...).When = pick(w, nil, new(asJSON(false)))
 	case kind == 3:
-		step.When = pick(w, nil, new(asJSON(false)))
-	case kind <= 5 || step.Ask != nil:
-		workflow.Steps = append(workflow.Steps, w.newStep(workflow.Steps))
-	case kind <= 7 && step.ForEach != nil:
-		step.ForEach.Items = asJSON(pick(w, []string{"x"}, []string{"x", "y", "z"}))
-	case kind <= 7:
-		step.Timeout = v1alpha1.Duration(fmt.Sprint(w.next(), "h"))
+		w.editScript(author, func(step *outline.Step) { step.Timeout = v1alpha1.Duration(fmt.Sprint(w.next(), "h")) })
+	case kind <= 6:
+		w.editScript(author, func(step *outline.Step) { step.Run += " anew" })
 	default:
-		step.Run += " anew"
+		for range 5 {
+			if edit := author.Reshape(); edit != "" {
+				w.count("edit: "+edit, "")
+				break
+			}
+		}
 	}
+	w.storeTemplates(author.Root.Write(workflow))
 	return true
 }
 
-func stepNamed(steps []v1alpha1.Step, name string) *v1alpha1.Step {
-	if i := slices.IndexFunc(steps, func(step v1alpha1.Step) bool { return step.Name == name }); i >= 0 {
-		return &steps[i]
+// editScript changes one of the steps that have a script.
+func (w *world) editScript(author outline.Author, edit func(*outline.Step)) {
+	if place, found := author.Pick(func(place outline.Place) bool { return place.Run != "" }); found {
+		edit(place.Step)
 	}
-	return nil
-}
-
-func ancestors(steps []v1alpha1.Step, name string) []string {
-	var found []string
-	step := stepNamed(steps, name)
-	for _, above := range steps {
-		if step == nil || above.Name == name {
-			break
-		} else if step.Needs == nil || slices.Contains(step.Needs, above.Name) {
-			found = append(append(found, ancestors(steps, above.Name)...), above.Name)
-		}
-	}
-	slices.Sort(found)
-	return slices.Compact(found)
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/record"
+	"github.com/reprise-dev/reprise/test/outline"
 )
 
 // witnessStatus holds a Ready=True to the spec that it names, and to what runners have done.
@@ -20,29 +21,40 @@ func (w *world) witnessStatus(r *run) {
 	if ready == nil || ready.Status != metav1.ConditionTrue || sequenceOf(status.Head) < r.head() {
 		return
 	}
-	steps := r.specs[ready.ObservedGeneration-1].Steps
-	var names []string
-	for _, step := range steps {
+	root := outline.Read(&r.specs[ready.ObservedGeneration-1].Workflow, r.state.Pinned.Templates)
+	for _, step := range root.Body {
 		require(r.state.Result(step.Name) != nil, "false Ready: %s has no result", step.Name)
-		names = append(names, step.Name)
 	}
-	final := r.tokens(names)
-	for _, step := range steps {
-		skipped := r.state.Result(step.Name).Origin == v1alpha1.OriginSkipped
-		// A step that has refused is not skipped any more, and a reproduction follows its parent's record.
-		exempt := (!skipped && (step.Ask != nil || step.Check != nil)) || r.state.Reproducing()
-		require(skipped == (step.When != nil) || exempt, "false Ready: %s does not follow its when", step.Name)
-		sees := r.tokens(ancestors(steps, step.Name))
-		for _, task := range r.state.Step(step.Name).Tasks {
-			if task.ID.Role == record.RoleStep && task.Result != nil {
-				checkNamed(task, ready.Message)
-			}
-			if token := tokenIn(task); token != "" {
-				require(token == tokenOf(step.Run, task.ID, sees), "false Ready: %s is not what an uninterrupted run would give", task.ID)
-				require(step.Check == nil || w.passedOn(task.ID, final) || defers(task), "false Ready: %s never passed on the final files", task.ID)
-			}
+	tasks := root.Tasks()
+	final := r.tokens(tasks)
+	for _, model := range tasks {
+		require(model.Done(r.state), "false Ready: %s has no result", model.ID)
+		for _, step := range append(slices.Clone(model.Around), model) {
+			r.checkWhen(step, ready.Message)
+		}
+		task := r.state.Task(model.ID)
+		if task.Result != nil && !model.CutOff(r.state) {
+			checkNamed(task, ready.Message)
+		}
+		if token := tokenIn(task); token != "" {
+			sees := r.tokens(model.Before, model.Around...)
+			require(token == tokenOf(model.Run, model.Image, model.Value, task.ID, sees), "false Ready: %s is not what an uninterrupted run would give", task.ID)
+			require(model.Check == nil || w.passedOn(task.ID, final) || defers(task) || tasks.Outdone(model, r.state), "false Ready: %s never passed on the final files", task.ID)
 		}
 	}
+}
+
+// checkWhen checks that a step of a finished run was skipped if and only if its when says so.
+func (r *run) checkWhen(step *outline.Task, message string) {
+	result := r.state.Result(step.ID.Step)
+	if result == nil || step.CutOff(r.state) {
+		return
+	}
+	checkNamed(r.state.Task(record.TaskID{Step: step.ID.Step}), message)
+	skipped := result.Origin == v1alpha1.OriginSkipped
+	// A step that has refused is not skipped any more, and a reproduction follows its parent's record.
+	exempt := (!skipped && (step.Ask != nil || step.Check != nil)) || r.state.Reproducing()
+	require(skipped == (step.When != nil) || exempt, "false Ready: %s does not follow its when", step.ID.Step)
 }
 
 func defers(task *record.Task) bool {
@@ -67,8 +79,8 @@ var exceptions = map[v1alpha1.Origin]string{
 }
 
 func holdsAll(files, tokens map[string]string) bool {
-	for task, token := range tokens {
-		if files[tokenFile+task] != token {
+	for path, token := range tokens {
+		if files[path] != token {
 			return false
 		}
 	}
@@ -107,7 +119,7 @@ func (w *world) checkPreview(r *run, resume v1alpha1.Resume, before map[string]i
 			verdicts++
 		}
 	}
-	if !known || resume.Fresh || resume.From != "" || resume.Abandon || verdicts > 1 || refused || !maps.Equal(shown.results, before) {
+	if !known || resume.Fresh || resume.From != "" || resume.Abandon || resume.Refresh || verdicts > 1 || refused || !maps.Equal(shown.results, before) {
 		return
 	}
 	w.counts["preview checked"]++
@@ -120,16 +132,18 @@ func (w *world) checkPreview(r *run, resume v1alpha1.Resume, before map[string]i
 	}
 	after := r.results()
 	for name, id := range before {
-		reused := slices.Contains(shown.plan.Reuse, name) && !slices.Contains(sentBack, name)
+		// The plan does not go into the items that it leaves alone, and a choice lists no groups.
+		listed := slices.Contains(shown.plan.Remove, name) || slices.ContainsFunc(shown.plan.Run, func(step v1alpha1.PlannedStep) bool { return step.Step == name })
+		reused := (slices.Contains(shown.plan.Reuse, name) || (strings.Contains(name, "/") && !listed)) &&
+			!slices.ContainsFunc(sentBack, func(again string) bool { return outline.Covers(name, again) })
 		// A fix round may have to wait, so a result that it will discard can outlast the resume's own checkpoint.
 		require((after[name] == id) == reused || (!reused && r.awaitsFixRound()), "false preview: of %s it said %+v", name, shown.plan)
 	}
 }
 
 func (r *run) awaitsFixRound() bool {
-	return slices.ContainsFunc(r.state.Workflow.Steps, func(step v1alpha1.Step) bool {
-		return slices.ContainsFunc(r.state.Step(step.Name).Tasks, func(task *record.Task) bool {
-			return task.Review.Refusal != nil && !task.Review.Fixing
-		})
+	return slices.ContainsFunc(r.tasks(), func(task *outline.Task) bool {
+		review := r.state.Task(task.ID).Review
+		return review.Refusal != nil && !review.Fixing
 	})
 }

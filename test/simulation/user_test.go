@@ -4,12 +4,14 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/test/outline"
 )
 
 // user is what the person behind a run remembers.
@@ -72,7 +74,7 @@ func (w *world) useRun() {
 	case kind < 10:
 		w.update(r, func(spec *v1alpha1.WorkflowRunSpec) { spec.Suspend = !spec.Suspend })
 	case kind < 13:
-		w.update(r, func(spec *v1alpha1.WorkflowRunSpec) { spec.Stop = pick(w, nil, []string{pick(w, spec.Steps...).Name}) })
+		w.update(r, func(spec *v1alpha1.WorkflowRunSpec) { spec.Stop = pick(w, nil, []string{w.stopPath(r)}) })
 	case kind < 16 && len(r.entries) > 0:
 		w.update(r, func(spec *v1alpha1.WorkflowRunSpec) {
 			spec.Resume = pick(w, nil, []v1alpha1.Resume{pick(w, r.entries...)})
@@ -93,12 +95,31 @@ func (w *world) editRun(r *run) {
 	clear(r.previews)
 	w.update(r, func(spec *v1alpha1.WorkflowRunSpec) {
 		if r.invalid || w.chance(0.2) {
-			spec.Workflow, r.invalid = pick(w, r.valid...), false
+			spec.Workflow, r.invalid = *new(pick(w, r.valid...)).DeepCopy(), false
 		} else if r.invalid = !w.edit(&spec.Workflow); !r.invalid {
 			r.valid = append(r.valid, spec.Workflow)
 		}
-		spec.Stop = slices.DeleteFunc(spec.Stop, func(name string) bool { return stepNamed(spec.Steps, name) == nil })
+		places := outline.Read(&spec.Workflow, w.templates).Places()
+		spec.Stop = slices.DeleteFunc(spec.Stop, func(path string) bool {
+			return !slices.ContainsFunc(places, func(place outline.Place) bool { return place.Path == outline.Definition(path) })
+		})
 	})
+}
+
+// path names a step or an item of the run's spec.
+func (w *world) path(r *run) string {
+	return w.author(outline.Read(&r.object.Spec.Workflow, w.templates)).Path()
+}
+
+// stopPath is path, but never for a single item of a step that is no group.
+func (w *world) stopPath(r *run) string {
+	path := w.path(r)
+	for _, place := range outline.Read(&r.object.Spec.Workflow, w.templates).Places() {
+		if place.Path == outline.Definition(path) && !place.IsGroup() && strings.HasSuffix(path, "]") {
+			return path[:strings.LastIndex(path, "[")]
+		}
+	}
+	return path
 }
 
 func (w *world) fork(parent *run) {
@@ -106,8 +127,11 @@ func (w *world) fork(parent *run) {
 	spec.Parent = &v1alpha1.Parent{Name: parent.key.Name, Mode: v1alpha1.ModeContinue}
 	if parent.state.Succeeded() && w.chance(0.6) {
 		spec.Parent.Mode = v1alpha1.ModeReproduce
-	} else if step := &spec.Steps[w.random.IntN(len(spec.Steps))]; step.Ask == nil && w.chance(0.5) {
-		step.Run += " forked"
+	} else if author := w.author(outline.Read(&spec.Workflow, w.templates)); w.chance(0.6) {
+		if !w.nests || author.Reshape() == "" {
+			w.editScript(author, func(step *outline.Step) { step.Run += " forked" })
+		}
+		w.storeTemplates(author.Root.Write(&spec.Workflow))
 	}
 	w.createRun("fork", spec)
 }
@@ -118,8 +142,8 @@ func (w *world) resume(r *run, pause v1alpha1.Pause) {
 		w.follow(r, pause, pick(w, ways...))
 		return
 	}
-	entry := v1alpha1.Resume{Pause: pause.ID, Adopt: w.chance(0.4), AcceptDrift: w.chance(0.3)}
-	switch step := pick(w, r.object.Spec.Steps...).Name; w.random.IntN(12) {
+	entry := v1alpha1.Resume{Pause: pause.ID, Adopt: w.chance(0.4), AcceptDrift: w.chance(0.3), AllItems: w.nests && w.chance(0.2), Refresh: len(w.templates) > 0 && w.chance(0.3)}
+	switch step := w.path(r); w.random.IntN(12) {
 	case 0, 1, 2:
 		entry.From = step
 	case 3:

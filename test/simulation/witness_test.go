@@ -10,6 +10,7 @@ import (
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/record"
 	"github.com/reprise-dev/reprise/internal/protocol"
+	"github.com/reprise-dev/reprise/test/outline"
 )
 
 // witness holds what runners have really done for one run, beside what its stored journal says.
@@ -24,17 +25,20 @@ type witness struct {
 	judged, pauses map[string]bool
 	// mixed says that a fix round or a fork may have given steps the files of others than their ancestors.
 	mixed, keptFiles bool
+	// outlined holds the tasks of the workflow outlinedFrom.
+	outlined     outline.Tasks
+	outlinedFrom *v1alpha1.Workflow
 }
 
 // start is an attempt in the journal, what it ought to see, and what its runner made of it.
 type start struct {
 	task record.TaskID
-	step *v1alpha1.Step
-	// sees holds the token of each of its ancestors' tasks.
-	sees      map[string]string
-	ancestors []string
-	tries     *int
-	begun     bool
+	// step is nil for an anchor or a hook.
+	step *outline.Task
+	// sees holds the token of each task before it, by the name of its file.
+	sees  map[string]string
+	tries *int
+	begun bool
 	// overtaken says that a resume allowed a repeat of this effect before its runner had begun it.
 	overtaken bool
 	report    *protocol.Report
@@ -47,14 +51,20 @@ func newWitness() witness {
 	}
 }
 
-// tokens returns the token of each task of these steps whose command left one in the files.
-func (r *run) tokens(steps []string) map[string]string {
+// tasks returns those of the workflow that the run follows.
+func (r *run) tasks() outline.Tasks {
+	if r.outlinedFrom != r.state.Workflow {
+		r.outlined, r.outlinedFrom = outline.Read(r.state.Workflow, r.state.Pinned.Templates).Tasks(), r.state.Workflow
+	}
+	return r.outlined
+}
+
+// tokens returns, by the name of its file, each token that these tasks hand on to a step inside some groups.
+func (r *run) tokens(tasks outline.Tasks, inside ...*outline.Task) map[string]string {
 	tokens := map[string]string{}
-	for _, name := range steps {
-		for _, task := range r.state.Step(name).Tasks {
-			if token := tokenIn(task); token != "" && stepNamed(r.state.Workflow.Steps, name).Check == nil {
-				tokens[task.ID.String()] = token
-			}
+	for _, task := range tasks {
+		if token := tokenIn(r.state.Task(task.ID)); token != "" && task.Check == nil && !task.CutOff(r.state, inside...) {
+			tokens[fileOf(tokenFile, task.ID)] = token
 		}
 	}
 	return tokens
@@ -77,6 +87,8 @@ func (w *world) witnessStart(p *pod, assignment *protocol.Assignment) *start {
 		return s
 	}
 	require(!r.erased, "second start: %s begins while its run is being cleaned", title)
+	value := string(assignment.Inputs[outline.Value])
+	require(p.image() == s.step.Image && value == s.step.Value, "wrong value: %s runs in %s with %q", title, p.image(), value)
 	checkConfigRead(p, s, r.state.Attempts[assignment.Attempt].Config)
 	allowed := 1
 	if retry := s.step.Retry; retry != nil {
@@ -100,16 +112,15 @@ func (w *world) witnessStart(p *pod, assignment *protocol.Assignment) *start {
 
 // checkView checks that a step is given what its ancestors left, and nothing that they did not.
 func (r *run) checkView(s *start, assignment *protocol.Assignment, files map[string]string) {
-	for task, token := range s.sees {
-		require(files[tokenFile+task] == token, "wrong files: %s lacks what %s left: %v", assignment.Title, task, files)
-		name, _, _ := strings.Cut(task, "[")
-		value, takes := assignment.Inputs[name]
-		require(!takes || bytes.Contains(value, []byte(token)), "wrong value: %s lacks the output of %s: %s", assignment.Title, task, value)
+	require(holdsAll(files, s.sees), "wrong files: %s lacks some of %v: %v", assignment.Title, s.sees, files)
+	values := bytes.Join(slices.Collect(maps.Values(assignment.Inputs)), nil)
+	for _, read := range s.step.Reads {
+		require(bytes.Contains(values, []byte(s.sees[fileOf(tokenFile, read.ID)])), "wrong value: %s lacks the output of %s: %s", assignment.Title, read.ID, values)
 	}
 	for path := range files {
-		task, isToken := strings.CutPrefix(path, tokenFile)
-		name, _, _ := strings.Cut(task, "[")
-		require(!isToken || r.mixed || slices.Contains(s.ancestors, name) || (r.keptFiles && name == s.task.Step), "wrong files: %s sees what %s left", assignment.Title, task)
+		own := r.keptFiles && strings.HasPrefix(path, fileOf(tokenFile, record.TaskID{Step: s.task.Step}))
+		before := slices.ContainsFunc(s.step.Before, func(task *outline.Task) bool { return fileOf(tokenFile, task.ID) == path })
+		require(!strings.HasPrefix(path, tokenFile) || r.mixed || before || own, "wrong files: %s sees the file %s", assignment.Title, path)
 		require(path != debrisFile || r.keptFiles, "wrong files: %s sees what a failed attempt left", assignment.Title)
 	}
 }
@@ -136,10 +147,13 @@ func (w *world) witnessCheckpoint(r *run, checkpoint *v1alpha1.RunCheckpoint) {
 		case event.Judged != nil:
 			if r.witnessVerdict(event.Judged); event.Judged.Accepted() {
 				resume = &event.Judged.Entry
+				w.countOptions(*resume)
 			}
 		case event.Started != nil:
 			done := event.Started.Task.Role == record.RoleStep && r.state.Task(event.Started.Task).Result != nil
 			require(!done, "second start: %s has a result, and starts again", event.Started.Task)
+		case event.Accepted != nil:
+			w.checkPinned(r, event.Accepted, commit)
 		case event.Invalidated != nil:
 			r.witnessDiscard(event.Invalidated, resume, commit)
 		}
@@ -157,12 +171,18 @@ func (w *world) witnessCheckpoint(r *run, checkpoint *v1alpha1.RunCheckpoint) {
 func (w *world) witnessEvent(r *run, event record.Event) {
 	switch change := event.Change().(type) {
 	case *record.Started:
-		steps := r.state.Workflow.Steps
-		s := &start{task: change.Task, step: stepNamed(steps, change.Task.Step), ancestors: ancestors(steps, change.Task.Step)}
+		s := &start{task: change.Task}
 		if r.tries[s.task] == nil {
 			r.tries[s.task] = new(0)
 		}
-		s.sees, s.tries = r.tokens(s.ancestors), r.tries[s.task]
+		if s.tries = r.tries[s.task]; r.state.Workflow != nil {
+			s.step = r.tasks().Find(s.task)
+		}
+		if s.step != nil {
+			s.sees = r.tokens(s.step.Before, s.step.Around...)
+			w.countNesting(s)
+		}
+		require(s.step != nil || s.task.Role != record.RoleStep, "second start: %s starts, and the spec has no such task", s.task)
 		r.starts[protocol.AttemptID(r.state.Position)] = s
 	case *record.Ended:
 		w.witnessEnd(r, change)
@@ -175,7 +195,7 @@ func (w *world) witnessEvent(r *run, event record.Event) {
 		w.counts["result "+string(change.Origin)]++
 	case *record.SentBack:
 		r.mixed = true
-		w.counts["fix round"]++
+		w.countRound(r, change)
 	case *record.Forked:
 		r.mixed, r.keptFiles = r.mixed || w.runs[0].mixed, w.runs[0].keptFiles
 		w.counts["fork "+string(change.Mode)]++
@@ -229,9 +249,11 @@ func (r *run) witnessVerdict(verdict *record.Judged) {
 	pause := r.state.Pause(entry.Pause)
 	require(pause != nil && !r.pauses[entry.Pause], "resume: %s is accepted for a pause that is not open", text)
 	r.pauses[entry.Pause], r.keptFiles = true, r.keptFiles || entry.KeepFiles
-	maps.DeleteFunc(r.tries, func(task record.TaskID, _ *int) bool { return pause.Step == "" || task.Step == pause.Step })
+	maps.DeleteFunc(r.tries, func(task record.TaskID, _ *int) bool {
+		return pause.Step == "" || task.Step == pause.Step || (entry.AllItems && outline.Definition(task.Step) == outline.Definition(pause.Step))
+	})
 	repeats := func(task record.TaskID) bool {
-		return slices.Contains(entry.Repeat, task.Step) || slices.Contains(entry.Repeat, task.String())
+		return slices.ContainsFunc(entry.Repeat, func(path string) bool { return outline.Covers(path, task.String()) })
 	}
 	// A force-deleted pod may yet begin the start that it was given. The leave is for one more than that.
 	for _, s := range r.starts {
@@ -244,17 +266,31 @@ func (r *run) witnessVerdict(verdict *record.Judged) {
 	}
 }
 
-// witnessDiscard checks that finished work is discarded only at someone's wish, or by a fix round.
+// witnessDiscard checks that finished work is discarded only at someone's wish, or by a fix round that it comes after.
 func (r *run) witnessDiscard(discard *record.Invalidated, resume *v1alpha1.Resume, commit record.Commit) {
-	asked := discard.Fix && slices.ContainsFunc(commit.Events, func(event record.Event) bool { return event.SentBack != nil })
-	if resume != nil {
-		asked = asked || resume.Adopt || resume.Fresh || resume.From == discard.Step ||
-			slices.Contains(ancestors(r.state.Workflow.Steps, discard.Step), resume.From)
+	var origins []string
+	for _, event := range commit.Events {
+		if event.SentBack != nil && discard.Fix {
+			for _, fixer := range event.SentBack.Fixers {
+				origins = append(origins, fixer.Step)
+			}
+		}
+	}
+	if resume != nil && resume.From != "" {
+		origins = append(origins, resume.From)
 	}
 	for _, task := range r.state.Step(discard.Step).Tasks {
-		if task.ID.Role == record.RoleStep && (discard.Items == nil || slices.Contains(discard.Items, task.ID.Item)) {
-			require(asked || task.Result == nil, "lost result: %s is discarded unasked: %s", task.ID, discard.Cause)
-			delete(r.tries, task.ID)
+		if task.ID.Role != record.RoleStep || (discard.Items != nil && !slices.Contains(discard.Items, task.ID.Item)) {
+			continue
 		}
+		delete(r.tries, task.ID)
+		if task.Result == nil || (resume != nil && (resume.Adopt || resume.Fresh)) {
+			continue
+		}
+		// The result of a group or of a whole fan-out goes with that of any task in it.
+		asked := slices.ContainsFunc(r.tasks(), func(inner *outline.Task) bool {
+			return outline.Covers(task.ID.String(), inner.ID.String()) && slices.ContainsFunc(origins, inner.Follows)
+		})
+		require(asked || task.Result.Steps > 0, "lost result: %s is discarded unasked: %s", task.ID, discard.Cause)
 	}
 }

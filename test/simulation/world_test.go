@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/reprise-dev/reprise/internal/core/record"
+	"github.com/reprise-dev/reprise/test/outline"
 )
 
 // world is one history. One thing happens at a time, chosen by the seed among all that could.
@@ -39,7 +40,13 @@ type world struct {
 	lost map[string][]byte
 	// config is the value in the ConfigMap.
 	config int
-	backup *backup
+	// nests says that runs have groups. templates holds the stored ones, of which the API server lacks those in missing.
+	nests     bool
+	templates outline.Templates
+	missing   map[string]bool
+	// versions holds all that each template has ever been.
+	versions map[string][]string
+	backup   *backup
 	// reconciling counts the reconciles that are under way.
 	reconciling int
 	anchor      int
@@ -60,7 +67,7 @@ func newWorld(seed uint64, verbose bool) *world {
 	w := &world{
 		seed: seed, random: rand.New(rand.NewPCG(seed, 0)), verbose: verbose, began: time.Now(),
 		objects: map[string][]byte{}, deletedNodes: map[string]bool{}, counts: map[string]int{}, passes: map[record.TaskID][]map[string]string{},
-		journalled: fnv.New64(), lost: map[string][]byte{},
+		journalled: fnv.New64(), lost: map[string][]byte{}, templates: outline.Templates{}, missing: map[string]bool{}, versions: map[string][]string{},
 	}
 	some := func(most float64) float64 { return max(0, most*(1.5*w.random.Float64()-0.5)) }
 	w.climate = climate{
@@ -109,7 +116,7 @@ func require(holds bool, format string, args ...any) {
 
 // storm plays a run while things go wrong.
 func (w *world) storm() {
-	w.stormy = true
+	w.stormy, w.nests = true, w.chance(0.5)
 	w.startManager()
 	w.createRun("run", w.newSpec())
 	for range 15 + w.random.IntN(80) {
@@ -176,6 +183,9 @@ func (w *world) disturb() {
 	}
 	if w.mishap(0.02) {
 		w.changeConfig()
+	}
+	if len(w.templates) > 0 && w.mishap(0.04) {
+		w.disturbTemplate()
 	}
 	if w.mishap(w.climate.restore) && w.reconciling == 0 {
 		w.backUpOrRestore()
