@@ -82,7 +82,7 @@ func (r *WorkflowRunReconciler) NeedsReconcile(update event.UpdateEvent) bool {
 // templateSource wakes the runs that have read a template when it changes.
 func (r *WorkflowRunReconciler) templateSource(manager ctrl.Manager, kind string) source.Source {
 	readers := func(_ context.Context, template client.Object) (requests []ctrl.Request) {
-		for _, run := range r.templates.changed(template) {
+		for _, run := range r.OnTemplateEvent(template) {
 			requests = append(requests, ctrl.Request{NamespacedName: run})
 		}
 		return requests

@@ -45,6 +45,11 @@ func (t *templateReaders) unchanged(run types.NamespacedName, read sets.Set[stri
 	return t.current[run].IsSuperset(read)
 }
 
+// OnTemplateEvent takes note that a template was created, changed or deleted, and returns the runs to wake.
+func (r *WorkflowRunReconciler) OnTemplateEvent(template client.Object) []types.NamespacedName {
+	return r.templates.changed(template)
+}
+
 // changed records that a template was created, changed or deleted, and returns the runs that had read it.
 func (t *templateReaders) changed(template client.Object) (runs []types.NamespacedName) {
 	name, namespace := template.GetName(), template.GetNamespace()

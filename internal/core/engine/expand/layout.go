@@ -162,21 +162,30 @@ func (e *Expander) Layout(step *graph.Step) (*Layout, error) {
 }
 
 // condition reports whether a step runs. A check or an ask that has judged always does, and so does a group
-// around one that refuses: the condition may read what a fixer writes, and that must not be a way past it.
+// that has begun or is around one that refuses: the condition may read what a fixer writes, and that must not be a way past it.
 func (e *Expander) condition(step *graph.Step) (bool, error) {
 	if step.When == nil {
 		return true, nil
 	}
-	if ((step.Check != nil || step.Ask != nil) && e.State.HasJudged(step.Name)) || (step.Group != nil && e.State.RefusingInside(step.Name) != nil) {
+	if ((step.Check != nil || step.Ask != nil) && e.State.HasJudged(step.Name)) ||
+		(step.Group != nil && (e.State.RefusingInside(step.Name) != nil || e.State.EnteredItems(step) != nil)) {
 		if e.Parent == nil {
 			return true, nil
 		}
 		// A fork keeps a judgement that the parent gave although the same condition was false.
 		if before := e.Parent.Step(step.Name); step.SameCondition(before) {
-			if holds, err := e.IsTrue(Site{Scope: before.Scope}, "when", before.When); err != nil || !holds {
+			if holds, err := e.Holds(before); err != nil || !holds {
 				return true, err
 			}
 		}
+	}
+	return e.Holds(step)
+}
+
+// Holds returns the value of a step's condition.
+func (e *Expander) Holds(step *graph.Step) (bool, error) {
+	if step.When == nil {
+		return true, nil
 	}
 	return e.IsTrue(Site{Scope: step.Scope}, "when", step.When)
 }

@@ -77,9 +77,6 @@ func (p *planner) addStanding(reuse *plan.Plan) {
 		if step == nil {
 			continue
 		}
-		if p.refusedInParent(step) && len(p.forked.Fixes) > 0 {
-			p.forked.RefusedInParent = append(p.forked.RefusedInParent, step.Name)
-		}
 		if slices.ContainsFunc(step.Needs, falls) || !keepsInput(reuse, step.Scope) {
 			continue
 		}
@@ -90,6 +87,11 @@ func (p *planner) addStanding(reuse *plan.Plan) {
 	}
 	if !slices.ContainsFunc(p.Desired.Steps, falls) {
 		p.addChoices("")
+	}
+	for _, judge := range p.Judges(p.Desired, p.awaitsPass) {
+		if len(p.forked.Fixes) > 0 && p.fixerCouldSkip(judge) {
+			p.forked.RefusedInParent = append(p.forked.RefusedInParent, judge.Name)
+		}
 	}
 	p.addAncestry()
 }
@@ -115,11 +117,24 @@ func (p *planner) addAncestry() {
 	}
 }
 
-// refusedInParent reports whether a step has refused in the parent, and a fixer's outputs could skip it in the fork.
-func (p *planner) refusedInParent(step *graph.Step) bool {
-	return step.SameCondition(p.parent.Step(step.Name)) && p.State.Result(step.Name) == nil &&
-		(p.State.Refusing(step.Name) || p.State.Step(step.Name).RefusedInParent) &&
-		slices.ContainsFunc(step.When.Refs, func(ref expr.Ref) bool { return ref.Variable == expr.Steps })
+// awaitsPass reports whether a step has refused in the parent or before, and has not passed since.
+func (p *planner) awaitsPass(step string) bool {
+	return p.State.Result(step) == nil && (p.State.Refusing(step) || p.State.Step(step).RefusedInParent)
+}
+
+// fixerCouldSkip reports whether a fixer's outputs could skip a check or a group around it, by conditions that the fork has not changed.
+func (p *planner) fixerCouldSkip(judge *graph.Step) (could bool) {
+	for step := judge; step != nil; step = step.Scope.Group {
+		if step.When == nil {
+			continue
+		}
+		if !step.SameCondition(p.parent.Step(step.Name)) {
+			return false
+		}
+		// Inside a group, an item or a parameter may be made from outputs too.
+		could = could || slices.ContainsFunc(step.When.Refs, func(ref expr.Ref) bool { return ref.Variable == expr.Steps || step.Scope.Group != nil })
+	}
+	return could
 }
 
 // addPossibleEffects adds the tasks of a step that may have had their effect, and have no success to show for it.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"reflect"
+	"slices"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/engine/expand"
@@ -27,6 +28,10 @@ func (b *builder) planGroup(planned *Step, edit, values string) error {
 		planned.newSteps = step.Group.Size
 		return nil
 	}
+	if off, err := b.turnedOff(step, edit); off || err != nil {
+		b.plan.discardStep(step, edit)
+		return err
+	}
 	l, err := b.Expand.Layout(step)
 	if err == nil {
 		// A pass whose condition cannot be evaluated is the last that can stand.
@@ -45,6 +50,24 @@ func (b *builder) planGroup(planned *Step, edit, values string) error {
 		return b.planItems(planned, l, edit, values)
 	}
 	return nil
+}
+
+// turnedOff reports whether an edit makes the condition of a group false that has begun. Its layout does not tell,
+// since such a group goes on whatever its condition says.
+func (b *builder) turnedOff(group *graph.Step, edit string) (bool, error) {
+	before := b.Accepted.Step(group.Name)
+	if edit == "" || before == nil || group.When == nil || len(b.State.EnteredItems(group)) == 0 {
+		return false, nil
+	}
+	holds, err := b.Expand.Holds(group)
+	if !holds && err == nil && !slices.Contains(b.Changed(group.Name), graph.FieldWhen) {
+		held, beforeErr := b.Expand.Holds(before)
+		holds, err = !held, beforeErr // a refusal has overruled the condition, and the edit leaves it as it was
+	}
+	if errors.Is(err, facts.ErrWanted) {
+		return false, err
+	}
+	return !holds, nil
 }
 
 // untouched reports whether nothing could keep the finished work of a group, or of one item, from standing.
@@ -129,7 +152,7 @@ func (b *builder) staleGroupResult(scope *graph.Scope, result *record.Result, in
 		return noLongerAllowed, nil
 	}
 	for _, planned := range inside {
-		if !planned.Stands && (planned.discards() || !failed) {
+		if !planned.Stands && !planned.omitted && (planned.discards() || !failed) {
 			return planned.Name + " runs again", nil
 		}
 	}
