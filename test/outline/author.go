@@ -171,7 +171,7 @@ func (p Place) replace(steps ...*Step) {
 }
 
 func (a Author) wrap(p Place) {
-	group := &Step{Step: v1alpha1.Step{Name: fmt.Sprint("s", a.Next()), Needs: p.Needs}, Body: []*Step{p.Step}}
+	group := &Step{Step: v1alpha1.Step{Name: fmt.Sprint("s", a.Next()), Needs: slices.Clone(p.Needs)}, Body: []*Step{p.Step}}
 	if a.hasRoom() && a.oneIn(2) {
 		a.makeGroup(group)
 	}

@@ -44,6 +44,8 @@ func (w *world) calm() {
 	}
 	if len(w.runs) == 1 && w.chance(0.06) {
 		w.clean(first)
+		w.restoreTemplates()
+		w.settle()
 	}
 	for _, r := range w.runs {
 		w.seeThrough(r)
@@ -68,7 +70,7 @@ func (w *world) awaitConfigPoll() {
 // polls reports whether a run waits for something that it has to look for again and again.
 func (r *run) polls() bool {
 	return r.object != nil && r.object.Status.ObservedGeneration == r.object.Generation && r.object.Status.Phase == v1alpha1.PhasePaused &&
-		(r.object.Status.Reason == v1alpha1.ReasonQuarantined || (r.object.Status.Reason == v1alpha1.ReasonInvalidSpec && (r.object.Spec.Parent != nil || len(r.object.Status.Templates) > 0)))
+		(r.object.Status.Reason == v1alpha1.ReasonQuarantined || (r.object.Status.Reason == v1alpha1.ReasonInvalidSpec && r.object.Spec.Parent != nil))
 }
 
 // expires reports whether a question would have expired by then. In the calm the user is quicker.

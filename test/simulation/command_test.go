@@ -134,7 +134,7 @@ func (p *pod) succeed() *protocol.Report {
 
 func (p *pod) doStep(report *protocol.Report) {
 	c := p.command
-	token := tokenOf(c.Script, p.image(), string(c.Inputs[outline.Value]), c.task, c.sees)
+	token := tokenOf(c.Script, p.of.ownImage(p.image()), string(c.Inputs[outline.Value]), c.task, c.sees)
 	report.Outputs = map[string]content.Value{tokenOutput: {Text: token}}
 	if c.Check != nil && p.mishap(0.45) {
 		report.Outcome, report.ExitCode, report.Message = protocol.Failed, 1, "exit code 1"
@@ -161,6 +161,14 @@ func (p *pod) doStep(report *protocol.Report) {
 func (p *pod) image() string {
 	name, _, _ := strings.Cut(p.object.Spec.Containers[0].Image, "@")
 	return name
+}
+
+// ownImage returns the image if the run's spec decides it. A reproduction has those that its parent ran.
+func (r *run) ownImage(image string) string {
+	if r.state.Reproducing() {
+		return ""
+	}
+	return image
 }
 
 func fileOf(prefix string, task record.TaskID) string {

@@ -63,9 +63,14 @@ func (w *world) checkConfigKept(r *run, before map[string]int64) {
 	}
 }
 
-// watches reports whether a run may look at a ConfigMap or a stored template while it is paused.
+// watches reports whether a run may look at the ConfigMap while it is paused.
 func (w *world) watches(r *run) bool {
-	return len(w.templates) > 0 || slices.ContainsFunc(r.valid, func(workflow v1alpha1.Workflow) bool {
+	for _, template := range w.templates {
+		if namesConfig(asJSON(template)) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(r.valid, func(workflow v1alpha1.Workflow) bool {
 		reads := func(step v1alpha1.Step) bool { return step.Env != nil || slices.ContainsFunc(step.Steps, namesConfig) }
 		return slices.ContainsFunc(workflow.Steps, reads) || slices.ContainsFunc(workflow.Templates, namesConfig)
 	})

@@ -36,10 +36,10 @@ type manager struct {
 	dead, busy bool
 
 	cache map[types.NamespacedName]*v1alpha1.WorkflowRun
-	// runNews and podNews hold what each watch has yet to deliver.
-	runNews, podNews []func()
-	due              map[types.NamespacedName]time.Time
-	backoff          time.Duration
+	// runNews, podNews and templateNews hold what each watch has yet to deliver.
+	runNews, podNews, templateNews []func()
+	due                            map[types.NamespacedName]time.Time
+	backoff                        time.Duration
 	// watchesConfig holds the paused runs whose next timer is only for another look at ConfigMaps.
 	watchesConfig map[types.NamespacedName]bool
 }
@@ -101,7 +101,7 @@ func (m *manager) seePod(object *corev1.Pod, gone bool) {
 }
 
 func (m *manager) moves(moves []func()) []func() {
-	for _, news := range []*[]func(){&m.runNews, &m.podNews} {
+	for _, news := range []*[]func(){&m.runNews, &m.podNews, &m.templateNews} {
 		if len(*news) > 0 && !m.mishap(m.climate.lag) {
 			m.deliver(news)
 		} else if len(*news) > 0 {
@@ -217,7 +217,7 @@ func (m *manager) write(serve func() error) error {
 // checkAwake checks, at a moment when nothing can happen, that each run which is neither finished nor
 // paused has a pod, a call or a timer coming.
 func (m *manager) checkAwake() {
-	if m.busy || len(m.runNews)+len(m.podNews) > 0 {
+	if m.busy || len(m.runNews)+len(m.podNews)+len(m.templateNews) > 0 {
 		return
 	}
 	for _, r := range m.runs {

@@ -4,7 +4,9 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+	"strings"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -27,14 +29,14 @@ func (w *world) storeTemplates(templates outline.Templates) {
 		}
 		w.tell("the template %s is %s", name, text)
 		w.templates[name], w.versions[name] = templates[name], append(known, text)
-		w.outdatePreviews()
+		w.announceTemplate(name)
 	}
 }
 
 // disturbTemplate changes or deletes a stored template, or brings it back.
 func (w *world) disturbTemplate() {
 	name := pick(w, slices.Sorted(maps.Keys(w.templates))...)
-	switch w.outdatePreviews(); {
+	switch w.announceTemplate(name); {
 	case w.missing[name]:
 		w.count("template created again", name)
 		w.missing[name] = false
@@ -49,7 +51,30 @@ func (w *world) disturbTemplate() {
 	}
 }
 
-func (w *world) restoreTemplates() { clear(w.missing) }
+func (w *world) restoreTemplates() {
+	for _, name := range slices.Sorted(maps.Keys(w.missing)) {
+		if w.missing[name] {
+			w.announceTemplate(name)
+		}
+	}
+	clear(w.missing)
+}
+
+// announceTemplate has each manager's watch tell of a change to a template, sooner or later.
+func (w *world) announceTemplate(name string) {
+	template := &metav1.PartialObjectMetadata{ObjectMeta: metav1.ObjectMeta{Namespace: "ns", Name: name}}
+	if bare, clusterWide := strings.CutPrefix(name, v1alpha1.ClusterTemplatePrefix); clusterWide {
+		template.Namespace, template.Name = "", bare
+	}
+	w.outdatePreviews()
+	for _, m := range w.managers {
+		m.templateNews = append(m.templateNews, func() {
+			for _, key := range m.reconciler.OnTemplateEvent(template) {
+				m.wake(key)
+			}
+		})
+	}
+}
 
 func (w *world) getTemplate(key client.ObjectKey, into *unstructured.Unstructured) error {
 	w.mu.Lock()

@@ -88,7 +88,7 @@ func (w *world) witnessStart(p *pod, assignment *protocol.Assignment) *start {
 	}
 	require(!r.erased, "second start: %s begins while its run is being cleaned", title)
 	value := string(assignment.Inputs[outline.Value])
-	require(p.image() == s.step.Image && value == s.step.Value, "wrong value: %s runs in %s with %q", title, p.image(), value)
+	require(r.ownImage(p.image()) == r.ownImage(s.step.Image) && value == s.step.Value, "wrong value: %s runs in %s with %q", title, p.image(), value)
 	checkConfigRead(p, s, r.state.Attempts[assignment.Attempt].Config)
 	allowed := 1
 	if retry := s.step.Retry; retry != nil {
@@ -269,7 +269,12 @@ func (r *run) witnessVerdict(verdict *record.Judged) {
 // witnessDiscard checks that finished work is discarded only at someone's wish, or by a fix round that it comes after.
 func (r *run) witnessDiscard(discard *record.Invalidated, resume *v1alpha1.Resume, commit record.Commit) {
 	var origins []string
+	tasks := r.tasks()
 	for _, event := range commit.Events {
+		// From names a step of the spec that the resume accepts.
+		if accepted := event.Accepted; accepted != nil {
+			tasks = slices.Concat(tasks, outline.Read(accepted.Workflow, accepted.Pinned.Templates).Tasks())
+		}
 		if event.SentBack != nil && discard.Fix {
 			for _, fixer := range event.SentBack.Fixers {
 				origins = append(origins, fixer.Step)
@@ -288,7 +293,7 @@ func (r *run) witnessDiscard(discard *record.Invalidated, resume *v1alpha1.Resum
 			continue
 		}
 		// The result of a group or of a whole fan-out goes with that of any task in it.
-		asked := slices.ContainsFunc(r.tasks(), func(inner *outline.Task) bool {
+		asked := slices.ContainsFunc(tasks, func(inner *outline.Task) bool {
 			return outline.Covers(task.ID.String(), inner.ID.String()) && slices.ContainsFunc(origins, inner.Follows)
 		})
 		require(asked || task.Result.Steps > 0, "lost result: %s is discarded unasked: %s", task.ID, discard.Cause)

@@ -26,6 +26,8 @@ import (
 func TestRepair(t *testing.T) {
 	t.Run("without checks", rapid.MakeCheck(func(t *rapid.T) { checkRepair(t, false) }))
 	t.Run("with checks", rapid.MakeCheck(func(t *rapid.T) { checkRepair(t, true) }))
+	t.Run("groups without checks", rapid.MakeCheck(func(t *rapid.T) { checkNestedRepair(t, false) }))
+	t.Run("groups with checks", rapid.MakeCheck(func(t *rapid.T) { checkNestedRepair(t, true) }))
 }
 
 func checkRepair(t *rapid.T, checks bool) {
@@ -364,10 +366,12 @@ func (r *repair) edit() {
 	}
 }
 
-// results returns the identity of each result.
-func (r *repair) results() map[record.TaskID]int64 {
+func (r *repair) results() map[record.TaskID]int64 { return resultsOf(r.run.State()) }
+
+// resultsOf returns the identity of each result.
+func resultsOf(state *record.State) map[record.TaskID]int64 {
 	results := map[record.TaskID]int64{}
-	for _, step := range r.run.State().Steps {
+	for _, step := range state.Steps {
 		for _, task := range step.Tasks {
 			if task.Result != nil && task.ID.Role == record.RoleStep {
 				results[task.ID] = task.Result.ID
