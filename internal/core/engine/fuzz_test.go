@@ -17,17 +17,26 @@ import (
 	"github.com/reprise-dev/reprise/internal/protocol"
 )
 
-// busyWorld has a check, an effect and two items at work side by side.
+// busyWorld has a check, an effect, two items and the steps of nested groups at work side by side.
 func busyWorld(t failer) *world {
 	w := newWorld(t)
 	w.setSpec(must(yaml.YAMLToJSON([]byte(`
 defaults: {image: base}
 budget: {usd: 10}
+templates:
+- name: pair
+  parameters: [{name: tag}]
+  steps: [{name: work, run: x, set: {image: inputs.tag}}, {name: test, run: x, check: {fix: [work]}}]
 steps:
 - {name: make, run: x, outputs: [{name: list, type: lines}]}
 - {name: judge, needs: [make], run: x, check: {fix: [make]}}
 - {name: each, needs: [make], run: x, forEach: {items: steps.make.outputs.list}, outputs: [{name: count, type: number}], retry: {attempts: 2}}
 - {name: push, needs: [], run: x, effect: true}
+- name: outer
+  needs: [make]
+  forEach: {items: steps.make.outputs.list}
+  steps:
+  - {name: inner, uses: pair, loop: {until: pass >= 2}, with: {tag: item}}
 - {name: sum, run: x, with: {ALL: steps.each.items}}`))))
 	w.settle()
 	for _, p := range w.working() {
@@ -42,7 +51,8 @@ steps:
 // FuzzCall gives the engine what the gateway lets through from one runner. The decision must fit the
 // journal, read back the same, and end no attempt but the runner's own.
 func FuzzCall(f *testing.F) {
-	for who := range byte(4) {
+	const progressBit = 8
+	for who := range byte(6) {
 		for _, fields := range []string{
 			`"outcome":"Succeeded","outputs":{"count":{"text":"1"}},"usage":{"usd":1e308},"notes":["n"],"serial":1,"succeeded":true`,
 			`"outcome":"Failed","exitCode":1,"message":"m","logTail":"t","findings":[{"id":"i","message":"m","fix":"make","deferrable":true}],"untouched":["u"]`,
@@ -51,19 +61,19 @@ func FuzzCall(f *testing.F) {
 			`"outcome":"Unprepared","damaged":"` + strings.Repeat("0", 64) + `"`,
 		} {
 			f.Add(who, `{"report":{"attempt":@,`+fields+`}}`)
-			f.Add(who+4, `{"attempt":@,`+fields+`}`)
+			f.Add(who+progressBit, `{"attempt":@,`+fields+`}`)
 		}
 		f.Add(who, `{"report":{"attempt":#,"outcome":"Succeeded"},"leaving":true,"trace":"t"}`)
 	}
 	f.Fuzz(func(t *testing.T, who byte, text string) {
 		w := busyWorld(t)
 		working := w.working()
-		speaker, other := working[int(who)%len(working)], working[(int(who)+1)%len(working)]
+		speaker, other := working[int(who%progressBit)%len(working)], working[int(who%progressBit+1)%len(working)]
 		own, commits := speaker.working.Attempt, len(w.journal)
 		body := strings.NewReader(strings.NewReplacer("@", fmt.Sprint(own), "#", fmt.Sprint(other.working.Attempt)).Replace(text))
 		call := facts.Call{Sync: &protocol.Sync{}}
 		var into protocol.Call = call.Sync
-		if who&4 != 0 {
+		if who&progressBit != 0 {
 			call = facts.Call{Progress: &protocol.Progress{}}
 			into = call.Progress
 		}
@@ -90,6 +100,12 @@ func FuzzCall(f *testing.F) {
 // the same each time, and in events that fold too.
 func FuzzJournal(f *testing.F) {
 	w := busyWorld(f)
+	for _, p := range w.working() {
+		if w.taskOf(p).Step == "outer[a]/inner[1]/work" {
+			w.finish(p, doings{Files: map[string]string{"f": "2"}})
+		}
+	}
+	w.settle()
 	for _, p := range w.working() {
 		w.finish(p, doings{Exit: 1, Log: "broken"})
 	}

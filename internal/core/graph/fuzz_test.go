@@ -29,6 +29,22 @@ func FuzzCompile(f *testing.F) {
 		f.Add([]byte(run.Spec))
 	}
 	f.Add([]byte(`{"inputs":{"a":null},"budget":{"time":"1h"},"steps":[{"name":"a","image":"i","run":"x","needs":["b"]},{"name":"b","needs":[],"ask":{}}]}`))
+	for _, nested := range []string{
+		`{defaults: {image: i}, steps: [{name: a, run: x}, {name: g, forEach: {items: [p, q], sequential: true}, set: {defaults.image: item}, steps: [
+			{name: l, loop: {until: pass > 1}, steps: [{name: w, run: x, with: {P: previous.outputs}}, {name: c, run: x, check: {fix: [w, a]}}]}]}], stop: ["g[p]/l/w"]}`,
+		`{defaults: {image: i}, templates: [{name: t, parameters: [{name: v, default: 1}], steps: [{name: a, run: x}], outputs: [{name: o, value: inputs.v}]}],
+			steps: [{name: u, uses: t, allowFailure: true, forEach: {matrix: {os: [a, b], v: [1, 2]}}, with: {v: item.v}}], outputs: [{name: o, value: steps.u.keys}]}`,
+	} {
+		text, err := yaml.YAMLToJSON([]byte(strings.ReplaceAll(nested, "\t", " ")))
+		spec := &v1alpha1.WorkflowRunSpec{}
+		if err != nil || json.Unmarshal(text, spec) != nil {
+			f.Fatal(nested, err)
+		} else if _, problems := CompileSpec(spec, Environment{}); problems != nil {
+			f.Fatal(problems)
+		}
+		f.Add(text)
+	}
+	f.Add([]byte(`{"templates":[{"name":"t","steps":[{"name":"a","uses":"t"}]}],"steps":[{"name":"g","steps":[{"name":"a","uses":"t"},null,{"steps":[]}]}]}`))
 	f.Fuzz(func(t *testing.T, text []byte) {
 		spec := &v1alpha1.WorkflowRunSpec{}
 		if json.Unmarshal(text, spec) != nil {
@@ -40,9 +56,9 @@ func FuzzCompile(f *testing.F) {
 		} else if graph == nil {
 			return
 		}
-		for i, step := range graph.Steps {
+		for step := range graph.Walk(nil) {
 			for _, need := range step.Needs {
-				if !slices.Contains(graph.Steps[:i], need) || !step.After(need) {
+				if !slices.Contains(step.Scope.Steps[:step.position], need) || !step.After(need) {
 					t.Fatalf("%s does not come after %s", step.Name, need.Name)
 				}
 			}
