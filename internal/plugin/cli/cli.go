@@ -76,7 +76,7 @@ func (p *plugin) command(version string) *cobra.Command {
 	root.SetOut(p.out)
 	root.SetErr(p.errOut)
 	p.kube.AddFlags(root.PersistentFlags())
-	root.AddCommand(p.runCommand(), p.resumeCommand(), p.statusCommand(), p.lsCommand(), p.historyCommand(),
+	root.AddCommand(p.runCommand(), p.resumeCommand(), p.statusCommand(), p.lsCommand(), p.templatesCommand(), p.historyCommand(),
 		p.logsCommand(), p.cpCommand(), p.suspendCommand(), p.cancelCommand(), p.lintCommand(), p.cleanCommand(),
 		p.verifyCommand(), p.forkCommand(), p.reproduceCommand(), p.compareCommand(), p.uiCommand(), p.versionCommand())
 	// The kubeconfig flags would bury a command's own, so only the top lists them.

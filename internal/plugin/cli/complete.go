@@ -7,8 +7,7 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
-
-	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"k8s.io/apimachinery/pkg/labels"
 )
 
 // completionTimeout keeps a cluster that does not answer from holding the user's shell.
@@ -34,7 +33,7 @@ func (p *plugin) completeRuns(command *cobra.Command, _ []string, prefix string)
 		if err != nil {
 			return nil, err
 		}
-		summaries, err := runs.List(ctx, namespace)
+		summaries, err := runs.List(ctx, namespace, labels.Everything())
 		for _, run := range summaries {
 			names = append(names, run.Name)
 		}
@@ -43,37 +42,43 @@ func (p *plugin) completeRuns(command *cobra.Command, _ []string, prefix string)
 }
 
 func (p *plugin) completeSteps(command *cobra.Command, args []string, prefix string) ([]cobra.Completion, cobra.ShellCompDirective) {
-	return p.completeFromRun(command, args, prefix, func(_ context.Context, _ target, run *v1alpha1.WorkflowRun) (names []string, _ error) {
-		for _, step := range run.Spec.Steps {
-			names = append(names, step.Name)
-		}
-		return names, nil
-	})
-}
-
-func (p *plugin) completePauses(command *cobra.Command, args []string, prefix string) ([]cobra.Completion, cobra.ShellCompDirective) {
-	return p.completeFromRun(command, args, prefix, func(ctx context.Context, t target, run *v1alpha1.WorkflowRun) (ids []string, err error) {
-		pauses, err := t.OpenPauses(ctx, run)
-		for _, pause := range pauses {
-			ids = append(ids, pause.ID)
-		}
-		return ids, err
-	})
-}
-
-func (p *plugin) completeFromRun(command *cobra.Command, args []string, prefix string,
-	names func(context.Context, target, *v1alpha1.WorkflowRun) ([]string, error),
-) ([]cobra.Completion, cobra.ShellCompDirective) {
 	return complete(command, prefix, func(ctx context.Context) ([]string, error) {
 		t, err := p.target(optional(args))
 		if err != nil {
 			return nil, err
 		}
-		run, err := t.Existing(ctx, t.key)
+		return t.Paths(ctx, t.key, prefix)
+	})
+}
+
+func (p *plugin) completePauses(command *cobra.Command, args []string, prefix string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	return complete(command, prefix, func(ctx context.Context) (ids []string, _ error) {
+		t, err := p.target(optional(args))
 		if err != nil {
 			return nil, err
 		}
-		return names(ctx, t, run)
+		status, err := t.StatusWithAllPauses(ctx, t.key)
+		if err != nil {
+			return nil, err
+		}
+		for _, pause := range status.Pauses {
+			ids = append(ids, pause.ID)
+		}
+		return ids, nil
+	})
+}
+
+func (p *plugin) completeTemplates(command *cobra.Command, _ []string, prefix string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	return complete(command, prefix, func(ctx context.Context) (names []string, _ error) {
+		runs, namespace, err := p.connect()
+		if err != nil {
+			return nil, err
+		}
+		templates, _, err := runs.Templates(ctx, namespace)
+		for _, template := range templates {
+			names = append(names, template.Name)
+		}
+		return names, err
 	})
 }
 

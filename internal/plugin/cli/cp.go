@@ -10,7 +10,6 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -41,12 +40,16 @@ func (p *plugin) cpCommand() *cobra.Command {
 destination, where they replace files of the same name. The destination - is standard output.`,
 		Example: `  kubectl reprise cp release build ./built
   kubectl reprise cp release publish:app ./app --attempt 1
-  kubectl reprise cp release build:checksum - --outputs`,
+  kubectl reprise cp release build:checksum - --outputs
+  kubectl reprise cp screen 'sample[s1]/align:out.bam' .`,
 		Args: cobra.ExactArgs(3), ValidArgsFunction: completeArguments(p.completeRuns, p.completeSteps, completeFiles),
 		RunE: p.onRun(func(ctx context.Context, t target, args []string) error {
-			c.selector.Task.Step, c.source, _ = strings.Cut(args[0], ":")
-			if c.destination = args[1]; c.selector.Task.Step == "" || c.destination == "" {
+			step, source, _ := cutPath(args[0], ':')
+			if c.source, c.destination = source, args[1]; step == "" || c.destination == "" {
 				return view.BadRequest("name a step and a destination")
+			}
+			if err := selectPath(&c.selector.Task, step); err != nil {
+				return err
 			}
 			return c.run(ctx, t)
 		}),

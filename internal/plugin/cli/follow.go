@@ -46,6 +46,7 @@ func (p *plugin) followAndExit(ctx context.Context, runs operate.Runs, run *v1al
 // printRunState prints a run's state at the end of a command.
 func printRunState(w io.Writer, status *view.Status) {
 	printOutcome(w, status)
+	printOutputs(w, status)
 	printPauses(w, status)
 }
 

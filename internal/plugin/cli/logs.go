@@ -27,14 +27,19 @@ func (p *plugin) logsCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "logs RUN [STEP]",
 		Short: "Print the log of any attempt, also after its pod is gone",
-		Long:  "Print the log of a step's latest attempt. Without a step, print that of the attempt that paused the run, or else the latest.",
+		Long: `Print the log of a step's latest attempt. Without a step, print that of the attempt that paused the run, or
+else the latest. For a group or one of its items, print the logs of its steps in order.`,
 		Example: `  kubectl reprise logs release
   kubectl reprise logs release publish --attempt 1
-  kubectl reprise logs map-reduce map --item 2 -f`,
+  kubectl reprise logs map-reduce map --item 2 -f
+  kubectl reprise logs screen 'sample[s1]'`,
 		Args: cobra.RangeArgs(1, 2), ValidArgsFunction: completeArguments(p.completeRuns, p.completeSteps),
 		RunE: p.onRun(func(ctx context.Context, t target, args []string) error {
 			task := &o.selector.Task
-			if task.Step = optional(args); task.Role != record.RoleStep && !slices.Contains(sideRoles, string(task.Role)) {
+			if err := selectPath(task, optional(args)); err != nil {
+				return err
+			}
+			if task.Role != record.RoleStep && !slices.Contains(sideRoles, string(task.Role)) {
 				return view.BadRequest("--role takes %s", strings.Join(sideRoles, ", "))
 			}
 			if task.Step == "" && o.selector != (view.Selector{}) {
@@ -59,6 +64,10 @@ func (p *plugin) logs(ctx context.Context, t target, o logsOptions) error {
 	journal, err := t.Journal(ctx, t.key)
 	if err != nil {
 		return err
+	}
+	if task := o.selector.Task; journal.HoldsSteps(task) && task.Role == record.RoleStep && o.selector.Attempt == 0 {
+		announce := func(task record.TaskID) { fmt.Fprintf(p.out, "==> %s <==\n", oneLine(task.String())) }
+		return t.WriteLogs(ctx, journal, task, o.follow, announce, p.streams.Out)
 	}
 	attempt, found, err := journal.Find(o.selector)
 	if err != nil && o.follow {

@@ -12,14 +12,20 @@ import (
 
 func (p *plugin) lsCommand() *cobra.Command {
 	var everywhere bool
+	var labelled string
 	command := &cobra.Command{
 		Use: "ls", Aliases: []string{"list"},
 		Short: "List runs, those that need you first",
 		Long:  "List paused runs with their commands, then running and finished ones, and the checkpoints of deleted runs.",
 		Example: `  kubectl reprise ls
+  kubectl reprise ls -l study=liver
   kubectl reprise ls -A -o yaml`,
 		Args: cobra.NoArgs, ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(command *cobra.Command, _ []string) error {
+			selector, err := parseSelector(labelled)
+			if err != nil {
+				return err
+			}
 			runs, namespace, err := p.connect()
 			if err != nil {
 				return err
@@ -27,7 +33,7 @@ func (p *plugin) lsCommand() *cobra.Command {
 			if everywhere {
 				namespace = ""
 			}
-			summaries, err := runs.List(command.Context(), namespace)
+			summaries, err := runs.List(command.Context(), namespace, selector)
 			if err != nil {
 				return err
 			}
@@ -39,6 +45,7 @@ func (p *plugin) lsCommand() *cobra.Command {
 		},
 	}
 	command.Flags().BoolVarP(&everywhere, "all-namespaces", "A", false, "List the runs of all namespaces")
+	command.Flags().StringVarP(&labelled, "selector", "l", "", "List only the runs with these `LABELS`, as in kubectl get")
 	p.addFormatFlag(command)
 	return command
 }

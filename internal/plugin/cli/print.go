@@ -13,9 +13,12 @@ import (
 	"unicode"
 
 	"github.com/spf13/cobra"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/util/duration"
 	"sigs.k8s.io/yaml"
 
+	"github.com/reprise-dev/reprise/internal/core/expr"
+	"github.com/reprise-dev/reprise/internal/core/graph"
 	"github.com/reprise-dev/reprise/internal/core/phrase"
 )
 
@@ -110,6 +113,7 @@ func printTable(w io.Writer, rows [][]string) {
 		for i, cell := range row {
 			cells[i] = oneLine(cell)
 		}
+		cells[0] = row[0][:len(row[0])-len(strings.TrimLeft(row[0], " "))] + cells[0] // a row keeps its indentation
 		fmt.Fprintln(table, strings.Join(cells, "\t"))
 	}
 	_ = table.Flush() // a Builder takes all
@@ -131,3 +135,9 @@ func orDash[S ~string](text S) string { return cmp.Or(string(text), "-") }
 
 // andMore joins the first few of count names.
 func andMore(names []string, count int) string { return oneLine(phrase.Sample(names, count)) }
+
+// shortJSON returns as much of a value as fits a table.
+func shortJSON(value apiextensionsv1.JSON) string {
+	const longest = 100
+	return phrase.Clip(string(expr.Encode(graph.Decode(value))), longest)
+}

@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
@@ -16,7 +18,7 @@ import (
 
 type resumeOptions struct {
 	entry           v1alpha1.Resume
-	step            string
+	step, selector  string
 	importSource    string
 	importItem      string
 	importFiles     string
@@ -30,21 +32,32 @@ type resumeOptions struct {
 func (p *plugin) resumeCommand() *cobra.Command {
 	var o resumeOptions
 	command := &cobra.Command{
-		Use:   "resume RUN",
+		Use:   "resume (RUN | -l SELECTOR)",
 		Short: "Answer a pause and follow the run",
 		Long: `Answer a run's open pause, wait for the verdict, and follow the run until it pauses again or ends.
-With no option the paused step runs again, or a suspension ends. A rejected resume gives exit code 65.`,
+With no option the paused step runs again, or a suspension ends. A rejected resume gives exit code 65.
+A STEP is a path, such as sample[s1]/align. With -l, answer the pause of each matching run, and follow none.`,
 		Example: `  kubectl reprise resume release
   kubectl reprise resume approval --choice ship --note "read the diff"
   kubectl reprise resume release --inspect -f release.yaml
-  kubectl reprise resume release --adopt -f release.yaml`,
-		Args: cobra.ExactArgs(1), ValidArgsFunction: completeArguments(p.completeRuns),
-		RunE: p.onRun(func(ctx context.Context, t target, _ []string) error { return p.resume(ctx, t, &o) }),
+  kubectl reprise resume release --adopt -f release.yaml
+  kubectl reprise resume screen --step sample/align --all-items
+  kubectl reprise resume -l study=liver --refresh`,
+		Args: cobra.MaximumNArgs(1), ValidArgsFunction: completeArguments(p.completeRuns),
+		RunE: func(command *cobra.Command, args []string) error {
+			if (len(args) == 0) == (o.selector == "") {
+				return view.BadRequest("name a run, or select several with -l")
+			} else if o.selector != "" {
+				return p.resumeSelected(command.Context(), &o)
+			}
+			return p.onRun(func(ctx context.Context, t target, _ []string) error { return p.resume(ctx, t, &o) })(command, args)
+		},
 	}
 	flags := command.Flags()
 	flags.SortFlags = false
+	flags.StringVarP(&o.selector, "selector", "l", "", "Resume each run with these `LABELS`, as in kubectl get")
 	flags.StringVar(&o.entry.Pause, "pause", "", "The `ID` of the pause to answer, if several are open")
-	flags.StringVar(&o.step, "step", "", "Answer the pause of this `STEP`")
+	flags.StringVar(&o.step, "step", "", "Answer the pause of this `STEP`, or inside this group or item")
 	flags.BoolVar(&o.inspect, "inspect", false, "Print what would be reused and run, and why; write nothing")
 	flags.StringVarP(&o.file, "filename", "f", "", "Give the run the workflow in this `FILE`")
 	addInputFlag(command, &o.overrides)
@@ -56,7 +69,7 @@ With no option the paused step runs again, or a suspension ends. A rejected resu
 	flags.StringVar(&o.entry.From, "from", "", "Run again from this `STEP`")
 	flags.BoolVar(&o.entry.Fresh, "fresh", false, "Start over; history, spend and the record of effects stay")
 	flags.BoolVar(&o.entry.KeepFiles, "keep-files", false, "Continue from the files that the paused attempt saved last")
-	flags.StringSliceVar(&o.entry.Repeat, "repeat", nil, "Let the effect of this `STEP` run once more")
+	flags.Var((*paths)(&o.entry.Repeat), "repeat", "Let the effect of this `STEP` run once more")
 	flags.StringArrayVar(&o.entry.Skip, "skip", nil, "Go on without the failed step or item at this `PATH`; repeat the flag for several")
 	flags.Var(optionalQuantity{&o.entry.Memory}, "memory", "Run the paused step again with this `LIMIT` of memory, such as 8Gi")
 	flags.StringVar(&o.entry.Prefer, "prefer", "", "The `STEP` whose side wins a workspace conflict")
@@ -73,6 +86,9 @@ With no option the paused step runs again, or a suspension ends. A rejected resu
 	flags.BoolVar(&o.detach, "detach", false, "Return after the verdict")
 	p.addFormatFlag(command)
 	command.MarkFlagsMutuallyExclusive("pause", "step")
+	for _, flag := range []string{"pause", "filename", "import-files"} {
+		command.MarkFlagsMutuallyExclusive("selector", flag)
+	}
 	for _, flag := range []string{"step", "from", "repeat", "skip", "prefer"} {
 		must(command.RegisterFlagCompletionFunc(flag, p.completeSteps))
 	}
@@ -129,6 +145,9 @@ func (p *plugin) resume(ctx context.Context, t target, o *resumeOptions) error {
 		if resume.Entry.Pause, err = p.findPause(run, pauses, o); err != nil {
 			return err
 		}
+	}
+	if item := view.TaskNamed(o.step); resume.Entry.Import != nil && slices.ContainsFunc(pauses, func(pause v1alpha1.Pause) bool { return pause.Step == item.Step }) {
+		resume.Entry.Import.Item = cmp.Or(o.importItem, item.Item) // --step names an item of a step that is no group
 	}
 	if o.inspect {
 		return p.inspect(ctx, t, run, resume)

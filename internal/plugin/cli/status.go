@@ -14,27 +14,52 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/core/graph"
 	"github.com/reprise-dev/reprise/internal/plugin/view"
 )
 
 func (p *plugin) statusCommand() *cobra.Command {
 	command := &cobra.Command{
-		Use:   "status RUN",
+		Use:   "status RUN [STEP]",
 		Short: "Show where a run stands, and the ways on",
-		Long:  "Show a run's outcome, spec revision, steps, spend, notes, findings and gaps, and each pause with its cause and commands.",
+		Long: `Show a run's outcome, spec revision, steps, outputs, spend, notes, findings and gaps, and each pause with its
+cause and commands. Of a group's items it lists those that run or are paused. With the path of a group or an
+item, list all steps in that, and nothing else.`,
 		Example: `  kubectl reprise status release
-  kubectl reprise status release -o json`,
-		Args: cobra.ExactArgs(1), ValidArgsFunction: completeArguments(p.completeRuns),
-		RunE: p.onRun(func(ctx context.Context, t target, _ []string) error {
-			status, err := t.StatusWithAllPauses(ctx, t.key)
-			if err != nil {
-				return err
-			}
-			return show(p, status, printStatus)
-		}),
+  kubectl reprise status release -o json
+  kubectl reprise status screen 'sample[s1]'`,
+		Args: cobra.RangeArgs(1, 2), ValidArgsFunction: completeArguments(p.completeRuns, p.completeSteps),
+		RunE: p.onRun(func(ctx context.Context, t target, args []string) error { return p.status(ctx, t, optional(args)) }),
 	}
 	p.addFormatFlag(command)
 	return command
+}
+
+func (p *plugin) status(ctx context.Context, t target, path string) error {
+	if path != "" {
+		steps, err := t.StepsAt(ctx, t.key, path)
+		if err != nil {
+			return err
+		}
+		return show(p, steps, func(w io.Writer, steps []v1alpha1.StepStatus) { printTable(w, stepRows(steps)) })
+	}
+	status, err := t.StatusWithAllPauses(ctx, t.key)
+	if err != nil {
+		return err
+	}
+	return show(p, status, printStatus)
+}
+
+func printOutputs(w io.Writer, status *view.Status) {
+	if len(status.Outputs) == 0 {
+		return
+	}
+	var rows [][]string
+	for _, name := range slices.Sorted(maps.Keys(status.Outputs)) {
+		rows = append(rows, []string{"  " + name + ":", shortJSON(status.Outputs[name])})
+	}
+	fmt.Fprintln(w, "\nOutputs:")
+	printTable(w, rows)
 }
 
 func printStatus(w io.Writer, status *view.Status) {
@@ -50,6 +75,7 @@ func printStatus(w io.Writer, status *view.Status) {
 	if status.Unlisted > 0 {
 		fmt.Fprintf(w, "%d more steps are not listed.\n", status.Unlisted)
 	}
+	printOutputs(w, status)
 	printEvidence(w, status)
 	printAnchors(w, status.Anchors)
 	printHooks(w, status.Hooks)
@@ -152,6 +178,13 @@ func factRows(status *view.Status) [][]string {
 	if lineage := status.Lineage; lineage != nil {
 		add("Parent", fmt.Sprintf("%s (%s, depth %d)", lineage.Parent, lineage.Mode, lineage.Depth))
 	}
+	var templates []string
+	for _, template := range status.Templates {
+		if templates = append(templates, template.Name); template.Changed {
+			templates[len(templates)-1] += " (changed since the run read it)"
+		}
+	}
+	add("Templates", strings.Join(templates, ", "))
 	if status.Revision > 0 {
 		add("Spec revision", strconv.Itoa(int(status.Revision)))
 	}
@@ -173,8 +206,12 @@ func factRows(status *view.Status) [][]string {
 
 func stepRows(steps []v1alpha1.StepStatus) [][]string {
 	rows := [][]string{{"STEP", "PHASE", "ATTEMPTS", "RESULT"}}
+	top := graph.MaxDepth
 	for _, step := range steps {
-		rows = append(rows, []string{step.Name, stepPhase(step), strconv.Itoa(int(step.Attempts)), orDash(step.Result)})
+		top = min(top, view.Depth(step.Name))
+	}
+	for _, step := range steps {
+		rows = append(rows, []string{strings.Repeat("  ", max(0, view.Depth(step.Name)-top)) + step.Name, stepPhase(step), strconv.Itoa(int(step.Attempts)), orDash(step.Result)})
 	}
 	return rows
 }

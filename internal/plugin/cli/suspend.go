@@ -14,7 +14,8 @@ func (p *plugin) suspendCommand() *cobra.Command {
 		Use:   "suspend RUN [STEP]",
 		Short: "Hold a run, or stop one step, until it is resumed",
 		Long: `Hold all new starts of a run; the steps that run go on to their end, unless --now is given.
-With a step, stop and hold only that one. A stopped step uses no attempt.`,
+With the path of a step, a group or an item of one, stop and hold only that.
+A stopped step uses no attempt.`,
 		Example: `  kubectl reprise suspend release
   kubectl reprise suspend release --now
   kubectl reprise suspend ci test`,

@@ -18,6 +18,8 @@ import (
 // Overrides change each run before it is checked.
 type Overrides struct {
 	Name string
+	// Labels are added to the run's own.
+	Labels map[string]string
 	// Inputs holds text, or JSON for an input that is not text. The parameter of the run's template says
 	// which it is, or else the value in the file.
 	Inputs map[string]string
@@ -29,6 +31,11 @@ func (o Overrides) apply(object *unstructured.Unstructured, parameters []v1alpha
 		object.SetName(o.Name)
 	}
 	var problems Problems
+	for name, value := range o.Labels {
+		if unstructured.SetNestedField(object.Object, value, "metadata", "labels", name) != nil {
+			problems = append(problems, Problem{Field: "metadata.labels", Detail: "must be a map, for a label to be set"})
+		}
+	}
 	for _, name := range slices.Sorted(maps.Keys(o.Inputs)) {
 		written, _, _ := unstructured.NestedFieldNoCopy(object.Object, "spec", "inputs", name) // setting it meets the same error
 		if value, err := inputValue(o.Inputs[name], inputType(name, written, parameters)); err != nil {

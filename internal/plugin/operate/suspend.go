@@ -7,6 +7,8 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/core/graph"
+	"github.com/reprise-dev/reprise/internal/core/taskpath"
 	"github.com/reprise-dev/reprise/internal/plugin/view"
 )
 
@@ -26,10 +28,15 @@ func (r Runs) SuspendNow(ctx context.Context, run *v1alpha1.WorkflowRun) (*v1alp
 	if err != nil {
 		return nil, err
 	}
+	steps, err := r.graphOf(ctx, run)
+	if err != nil {
+		return nil, err
+	}
+	// Stopping a group stops all in it, and spec.stop has no room for every item's steps.
 	var running []string
 	for _, attempt := range journal.State.Running {
-		if hasStep(run, attempt.Task.Step) {
-			running = append(running, attempt.Task.Step)
+		if path, err := taskpath.Parse(attempt.Task.Step); err == nil && steps.Step(path[0].Name) != nil && path[0].Name != graph.CheckoutName {
+			running = append(running, path[0].Name)
 		}
 	}
 	if run, err = r.hold(ctx, run, stopping(running...)); err != nil {
@@ -38,10 +45,15 @@ func (r Runs) SuspendNow(ctx context.Context, run *v1alpha1.WorkflowRun) (*v1alp
 	return r.watch(ctx, run, func(run *v1alpha1.WorkflowRun) bool { return isPausedOrFinished(run) || !run.Spec.Suspend })
 }
 
-// Stop stops and holds one step, and returns once it no longer runs. Other branches go on.
+// Stop stops and holds the step, group or item at a path, and returns once it no longer runs. Other branches go on.
 func (r Runs) Stop(ctx context.Context, run *v1alpha1.WorkflowRun, step string) (*v1alpha1.WorkflowRun, error) {
-	if !hasStep(run, step) {
+	switch steps, err := r.graphOf(ctx, run); {
+	case err != nil:
+		return nil, err
+	case steps == nil || !steps.Has(step):
 		return nil, view.BadRequest("run %s has no step %q", run.Name, step)
+	case steps.Step(step) == nil:
+		return nil, view.BadRequest("only a group's items can be stopped one by one; stop all of %s", view.TaskNamed(step).Step)
 	}
 	if finished, err := r.hasResult(ctx, run, step); err != nil {
 		return nil, err
@@ -54,8 +66,9 @@ func (r Runs) Stop(ctx context.Context, run *v1alpha1.WorkflowRun, step string) 
 	}
 	// However long the spec is, status lists a step that spec.stop names for as long as it runs.
 	return r.watch(ctx, run, func(run *v1alpha1.WorkflowRun) bool {
-		listed := listedStep(run, step)
-		return listed == nil || listed.Phase != v1alpha1.StepRunning || !isSuspended(&run.Spec.Controls, step)
+		return !slices.Contains(run.Spec.Stop, step) || !slices.ContainsFunc(run.Status.Steps, func(listed v1alpha1.StepStatus) bool {
+			return listed.Phase == v1alpha1.StepRunning && taskpath.Covers(step, listed.Name)
+		})
 	})
 }
 
@@ -68,7 +81,7 @@ func (r Runs) hasResult(ctx context.Context, run *v1alpha1.WorkflowRun, step str
 	if err != nil {
 		return false, err
 	}
-	return journal.State.Result(step) != nil, nil
+	return journal.State.Task(view.TaskNamed(step)).Result != nil, nil
 }
 
 func (r Runs) hold(ctx context.Context, run *v1alpha1.WorkflowRun, set func(*v1alpha1.Controls)) (*v1alpha1.WorkflowRun, error) {
@@ -95,15 +108,15 @@ func stopping(steps ...string) func(*v1alpha1.Controls) {
 
 // isSuspended reports whether the controls hold a step, or the whole run if the name is empty.
 func isSuspended(controls *v1alpha1.Controls, step string) bool {
-	return step == "" && controls.Suspend || slices.Contains(controls.Stop, step)
+	return step == "" && controls.Suspend || slices.ContainsFunc(controls.Stop, func(held string) bool { return taskpath.Covers(held, step) })
 }
 
-// unsuspend lets a step go on, or the run and all its steps if the name is empty.
+// unsuspend lets a step go on, with any stopped group around it, or the run and all its steps if the name is empty.
 func unsuspend(controls *v1alpha1.Controls, step string) {
 	if step == "" {
 		controls.Suspend, controls.Stop = false, nil
 	}
-	controls.Stop = slices.DeleteFunc(slices.Clone(controls.Stop), func(held string) bool { return held == step })
+	controls.Stop = slices.DeleteFunc(slices.Clone(controls.Stop), func(held string) bool { return taskpath.Covers(held, step) })
 }
 
 func (c specChange) setSuspension(controls *v1alpha1.Controls) {
@@ -113,8 +126,22 @@ func (c specChange) setSuspension(controls *v1alpha1.Controls) {
 	}
 }
 
-func hasStep(run *v1alpha1.WorkflowRun, name string) bool {
-	return slices.ContainsFunc(run.Spec.Steps, func(step v1alpha1.Step) bool { return step.Name == name })
+// graphOf returns the graph against which the manager would check spec.stop: that of the run's spec or, if
+// that cannot be compiled here, the accepted one. It may be nil.
+func (r Runs) graphOf(ctx context.Context, run *v1alpha1.WorkflowRun) (*graph.Graph, error) {
+	cluster, err := r.ForEdit(ctx, run, false)
+	if err != nil {
+		return nil, err
+	}
+	template := func(name string) (*v1alpha1.TemplateSpec, error) { return cluster.Template(run.Namespace, name) }
+	if compiled, problems := graph.Compile(&run.Spec.Workflow, graph.Environment{Template: template, Run: *cluster.Run}); problems == nil {
+		return compiled, nil
+	}
+	journal, err := r.Journal(ctx, client.ObjectKeyFromObject(run))
+	if err != nil {
+		return nil, err
+	}
+	return journal.Graph(), nil
 }
 
 func listedStep(run *v1alpha1.WorkflowRun, name string) *v1alpha1.StepStatus {

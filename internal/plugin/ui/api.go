@@ -107,27 +107,50 @@ type listing struct {
 	Runs      []view.Summary `json:"runs"`
 }
 
-// page is all that a run's page shows before a step is chosen.
+// page is all that a run's page shows but the panel of the chosen step.
 type page struct {
 	*view.Overview
-	// Layout is absent if the graph is too large to draw.
-	Layout *layout `json:"layout,omitempty"`
+	Levels []level `json:"levels"`
+	// AlsoPaused names the first of the AlsoPausedCount steps whose pauses have no card.
+	AlsoPaused      []string `json:"alsoPaused,omitempty"`
+	AlsoPausedCount int      `json:"alsoPausedCount,omitempty"`
 	// Actions holds those of each pause, by its id.
 	Actions map[string][]action `json:"actions"`
 	// CardStates holds the state of each pause that the page has a card for and status does not list.
 	CardStates map[string]view.PauseState `json:"cardStates"`
 }
 
+// level is one graph of the page.
+type level struct {
+	view.Level
+	// Layout is absent if the graph is too large to draw.
+	Layout *layout `json:"layout,omitempty"`
+}
+
+// maxAlsoPaused is how many steps without a card are named.
+const maxAlsoPaused = 10
+
 func (s *Server) page(r request) (*page, error) {
-	overview, err := r.session.Overview(r.Context())
+	overview, err := r.session.Overview(r.Context(), r.selector.Task.String())
 	if err != nil {
 		return nil, err
 	}
-	p := &page{Overview: overview, Layout: s.layOut(overview.Nodes), Actions: map[string][]action{}}
+	p := &page{Overview: overview, Actions: map[string][]action{}}
+	for _, open := range overview.Levels {
+		p.Levels = append(p.Levels, level{open, s.layOut(open.Nodes)})
+	}
 	for _, pause := range overview.Pauses {
 		p.Actions[pause.ID] = actionsOf(pause.ID, pause.Commands)
 	}
 	unlisted := slices.DeleteFunc(r.URL.Query()["card"], func(id string) bool { return p.Actions[id] != nil })
+	for _, paused := range overview.Paused {
+		if p.Actions[paused.Pause] != nil || slices.Contains(unlisted, paused.Pause) {
+			continue
+		}
+		if p.AlsoPausedCount++; len(p.AlsoPaused) < maxAlsoPaused {
+			p.AlsoPaused = append(p.AlsoPaused, paused.Step.Name)
+		}
+	}
 	p.CardStates, err = r.session.PauseStates(r.Context(), unlisted)
 	return p, err
 }

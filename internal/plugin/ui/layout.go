@@ -39,7 +39,7 @@ func (s *Server) layOut(nodes []view.Node) *layout {
 	in.RankDir, in.RankSep, in.NodeSep = "LR", 34, 14
 	for i, node := range nodes {
 		places[node.Name] = i
-		in.Nodes = append(in.Nodes, dagro.LayoutNode{ID: node.Name, Parent: -1, Width: float64(max(126, 50+8*len(node.Name))), Height: nodeHeight})
+		in.Nodes = append(in.Nodes, dagro.LayoutNode{ID: node.Name, Parent: -1, Width: float64(max(126, 50+8*len(node.Label))), Height: nodeHeight})
 		for _, need := range node.Needs {
 			in.Edges = append(in.Edges, dagro.NewLayoutEdge(places[need], i))
 		}

@@ -3,8 +3,8 @@ package view
 import (
 	"cmp"
 	"slices"
+	"strings"
 
-	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/content"
 	"github.com/reprise-dev/reprise/internal/core/record"
 )
@@ -76,7 +76,12 @@ func (j *Journal) noAttemptError(id record.TaskID) error {
 		return err
 	}
 	attempts := j.State.Step(id.Step).Attempts
+	step, _ := j.find(id.Step)
 	switch result := j.State.Task(id).Result; {
+	case step != nil && unkeyedGroup(step) != nil:
+		return BadRequest("%s is a step in every item of %s; name one, as in %[2]s[KEY]%s", id.Step, unkeyedGroup(step).Name, strings.TrimPrefix(id.Step, unkeyedGroup(step).Name))
+	case step != nil && step.Group != nil && (result != nil || j.State.Result(id.Step) == nil):
+		return BadRequest("%s is a group, which has no attempts, and files only once it has finished; name a step inside it", id)
 	case id.Role != record.RoleStep:
 		return BadRequest("there has been no %s", id)
 	case id.Item == "" && len(attempts) > 0:
@@ -88,15 +93,6 @@ func (j *Journal) noAttemptError(id record.TaskID) error {
 	default:
 		return notStartedError{BadRequest("%s has not started", id)}
 	}
-}
-
-// checkStep reports a step that the run does not have and never had.
-func (j *Journal) checkStep(name string) error {
-	workflow := j.State.Workflow
-	if workflow == nil || j.State.Steps[name] != nil || slices.ContainsFunc(workflow.Steps, func(step v1alpha1.Step) bool { return step.Name == name }) {
-		return nil
-	}
-	return BadRequest("run %s has no step %q", j.chain.Run.Name, name)
 }
 
 // SavedWork is the files and outputs that a step or an attempt left.
@@ -112,7 +108,11 @@ type SavedWork struct {
 func (j *Journal) SavedWork(selector Selector) (SavedWork, error) {
 	task := j.State.Task(selector.Task)
 	if task.Result != nil && selector.Attempt == 0 {
-		return SavedWork{Input: task.Result.Input, Files: &task.Result.Files, Outputs: task.Result.Outputs}, nil
+		left := SavedWork{Input: task.Result.Input, Files: &task.Result.Files, Outputs: task.Result.Outputs}
+		if entered := j.State.Task(selector.Task.As(record.RoleInput)).Result; entered != nil {
+			left.Input = entered.Files // a group's own result knows only the merge of its steps
+		}
+		return left, nil
 	}
 	attempt, _, err := j.Find(selector)
 	if err != nil {

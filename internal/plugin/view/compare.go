@@ -77,7 +77,7 @@ func (s Source) Compare(ctx context.Context, a, b types.NamespacedName) (*Compar
 		return nil, err
 	}
 	comparison := &Comparison{A: a.Name, B: b.Name, DifferIn: []Aspect{}}
-	comparison.Rows = append(pair(profileOf(journals[0].State), profileOf(journals[1].State)), files...)
+	comparison.Rows = append(pair(profileOf(journals[0]), profileOf(journals[1])), files...)
 	slices.SortStableFunc(comparison.Rows, func(x, y Row) int { return slices.Index(Aspects, x.Aspect) - slices.Index(Aspects, y.Aspect) })
 	for _, row := range comparison.Rows {
 		if row.Differs && row.Aspect.Decisive() && !slices.Contains(comparison.DifferIn, row.Aspect) {
@@ -102,7 +102,7 @@ func pair(a, b *profile) []Row {
 // compareFiles returns a row for each path that a step left differently, or one for the step if there is none.
 func compareFiles(ctx context.Context, a, b *Journal) ([]Row, error) {
 	forestA, forestB := tree.NewForest(a.Store), tree.NewForest(b.Store)
-	tasks := tasksOf(a.State)
+	tasks := a.tasks()
 	rows := make([][]Row, len(tasks))
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(parallelReads)

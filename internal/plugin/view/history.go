@@ -11,6 +11,7 @@ import (
 
 	"github.com/reprise-dev/reprise/internal/core/content"
 	"github.com/reprise-dev/reprise/internal/core/record"
+	"github.com/reprise-dev/reprise/internal/core/taskpath"
 	"github.com/reprise-dev/reprise/internal/protocol"
 )
 
@@ -37,12 +38,14 @@ type Output struct {
 	Secret bool  `json:"secret,omitempty"`
 }
 
-// History returns what has happened to a run, or to one of its steps, oldest first. If the journal
+// History returns what has happened to a run, or at and inside a path, oldest first. If the journal
 // is damaged it returns what comes before the damage, and the error.
 func (s Source) History(ctx context.Context, key types.NamespacedName, step string) ([]Entry, error) {
 	c := newHistoryBuilder()
 	j, err := s.load(ctx, key, c.observe)
-	c.entries = slices.DeleteFunc(c.entries, func(entry Entry) bool { return step != "" && step != entry.Step && !namesHook(step, entry.Step) })
+	c.entries = slices.DeleteFunc(c.entries, func(entry Entry) bool {
+		return step != "" && step != entry.Step && !namesHook(step, entry.Step) && !taskpath.Covers(step, taskpath.Item(entry.Step, entry.Item))
+	})
 	if err == nil && step != "" && len(c.entries) == 0 {
 		err = j.checkStep(step)
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
-	"github.com/reprise-dev/reprise/internal/core/graph"
 	"github.com/reprise-dev/reprise/internal/core/record"
 )
 
@@ -15,8 +14,11 @@ const maxEntries = 300
 // Overview is a run as a whole: its status, its graph and its past.
 type Overview struct {
 	*Status
-	Nodes []Node `json:"nodes"`
-	Spans []Span `json:"spans"`
+	// Focus is the step, and the item of it, down to which Levels is open.
+	Focus  record.TaskID `json:"focus"`
+	Levels []Level       `json:"-"`
+	Paused []PausedStep  `json:"-"`
+	Spans  []Span        `json:"spans"`
 	// History holds the latest entries, after Earlier others.
 	History []Entry `json:"history"`
 	Earlier int     `json:"earlier,omitempty"`
@@ -26,22 +28,10 @@ type Overview struct {
 	Damage string `json:"damage,omitempty"`
 }
 
-// Node is a step in the graph.
-type Node struct {
-	v1alpha1.StepStatus
-	// Kind is check, ask or effect, if it is one of those.
-	Kind  string   `json:"kind,omitempty"`
-	Needs []string `json:"needs,omitempty"`
-	// Reason is that of its pause, if it has one.
-	Reason v1alpha1.Reason `json:"reason,omitempty"`
-	// Stale says why its result no longer stands, if it does not.
-	Stale string `json:"stale,omitempty"`
-}
-
-// Overview returns the run as it is now. It may have been deleted.
-func (s *Session) Overview(ctx context.Context) (overview *Overview, err error) {
+// Overview returns the run as it is now, open down to a path or else to its current step. It may have been deleted.
+func (s *Session) Overview(ctx context.Context, path string) (overview *Overview, err error) {
 	err = s.with(ctx, func(run *v1alpha1.WorkflowRun) (err error) {
-		overview = &Overview{Nodes: []Node{}, Spans: s.history.spans(s.journal.State), Earlier: max(0, len(s.history.entries)-maxEntries)}
+		overview = &Overview{Spans: s.history.spans(s.journal.State), Earlier: max(0, len(s.history.entries)-maxEntries)}
 		if overview.History = s.history.entries[overview.Earlier:]; s.damage != nil {
 			overview.Damage = s.damage.Error()
 		}
@@ -50,35 +40,20 @@ func (s *Session) Overview(ctx context.Context) (overview *Overview, err error) 
 		} else if overview.Status, err = s.source.Status(ctx, s.key); err != nil {
 			return err
 		}
-		steps, statuses := s.engineRun.Steps(s.journal.State.EnteredItems)
-		for i, status := range statuses {
-			node := nodeOf(steps[i], status)
-			if pause := s.journal.State.StepPause(node.Name); pause != nil {
-				node.Reason = pause.Reason
-			}
-			overview.Nodes = append(overview.Nodes, node)
+		focus, item := s.journal.focusOn(path)
+		if focus == nil {
+			focus, item = s.journal.focusOn(overview.CurrentStep)
 		}
+		if focus != nil {
+			overview.Focus = record.TaskID{Step: focus.Name, Item: item}
+		}
+		overview.Levels, overview.Paused = s.journal.levels(focus, item), s.journal.pausesOfSteps()
+		overview.addBudget(s.journal.Graph())
 		overview.annotate()
 		overview.Tasks = tasksNamedIn(overview.Status)
 		return nil
 	})
 	return overview, err
-}
-
-func nodeOf(step *graph.Step, status v1alpha1.StepStatus) Node {
-	node := Node{StepStatus: status}
-	switch {
-	case step.Check != nil:
-		node.Kind = "check"
-	case step.Ask != nil:
-		node.Kind = "ask"
-	case step.Effect:
-		node.Kind = "effect"
-	}
-	for _, need := range step.Needs {
-		node.Needs = append(node.Needs, need.Name)
-	}
-	return node
 }
 
 // annotate adds to the nodes what only the manager's status knows.
@@ -95,8 +70,10 @@ func (o *Overview) annotate() {
 	for _, step := range o.Steps {
 		items[step.Name] = step.Items
 	}
-	for i := range o.Nodes {
-		node := &o.Nodes[i]
-		node.Stale, node.Items = stale[node.Name], cmp.Or(node.Items, items[node.Name])
+	for _, level := range o.Levels {
+		for i := range level.Nodes {
+			node := &level.Nodes[i]
+			node.Stale, node.Items = stale[node.Name], cmp.Or(node.Items, items[node.Name])
+		}
 	}
 }

@@ -8,7 +8,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
-	"github.com/reprise-dev/reprise/internal/core/engine"
 	"github.com/reprise-dev/reprise/internal/core/record"
 )
 
@@ -27,7 +26,7 @@ func (s Source) OpenPauses(ctx context.Context, run *v1alpha1.WorkflowRun) ([]v1
 	if err != nil {
 		return nil, err
 	}
-	for _, pause := range engine.New(j.State).Pauses() {
+	for _, pause := range j.engine().Pauses() {
 		if !slices.ContainsFunc(run.Status.Pauses, func(listed v1alpha1.Pause) bool { return listed.ID == pause.ID }) {
 			pauses = append(pauses, pause)
 		}
@@ -48,7 +47,7 @@ func (s Source) OpenPause(ctx context.Context, run *v1alpha1.WorkflowRun, id str
 	return nil, err
 }
 
-// StatusWithAllPauses is Status with the pauses of OpenPauses.
+// StatusWithAllPauses is Status with the pauses of OpenPauses, and with a budget that a template or set gives.
 func (s Source) StatusWithAllPauses(ctx context.Context, key types.NamespacedName) (*Status, error) {
 	run, err := s.Get(ctx, key)
 	if err != nil {
@@ -58,6 +57,11 @@ func (s Source) StatusWithAllPauses(ctx context.Context, key types.NamespacedNam
 		return s.Status(ctx, key)
 	}
 	status := StatusOf(run)
+	if len(status.Spend) > 0 && (run.Spec.Template != "" || run.Spec.Set != nil) {
+		if j, err := s.Journal(ctx, key); err == nil { // status must also show a run whose journal is damaged
+			status.addBudget(j.Graph())
+		}
+	}
 	status.Pauses, err = s.OpenPauses(ctx, run)
 	return status, err
 }
@@ -72,7 +76,7 @@ func (s Source) Commands(ctx context.Context, run *v1alpha1.WorkflowRun, pause *
 		return nil, err
 	}
 	known, answer := s.factsOf(ctx, run, j)
-	return engine.New(j.State).Commands(run, pause.ID, known, answer)
+	return j.engine().Commands(run, pause.ID, known, answer)
 }
 
 // PauseState says whether a pause is open and, if it is not, how it ended.

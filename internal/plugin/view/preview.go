@@ -7,7 +7,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
-	"github.com/reprise-dev/reprise/internal/core/engine"
 	"github.com/reprise-dev/reprise/internal/core/engine/facts"
 	"github.com/reprise-dev/reprise/internal/storage/lookup"
 )
@@ -36,7 +35,7 @@ func (s Source) Preview(ctx context.Context, run *v1alpha1.WorkflowRun, entry v1
 	for name, spec := range templates {
 		known.Templates[name] = facts.NewTemplate(spec)
 	}
-	inspection, err := engine.New(j.State).Inspect(run, entry, known, answer)
+	inspection, err := j.engine().Inspect(run, entry, known, answer)
 	if err != nil {
 		return nil, err
 	}

@@ -38,45 +38,65 @@ func (p *profile) addAs(aspect Aspect, subject, text, identity string) {
 	}
 }
 
-// tasksOf returns those of a run's steps and items, in the order of its spec.
-func tasksOf(state *record.State) []*record.Task {
-	names := []string{graph.CheckoutName}
-	for _, step := range state.Workflow.Steps {
-		names = append(names, step.Name)
+func profileOf(j *Journal) *profile {
+	p, accepted := &profile{properties: map[propertyKey]property{}}, j.Graph()
+	p.addFields(AspectInput, "", accepted.Inputs)
+	p.addDefinitions(accepted)
+	for step := range accepted.Walk(j.begunItems) {
+		p.add(AspectDecision, step.Name+" prefers", strings.Join(j.State.Step(step.Name).Prefer, ", "))
 	}
-	var tasks []*record.Task
-	for _, name := range slices.Compact(names) {
-		own := slices.DeleteFunc(slices.Clone(state.Step(name).Tasks), func(task *record.Task) bool { return task.ID.Role != record.RoleStep })
-		slices.SortFunc(own, func(a, b *record.Task) int { return strings.Compare(a.ID.Item, b.ID.Item) })
-		tasks = append(tasks, own...)
+	for _, task := range j.tasks() {
+		p.addResult(task)
+		p.addReview(task, accepted.Step(task.ID.Step).Check != nil)
 	}
-	return tasks
+	p.addEffort(j.State)
+	p.addTimes(j)
+	return p
 }
 
-func profileOf(state *record.State) *profile {
-	p, workflow := &profile{properties: map[propertyKey]property{}}, state.Workflow
-	p.addFields(AspectInput, "", workflow.Inputs)
-	p.addFields(AspectDefinition, "defaults.", workflow.Defaults)
-	p.addFields(AspectDefinition, "git.", workflow.Git)
-	p.addFields(AspectDefinition, "workspace.", workflow.Workspace)
-	checks := map[string]bool{}
-	for _, step := range workflow.Steps {
-		p.addFields(AspectDefinition, step.Name+".", step)
-		p.add(AspectDecision, step.Name+" prefers", strings.Join(state.Step(step.Name).Prefer, ", "))
-		checks[step.Name] = step.Check != nil
+// addDefinitions adds the pipeline that a run follows, and the templates that its steps use.
+func (p *profile) addDefinitions(accepted *graph.Graph) {
+	pipeline := accepted.Pipeline
+	p.addFields(AspectDefinition, "defaults.", pipeline.Defaults)
+	p.addFields(AspectDefinition, "git.", pipeline.Git)
+	p.addFields(AspectDefinition, "workspace.", pipeline.Workspace)
+	p.addDefinition("", "", fieldsOf(v1alpha1.Pipeline{Steps: pipeline.Steps, Templates: pipeline.Templates, Outputs: pipeline.Outputs}))
+	for _, name := range slices.Sorted(maps.Keys(accepted.Pinned.Templates)) {
+		if title := "template " + name + ": "; name != accepted.Workflow.Template {
+			p.addDefinition(title, title, fieldsOf(accepted.Pinned.Templates[name]))
+		}
 	}
-	for _, task := range tasksOf(state) {
-		p.addResult(task)
-		p.addReview(task, checks[task.ID.Step])
+}
+
+// addDefinition adds the fields of a step or a template after one prefix, and its steps after another.
+func (p *profile) addDefinition(prefix, stepPrefix string, fields map[string]any) {
+	steps, _ := fields["steps"].([]any)
+	templates, _ := fields["templates"].([]any)
+	for _, name := range []string{"steps", "templates", "description"} {
+		delete(fields, name)
 	}
-	p.addEffort(state)
-	return p
+	p.addFields(AspectDefinition, prefix, fields)
+	for _, step := range steps {
+		inner, _ := step.(map[string]any)
+		path := fmt.Sprint(stepPrefix, inner["name"])
+		p.addDefinition(path+".", path+"/", inner)
+	}
+	for _, template := range templates {
+		inner, _ := template.(map[string]any)
+		title := fmt.Sprintf("%stemplate %v: ", prefix, inner["name"])
+		p.addDefinition(title, title, inner)
+	}
+}
+
+func fieldsOf(object any) map[string]any {
+	decoded, _ := protocol.DecodeJSON(expr.Encode(object))
+	fields, _ := decoded.(map[string]any)
+	return fields
 }
 
 // addFields adds each field of an object.
 func (p *profile) addFields(aspect Aspect, prefix string, object any) {
-	decoded, _ := protocol.DecodeJSON(expr.Encode(object))
-	fields, _ := decoded.(map[string]any)
+	fields := fieldsOf(object)
 	for _, name := range slices.Sorted(maps.Keys(fields)) {
 		if aspect == AspectInput || name != "name" {
 			p.addAs(aspect, prefix+name, cmp.Or(string(expr.Render(fields[name])), `""`), string(expr.Encode(fields[name])))
@@ -145,9 +165,14 @@ func (p *profile) addEffort(state *record.State) {
 	for _, meter := range slices.Sorted(maps.Keys(state.Spend)) {
 		p.add(AspectSpend, meter, strconv.FormatFloat(state.Spend[meter], 'f', -1, 64))
 	}
-	for _, step := range state.Workflow.Steps {
+}
+
+// addTimes adds how long each step took, in all items together.
+func (p *profile) addTimes(j *Journal) {
+	state, attemptsOf := j.State, attemptsByDefinition(j.State)
+	for step := range j.Graph().Walk(nil) {
 		var total time.Duration
-		attempts := state.Step(step.Name).Attempts
+		attempts := attemptsOf[step.Name]
 		for _, attempt := range attempts {
 			total += cmp.Or(attempt.End, &record.Ended{}).Duration
 		}

@@ -45,7 +45,7 @@ func (s Source) Reproduction(ctx context.Context, key types.NamespacedName) (*Re
 		}
 		return &steps[places[name]]
 	}
-	for _, task := range tasksOf(state) {
+	for _, task := range j.tasks() {
 		shown := step(task.ID.Step)
 		if task.Result != nil && task.ID.Item == "" {
 			shown.Origin = task.Result.Origin
@@ -55,7 +55,7 @@ func (s Source) Reproduction(ctx context.Context, key types.NamespacedName) (*Re
 		}
 	}
 	for _, difference := range state.Comparison.Differences {
-		shown := step(taskNamed(difference.Step).Step)
+		shown := step(TaskNamed(difference.Step).Step)
 		shown.Differences = append(shown.Differences, difference)
 	}
 	return &Reproduction{Namespace: key.Namespace, Run: key.Name, Parent: state.Fork.Parent, Identical: len(state.Comparison.Differences) == 0, Steps: steps}, nil

@@ -53,7 +53,7 @@ func (s Source) RunWatcher(ctx context.Context, namespace string) *RunWatcher {
 func trimForList(object any) (any, error) {
 	if run, ok := object.(*v1alpha1.WorkflowRun); ok {
 		run.Spec, run.ManagedFields, run.Annotations = v1alpha1.WorkflowRunSpec{}, nil, nil
-		run.Status.Steps, run.Status.Conditions, run.Status.Plan = nil, nil, nil
+		run.Status.Steps, run.Status.Conditions, run.Status.Plan, run.Status.Outputs = nil, nil, nil, nil
 		for i := range run.Status.Pauses {
 			pause := &run.Status.Pauses[i]
 			pause.Message, pause.Details, pause.Commands = "", "", nil

@@ -9,7 +9,6 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
-	"github.com/reprise-dev/reprise/internal/core/engine"
 	"github.com/reprise-dev/reprise/internal/storage/journal"
 )
 
@@ -25,10 +24,7 @@ type Session struct {
 	// owner is the object for which the journal was loaded, and damage what that met.
 	owner  types.UID
 	damage error
-	// engineRun is the engine for the journal's accepted spec as of revision.
-	engineRun *engine.Run
-	revision  int32
-	log       *openLog
+	log    *openLog
 }
 
 // Session returns a Session that has read nothing yet.
@@ -47,15 +43,12 @@ func (s *Session) refresh(ctx context.Context) (*v1alpha1.WorkflowRun, error) {
 	current := s.journal != nil && s.damage == nil && s.owner == object.UID && head < s.journal.chain.Head.Sequence+farBehind &&
 		s.journal.catchUp(ctx) == nil && head <= s.journal.chain.Head.Sequence
 	if !current {
-		s.journal, s.engineRun, s.log, s.history = nil, nil, nil, newHistoryBuilder()
+		s.journal, s.log, s.history = nil, nil, newHistoryBuilder()
 		loaded, err := s.source.load(ctx, s.key, s.history.observe)
 		if err != nil && !journal.IsDamage(err) {
 			return nil, err
 		}
 		s.journal, s.owner, s.damage = loaded, object.UID, err
-	}
-	if state := s.journal.State; s.engineRun == nil || s.revision != state.Revision {
-		s.engineRun, s.revision = engine.New(state), state.Revision
 	}
 	return run, nil
 }

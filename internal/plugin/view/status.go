@@ -6,8 +6,10 @@ import (
 	"slices"
 
 	"golang.org/x/sync/errgroup"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
@@ -50,18 +52,20 @@ type Status struct {
 	FinishedAt *metav1.Time          `json:"finishedAt,omitempty"`
 	Budget     map[string]string     `json:"budget,omitempty"`
 	Steps      []v1alpha1.StepStatus `json:"steps,omitempty"`
-	// Remaining names those of Steps that have no result.
+	// Remaining names those of the run's own steps in Steps that have no result.
 	Remaining []string `json:"remaining,omitempty"`
 	// Unlisted counts the steps of a long spec that are not among Steps.
-	Unlisted int                     `json:"unlisted,omitempty"`
-	Lineage  *v1alpha1.Lineage       `json:"lineage,omitempty"`
-	Plan     *v1alpha1.Plan          `json:"plan,omitempty"`
-	Resumes  []v1alpha1.Verdict      `json:"resumes,omitempty"`
-	Notes    []v1alpha1.Note         `json:"notes,omitempty"`
-	Findings []v1alpha1.Finding      `json:"findings,omitempty"`
-	Gaps     []v1alpha1.Gap          `json:"gaps,omitempty"`
-	Anchors  []v1alpha1.AnchorStatus `json:"anchors,omitempty"`
-	Hooks    []v1alpha1.HookStatus   `json:"hooks,omitempty"`
+	Unlisted  int                             `json:"unlisted,omitempty"`
+	Outputs   map[string]apiextensionsv1.JSON `json:"outputs,omitempty"`
+	Templates []v1alpha1.TemplateStatus       `json:"templates,omitempty"`
+	Lineage   *v1alpha1.Lineage               `json:"lineage,omitempty"`
+	Plan      *v1alpha1.Plan                  `json:"plan,omitempty"`
+	Resumes   []v1alpha1.Verdict              `json:"resumes,omitempty"`
+	Notes     []v1alpha1.Note                 `json:"notes,omitempty"`
+	Findings  []v1alpha1.Finding              `json:"findings,omitempty"`
+	Gaps      []v1alpha1.Gap                  `json:"gaps,omitempty"`
+	Anchors   []v1alpha1.AnchorStatus         `json:"anchors,omitempty"`
+	Hooks     []v1alpha1.HookStatus           `json:"hooks,omitempty"`
 }
 
 // Status returns the status of a run, or of what it has left.
@@ -90,6 +94,7 @@ func StatusOf(run *v1alpha1.WorkflowRun) *Status {
 		Summary: summarize(run), Revision: from.Revision, StartedAt: from.StartedAt, FinishedAt: from.FinishedAt,
 		Budget: map[string]string{}, Steps: from.Steps, Plan: from.Plan, Resumes: from.Resumes, Notes: from.Notes,
 		Findings: from.Findings, Gaps: from.Gaps, Anchors: from.Anchors, Hooks: from.Hooks, Lineage: from.Lineage,
+		Outputs: from.Outputs, Templates: from.Templates,
 	}
 	if ready := meta.FindStatusCondition(from.Conditions, v1alpha1.ConditionReady); ready != nil && from.Phase != v1alpha1.PhasePaused {
 		status.Message = ready.Message
@@ -97,15 +102,26 @@ func StatusOf(run *v1alpha1.WorkflowRun) *Status {
 	for meter, limit := range run.Spec.Budget {
 		status.Budget[meter] = string(expr.Render(graph.Decode(limit)))
 	}
-	for _, step := range from.Steps {
+	own := slices.DeleteFunc(slices.Clone(from.Steps), func(step v1alpha1.StepStatus) bool { return Depth(step.Name) > 0 })
+	for _, step := range own {
 		if step.Result == "" {
 			status.Remaining = append(status.Remaining, step.Name)
 		}
 	}
 	if counts := from.StepCounts; counts != nil {
-		status.Unlisted = max(0, int(counts.Total)-len(from.Steps))
+		status.Unlisted = max(0, int(counts.Total)-len(own))
 	}
 	return status
+}
+
+// addBudget adds the limits that the run's spec does not hold itself. accepted may be nil.
+func (s *Status) addBudget(accepted *graph.Graph) {
+	if accepted == nil || s.Budget == nil {
+		return
+	}
+	for meter, limit := range accepted.Budget {
+		s.Budget[meter] = cmp.Or(s.Budget[meter], graph.Amount(meter, limit))
+	}
 }
 
 func summarize(run *v1alpha1.WorkflowRun) Summary {
@@ -129,13 +145,18 @@ func orphan(key types.NamespacedName, first metav1.ObjectMeta) Summary {
 
 // List returns the runs of a namespace, or of all if it is empty: those that need a person, other
 // paused ones, those that move, the finished ones and the orphans, each with the newest first.
-func (s Source) List(ctx context.Context, namespace string) ([]Summary, error) {
+// Orphans have no labels.
+func (s Source) List(ctx context.Context, namespace string, selector labels.Selector) ([]Summary, error) {
 	var runs v1alpha1.WorkflowRunList
 	var journals map[types.NamespacedName]metav1.ObjectMeta
 	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error { return s.API.List(ctx, &runs, client.InNamespace(namespace)) })
+	group.Go(func() error {
+		return s.API.List(ctx, &runs, client.InNamespace(namespace), client.MatchingLabelsSelector{Selector: selector})
+	})
 	group.Go(func() (err error) {
-		journals, err = journal.List(ctx, s.API, namespace)
+		if selector.Empty() {
+			journals, err = journal.List(ctx, s.API, namespace)
+		}
 		return err
 	})
 	if err := group.Wait(); err != nil {

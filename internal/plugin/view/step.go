@@ -21,11 +21,13 @@ const (
 
 // StepDetail is one step, or one item of it, and what an attempt at it left.
 type StepDetail struct {
-	// Items holds those of a fan-out that match a search, the ones that need attention first.
+	// Items holds those of a fan-out or a loop that match a search, the ones that need attention first.
 	Items     []Item `json:"items,omitempty"`
 	ItemCount int    `json:"itemCount,omitempty"`
 	// Attempts holds the latest of the task's.
 	Attempts []*Producer `json:"attempts,omitempty"`
+	// Finished says that the task has a result.
+	Finished bool `json:"finished,omitempty"`
 	// Source is where the result was imported or replayed from, if it was.
 	Source  string            `json:"source,omitempty"`
 	Outputs map[string]Output `json:"outputs,omitempty"`
@@ -45,13 +47,17 @@ func (s *Session) Step(ctx context.Context, selector Selector, search string) (*
 			return err
 		}
 		state := s.journal.State
-		detail.addItems(state.Step(selector.Task.Step), search)
+		if step, _ := s.journal.find(selector.Task.Step); step != nil && step.Group != nil {
+			detail.setItems(s.journal.groupItems(step), search)
+		} else {
+			detail.setItems(startedItems(state.Step(selector.Task.Step)), search)
+		}
 		for i, attempt := range s.journal.starts(selector.Task) {
 			detail.Attempts = append(detail.Attempts, attemptProducer(attempt, i+1))
 		}
 		detail.Attempts = detail.Attempts[max(0, len(detail.Attempts)-maxAttempts):]
 		if result := state.Task(selector.Task).Result; result != nil {
-			detail.Source = result.Source
+			detail.Finished, detail.Source = true, result.Source
 		} else if len(detail.Attempts) == 0 {
 			return nil
 		}
@@ -61,19 +67,24 @@ func (s *Session) Step(ctx context.Context, selector Selector, search string) (*
 	})
 }
 
-func (d *StepDetail) addItems(step *record.Step, search string) {
+func startedItems(step *record.Step) (items []Item) {
 	for _, task := range step.Tasks {
-		if task.ID.Item == "" || task.ID.Role != record.RoleStep || !strings.Contains(task.ID.Item, search) {
+		if task.ID.Item == "" || task.ID.Role != record.RoleStep {
 			continue
 		}
 		if task.Result != nil {
-			d.Items = append(d.Items, Item{task.ID.Item, string(task.Result.Origin.Phase())})
+			items = append(items, Item{task.ID.Item, string(task.Result.Origin.Phase())})
 		} else if task.Last != nil {
-			d.Items = append(d.Items, Item{task.ID.Item, outcomeOf(task.Last)})
+			items = append(items, Item{task.ID.Item, outcomeOf(task.Last)})
 		}
 	}
+	return items
+}
+
+func (d *StepDetail) setItems(all []Item, search string) {
+	d.Items = slices.DeleteFunc(all, func(item Item) bool { return !strings.Contains(item.Key, search) })
 	rank := func(item Item) int {
-		return slices.Index([]string{string(v1alpha1.StepRunning), string(v1alpha1.StepSucceeded)}, item.Outcome)
+		return slices.Index([]v1alpha1.StepPhase{v1alpha1.StepRunning, v1alpha1.StepPending, v1alpha1.StepSucceeded}, v1alpha1.StepPhase(item.Outcome))
 	}
 	slices.SortStableFunc(d.Items, func(a, b Item) int { return rank(a) - rank(b) })
 	d.Items, d.ItemCount = d.Items[:min(len(d.Items), maxItems)], len(d.Items)

@@ -8,8 +8,8 @@ import (
 	"github.com/reprise-dev/reprise/internal/core/taskpath"
 )
 
-// taskNamed returns the task that the API and the journal name as step or step[item].
-func taskNamed(name string) record.TaskID {
+// TaskNamed returns the task at a path, such as test[linux] or sample[s1]/align.
+func TaskNamed(name string) record.TaskID {
 	path, err := taskpath.Parse(name)
 	if err != nil {
 		return record.TaskID{Step: name}
@@ -20,7 +20,7 @@ func taskNamed(name string) record.TaskID {
 
 func tasksNamedIn(status *Status) map[string]record.TaskID {
 	tasks := map[string]record.TaskID{}
-	add := func(name string) { tasks[name] = taskNamed(name) }
+	add := func(name string) { tasks[name] = TaskNamed(name) }
 	for _, finding := range status.Findings {
 		add(finding.Check)
 	}

@@ -168,6 +168,9 @@ func producers(state *record.State) []*Producer {
 		}
 		if result.Origin == v1alpha1.OriginRan {
 			producer.Outcome = "Gathered"
+			if result.Steps > 0 && result.Items == nil {
+				producer.Outcome = "Merged" // of a group's steps
+			}
 		}
 		all, stored[producer] = append(all, producer), result.Artifacts()
 	}

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/core/engine"
 	"github.com/reprise-dev/reprise/internal/core/record"
 	"github.com/reprise-dev/reprise/internal/plugin/remote"
 	"github.com/reprise-dev/reprise/internal/storage/journal"
@@ -50,6 +51,16 @@ type Journal struct {
 
 	chain  *journal.Journal
 	source journal.Source
+	// engineRun is the engine for the accepted spec as of revision.
+	engineRun *engine.Run
+	revision  int32
+}
+
+func (j *Journal) engine() *engine.Run {
+	if j.engineRun == nil || j.revision != j.State.Revision {
+		j.engineRun, j.revision = engine.New(j.State), j.State.Revision
+	}
+	return j.engineRun
 }
 
 // Journal reads and verifies a run's journal. The run itself may have been deleted. With a

@@ -6,6 +6,8 @@ import { h, put, region } from './dom.js';
 import { age, badge, capital, count, tone } from './format.js';
 import { stableOrder, steadily } from './pointer.js';
 
+const shellWord = text => /^[\w/.-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+
 const label = action => capital(action.purpose);
 
 function preview(plan) {
@@ -98,7 +100,6 @@ function pauseCard(id, run, link, { refresh, dismiss }) {
   return {
     element, answer, note,
     isClosed: () => Boolean(ending),
-    step: () => shown.pause.step,
     show(pause, plan, actions) {
       if (ending) closing = new AbortController(); // A restored backup can bring a pause back.
       [shown, ending] = [{ pause, plan, actions: ordered(actions) }, undefined];
@@ -115,9 +116,9 @@ function pauseCard(id, run, link, { refresh, dismiss }) {
 export function pauseCards(run, link, refresh) {
   const cards = new Map();
   const list = h('div');
-  const others = region('div', steps => steps.length > 0 && h('p.outlook',
-    `Also paused: ${steps.slice(0, 10).join(', ')}${steps.length > 10 ? ` and ${count(steps.length - 10, 'other step')}` : ''}. Their cards appear as these are answered. To answer one now, use `,
-    h('code', `kubectl reprise resume ${run.name} -n ${run.namespace} --step ${steps[0]}`)));
+  const others = region('div', (steps, total) => steps.length > 0 && h('p.outlook',
+    `Also paused: ${steps.join(', ')}${total > steps.length ? ` and ${count(total - steps.length, 'other step')}` : ''}. Their cards appear as these are answered. To answer one now, use `,
+    h('code', `kubectl reprise resume ${run.name} -n ${run.namespace} --step ${shellWord(steps[0])}`)));
   // drafts holds, by its new id, the card that a pause had before a resume was rejected.
   const drafts = new Map();
   const open = () => [...cards].filter(([, card]) => !card.isClosed());
@@ -130,7 +131,7 @@ export function pauseCards(run, link, refresh) {
     return card;
   }
 
-  function show({ pauses = [], plan, actions, cardStates, nodes }) {
+  function show({ pauses = [], plan, actions, cardStates, alsoPaused = [], alsoPausedCount }) {
     // A pause that is missing from the list may only have made room for a more pressing one.
     for (const [id, card] of open()) {
       const state = cardStates[id];
@@ -139,9 +140,8 @@ export function pauseCards(run, link, refresh) {
       if (state.verdict?.newID) drafts.set(state.verdict.newID, card);
     }
     for (const pause of pauses) (cards.get(pause.id) ?? add(pause.id)).show(pause, plan, actions[pause.id]);
-    const carded = new Set(open().map(([, card]) => card.step()));
     const answerable = pauses.length > 0 && pauses[0].reason !== 'Quarantined';
-    others.show(answerable ? nodes.filter(node => node.reason && !carded.has(node.name)).map(node => node.name) : []);
+    others.show(answerable ? alsoPaused : [], alsoPausedCount);
   }
 
   return {

@@ -1,4 +1,4 @@
-// What a run has on record beside its steps: findings, gaps, differences, anchors, hooks and notes.
+// What a run has on record beside its steps: outputs, findings, gaps, differences, anchors, hooks, templates and notes.
 import { h } from './dom.js';
 import { badge } from './format.js';
 
@@ -9,6 +9,8 @@ export function record(run, link) {
   const section = (title, entries, draw) => entries?.length > 0 &&
     h('section', h('h2', title), h('ul.card.entries', entries.map(entry => { const [mark, ...text] = draw(entry); return h('li', mark, h('div', text)); })));
   return [
+    section('Outputs', Object.entries(run.outputs ?? {}), ([name, value]) => [h('strong', name),
+      h('pre.value', typeof value === 'string' ? value : JSON.stringify(value))]),
     section('Findings', run.findings, finding => [badge(finding.state),
       h('strong', finding.id), ' from ', taskLink(finding.check), finding.location && [' at ', h('code', finding.location)], h('pre', finding.message)]),
     section('Changed since a check passed', run.gaps, gap => [badge('Stale'), taskLink(gap.check), ': ', h('code', some(gap.paths, gap.pathCount))]),
@@ -19,6 +21,8 @@ export function record(run, link) {
       h('code', anchor.recorded), anchor.drifted && [' is now ', h('code', anchor.error || anchor.read)]]),
     section('Hooks', run.hooks, hook => [hook.dropped && !hook.pending ? badge('Dropped') : hook.error ? badge('Failing') : hook.pending ? badge('Pending') : badge('Delivered', 'good'),
       h('strong', hook.name), ` ${hook.delivered} delivered, ${hook.pending ?? 0} pending`, hook.dropped > 0 && `, ${hook.dropped} dropped`, hook.error && h('pre', hook.error)]),
+    section('Templates', run.templates, template => [template.changed ? badge('Changed', 'wait') : badge('Used', 'idle'),
+      h('strong', template.name), template.changed && ' has changed since the run read it. The run keeps its copy until a resume reads it again.']),
     section('Notes', run.notes, note => [badge(note.step || 'run', 'idle'), h('pre', note.text), note.by && h('span.faint', note.by)]),
   ];
 }

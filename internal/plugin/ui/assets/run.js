@@ -3,7 +3,7 @@ import { follow, trouble } from './api.js';
 import { cancelButton } from './cancel.js';
 import { empty, h, put, query, region } from './dom.js';
 import { age, badge, capital, progress, spend } from './format.js';
-import { graph, reveal } from './graph.js';
+import { graphs, reveal } from './graph.js';
 import { pauseCards } from './pause.js';
 import { pointsAtControlIn } from './pointer.js';
 import { record } from './record.js';
@@ -33,7 +33,7 @@ export function runPage(namespace, name, signal) {
 
   const head = region('div', heading);
   const pauses = pauseCards({ namespace, name, path }, link, () => refresh());
-  const steps = region('div', (nodes, layout, chosen) => graph(nodes, layout, chosen, link));
+  const steps = region('div', (levels, chosen) => graphs(levels, chosen, link));
   const panel = stepPanel(path, link, signal);
   const findings = region('div', known => record(known, link));
   const times = region('div', (spans, now) => timeline(spans, now, link));
@@ -43,30 +43,41 @@ export function runPage(namespace, name, signal) {
   const parts = [head, pauses.element, stepSection, findings, h('section', h('h2', 'Timeline'), times, events)];
   const element = h('div', empty('Loading…'));
 
+  const named = name => run?.levels.flatMap(level => level.nodes).find(node => node.name === name);
+  // Unless a step is chosen, the page follows the current one. That waits while it would change a link under the pointer.
+  const held = () => pointsAtControlIn(stepSection) ? revealed : undefined;
+
   function draw() {
     if (!run) return;
     if (!element.contains(head)) put(element, parts);
-    const { nodes, layout, spans, history, earlier, actions, cardStates, steps: _, ...summary } = run;
-    const named = name => nodes.find(node => node.name === name);
-    // Unless a step is chosen, the page follows the current one. That waits while it would change a link under the pointer.
-    const node = named(selection.step) ?? named(pointsAtControlIn(stepSection) ? revealed : run.currentStep) ?? nodes.at(-1);
+    const { levels, focus, spans, history, earlier, actions, cardStates, steps: _, ...summary } = run;
+    // A link may hold any path, such as sample[s1]. The plugin has said which step and item that is.
+    const wanted = selection.step && !named(selection.step) ? { ...selection, ...focus } : selection;
+    const node = named(wanted.step) ?? named(held()) ?? named(focus.step) ?? levels[0].nodes.at(-1);
     head.show(summary);
     pauses.show(run);
     cancel.show(run.phase);
-    steps.show(nodes, layout, node?.name);
+    steps.show(levels, node?.name);
     if (revealed !== node?.name) reveal(steps);
     revealed = node?.name;
-    panel.show(node, selection);
+    panel.show(node, wanted);
     findings.show(summary);
     times.show(spans, spans.some(span => !span.end) ? Date.now() : 0);
     events.show(history, earlier);
   }
 
-  const refresh = follow(() => `${path}?${pauses.query()}`, signal, value => { run = value; trouble(); draw(); }, error => {
+  const refresh = follow(() => `${path}?${query({ step: selection.step ?? held(), item: selection.item })}&${pauses.query()}`, signal, value => { run = value; trouble(); draw(); }, error => {
     if (run && error.status !== 404) return trouble(error);
     run = undefined;
     pauses.closeAll();
     put(element, h('div.heading', h('h1', name)), h('p.problem', capital(error.message)), h('p.outlook', h('a', { href: '#/' }, 'Back to the runs')));
   });
-  return { element, select(chosen) { selection = chosen; draw(); } };
+
+  function select(chosen) {
+    const moved = chosen.step !== selection.step || chosen.item !== selection.item;
+    selection = chosen;
+    if (!chosen.step || named(chosen.step)) draw();
+    if (moved) refresh(); // Only the groups around the chosen step are sent.
+  }
+  return { element, select };
 }

@@ -3,7 +3,7 @@ import { follow } from './api.js';
 import { empty, h, put, query, region } from './dom.js';
 import { fileList } from './files.js';
 import { badge, bytes, count, duration } from './format.js';
-import { stateOf } from './graph.js';
+import { isGroup, stateOf } from './graph.js';
 import { logView } from './log.js';
 import { stableOrder } from './pointer.js';
 
@@ -28,6 +28,9 @@ function outputTable(outputs, address) {
     output.secret ? h('span.faint', 'Not shown, because it holds the value of a Secret.') :
       output.text !== undefined ? h('pre', output.text) : h('a', { href: address(name), target: '_blank' }, `Open (${bytes(output.size)})`)))));
 }
+
+const groupHint = (node, item) => node.hasItems && !item ? `Choose ${node.kind === 'loop' ? 'a pass' : 'an item'} to see its steps.` :
+  'Choose one of its steps above. Its own outputs and files appear here when it has finished.';
 
 function taskPanel(path, link, selection, search, signal) {
   const { step, item, attempt } = selection;
@@ -68,17 +71,17 @@ function taskPanel(path, link, selection, search, signal) {
   function draw() {
     if (!detail) return;
     const attempts = detail.attempts ?? [], chosen = attempt ? attempts.find(other => other.attempt === Number(attempt)) : attempts.at(-1);
-    const offered = chosen ? ['log', 'outputs', 'files'] : node.result || detail.outputs ? (node.items && !item ? ['files'] : ['outputs', 'files']) : [];
+    const offered = chosen ? ['log', 'outputs', 'files'] : (node.result && !item) || detail.finished ? (node.hasItems && !item ? ['files'] : ['outputs', 'files']) : [];
     const shown = offered.includes(tab) ? tab : offered[0];
     title.show(node, attempts, chosen, detail.source);
-    aside.hidden = !node.items && !detail.itemCount && !search.text;
+    aside.hidden = !node.hasItems && !detail.itemCount && !search.text;
     items.show(ordered(detail.items ?? [], detail.search), detail.itemCount ?? 0);
     strip.show(offered, shown);
     if (shown === 'log') open(`log ${chosen.attempt}`, closing => logView((what, more) => address(what, { attempt: chosen.attempt, ...more }), closing));
-    else if (shown === 'files') open(`files ${chosen?.attempt} ${chosen?.outcome} ${node.result}`, closing => fileList(address, closing));
+    else if (shown === 'files') open(`files ${chosen?.attempt} ${chosen?.outcome} ${node.result} ${detail.finished}`, closing => fileList(address, closing));
     else if (shown) open('outputs', () => region('div', outputs => outputTable(outputs, output => `api/${address('output', { output })}`))).show(detail.outputs);
     else {
-      const why = !aside.hidden ? 'Choose an item to see its log, outputs and files.' : node.kind === 'ask' ? 'A question runs nothing. Its answer will appear here.' : 'This step has not started.';
+      const why = isGroup(node) ? groupHint(node, item) : !aside.hidden ? 'Choose an item to see its log, outputs and files.' : node.kind === 'ask' ? 'A question runs nothing. Its answer will appear here.' : 'This step has not started.';
       open(why, () => empty(why));
     }
   }
