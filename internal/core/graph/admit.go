@@ -87,7 +87,7 @@ func findUnsetExpression(at place, path, text string) {
 }
 
 // settingsOwner matches the part of a field's path that leads to the step, template or run that has the setting.
-var settingsOwner = regexp.MustCompile(`^(spec\.)?((steps|templates)\[\d+\]\.)*`)
+var settingsOwner = regexp.MustCompile(`^(spec\.)?((steps|templates|hooks\[\d+\]\.steps)\[\d+\]\.)*`)
 
 // settableField matches the settings with a plain path that set can give.
 var settableField = regexp.MustCompile(`^(defaults|image|imagePullPolicy|resources|timeout|workingDir|securityContext|pod|git|budget|workspace|parallelism)(\.[^\[]*)?$`)

@@ -17,7 +17,7 @@ var (
 	mayChange = regexp.MustCompile(`^(?i:y|n|yes|no|on|off|true|false|null|~|[-+.\d][-+.\w]*)$`)
 	// freeForm matches the fields that take any JSON value and hand it to a step. The schema guards the others.
 	freeForm = regexp.MustCompile(`^spec\.(inputs\.|resume\[\d+\]\.import\.outputs\.|` +
-		`((steps|templates)\[\d+\]\.)*(forEach\.(items\[|matrix\.)|parameters\[\d+\]\.default\b))`)
+		`((steps|templates|hooks)\[\d+\]\.)*(forEach\.(items\[|matrix\.)|parameters\[\d+\]\.default\b))`)
 	octal = regexp.MustCompile(`^[-+]?0[0-7]+$`)
 )
 

@@ -3,6 +3,7 @@ package hooks
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/content"
@@ -86,9 +87,9 @@ func (s Stage) deliverNext(hook *graph.Hook) {
 // wanted reports whether a hook's expressions can be evaluated for its next event, and its condition holds.
 // If not, it settles the event: another try would only fail in the same way.
 func (s Stage) wanted(hook *graph.Hook, event *record.Occurrence) bool {
-	holds, err := true, error(nil)
+	holds, err := !s.toldByParent(hook), error(nil)
 	// Once its steps have begun, what they read may change, and the condition has had its say.
-	if hook.When != nil && !s.State.Knows(record.TaskID{Step: hook.Name, Item: string(event.Key)}) {
+	if holds && hook.When != nil && !s.State.Knows(record.TaskID{Step: hook.Name, Item: string(event.Key)}) {
 		holds, err = s.Expand.IsTrue(siteOf(hook), "when", hook.When)
 	}
 	if holds && err == nil {
@@ -108,6 +109,12 @@ func (s Stage) wanted(hook *graph.Hook, event *record.Occurrence) bool {
 	}
 	s.Clock.DecideAgain()
 	return false
+}
+
+// toldByParent reports whether a reproduction has a hook only from its template. Such a hook would send its
+// notifications a second time, and a spec has no way to leave it out.
+func (s Stage) toldByParent(hook *graph.Hook) bool {
+	return s.State.Reproducing() && !slices.ContainsFunc(s.Accepted.Workflow.Hooks, func(own v1alpha1.Hook) bool { return own.Name == record.Plain(hook.Name) })
 }
 
 // tooEarly reports whether a hook waits for the checkout that it reads, or for the steps that it cleans up after.
