@@ -12,6 +12,7 @@ import (
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/graph"
+	"github.com/reprise-dev/reprise/internal/storage/lookup"
 	"github.com/reprise-dev/reprise/test/rig"
 )
 
@@ -73,10 +74,31 @@ var _ = Describe("The docs", func() {
 		run.Succeeds()
 	})
 
-	It("show only runs and steps that are valid", func() {
+	DescribeTable("give the outputs that they promise in", func(page string, runs ...string) {
+		manifests, promised := blocks(page, "yaml"), blocks(page, "json")
+		Expect(promised).To(HaveLen(len(runs)))
+		for i, name := range runs {
+			space.Apply(manifests[i])
+			status := space.Run(name).Await(HaveField("Phase", v1alpha1.PhaseSucceeded))
+			Expect(rig.JSON(status.Outputs)).To(MatchJSON(promised[i]))
+		}
+	},
+		Entry("groups.md", "docs/groups.md", "lengths"),
+		Entry("templates.md", "docs/templates.md", "greet-ada", "greet-all"),
+	)
+
+	It("show only runs and steps that are valid", func(ctx SpecContext) {
+		space.Sh("kubectl apply -f config/catalog")
+		environment := graph.Environment{Template: func(name string) (*v1alpha1.TemplateSpec, error) {
+			template, err := lookup.Sources{API: space.Client, Namespace: space.Namespace}.Template(ctx, name)
+			return template.Spec, err
+		}}
 		checked := 0
 		for _, page := range pages() {
-			for _, manifest := range blocks(page, "yaml") {
+			for _, manifest := range strings.Split(strings.Join(blocks(page, "yaml"), "---\n"), "---\n") {
+				if strings.Contains(manifest, "kind: RunTemplate") {
+					space.Apply(manifest)
+				}
 				if strings.HasPrefix(manifest, "- name:") {
 					manifest = rig.Manifest("example", "defaults: {image: any}\nsteps:\n"+manifest)
 				} else if !strings.Contains(manifest, "kind: WorkflowRun") {
@@ -86,7 +108,7 @@ var _ = Describe("The docs", func() {
 				Expect(err).NotTo(HaveOccurred(), "%s: %s", page, output)
 				var run v1alpha1.WorkflowRun
 				Expect(yaml.Unmarshal([]byte(manifest), &run)).To(Succeed())
-				_, problems := graph.CompileSpec(&run.Spec, graph.Environment{})
+				_, problems := graph.CompileSpec(&run.Spec, environment)
 				Expect(problems).To(BeEmpty(), page)
 				checked++
 			}

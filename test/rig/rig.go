@@ -88,6 +88,11 @@ func Manifest(name, spec string) string {
 		name, strings.ReplaceAll(spec, "\n", "\n  "))
 }
 
+// Template returns the manifest of a RunTemplate or a ClusterRunTemplate, given the YAML of its spec.
+func Template(kind, name, spec string) string {
+	return strings.Replace(Manifest(name, spec), "WorkflowRun", kind, 1)
+}
+
 // Apply applies manifests.
 func (s *Space) Apply(manifests string) {
 	GinkgoHelper()

@@ -43,6 +43,22 @@ var samples = map[string]func(*Run){
 		Expect(run.Output("rank", "best")).To(HavePrefix(run.Output("report", "chosen") + "\n"))
 		Expect(run.Output("report", "chosen")).To(MatchRegexp(`^\d+ compound-\d+$`))
 	},
+	"many-samples": func(run *Run) {
+		Expect(JSON(run.Succeeds().Outputs)).To(MatchJSON(`{"richest": "s2"}`))
+		Expect(run.Starts()).To(SatisfyAll(HaveLen(10), ContainElement("sample[s3]/split")))
+	},
+	"planner": func(run *Run) {
+		run.Succeeds()
+		Expect(run.Starts()).To(Equal([]string{
+			"plan", "task[add]/implement", "task[add]/test", "task[subtract]/implement", "task[subtract]/test",
+			"task[subtract]/implement", "task[subtract]/test", "task[multiply]/implement", "task[multiply]/test", "demo",
+		}))
+		Expect(run.Output("demo", "result")).To(Equal("21"))
+	},
+	"loop": func(run *Run) {
+		Expect(JSON(run.Succeeds().Outputs)).To(MatchJSON(`{"root": 1.414216}`))
+		Expect(run.Starts()).To(SatisfyAll(HaveLen(7), ContainElement("refine[3]/measure")))
+	},
 	"approval": func(run *Run) {
 		pause := run.Pauses(v1alpha1.ReasonDecisionRequired)
 		Expect(pause.Message).To(ContainSubstring("Summary: a fix for ENG-482"))

@@ -86,6 +86,9 @@ func (s *Server) URL(path string) string {
 	return "s3://" + path + "?use_path_style=true&endpoint=http://" + s.address
 }
 
+// ObjectURL returns the HTTP address of an object, given its bucket's name and its key as a path.
+func (s *Server) ObjectURL(path string) string { return "http://" + s.address + "/" + path }
+
 // Stop ends the server and what it was started through.
 func (s *Server) Stop() {
 	_ = syscall.Kill(-s.command.Process.Pid, syscall.SIGKILL)
