@@ -131,6 +131,11 @@ var reasons = []ReasonInfo{
 			Cause:   "Findings came back, a fix changed nothing, or `mustChange` was missed twice",
 			Cost:    "The rounds or attempts",
 			WayOn:   "As for `CheckRefused`",
+		}, {
+			Symptom: `"has looped"`,
+			Cause:   "A [loop](groups.md#loops) has reached its `max`",
+			Cost:    "The passes",
+			WayOn:   "Resume for as many passes again, or edit the loop",
 		}},
 	},
 	{
@@ -206,6 +211,11 @@ var reasons = []ReasonInfo{
 			Cause:   "The spec cannot be run",
 			Cost:    "None",
 			WayOn:   "Correct it, and the run goes on by itself",
+		}, {
+			Symptom: `"Create the template"`,
+			Cause:   "A [template](templates.md) that the run uses does not exist",
+			Cost:    "None",
+			WayOn:   "Create it, and the run goes on by itself",
 		}, {
 			Symptom: `"The parent"`,
 			Cause:   "`spec.parent` names a run that is not there, or cannot be reproduced yet",

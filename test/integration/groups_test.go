@@ -38,8 +38,7 @@ steps:
 		Eventually(witnessed).Should(Equal([]string{"us"}))
 		restartManager()
 		answer(run, pauseOf(run, "region[eu]/approve"), `choice: drop`)
-		run.Succeeds()
-		Expect(run.State().Step("region[us]/deploy").Attempts).To(HaveLen(2), "the effect and its confirm")
+		Expect(rig.Message(run.Succeeds())).To(ContainSubstring("Confirmed to have happened: region[us]/deploy. Skipped: region[eu]/deploy."))
 
 		space.Apply(rig.Manifest("again", withDefaults("parent: {name: run, mode: Reproduce}"+spec)))
 		again := space.Run("again")

@@ -38,7 +38,7 @@ var limitSources = map[string][]string{
 	"`loop.max`; entries of `set`":                                    {"spec.steps.loop.max", "spec.steps.set"},
 	"A run's outputs":                                                 {"internal/core/engine/advance/outputs.go maxRunOutputs"},
 	"An expression":                                                   {"internal/core/expr/expr.go MaxLength"},
-	"One evaluation":                                                  {"internal/core/expr/expr.go costLimit", "internal/core/engine/expand/values.go maxRead"},
+	"One evaluation":                                                  {"internal/core/expr/expr.go costLimit", "internal/core/engine/expand/evaluate.go maxRead"},
 	"All values of a `forEach.key`":                                   {"internal/core/engine/expand/items.go maxKeysCost"},
 	"Text that counts as one operation":                               {"internal/core/expr/cost.go bytesPerOperation"},
 	"The steps' distinct settings, each with the defaults":            {"internal/core/graph/settings.go maxSettingsSize"},
