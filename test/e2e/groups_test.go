@@ -15,10 +15,10 @@ import (
 	"github.com/reprise-dev/reprise/test/rig"
 )
 
-// toolsImage has busybox, and this machine's bash, git, jq, kubectl and programs for DNA sequences.
-const toolsImage = "tools:local"
+// labImage has busybox, and this machine's bash, git, jq, kubectl and programs for DNA sequences.
+const labImage = "lab:local"
 
-var buildToolsImage = sync.OnceValues(func() (string, error) {
+var buildLabImage = sync.OnceValues(func() (string, error) {
 	return space.Try(`
 		root=$(mktemp -d); trap 'rm -r "$root"' EXIT; chmod 755 "$root"; install -d -m 1777 "$root/tmp"`+withBusybox+`
 		core=$(git --exec-path)
@@ -26,12 +26,12 @@ var buildToolsImage = sync.OnceValues(func() (string, error) {
 		programs=$(type -P bash git jq kubectl seqtk minimap2 samtools)
 		install -D -t "$root/usr/bin" $programs
 		{ ldd $programs "$core/git-remote-http" 2> /dev/null || :; } | grep -o '/[^ ]* (' | tr -d ' (' | sort -u | xargs cp -L --parents -t "$root"
-		hack/cluster image `+toolsImage+` "$root"`, "")
+		hack/cluster image `+labImage+` "$root"`, "")
 })
 
-func loadToolsImage() {
+func loadLabImage() {
 	GinkgoHelper()
-	output, err := buildToolsImage()
+	output, err := buildLabImage()
 	Expect(err).NotTo(HaveOccurred(), output)
 }
 
@@ -40,7 +40,7 @@ const mapReads = `
 parameters: [{name: samples, type: json}, {name: folder}]
 set: {defaults.pod.volumes.data.hostPath.path: inputs.folder}
 defaults:
-  image: ` + toolsImage + `
+  image: ` + labImage + `
   volumeMounts: [{name: data, mountPath: /data, readOnly: true}]
 steps:
 - name: sample
@@ -81,7 +81,7 @@ steps:
 - {name: push, effect: true, run: git push origin HEAD}`
 
 var _ = Describe("Groups", func() {
-	BeforeEach(loadToolsImage)
+	BeforeEach(loadLabImage)
 
 	It("take 29 samples through three stages while one is paused, and a fork with 5 more runs only those and the report", func() {
 		data := GinkgoT().TempDir()
@@ -125,7 +125,7 @@ var _ = Describe("Groups", func() {
 			git add TODO; git commit -qm plan; git push -q origin HEAD:main`)
 		spec := func(comment string) string {
 			return fmt.Sprintf("defaults: {image: %q}\ngit: {url: %q, branch: work, image: %q, secretRef: {name: %s}}"+agentSteps,
-				toolsImage, server.URL, gitImage, forgeSecret, comment)
+				labImage, server.URL, gitImage, forgeSecret, comment)
 		}
 		run := space.Start(spec("''"))
 		pause := run.Await(HaveField("Phase", v1alpha1.PhasePaused)).Pauses[0]
@@ -148,14 +148,14 @@ var _ = Describe("Groups", func() {
 
 var _ = Describe("The catalog's create-object", func() {
 	It("creates a Job with its service account, and awaits it", func() {
-		loadToolsImage()
+		loadLabImage()
 		space.Sh(`kubectl apply -f config/catalog/create-object.yaml; kubectl create serviceaccount maker
 			kubectl create role maker --verb create,get,list,watch --resource jobs
 			kubectl create rolebinding maker --role maker --serviceaccount ` + space.Namespace + `:maker`)
 		status := space.Start(`
 template: create-object
 inputs:
-  image: ` + toolsImage + `
+  image: ` + labImage + `
   serviceAccount: maker
   until: condition=Complete
   manifest: |
