@@ -125,8 +125,10 @@ func (w *world) checkPreview(r *run, resume v1alpha1.Resume, before map[string]i
 	w.counts["preview checked"]++
 	var sentBack []string
 	for _, choice := range shown.plan.Choices {
-		if choice.Pause == resume.Pause && choice.Choice == resume.Choice {
-			sentBack = choice.RunAgain
+		// The id of a pause starts with the name of its step, which no two steps here share.
+		alike := resume.AllItems && strings.HasPrefix(choice.Pause, resume.Pause[:strings.Index(resume.Pause, "-")+1])
+		if (choice.Pause == resume.Pause || alike) && choice.Choice == resume.Choice {
+			sentBack = append(sentBack, choice.RunAgain...)
 			w.counts["preview of a choice checked"]++
 		}
 	}

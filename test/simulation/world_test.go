@@ -116,7 +116,7 @@ func require(holds bool, format string, args ...any) {
 
 // storm plays a run while things go wrong.
 func (w *world) storm() {
-	w.stormy, w.nests = true, w.chance(0.5)
+	w.stormy, w.nests = true, w.chance(*nestedShare)
 	w.startManager()
 	w.createRun("run", w.newSpec())
 	for range 15 + w.random.IntN(80) {

@@ -121,12 +121,12 @@ func (r *nestedRepair) resume(entry v1alpha1.Resume) {
 	}
 }
 
-// printed returns one of the resumes that a pause prints. It neither gives up, nor discards more than it must, nor refreshes.
+// printed returns one of the resumes that a pause prints. It leaves nothing out, discards no more than it must, and does not refresh.
 func (r *nestedRepair) printed() v1alpha1.Resume {
 	pause := r.object.Status.Pauses[0]
 	commands := slices.DeleteFunc(slices.Clone(pause.Commands), func(command v1alpha1.Command) bool {
 		entry := command.Resume
-		return entry == nil || entry.Abandon || entry.Fresh || entry.KeepFiles || entry.Refresh || entry.From != "" || entry.Import != nil
+		return entry == nil || entry.Abandon || entry.Fresh || entry.KeepFiles || entry.Refresh || entry.From != "" || entry.Import != nil || entry.Skip != nil
 	})
 	if len(commands) == 0 {
 		r.fail("there is no way on from %+v", pause)

@@ -48,8 +48,8 @@ func (p *pass) advanceTasks(l *expand.Layout) {
 		if err != nil {
 			return
 		}
-		// An item that gets its result without a pod takes no room, so the next one is offered in its place.
-		if now.ready || now.held != nil || (now.busy && !now.fetching) {
+		// An item that is held, or gets its result without a pod, takes no room, so the next one is offered in its place.
+		if now.ready || (now.busy && !now.fetching) {
 			places--
 		}
 		if places == 0 {

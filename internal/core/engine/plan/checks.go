@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/engine/checks"
 	"github.com/reprise-dev/reprise/internal/core/graph"
 	"github.com/reprise-dev/reprise/internal/core/phrase"
@@ -13,8 +14,10 @@ import (
 // already due. Only the refusals of the items that are kept count.
 func (b *builder) dueRounds(kept func(judge *graph.Step, item string) bool) *Plan {
 	sentBy := map[string]string{}
-	if ask := b.Desired.Step(b.request.Ask); ask != nil && kept(ask, "") {
-		sentBy[b.request.Fixer] = ask.Name
+	for _, ask := range b.answered() {
+		if kept(ask, "") {
+			sentBy[ask.FixerFor(b.request.Choice)] = ask.Name
+		}
 	}
 	for _, judge := range b.Judges(b.Desired, b.State.Refusing) {
 		for _, task := range b.State.Step(judge.Name).Tasks {
@@ -27,6 +30,21 @@ func (b *builder) dueRounds(kept func(judge *graph.Step, item string) bool) *Pla
 		}
 	}
 	return Downstream(b.State, RoundOrigins(b.Desired, sentBy))
+}
+
+// answered returns the questions whose work the request's answer sends back.
+func (b *builder) answered() (asks []*graph.Step) {
+	named := b.Desired.Step(b.request.Ask)
+	if named == nil {
+		return nil
+	}
+	for _, pause := range b.State.Pauses {
+		ask := b.Desired.Step(pause.Step)
+		if ask == named || (b.request.AllItems && ask != nil && ask.Definition == named.Definition && pause.Reason == v1alpha1.ReasonDecisionRequired) {
+			asks = append(asks, ask)
+		}
+	}
+	return asks
 }
 
 // planFixRounds adds the work that fix rounds will repeat. The rounds themselves discard it when they start.

@@ -29,8 +29,9 @@ type Request struct {
 	Resume bool
 	Fresh  bool
 	From   string
-	// Ask and Fixer name the question whose answer sends work back, and the step that it goes to.
-	Ask, Fixer string
+	// Ask names the question whose answer, Choice, sends work back. AllItems gives that answer in its other items too.
+	Ask, Choice string
+	AllItems    bool
 	// Skip holds the paths to go on without, one to a line.
 	Skip string
 	// Fork plans another run, which reuses no failure.
@@ -150,8 +151,8 @@ func (p *Planner) Plan(request Request) (*Plan, error) {
 func (p *Planner) ForResume(entry v1alpha1.Resume) (*Plan, error) {
 	request := Request{Resume: true, Fresh: entry.Fresh, From: entry.From, Skip: strings.Join(entry.Skip, "\n")}
 	if pause := p.view.State.Pause(entry.Pause); pause != nil && entry.Choice != "" {
-		if fixer := p.view.Desired.Step(pause.Step).FixerFor(entry.Choice); fixer != "" {
-			request.Ask, request.Fixer = pause.Step, fixer
+		if p.view.Desired.Step(pause.Step).FixerFor(entry.Choice) != "" {
+			request.Ask, request.Choice, request.AllItems = pause.Step, entry.Choice, entry.AllItems
 		}
 	}
 	return p.Plan(request)
