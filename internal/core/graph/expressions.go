@@ -188,6 +188,9 @@ func (c *compiler) stepRefFault(path []string, sees visible) string {
 	if target.Group == nil && target.ForEach == nil {
 		fields = append(fields, FieldExitCode, FieldLast)
 	}
+	if len(path) > 1 && path[1] == FieldOutputs && target.ForEach != nil {
+		return fmt.Sprintf("step %s has outputs for each item; list one with steps.%[1]s.keys.map(k, steps.%[1]s.items[k].outputs.NAME)", target.LocalName)
+	}
 	if len(path) > 1 && !slices.Contains(fields, path[1]) {
 		return fmt.Sprintf("step %s has no %q, only %s", target.LocalName, path[1], strings.Join(fields, ", "))
 	}

@@ -207,7 +207,7 @@ func (o *outliner) use(n *node, templates map[string]*namedTemplate) *namedTempl
 		return nil
 	}
 	if i := slices.Index(o.using, used); i >= 0 {
-		at.report("a template cannot use itself: %s uses %s", strings.Join(o.usedAs[i:], " uses "), n.spec.Uses)
+		at.report("a template cannot use itself: %s uses %s; to repeat steps, give their group a loop", strings.Join(o.usedAs[i:], " uses "), n.spec.Uses)
 		return nil
 	}
 	if fields := runWideFields(&used.spec.Pipeline); len(fields) > 0 {

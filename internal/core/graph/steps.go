@@ -109,6 +109,7 @@ func (c *compiler) compileCommand(n *node, step *Step, sees visible) {
 		step.settable = &settable{node: n, traits: traits, known: map[string]*Step{}}
 	}
 	c.warnOfReferences(n, step.Settings)
+	c.warnOfPortedSyntax(n)
 }
 
 func (s *Step) setCommand(at place, spec *v1alpha1.Step) {
