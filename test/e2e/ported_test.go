@@ -171,14 +171,16 @@ func applyPortedSamples() (names []string) {
 }
 
 func (p ported) check(run *rig.Run) {
-	ended := SatisfyAll(HaveField("Phase", BeElementOf(v1alpha1.PhaseSucceeded, v1alpha1.PhaseAbandoned)),
-		HaveField("Hooks", Not(ContainElement(HaveField("Delivered", BeZero())))))
-	stuck := SatisfyAll(HaveField("Phase", v1alpha1.PhasePaused), HaveField("Reason", Not(Equal(v1alpha1.ReasonDecisionRequired))))
-	status := run.Await(SatisfyAny(ended, stuck))
 	phase := v1alpha1.PhaseSucceeded
 	if p.abandoned {
 		phase = v1alpha1.PhaseAbandoned
 	}
+	ended := SatisfyAll(HaveField("Phase", BeElementOf(v1alpha1.PhaseSucceeded, v1alpha1.PhaseAbandoned)),
+		HaveField("Hooks", Not(ContainElement(HaveField("Delivered", BeZero())))))
+	stuck := Satisfy(func(status v1alpha1.WorkflowRunStatus) bool {
+		return !p.abandoned && status.Phase == v1alpha1.PhasePaused && status.Reason != v1alpha1.ReasonDecisionRequired
+	})
+	status := run.Await(SatisfyAny(ended, stuck))
 	Expect(status.Phase).To(Equal(phase), rig.Message(status))
 
 	attempts := attemptsByTask(run)
