@@ -144,7 +144,10 @@ func (r *nestedRepair) play(mayFail bool) {
 	for len(r.working()) > 0 {
 		r.endOne(tasks, mayFail)
 	}
-	r.checkSettled()
+	// Trying every printed command costs more than all the rest.
+	if r.checkRestart(); mayFail {
+		r.checkSettled()
+	}
 	if phase := r.object.Status.Phase; phase != v1alpha1.PhasePaused && phase != v1alpha1.PhaseSucceeded {
 		r.fail("the run is %s, and nothing runs", phase)
 	} else if held := tasks.Held(r.run.State()); held != nil {

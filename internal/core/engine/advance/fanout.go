@@ -83,15 +83,11 @@ func (p *pass) gather(l *expand.Layout) (err error) {
 		return held
 	}
 	key, _ := p.Expand.GatherKey(l)
-	result, last := resolved(*l.Input, record.TaskID{Step: l.Step.Name}, v1alpha1.OriginRan, key), (*record.Result)(nil)
-	isLoop := l.Step.ForEach == nil
+	result, last := resolved(*l.Input, record.TaskID{Step: l.Step.Name}, p.Expand.GatherOrigin(l), key), (*record.Result)(nil)
 	for _, t := range l.Tasks {
 		last = p.State.Task(t.ID).Result
 		if result.Steps += last.Steps; last.Origin != v1alpha1.OriginOmitted {
 			result.Items = append(result.Items, t.ID.Item)
-		}
-		if last.Origin == v1alpha1.OriginFailed && (l.Step.FailsGroup || isLoop) {
-			result.Origin = v1alpha1.OriginFailed
 		}
 	}
 	switch {
@@ -103,7 +99,7 @@ func (p *pass) gather(l *expand.Layout) (err error) {
 		// The steps inside have made the changes, and a merge after the group finds them by way of this basis.
 		result.Basis, result.Input, result.Files = graph.Basis{last.ID}, last.Files, last.Files
 	}
-	if isLoop {
+	if l.Step.ForEach == nil {
 		result.Outputs = last.Outputs
 	}
 	if err == nil {

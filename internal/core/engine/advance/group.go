@@ -67,7 +67,7 @@ func (p *pass) advanceItem(l *expand.Layout, t *expand.Task) (goesOn bool) {
 		err = p.enter(l, t)
 	}
 	if err == nil {
-		if goesOn = !p.failed(scope) && p.advanceScope(scope); p.failed(scope) {
+		if goesOn = !p.Expand.Failed(scope) && p.advanceScope(scope); p.Expand.Failed(scope) {
 			return p.endItem(l, t, v1alpha1.OriginFailed)
 		}
 		if _, ended := p.Expand.Basis(scope.End); !ended {
@@ -117,14 +117,6 @@ func (p *pass) leave(scope *graph.Scope, result *record.Resolved) {
 	result.Steps = max(1, p.State.StepsDone(scope))
 	p.Emit(result)
 	p.Expand.Cache.Forget(scope.Steps...)
-}
-
-// failed reports whether a step has failed that only the allowFailure of a group around it lets pass.
-func (p *pass) failed(scope *graph.Scope) bool {
-	return scope.Group != nil && scope.Group.AllowFailure && slices.ContainsFunc(scope.Steps, func(step *graph.Step) bool {
-		result := p.State.Result(step.Name)
-		return step.FailsGroup && result != nil && result.Origin.Phase() == v1alpha1.StepFailed
-	})
 }
 
 // endItem ends a task that has failed or is omitted, once its running steps have ended. Its input passes through.

@@ -94,7 +94,7 @@ func (p *pass) advanceScope(scope *graph.Scope) (goesOn bool) {
 			continue
 		}
 		moving := p.advanceStep(step)
-		if goesOn = goesOn || (moving && p.State.Result(step.Name) == nil); step.FailsGroup && p.failed(scope) {
+		if goesOn = goesOn || (moving && p.State.Result(step.Name) == nil); step.FailsGroup && p.Expand.Failed(scope) {
 			break
 		}
 	}

@@ -115,3 +115,24 @@ func (e *Expander) GroupResult(scope *graph.Scope) (graph.Key, Inputs, error) {
 	outputs, err := e.Render(Site{Scope: scope}, scope.Group.Group.Outputs)
 	return graph.GroupKey(basis, outputs.Values), outputs, err
 }
+
+// Failed reports whether a step of a scope has failed that only the allowFailure of a group around it lets pass.
+func (e *Expander) Failed(scope *graph.Scope) bool {
+	return scope.Group != nil && scope.Group.AllowFailure && slices.ContainsFunc(scope.Steps, func(step *graph.Step) bool {
+		result := e.State.Result(step.Name)
+		return step.FailsGroup && result != nil && result.Origin.Phase() == v1alpha1.StepFailed
+	})
+}
+
+// GatherOrigin returns the origin of a step whose items all have results. A failed item fails a loop, and a fan-out
+// that only a group around it allows to fail.
+func (e *Expander) GatherOrigin(l *Layout) v1alpha1.Origin {
+	failed := func(t *Task) bool {
+		result := e.State.Task(t.ID).Result
+		return result != nil && result.Origin == v1alpha1.OriginFailed
+	}
+	if (l.Step.FailsGroup || l.Step.ForEach == nil) && slices.ContainsFunc(l.Tasks, failed) {
+		return v1alpha1.OriginFailed
+	}
+	return v1alpha1.OriginRan
+}

@@ -18,7 +18,10 @@ import (
 	"github.com/reprise-dev/reprise/internal/core/taskpath"
 )
 
-const noLongerAllowed = "it failed, and allowFailure is no longer set"
+const (
+	noLongerAllowed = "it failed, and allowFailure is no longer set"
+	failsOtherwise  = "the edit changes whether it counts as failed"
+)
 
 // builder makes one plan.
 type builder struct {
@@ -247,6 +250,8 @@ func (b *builder) staleness(step *graph.Step, task *record.Task, edit string) (s
 		return "", nil
 	case b.staleFailure(step, task.Result):
 		return noLongerAllowed, nil
+	case b.gathersOtherwise(step, task):
+		return failsOtherwise, nil
 	case !b.request.Resume:
 		return "", nil
 	}
@@ -255,6 +260,15 @@ func (b *builder) staleness(step *graph.Step, task *record.Task, edit string) (s
 		return "", err
 	}
 	return "ConfigMap " + name + " changed", nil
+}
+
+// gathersOtherwise reports whether an edit to an allowFailure changes whether a fan-out's failed items end the group around it.
+func (b *builder) gathersOtherwise(step *graph.Step, whole *record.Task) bool {
+	if b.SpecAccepted() || whole.ID.Item != "" || whole.Result.Items == nil || step.Scope.Group == nil {
+		return false
+	}
+	l, err := b.Expand.Layout(step)
+	return err == nil && b.Expand.GatherOrigin(l) != whole.Result.Origin
 }
 
 // staleFailure reports whether a result is a failure that is no longer let pass.

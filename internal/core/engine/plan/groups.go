@@ -99,7 +99,8 @@ func (b *builder) planItems(planned *Step, l *expand.Layout, edit, values string
 	if result == nil || failure != nil {
 		return failure
 	}
-	if key, done := b.Expand.GatherKey(l); step.HasItems() && (planned.falls || !done || key != result.Key || b.staleFailure(step, result)) {
+	if key, done := b.Expand.GatherKey(l); step.HasItems() && (planned.falls || !done || key != result.Key || b.staleFailure(step, result) ||
+		b.Expand.GatherOrigin(l) != result.Origin) {
 		b.plan.reopen(step, "", cmp.Or(edit, "it changed"))
 	}
 	planned.Stands = !planned.falls
@@ -155,6 +156,9 @@ func (b *builder) staleGroupResult(scope *graph.Scope, result *record.Result, in
 		if !planned.Stands && !planned.omitted && (planned.discards() || !failed) {
 			return planned.Name + " runs again", nil
 		}
+	}
+	if result.Origin != v1alpha1.OriginOmitted && failed != b.Expand.Failed(scope) {
+		return failsOtherwise, nil
 	}
 	if failed {
 		for _, planned := range inside {
