@@ -119,7 +119,7 @@ func (p *plugin) readEdit(ctx context.Context, t target, run *v1alpha1.WorkflowR
 	if err == nil {
 		resume.Edit, err = p.readRun(o.file, manifest.Overrides{Name: run.Name, Inputs: o.overrides.Inputs}, cluster)
 	}
-	if err == nil && len(resume.Edit.Templates()) > 0 {
+	if err == nil && len(resume.Edit.Templates()) > 0 && !resume.Entry.Abandon {
 		resume.Entry.Refresh = true
 	}
 	return err

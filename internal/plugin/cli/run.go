@@ -102,7 +102,10 @@ func (p *plugin) run(ctx context.Context, o runOptions) error {
 	}
 	// The store may know of an earlier run whose checkpoints have all gone.
 	if earlier || o.fresh {
-		if run, err = p.resumeEarlierWork(ctx, runs, run, o.fresh); err != nil {
+		// The earlier run has its own copies of templates, which neither a file with templates nor a fresh start means.
+		usesTemplates := from.Graph == nil || len(from.Graph.Pinned.Templates) > 0
+		entry := v1alpha1.Resume{Fresh: o.fresh, Refresh: usesTemplates && (o.fresh || len(from.Templates()) > 0)}
+		if run, err = p.resumeEarlierWork(ctx, runs, run, entry); err != nil {
 			return err
 		}
 	}
@@ -110,12 +113,12 @@ func (p *plugin) run(ctx context.Context, o runOptions) error {
 }
 
 // resumeEarlierWork answers the pause that an earlier run of this name has caused, if there is one.
-func (p *plugin) resumeEarlierWork(ctx context.Context, runs operate.Runs, run *v1alpha1.WorkflowRun, fresh bool) (*v1alpha1.WorkflowRun, error) {
+func (p *plugin) resumeEarlierWork(ctx context.Context, runs operate.Runs, run *v1alpha1.WorkflowRun, entry v1alpha1.Resume) (*v1alpha1.WorkflowRun, error) {
 	run, pauses, err := runs.Pauses(ctx, run)
 	if err != nil {
 		return nil, err
 	}
-	if pauses = operate.Choices(run, pauses); fresh {
+	if pauses = operate.Choices(run, pauses); entry.Fresh {
 		// Without such a pause there was no work to discard, and any other is the new run's own.
 		pauses = slices.DeleteFunc(pauses, func(pause v1alpha1.Pause) bool {
 			return pause.Reason != v1alpha1.ReasonCheckpointExists && pause.Reason != v1alpha1.ReasonQuarantined
@@ -124,9 +127,8 @@ func (p *plugin) resumeEarlierWork(ctx context.Context, runs operate.Runs, run *
 	if len(pauses) == 0 {
 		return run, nil
 	}
-	pause, err := p.choose(pauses)
-	if err != nil {
+	if entry.Pause, err = p.choose(pauses); err != nil {
 		return nil, err
 	}
-	return p.answer(ctx, runs, run, operate.Resume{Entry: v1alpha1.Resume{Pause: pause, Fresh: fresh}})
+	return p.answer(ctx, runs, run, operate.Resume{Entry: entry})
 }
