@@ -31,7 +31,7 @@ func (p *plugin) runCommand() *cobra.Command {
 		Example: `  kubectl reprise run -f release.yaml
   kubectl reprise run -f release.yaml --name release-2 --input version=2.0.0 --detach
   kubectl reprise run -f release.yaml --resume
-  kubectl reprise run --template screen --input ref=main --input-file samples=samples.json`,
+  kubectl reprise run --template screen --input ref=main --label study=liver`,
 		Args: cobra.NoArgs, ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(command *cobra.Command, _ []string) error { return p.run(command.Context(), o) },
 	}
