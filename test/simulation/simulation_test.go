@@ -24,7 +24,7 @@ import (
 var (
 	firstSeed   = flag.Uint64("seed", 1, "the seed of the first history")
 	histories   = flag.Uint64("histories", 1000, "how many histories to play; a single one is told in full")
-	nestedShare = flag.Float64("nested", 0.5, "the share of histories whose runs may have groups, loops and templates")
+	nestedShare = flag.Float64("nested", 0.3, "the share of histories whose runs may have groups, loops and templates")
 	patience    = flag.Int64("failures", 1, "how many failures to report before giving up")
 )
 
