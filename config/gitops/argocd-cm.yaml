@@ -1,4 +1,4 @@
-# Teaches Argo CD the health of a WorkflowRun, and adds the actions resume, suspend and answer.
+# Teaches Argo CD the health of a WorkflowRun, and adds the actions resume, suspend, answer and cancel.
 #
 #   kubectl patch configmap argocd-cm -n argocd --type merge --patch-file config/gitops/argocd-cm.yaml
 #
@@ -27,6 +27,9 @@ data:
     end
     if #pauses > 0 then message = "Open pauses: " .. table.concat(pauses, ", ") .. ". " .. message end
 
+    -- A cancelled run is Degraded, since a later sync wave must not take its work for done.
+    if status.reason == "Cancelled" then message = "The run was cancelled: " .. message end
+
     local health = "Progressing"
     if holds.Ready then
       health = "Healthy"
@@ -51,7 +54,7 @@ data:
       local finished = status.phase == "Succeeded" or status.phase == "Abandoned"
       local resumable = not finished and (obj.spec.suspend == true or #(obj.spec.stop or {}) > 0)
       local asks, asking = {}, false
-      for _, step in ipairs(obj.spec.steps) do asks[step.name] = step.ask ~= nil end
+      for _, step in ipairs(obj.spec.steps or {}) do asks[step.name] = step.ask ~= nil end
       for _, pause in ipairs(status.pauses or {}) do
         asking = asking or (pause.reason == "DecisionRequired" and asks[pause.step] == true)
         for _, command in ipairs(pause.commands or {}) do resumable = resumable or isPlainResume(command) end
@@ -59,6 +62,7 @@ data:
       return {
         resume = {disabled = not resumable, iconClass = "fa fa-fw fa-play-circle"},
         suspend = {disabled = finished or obj.spec.suspend == true, iconClass = "fa fa-fw fa-pause-circle"},
+        cancel = {disabled = finished or (obj.spec.cancel or "") ~= "", iconClass = "fa fa-fw fa-stop-circle", params = {{name = "reason"}}},
         answer = {
           disabled = not asking, iconClass = "fa fa-fw fa-comment",
           params = {{name = "pause"}, {name = "reply"}, {name = "note"}},
@@ -68,6 +72,12 @@ data:
       - name: suspend
         action.lua: |
           obj.spec.suspend = true
+          return obj
+      - name: cancel
+        action.lua: |
+          local reason = (actionParams or {}).reason or ""
+          if reason == "" then reason = "Cancelled in Argo CD." end
+          obj.spec.cancel = reason
           return obj
       - name: resume
         action.lua: |
@@ -102,7 +112,7 @@ data:
           local id, reply, note = actionParams.pause or "", actionParams.reply or "", actionParams.note or ""
           local entries, ask = obj.spec.resume or {}, nil
           for _, pause in ipairs((obj.status or {}).pauses or {}) do
-            for _, step in ipairs(obj.spec.steps) do
+            for _, step in ipairs(obj.spec.steps or {}) do
               if pause.id == id and pause.reason == "DecisionRequired" and pause.step == step.name then ask = step.ask end
             end
           end

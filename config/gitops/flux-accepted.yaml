@@ -20,4 +20,5 @@ spec:
       failed: >-
         has(status.pauses) &&
         status.pauses.exists(p, p.reason in ['SpecChanged', 'InvalidSpec', 'CheckpointExists', 'Quarantined'])
-      current: has(status.revision)
+      # A run can be cancelled before any spec is accepted.
+      current: has(status.revision) || (has(status.reason) && status.reason == 'Cancelled')

@@ -57,7 +57,7 @@ steps:
 		pause := run.Pauses(v1alpha1.ReasonStepFailed)
 		Expect(pause.Message).To(ContainSubstring("out of memory at its limit of 64Mi"))
 		run.Set("steps/1/resources/limits/memory", "512Mi")
-		run.Resume(pause)
+		run.Resume(pause) // it asks for 128Mi, and the spec's higher limit wins
 		run.Succeeds()
 		Expect(run.Starts()).To(Equal([]string{"first", "hungry", "hungry"}))
 	})

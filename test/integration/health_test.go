@@ -26,12 +26,15 @@ var _ = Describe("GitOps: the health of a run", func() {
 		rejected = gitOpsView{"Degraded", kstatus.FailedStatus, kstatus.FailedStatus}
 		done     = gitOpsView{"Healthy", kstatus.CurrentStatus, kstatus.CurrentStatus}
 	)
-	// shows checks the view and Argo CD's actions, and returns Argo CD's message.
+	// shows checks the view and Argo CD's actions, among which is cancel until the run has finished. It returns Argo CD's message.
 	shows := func(run *rig.Run, view gitOpsView, actions string) string {
 		GinkgoHelper()
 		argo, object := newArgoCD(), liveObject(run)
 		health := argo.health(object)
 		Expect(gitOpsView{health.Status, fluxHealth("flux-wait.yaml", object), fluxHealth("flux-accepted.yaml", object)}).To(Equal(view))
+		if !run.Get().Status.Phase.Finished() {
+			actions += " cancel"
+		}
 		Expect(argo.offers(object)).To(ConsistOf(strings.Fields(actions)))
 		return health.Message
 	}
@@ -61,6 +64,18 @@ var _ = Describe("GitOps: the health of a run", func() {
 		run.Await(HaveField("Phase", v1alpha1.PhaseAbandoned))
 		shows(run, stalled, "")
 	})
+
+	DescribeTable("is bad once Argo CD has cancelled it", func(spec, reason, message string) {
+		run := start(spec)
+		run.Await(HaveField("Phase", v1alpha1.PhasePaused))
+		Expect(newArgoCD().offers(liveObject(run))).To(ContainElement("cancel"))
+		Expect(newArgoCD().act(run, "cancel", reason)).To(Succeed())
+		run.Await(HaveField("Reason", v1alpha1.ReasonCancelled))
+		Expect(shows(run, stalled, "")).To(Equal("The run was cancelled: " + message))
+	},
+		Entry("with a reason", `steps: [{name: a, ask: {question: Why}}]`, "it's stale", "it's stale"),
+		Entry("before its template exists", `template: absent`, "", "Cancelled in Argo CD."),
+	)
 
 	It("names a question, and an edit that is held, while another branch runs", func() {
 		run := start(`steps: [{name: a, ask: {question: Why}}, {name: b, needs: [], run: 'reprise note begun; ` + untilLet + `'}]`)

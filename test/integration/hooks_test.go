@@ -132,22 +132,32 @@ steps: [{name: deploy, run: echo half > state; exit 1}]`)
 		Expect(space.Sh("kubectl get wfr,rcp,pods -o yaml")).NotTo(ContainSubstring("hunter2"))
 	})
 
-	It("sets the GitHub sample's statuses on the commit that was checked out", func() {
+	DescribeTable("sets the GitHub sample's statuses on its commit", func(repository, script string, cancel bool, state, outcome string) {
 		to, server := newReceiver(nil), newForge()
-		manifest := strings.NewReplacer("https://github.com/OWNER/REPO", server.url, "https://api.github.com", to.URL).
-			Replace(read("config", "samples", "hooks", "github-status.yaml"))
+		commit := server.outsider("git rev-parse HEAD")
+		manifest := strings.NewReplacer("https://github.com/OWNER/REPO", server.url+repository, "https://api.github.com", to.URL,
+			"COMMIT", commit, "test -e .git", script).Replace(read("config", "samples", "hooks", "github-status.yaml"))
 		Expect(manifest).NotTo(ContainSubstring("https://"))
 		space.Apply(manifest)
-		space.Run("github-status").Succeeds()
+		run := space.Run("github-status")
+		if cancel {
+			run.Await(HaveField("Hooks", HaveLen(1)))
+			run.Patch("{cancel: superseded}")
+		}
+		run.Await(HaveField("Hooks", ConsistOf(v1alpha1.HookStatus{Name: "status", Delivered: 2})))
 		Expect(to.all()).To(HaveEach(SatisfyAll(
-			HaveField("Path", "POST /repos/OWNER/REPO/statuses/"+server.outsider("git rev-parse HEAD")),
+			HaveField("Path", "POST /repos/OWNER/REPO/statuses/"+commit),
 			HaveField("Header", HaveKeyWithValue("Authorization", ConsistOf("Bearer "+forgeToken))),
 			HaveField("Header", HaveKeyWithValue("Accept", ConsistOf("application/vnd.github+json"))),
 			HaveField("Header", HaveKey("User-Agent")),
 		)))
 		Expect(to.all()).To(HaveExactElements(
 			HaveField("Body", MatchJSON(`{"state": "pending", "context": "reprise", "description": "Run github-status started"}`)),
-			HaveField("Body", MatchJSON(`{"state": "success", "context": "reprise", "description": "Run github-status succeeded"}`)),
+			HaveField("Body", MatchJSON(`{"state": "`+state+`", "context": "reprise", "description": "Run github-status `+outcome+`"}`)),
 		))
-	})
+	},
+		Entry("when it succeeds", "", "test -e .git", false, "success", "succeeded"),
+		Entry("when the checkout fails", "-missing", "test -e .git", false, "failure", "abandoned"),
+		Entry("when it is cancelled", "", "sleep 600", true, "error", "cancelled"),
+	)
 })

@@ -32,6 +32,12 @@ var _ = Describe("Every command that a pause prints", func() {
 		}
 	},
 		Entry(nil, v1alpha1.ReasonStepFailed, 3, `steps: [{name: a, run: exit 1}]`, nil),
+		Entry("StepFailed, with failed items to skip", v1alpha1.ReasonStepFailed, 4, `steps: [{name: a, forEach: {items: ["it's", b]}, run: exit 1}]`, nil),
+		Entry("StepFailed, with a group's item to skip", v1alpha1.ReasonStepFailed, 4, `steps: [{name: a, forEach: {items: ["it's [odd]"]}, steps: [{name: b, run: exit 1}]}]`, nil),
+		Entry("StepFailed, with more memory", v1alpha1.ReasonStepFailed, 3, `steps: [{name: a, resources: {limits: {memory: 64Mi}}, run: reprise note begun; sleep 600}]`, func(run *rig.Run) {
+			Expect(plane.Kill(run.Running("a"), "OOMKilled")).To(Succeed())
+			Expect(run.Pauses(v1alpha1.ReasonStepFailed).Commands[0].Run).To(ContainSubstring(`"memory":"128Mi"`))
+		}),
 		Entry(nil, v1alpha1.ReasonBudget, 2, `steps: [{name: a, run: exit 75}]`, nil),
 		Entry(nil, v1alpha1.ReasonBudget, 2, "budget: {usd: 2.50}\nsteps: [{name: a, run: reprise usage usd=2.5}, {name: b, run: x}]", nil),
 		Entry(nil, v1alpha1.ReasonBudget, 2, "budget: {time: 1ms}\nsteps: [{name: a, run: sleep 0.01}, {name: b, run: x}]", nil),

@@ -72,6 +72,35 @@ var _ = Describe("A confirmation", func() {
 			HaveField("Attempts", int32(1)), HaveField("Attempts", int32(2)), HaveField("Attempts", int32(2)), HaveField("Name", "review"))))
 	})
 
+	It("is needed to cancel a moving run", func() {
+		run := start("release", `hooks: [{name: tell, events: [abandoned], with: {X: steps.build.outputs.absent}, run: exit 0}]
+steps: [{name: build, run: echo begun; sleep 600}]`)
+		open(page("release"))
+		sees(".log", "begun")
+		press("button", "Cancel the run")
+		press("dialog button", "Keep it")
+		gone()
+		Expect(run.Get().Spec.Cancel).To(BeEmpty())
+		press("button", "Cancel the run")
+		sees("dialog", "hooks are told")
+		press("dialog button", "End it")
+		sees("h1", "Cancelled")
+		sees(".step h3", "Cancelled")
+		sees(".entries", "1 dropped")
+		shoot("cancelled")
+		Expect(run.Get().Spec.Cancel).To(HavePrefix("Cancelled by "))
+	})
+
+	It("is needed to go on without failed items", func() {
+		run := start("release", `steps: [{name: sample, forEach: {items: [good, corrupt]}, run: '[ $REPRISE_ITEM = good ]'}]`)
+		open(page("release"))
+		press("button", "Go on without the failed items")
+		sees("dialog", "goes on without what has failed in sample")
+		Expect(run.Get().Status.Resumes).To(BeEmpty())
+		press("dialog button", "Go on")
+		sees(".outlook", "Went on without: sample[corrupt]")
+	})
+
 	It("is needed to mark an effect as done", func() {
 		run := start("release", "steps: [{name: pay, effect: true, run: exit 1}]")
 		open(page("release"))

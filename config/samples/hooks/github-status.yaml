@@ -1,4 +1,5 @@
-# Sets a status on the commit that the run checked out. Put your repository in place of OWNER/REPO.
+# Sets a status on a commit. Put your repository in place of OWNER/REPO, and the commit's whole id in place of COMMIT.
+# Since the id is given, a checkout that fails is reported too.
 #
 #   kubectl create secret generic forge --from-literal=token=YOUR-TOKEN
 apiVersion: reprise.dev/v1alpha1
@@ -6,6 +7,8 @@ kind: WorkflowRun
 metadata:
   name: github-status
 spec:
+  inputs: {commit: COMMIT}
+  set: {git.revision: inputs.commit}
   abandonAfter: 0s
   defaults:
     image: busybox:1.35
@@ -22,11 +25,12 @@ spec:
         headers:
           - {name: Accept, value: application/vnd.github+json}
           - {name: Authorization, value: "Bearer ", valueFrom: {name: forge, key: token}}
+        # GitHub has no state for a cancelled run. "error" says that there is no verdict on the commit.
         body: |
           {
-            "state": {"started": "pending", "succeeded": "success", "abandoned": "failure"}[event.type],
+            "state": event.reason == "Cancelled" ? "error" : {"started": "pending", "succeeded": "success", "abandoned": "failure"}[event.type],
             "context": "reprise",
-            "description": "Run " + event.run + " " + event.type
+            "description": "Run " + event.run + " " + (event.reason == "Cancelled" ? "cancelled" : event.type)
           }
   steps:
     - name: test
