@@ -47,6 +47,15 @@ func (s *State) ItemFailed(step *graph.Step, item string) bool {
 	return slices.ContainsFunc(scope.Steps, s.Failed) || (item != "" && s.Failed(scope.End))
 }
 
+// Begun reports whether work on a step has begun, or on one item of it.
+func (s *State) Begun(step *graph.Step, item string) bool {
+	if item == "" {
+		return s.Step(step.Name).Begun()
+	}
+	id := TaskID{Step: step.Name, Item: item}
+	return s.Task(id).Last != nil || s.Task(id.As(RoleInput)).Result != nil
+}
+
 // noteAbandoned keeps, before the pauses close, which steps had failed, and which attempts the end cuts short.
 func (s *State) noteAbandoned() {
 	for _, pause := range s.Pauses {

@@ -8,7 +8,7 @@ import (
 // hookTask returns the task of a hook that is named as it is printed, without the prefix that it has in the journal.
 // A hook's step without the event's key, as in exit/send, means that of the latest event. Any other task is returned as it is.
 func (j *Journal) hookTask(named record.TaskID) record.TaskID {
-	if named.Role != record.RoleStep || j.State.Steps[named.Step] != nil {
+	if named.Role != record.RoleStep || j.checkStep(named.Step) == nil {
 		return named
 	}
 	matching := j.attempts(func(attempt *record.Attempt) bool {

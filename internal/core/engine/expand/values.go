@@ -40,6 +40,8 @@ func (e *Expander) itemValue(step *graph.Step, item string) expr.Record {
 	value := e.resultValue(nil, nil)
 	if (item == "" && e.State.Failed(step)) || (item != "" && e.State.ItemFailed(step, item)) {
 		value.Fields[graph.FieldPhase] = string(v1alpha1.StepFailed)
+	} else if e.State.Abandoned() && e.State.Begun(step, item) {
+		value.Fields[graph.FieldPhase] = string(v1alpha1.StepCancelled)
 	}
 	if e.addLastAttempt(value, step, task); step.HasItems() && item == "" {
 		var begun []string
