@@ -108,7 +108,7 @@ func (s *Step) writeBody(inline *[]apiextensionsv1.JSON, stored Templates) (body
 
 // write returns a step as a spec has it. A group has one output, which is all that its last step gives.
 func (s *Step) write(inline *[]apiextensionsv1.JSON, stored Templates) v1alpha1.Step {
-	spec := *s.Step.DeepCopy()
+	spec := *s.DeepCopy()
 	if !s.IsGroup() {
 		return spec
 	}

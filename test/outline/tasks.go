@@ -185,9 +185,11 @@ func (all Tasks) Held(state *record.State) *Task {
 			return nil
 		}
 	}
+	// A fan-out keeps its pause until a resume, even if an edit has removed the item that failed.
+	unfinished := func(t *Task) bool { return !t.Done(state) || state.StepPause(t.ID.Step) != nil }
 	for _, t := range all {
 		limited := slices.ContainsFunc(t.Around, func(group *Task) bool { return group.ForEach != nil && group.ForEach.MaxFailures > 0 })
-		if !limited && !t.Done(state) && state.StepPause(t.ID.Step) == nil && !slices.ContainsFunc(t.Before, func(before *Task) bool { return !before.Done(state) }) {
+		if !limited && !t.Done(state) && state.StepPause(t.ID.Step) == nil && !slices.ContainsFunc(t.Before, unfinished) {
 			return t
 		}
 	}

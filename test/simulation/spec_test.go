@@ -65,7 +65,7 @@ func (w *world) fillStep(place outline.Place) {
 			step.Ask.Fix = map[string]string{"no": pick(w, producers...)}
 		}
 		return
-	case kind <= 2 && len(producers) > 0 && !place.MayFail:
+	case (kind <= 2 || (kind <= 4 && w.nests)) && len(producers) > 0 && !place.MayFail:
 		step.AllowFailure, step.Check = false, &v1alpha1.Check{Fix: pick(w, nil, []string{pick(w, producers...)}, producers)}
 		if step.Check.Fix != nil {
 			step.Check.Rounds = new(pick[int32](w, 1, 2))

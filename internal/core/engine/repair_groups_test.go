@@ -85,7 +85,8 @@ func (r *nestedRepair) fill(step outline.Place) {
 func (r *nestedRepair) start(parent *world) {
 	w := newWorld(r.rapid)
 	if r.refused, r.spent = map[record.TaskID]bool{}, map[record.TaskID]bool{}; r.world != nil {
-		w.told = append(r.told, "a new run starts")
+		w.told = r.told
+		w.tell("a new run starts")
 	}
 	if r.world = w; parent != nil {
 		w.parents["parent"], w.object.Spec.Parent = parent, &v1alpha1.Parent{Name: "parent"}

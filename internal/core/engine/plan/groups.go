@@ -168,7 +168,7 @@ func (b *builder) staleGroupResult(scope *graph.Scope, result *record.Result, in
 	}
 	key, _, err := b.Expand.GroupResult(scope)
 	if hold.From(err) != nil || (err == nil && key != result.Key) {
-		return "its steps or outputs changed", nil
+		return "its steps or outputs changed", nil //nolint:nilerr // outputs that cannot be evaluated are the answer
 	}
 	return "", err
 }
