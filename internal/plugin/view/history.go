@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/reprise-dev/reprise/internal/core/content"
 	"github.com/reprise-dev/reprise/internal/core/record"
@@ -63,23 +64,39 @@ type historyBuilder struct {
 	// waits holds the span of every pause so far, and open those of the pauses that have not ended.
 	waits []*Span
 	open  map[*record.Pause]*Span
+	// answeredAlong holds the verdict for each pause that the resume of another item has answered.
+	answeredAlong map[string]*record.Judged
 }
 
 func newHistoryBuilder() *historyBuilder {
 	return &historyBuilder{
 		entries: []Entry{}, starts: map[record.TaskID]int{}, numbers: map[protocol.AttemptID]int{}, pauses: map[string]string{},
-		open: map[*record.Pause]*Span{},
+		open: map[*record.Pause]*Span{}, answeredAlong: map[string]*record.Judged{},
 	}
 }
 
 func (c *historyBuilder) observe(sequence int64, commit record.Commit, state *record.State) {
 	for i, event := range commit.Events {
+		if verdict, ok := event.Change().(*record.Judged); ok && verdict.Accepted() && verdict.Entry.AllItems {
+			c.noteAllItems(verdict, state)
+		}
 		entry := Entry{Checkpoint: sequence, Time: commit.Time, Summary: state.Describe(event)}
 		if c.explain(&entry, event, state, state.Position-int64(len(commit.Events)-1-i)); entry.Summary != "" {
 			c.entries = append(c.entries, entry)
 		}
 	}
 	c.trackPauses(state, commit.Time)
+}
+
+// noteAllItems finds the pauses that an accepted resume for all items has ended besides its own.
+func (c *historyBuilder) noteAllItems(verdict *record.Judged, state *record.State) {
+	step, _ := definitionOf(c.pauses[verdict.Entry.Pause])
+	stillOpen := sets.New(state.Pauses...)
+	for pause, span := range c.open {
+		if span.Step == step && !stillOpen.Has(pause) {
+			c.answeredAlong[pause.ID] = verdict
+		}
+	}
 }
 
 func (c *historyBuilder) explain(entry *Entry, event record.Event, state *record.State, position int64) {

@@ -95,7 +95,7 @@ func (s *Session) PauseStates(ctx context.Context, ids []string) (map[string]Pau
 	}
 	return states, s.with(ctx, func(run *v1alpha1.WorkflowRun) error {
 		for _, id := range ids {
-			state := PauseState{Open: run != nil && s.journal.State.Pause(id) != nil}
+			state := PauseState{Open: run != nil && s.journal.State.Pause(id) != nil, Verdict: s.history.answeredAlong[id]}
 			for _, verdict := range s.journal.State.Verdicts {
 				// A stale entry came after the pause had ended.
 				if verdict.Entry.Pause == id && verdict.Reason != v1alpha1.ReasonStalePause {
