@@ -13,7 +13,7 @@ function box(node, chosen, link, style) {
   const state = stateOf(node), colour = tone(node.reason ?? state), { items, attempts } = node;
   const detail = items ? `${items.done.toLocaleString()}/${items.total.toLocaleString()}` : attempts > 1 ? `${attempts} tries` : node.kind;
   return h(`a.node.${colour}.${isGroup(node) ? 'group' : ''}`, { href: link({ step: node.name }), style, title: node.stale ?? state, 'data-key': node.name, 'aria-current': node.name === chosen },
-    h('span.mark', { 'aria-hidden': true }, state === 'Stale' ? '~' : state === 'Skipped' ? '–' : marks[colour]),
+    h('span.mark', { 'aria-hidden': true }, state === 'Stale' ? '~' : ['Skipped', 'Omitted', 'Cancelled'].includes(state) ? '–' : marks[colour]),
     h('strong', node.label), h('small', items?.total > 99 ? detail : [state, detail].filter(Boolean).join(' · ')));
 }
 
