@@ -26,6 +26,7 @@ var buildLabImage = sync.OnceValues(func() (string, error) {
 		programs=$(type -P bash git jq kubectl seqtk minimap2 samtools)
 		install -D -t "$root/usr/bin" $programs
 		{ ldd $programs "$core/git-remote-http" 2> /dev/null || :; } | grep -o '/[^ ]* (' | tr -d ' (' | sort -u | xargs cp -L --parents -t "$root"
+		cp -L --parents -t "$root" /lib/*/libgcc_s.so.1 # minimap2 loads it as a thread ends
 		hack/cluster image `+labImage+` "$root"`, "")
 })
 
