@@ -62,7 +62,8 @@ outputs: [{name: mapped, value: steps.report.outputs.mapped}]`
 const agentSteps = `
 steps:
 - name: plan
-  run: jq -Rn '[inputs | split(" = ") | {name: .[0], body: .[1], want: .[2]}]' TODO
+  run: |
+    jq -Rn '[inputs | split(" = ") | {name: .[0], body: .[1], want: .[2]}]' TODO
   outputs: [{name: tasks, from: stdout, type: json}]
 - name: task
   forEach: {items: steps.plan.outputs.tasks, key: item.name, sequential: true}
