@@ -4,8 +4,6 @@ package e2e
 
 import (
 	"fmt"
-	"slices"
-	"strings"
 	"sync"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -57,8 +55,8 @@ steps:
   outputs: [{name: mapped, from: stdout, type: json}]
 outputs: [{name: mapped, value: steps.report.outputs.mapped}]`
 
-// agentSteps has a scripted agent write a library for jq, a function for each line of the repository's TODO. It
-// takes the style of its comments from a hint. The review of the third task refuses a function without one.
+// agentSteps has a scripted agent write a library for jq, a function for each line of the repository's TODO. The
+// review refuses a pipeline without a comment, and the third task is one.
 const agentSteps = `
 steps:
 - name: plan
@@ -118,7 +116,13 @@ var _ = Describe("Groups", func() {
 			}
 		}
 		Expect(fork.Succeeds().Outputs["mapped"].Raw).To(MatchJSON("[7000, 7000]"))
-		Expect(fork.Starts()).To(ConsistOf(expected))
+		var ran []string
+		for _, attempt := range fork.State().Attempts {
+			if attempt.Ancestor == "" {
+				ran = append(ran, attempt.Task.String())
+			}
+		}
+		Expect(ran).To(ConsistOf(expected))
 	})
 
 	It("let an agent work through its plan, and an edit in the middle of task 3 repeats nothing of tasks 1 and 2", func() {
@@ -129,20 +133,20 @@ var _ = Describe("Groups", func() {
 			return fmt.Sprintf("defaults: {image: %q}\ngit: {url: %q, branch: work, image: %q, secretRef: {name: %s}}"+agentSteps,
 				labImage, server.URL, gitImage, forgeSecret, comment)
 		}
-		run := space.Start(spec("''"))
+		run := space.Start(spec("item.?comment.orValue('')"))
 		pause := run.Await(HaveField("Phase", v1alpha1.PhasePaused)).Pauses[0]
 		Expect(pause.Step).To(Equal("task[both]/review"), pause.Message)
 		Expect(pause.Message).To(ContainSubstring("a pipeline needs a comment"))
 		before := len(run.Starts())
 
 		space.Start(spec("item.body.contains('|') ? ' # one after the other' : ''"))
-		status := run.Await(HaveField("Plan.Requires", BeEquivalentTo("adopt")))
+		status := run.Await(HaveField("Plan.Requires", "adopt"))
 		Expect(status.Plan.Run).NotTo(ContainElement(HaveField("Step", MatchRegexp(`twice|square`))))
 		run.Patch(fmt.Sprintf("{resume: [{pause: %s, adopt: true}]}", status.Pauses[0].ID))
 		run.Succeeds()
-		ofSteps := slices.DeleteFunc(run.Starts()[before:], func(task string) bool { return strings.Contains(task, "anchor") })
-		Expect(ofSteps).To(Equal([]string{
-			"task[both]/implement", "task[both]/test", "task[both]/review", "task[next]/implement", "task[next]/test", "task[next]/review", "push",
+		Expect(run.Starts()[before:]).To(Equal([]string{
+			"read of git", "task[both]/implement", "task[both]/test", "task[both]/review",
+			"task[next]/implement", "task[next]/test", "task[next]/review", "push", "read of git",
 		}))
 		Expect(server.Sh("git log --format=%s -4 origin/work")).To(Equal("Add next\nAdd both\nAdd square\nAdd twice"))
 	})
