@@ -58,8 +58,10 @@ func CompileSpec(spec *v1alpha1.WorkflowRunSpec, environment Environment) (*Grap
 	duration(root.child("deadline"), spec.Deadline)
 	duration(root.child("ttlAfterFinished"), spec.TTLAfterFinished)
 	for i, path := range spec.Stop {
-		if graph.Step(path) == nil {
+		if !graph.Has(path) {
 			root.child("stop").index(i).report("there is no step %q", path)
+		} else if graph.Step(path) == nil {
+			root.child("stop").index(i).report("%q is one item of a step; only the step as a whole, or an item of a group, can be stopped", path)
 		}
 	}
 	if parent := spec.Parent; parent != nil && parent.From != "" && !graph.Has(parent.From) {

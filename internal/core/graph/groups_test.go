@@ -39,6 +39,7 @@ func TestBadGroupsAndTemplatesNameTheirPlaceAndCause(t *testing.T) {
 		`steps: [{name: g, allowFailure: true, steps: [{name: a, run: x, check: {}}]}]`:                      "a group with a check cannot be allowed to fail",
 		`steps: [{name: a, run: x, loop: {until: "true"}}]`:                                                  "only a group can loop",
 		`steps: [{name: a, run: x, with: {P: pass}}]`:                                                        "pass is known only inside a loop",
+		`{stop: ["s[x]"], steps: [{name: s, run: x, forEach: {items: [x]}}]}`:                                "is one item of a step",
 		`steps: [{name: u, uses: absent}]`:                                                                   "spec.steps[0].uses (step u): there is no RunTemplate absent in this namespace",
 		`steps: [{name: u, uses: cluster/absent}]`:                                                           "there is no ClusterRunTemplate absent",
 		`steps: [{name: u, uses: count}]`:                                                                    "template count needs the parameter size",
