@@ -95,7 +95,7 @@ var _ = Describe("The docs", func() {
 		}}
 		checked := 0
 		for _, page := range pages() {
-			for _, manifest := range strings.Split(strings.Join(blocks(page, "yaml"), "---\n"), "---\n") {
+			for manifest := range strings.SplitSeq(strings.Join(blocks(page, "yaml"), "---\n"), "---\n") {
 				if strings.Contains(manifest, "kind: RunTemplate") {
 					space.Apply(manifest)
 				}
