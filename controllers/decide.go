@@ -63,7 +63,7 @@ func (r *WorkflowRunReconciler) decide(ctx context.Context, run *v1alpha1.Workfl
 		return nil, err
 	}
 	// Pods are read before calls: a runner reports before it ends, so its end is never seen first.
-	observed, err := r.Fleet.Observe(ctx, run, loaded.engine.State().Running)
+	observed, err := r.Fleet.Observe(ctx, run, loaded.engine.State().BoundPods())
 	if err != nil {
 		return nil, err
 	}

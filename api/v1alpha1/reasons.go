@@ -22,6 +22,7 @@ const (
 	ReasonCheckpointExists  Reason = "CheckpointExists"
 	ReasonSuspended         Reason = "Suspended"
 	ReasonQuarantined       Reason = "Quarantined"
+	ReasonServiceLost       Reason = "ServiceLost"
 )
 
 // The verdicts on a resume that are not also reasons of a pause.
@@ -150,6 +151,15 @@ var reasons = []ReasonInfo{
 			Cause:   "The checkout failed, or an anchor's first read",
 			Cost:    "None",
 			WayOn:   "Mend the URL, the Secret or the script, then resume",
+		}},
+	},
+	{
+		Reason: ReasonServiceLost, Class: ClassInterrupted,
+		Pauses: []PauseCase{{
+			Symptom: `"needs a service whose state is gone"`,
+			Cause:   "Finished steps used a [service](services.md) that a pause has stopped or whose pod was lost, or the run is a fork",
+			Cost:    "None",
+			WayOn:   "Resume `from` the step that the message names, or with `emptyServices`. Set `stateless` if no step needs the state",
 		}},
 	},
 	{

@@ -56,6 +56,14 @@ type Step struct {
 	// +optional
 	Defaults *apiextensionsv1.JSON `json:"defaults,omitempty"`
 
+	// Services are containers that are ready before the steps of a group, and last until it ends or pauses.
+	// Each item of the group has its own.
+	// +listType=map
+	// +listMapKey=name
+	// +kubebuilder:validation:MaxItems=16
+	// +optional
+	Services []Service `json:"services,omitempty"`
+
 	// Loop repeats a group on its own files.
 	// +optional
 	Loop *Loop `json:"loop,omitempty"`

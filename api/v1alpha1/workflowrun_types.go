@@ -97,6 +97,13 @@ type Pipeline struct {
 	// +optional
 	Steps []Step `json:"steps,omitempty"`
 
+	// Services are containers that are ready before the steps, and last until they end or pause.
+	// +listType=map
+	// +listMapKey=name
+	// +kubebuilder:validation:MaxItems=16
+	// +optional
+	Services []Service `json:"services,omitempty"`
+
 	// Outputs are values to show in status.outputs, or for a step that uses the template to pass on.
 	// +listType=map
 	// +listMapKey=name
@@ -275,6 +282,10 @@ type Resume struct {
 	// Fresh starts over. History, spend and the record of effects stay.
 	// +optional
 	Fresh bool `json:"fresh,omitempty"`
+
+	// EmptyServices goes on although services that the paused step uses have lost what earlier steps left in them.
+	// +optional
+	EmptyServices bool `json:"emptyServices,omitempty"`
 
 	// KeepFiles continues from the files that the paused attempt saved last.
 	// +optional

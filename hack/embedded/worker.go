@@ -197,6 +197,9 @@ func (w *worker) startAll(ctx context.Context, commands []command, log *os.File)
 
 // unsupported says what a pod asks for that a local process cannot be given, if anything.
 func unsupported(pod *corev1.Pod) string {
+	if pods.IsService(pod) {
+		return "the embedded node has no images and no pod network, and so no services; use a real cluster"
+	}
 	for _, container := range pod.Spec.InitContainers {
 		if container.Name == pods.EntrypointContainer || (!isSidecar(container) && len(container.Command) == 0) {
 			return "the embedded node has no images, and so no entrypoints; write command, or use a real cluster"

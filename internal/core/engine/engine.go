@@ -7,6 +7,7 @@
 //	collect    journals what runners have reported, and what has become of their pods
 //	resume     judges entries of spec.resume and edits to the spec
 //	advance    takes every step as far as it goes without a pod, and offers the rest as jobs
+//	services   starts the services that those jobs need, and later stops the ones that nothing needs
 //	admit      decides which jobs may start: parallelism, budgets and holds
 //	hooks      offers the deliveries of the run's events
 //	supply     gives jobs to runners, and creates and deletes pods
@@ -32,6 +33,7 @@ import (
 	"github.com/reprise-dev/reprise/internal/core/engine/integrity"
 	"github.com/reprise-dev/reprise/internal/core/engine/resume"
 	"github.com/reprise-dev/reprise/internal/core/engine/run"
+	"github.com/reprise-dev/reprise/internal/core/engine/services"
 	"github.com/reprise-dev/reprise/internal/core/engine/status"
 	"github.com/reprise-dev/reprise/internal/core/engine/supply"
 	"github.com/reprise-dev/reprise/internal/core/record"
@@ -103,6 +105,7 @@ func newStages(view *run.View) *stages {
 
 func (s *stages) decide() {
 	resume.Claim(s.w)
+	services.Collect(s.w)
 	collect.Reports(s.w, &s.decision.List)
 	s.decision.Lingers = collect.Images(s.w)
 	if !s.w.State.Abandoned() {
@@ -120,7 +123,8 @@ func (s *stages) decide() {
 	pods.Dispatch()
 	s.progress.Waits = append(s.progress.Waits, pods.Diagnose(s.guard)...)
 	s.finishIfAtRest()
-	pods.Scale(supply.Outlook{Moving: s.moving(), Coming: s.progress.Coming})
+	serving := services.Scale(s.w, s.progress.Services, s.moving(), &s.decision.List)
+	pods.Scale(supply.Outlook{Moving: s.moving(), Coming: s.progress.Coming, Services: serving})
 	s.guard.Poll()
 
 	s.decision.Status = status.Input{
@@ -153,7 +157,7 @@ func (s *stages) advanceSteps() {
 		s.holds.Unanchored = s.anchors.Watch()
 	}
 	if !admit.Admit(s.w, s.queue, s.holds) {
-		s.progress.Waits, s.progress.Coming = nil, nil
+		s.progress.Waits, s.progress.Coming, s.progress.Services = nil, nil, nil
 	}
 }
 

@@ -40,6 +40,11 @@ func withCommands(judge *resume.Judge, pause *record.Pause, templates []v1alpha1
 			shown.Details, changed = strings.TrimPrefix(shown.Details+"\nTemplate "+template.Name+" has changed since the run read it.", "\n"), true
 		}
 	}
+	if pause.Reason != v1alpha1.ReasonServiceLost {
+		for _, loss := range judge.Losses(pause) {
+			shown.Details = strings.TrimPrefix(shown.Details+"\n"+loss.String(), "\n")
+		}
+	}
 	shown.SetCommands(judge.Object, judge.Commands(pause, changed))
 	return shown
 }

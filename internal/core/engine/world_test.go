@@ -18,6 +18,7 @@ import (
 	"github.com/reprise-dev/reprise/internal/core/engine"
 	"github.com/reprise-dev/reprise/internal/core/engine/actions"
 	"github.com/reprise-dev/reprise/internal/core/engine/facts"
+	"github.com/reprise-dev/reprise/internal/core/graph"
 	"github.com/reprise-dev/reprise/internal/core/record"
 	"github.com/reprise-dev/reprise/internal/protocol"
 	"github.com/reprise-dev/reprise/internal/storage/lookup"
@@ -86,6 +87,8 @@ type pod struct {
 	progress     protocol.Progress
 	// lingers keeps a deleted pod terminating after its runner is dismissed.
 	lingers bool
+	// service says that it is a service's pod, and so has no runner.
+	service bool
 }
 
 func newWorld(t failer) *world {
@@ -272,6 +275,7 @@ func (w *world) create(demand actions.Demand) {
 		w.made++
 		name := fmt.Sprint("pod-", w.made)
 		p := &pod{Pod: facts.Pod{Name: name, UID: types.UID(name), Kind: demand.Kind, Created: w.now, Image: w.image}}
+		p.service = demand.Shape.Container.Name == graph.ServiceContainer
 		if image := demand.Shape.Container.Image; strings.Contains(image, "@sha256") {
 			w.tell("%s has the image %s", name, image)
 		}
@@ -284,7 +288,10 @@ func (w *world) create(demand actions.Demand) {
 }
 
 func (w *world) start(p *pod) {
-	p.Obstacle, p.RunningSince = nil, w.now
+	if p.Obstacle, p.RunningSince = nil, w.now; p.service {
+		p.Host = "address-of-" + p.Name
+		return
+	}
 	w.call(p, facts.Call{Sync: &protocol.Sync{}})
 }
 

@@ -32,6 +32,7 @@ const (
 	Pass     = "pass"
 	Previous = "previous"
 	Outputs  = "outputs"
+	Services = "services"
 )
 
 // Expr is a compiled expression.
@@ -57,6 +58,7 @@ var environment = sync.OnceValues(func() (*cel.Env, error) {
 		cel.Variable(Pass, cel.IntType),
 		cel.Variable(Previous, cel.MapType(cel.StringType, cel.DynType)),
 		cel.Variable(Outputs, cel.MapType(cel.StringType, cel.DynType)),
+		cel.Variable(Services, cel.MapType(cel.StringType, cel.MapType(cel.StringType, cel.StringType))),
 		cel.CustomTypeAdapter(adapter{}),
 		cel.OptionalTypes(),
 		cel.CrossTypeNumericComparisons(true),

@@ -21,7 +21,7 @@ func references(checked *ast.AST) []Ref {
 	var refs []Ref
 	for _, ident := range ast.MatchDescendants(ast.NavigateAST(checked), ast.KindMatcher(ast.IdentKind)) {
 		name := ident.AsIdent()
-		if slices.Contains([]string{Inputs, Steps, Item, Event, Git, Run, Pass, Previous, Outputs}, name) && !shadowed(ident) {
+		if slices.Contains([]string{Inputs, Steps, Item, Event, Git, Run, Pass, Previous, Outputs, Services}, name) && !shadowed(ident) {
 			refs = append(refs, follow(ident))
 		}
 	}

@@ -126,6 +126,7 @@ func (c *compiler) compilePipeline() {
 	findPipelineMistakes(c.root, c.pipeline)
 	if c.compileScope(graph.Scope, nodes) {
 		sees := visible{scope: graph.Scope, after: graph.End, inputs: c.knownInputs()}
+		c.compileServices(c.root, graph.Scope, c.pipeline.Services, nodes)
 		c.completeScope(graph.Scope, sees)
 		graph.Outputs = c.compileOutputs(c.root, c.pipeline.Outputs, sees)
 		sees.event = true

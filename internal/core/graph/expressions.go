@@ -36,6 +36,10 @@ type visible struct {
 	// inputs holds those whose values are known before the run.
 	inputs map[string]any
 
+	// addresses says that those of services can be read, and carried holds the services behind each parameter.
+	addresses bool
+	carried   map[string][]*Service
+
 	item, event, pass, previous, outputs bool
 }
 
@@ -91,7 +95,7 @@ func (c *compiler) parse(source string) (*expr.Expr, error) {
 // checkRefs reports whether an expression names only what it can read.
 func (c *compiler) checkRefs(at place, compiled *expr.Expr, sees visible) bool {
 	for _, ref := range compiled.Refs {
-		if fault := c.refFault(ref, compiled, sees); fault != "" {
+		if fault := cmp.Or(addressFault(ref, sees), c.refFault(ref, compiled, sees)); fault != "" {
 			at.report("%q: %s", compiled.Source, fault)
 			return false
 		}
@@ -129,6 +133,8 @@ func (c *compiler) refFault(ref expr.Ref, compiled *expr.Expr, sees visible) str
 		return fault
 	}
 	switch ref.Variable {
+	case expr.Services:
+		return "" // addressFault judges it
 	case expr.Item:
 		return unless(sees.item, "item is known only in a step that has forEach and inside such a group, but not in that step's when or items")
 	case expr.Event:

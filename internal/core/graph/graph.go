@@ -111,6 +111,8 @@ type Step struct {
 	Outputs []protocol.Output
 	ForEach *ForEach
 	Group   *Group
+	// Services holds those whose addresses With can give.
+	Services []*Service
 	// Set holds the settings that expressions give. If there are any, only WithSet gives settings that can be run.
 	Set []Setter
 	// AllowFailure is also set inside a group that has it. FailsGroup then says that the step's own is not,

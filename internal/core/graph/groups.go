@@ -68,7 +68,8 @@ func (c *compiler) completeGroup(n *node, step *Step, outside visible) {
 	inside := outside
 	inside.scope, inside.after = group.body, group.body.End
 	if b.template != nil {
-		inside = visible{scope: group.body, after: group.body.End, inputs: c.compileArguments(n, step, outside), template: group}
+		inside = visible{scope: group.body, after: group.body.End, inputs: c.compileArguments(n, step, outside.withAddresses()), template: group}
+		inside.carried = outside.carriedBy(step)
 	}
 	early := inside
 	early.beforeSteps = true
@@ -79,6 +80,7 @@ func (c *compiler) completeGroup(n *node, step *Step, outside visible) {
 	for i := range b.inner.setters {
 		b.inner.setters[i].depth, b.inner.setters[i].InTemplate = step.Scope.depth, true
 	}
+	c.compileGroupServices(n, group.body)
 	c.completeScope(group.body, inside)
 	group.Outputs = c.compileOutputs(b.at, outputsOf(n), inside)
 	if group.Loop != nil {
@@ -129,7 +131,7 @@ func (g *Group) summarize() {
 			own = &Group{Size: 1, HasChecks: step.Check != nil, ReadsConfig: len(step.Set) > 0}
 		}
 		if step.Shape != nil {
-			own.Shapes, own.ReadsConfig = []string{step.Shape.ID}, own.ReadsConfig || len(step.Shape.ConfigReads) > 0
+			own.Shapes, own.ReadsConfig = []string{step.Shape.ID}, own.ReadsConfig || len(step.ConfigReads()) > 0
 		}
 		g.Size, g.Shapes = g.Size+own.Size, append(g.Shapes, own.Shapes...)
 		g.HasChecks, g.ReadsConfig = g.HasChecks || own.HasChecks, g.ReadsConfig || own.ReadsConfig

@@ -83,6 +83,9 @@ func (c *compiler) compileHookSteps(n *node, sees visible) *Step {
 		if inner.Check != nil || inner.Ask != nil {
 			c.nodes[inner].at.report("a hook cannot have a check or a question")
 		}
+		if inner.Services != nil || inner.Scope.Services != nil {
+			c.nodes[inner].at.report("a hook cannot have or use services, since it also runs while they are stopped")
+		}
 		// A hook is delivered at least once, so a step that fails is simply run again.
 		inner.Effect, inner.Confirm = false, ""
 	}

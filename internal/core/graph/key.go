@@ -195,6 +195,9 @@ func partsOf(step *Step) []part {
 		parts = appendPart(parts, "ask.question", step.Ask.Question)
 		return appendPart(parts, "ask.choices", step.Ask.Choices)
 	}
+	for _, service := range step.Services {
+		parts = append(parts, service.parts...)
+	}
 	parts = appendPart(parts, "mustChange", step.MustChange)
 	if step.Check != nil {
 		parts = appendPart(parts, "check", []any{"check", step.Check.Check})

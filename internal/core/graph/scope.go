@@ -23,6 +23,8 @@ type Scope struct {
 	Steps []*Step
 	// End stands for the end of the scope, and comes after every step. It has the scope's path as its name, and runs nothing.
 	End *Step
+	// Services holds the scope's own.
+	Services []*Service
 
 	depth int
 	// positions holds the place in Steps of each name.
@@ -79,6 +81,7 @@ func (s *Step) Inside(item string) *Scope {
 
 func (s *Scope) copyFor(group *Step, item string) *Scope {
 	scope := &Scope{Graph: s.Graph, Group: group, Item: item, Steps: make([]*Step, len(s.Steps)), depth: s.depth, positions: s.positions}
+	scope.Services = s.Services
 	path := taskpath.Item(group.Name, item)
 	place := func(definition *Step, name string) *Step {
 		step := *definition

@@ -34,6 +34,9 @@ func (c *compiler) compileStep(scope *Scope, index int, n *node) *Step {
 	if spec.Loop != nil {
 		at.child("loop").report("only a group can loop; put the step in steps")
 	}
+	if spec.Services != nil {
+		at.child("services").report("only a group or a run has services; a container for one step goes in pod.sidecars")
+	}
 	if spec.Defaults != nil {
 		at.child("defaults").report("only a group has defaults")
 	}
@@ -139,10 +142,12 @@ func (c *compiler) completeScope(scope *Scope, around visible) {
 		} else {
 			if step.Ask == nil {
 				c.compileCommand(n, step, sees)
+				sees = sees.withAddresses()
 			}
 			for _, name := range slices.Sorted(maps.Keys(n.spec.With)) {
 				step.With = append(step.With, c.compileBinding(n.at.child("with", name), name, n.spec.With[name], sees))
 			}
+			step.Services = sees.servicesOf(step.With...)
 			checkFixers(n.at, step)
 		}
 		step.parts = partsOf(step)

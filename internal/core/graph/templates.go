@@ -107,6 +107,7 @@ func (c *compiler) choosePipeline() bool {
 	for _, field := range fieldsSet(map[string]bool{
 		"steps": added.Steps != nil, "git": added.Git != nil, "anchors": added.Anchors != nil, "workspace": added.Workspace != nil,
 		"parallelism": added.Parallelism != 0, "outputs": added.Outputs != nil, "set": added.Set != nil, "templates": added.Templates != nil,
+		"services": added.Services != nil,
 	}) {
 		own.child(field).report("a run with a template may add only inputs, defaults, budget and hooks")
 	}

@@ -40,6 +40,9 @@ type Event struct {
 	NotStarted      *NotStarted      `json:"forgone,omitempty"`
 	Delivered       *Delivered       `json:"delivered,omitempty"`
 	ImageIdentified *ImageIdentified `json:"identified,omitempty"`
+	ServiceStarted  *ServiceStarted  `json:"serviceStarted,omitempty"`
+	ServiceEnded    *ServiceEnded    `json:"serviceEnded,omitempty"`
+	ServiceEmptied  *ServiceEmptied  `json:"serviceEmptied,omitempty"`
 	Salvaged        *Salvaged        `json:"salvaged,omitempty"`
 	Forked          *Forked          `json:"forked,omitempty"`
 	Compared        *Compared        `json:"compared,omitempty"`

@@ -46,6 +46,8 @@ type State struct {
 	ImageUnknown map[types.UID][]*Attempt
 	// Shapes holds how many pods of each shape have been used, and how the latest attempt ended.
 	Shapes map[string]*ShapeHistory
+	// LiveServices holds the services that have started and not ended, oldest first.
+	LiveServices []*Service
 
 	Pauses   []*Pause
 	Verdicts []*Judged
@@ -83,6 +85,7 @@ type State struct {
 	tasks     map[TaskID]*Task
 	judged    map[content.Digest]bool
 	pauseIDs  map[string]bool
+	services  map[ServiceID]*Service
 	busy      time.Duration
 	busySince time.Time
 }
@@ -159,6 +162,8 @@ type Attempt struct {
 	Usage     map[string]float64
 	Notes     int
 	Succeeded bool
+	// LostService is the end of a service for which it is being stopped, if it is.
+	LostService *ServiceEnded
 
 	Stopping   bool
 	Superseded bool

@@ -57,26 +57,17 @@ type Template struct {
 func (t Template) Build(run *v1alpha1.WorkflowRun, kind facts.PodKind, shape *graph.Shape) *corev1.Pod {
 	settings := shape.Pod.DeepCopy()
 	grace := ptr.Deref(settings.TerminationGracePeriodSeconds, corev1.DefaultTerminationGracePeriodSeconds)
-	step := t.stepContainer(shape, time.Duration(grace)*time.Second)
-	initContainers := t.initContainers(shape, step)
-	if shape.ReadsEntrypoint && step.ImagePullPolicy != corev1.PullNever {
-		// An init container has just pulled the image whose entrypoint was read. A second pull could bring another.
-		step.ImagePullPolicy = corev1.PullIfNotPresent
-	}
 	pod := &corev1.Pod{
 		ObjectMeta: metav1.ObjectMeta{
 			Namespace: run.Namespace, GenerateName: run.Name + "-",
 			Labels:      map[string]string{v1alpha1.RunLabel: run.Name, shapeLabel: kind.Shape, configLabel: kind.Config},
-			Annotations: map[string]string{"kubectl.kubernetes.io/default-container": step.Name},
+			Annotations: map[string]string{"kubectl.kubernetes.io/default-container": shape.Container.Name},
 			OwnerReferences: []metav1.OwnerReference{{
 				APIVersion: v1alpha1.GroupVersion.String(), Kind: v1alpha1.RunKind, Name: run.Name, UID: run.UID, Controller: new(true),
 			}},
 		},
 		Spec: corev1.PodSpec{
-			RestartPolicy:  corev1.RestartPolicyNever,
-			InitContainers: initContainers,
-			Containers:     []corev1.Container{step},
-			Volumes:        slices.Concat(ownVolumes(settings), pullSecretVolumes(shape), settings.Volumes),
+			RestartPolicy: corev1.RestartPolicyNever,
 
 			ServiceAccountName:           settings.ServiceAccountName,
 			AutomountServiceAccountToken: new(mountsToken(settings)),
@@ -92,6 +83,18 @@ func (t Template) Build(run *v1alpha1.WorkflowRun, kind facts.PodKind, shape *gr
 	}
 	maps.Copy(pod.Labels, settings.Labels)
 	maps.Copy(pod.Annotations, settings.Annotations)
+	if shape.Container.Name == graph.ServiceContainer {
+		makeService(pod, shape)
+		return pod
+	}
+	step := t.stepContainer(shape, time.Duration(grace)*time.Second)
+	initContainers := t.initContainers(shape, step)
+	if shape.ReadsEntrypoint && step.ImagePullPolicy != corev1.PullNever {
+		// An init container has just pulled the image whose entrypoint was read. A second pull could bring another.
+		step.ImagePullPolicy = corev1.PullIfNotPresent
+	}
+	pod.Spec.InitContainers, pod.Spec.Containers = initContainers, []corev1.Container{step}
+	pod.Spec.Volumes = slices.Concat(ownVolumes(settings), pullSecretVolumes(shape), settings.Volumes)
 	return pod
 }
 

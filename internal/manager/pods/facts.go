@@ -15,7 +15,6 @@ import (
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/engine/facts"
-	"github.com/reprise-dev/reprise/internal/core/graph"
 	"github.com/reprise-dev/reprise/internal/protocol"
 )
 
@@ -33,7 +32,7 @@ func RunOf(pod metav1.Object) (types.NamespacedName, bool) {
 
 // describe returns what the engine needs to know of a pod of the run with that UID.
 func describe(pod *corev1.Pod, run types.UID) facts.Pod {
-	step := statusOf(pod.Status.ContainerStatuses, graph.StepContainer)
+	step := statusOf(pod.Status.ContainerStatuses, mainContainer(pod))
 	fact := facts.Pod{
 		Name: pod.Name, UID: pod.UID, Created: pod.CreationTimestamp.Time, Node: pod.Spec.NodeName, Image: step.ImageID,
 		Disruption: disruption(pod), Exit: exit(pod),
@@ -50,6 +49,7 @@ func describe(pod *corev1.Pod, run types.UID) facts.Pod {
 	}
 	if fact.Exit == nil {
 		fact.Obstacle = obstacle(pod)
+		describeService(pod, &fact)
 	}
 	return fact
 }
@@ -89,7 +89,7 @@ func disruption(pod *corev1.Pod) string {
 
 // exit says how the runner ended. Other containers do not count: an injected one may never end.
 func exit(pod *corev1.Pod) *facts.Exit {
-	ended := statusOf(pod.Status.ContainerStatuses, graph.StepContainer).State.Terminated
+	ended := statusOf(pod.Status.ContainerStatuses, mainContainer(pod)).State.Terminated
 	if failed := failedInit(pod); failed != nil && (ended == nil || ended.StartedAt.IsZero()) {
 		return failed
 	}
@@ -97,7 +97,7 @@ func exit(pod *corev1.Pod) *facts.Exit {
 		if ended.ExitCode == protocol.ExitKilled && aboutToFail(pod) {
 			return nil // the kubelet says only with the phase whether it has evicted the pod
 		}
-		return &facts.Exit{Message: runnerExitMessage(*ended), OutOfMemory: outOfMemory(pod, ended), LastWords: ended.Message}
+		return &facts.Exit{Message: runnerExitMessage(mainContainer(pod), *ended), OutOfMemory: outOfMemory(pod, ended), LastWords: ended.Message}
 	}
 	if pod.Status.Phase != corev1.PodFailed && pod.Status.Phase != corev1.PodSucceeded {
 		return nil
@@ -127,7 +127,7 @@ func aboutToFail(pod *corev1.Pod) bool {
 // stopping the pod.
 func outOfMemory(pod *corev1.Pod, ended *corev1.ContainerStateTerminated) bool {
 	limited := slices.ContainsFunc(pod.Spec.Containers, func(container corev1.Container) bool {
-		return container.Name == graph.StepContainer && !container.Resources.Limits.Memory().IsZero()
+		return container.Name == mainContainer(pod) && !container.Resources.Limits.Memory().IsZero()
 	})
 	killed := ended.Reason == "Error" && ended.ExitCode == protocol.ExitKilled
 	return ended.Reason == "OOMKilled" || (killed && limited && pod.DeletionTimestamp == nil && disruption(pod) == "")
@@ -135,7 +135,7 @@ func outOfMemory(pod *corev1.Pod, ended *corev1.ContainerStateTerminated) bool {
 
 // runnerExitMessage keeps the steps' output out of the message. The termination message may be the
 // end of the pod's log, whose last line is the runner's own error, unless the runner was killed.
-func runnerExitMessage(ended corev1.ContainerStateTerminated) string {
+func runnerExitMessage(container string, ended corev1.ContainerStateTerminated) string {
 	switch log := strings.TrimSpace(ended.Message); {
 	case ended.Reason != "Error" && ended.Reason != "OOMKilled":
 	case ended.ExitCode == protocol.ExitKilled:
@@ -143,7 +143,7 @@ func runnerExitMessage(ended corev1.ContainerStateTerminated) string {
 	default:
 		ended.Message = log[strings.LastIndexByte(log, '\n')+1:]
 	}
-	return exitMessage(graph.StepContainer, &ended)
+	return exitMessage(container, &ended)
 }
 
 func exitMessage(container string, ended *corev1.ContainerStateTerminated) string {
@@ -194,7 +194,7 @@ func initObstacle(pod *corev1.Pod) *facts.Obstacle {
 }
 
 func runnerStarted(pod *corev1.Pod) bool {
-	return statusOf(pod.Status.ContainerStatuses, graph.StepContainer).State.Running != nil
+	return statusOf(pod.Status.ContainerStatuses, mainContainer(pod)).State.Running != nil
 }
 
 func creating(waiting *corev1.ContainerStateWaiting) bool {
@@ -203,7 +203,7 @@ func creating(waiting *corev1.ContainerStateWaiting) bool {
 
 // injected reports whether a container runs beside the step without the step having asked for it.
 func injected(pod *corev1.Pod, name string) bool {
-	return name != graph.StepContainer && slices.ContainsFunc(pod.Spec.Containers, func(c corev1.Container) bool { return c.Name == name })
+	return name != mainContainer(pod) && slices.ContainsFunc(pod.Spec.Containers, func(c corev1.Container) bool { return c.Name == name })
 }
 
 func stuck(pod *corev1.Pod, message string) *facts.Obstacle {

@@ -34,8 +34,8 @@ type Observation struct {
 	Starting bool
 }
 
-// Observe returns the state of a run's pods, those of its running attempts included.
-func (f *Fleet) Observe(ctx context.Context, run *v1alpha1.WorkflowRun, running []*record.Attempt) (Observation, error) {
+// Observe returns the state of a run's pods, those in running included.
+func (f *Fleet) Observe(ctx context.Context, run *v1alpha1.WorkflowRun, running []record.Runner) (Observation, error) {
 	key := client.ObjectKeyFromObject(run)
 	if err := cmp.Or(f.confirm(ctx, key, running), f.confirmDeletions(ctx, key)); err != nil {
 		return Observation{}, err
@@ -52,8 +52,8 @@ func (f *Fleet) Observe(ctx context.Context, run *v1alpha1.WorkflowRun, running 
 		return cmp.Or(a.pod.CreationTimestamp.Compare(b.pod.CreationTimestamp.Time), strings.Compare(a.pod.Name, b.pod.Name))
 	})
 	bound := make(map[types.UID]bool, len(running))
-	for _, attempt := range running {
-		bound[attempt.Runner.UID] = true
+	for _, runner := range running {
+		bound[runner.UID] = true
 	}
 	examined := map[facts.PodKind]bool{}
 	for _, pod := range known {
@@ -90,7 +90,7 @@ func (t trackedPod) describe(run types.UID) facts.Pod {
 
 // confirm asks the API server about the pods that should exist and that the watch has not shown.
 // Only the API server's answer proves that a pod is gone.
-func (f *Fleet) confirm(ctx context.Context, run types.NamespacedName, running []*record.Attempt) error {
+func (f *Fleet) confirm(ctx context.Context, run types.NamespacedName, running []record.Runner) error {
 	var unseen []record.Runner
 	f.with(run, func(s *runPods) {
 		for uid, known := range s.pods {
@@ -99,9 +99,9 @@ func (f *Fleet) confirm(ctx context.Context, run types.NamespacedName, running [
 				delete(s.pods, uid)
 			}
 		}
-		for _, attempt := range running {
-			if s.pods[attempt.Runner.UID] == nil {
-				unseen = append(unseen, attempt.Runner)
+		for _, runner := range running {
+			if s.pods[runner.UID] == nil {
+				unseen = append(unseen, runner)
 			}
 		}
 	})

@@ -65,11 +65,11 @@ func TestAMissingPodIsDeadOnlyIfItsNodeIsGone(t *testing.T) {
 		&corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: "ns", Name: "a-unwatched", UID: "a-unwatched"}},
 		&corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: "ns", Name: "b-replaced", UID: "another"}},
 	).Build()
-	on := func(pod, node string) *record.Attempt {
-		return &record.Attempt{Started: record.Started{Runner: record.Runner{Pod: pod, UID: types.UID(pod), Node: node}}}
+	on := func(pod, node string) record.Runner {
+		return record.Runner{Pod: pod, UID: types.UID(pod), Node: node}
 	}
 	run := &v1alpha1.WorkflowRun{ObjectMeta: metav1.ObjectMeta{Namespace: "ns", Name: "run"}}
-	observed, err := (&Fleet{Reader: api}).Observe(t.Context(), run, []*record.Attempt{
+	observed, err := (&Fleet{Reader: api}).Observe(t.Context(), run, []record.Runner{
 		on("a-unwatched", "present"), on("b-replaced", "present"), on("c-stranded", "deleted"),
 	})
 	g := NewWithT(t)

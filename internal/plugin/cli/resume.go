@@ -68,6 +68,7 @@ A STEP is a path, such as sample[s1]/align. With -l, answer the pause of each ma
 	flags.BoolVar(&o.entry.AcceptDrift, "accept-drift", false, "Go on although an anchor, such as the branch's head, has moved")
 	flags.StringVar(&o.entry.From, "from", "", "Run again from this `STEP`")
 	flags.BoolVar(&o.entry.Fresh, "fresh", false, "Start over; history, spend and the record of effects stay")
+	flags.BoolVar(&o.entry.EmptyServices, "empty-services", false, "Go on although services have lost what earlier steps left in them")
 	flags.BoolVar(&o.entry.KeepFiles, "keep-files", false, "Continue from the files that the paused attempt saved last")
 	flags.Var((*paths)(&o.entry.Repeat), "repeat", "Let the effect of this `STEP` run once more")
 	flags.StringArrayVar(&o.entry.Skip, "skip", nil, "Go on without the failed step or item at this `PATH`; repeat the flag for several")

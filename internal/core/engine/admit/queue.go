@@ -36,6 +36,9 @@ func (j *Job) Holdable() bool {
 
 // Queue holds the jobs of one decision, in the order in which they get runners.
 type Queue struct {
+	// Reserved counts the attempts that wait for a service. They take room, so that no more services start than can be used.
+	Reserved int
+
 	view   *run.View
 	jobs   []*Job
 	queued map[record.TaskID]bool
@@ -57,7 +60,7 @@ func (q *Queue) Has(id record.TaskID) bool { return q.queued[id] }
 
 // Room returns how many more attempts of a step may start, by the run's limit and its own.
 func (q *Queue) Room(step *graph.Step) int {
-	room := cmp.Or(q.view.Accepted.Parallelism, math.MaxInt32) - q.view.State.Foreground - q.holdable
+	room := cmp.Or(q.view.Accepted.Parallelism, math.MaxInt32) - q.view.State.Foreground - q.holdable - q.Reserved
 	if step.InHook() {
 		room = math.MaxInt32
 	}
@@ -69,7 +72,7 @@ func (q *Queue) Room(step *graph.Step) int {
 
 // Offer adds a job to the queue. It fails only if it has to ask for a ConfigMap.
 func (q *Queue) Offer(step *graph.Step, start record.Started) (err error) {
-	if start.Config, err = q.view.Facts.Config(step.Shape.ConfigReads); err != nil {
+	if start.Config, err = q.view.Facts.Config(step.ConfigReads()); err != nil {
 		return err
 	}
 	shape := step.Shape.WithMemory(q.view.State.Task(start.Task).Memory)

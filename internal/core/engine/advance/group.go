@@ -70,6 +70,9 @@ func (p *pass) advanceItem(l *expand.Layout, t *expand.Task) (goesOn bool) {
 		if goesOn = !p.Expand.Failed(scope) && p.advanceScope(scope); p.Expand.Failed(scope) {
 			return p.endItem(l, t, v1alpha1.OriginFailed)
 		}
+		if !goesOn && p.probed {
+			p.Services.Idle(scope)
+		}
 		if _, ended := p.Expand.Basis(scope.End); !ended {
 			return goesOn
 		}

@@ -15,6 +15,7 @@ import (
 	"github.com/reprise-dev/reprise/internal/core/engine/hold"
 	"github.com/reprise-dev/reprise/internal/core/engine/integrity"
 	"github.com/reprise-dev/reprise/internal/core/engine/run"
+	"github.com/reprise-dev/reprise/internal/core/engine/services"
 	"github.com/reprise-dev/reprise/internal/core/engine/sources"
 	"github.com/reprise-dev/reprise/internal/core/graph"
 	"github.com/reprise-dev/reprise/internal/core/record"
@@ -34,6 +35,8 @@ type Result struct {
 	Waits run.Waits
 	// Coming holds the shapes of work that has yet to start, for which a free pod is worth keeping.
 	Coming map[string]bool
+	// Services holds what the steps ask of services.
+	Services *services.Needs
 	// FanOuts holds the layouts of the fan-outs that are under way, by step.
 	FanOuts map[string]*expand.Layout
 	// Outputs holds the values of the run's outputs, if its steps have ended.
@@ -67,7 +70,9 @@ func (s Stage) Run() Result {
 	for {
 		p := &pass{Stage: s, sources: sources.For(s.View), proofs: map[proof]bool{}}
 		p.Coming, p.AnchorDue, p.FanOuts = result.Coming, result.AnchorDue, map[string]*expand.Layout{}
+		p.Services = services.NewNeeds(s.Writer, &p.Waits)
 		p.advanceSteps()
+		s.Queue.Reserved = 0
 		if result = p.Result; !p.startDueRound() {
 			return result
 		}

@@ -92,7 +92,7 @@ func (p *pass) offer(l *expand.Layout, t *expand.Task, task *record.Task) (stand
 	if step.Effect && !p.effectMayStart(l, t) {
 		return now, nil
 	}
-	return now, p.Queue.Offer(step, record.Started{
+	return now, p.offerWithServices(step, record.Started{
 		Task: t.ID, Key: key, Basis: input.From, Input: input.Files, Files: *cmp.Or(task.NextFiles, &input.Files), Effect: step.Effect,
 	})
 }
@@ -168,5 +168,16 @@ func (p *pass) offerAs(t *expand.Task, start record.Started) error {
 	if err != nil {
 		return err
 	}
-	return p.Queue.Offer(step, start)
+	return p.offerWithServices(step, start)
+}
+
+// offerWithServices offers an attempt once the services that it needs are ready.
+func (p *pass) offerWithServices(step *graph.Step, start record.Started) error {
+	ready, err := p.Services.Ready(step, start.Task.Role)
+	if ready {
+		return p.Queue.Offer(step, start)
+	} else if err == nil {
+		p.Queue.Reserved++
+	}
+	return err
 }

@@ -79,6 +79,10 @@ func (c collector) end(attempt *record.Attempt, ending *record.Ended) {
 		ending.Reason = v1alpha1.ReasonStepFailed
 		ending.Message = "it ran out of disk space, so raise pod.workspace.size or the ephemeral-storage in resources: " + takenAway(pod)
 	}
+	if lost := attempt.LostService; lost != nil && ending.Reason != "" && !ending.NotBegun {
+		ending.Reason, ending.Until = v1alpha1.ReasonInterrupted, time.Time{}
+		ending.Message = "service " + lost.Service.String() + " was lost, because " + lost.Cause
+	}
 	ending.Attempt, ending.Image = attempt.ID, pod.Image
 	c.Emit(ending)
 }

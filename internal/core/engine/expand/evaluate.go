@@ -103,6 +103,8 @@ func (r *evaluation) bind(scope expr.Scope, site Site, ref expr.Ref) {
 		}
 	case expr.Run:
 		scope[expr.Run] = g.Pinned.Run.Value()
+	case expr.Services:
+		scope[expr.Services] = r.addService(scope[expr.Services], site.Scope, ref.Path[0])
 	case expr.Event:
 		hook := site.Hook
 		for around := range site.Scope.Outward() {

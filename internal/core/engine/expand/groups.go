@@ -83,7 +83,7 @@ func (e *Expander) Grow(l *Layout) error {
 
 // Arguments returns the values of the parameters of the template that a task of a group uses.
 func (e *Expander) Arguments(t *Task) (_ map[string]Value, failure error) {
-	if t.arguments != nil {
+	if t.arguments != nil && !e.addresses {
 		return t.arguments, nil
 	}
 	arguments := map[string]Value{}
@@ -100,7 +100,7 @@ func (e *Expander) Arguments(t *Task) (_ map[string]Value, failure error) {
 		}
 		arguments[parameter.Name], failure = value, cmp.Or(failure, err)
 	}
-	if failure == nil {
+	if failure == nil && !e.addresses {
 		t.arguments = arguments
 	}
 	return arguments, failure

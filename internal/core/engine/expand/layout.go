@@ -27,6 +27,9 @@ type Expander struct {
 	NextEvent func(hook string) map[string]any
 	// Parent is set while a fork is planned. State is then the parent's, and Parent is its workflow.
 	Parent *graph.Graph
+
+	// addresses says that services have their real addresses. Nothing made from those may be kept.
+	addresses bool
 }
 
 // Cache keeps layouts and decoded outputs between decisions. Dropping it changes no decision.

@@ -13,7 +13,7 @@ import (
 // Facts is what is known of the world outside the journal.
 type Facts struct {
 	Now time.Time
-	// Pods holds the run's pods, oldest first. The pod of every running attempt is among them.
+	// Pods holds the run's pods, oldest first. The pod of every running attempt and live service is among them.
 	Pods []Pod
 	// Calls holds the runners' open requests, oldest first.
 	Calls          []Call

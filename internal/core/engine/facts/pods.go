@@ -26,6 +26,8 @@ type Pod struct {
 	Image   string
 	// RunningSince is when the runner started, if it has.
 	RunningSince time.Time
+	// Host is the address of a service's pod, once it is ready.
+	Host string
 	// Obstacle is what keeps the pod from taking work, if anything does.
 	Obstacle *Obstacle
 	// Disruption says why the cluster is taking the pod away, if it is.

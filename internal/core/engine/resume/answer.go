@@ -73,7 +73,9 @@ func (j *Judge) answerPause(entry v1alpha1.Resume, open *record.Pause, p *plan.P
 	case pause.step == nil:
 		return nil, nil
 	default:
-		return j.answerStepPause(entry, pause)
+		emptied, lossErr := j.answerLosses(entry, open)
+		changes, err := j.answerStepPause(entry, pause)
+		return append(changes, emptied...), cmp.Or(lossErr, err)
 	}
 }
 

@@ -54,7 +54,7 @@ func (j *Judge) Commands(pause *record.Pause, templatesChanged bool) (commands [
 		commands = append(commands, *remedy)
 	}
 	drifted := anchors.KnownDrift(j.View)
-	for _, way := range j.widen(pause, j.waysOn(pause), templatesChanged) {
+	for _, way := range j.widen(pause, j.withLosses(pause, j.waysOn(pause)), templatesChanged) {
 		way.entry.Pause = pause.ID
 		if drifted && way.entry.KeepFiles {
 			continue
@@ -152,7 +152,7 @@ func (j *Judge) widen(pause *record.Pause, ways []way, templatesChanged bool) []
 	}
 	added = nil
 	for _, one := range ways {
-		if plain := (v1alpha1.Resume{AllItems: one.entry.AllItems}); reflect.DeepEqual(one.entry, plain) {
+		if plain := (v1alpha1.Resume{AllItems: one.entry.AllItems, EmptyServices: one.entry.EmptyServices}); reflect.DeepEqual(one.entry, plain) {
 			plain.Refresh = true
 			added = append(added, way{"read the changed templates, and " + one.purpose, plain})
 		}

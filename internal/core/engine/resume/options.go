@@ -50,6 +50,7 @@ var options = []option{
 	{"answer", func(e v1alpha1.Resume) bool { return e.Answer != "" }, target.isQuestion},
 	{"choice", func(e v1alpha1.Resume) bool { return e.Choice != "" }, target.isQuestion},
 	{"defer", func(e v1alpha1.Resume) bool { return len(e.Defer) > 0 }, target.isCheck},
+	{"emptyServices", func(e v1alpha1.Resume) bool { return e.EmptyServices }, target.usesServices},
 	{plan.OptionFresh, func(e v1alpha1.Resume) bool { return e.Fresh }, nil},
 	{"from", func(e v1alpha1.Resume) bool { return e.From != "" }, nil},
 	{"import", func(e v1alpha1.Resume) bool { return e.Import != nil }, target.isWork},

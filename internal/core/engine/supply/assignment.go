@@ -110,7 +110,7 @@ func (a assigner) with() error {
 	if err != nil {
 		return err
 	}
-	inputs, err := a.Expand.With(task)
+	inputs, err := a.Expand.WithAddresses(task)
 	a.give(inputs)
 	return err
 }

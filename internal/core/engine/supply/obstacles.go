@@ -9,6 +9,7 @@ import (
 	"github.com/reprise-dev/reprise/internal/core/engine/facts"
 	"github.com/reprise-dev/reprise/internal/core/engine/hold"
 	"github.com/reprise-dev/reprise/internal/core/engine/integrity"
+	"github.com/reprise-dev/reprise/internal/core/engine/podstart"
 	"github.com/reprise-dev/reprise/internal/core/engine/run"
 	"github.com/reprise-dev/reprise/internal/core/phrase"
 	"github.com/reprise-dev/reprise/internal/core/record"
@@ -45,18 +46,18 @@ func (s Stage) Diagnose(guard *integrity.Guard) (waits run.Waits) {
 
 // diagnoseKind returns a hold if no pod of a job's kind will start. If one may yet, it adds what that waits for.
 func (s Stage) diagnoseKind(job *admit.Job, waits *run.Waits) *hold.Hold {
-	unused := s.unusedPods(job.Kind)
+	unused := podstart.Unused(s.View, job.Kind)
 	if held := s.repeatedStartFailure(job, unused); held != nil {
 		return held
 	}
-	obstacle, held := s.createFailure(job.Kind)
+	obstacle, held := podstart.CreateFailure(s.View, job.Kind)
 	for _, pod := range unused {
 		if obstacle == nil && held == nil {
 			obstacle = s.obstacleOf(pod)
 		}
 	}
-	if obstacle != nil && obstacle.Reason == v1alpha1.ReasonWaitingForPod && s.Clock.Reached(obstacle.Since.Add(job.Step.Shape.StartDeadline)) {
-		held = cannotStart(obstacle.Message)
+	if podstart.Overdue(s.Clock, obstacle, job.Step.Shape) {
+		held = podstart.CannotStart(obstacle.Message)
 	}
 	if held != nil {
 		return held
@@ -69,33 +70,6 @@ func (s Stage) diagnoseKind(job *admit.Job, waits *run.Waits) *hold.Hold {
 		waits.Add(obstacle.Reason, "Step %s waits for a pod: %s", task, phrase.Clip(obstacle.Message, phrase.MaxCause))
 	}
 	return nil
-}
-
-// createFailure tells why the API server would not create a kind of pod: as an obstacle if that may pass,
-// and otherwise as a hold.
-func (s Stage) createFailure(kind facts.PodKind) (*facts.Obstacle, *hold.Hold) {
-	switch failure, failed := s.Facts.CreateFailures[kind]; {
-	case !failed:
-		return nil, nil
-	case failure.Kind == facts.InvalidPod:
-		return nil, &hold.Hold{Reason: v1alpha1.ReasonInvalidSpec, Cause: "has settings that make no valid pod: " + phrase.Clip(failure.Message, phrase.MaxCause)}
-	case failure.Kind == facts.DeniedByPolicy:
-		return nil, cannotStart(failure.Message)
-	case failure.Kind == facts.OverQuota:
-		return &facts.Obstacle{Reason: v1alpha1.ReasonWaitingForQuota, Message: failure.Message}, nil
-	default:
-		return &facts.Obstacle{Reason: v1alpha1.ReasonWaitingForPod, Message: failure.Message, Since: failure.Since}, nil
-	}
-}
-
-// unusedPods returns the pods of a kind that have had no work and are not on their way out, oldest first.
-func (s Stage) unusedPods(kind facts.PodKind) (unused []*facts.Pod) {
-	for i := range s.Facts.Pods {
-		if pod := &s.Facts.Pods[i]; pod.Kind == kind && !pod.Leaving() && pod.Disruption == "" && s.State.Pods[pod.UID] == nil {
-			unused = append(unused, pod)
-		}
-	}
-	return unused
 }
 
 // obstacleOf returns what keeps a pod from taking work, or nil.
@@ -122,15 +96,15 @@ func (s Stage) repeatedStartFailure(job *admit.Job, unused []*facts.Pod) *hold.H
 	// The failed pod may hold the very quota or node that the next one waits for, so here waiting has a deadline.
 	first, deadline := unused[i], job.Step.Shape.StartDeadline
 	if failure, failed := s.Facts.CreateFailures[job.Kind]; failed && s.Clock.Reached(failure.Since.Add(deadline)) {
-		return cannotStart(startFailureOf(first))
+		return podstart.CannotStart(startFailureOf(first))
 	}
 	for _, pod := range unused[i+1:] {
 		switch {
-		case pod.Created.Before(first.Created.Add(retryPodAfter)):
+		case pod.Created.Before(first.Created.Add(podstart.RetryAfter)):
 		case s.failedToStart(pod):
-			return cannotStart(startFailureOf(pod))
+			return podstart.CannotStart(startFailureOf(pod))
 		case pod.Obstacle != nil && s.Clock.Reached(pod.Created.Add(deadline)):
-			return cannotStart(startFailureOf(first))
+			return podstart.CannotStart(startFailureOf(first))
 		}
 	}
 	return nil
@@ -148,8 +122,4 @@ func (s Stage) failedToStart(pod *facts.Pod) bool {
 
 func startFailureOf(pod *facts.Pod) string {
 	return "pod " + pod.Name + " ended before it took work: " + pod.Exit.Message
-}
-
-func cannotStart(why string) *hold.Hold {
-	return &hold.Hold{Reason: v1alpha1.ReasonEnvironmentFault, Cause: "cannot start: " + phrase.Clip(why, phrase.MaxCause), Details: " No attempt was used."}
 }

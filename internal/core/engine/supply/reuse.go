@@ -4,8 +4,11 @@ import (
 	"slices"
 	"time"
 
+	"k8s.io/apimachinery/pkg/types"
+
 	"github.com/reprise-dev/reprise/internal/core/engine/admit"
 	"github.com/reprise-dev/reprise/internal/core/engine/facts"
+	"github.com/reprise-dev/reprise/internal/core/engine/podstart"
 )
 
 // idleLimit is how long a free pod is kept for a step that is still to come.
@@ -16,6 +19,8 @@ type Outlook struct {
 	// Moving says that the run goes on without a resume, and Coming holds the shapes of work that has yet to start.
 	Moving bool
 	Coming map[string]bool
+	// Services holds the pods that services have or wait for.
+	Services map[types.UID]bool
 }
 
 // free reports whether a pod could take work without a step being able to tell that it was used.
@@ -31,11 +36,13 @@ func (s Stage) free(pod *facts.Pod) bool {
 // keep reports whether a pod has a use, and counts it in the pool of its kind.
 func (s Stage) keep(pod *facts.Pod, p *pool, outlook Outlook) bool {
 	switch latest, call := s.State.Pods[pod.UID], s.syncOf(pod); {
+	case outlook.Services[pod.UID]:
+		return true
 	case latest != nil && latest.End == nil:
 		p.busy = append(p.busy, latest)
 		// An effect is left to end even if its result is no longer wanted, so that its outcome is known.
 		return !s.Stopping(latest) && (!latest.Superseded || latest.Effect)
-	case latest == nil && pod.Exit != nil && !s.Clock.Reached(pod.Created.Add(retryPodAfter)):
+	case latest == nil && pod.Exit != nil && !s.Clock.Reached(pod.Created.Add(podstart.RetryAfter)):
 		// Counting it as a pod that is on its way keeps the next one from being made at once.
 		p.coming++
 		return p.jobs > 0

@@ -8,12 +8,11 @@ import (
 	"github.com/reprise-dev/reprise/internal/core/engine/actions"
 	"github.com/reprise-dev/reprise/internal/core/engine/admit"
 	"github.com/reprise-dev/reprise/internal/core/engine/facts"
+	"github.com/reprise-dev/reprise/internal/core/engine/podstart"
 	"github.com/reprise-dev/reprise/internal/core/record"
 )
 
 const (
-	// retryPodAfter spaces attempts to make a pod that the API server or its node has turned away.
-	retryPodAfter = 2 * time.Second
 	// firstBatch pods of a kind start at once. More follow only if work is slow, in batches that
 	// grow up to largestBatch: for short work a new pod costs more than it gains.
 	firstBatch   = 4
@@ -53,7 +52,7 @@ func (s Stage) Scale(outlook Outlook) {
 
 // batch returns how many pods to add to a pool now.
 func (s Stage) batch(p *pool) int {
-	if failure, failed := s.Facts.CreateFailures[p.first.Kind]; failed && !s.Clock.Reached(failure.At.Add(retryPodAfter)) {
+	if failure, failed := s.Facts.CreateFailures[p.first.Kind]; failed && !s.Clock.Reached(failure.At.Add(podstart.RetryAfter)) {
 		return 0
 	}
 	room := firstBatch - len(p.busy) - p.coming
