@@ -70,13 +70,12 @@ steps:
 		Expect(run.Starts()).To(Equal([]string{"seed", "test", "seed", "test"}))
 
 		By("going on without the state, once that is asked for")
-		space.Sh("kubectl reprise resume " + run.Name + " --empty-services")
-		run.Await(HaveField("Pauses", ConsistOf(HaveField("Step", "crash"))))
+		space.Sh("kubectl reprise resume " + run.Name + " --empty-services || [ $? = 75 ]") // it pauses again
 		Expect(run.Output("test", "seeded")).To(BeEmpty())
 		pause = run.Pauses(v1alpha1.ReasonInterrupted)
 		Expect(pause.Message).To(ContainSubstring("service db was lost"))
 
-		space.Sh("kubectl reprise resume " + run.Name)
+		run.Resume(pause)
 		run.Await(HaveField("Pauses", ConsistOf(HaveField("Reason", v1alpha1.ReasonServiceLost))))
 		space.Sh("kubectl reprise resume " + run.Name + " --empty-services")
 		run.Succeeds()
