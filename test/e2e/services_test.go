@@ -75,7 +75,7 @@ steps:
 		pause = run.Pauses(v1alpha1.ReasonInterrupted)
 		Expect(pause.Message).To(ContainSubstring("service db was lost"))
 
-		run.Resume(pause)
+		space.Sh("kubectl reprise resume " + run.Name + " || [ $? = 75 ]")
 		run.Await(HaveField("Pauses", ConsistOf(HaveField("Reason", v1alpha1.ReasonServiceLost))))
 		space.Sh("kubectl reprise resume " + run.Name + " --empty-services")
 		run.Succeeds()
