@@ -114,12 +114,15 @@ func (w *world) seeThrough(r *run) {
 		i := slices.IndexFunc(status.Pauses, func(pause v1alpha1.Pause) bool { return len(waysOn(pause)) > 0 })
 		require(i >= 0, "wedged: %s prints no way on from %+v", r.key.Name, status.Pauses)
 		command, judged := waysOn(status.Pauses[i])[0], len(r.state.Verdicts)
+		// A damaged journal takes no reports. One that comes in with the resume is work that the command knew nothing of.
+		unseenWork := r.chainBroken() && len(r.state.Running) > 0
 		entries := w.follow(r, status.Pauses[i], command)
 		w.settle()
 		// Only the resume itself reads the anchors and the stored data, so no command can know of new drift or damage.
 		for _, verdict := range r.state.Verdicts[judged:] {
 			unseenDamage := verdict.Reason == v1alpha1.ReasonQuarantined && len(w.lost) > 0 && status.Pauses[i].Reason != v1alpha1.ReasonQuarantined
-			require(verdict.Accepted() || verdict.Reason == v1alpha1.ReasonDrifted || unseenDamage, "wedged: %s\nwas refused: %s", command.Run, verdict.Message)
+			unseen := unseenDamage || verdict.Reason == v1alpha1.ReasonDrifted || (unseenWork && verdict.Reason == v1alpha1.ReasonSpecChanged)
+			require(verdict.Accepted() || unseen, "wedged: %s\nwas refused: %s", command.Run, verdict.Message)
 		}
 		require(len(r.state.Verdicts)-judged == len(entries) && r.state.Pause(status.Pauses[i].ID) == nil, "wedged: %s\ndid nothing", command.Run)
 	}

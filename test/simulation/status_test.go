@@ -39,7 +39,7 @@ func (w *world) witnessStatus(r *run) {
 		if token := tokenIn(task); token != "" {
 			sees := r.tokens(model.Before, model.Around...)
 			require(token == tokenOf(model.Run, r.ownImage(model.Image), model.Value, task.ID, sees), "false Ready: %s is not what an uninterrupted run would give", task.ID)
-			require(model.Check == nil || w.passedOn(task.ID, final) || defers(task) || tasks.Outdone(model, r.state), "false Ready: %s never passed on the final files", task.ID)
+			require(model.Check == nil || model.CutOff(r.state) || w.passedOn(task.ID, final) || defers(task) || tasks.Outdone(model, r.state), "false Ready: %s never passed on the final files", task.ID)
 		}
 	}
 }

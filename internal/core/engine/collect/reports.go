@@ -24,17 +24,17 @@ type collector struct {
 }
 
 // Reports journals the progress and the endings of attempts, and replies to the calls that need no work.
-func Reports(w *run.Writer, todo *actions.List) {
-	c := collector{w, todo}
+func Reports(w *run.Writer, list *actions.List) {
+	c := collector{w, list}
 	for _, call := range w.Facts.Calls {
 		switch latest := w.State.Pods[call.Pod]; {
 		case latest != nil && latest.Runner.Session != call.Session:
-			todo.Reject(call)
+			list.Reject(call)
 		case call.Progress != nil:
 			if latest != nil && latest.ID == call.Progress.Attempt && latest.End == nil {
 				c.progress(latest, call.Progress)
 			}
-			todo.Replies[call.ID] = actions.Reply{}
+			list.Replies[call.ID] = actions.Reply{}
 		case c.aheadOfJournal(call):
 			c.discardRunner(call)
 		case latest != nil && latest.End == nil && !c.awaitsCauseOfStop(w.Facts.PodOf(latest), call):
