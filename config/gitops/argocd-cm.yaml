@@ -53,11 +53,13 @@ data:
       local status = obj.status or {}
       local finished = status.phase == "Succeeded" or status.phase == "Abandoned"
       local resumable = not finished and (obj.spec.suspend == true or #(obj.spec.stop or {}) > 0)
-      local asks, asking = {}, false
-      for _, step in ipairs(obj.spec.steps or {}) do asks[step.name] = step.ask ~= nil end
+      local asking = false
       for _, pause in ipairs(status.pauses or {}) do
-        asking = asking or (pause.reason == "DecisionRequired" and asks[pause.step] == true)
-        for _, command in ipairs(pause.commands or {}) do resumable = resumable or isPlainResume(command) end
+        for _, command in ipairs(pause.commands or {}) do
+          local entry = command.resume or {}
+          resumable = resumable or isPlainResume(command)
+          asking = asking or entry.choice ~= nil or entry.answer ~= nil
+        end
       end
       return {
         resume = {disabled = not resumable, iconClass = "fa fa-fw fa-play-circle"},
@@ -110,19 +112,22 @@ data:
         action.lua: |
           -- The caller names the pause, so that a late reply cannot answer the next question.
           local id, reply, note = actionParams.pause or "", actionParams.reply or "", actionParams.note or ""
-          local entries, ask = obj.spec.resume or {}, nil
+          local entries, question = obj.spec.resume or {}, nil
           for _, pause in ipairs((obj.status or {}).pauses or {}) do
-            for _, step in ipairs(obj.spec.steps or {}) do
-              if pause.id == id and pause.reason == "DecisionRequired" and pause.step == step.name then ask = step.ask end
+            for _, command in ipairs(pause.commands or {}) do
+              local entry = command.resume or {}
+              if pause.id == id and (entry.choice ~= nil or entry.answer ~= nil) then question = pause end
             end
           end
-          if ask == nil then error("No open question has the pause id '" .. id .. "'. The run's health message has the ids.", 0) end
+          if question == nil then error("No open question has the pause id '" .. id .. "'. The run's health message has the ids.", 0) end
           for _, entry in ipairs(entries) do
             if entry.pause == id then error("Pause " .. id .. " has been answered already.", 0) end
           end
 
-          local entry, choices = {pause = id}, ask.choices or {}
-          for _, choice in ipairs(choices) do
+          local entry, choices = {pause = id}, {}
+          for _, command in ipairs(question.commands or {}) do
+            local choice = (command.resume or {}).choice
+            if choice ~= nil then table.insert(choices, choice) end
             if choice == reply then entry.choice = reply end
           end
           if #choices == 0 then

@@ -205,6 +205,20 @@ steps:
 		Expect(run.Get().Spec.Resume).To(Equal([]v1alpha1.Resume{{Pause: pick, Choice: "ship", Note: "looks good"}, {Pause: why, Answer: words}}))
 	})
 
+	It("answers a question inside an item of a group", func() {
+		run := start(`
+steps:
+  - name: each
+    forEach: {items: [a]}
+    steps:
+      - {name: pick, ask: {question: Which way, choices: [ship, drop]}}`)
+		pick := run.Pauses(v1alpha1.ReasonDecisionRequired).ID
+		Expect(argo.act(run, "answer", pick, "sink")).To(MatchError(ContainSubstring("one of: ship, drop")))
+		Expect(argo.act(run, "answer", pick, "drop")).To(Succeed())
+		run.Succeeds()
+		Expect(run.Get().Spec.Resume).To(Equal([]v1alpha1.Resume{{Pause: pick, Choice: "drop"}}))
+	})
+
 	It("makes room in a full spec.resume", func() {
 		entries := make([]v1alpha1.Resume, 100)
 		for i := range entries {

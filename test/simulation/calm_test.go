@@ -133,6 +133,7 @@ func (w *world) seeThrough(r *run) {
 func (w *world) checkAtRest(r *run) {
 	status, name := r.object.Status, r.key.Name
 	require(status.Phase.Finished() || status.Phase == v1alpha1.PhasePaused, "wedged: %s stays %s: %+v", name, status.Phase, status.Conditions)
+	require(status.Phase.Finished() || r.state.Succeeded() || r.object.Spec.Cancel == "", "wedged: %s is cancelled and stays %s: %s", name, status.Phase, status.Reason)
 	require(status.ObservedGeneration == r.object.Generation, "wedged: %s shows generation %d of %d", name, status.ObservedGeneration, r.object.Generation)
 	// A finished run is not loaded again for a checkpoint that changes nothing of what it shows.
 	require(status.Phase.Finished() || sequenceOf(status.Head) == r.head(), "wedged: %s shows checkpoint %d of %d", name, sequenceOf(status.Head), r.head())

@@ -21,6 +21,7 @@ func TestRegressions(t *testing.T) {
 		"a checkpoint that lands late ends a pause":                         lateCheckpoint,
 		"a finished run is not put away with a step shown as running":       stoppedStep,
 		"a deleted object in a cache does not take its successor's journal": deletedClaimant,
+		"an item whose probe waits for a ConfigMap is not taken for done":   lateProbe,
 	} {
 		t.Run(name, func(t *testing.T) {
 			if _, err := play(t, 0, false, story); err != nil {
@@ -168,4 +169,13 @@ func deletedClaimant(w *world) {
 	w.settle()
 	lagging.reconcile(r.key)
 	w.checkAtRest(r)
+}
+
+func lateProbe(w *world) {
+	step := workStep
+	step.ForEach = &v1alpha1.ForEach{Items: asJSON([]string{"x"})}
+	step.Set, step.Requires, step.Env = map[string]string{"image": "'image-' + string(item)"}, []string{"make"}, readsConfig()
+	r := w.stage(step)
+	w.settle()
+	require(r.object.Status.Phase == v1alpha1.PhaseSucceeded, "the run is %s", r.object.Status.Phase)
 }

@@ -85,6 +85,9 @@ func (w *world) useRun() {
 			w.count("re-creation", r.key.Name)
 			w.create(r, r.specs[len(r.specs)-1])
 		}
+	case kind == 17 && w.chance(0.4):
+		w.count("cancel", r.key.Name)
+		w.update(r, func(spec *v1alpha1.WorkflowRunSpec) { spec.Cancel = "No longer needed." })
 	case kind > 17 && len(w.runs) == 1 && r.state.Workflow != nil:
 		w.fork(r)
 	}
