@@ -19,7 +19,7 @@ var _ = Describe("A manifest", func() {
 		Entry("without an image", `steps: [{name: a, run: x}]`, "a step has no image"),
 		Entry("with a step's name twice", `steps: [{name: a, run: x, image: i}, {name: a, run: x, image: i}]`, "Duplicate value"),
 		Entry("with a timeout in words", `steps: [{name: a, run: x, image: i, timeout: 2 hours}]`, "spec.steps[0].timeout"),
-		Entry("with run and command", `steps: [{name: a, run: x, command: [x], image: i}]`, "exactly one of run, command and ask"),
+		Entry("with run and command", `steps: [{name: a, run: x, command: [x], image: i}]`, "exactly one of run, command, ask, steps and uses"),
 		Entry("with a misspelt field", `steps: [{name: a, run: x, image: i, need: [b]}]`, `unknown field "spec.steps[0].need"`),
 		Entry("with a quantity that takes hours to parse", `steps: [{name: a, run: x, image: i, resources: {limits: {cpu: "1e-999999999"}}}]`, "limits.cpu"),
 		Entry("without steps", `steps: []`, "spec.steps"),

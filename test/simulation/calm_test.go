@@ -124,7 +124,9 @@ func (w *world) seeThrough(r *run) {
 			unseen := unseenDamage || verdict.Reason == v1alpha1.ReasonDrifted || (unseenWork && verdict.Reason == v1alpha1.ReasonSpecChanged)
 			require(verdict.Accepted() || unseen, "wedged: %s\nwas refused: %s", command.Run, verdict.Message)
 		}
-		require(len(r.state.Verdicts)-judged == len(entries) && r.state.Pause(status.Pauses[i].ID) == nil, "wedged: %s\ndid nothing", command.Run)
+		// A damaged journal takes no cancel either, so one that has waited ends the run in place of the resume.
+		answered := len(r.state.Verdicts)-judged == len(entries) || (r.object.Spec.Cancel != "" && r.state.Abandoned())
+		require(answered && r.state.Pause(status.Pauses[i].ID) == nil, "wedged: %s\ndid nothing", command.Run)
 	}
 	require(false, "wedged: %s pauses again and again: %s", r.key.Name, r.object.Status.Pauses[0].Message)
 }

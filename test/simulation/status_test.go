@@ -52,8 +52,11 @@ func (r *run) checkWhen(step *outline.Task, message string) {
 	}
 	checkNamed(r.state.Task(record.TaskID{Step: step.ID.Step}), message)
 	skipped := result.Origin == v1alpha1.OriginSkipped
-	// A step that has refused is not skipped any more, and a reproduction follows its parent's record.
-	exempt := (!skipped && (step.Ask != nil || step.Check != nil)) || r.state.Reproducing()
+	// A step that has refused is not skipped any more, nor is a group around a question that has. A reproduction follows its parent's record.
+	refusedInside := step.When != nil && slices.ContainsFunc(r.tasks(), func(inner *outline.Task) bool {
+		return inner.Ask != nil && outline.Covers(step.ID.Step, inner.ID.Step) && len(r.state.Task(inner.ID).Review.Findings) > 0
+	})
+	exempt := (!skipped && (step.Ask != nil || step.Check != nil || refusedInside)) || r.state.Reproducing()
 	require(skipped == (step.When != nil) || exempt, "false Ready: %s does not follow its when", step.ID.Step)
 }
 
@@ -114,8 +117,8 @@ func (w *world) checkPreview(r *run, resume v1alpha1.Resume, before map[string]i
 	shown, known := r.previews[resume.Pause]
 	verdicts, refused := 0, false
 	for _, event := range commit.Events {
-		// No preview can know of a check's refusal that comes with the resume.
-		if refused = refused || (event.Refused != nil && event.Refused.Attempt != 0); event.Judged != nil && event.Judged.Accepted() {
+		// No preview can know of a check's refusal that comes with the resume, or of one that a reproduction replays.
+		if refused = refused || (event.Refused != nil && (event.Refused.Attempt != 0 || r.state.Reproducing())); event.Judged != nil && event.Judged.Accepted() {
 			verdicts++
 		}
 	}

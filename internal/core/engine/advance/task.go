@@ -85,10 +85,10 @@ func (p *pass) offer(l *expand.Layout, t *expand.Task, task *record.Task) (stand
 	step, _ := p.Expand.StepFor(t) // the key rests on it
 	if (len(step.Set) > 0 || step.InHook()) && len(step.Requires) > 0 {
 		// It was not probed with the other steps, before the run began.
-		found, err := p.probeWith(step, t.ID.As(record.RoleProbe))
-		if held := hold.From(err); held != nil {
-			return standing{held: held}, nil
-		} else if !found {
+		if found, err := p.probeWith(step, t.ID.As(record.RoleProbe)); !found {
+			if held := hold.From(err); held != nil {
+				now, err = standing{held: held}, nil
+			}
 			return now, err
 		}
 	}

@@ -54,7 +54,8 @@ func (b *builder) planFixRounds() {
 	}
 	rounds := b.dueRounds(func(judge *graph.Step, item string) bool {
 		planned := b.plan.byName[judge.Name]
-		return planned != nil && !planned.DiscardAll && !planned.Discard.Has(item)
+		dismissed := judge.Check != nil && b.mayNotJudgeAgain(judge)
+		return planned != nil && !planned.DiscardAll && !planned.Discard.Has(item) && !dismissed
 	})
 	for _, repeated := range rounds.Steps {
 		if planned := b.plan.byName[repeated.Name]; planned != nil && !planned.DiscardAll && (repeated.Loses || repeated.Reopen.Len() > 0) {

@@ -231,11 +231,14 @@ func (j *Judge) waysOutOfQuarantine() []way {
 	if j.Desired == nil {
 		return []way{startOver, giveUp}
 	}
-	steps := slices.DeleteFunc(slices.Collect(j.Steps(j.Desired)), func(step *graph.Step) bool { return step.Group != nil })
-	if len(steps) == 0 {
-		steps = j.Desired.Steps
+	faulty := func(step *graph.Step) bool { return j.Examiner.Faulty(step.Name) }
+	all := slices.Collect(j.Steps(j.Desired))
+	steps := slices.DeleteFunc(slices.Clone(all), func(step *graph.Step) bool { return step.Group != nil })
+	// A group is run again whole only for damage that is its own, such as a lost merge.
+	if len(steps) == 0 || (!slices.ContainsFunc(steps, faulty) && slices.ContainsFunc(all, faulty)) {
+		steps = all
 	}
-	i := slices.IndexFunc(steps, func(step *graph.Step) bool { return j.Examiner.Faulty(step.Name) })
+	i := slices.IndexFunc(steps, faulty)
 	if i < 0 {
 		i = slices.IndexFunc(steps, func(step *graph.Step) bool { return !j.Examiner.Intact(step.Name) })
 	}
