@@ -43,9 +43,10 @@ func (g *Gateway) Start(ctx context.Context) error {
 		// Probes and runners that hang up fill a log with failed handshakes.
 		ErrorLog: slog.NewLogLogger(logr.ToSlogHandler(logr.FromContextOrDiscard(ctx)), slog.LevelDebug),
 	}
-	// Runners repeat whatever is cut off, so there is nothing to drain.
-	stop := context.AfterFunc(ctx, func() { _ = server.Close() })
-	defer stop()
+	// Runners repeat whatever is cut off, so there is nothing to drain. The listener may close before the
+	// context ends, and a connection that stayed open then would keep its runner from the next gateway.
+	defer server.Close()
+	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
 	if err := server.ServeTLS(g.Listener, "", ""); !errors.Is(err, http.ErrServerClosed) && !errors.Is(err, net.ErrClosed) {
 		return err
 	}
