@@ -87,7 +87,9 @@ func (w *world) awaitPoll() {
 
 func (w *world) seeThrough(r *run) {
 	for range 80 {
-		if r.polls() {
+		// What happens during one poll may show in status only a second later.
+		for head := -1; r.polls() && head != r.head(); {
+			head = r.head()
 			w.awaitPoll()
 		}
 		status := r.object.Status

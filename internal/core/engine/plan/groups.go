@@ -44,6 +44,8 @@ func (b *builder) planGroup(planned *Step, edit, values string) error {
 		return err
 	case err == nil && l.Skip && result != nil && result.Key == step.SkipKey(l.Basis):
 		planned.Stands, planned.reusedSteps = true, 1
+	case err == nil && l.Skip && result == nil && edit == "" && len(b.State.EnteredItems(step)) == 0:
+		// It has yet to be skipped. Discarding it would also drop the answer to a conflict in its input.
 	case err != nil || l.Skip || (result != nil && result.Origin == v1alpha1.OriginSkipped):
 		b.plan.discardStep(step, cmp.Or(edit, "it changed"))
 	default:
