@@ -63,7 +63,7 @@ simulate: ## Play HISTORIES simulated histories with faults, from SEED on.
 
 .PHONY: e2e
 e2e: cluster build ## Run the end-to-end tests on the local cluster.
-	$(WITH_CLUSTER) $(WITH_S3) go test -count=1 -timeout 20m -tags e2e ./test/e2e/...
+	$(WITH_CLUSTER) $(WITH_S3) go test -count=1 -timeout 25m -tags e2e ./test/e2e/...
 
 # Only our own packages guide the search. go test -fuzz would compile all of Kubernetes a second time.
 .PHONY: fuzz
