@@ -81,7 +81,7 @@ func (p placed) outdated(v *run.View) string {
 
 // Scale stops the services that nothing needs, and asks for the pods that are lacking. It returns the pods to keep.
 // needs is nil if no step may start, and moving says that the run goes on without a resume.
-func Scale(w *run.Writer, needs *Needs, moving bool, todo *actions.List) (kept map[types.UID]bool) {
+func Scale(w *run.Writer, needs *Needs, moving bool, list *actions.List) (kept map[types.UID]bool) {
 	needs, kept = cmp.Or(needs, &Needs{}), map[types.UID]bool{}
 	for _, live := range slices.Clone(w.State.LiveServices) {
 		if cause := needs.stopCause(w.View, live.Service, moving); cause != "" {
@@ -93,7 +93,7 @@ func Scale(w *run.Writer, needs *Needs, moving bool, todo *actions.List) (kept m
 	for _, pod := range needs.starting {
 		kept[pod.UID] = true
 	}
-	todo.Demand = append(todo.Demand, needs.demand...)
+	list.Demand = append(list.Demand, needs.demand...)
 	return kept
 }
 
