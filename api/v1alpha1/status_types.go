@@ -23,63 +23,6 @@ const (
 // Finished reports whether the run has ended.
 func (p Phase) Finished() bool { return p == PhaseSucceeded || p == PhaseAbandoned }
 
-// StepPhase sums a step up.
-type StepPhase string
-
-// The phases of a step.
-const (
-	StepPending   StepPhase = "Pending"
-	StepRunning   StepPhase = "Running"
-	StepPaused    StepPhase = "Paused"
-	StepSucceeded StepPhase = "Succeeded"
-	StepSkipped   StepPhase = "Skipped"
-	// StepFailed is a failure that allowFailure let pass, or at which the run was abandoned.
-	StepFailed StepPhase = "Failed"
-	// StepCancelled is a step that had begun when its run was abandoned.
-	StepCancelled StepPhase = "Cancelled"
-)
-
-// Origin says how a step's result came about.
-type Origin string
-
-// The origins of a result.
-const (
-	// OriginRan means that the step's command ran.
-	OriginRan Origin = "Ran"
-	// OriginReused means that the command ran before the latest resume, or in the run's parent.
-	OriginReused Origin = "Reused"
-	// OriginImported means that a resume said that the step was done elsewhere.
-	OriginImported Origin = "Imported"
-	// OriginSkipped means that the step's when was false.
-	OriginSkipped Origin = "Skipped"
-	// OriginOmitted means that the step or the item failed, and a resume went on without it.
-	OriginOmitted Origin = "Omitted"
-	// OriginFailed means that the step failed and allowFailure let it pass.
-	OriginFailed Origin = "Failed"
-	// OriginAnswered means that a person answered the step's question.
-	OriginAnswered Origin = "Answered"
-	// OriginExpired means that nobody answered in time and allowFailure let that pass.
-	OriginExpired Origin = "Expired"
-	// OriginConfirmed means that the step's confirm script found that the effect had happened.
-	OriginConfirmed Origin = "Confirmed"
-	// OriginDeferred means that a check refused, and a person deferred all that it found.
-	OriginDeferred Origin = "Deferred"
-	// OriginReplayed means that a reproduction took an effect, a checkout or an answer from its parent's record.
-	OriginReplayed Origin = "Replayed"
-)
-
-// Phase returns the phase of a step whose result has this origin.
-func (o Origin) Phase() StepPhase {
-	switch o {
-	case OriginSkipped, OriginOmitted:
-		return StepSkipped
-	case OriginFailed, OriginExpired:
-		return StepFailed
-	default:
-		return StepSucceeded
-	}
-}
-
 // WorkflowRunStatus is a view of the run's journal. Every list and message in it is bounded.
 type WorkflowRunStatus struct {
 	// ObservedGeneration is the generation of the spec that this status describes.
@@ -244,69 +187,6 @@ type Pause struct {
 	Commands []Command `json:"commands,omitempty"`
 }
 
-// StepCounts counts the steps of the accepted spec.
-type StepCounts struct {
-	// Done counts those that have a result.
-	Done int32 `json:"done"`
-	// Total counts them all.
-	Total int32 `json:"total"`
-}
-
-// Plan is what a resume would do under the current spec.
-type Plan struct {
-	// Requires is the option without which a resume would be rejected: adopt or fresh.
-	// +optional
-	Requires string `json:"requires,omitempty"`
-	// Reuse names the first 200 steps whose results would stand.
-	// +listType=atomic
-	// +optional
-	Reuse []string `json:"reuse,omitempty"`
-	// Run holds up to 100 steps that would run, those that lose work first.
-	// +listType=atomic
-	// +optional
-	Run []PlannedStep `json:"run,omitempty"`
-	// Remove names the first 100 steps that have work and are no longer in the spec.
-	// +listType=atomic
-	// +optional
-	Remove []string `json:"remove,omitempty"`
-	// Choices holds up to 20 answers to open questions that would send work back. With such an
-	// answer, the steps that it lists run again although Reuse names them.
-	// +listType=atomic
-	// +optional
-	Choices []PlannedChoice `json:"choices,omitempty"`
-	// ReuseCount counts all the steps whose results would stand.
-	ReuseCount int32 `json:"reuseCount"`
-	// RunCount counts all the steps that would run.
-	RunCount int32 `json:"runCount"`
-}
-
-// PlannedChoice is an answer that sends work back, and what that costs.
-type PlannedChoice struct {
-	// Pause is the id of the question's pause.
-	Pause string `json:"pause"`
-	// Choice is the answer.
-	Choice string `json:"choice"`
-	// RunAgain names the first 100 finished steps that would run again.
-	// +listType=atomic
-	RunAgain []string `json:"runAgain"`
-	// RunAgainCount counts them all.
-	RunAgainCount int32 `json:"runAgainCount"`
-}
-
-// PlannedStep is a step that a resume would run.
-type PlannedStep struct {
-	// Step is its name.
-	Step string `json:"step"`
-	// Cause names the field or the upstream step that makes it run, or says that it has not finished.
-	Cause string `json:"cause"`
-	// Again is true if finished or running work of this step would be discarded.
-	// +optional
-	Again bool `json:"again,omitempty"`
-	// ReusedItems counts the items of a fan-out whose results would stand.
-	// +optional
-	ReusedItems int32 `json:"reusedItems,omitempty"`
-}
-
 // Verdict is the judgement of one entry of spec.resume.
 type Verdict struct {
 	// Pause is the id that the entry named.
@@ -320,48 +200,6 @@ type Verdict struct {
 	// By is who asked, as the entry gave it.
 	// +optional
 	By string `json:"by,omitempty"`
-}
-
-// StepStatus is the state of one step. A fan-out is one entry.
-type StepStatus struct {
-	// Name is the step's path, such as build or sample[s1]/align.
-	Name string `json:"name"`
-	// Phase is Pending, Running, Paused, Succeeded, Skipped, Failed or Cancelled. A step of a run that
-	// goes on is Failed only if allowFailure let that pass.
-	Phase StepPhase `json:"phase"`
-	// Attempts counts every start of the step's command in this journal, over all items.
-	// +optional
-	Attempts int32 `json:"attempts,omitempty"`
-	// Interruptions counts those of the attempts that were cut short from outside.
-	// +optional
-	Interruptions int32 `json:"interruptions,omitempty"`
-	// Result says how the result came about: Ran, Reused, Imported, Skipped, Omitted, Failed, Answered,
-	// Expired, Confirmed, Deferred or Replayed.
-	// +optional
-	Result Origin `json:"result,omitempty"`
-	// Rounds counts how often work was sent back to this step.
-	// +optional
-	Rounds int32 `json:"rounds,omitempty"`
-	// Pod is the pod of the latest attempt.
-	// +optional
-	Pod string `json:"pod,omitempty"`
-	// Items counts the items of a fan-out.
-	// +optional
-	Items *ItemCounts `json:"items,omitempty"`
-}
-
-// ItemCounts counts the items of a fan-out.
-type ItemCounts struct {
-	// Total counts all items.
-	Total int32 `json:"total"`
-	// Done counts those with a result.
-	Done int32 `json:"done"`
-	// Running counts those that run now.
-	// +optional
-	Running int32 `json:"running,omitempty"`
-	// Failed counts those that wait for a resume.
-	// +optional
-	Failed int32 `json:"failed,omitempty"`
 }
 
 // FindingState says what has become of a finding.
