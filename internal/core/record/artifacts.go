@@ -121,6 +121,11 @@ func (c *Forked) Artifacts() []Artifact {
 		if inherited.Attempt != nil {
 			all = append(all, inherited.Attempt.attempt().Artifacts()...)
 		}
+		rounds := artifacts{task: inherited.Task}
+		for _, round := range inherited.EarlierRounds {
+			rounds.trees(KindInput, round.From, round.To)
+		}
+		all = append(all, rounds.all...)
 	}
 	for _, result := range c.Ancestry {
 		all = append(all, result.Artifacts()...)

@@ -44,6 +44,8 @@ type InheritedTask struct {
 	// PossibleEffect says that the attempt was at an effect.
 	PossibleEffect bool       `json:"doubt,omitempty"`
 	Deferred       []*Finding `json:"deferred,omitempty"`
+	// EarlierRounds is as in Task.
+	EarlierRounds []FileChange `json:"earlierRounds,omitempty"`
 }
 
 // PastAttempt is an attempt of an ancestor.
@@ -139,7 +141,7 @@ func (s *State) inherit(inherited *InheritedTask) {
 	if inherited.Result == nil {
 		return
 	}
-	task.Result, task.Last = new(*inherited.Result), attempt
+	task.Result, task.Last, task.EarlierRounds = new(*inherited.Result), attempt, slices.Clone(inherited.EarlierRounds)
 	if task.Producer() == nil && task.ID.Role != RoleInput {
 		s.Resolutions = append(s.Resolutions, task.Result)
 	}
@@ -166,6 +168,17 @@ func (s *State) Original(id TaskID) *InheritedTask {
 // OriginalWork is Work for a reproduction's parent.
 func (s *State) OriginalWork(id TaskID) *Result {
 	return s.Original(id).Result.overRounds(s.Fork.Fixes[id.Step])
+}
+
+// OriginalChanges returns what a task of a reproduction's parent itself did to the files, round by round.
+func (s *State) OriginalChanges(id TaskID) []FileChange {
+	original := s.Original(id)
+	changes := append(slices.Clone(original.EarlierRounds), FileChange{original.Result.Input, original.Result.Files})
+	// A stored fork may lack the rounds before its own. They then count as one change.
+	if first := s.OriginalWork(id).Input; id.Item == "" && first != changes[0].From {
+		changes = slices.Insert(changes, 0, FileChange{first, changes[0].From})
+	}
+	return changes
 }
 
 // Work returns a task's result with the changes of all its fix rounds, or nil. A fixer's own result

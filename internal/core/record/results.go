@@ -99,6 +99,12 @@ func (c *Invalidated) apply(s *State, _ time.Time) error {
 	s.Outcome = nil
 	step := s.step(c.Step)
 	for _, task := range c.tasksIn(s) {
+		if step.Fix == nil {
+			task.EarlierRounds = nil
+		}
+		if c.Fix && task.Result != nil {
+			task.EarlierRounds = append(task.EarlierRounds, FileChange{task.Result.Input, task.Result.Files})
+		}
 		if task.invalidate(); !c.Fix {
 			task.Review.renew()
 		}

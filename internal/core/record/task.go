@@ -93,6 +93,15 @@ type Task struct {
 	// SuppliedBy is the resume that last supplied a result.
 	SuppliedBy *Cause
 	Review     Review
+	// EarlierRounds holds what a fixer did to the files before its current fix round, oldest first.
+	// It has a meaning only while its step has a Fix.
+	EarlierRounds []FileChange
+}
+
+// FileChange is the files that a task was given, and those that it left.
+type FileChange struct {
+	From content.Ref `json:"from,omitzero"`
+	To   content.Ref `json:"to,omitzero"`
 }
 
 // Touched reports whether the task has any history that bears on what it does next.

@@ -83,7 +83,7 @@ func (p *pass) applyConfirm(l *expand.Layout, t *expand.Task, confirm *record.En
 	} else if err != nil {
 		return unconfirmed(task, fmt.Sprintf("Its confirm says yes, but %v; confirm can write it, or import can bring it", err), ""), nil
 	}
-	return standing{}, p.resolve(l, t, &sources.Result{Origin: v1alpha1.OriginConfirmed, Outputs: outputs, Change: changeOfEffect(task)}, nil)
+	return standing{}, p.resolve(l, t, &sources.Result{Origin: v1alpha1.OriginConfirmed, Outputs: outputs, Changes: []trees.Change{changeOfEffect(task)}}, nil)
 }
 
 // changeOfEffect returns what the attempt that may have had a task's effect did to the files.

@@ -129,12 +129,14 @@ func (p *pass) takeFromSource(l *expand.Layout, t *expand.Task) (found bool, _ e
 	return false, nil
 }
 
-// resolve gives a task a result that no attempt's success did. Its change is made on saved, or else on its input.
-func (p *pass) resolve(l *expand.Layout, t *expand.Task, result *sources.Result, saved *content.Ref) error {
+// resolve gives a task a result that no attempt's success did. Its changes are made on saved, or else on its input.
+func (p *pass) resolve(l *expand.Layout, t *expand.Task, result *sources.Result, saved *content.Ref) (err error) {
 	input := p.Expand.InputOf(l, t)
-	files, err := p.Trees.Apply(l, t.ID, *cmp.Or(saved, &input.Files), result.Change)
-	if err != nil {
-		return err
+	files := *cmp.Or(saved, &input.Files)
+	for _, change := range result.Changes {
+		if files, err = p.Trees.Apply(l, t.ID, files, change); err != nil {
+			return err
+		}
 	}
 	key, err := p.Expand.Key(l, t)
 	if err != nil {

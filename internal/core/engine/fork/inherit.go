@@ -178,6 +178,9 @@ func (p *planner) addResults(step string, keep func(*record.Task) bool) {
 		}
 		inherited := &record.InheritedTask{Task: task.ID, Result: task.Result, Attempt: p.pastEffect(task)}
 		inherited.PossibleEffect = inherited.Attempt != nil
+		if p.State.Step(step).Fix != nil {
+			inherited.EarlierRounds = task.EarlierRounds
+		}
 		if task.Last != nil && (task.Producer() != nil || task.Result.Origin == v1alpha1.OriginFailed) {
 			inherited.Attempt = task.Last.ForChild(p.forked.Parent, p.State.FirstOwner)
 		}

@@ -18,13 +18,13 @@ func (r replay) Lookup(l *expand.Layout, t *expand.Task) (*Result, error) {
 	if !r.replays(l.Step, t.ID) {
 		return nil, nil
 	}
-	original := r.State.OriginalWork(t.ID)
+	original := r.State.Original(t.ID).Result
 	if original == nil {
 		return &Result{Origin: v1alpha1.OriginSkipped}, nil // it is an effect that the parent did not have
 	}
-	result := &Result{
-		Origin: original.Origin, Outputs: original.Outputs, Source: original.Source,
-		Change: trees.Change{From: original.Input, To: original.Files, Wins: true},
+	result := &Result{Origin: original.Origin, Outputs: original.Outputs, Source: original.Source}
+	for _, change := range r.State.OriginalChanges(t.ID) {
+		result.Changes = append(result.Changes, trees.Change{From: change.From, To: change.To, Wins: true})
 	}
 	if original.Origin.Phase() == v1alpha1.StepSucceeded && original.Origin != v1alpha1.OriginImported {
 		result.Origin, result.Source = v1alpha1.OriginReplayed, r.State.Fork.Parent

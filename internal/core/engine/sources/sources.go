@@ -22,8 +22,8 @@ type Result struct {
 	Outputs map[string]content.Value
 	// Source says who or what did the work.
 	Source string
-	// Change is what the work did to the files. It is made again on the task's own input.
-	Change trees.Change
+	// Changes holds what the work did to the files. They are made again, in order, on the task's own input.
+	Changes []trees.Change
 }
 
 // For returns the sources of a run, in the order in which they are asked.
@@ -42,5 +42,5 @@ func (s supplied) Lookup(_ *expand.Layout, t *expand.Task) (*Result, error) {
 	if given == nil {
 		return nil, nil
 	}
-	return &Result{Origin: given.Origin, Outputs: given.Outputs, Source: given.Source, Change: trees.Change{To: given.Files, Wins: true}}, nil
+	return &Result{Origin: given.Origin, Outputs: given.Outputs, Source: given.Source, Changes: []trees.Change{{To: given.Files, Wins: true}}}, nil
 }
