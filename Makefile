@@ -16,6 +16,7 @@ DIST ?= dist
 ARCHIVE = $(DIST)/reprise-$(VERSION)-$(if $(word 2,$(ARCH)),multiarch,$(ARCH)).tar
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 RELEASE_URL ?= https://github.com/reprise-dev/reprise/releases/download/v$(VERSION)
+E2E_PROCS ?= 3
 FUZZ ?= .
 FUZZTIME ?= 30s
 FUZZPROCS ?= 1
@@ -63,7 +64,7 @@ simulate: ## Play HISTORIES simulated histories with faults, from SEED on.
 
 .PHONY: e2e
 e2e: cluster build ## Run the end-to-end tests on the local cluster.
-	$(WITH_CLUSTER) $(WITH_S3) go test -count=1 -timeout 25m -tags e2e ./test/e2e/...
+	$(WITH_CLUSTER) $(WITH_S3) go tool ginkgo --procs $(E2E_PROCS) --timeout 25m --tags e2e ./test/e2e
 
 # Only our own packages guide the search. go test -fuzz would compile all of Kubernetes a second time.
 .PHONY: fuzz

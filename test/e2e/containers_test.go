@@ -5,7 +5,6 @@ package e2e
 import (
 	"context"
 	"fmt"
-	"sync"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -13,10 +12,11 @@ import (
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 )
 
-// buildToolsImage loads tools:local: busybox and bash, an empty and a filled VOLUME, and a setuid
+// loadToolsImage loads tools:local: busybox and bash, an empty and a filled VOLUME, and a setuid
 // copy of env that stands for sudo. A second copy cannot be read, like Red Hat's sudo.
-var buildToolsImage = sync.OnceValues(func() (string, error) {
-	return space.Try(`
+func loadToolsImage() {
+	GinkgoHelper()
+	loadImage("tools:local", `
 		work=$(mktemp -d); trap 'rm -r "$work"' EXIT; root=$work/root
 		install -D "$(command -v busybox)" "$root/bin/busybox"
 		"$root/bin/busybox" --install "$root/bin"
@@ -34,13 +34,7 @@ var buildToolsImage = sync.OnceValues(func() (string, error) {
 			 config: {Env: ["PATH=/usr/bin:/bin"], Volumes: {"/empty": {}, "/filled": {}}}}' >"$work/config.json"
 		echo '[{"Config": "config.json", "RepoTags": ["tools:local"], "Layers": ["layer.tar"]}]' >"$work/manifest.json"
 		tar -C "$work" -cf "$work/image.tar" manifest.json config.json layer.tar
-		hack/cluster load "$work/image.tar"`, "")
-})
-
-func loadToolsImage() {
-	GinkgoHelper()
-	output, err := buildToolsImage()
-	Expect(err).NotTo(HaveOccurred(), output)
+		hack/cluster load "$work/image.tar"`)
 }
 
 var _ = Describe("A step's container", func() {

@@ -20,7 +20,7 @@ import (
 // nodeIP is the local cluster's, in a network namespace of its own.
 const nodeIP = "10.244.0.1"
 
-var _ = Describe("Two replicas on S3", func() {
+var _ = Describe("Two replicas on S3", Serial, func() {
 	It("lose and repeat nothing when the leader is killed during a step", func(ctx context.Context) {
 		enter, err := filepath.Abs(filepath.Join(rig.Root(), "hack", "cluster"))
 		Expect(err).NotTo(HaveOccurred())

@@ -79,7 +79,7 @@ steps:
 })
 
 var _ = Describe("A webhook", func() {
-	It("gets every event in order once its receiver is back, though the manager was killed in between", func() {
+	It("gets every event in order once its receiver is back, though the manager was killed in between", Serial, func() {
 		space.Sh("kubectl create service clusterip receiver --tcp 8080")
 		address := space.Sh("kubectl get service receiver -o jsonpath='{.spec.clusterIP}'")
 		run := start(`

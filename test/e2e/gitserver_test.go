@@ -5,7 +5,6 @@ package e2e
 import (
 	"fmt"
 	"strings"
-	"sync"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -19,8 +18,9 @@ const (
 	forgeToken  = "the-token-of-the-forge"
 )
 
-var buildGitImage = sync.OnceValues(func() (string, error) {
-	return space.Try(`
+func loadGitImage() {
+	GinkgoHelper()
+	loadImage(gitImage, `
 		root=$(mktemp -d); trap 'rm -r "$root"' EXIT; chmod 755 "$root"
 		install -D "$(command -v busybox)" "$root/bin/busybox"
 		"$root/bin/busybox" --install "$root/bin"
@@ -31,14 +31,7 @@ var buildGitImage = sync.OnceValues(func() (string, error) {
 		tar -C / -c "${core#/}" usr/share/git-core/templates | tar -C "$root" -x
 		install -D "$core/git" "$root/usr/bin/git"
 		ldd "$core"/git{,-remote-http,-http-backend} | grep -o '/[^ ]* (' | tr -d ' (' | sort -u | xargs cp -L --parents -t "$root"
-		hack/cluster image `+gitImage+` "$root"`, "")
-})
-
-// loadGitImage puts gitImage on the node, once for the suite.
-func loadGitImage() {
-	GinkgoHelper()
-	output, err := buildGitImage()
-	Expect(err).NotTo(HaveOccurred(), output)
+		hack/cluster image `+gitImage+` "$root"`)
 }
 
 // forge is a git server in the spec's namespace, with one repository.

@@ -4,7 +4,6 @@ package e2e
 
 import (
 	"fmt"
-	"sync"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -16,8 +15,9 @@ import (
 // labImage has busybox, and this machine's bash, git, jq, kubectl and programs for DNA sequences.
 const labImage = "lab:local"
 
-var buildLabImage = sync.OnceValues(func() (string, error) {
-	return space.Try(`
+func loadLabImage() {
+	GinkgoHelper()
+	loadImage(labImage, `
 		root=$(mktemp -d); trap 'rm -r "$root"' EXIT; chmod 755 "$root"; install -d -m 1777 "$root/tmp"`+withBusybox+`
 		core=$(git --exec-path)
 		tar -C / -c "${core#/}" | tar -C "$root" -x
@@ -25,13 +25,7 @@ var buildLabImage = sync.OnceValues(func() (string, error) {
 		install -D -t "$root/usr/bin" $programs
 		{ ldd $programs "$core/git-remote-http" 2> /dev/null || :; } | grep -o '/[^ ]* (' | tr -d ' (' | sort -u | xargs cp -L --parents -t "$root"
 		cp -L --parents -t "$root" /lib/*/libgcc_s.so.1 # minimap2 loads it as a thread ends
-		hack/cluster image `+labImage+` "$root"`, "")
-})
-
-func loadLabImage() {
-	GinkgoHelper()
-	output, err := buildLabImage()
-	Expect(err).NotTo(HaveOccurred(), output)
+		hack/cluster image `+labImage+` "$root"`)
 }
 
 // mapReads is a template that trims, aligns and counts the reads of each sample, and reports on all.

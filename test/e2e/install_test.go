@@ -77,7 +77,7 @@ steps:
 	Expect(run.Text(run.State().Step("during").Attempts[0].End.Log)).To(Equal("begun\nended\n"))
 }
 
-var _ = Describe("A release", Ordered, func() {
+var _ = Describe("A release", Serial, Ordered, func() {
 	const own = "command kubectl -n " + ownNamespace
 	var release packed
 

@@ -50,7 +50,7 @@ var _ = Describe("Lineage", func() {
 		Expect(editor.exits(0, "verify noisy", "")).NotTo(ContainSubstring("not recorded"))
 	})
 
-	It("forks a run whose inheritance is larger than a blob, and the manager stays up", func() {
+	It("forks a run whose inheritance is larger than a blob, and the manager stays up", Serial, func() {
 		managers := func() string {
 			return space.Sh("command kubectl -n " + ownNamespace + ` get pods -o jsonpath='{range .items[*]}{.metadata.uid} {.status.containerStatuses[0].restartCount} {end}'`)
 		}

@@ -18,7 +18,7 @@ import (
 	"github.com/reprise-dev/reprise/test/rig"
 )
 
-var _ = Describe("A run in another namespace", func() {
+var _ = Describe("A run in another namespace", Serial, func() {
 	var neighbour *rig.Space
 	BeforeEach(func(ctx context.Context) { neighbour = newSpace(ctx) })
 

@@ -112,7 +112,7 @@ var _ = Describe("A pod that cannot start", func() {
 		run.Succeeds()
 	})
 
-	It("pauses when its runner cannot reach the gateway", func() {
+	It("pauses when its runner cannot reach the gateway", Serial, func() {
 		const service = "command kubectl -n " + ownNamespace + " patch service reprise-gateway --type json -p "
 		space.Sh(service + `'[{"op":"add","path":"/spec/selector/cut","value":"off"}]'`)
 		mend := func() { _, _ = space.Try(service+`'[{"op":"remove","path":"/spec/selector/cut"}]'`, "") }

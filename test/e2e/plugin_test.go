@@ -122,7 +122,7 @@ var _ = Describe("The plugin", func() {
 		}
 	})
 
-	It("follows a log through a restart of the manager", func() {
+	It("follows a log through a restart of the manager", Serial, func() {
 		run := start(`steps: [{name: count, run: 'trap "seq 1001 2000; exit 0" TERM; seq 1000; sleep 600 & wait'}]`)
 		followed := make(chan string, 1)
 		file := filepath.Join(GinkgoT().TempDir(), "log")

@@ -44,7 +44,7 @@ var _ = Describe("The API for logs and files", func() {
 		Eventually(read).WithArguments(end.Log.Blob).Should(MatchError(ContainSubstring("view or reprise-view")))
 	})
 
-	It("does not hold up the deletion of namespaces while the manager is stopped", func() {
+	It("does not hold up the deletion of namespaces while the manager is stopped", Serial, func() {
 		space.Apply(failingRun)
 		space.Run("run").Pauses(v1alpha1.ReasonStepFailed)
 		scale := func(replicas int) {

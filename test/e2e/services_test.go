@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -15,9 +14,10 @@ import (
 	"github.com/reprise-dev/reprise/test/rig"
 )
 
-// buildRedisImage loads redis:local from Debian's redis-tools, whose redis-check-rdb is the server under another name.
-var buildRedisImage = sync.OnceValues(func() (string, error) {
-	return space.Try(`
+// loadRedisImage loads redis:local from Debian's redis-tools, whose redis-check-rdb is the server under another name.
+func loadRedisImage() {
+	GinkgoHelper()
+	loadImage("redis:local", `
 		root=$(mktemp -d); trap 'rm -r "$root"' EXIT; chmod 755 "$root"
 		install -D "$(command -v busybox)" "$root/bin/busybox"
 		"$root/bin/busybox" --install "$root/bin"
@@ -25,8 +25,8 @@ var buildRedisImage = sync.OnceValues(func() (string, error) {
 		install /usr/bin/redis-check-rdb "$root/bin/redis-server"
 		ldd "$root"/bin/redis-* | grep -o '/[^ ]* (' | tr -d ' (' | sort -u | xargs cp -L --parents -t "$root"
 		install -d -m 1777 "$root/tmp"
-		hack/cluster image redis:local "$root"`, "")
-})
+		hack/cluster image redis:local "$root"`)
+}
 
 var _ = Describe("A service", func() {
 	const redis = `
@@ -34,8 +34,7 @@ defaults: {image: "redis:local"}
 services: [{name: db, image: "redis:local", command: [redis-server, --protected-mode, "no", --save, ""], ports: [{containerPort: 6379}]}]
 `
 	BeforeEach(func() {
-		output, err := buildRedisImage()
-		Expect(err).NotTo(HaveOccurred(), output)
+		loadRedisImage()
 	})
 
 	It("keeps its state from step to step, as the docs show", func() {

@@ -1,10 +1,13 @@
 //go:build e2e
 
 // Package e2e tests an installed Reprise with real containers, on the cluster of hack/cluster.
+// Specs run side by side, each in its own namespace. One that disturbs the manager or loads the machine is marked Serial.
 package e2e
 
 import (
 	"context"
+	"fmt"
+	"net/url"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -39,9 +42,12 @@ var (
 	space   *rig.Space
 	// storeFolder is the manager's volume.
 	storeFolder string
+	// sharedFolder is the same for all processes of the suite.
+	sharedFolder string
 )
 
-var _ = BeforeSuite(func(ctx context.Context) {
+var _ = SynchronizedBeforeSuite(func() []byte { return []byte(GinkgoT().TempDir()) }, func(ctx context.Context, folder []byte) {
+	sharedFolder = string(folder)
 	kubeconfig := os.Getenv("KUBECONFIG")
 	Expect(kubeconfig).NotTo(BeEmpty(), "run this suite with make e2e")
 	var err error
@@ -83,9 +89,17 @@ func start(spec string) *rig.Run {
 	return space.Start("defaults: {image: \"busybox:1.35\"}\n" + spec)
 }
 
+// loadImage runs the script that puts an image on the node, once for all processes of the suite.
+// A second build would move the tag under the specs that use it.
+func loadImage(name, script string) {
+	GinkgoHelper()
+	space.Sh(fmt.Sprintf("exec 9>> '%[1]s'; flock 9; [ ! -s '%[1]s' ] || exit 0\n%[2]s\necho loaded >&9", filepath.Join(sharedFolder, url.PathEscape(name)), script))
+}
+
 // killManager sends the manager SIGKILL, and has a new pod take its place.
 func killManager() {
 	GinkgoHelper()
+	Expect(CurrentSpecReport().IsSerial).To(BeTrue(), "a spec that kills the manager must be Serial")
 	space.Sh(`
 		manager=(command kubectl -n ` + ownNamespace + `)
 		id=$("${manager[@]}" get pods --field-selector status.phase=Running -o jsonpath='{.items[0].status.containerStatuses[0].containerID}')

@@ -22,7 +22,7 @@ func timed(name string, work func()) {
 }
 
 var _ = Describe("Real work", func() {
-	It("builds, tests and packages a Go module, and repeats only the mended step after the manager is killed", func() {
+	It("builds, tests and packages a Go module, and repeats only the mended step after the manager is killed", Serial, func() {
 		space.Sh(`
 			root=` + GinkgoT().TempDir() + `
 			mkdir -p $root/bin $root/usr/local $root/modules; mkdir -m 1777 $root/tmp; chmod 755 $root
@@ -62,7 +62,7 @@ steps:
 		Expect(run.Output("package", "sum")).To(HavePrefix("d24ec4f1a98c6e5b"))
 	})
 
-	It("runs twenty steps in a row in one pod", func() {
+	It("runs twenty steps in a row in one pod", Serial, func() {
 		steps := make([]string, 20)
 		for i := range steps {
 			steps[i] = fmt.Sprintf(`{name: s%d, run: "true"}`, i)
@@ -72,7 +72,7 @@ steps:
 		Eventually(space.Pods).Should(BeEmpty())
 	})
 
-	It("reuses a clean pod at whatever moment of a second it starts", func() {
+	It("reuses a clean pod at whatever moment of a second it starts", Serial, func() {
 		for i := range 10 {
 			space.Apply(rig.Manifest(fmt.Sprint("run-", i), `{defaults: {image: "busybox:1.35"}, steps: [{name: a, run: "true"}, {name: b, run: "true"}]}`))
 		}
@@ -83,7 +83,7 @@ steps:
 		}
 	})
 
-	It("goes on with a running step while the manager is killed", func() {
+	It("goes on with a running step while the manager is killed", Serial, func() {
 		run := start(`
 steps:
 - {name: long, run: 'reprise note begun; until [ -e /tmp/go ]; do sleep 0.1; done; echo made > file'}
@@ -98,7 +98,7 @@ steps:
 })
 
 var _ = Describe("A fan-out", func() {
-	It("finishes 5,000 items in few pods and small objects, and resumes one failed item alone", func() {
+	It("finishes 5,000 items in few pods and small objects, and resumes one failed item alone", Serial, func() {
 		run := space.Run("run")
 		run.Patience = 10 * time.Minute
 		var pause v1alpha1.Pause
@@ -127,7 +127,7 @@ steps:
 		Expect(pods).To(BeNumerically("<", 110), "a pod takes item after item")
 	})
 
-	It("gives long items all the pods that they may have", func() {
+	It("gives long items all the pods that they may have", Serial, func() {
 		timed("20 long items all running", func() {
 			start(`steps: [{name: each, forEach: {items: lists.range(30), parallelism: 20}, run: sleep 600}]`).
 				Await(HaveField("Steps", ConsistOf(HaveField("Items", Equal(&v1alpha1.ItemCounts{Total: 30, Running: 20})))))
