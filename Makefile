@@ -22,6 +22,8 @@ FUZZTIME ?= 30s
 FUZZPROCS ?= 1
 NAMESPACE := reprise-system
 LDFLAGS := -s -w -X main.version=$(VERSION)
+# gRPC's trace pages use templates, which keep the linker from dropping unused methods. Without them the manager is a fifth smaller.
+BUILD_FLAGS := -tags grpcnotrace -ldflags '$(LDFLAGS)'
 
 # The linter has a module graph of its own: its authors support no other.
 LINTER_VERSION := v2.15.0
@@ -127,12 +129,12 @@ verify: ## Fail if a generated file or a go.mod is out of date.
 
 .PHONY: build
 build: ## Build the programs into bin/.
-	go build -ldflags '$(LDFLAGS)' -o bin/ ./cmd/...
+	go build $(BUILD_FLAGS) -o bin/ ./cmd/...
 	ln -sf kubectl-reprise bin/kubectl_complete-reprise
 
 .PHONY: image
 image: ## Build the image archive into dist/ for each ARCH, and with PUSH=1 push it as IMAGE. Needs no Docker.
-	for arch in $(ARCH); do GOOS=linux GOARCH=$$arch go build -ldflags '$(LDFLAGS)' -o $(DIST)/linux-$$arch/ $(IN_IMAGE:%=./cmd/%); done
+	for arch in $(ARCH); do GOOS=linux GOARCH=$$arch go build $(BUILD_FLAGS) -o $(DIST)/linux-$$arch/ $(IN_IMAGE:%=./cmd/%); done
 	go -C hack/tools build -o ../../bin/tools/ ./image
 	bin/tools/image -name $(IMAGE):$(VERSION) -output $(ARCHIVE) $(if $(filter 1,$(PUSH)),-push) \
 		$(foreach arch,$(ARCH),-folder $(arch)=$(DIST)/linux-$(arch)) $(IN_IMAGE)
