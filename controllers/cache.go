@@ -12,7 +12,7 @@ import (
 )
 
 // TrimForCache is the cache's transform for runs. Finished ones are the great majority, so it keeps only the
-// fields that metrics and retention need.
+// fields that metrics, retention and supersede need.
 func TrimForCache(object any) (any, error) {
 	run, ok := object.(*v1alpha1.WorkflowRun)
 	if !ok {
@@ -21,7 +21,9 @@ func TrimForCache(object any) (any, error) {
 	run.ManagedFields, run.Annotations = nil, nil
 	if status := run.Status; finish.Settled(run) {
 		run.Spec.Workflow, run.Spec.Resume = v1alpha1.Workflow{}, nil
-		run.Status = v1alpha1.WorkflowRunStatus{ObservedGeneration: status.ObservedGeneration, Phase: status.Phase, FinishedAt: status.FinishedAt}
+		run.Status = v1alpha1.WorkflowRunStatus{
+			ObservedGeneration: status.ObservedGeneration, Phase: status.Phase, FinishedAt: status.FinishedAt, Supersede: status.Supersede,
+		}
 		if purged := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionPurged); purged != nil {
 			run.Status.Conditions = []metav1.Condition{*purged}
 		}

@@ -39,8 +39,8 @@ func (r *WorkflowRunReconciler) emitEvents(ctx context.Context, run *v1alpha1.Wo
 			emit(change.Accepted(), reason, "Resume "+change.Entry.Pause, state.Describe(event)+": "+change.Message)
 		case *record.Finished:
 			if change.Cancelled {
-				// Someone asked for spec.cancel, whereas failFast and the deadline mean that something went wrong.
-				emit(run.Spec.Cancel != "", v1alpha1.ReasonCancelled, "Cancel", change.Message)
+				// Someone asked for spec.cancel or supersede, whereas failFast and the deadline mean that something went wrong.
+				emit(run.Spec.Cancel != "" || change.SupersededBy != "", v1alpha1.ReasonCancelled, "Cancel", change.Message)
 			} else {
 				emit(change.Phase == v1alpha1.PhaseSucceeded, v1alpha1.Reason(change.Phase), "Finish", change.Message)
 			}

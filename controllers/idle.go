@@ -87,6 +87,7 @@ func (r *WorkflowRunReconciler) unchanged(ctx context.Context, run *v1alpha1.Wor
 	case run.UID != idle.owner || run.Generation != idle.generation || !equality.Semantic.DeepEqual(run.Status, idle.status),
 		!idle.wakeAt.IsZero() && !time.Now().Before(idle.wakeAt),
 		!r.templates.unchanged(key, idle.templates),
+		r.successor(ctx, run).Run != "" && !run.Status.Phase.Finished(),
 		len(r.Inbox.Calls(key)) > 0 || r.Inbox.StoreFault(key) != "":
 		return false
 	}

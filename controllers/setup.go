@@ -51,6 +51,7 @@ func (r *WorkflowRunReconciler) SetupWithManager(manager ctrl.Manager, waker *Wa
 		WatchesRawSource(source.Kind(manager.GetCache(), &corev1.Pod{}, r.podHandler())).
 		WatchesRawSource(r.templateSource(manager, v1alpha1.TemplateKind)).
 		WatchesRawSource(r.templateSource(manager, v1alpha1.ClusterTemplateKind)).
+		WatchesRawSource(r.supersedeSource(manager)).
 		WatchesRawSource(source.Func(func(ctx context.Context, q queue) error {
 			waker.queue.Store(&q)
 			go r.findOrphans(ctx, waker.Wake)

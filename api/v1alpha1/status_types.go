@@ -124,6 +124,10 @@ type WorkflowRunStatus struct {
 	// +optional
 	Lineage *Lineage `json:"lineage,omitempty"`
 
+	// Supersede holds the value of spec.supersede, and names the run that has cancelled this one.
+	// +optional
+	Supersede *SupersedeStatus `json:"supersede,omitempty"`
+
 	// Revision counts the specs that the run has accepted.
 	// +optional
 	Revision int32 `json:"revision,omitempty"`

@@ -58,7 +58,7 @@ type ClusterRunTemplateList struct {
 }
 
 // TemplateSpec is a pipeline with parameters. A step can use it only if it has none of git, anchors, hooks,
-// budget, workspace and parallelism, which belong to a whole run.
+// budget, workspace, parallelism and supersede, which belong to a whole run.
 // +kubebuilder:validation:XValidation:rule="has(self.steps)",message="a template needs steps"
 type TemplateSpec struct {
 	// Description says what the template does.

@@ -73,8 +73,8 @@ type Workflow struct {
 	Inputs map[string]apiextensionsv1.JSON `json:"inputs,omitempty"`
 
 	// Template names the RunTemplate to run, or with cluster/NAME a ClusterRunTemplate. Inputs then
-	// holds its parameters, and the run may add only defaults, budget and hooks. The run keeps the
-	// template as it first read it, until a resume sets refresh.
+	// holds its parameters, and the run may add only defaults, budget, hooks and supersede. The run
+	// keeps the template as it first read it, until a resume sets refresh.
 	// +kubebuilder:validation:Pattern=`^(cluster/)?[a-z0-9]([-a-z0-9.]*[a-z0-9])?$`
 	// +kubebuilder:validation:MaxLength=261
 	// +optional
@@ -157,6 +157,12 @@ type Pipeline struct {
 	// +kubebuilder:validation:MaxItems=16
 	// +optional
 	Hooks []Hook `json:"hooks,omitempty"`
+
+	// Supersede is a CEL expression over inputs and run, such as 'ci/' + inputs.branch. A newer run in
+	// the namespace with the same value cancels this one. By default, and with an empty value, none does.
+	// +kubebuilder:validation:MaxLength=4096
+	// +optional
+	Supersede string `json:"supersede,omitempty"`
 }
 
 // Controls is the part of a spec that acts on a run at once, whatever becomes of an edit.

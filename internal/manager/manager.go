@@ -186,7 +186,7 @@ func wire(ctx context.Context, manager ctrl.Manager, options Options, blobs *sto
 			Gateways: addresses, CA: ca,
 		}},
 	}
-	if err := reconciler.SetupWithManager(manager, waker); err != nil {
+	if err := cmp.Or(controllers.IndexSupersede(ctx, manager.GetFieldIndexer()), reconciler.SetupWithManager(manager, waker)); err != nil {
 		return err
 	}
 	readers, err := addReaders(ctx, manager, options, blobs, ca)

@@ -9431,6 +9431,12 @@ spec:
                 x-kubernetes-list-map-keys:
                 - name
                 x-kubernetes-list-type: map
+              supersede:
+                description: |-
+                  Supersede is a CEL expression over inputs and run, such as 'ci/' + inputs.branch. A newer run in
+                  the namespace with the same value cancels this one. By default, and with an empty value, none does.
+                maxLength: 4096
+                type: string
               templates:
                 description: |-
                   Templates holds templates for these steps to use. Each has a name, and the fields of a

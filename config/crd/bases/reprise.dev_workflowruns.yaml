@@ -9644,6 +9644,12 @@ spec:
                 maxItems: 1000
                 type: array
                 x-kubernetes-list-type: set
+              supersede:
+                description: |-
+                  Supersede is a CEL expression over inputs and run, such as 'ci/' + inputs.branch. A newer run in
+                  the namespace with the same value cancels this one. By default, and with an empty value, none does.
+                maxLength: 4096
+                type: string
               suspend:
                 description: Suspend holds new starts until it is unset. Running steps
                   go on to their end.
@@ -9651,8 +9657,8 @@ spec:
               template:
                 description: |-
                   Template names the RunTemplate to run, or with cluster/NAME a ClusterRunTemplate. Inputs then
-                  holds its parameters, and the run may add only defaults, budget and hooks. The run keeps the
-                  template as it first read it, until a resume sets refresh.
+                  holds its parameters, and the run may add only defaults, budget, hooks and supersede. The run
+                  keeps the template as it first read it, until a resume sets refresh.
                 maxLength: 261
                 pattern: ^(cluster/)?[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
                 type: string
@@ -10330,6 +10336,25 @@ spec:
                   type: object
                 type: array
                 x-kubernetes-list-type: atomic
+              supersede:
+                description: Supersede holds the value of spec.supersede, and names
+                  the run that has cancelled this one.
+                properties:
+                  by:
+                    description: By is the newer run that has cancelled this one,
+                      if one has.
+                    type: string
+                  firstVersion:
+                    description: |-
+                      FirstVersion is the resourceVersion at which the manager first saw the run. It orders runs that
+                      were created in the same second.
+                    type: string
+                  value:
+                    description: Value is the value of the expression.
+                    type: string
+                required:
+                - value
+                type: object
               templates:
                 description: Templates lists the RunTemplates and ClusterRunTemplates
                   that the run uses or waits for.

@@ -331,6 +331,8 @@ func (s *transcript) changeCluster(step *datadriven.TestData, args []string) {
 		s.object = &v1alpha1.WorkflowRun{ObjectMeta: s.object.ObjectMeta}
 		must(0, json.Unmarshal(spec, &s.object.Spec))
 		s.object.UID, s.object.Generation = s.object.UID+"-again", 1
+	case "newer-run":
+		s.successor = facts.Successor{Run: args[0], Value: step.Input}
 	case "upgrade":
 		s.upgrade(step.Input)
 	case "backup":

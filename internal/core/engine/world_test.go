@@ -69,6 +69,8 @@ type world struct {
 	parents map[string]*world
 	// image is what the kubelet says that new pods run.
 	image string
+	// successor is the newer run that supersedes this one.
+	successor facts.Successor
 
 	// told collects what happens, for a transcript.
 	told []string
@@ -133,6 +135,7 @@ func (w *world) reload() *engine.Run {
 // decide returns a whole decision, with the events of all its rounds.
 func (w *world) decide(run *engine.Run, object *v1alpha1.WorkflowRun, marks map[string][]string) *engine.Decision {
 	known := &facts.Facts{Now: w.now, CreateFailures: w.refusals, Break: w.broken, TakeOvers: w.takeOvers, Answers: facts.NewAnswers()}
+	known.Successor = w.successor
 	for _, p := range w.pods {
 		known.Pods, known.Calls = append(known.Pods, p.Pod), append(known.Calls, p.calls...)
 	}

@@ -123,6 +123,7 @@ func (c *compiler) compilePipeline() {
 	c.compileWorkspace()
 	c.compileGit()
 	c.compileAnchors()
+	c.compileSupersede()
 	findPipelineMistakes(c.root, c.pipeline)
 	if c.compileScope(graph.Scope, nodes) {
 		sees := visible{scope: graph.Scope, after: graph.End, inputs: c.knownInputs()}

@@ -54,6 +54,8 @@ type Graph struct {
 	Budget      Budget
 	Exclude     []string
 	SizeLimit   int64
+	// Supersede is the value of that expression, or empty.
+	Supersede string
 
 	mistakes Problems
 	// copying guards the steps of items, which are made when they are first asked for.

@@ -85,7 +85,7 @@ func (c *compiler) fetch(at place, name string) *v1alpha1.TemplateSpec {
 func runWideFields(p *v1alpha1.Pipeline) []string {
 	return fieldsSet(map[string]bool{
 		"git": p.Git != nil, "anchors": p.Anchors != nil, "hooks": p.Hooks != nil, "budget": p.Budget != nil,
-		"workspace": p.Workspace != nil, "parallelism": p.Parallelism != 0,
+		"workspace": p.Workspace != nil, "parallelism": p.Parallelism != 0, "supersede": p.Supersede != "",
 	})
 }
 
@@ -109,7 +109,7 @@ func (c *compiler) choosePipeline() bool {
 		"parallelism": added.Parallelism != 0, "outputs": added.Outputs != nil, "set": added.Set != nil, "templates": added.Templates != nil,
 		"services": added.Services != nil,
 	}) {
-		own.child(field).report("a run with a template may add only inputs, defaults, budget and hooks")
+		own.child(field).report("a run with a template may add only inputs, defaults, budget, hooks and supersede")
 	}
 	template := c.fetch(own.child("template"), workflow.Template)
 	if template == nil {

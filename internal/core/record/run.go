@@ -16,6 +16,8 @@ type Claimed struct {
 	Owner types.UID `json:"owner"`
 	// TakeOvers is how often the store has been taken over. Only a journal's first event has it.
 	TakeOvers int `json:"takeOvers,omitempty"`
+	// Version is the object's resourceVersion. It orders runs that were created in the same second.
+	Version string `json:"version,omitempty"`
 }
 
 // Event implements Change.
@@ -23,7 +25,7 @@ func (c *Claimed) Event() Event { return Event{Claimed: c} }
 
 func (c *Claimed) apply(s *State, _ time.Time) error {
 	s.closePauses(anyPause)
-	s.Owner, s.Generation, s.Outcome = c.Owner, 0, nil
+	s.Owner, s.FirstVersion, s.Generation, s.Outcome = c.Owner, c.Version, 0, nil
 	s.FirstOwner, s.TakeOvers = cmp.Or(s.FirstOwner, c.Owner), cmp.Or(s.TakeOvers, c.TakeOvers)
 	return nil
 }
@@ -77,6 +79,8 @@ type Finished struct {
 	Message string         `json:"message"`
 	// Cancelled says that the run was abandoned without waiting for it to pause.
 	Cancelled bool `json:"cancelled,omitempty"`
+	// SupersededBy names the newer run that has cancelled it, if one has.
+	SupersededBy string `json:"supersededBy,omitempty"`
 }
 
 // Event implements Change.

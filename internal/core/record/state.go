@@ -20,6 +20,8 @@ type State struct {
 	Position int64
 	// Owner is the WorkflowRun that has the journal, and FirstOwner the first that did.
 	Owner, FirstOwner types.UID
+	// FirstVersion is the resourceVersion that Owner had when it took the journal.
+	FirstVersion string
 	// TakeOvers is how often the store had been taken over when the journal began.
 	TakeOvers int
 	// Workflow is the accepted one, from the owner's Generation. Revision counts them.

@@ -24,11 +24,16 @@ type Facts struct {
 	StoreFault string
 	// TakeOvers is how often a cluster has taken the store over, as one does after a restore.
 	TakeOvers int
+	// Successor is the newest run that supersedes this one, if any does.
+	Successor Successor
 
 	Answers
 	// Exhausted says that no more Answers can be had for now.
 	Exhausted bool
 }
+
+// Successor is a newer run, and the value of spec.supersede that it shares with this one.
+type Successor struct{ Run, Value string }
 
 // Break says that the state covers only the intact part of a damaged journal.
 type Break struct {

@@ -9,7 +9,7 @@ import (
 	"github.com/reprise-dev/reprise/internal/core/record"
 )
 
-// Cancel ends a run that has not finished if spec.cancel, spec.deadline or spec.failFast says so.
+// Cancel ends a run that has not finished if spec.cancel, spec.deadline, spec.failFast or spec.supersede says so.
 func Cancel(w *run.Writer) {
 	if w.State.Outcome != nil {
 		return
@@ -17,9 +17,13 @@ func Cancel(w *run.Writer) {
 	spec := &w.Object.Spec
 	event := record.Occurred{Type: v1alpha1.EventAbandoned, Reason: v1alpha1.ReasonCancelled}
 	deadline, err := spec.Deadline.Parse()
+	finished, place := &record.Finished{Phase: v1alpha1.PhaseAbandoned, Cancelled: true}, w.Supersede(w.Object)
 	switch failure := firstFailure(w.View); {
 	case spec.Cancel != "":
 		event.Message = phrase.Excerpt(spec.Cancel, phrase.MaxCause)
+	case place != nil && place.Value == w.Facts.Successor.Value:
+		finished.SupersededBy = w.Facts.Successor.Run
+		event.Message = "Superseded by the newer run " + finished.SupersededBy + "."
 	case failure != nil:
 		// Hooks are told the failure's own reason, so that they can tell it from a run that was no longer wanted.
 		event.Pause, event.Step, event.Reason = failure.ID, failure.Step, failure.Reason
@@ -29,7 +33,8 @@ func Cancel(w *run.Writer) {
 	default:
 		return
 	}
-	w.Emit(&record.Finished{Phase: v1alpha1.PhaseAbandoned, Message: event.Message, Cancelled: true})
+	finished.Message = event.Message
+	w.Emit(finished)
 	w.Notify(event)
 }
 

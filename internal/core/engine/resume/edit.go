@@ -73,7 +73,7 @@ func Claim(w *run.Writer) {
 	if w.State.Owner == w.Object.UID {
 		return
 	}
-	claimed := &record.Claimed{Owner: w.Object.UID}
+	claimed := &record.Claimed{Owner: w.Object.UID, Version: w.Object.ResourceVersion}
 	if w.State.Position == 0 {
 		claimed.TakeOvers = w.Facts.TakeOvers
 	}
