@@ -88,6 +88,15 @@ type Step struct {
 	// +optional
 	With map[string]string `json:"with,omitempty"`
 
+	// Files holds gitignore patterns for all the files that the step is given; [] is none. The others pass it
+	// by untouched, and so does .git unless a pattern names it. By default it is given every file.
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=256
+	// +kubebuilder:validation:items:MinLength=1
+	// +kubebuilder:validation:items:MaxLength=1024
+	// +optional
+	Files []string `json:"files,omitzero"`
+
 	// Outputs declares files that the step must write in $REPRISE_OUTPUTS. Those of a group have a value instead.
 	// +listType=map
 	// +listMapKey=name
@@ -145,7 +154,8 @@ type Check struct {
 	Rounds *int32 `json:"rounds,omitempty"`
 
 	// Paths holds gitignore patterns for the files that a pass is about. When they change, the check
-	// runs again before an effect and at the end. The default is all but .git and what git ignores.
+	// runs again before an effect and at the end. The default is the step's files, or without those
+	// all but .git and what git ignores.
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=256
 	// +kubebuilder:validation:items:MinLength=1

@@ -40,6 +40,8 @@ type Config struct {
 	Entrypoint string `json:"entrypoint,omitempty"`
 	// Files is the tree that `reprise prepare` restores, if other containers share the workspace.
 	Files *content.Ref `json:"files,omitempty"`
+	// Selection is the part of Files that it restores, if not all.
+	Selection *Selection `json:"selection,omitempty"`
 	// Folders lists the folders in the workspace that `reprise prepare` makes.
 	Folders []string `json:"folders,omitempty"`
 	// TerminationLog is the file that the kubelet copies into the pod's status.

@@ -116,6 +116,8 @@ type Assignment struct {
 
 	// Files is the tree to start from. Zero is an empty workspace.
 	Files content.Ref `json:"files,omitzero"`
+	// Selection is the part of Files and of Baseline that the command is given, if not all.
+	Selection *Selection `json:"selection,omitempty"`
 	// Exclude holds gitignore patterns for paths that are not saved.
 	Exclude []string `json:"exclude,omitempty"`
 	// SizeLimit is the most bytes that a saved workspace may hold.

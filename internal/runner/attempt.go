@@ -16,6 +16,7 @@ type attempt struct {
 	variables  variables
 	progress   *progress
 	findings   *findings
+	given      given
 	baseline   baseline
 	log        *steplog.Log
 	report     protocol.Report

@@ -24,7 +24,7 @@ func (a *attempt) restoreBaseline(ctx context.Context) (string, error) {
 		a.baseline.mu.Lock()
 		defer a.baseline.mu.Unlock()
 		if !a.baseline.restored {
-			err = workspace.New(dir, a.gateway).Restore(ctx, a.assignment.Baseline)
+			err = workspace.New(dir, a.gateway).Restore(ctx, a.given.baseline)
 			a.baseline.restored = err == nil
 		}
 		return struct{}{}, err

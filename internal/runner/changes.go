@@ -21,7 +21,7 @@ func (a *attempt) changed(ctx context.Context, visit func(path string) error) er
 	if a.assignment.Check != nil {
 		patterns = a.assignment.Check.Paths
 	}
-	return evidence.Changes(ctx, a.gateway, a.assignment.Baseline, a.assignment.Files, patterns, visit)
+	return evidence.Changes(ctx, a.gateway, a.given.baseline, a.given.files, patterns, visit)
 }
 
 // checkChanges checks a success against Check.Coverage and MustChange, once its files are saved.

@@ -18,9 +18,12 @@ func (a *attempt) finish(ctx context.Context) {
 
 	var filesErr, outputsErr error
 	var work sync.WaitGroup
-	work.Go(func() { a.report.Files, filesErr = a.saveFiles(ctx) })
+	storeLog := sync.OnceFunc(func() { a.storeLog(ctx) })
+	work.Go(func() { a.report.Files, filesErr = a.saveFiles(ctx); storeLog() })
 	work.Go(func() { a.report.Outputs, outputsErr = a.storeOutputs(ctx, written) })
-	work.Go(func() { a.storeLog(ctx) })
+	if a.assignment.Selection == nil { // otherwise saving the files may add to the log
+		work.Go(storeLog)
+	}
 	reusable := a.notReusable == nil && !a.assignment.LastInPod && !a.shutdown.begun()
 	if reusable {
 		a.notReusable = a.clean()
@@ -54,18 +57,15 @@ func (a *attempt) saveFiles(ctx context.Context) (*content.Ref, error) {
 	return within(ctx, func() (*content.Ref, error) {
 		a.saveLock.Lock()
 		defer a.saveLock.Unlock()
-		tree, err := a.workspace.Save(ctx, a.saveOptions())
+		saved, err := a.save(ctx)
 		if errors.Is(err, workspace.ErrTooLarge) {
 			return nil, fmt.Errorf("%w; raise spec.workspace.sizeLimit, or add to exclude", err)
 		} else if err != nil {
 			return nil, err
 		}
-		return &tree, nil
+		a.logReplaced(saved.replaced)
+		return &saved.whole, nil
 	})
-}
-
-func (a *attempt) saveOptions() workspace.Options {
-	return workspace.Options{Exclude: a.assignment.Exclude, SizeLimit: a.assignment.SizeLimit}
 }
 
 // storeLog keeps only the log's end if the whole cannot be stored. That does not fail the attempt.

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/reprise-dev/reprise/internal/core/content"
 	"github.com/reprise-dev/reprise/internal/protocol"
 	"github.com/reprise-dev/reprise/internal/runner/client"
 	"github.com/reprise-dev/reprise/internal/storage/workspace"
@@ -22,7 +23,12 @@ func Prepare(ctx context.Context, config protocol.Config) error {
 		if err != nil {
 			return err
 		}
-		if err := workspace.New(l.workspace.Path, gateway).Restore(ctx, *config.Files); err != nil {
+		store := content.Layered{Store: &content.Memory{}, Below: gateway} // a pod may write only once it has work
+		view, err := viewOf(ctx, store, *config.Files, config.Selection)
+		if err != nil {
+			return err
+		}
+		if err := workspace.New(l.workspace.Path, store).Restore(ctx, view); err != nil {
 			return explainFull(err)
 		}
 	}

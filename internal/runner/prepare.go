@@ -39,10 +39,13 @@ func (a *attempt) prepare() (process.Command, error) {
 
 // restore leaves a shared workspace as it is, since other containers have begun to work on it.
 func (a *attempt) restore(ctx context.Context) error {
-	if restored := a.config.Files; restored != nil && *restored == a.assignment.Files {
-		return a.workspace.Adopt(ctx, *restored)
+	if err := a.selectFiles(ctx); err != nil {
+		return err
 	}
-	return a.workspace.Restore(ctx, a.assignment.Files)
+	if restored := a.config.Files; restored != nil && *restored == a.assignment.Files {
+		return a.workspace.Adopt(ctx, a.given.files)
+	}
+	return a.workspace.Restore(ctx, a.given.files)
 }
 
 func (a *attempt) makeWorkingDir() error {

@@ -66,11 +66,11 @@ func (a *attempt) savePoint(ctx context.Context) error {
 	_, err := within(ctx, func() (struct{}, error) {
 		a.saveLock.Lock()
 		defer a.saveLock.Unlock()
-		tree, err := a.workspace.Save(ctx, a.saveOptions())
+		saved, err := a.save(ctx)
 		if err != nil {
 			return struct{}{}, fmt.Errorf("the files could not be saved: %w", err)
 		}
-		return struct{}{}, a.progress.savePoint(ctx, tree)
+		return struct{}{}, a.progress.savePoint(ctx, saved.whole)
 	})
 	return err
 }

@@ -5286,7 +5286,8 @@ spec:
                         paths:
                           description: |-
                             Paths holds gitignore patterns for the files that a pass is about. When they change, the check
-                            runs again before an effect and at the end. The default is all but .git and what git ignores.
+                            runs again before an effect and at the end. The default is the step's files, or without those
+                            all but .git and what git ignores.
                           items:
                             maxLength: 1024
                             minLength: 1
@@ -5454,6 +5455,17 @@ spec:
                         ExpandEnv replaces $(NAME) in the values of env with that variable, and $$ with $, as in a
                         pod. The default is false.
                       type: boolean
+                    files:
+                      description: |-
+                        Files holds gitignore patterns for all the files that the step is given; [] is none. The others pass it
+                        by untouched, and so does .git unless a pattern names it. By default it is given every file.
+                      items:
+                        maxLength: 1024
+                        minLength: 1
+                        type: string
+                      maxItems: 256
+                      type: array
+                      x-kubernetes-list-type: atomic
                     forEach:
                       description: ForEach runs the step once for each item of a list.
                       properties:

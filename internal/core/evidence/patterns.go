@@ -53,18 +53,5 @@ func newSelection(patterns []string) (selection, error) {
 }
 
 func (s selection) outside(_ context.Context, path string) (string, error) {
-	selected := false
-	for end := range len(path) + 1 {
-		isFolder := end < len(path)
-		if isFolder && path[end] != '/' {
-			continue
-		}
-		if decision := s.rules.Match(path[:end], isFolder); decision != gitignore.Unmatched {
-			selected = decision == gitignore.Matched
-		}
-		if !selected && (!isFolder || !s.rules.CanMatchBelow(path[:end])) {
-			return path[:end], nil
-		}
-	}
-	return "", nil
+	return s.rules.Outside(path, false), nil
 }

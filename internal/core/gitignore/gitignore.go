@@ -118,6 +118,25 @@ func (rules Rules) Match(path string, isFolder bool) Decision {
 	return Unmatched
 }
 
+// Outside returns "" if the rules select a path. A folder's pattern covers what is inside, unless a pattern
+// matches deeper down. Otherwise it returns the path, or a folder above it in which nothing is selected.
+func (rules Rules) Outside(path string, isFolder bool) string {
+	selected := false
+	for end := range len(path) + 1 {
+		above := end < len(path)
+		if above && path[end] != '/' {
+			continue
+		}
+		if decision := rules.Match(path[:end], above || isFolder); decision != Unmatched {
+			selected = decision == Matched
+		}
+		if !selected && (!above || !rules.CanMatchBelow(path[:end])) {
+			return path[:end]
+		}
+	}
+	return ""
+}
+
 // CanMatch reports whether any pattern is not negated.
 func (rules Rules) CanMatch() bool {
 	return slices.ContainsFunc(rules, func(r rule) bool { return !r.negated })

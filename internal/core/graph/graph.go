@@ -107,6 +107,9 @@ type Step struct {
 	// ImageEntrypoint says that Command holds only the arguments for the image's entrypoint.
 	ImageEntrypoint bool
 
+	// Files holds the patterns of all that the step is given. It is nil if that is everything.
+	Files []string
+
 	Ask     *Ask
 	When    *expr.Expr
 	With    []Binding

@@ -35,7 +35,7 @@ func compileGroup(n *node, step *Step) {
 	step.Group.body = &Scope{Graph: step.Scope.Graph, Group: step, depth: step.Scope.depth + 1}
 	if fields := fieldsSet(map[string]bool{
 		"run": spec.Run != "", "command": spec.Command != nil, "args": spec.Args != nil, "ask": spec.Ask != nil, "effect": spec.Effect,
-		"confirm": spec.Confirm != "", "check": spec.Check != nil, "mustChange": spec.MustChange != nil,
+		"confirm": spec.Confirm != "", "check": spec.Check != nil, "mustChange": spec.MustChange != nil, "files": spec.Files != nil,
 	}); len(fields) > 0 {
 		at.report("a group runs nothing itself, so it cannot have %s; give that to one of its steps", strings.Join(fields, " or "))
 	}

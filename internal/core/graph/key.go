@@ -198,6 +198,9 @@ func partsOf(step *Step) []part {
 	for _, service := range step.Services {
 		parts = append(parts, service.parts...)
 	}
+	if step.Files != nil {
+		parts = appendPart(parts, "files", string(expr.Encode(step.Files))) // as one text, like args
+	}
 	parts = appendPart(parts, "mustChange", step.MustChange)
 	if step.Check != nil {
 		parts = appendPart(parts, "check", []any{"check", step.Check.Check})

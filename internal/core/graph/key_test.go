@@ -104,6 +104,7 @@ func TestAKeyCoversWhatAStepDoes(t *testing.T) {
 		"workingDir":            `workingDir: src`,
 		"expandEnv":             `expandEnv: true`,
 		"outputs.n":             `outputs: [{name: "n", type: number, from: stdout}, {name: verdict, choices: [good, bad]}]`,
+		"files":                 `files: []`,
 		"mustChange":            `mustChange: [src/]`,
 		"envFrom":               `envFrom: [{configMapRef: {name: other}}]`,
 		"outputs.verdict":       `outputs: [{name: "n", type: number}, {name: verdict}]`,

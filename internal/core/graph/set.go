@@ -121,6 +121,7 @@ func (s *Step) WithSet(values []any) (*Step, error) {
 	}
 	step, compiled := *s, s.settable.known[id]
 	step.Settings, step.Command, step.ImageEntrypoint, step.parts = compiled.Settings, compiled.Command, compiled.ImageEntrypoint, compiled.parts
+	step.Files = compiled.Files
 	return &step, nil
 }
 
@@ -152,6 +153,7 @@ func (s *Step) compileWith(values []any) (_ *Step, problems Problems) {
 	}
 	step, traits := *s, s.settable.traits
 	step.setCommand(at, spec)
+	step.setFiles(at, spec)
 	traits.Entrypoint, traits.MemoryUnknown = step.ImageEntrypoint, false
 	step.Settings = settingsOf(at, &spec.Settings, defaults, traits)
 	if step.parts = partsOf(&step); step.Effect || step.InHook() {

@@ -13,6 +13,7 @@ import (
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/content"
 	"github.com/reprise-dev/reprise/internal/core/expr"
+	"github.com/reprise-dev/reprise/internal/protocol"
 )
 
 // What Reprise puts in a pod, and so what a spec may not use.
@@ -52,15 +53,16 @@ type Shape struct {
 	// ReadsEntrypoint says that the pod looks up the entrypoint of its image.
 	ReadsEntrypoint bool
 	// SharesWorkspace says that a sidecar or an init container mounts the workspace. The pod then
-	// restores Files before they start, and suits only work that starts from those.
+	// restores the Selection of Files before they start, and suits only work that starts from those.
 	SharesWorkspace bool
 	Files           content.Ref
+	Selection       *protocol.Selection
 }
 
 // WithFiles returns the shape of a pod that shares a workspace with these files.
-func (s *Shape) WithFiles(files content.Ref) *Shape {
+func (s *Shape) WithFiles(files content.Ref, selection *protocol.Selection) *Shape {
 	shape := *s
-	shape.Files = files
+	shape.Files, shape.Selection = files, selection
 	return &shape
 }
 

@@ -70,6 +70,9 @@ func compileAsk(at place, spec *v1alpha1.Step, step *Step) {
 		Timeout: duration(at.child("ask", "timeout"), spec.Ask.Timeout),
 	}
 	step.Outputs = []protocol.Output{{Name: OutputExpired, Type: protocol.TypeBoolean}}
+	if spec.Files != nil {
+		at.child("files").report("a question is given no files")
+	}
 	if spec.Timeout != "" {
 		at.child("timeout").report("a question's time limit is ask.timeout")
 	}
@@ -104,6 +107,8 @@ func (c *compiler) compileCommand(n *node, step *Step, sees visible) {
 		}
 	}
 	step.setCommand(n.at, &spec)
+	step.setFiles(n.at, &spec)
+	step.judgeGivenFiles()
 	traits := traits{Check: spec.Check != nil, Entrypoint: step.ImageEntrypoint, MemoryUnknown: len(step.Set) > 0}
 	if spec.Effect {
 		traits.GitSecret = c.gitSecret()

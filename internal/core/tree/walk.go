@@ -2,9 +2,13 @@ package tree
 
 import (
 	"context"
+	"errors"
 
 	"github.com/reprise-dev/reprise/internal/core/content"
 )
+
+// ErrSkipFolder from the visitor of a Walk passes unread over the content of the folder that it was given.
+var ErrSkipFolder = errors.New("skip this folder")
 
 // Walk visits the entry at prefix and all below it in order, until visit fails. The prefix "" is the
 // whole tree. Every entry but the first comes after its folder.
@@ -31,7 +35,9 @@ func (f *Forest) Walk(ctx context.Context, ref content.Ref, prefix string, visit
 				open = entry.Path
 			}
 			c.pass()
-			err = visit(entry)
+			if err = visit(entry); errors.Is(err, ErrSkipFolder) {
+				err = c.leave(ctx, entry.Path)
+			}
 		}
 	}
 	return err

@@ -124,7 +124,7 @@ func (t Template) config(shape *graph.Shape) protocol.Config {
 		config.Entrypoint = path.Join(binFolder, "entrypoint.json")
 	}
 	if shape.SharesWorkspace {
-		config.Files = &shape.Files
+		config.Files, config.Selection = &shape.Files, shape.Selection
 	}
 	return config
 }

@@ -2,7 +2,6 @@ package lookup
 
 import (
 	"context"
-	"errors"
 
 	"github.com/reprise-dev/reprise/internal/core/content"
 )
@@ -15,11 +14,7 @@ type Scratch struct {
 
 // ReadRange implements content.Reader.
 func (s *Scratch) ReadRange(ctx context.Context, blob content.Digest, offset, length int64) ([]byte, error) {
-	data, err := s.Memory.ReadRange(ctx, blob, offset, length)
-	if errors.Is(err, content.ErrMissing) {
-		return s.Stored.ReadRange(ctx, blob, offset, length)
-	}
-	return data, err
+	return content.Layered{Store: &s.Memory, Below: s.Stored}.ReadRange(ctx, blob, offset, length)
 }
 
 // Sizes implements content.Inventory, for what is stored.

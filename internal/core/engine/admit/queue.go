@@ -86,7 +86,9 @@ func (q *Queue) Offer(step *graph.Step, start record.Started) (err error) {
 	if job.Shape.SharesWorkspace && start.Task.Role == record.RoleProbe {
 		job.Kind.Config, job.Shape = string(content.Sum(expr.Encode([]any{job.Kind.Config, start.Task.Role}))[:16]), job.Shape.WithoutFiles()
 	} else if job.Shape.SharesWorkspace {
-		job.Kind.Config, job.Shape = string(content.Sum(expr.Encode([]any{job.Kind.Config, start.Files}))[:16]), job.Shape.WithFiles(start.Files)
+		selection := q.view.SelectionFor(step, &start)
+		job.Kind.Config = string(content.Sum(expr.Encode([]any{job.Kind.Config, start.Files, selection}))[:16])
+		job.Shape = job.Shape.WithFiles(start.Files, selection)
 	}
 	q.jobs = append(q.jobs, job)
 	q.count(job, 1)

@@ -12,6 +12,7 @@ import (
 	"github.com/reprise-dev/reprise/internal/core/graph"
 	"github.com/reprise-dev/reprise/internal/core/record"
 	"github.com/reprise-dev/reprise/internal/core/taskpath"
+	"github.com/reprise-dev/reprise/internal/protocol"
 )
 
 // View is a run as one decision sees it.
@@ -106,6 +107,15 @@ func (v *View) SettingsOf(step *graph.Step, attempt *record.Attempt) (*graph.Ste
 		return nil, err
 	}
 	return v.Expand.StepFor(task)
+}
+
+// SelectionFor returns the part of its files that an attempt is given, or nil for all of them.
+func (v *View) SelectionFor(step *graph.Step, start *record.Started) *protocol.Selection {
+	input := start.Input
+	if effect := v.State.Task(start.Task.As(record.RoleStep)).PossibleEffect; effect != nil && start.Task.Role == record.RoleConfirm {
+		input = effect.Input // a confirm script sees what the effect wrote
+	}
+	return step.Selection(input, start.Files)
 }
 
 // StepOf returns what an attempt runs and the graph that says so. The step is nil if the spec no longer has it.

@@ -53,7 +53,7 @@ func assign(v *run.View, attempt *record.Attempt) (*protocol.Assignment, error) 
 	assignment := &protocol.Assignment{
 		Attempt: attempt.ID, Title: attempt.Title(), Env: step.Env, Launch: step.Launch, Timeout: step.Timeout, LastInPod: !step.Shape.Reusable,
 		Files: attempt.Files, DiscardFiles: !lifecycle.RulesOf(attempt.Task.Role).KeepsFiles, Exclude: v.Accepted.Exclude, SizeLimit: v.Accepted.SizeLimit,
-		Context: contextOf(v, attempt), Git: g.Git,
+		Context: contextOf(v, attempt), Git: g.Git, Selection: v.SelectionFor(step, &attempt.Started),
 	}
 	return assignment, assigners[attempt.Task.Role](assigner{v, attempt, step, assignment})
 }
