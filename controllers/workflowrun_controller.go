@@ -20,6 +20,7 @@ import (
 	"github.com/reprise-dev/reprise/internal/manager/gateway"
 	"github.com/reprise-dev/reprise/internal/manager/metrics"
 	"github.com/reprise-dev/reprise/internal/manager/pods"
+	"github.com/reprise-dev/reprise/internal/storage/cacheindex"
 	"github.com/reprise-dev/reprise/internal/storage/journal"
 	"github.com/reprise-dev/reprise/internal/storage/store"
 )
@@ -39,6 +40,7 @@ type WorkflowRunReconciler struct {
 	Reader   client.Reader
 	Recorder events.EventRecorder
 	Store    *store.Store
+	Cache    *cacheindex.Index
 	Inbox    *gateway.Inbox
 	Fleet    *pods.Fleet
 	Metrics  *metrics.Metrics

@@ -80,6 +80,14 @@ type Workflow struct {
 	// +optional
 	Template string `json:"template,omitempty"`
 
+	// CacheScope keeps untrusted work from poisoning caches and memoized results. The run writes only this
+	// scope, and reads it and then the scope "default". The default is the branch or ref that git checks out, as
+	// in refs/heads/NAME. For the default branch, a commit that it contains, or a run without git, it is "default".
+	// +kubebuilder:validation:Pattern=`^[!-~]+$`
+	// +kubebuilder:validation:MaxLength=300
+	// +optional
+	CacheScope string `json:"cacheScope,omitempty"`
+
 	Pipeline `json:",inline"`
 }
 

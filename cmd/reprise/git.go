@@ -61,6 +61,7 @@ func gitCheckout(repository *git.Repository) error {
 		writeOutput(protocol.OutputCommit, checkout.Commit),
 		writeOutput(protocol.OutputBranch, checkout.Branch),
 		writeOutput(protocol.OutputHead, checkout.Head),
+		writeOutput(protocol.OutputCacheScope, checkout.CacheScope),
 	)
 }
 

@@ -11,21 +11,25 @@ func TestGitCheckout(t *testing.T) {
 	f := startForge(t)
 	f.outsider(`git tag -am release v1 HEAD~; git switch -qc dev; commit dev dev; git push -q origin dev v1`)
 	for name, c := range map[string]struct {
-		spec                      protocol.Git
-		commit, branch, head, log string
+		spec                             protocol.Git
+		commit, branch, head, log, scope string
 	}{
-		"default branch":    {protocol.Git{}, "main", "main", "main", "second first"},
-		"base alone":        {protocol.Git{Base: "dev"}, "dev", "dev", "dev", "dev second first"},
-		"existing branch":   {protocol.Git{Branch: "dev", Base: "gone"}, "dev", "dev", "dev", "dev second first"},
-		"new branch":        {protocol.Git{Branch: "a/$(b);'c", Base: "dev"}, "dev", "a/$(b);'c", "", "dev second first"},
-		"depth":             {protocol.Git{Branch: "work", Depth: 1}, "main", "work", "", "second"},
-		"tag":               {protocol.Git{Revision: "v1", Depth: 1}, "main~", "main", "main", "first"},
-		"commit":            {protocol.Git{Revision: f.outsider("git rev-parse dev"), Branch: "work", Depth: 2}, "dev", "work", "", "dev second"},
-		"commit's short id": {protocol.Git{Revision: f.outsider("git rev-parse --short main~")}, "main~", "main", "main", "first"},
+		"default branch":                {protocol.Git{}, "main", "main", "main", "second first", "default"},
+		"base alone":                    {protocol.Git{Base: "dev"}, "dev", "dev", "dev", "dev second first", "refs/heads/dev"},
+		"existing branch":               {protocol.Git{Branch: "dev", Base: "gone"}, "dev", "dev", "dev", "dev second first", "refs/heads/dev"},
+		"new branch":                    {protocol.Git{Branch: "a/$(b);'c", Base: "dev"}, "dev", "a/$(b);'c", "", "dev second first", "refs/heads/a/$(b);'c"},
+		"depth":                         {protocol.Git{Branch: "work", Depth: 1}, "main", "work", "", "second", "refs/heads/work"},
+		"tag":                           {protocol.Git{Revision: "v1", Depth: 1}, "main~", "main", "main", "first", "refs/tags/v1"},
+		"commit":                        {protocol.Git{Revision: f.outsider("git rev-parse dev"), Branch: "work", Depth: 2}, "dev", "work", "", "dev second", "commit/" + f.outsider("git rev-parse dev")},
+		"commit's short id":             {protocol.Git{Revision: f.outsider("git rev-parse --short main~")}, "main~", "main", "main", "first", "default"},
+		"tag on the default branch":     {protocol.Git{Revision: "v1"}, "main~", "main", "main", "first", "default"},
+		"head of the default branch":    {protocol.Git{Revision: f.outsider("git rev-parse main"), Depth: 1}, "main", "main", "main", "second", "default"},
+		"commit of its branch":          {protocol.Git{Revision: f.outsider("git rev-parse dev"), Branch: "dev"}, "dev", "dev", "dev", "dev second first", "refs/heads/dev"},
+		"ref beside the default branch": {protocol.Git{Revision: "dev", Branch: "main"}, "dev", "main", "main", "dev second first", "refs/heads/dev"},
 	} {
 		c.spec.URL = f.spec.URL
 		f.spec = c.spec
-		want := map[string]string{"commit": f.outsider("git rev-parse " + c.commit), "branch": c.branch, "head": protocol.NoBranch}
+		want := map[string]string{"commit": f.outsider("git rev-parse " + c.commit), "branch": c.branch, "head": protocol.NoBranch, "cacheScope": c.scope}
 		if c.head != "" {
 			want["head"] = f.outsider("git rev-parse " + c.head)
 		}

@@ -30,6 +30,7 @@ import (
 	"github.com/reprise-dev/reprise/internal/manager/gateway"
 	"github.com/reprise-dev/reprise/internal/manager/metrics"
 	"github.com/reprise-dev/reprise/internal/manager/pods"
+	"github.com/reprise-dev/reprise/internal/storage/cacheindex"
 	"github.com/reprise-dev/reprise/internal/storage/store"
 )
 
@@ -66,8 +67,10 @@ type Options struct {
 	// WatchNamespace is the only one whose runs are driven. The default is all.
 	WatchNamespace string
 	// Retention is how long the checkpoints and blobs of a deleted run are kept. Zero is for ever.
-	Retention   time.Duration
-	LeaderElect bool
+	Retention time.Duration
+	// CacheSizeLimit is the most bytes of caches and memoized results that a namespace keeps.
+	CacheSizeLimit int64
+	LeaderElect    bool
 	// AdvertiseAddress is the host at which standbys reach this replica, if not the one that it listens on.
 	AdvertiseAddress string
 }
@@ -178,9 +181,10 @@ func wire(ctx context.Context, manager ctrl.Manager, options Options, blobs *sto
 	}
 	waker := &controllers.Waker{}
 	inbox := gateway.NewInbox(waker.Wake)
+	index := &cacheindex.Index{Store: blobs, SizeLimit: cmp.Or(options.CacheSizeLimit, cacheindex.DefaultSizeLimit)}
 	reconciler := &controllers.WorkflowRunReconciler{
 		Client: cached, Reader: direct, Recorder: manager.GetEventRecorder("reprise"),
-		Store: blobs, Inbox: inbox, Metrics: counters, Retention: options.Retention, Namespace: options.WatchNamespace,
+		Store: blobs, Cache: index, Inbox: inbox, Metrics: counters, Retention: options.Retention, Namespace: options.WatchNamespace,
 		Fleet: &pods.Fleet{Writer: cached, Reader: direct, Template: pods.Template{
 			RunnerImage: options.RunnerImage, RunnerPullPolicy: options.RunnerPullPolicy, GitImage: options.GitImage,
 			Gateways: addresses, CA: ca,

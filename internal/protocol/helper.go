@@ -36,7 +36,7 @@ const GuardGitVariable = "REPRISE_GUARD_GIT"
 
 // The subcommands of `reprise git`, which act on Assignment.Git.
 const (
-	// GitCheckout fills the empty workspace, and writes OutputCommit, OutputBranch and OutputHead.
+	// GitCheckout fills the empty workspace, and writes OutputCommit, OutputBranch, OutputHead and OutputCacheScope.
 	GitCheckout = "checkout"
 	// GitHead prints the remote head of the branch that GitCheckout chose, which is given as
 	// InputBranch. If that is not InputOld and the baseline's own history accounts for it, it writes OutputOwn.
@@ -66,7 +66,12 @@ const (
 	// OutputHead is the head of OutputBranch on the remote, or NoBranch.
 	OutputHead = "head"
 	OutputOwn  = "own"
+	// OutputCacheScope is the run's cache scope, unless its spec names one.
+	OutputCacheScope = "cacheScope"
 )
+
+// CommitScope returns the cache scope of a commit that is not known to belong to a branch or another ref.
+func CommitScope(commit string) string { return "commit/" + commit }
 
 const (
 	// NoBranch is the head of a branch that the remote does not have.

@@ -19,6 +19,7 @@ import (
 	"github.com/reprise-dev/reprise/internal/manager/gateway"
 	"github.com/reprise-dev/reprise/internal/manager/metrics"
 	"github.com/reprise-dev/reprise/internal/manager/pods"
+	"github.com/reprise-dev/reprise/internal/storage/cacheindex"
 )
 
 var (
@@ -56,6 +57,7 @@ func (w *world) startManager() {
 		Client: cached, Reader: direct, Recorder: &events.FakeRecorder{}, Store: m.openStore(), Metrics: counters,
 		Inbox: gateway.NewInbox(m.wake), Fleet: &pods.Fleet{Writer: cached, Reader: direct},
 	}
+	m.reconciler.Cache = &cacheindex.Index{Store: m.reconciler.Store, SizeLimit: cacheindex.DefaultSizeLimit}
 	for _, r := range w.runs {
 		m.seeRun(r.key, r.object)
 	}

@@ -270,6 +270,14 @@ spec:
                   nothing new starts. The default is no limit.
                 maxProperties: 32
                 type: object
+              cacheScope:
+                description: |-
+                  CacheScope keeps untrusted work from poisoning caches and memoized results. The run writes only this
+                  scope, and reads it and then the scope "default". The default is the branch or ref that git checks out, as
+                  in refs/heads/NAME. For the default branch, a commit that it contains, or a run without git, it is "default".
+                maxLength: 300
+                pattern: ^[!-~]+$
+                type: string
               cancel:
                 description: |-
                   Cancel stops the run now, and ends it as Abandoned with the reason Cancelled and this text.

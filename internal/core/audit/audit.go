@@ -2,7 +2,10 @@
 package audit
 
 import (
+	"cmp"
 	"context"
+	"slices"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -67,6 +70,21 @@ func Copy(ctx context.Context, from content.Reader, to Store, subjects []Subject
 		}
 		return err
 	})
+}
+
+// Blobs returns all the blobs that the subjects need, in the order of their digests. It reads only the pages of
+// trees, and damage to those is an error.
+func Blobs(ctx context.Context, from content.Reader, subjects []Subject) ([]content.Ref, error) {
+	var mu sync.Mutex
+	var blobs []content.Ref
+	damage, err := each(ctx, from, subjects, func(_ context.Context, ref content.Ref) error {
+		mu.Lock()
+		defer mu.Unlock()
+		blobs = append(blobs, ref)
+		return nil
+	})
+	slices.SortFunc(blobs, func(a, b content.Ref) int { return cmp.Compare(a.Digest, b.Digest) })
+	return blobs, cmp.Or(err, cmp.Or(damage...))
 }
 
 func each(ctx context.Context, blobs content.Reader, subjects []Subject, visit func(context.Context, content.Ref) error) ([]error, error) {

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -188,13 +187,9 @@ func inWorkspace(mount corev1.VolumeMount) bool {
 	return strings.HasPrefix(mount.MountPath, graph.WorkspacePath+"/")
 }
 
-// secretDriver matches the CSI drivers that mount credentials, such as secrets-store.csi.k8s.io and
-// csi.cert-manager.io. Other inline drivers mount whole buckets and shares, which must not be read.
-var secretDriver = regexp.MustCompile(`(?i)secret|vault|cert-manager|spiffe|conjur|sharedresource`)
-
 // holdsSecret reports whether the files of a volume are to be masked.
 func holdsSecret(source *corev1.VolumeSource) bool {
-	return source.Secret != nil || (source.CSI != nil && secretDriver.MatchString(source.CSI.Driver)) || slices.ContainsFunc(cmp.Or(source.Projected, &corev1.ProjectedVolumeSource{}).Sources,
+	return source.Secret != nil || (source.CSI != nil && graph.SecretDriver.MatchString(source.CSI.Driver)) || slices.ContainsFunc(cmp.Or(source.Projected, &corev1.ProjectedVolumeSource{}).Sources,
 		func(projection corev1.VolumeProjection) bool {
 			return projection.Secret != nil || projection.ServiceAccountToken != nil || projection.PodCertificate != nil
 		})

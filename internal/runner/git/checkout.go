@@ -11,6 +11,8 @@ type Checkout struct {
 	Commit, Branch string
 	// Head is where Branch is on the remote, or protocol.NoBranch.
 	Head string
+	// CacheScope follows from where Commit lies on the remote.
+	CacheScope string
 }
 
 // Checkout fills the workspace. It can be repeated on what a failed attempt left.
@@ -48,6 +50,7 @@ func (r *Repository) Checkout() (Checkout, error) {
 			return Checkout{}, err
 		}
 	}
+	c.CacheScope = r.cacheScope(remote, c)
 	if err := r.git.run("checkout", "--quiet", "--force", "-B", c.Branch, c.Commit, "--"); err != nil {
 		return Checkout{}, err
 	}

@@ -147,13 +147,19 @@ func (f *folder) list(ctx context.Context, prefix string) ([]*blob.ListObject, e
 	return objects, err
 }
 
-// size passes over what it cannot read, such as lost+found and what is deleted meanwhile.
+// size passes over what it cannot read, such as lost+found and what is deleted meanwhile. A file with several
+// names counts once.
 func (f *folder) size(ctx context.Context) (sum int64, err error) {
+	counted := map[fileID]bool{}
 	err = filepath.WalkDir(f.root, func(_ string, entry fs.DirEntry, unreadable error) error {
 		watchdogOf(ctx).progress()
 		if unreadable == nil && entry.Type().IsRegular() {
 			if info, err := entry.Info(); err == nil {
-				sum += info.Size()
+				if id, shared := sharedFile(info); !shared {
+					sum += info.Size()
+				} else if !counted[id] {
+					sum, counted[id] = sum+info.Size(), true
+				}
 			}
 		}
 		return ctx.Err()

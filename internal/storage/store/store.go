@@ -4,6 +4,8 @@
 //	<namespace>/<run>/<journal>/blobs/<digest>
 //	<namespace>/<run>/<journal>/logs/<attempt>/<offset>
 //	<namespace>/<run>/marks/<name>
+//	<namespace>/_cache/blobs/<digest>
+//	<namespace>/_cache/entries/<digest>
 //
 // An operation passes through three layers. ownedBackend rejects changes by a cluster that does not own the
 // store, boundedBackend gives up on a store that does not answer, and a folder or a bucket does the work.
@@ -36,6 +38,9 @@ type backend interface {
 	list(ctx context.Context, prefix string) ([]*blob.ListObject, error)
 	// remove deletes objects that may be absent. A key that ends in a slash is a folder, which goes only if it is empty.
 	remove(ctx context.Context, keys ...string) error
+	// link gives an object of that size a second key, without reading it. It returns fs.ErrNotExist or errWrongSize
+	// if there is no such object, and keeps one of that size which has the second key already.
+	link(ctx context.Context, from, to string, size int64) error
 	size(ctx context.Context) (int64, error)
 	Close() error
 }

@@ -1,0 +1,226 @@
+package cacheindex
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/go-logr/logr"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/reprise-dev/reprise/internal/core/content"
+	"github.com/reprise-dev/reprise/internal/storage/store"
+)
+
+const (
+	// parallel bounds the records that are read, and the blobs that are linked, at once.
+	parallel = 16
+	// usePrecision is how far the stored time of an entry's last use may lag, which spares most uses a write.
+	usePrecision = time.Minute
+)
+
+// namespace is the entries of one namespace, in memory and in the store.
+type namespace struct {
+	index *Index
+	name  string
+	store *store.Cache
+
+	// deleting is held exclusively while files are deleted. Whoever writes a record, or takes hold of a blob that
+	// no entry needs, shares it, and so cannot lose that file to a deletion that was decided before.
+	deleting sync.RWMutex
+
+	// mu guards the rest, and is never held during I/O.
+	mu      sync.Mutex
+	catalog *catalog
+	holds   map[*hold]bool
+	// staleRecords and unusedBlobs are in the store and belong to no entry.
+	staleRecords, unusedBlobs map[content.Digest]bool
+}
+
+// hold keeps blobs from being deleted.
+type hold struct{ blobs map[content.Digest]bool }
+
+func newNamespace(x *Index, name string) *namespace {
+	return &namespace{
+		index: x, name: name, store: x.Store.Cache(name), catalog: newCatalog(), holds: map[*hold]bool{},
+		staleRecords: map[content.Digest]bool{}, unusedBlobs: map[content.Digest]bool{},
+	}
+}
+
+// load reads every record. One that is damaged, or that lacks a blob, is no entry.
+func (n *namespace) load(ctx context.Context) error {
+	ids, err := n.store.Records(ctx)
+	if err != nil {
+		return err
+	}
+	sizes, err := n.store.Sizes(ctx)
+	if err != nil {
+		return err
+	}
+	for blob := range sizes {
+		n.unusedBlobs[blob] = true
+	}
+	lacking := func(blob content.Ref) bool { return sizes[blob.Digest] != blob.Size }
+	return each(ctx, ids, func(ctx context.Context, id content.Digest) error {
+		data, err := n.store.ReadRecord(ctx, id)
+		e := decode(id, data)
+		n.mu.Lock()
+		defer n.mu.Unlock()
+		if e == nil || e.Namespace != n.name || slices.ContainsFunc(e.Blobs, lacking) {
+			n.staleRecords[id] = true
+		} else {
+			n.add(e)
+		}
+		return err
+	})
+}
+
+func each[T any](ctx context.Context, items []T, do func(context.Context, T) error) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(parallel)
+	for _, item := range items {
+		group.Go(func() error { return do(ctx, item) })
+	}
+	return group.Wait()
+}
+
+// add needs the lock.
+func (n *namespace) add(e *entry) {
+	n.catalog.add(e)
+	delete(n.staleRecords, e.id)
+	for _, blob := range e.Blobs {
+		delete(n.unusedBlobs, blob.Digest)
+	}
+}
+
+// newHold keeps blobs that an entry needs, until release. It needs the lock.
+func (n *namespace) newHold(blobs []content.Ref) *hold {
+	h := &hold{blobs: map[content.Digest]bool{}}
+	for _, blob := range blobs {
+		h.blobs[blob.Digest] = true
+	}
+	n.holds[h] = true
+	return h
+}
+
+func (n *namespace) release(h *hold) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	delete(n.holds, h)
+}
+
+// reserve adds a blob to a hold before it is written, and reports whether an entry has it already.
+func (n *namespace) reserve(h *hold, blob content.Digest) (present bool) {
+	n.deleting.RLock()
+	defer n.deleting.RUnlock()
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	if h.blobs[blob], present = true, n.catalog.users[blob] != nil; !present {
+		n.unusedBlobs[blob] = true
+	}
+	return present
+}
+
+// publish writes the record of an entry whose blobs are held and stored, and evicts what no longer fits.
+func (n *namespace) publish(ctx context.Context, r record) (*entry, error) {
+	r.Namespace = n.name
+	e, data, err := r.encode(n.index.now())
+	if err != nil {
+		return nil, err
+	}
+	if e.size+e.recordSize > n.index.SizeLimit {
+		return nil, ErrTooLarge
+	}
+	n.deleting.RLock()
+	err = n.store.WriteRecord(ctx, e.id, data)
+	n.mu.Lock()
+	if err == nil {
+		n.add(e)
+	} else if n.catalog.entries[e.id] == nil {
+		n.staleRecords[e.id] = true // the write may have landed
+	}
+	n.mu.Unlock()
+	n.deleting.RUnlock()
+	if err != nil {
+		return nil, err
+	}
+	if err := n.drop(ctx, func(c *catalog) []*entry { return c.surplus(n.index.SizeLimit) }); err != nil {
+		logr.FromContextOrDiscard(ctx).Error(err, "Evicted cache entries stay in the store until the next sweep", "namespace", n.name)
+	}
+	return e, nil
+}
+
+// use notes that an entry is used now. If the store cannot be told, the entry only seems older to the next leader.
+func (n *namespace) use(ctx context.Context, e *entry) {
+	now := n.index.now()
+	n.mu.Lock()
+	due := now.Sub(e.writtenUse) >= usePrecision
+	if e.usedAt = now; due {
+		e.writtenUse = now
+	}
+	n.mu.Unlock()
+	if !due {
+		return
+	}
+	n.deleting.RLock()
+	defer n.deleting.RUnlock()
+	n.mu.Lock()
+	present := n.catalog.entries[e.id] == e
+	n.mu.Unlock()
+	// A record with fields of a later release would lose them, and with them its digest.
+	if again, data, err := e.encode(now); err == nil && present && again.id == e.id {
+		_ = n.store.WriteRecord(ctx, e.id, data)
+	}
+}
+
+// drop takes entries out of the index, and then deletes all that belongs to no entry and is not held.
+func (n *namespace) drop(ctx context.Context, choose func(*catalog) []*entry) error {
+	n.mu.Lock()
+	for _, e := range choose(n.catalog) {
+		n.staleRecords[e.id] = true
+		for _, blob := range n.catalog.remove(e) {
+			n.unusedBlobs[blob] = true
+		}
+	}
+	records, blobs := n.garbage()
+	n.mu.Unlock()
+	if len(records)+len(blobs) == 0 {
+		return nil
+	}
+	return n.deleteGarbage(ctx)
+}
+
+// garbage needs the lock.
+func (n *namespace) garbage() (records, blobs []content.Digest) {
+	unheld := maps.Clone(n.unusedBlobs)
+	for h := range n.holds {
+		maps.DeleteFunc(unheld, func(blob content.Digest, _ bool) bool { return h.blobs[blob] })
+	}
+	return slices.Collect(maps.Keys(n.staleRecords)), slices.Collect(maps.Keys(unheld))
+}
+
+// deleteGarbage deletes records first, so that none outlives a blob that it lists.
+func (n *namespace) deleteGarbage(ctx context.Context) error {
+	n.deleting.Lock()
+	defer n.deleting.Unlock()
+	n.mu.Lock()
+	records, blobs := n.garbage()
+	n.mu.Unlock()
+	if err := n.store.RemoveRecords(ctx, records); err != nil {
+		return err
+	}
+	if err := n.store.RemoveBlobs(ctx, blobs); err != nil {
+		return err
+	}
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	for _, id := range records {
+		delete(n.staleRecords, id)
+	}
+	for _, blob := range blobs {
+		delete(n.unusedBlobs, blob)
+	}
+	return nil
+}

@@ -1,0 +1,116 @@
+package cacheindex_test
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	. "github.com/onsi/gomega"
+
+	"github.com/reprise-dev/reprise/internal/core/cache"
+	"github.com/reprise-dev/reprise/internal/core/content"
+	"github.com/reprise-dev/reprise/internal/core/tree/treetest"
+	"github.com/reprise-dev/reprise/internal/storage/cacheindex"
+)
+
+func TestAnEntryOutlastsItsRunAndARunItsEntry(t *testing.T) {
+	onEachStore(t, func(r *rig) {
+		text := noise(6 << 20)
+		entry := r.result("first", text)
+		log, err := r.area("first").Put(r.ctx, []byte("a log"))
+		r.Expect(err).NotTo(HaveOccurred())
+		entry.Log.Blob = log
+		id := r.save(entry)
+		r.Expect(r.save(entry)).To(Equal(id))
+		r.Expect(r.Store.Run(ns, "first").Remove(r.ctx)).To(Succeed())
+		r.restart()
+
+		r.Expect(r.Find(r.ctx, ns, cache.Query{Access: trusted, Kind: cache.Result, Key: "first"})).To(HaveField("Entry", entry))
+		r.Expect(r.Take(r.ctx, ns, id, r.area("second"))).To(Succeed())
+		r.Expect(r.Take(r.ctx, ns, id, r.area("second"))).To(Succeed())
+		r.Expect(r.Remove(r.ctx, ns, id)).To(Succeed())
+		r.Expect(r.storedBytes()).To(BeZero())
+		files, err := treetest.Files(r.ctx, r.area("second"), entry.Files)
+		r.Expect(err == nil && files["file"] == text).To(BeTrue(), "the run that took the entry has lost it: %v", err)
+		r.Expect(entry.Log.Bytes(r.ctx, r.area("second"))).To(BeEquivalentTo("a log"))
+		r.Expect(r.Take(r.ctx, ns, id, r.area("third"))).To(MatchError(content.ErrMissing))
+	})
+}
+
+func TestAResultIsOnTheVolumeOnce(t *testing.T) {
+	r := newRig(t, t.TempDir())
+	r.Expect(r.Take(r.ctx, ns, r.save(r.result("first", noise(9<<20))), r.area("second"))).To(Succeed())
+	r.Expect(r.Store.Size(r.ctx)).To(BeNumerically("~", 9<<20, 10_000))
+}
+
+func TestFind(t *testing.T) {
+	r := newRig(t, t.TempDir())
+	add := func(run, scope, key string, parts map[string]string, secrets ...string) {
+		entry := r.result(run, run)
+		entry.Scope, entry.Key, entry.Parts, entry.Secrets = scope, key, parts, secrets
+		r.save(entry)
+	}
+	add("old", "default", "a", nil)
+	add("main", "default", "a", map[string]string{"image": "1", "run": "1"})
+	add("far", "default", "b", map[string]string{"image": "2", "run": "2"})
+	add("pull", "pull", "a", nil)
+	add("deploy", "default", "a", nil, "cloud/token")
+	parts := map[string]string{"image": "1", "run": "3"}
+	for _, c := range []struct {
+		access    cache.Access
+		key, want string
+	}{
+		{trusted, "a", "main"},
+		{cache.Access{Scope: "pull"}, "a", "pull"},
+		{cache.Access{Scope: "pull"}, "b", "far"},
+		{cache.Access{Scope: "other"}, "a", "main"},
+		{cache.Access{Scope: "default", Secrets: cache.Secrets{"cloud"}}, "a", "deploy"},
+		{cache.Access{Scope: "default", Secrets: cache.Secrets{"cloud/token"}}, "a", "deploy"},
+		{cache.Access{Scope: "default", Secrets: cache.Secrets{"cloud/user"}}, "a", "main"},
+		{trusted, "missing", "main"},
+	} {
+		query := cache.Query{Access: c.access, Kind: cache.Result, Name: "build", Key: c.key, Parts: parts}
+		r.Expect(r.Find(r.ctx, ns, query)).To(HaveField("Source.Run", c.want), "%+v", c)
+		r.Expect(r.Find(r.ctx, "elsewhere", query)).To(BeNil())
+	}
+	nearest, _ := r.Find(r.ctx, ns, cache.Query{Access: trusted, Kind: cache.Result, Name: "build", Parts: parts})
+	r.Expect(nearest.Differences(parts)).To(Equal([]string{"run"}))
+	r.Expect(r.Find(r.ctx, ns, cache.Query{Access: trusted, Kind: cache.Folder, Name: "build", Key: "a"})).To(BeNil())
+}
+
+func TestTheLeastRecentlyUsedGoFirst(t *testing.T) {
+	onEachStore(t, func(r *rig) {
+		r.SizeLimit = 350_000
+		first := r.save(r.result("a", noise(100_000)))
+		r.save(r.result("b", noise(100_000)))
+		r.save(r.result("c", noise(100_000)))
+		r.wait(time.Hour)
+		r.Expect(r.Take(r.ctx, ns, first, r.area("user"))).To(Succeed())
+		r.restart()
+
+		r.save(r.result("d", noise(100_000)))
+		r.Expect(r.keys()).To(Equal([]string{"d", "c", "a"}))
+		r.Expect(r.storedBytes()).To(BeNumerically("<", r.SizeLimit))
+		r.Expect(r.Save(r.ctx, ns, r.result("e", noise(400_000)), r.area("e"))).Error().To(MatchError(cacheindex.ErrTooLarge))
+		r.restart()
+		r.Expect(r.keys()).To(Equal([]string{"d", "c", "a"}))
+	})
+}
+
+func TestDamageIsAMiss(t *testing.T) {
+	r := newRig(t, t.TempDir())
+	altered, lost := r.result("altered", "plain"), r.result("lost", "other")
+	alteredID, lostID, forgedID := r.save(altered), r.save(lost), r.save(r.result("forged", "third"))
+	r.flip("blobs", altered.Files.Digest, replacing("plain", "plaid"))
+	r.Expect(os.Remove(filepath.Join(r.location, ns, "_cache/blobs", string(lost.Files.Digest)))).To(Succeed())
+	r.Expect(r.Take(r.ctx, ns, alteredID, r.area("user"))).To(MatchError(content.ErrCorrupt))
+	r.Expect(r.Take(r.ctx, ns, lostID, r.area("user"))).To(MatchError(content.ErrMissing))
+	r.Expect(r.keys()).To(Equal([]string{"forged"}))
+
+	r.Expect(os.CopyFS(filepath.Join(r.location, "other/_cache"), os.DirFS(filepath.Join(r.location, ns, "_cache")))).To(Succeed())
+	r.Expect(r.List(r.ctx, "other")).To(HaveField("Entries", BeEmpty()))
+	r.flip("entries", forgedID, replacing(`"key":"forged"`, `"key":"wanted"`))
+	r.restart()
+	r.Expect(r.keys()).To(BeEmpty())
+}
