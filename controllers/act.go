@@ -55,7 +55,7 @@ func (r *WorkflowRunReconciler) act(ctx context.Context, run *v1alpha1.WorkflowR
 	wake := earliest(p.decision.WakeAt, statusDue, timeIf(rejected, now), timeIf(p.starting, now.Add(pods.PollInterval)),
 		timeIf(p.known.StoreFault != "", now.Add(storeInterval)))
 	recheckAt := r.cacheRun(run, p, wake)
-	return requeueAt(wake, recheckAt, nextConfigCheck(&p.decision.Status, p.known.ConfigMaps)), nil
+	return requeueAt(wake, recheckAt, nextTimeRefresh(state, now), nextConfigCheck(&p.decision.Status, p.known.ConfigMaps)), nil
 }
 
 // saveHead saves a journal's head in the store. After a failure, the next reconcile tries again.

@@ -68,7 +68,8 @@ func (r *WorkflowRunReconciler) updateStatus(ctx context.Context, run *v1alpha1.
 		if due := written.at.Add(interval); time.Now().Before(due) {
 			return due, nil
 		} else if !r.mayWriteProgress() {
-			return time.Now().Add(wait.Jitter(interval, 1)), nil
+			// The time alone is not worth asking again for: its next refresh is coming.
+			return timeIf(!onlyTimeDiffers(status, run.Status), time.Now().Add(wait.Jitter(interval, 1))), nil
 		}
 	}
 	encoded, err := json.Marshal(status)

@@ -90,6 +90,11 @@ var reasons = []ReasonInfo{
 			Cause:   "A meter is at its limit",
 			Cost:    "None; the spend carries over",
 			WayOn:   "Raise `spec.budget`, then resume",
+		}, {
+			Symptom: `"has used up its budget"`,
+			Cause:   "A meter is at the limit of the [step's own budget](agents.md#budgets)",
+			Cost:    "None; its files are kept",
+			WayOn:   "Resume to let it spend as much again, or raise its limit first",
 		}},
 	},
 	{

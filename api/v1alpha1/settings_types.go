@@ -72,6 +72,8 @@ type Settings struct {
 	// +optional
 	PauseOn []PauseRule `json:"pauseOn,omitempty"`
 
+	LongStep `json:",inline"`
+
 	// Requires names programs that the image must have. They are looked for before any step runs.
 	// +listType=atomic
 	// +kubebuilder:validation:MaxItems=64
@@ -254,12 +256,19 @@ type Retry struct {
 	// +kubebuilder:validation:Maximum=1000
 	// +optional
 	Interruptions *int32 `json:"interruptions,omitempty"`
+
+	// KeepFiles set to true continues from the last save after an interruption or a failure, and false
+	// after neither. By default a step with keepHome or saveEvery continues after an interruption, and
+	// any other step starts again from its input files.
+	// +optional
+	KeepFiles *bool `json:"keepFiles,omitempty"`
 }
 
 // PauseRule recognises an ending that calls for a pause and not a retry. If it has both match and
 // exitCodes, both must hold.
 type PauseRule struct {
-	// Match is a regular expression (RE2), looked for in the last 4 KiB of the log.
+	// Match is a regular expression (RE2), looked for in the last 4 KiB of the log. A group named
+	// until, as in (?P<until>\S+), gives the end of the pause: RFC 3339, seconds since 1970 or a duration.
 	// +kubebuilder:validation:MaxLength=1024
 	// +optional
 	Match string `json:"match,omitempty"`
@@ -276,9 +285,16 @@ type PauseRule struct {
 	// +optional
 	Reason Reason `json:"reason,omitempty"`
 
-	// Wait makes a Budget pause end by itself after this long. By default it waits for a resume.
+	// Wait makes a Budget pause end by itself after this long, unless match has found a time. By
+	// default it waits for a resume.
 	// +optional
 	Wait Duration `json:"wait,omitempty"`
+
+	// MaxPauses is how many pauses in a row may end by themselves. The step then pauses as StepFailed,
+	// with its files kept. The default is 10.
+	// +kubebuilder:validation:Minimum=1
+	// +optional
+	MaxPauses int32 `json:"maxPauses,omitempty"`
 
 	// Always also reads attempts that exit with 0.
 	// +optional

@@ -21,7 +21,7 @@ const (
 
 const help = `Inside a step:
   reprise pause [--until TIME | --for DURATION] [MESSAGE]
-                                 pause the run and exit with 75; TIME is RFC 3339
+                                 pause the run and exit with 75; TIME is RFC 3339, or seconds since 1970
   reprise usage METER=AMOUNT...  add to what this attempt has spent
   reprise note [TEXT]            leave a note for later attempts and steps; without TEXT, read stdin
   reprise save                   save the workspace as the point that a new attempt starts from

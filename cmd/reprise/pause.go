@@ -28,12 +28,9 @@ func parsePause(args []string, now time.Time) (protocol.PauseRequest, error) {
 	flags := flag.NewFlagSet("pause", flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	flags.Func("until", "", func(text string) error {
-		until, err := time.Parse(time.RFC3339, text)
-		if err != nil {
-			return errors.New("not a time such as 2030-01-02T15:04:05Z")
-		}
+		until, err := duration.ParseTime(text)
 		wakeUps = append(wakeUps, until)
-		return nil
+		return err
 	})
 	flags.Func("for", "", func(text string) error {
 		wait, err := duration.Parse(text)

@@ -27,6 +27,7 @@ func TestParsePause(t *testing.T) {
 	for line, want := range map[string]protocol.PauseRequest{
 		"--for 90s":            {Until: now.Add(90 * time.Second)},
 		"--for=1w1.5d30m busy": {Until: now.Add(204*time.Hour + 30*time.Minute), Message: "busy"},
+		"--until 1893459600":   {Until: now.Add(time.Hour)},
 		"very busy --for 1h":   {Until: now.Add(time.Hour), Message: "very busy"},
 		"-- -1 left --for 1h":  {Message: "-1 left --for 1h"},
 	} {

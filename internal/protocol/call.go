@@ -53,7 +53,8 @@ func validRef(ref *content.Ref) error {
 }
 
 func (p *Progress) validate() error {
-	err := cmp.Or(atMost(MaxNotes, len(p.Notes), "notes"), atMost(MaxMeters, len(p.Usage), "meters"), validRef(p.SavePoint))
+	err := cmp.Or(atMost(MaxNotes, len(p.Notes), "notes"), atMost(MaxMeters, len(p.Usage), "meters"), validRef(p.SavePoint),
+		p.SavePointHome.validate(), p.Periodic.validate())
 	for _, note := range p.Notes {
 		err = cmp.Or(err, atMost(MaxNoteSize, len(note), "bytes of a note"))
 	}
@@ -70,7 +71,7 @@ func (s *Sync) validate() error {
 	if r == nil {
 		return nil
 	}
-	err := cmp.Or(r.validate(), validRef(r.Files), validRef(&r.Log.Blob), atMost(MaxTailSize, len(r.LogTail), "bytes of a log's tail"),
+	err := cmp.Or(r.validate(), validRef(r.Files), r.Home.validate(), validRef(&r.Log.Blob), atMost(MaxTailSize, len(r.LogTail), "bytes of a log's tail"),
 		atMost(MaxOutputs, len(r.Outputs), "outputs"), atMost(MaxFindings, len(r.Findings), "findings"))
 	outputs, findings := int64(0), 0
 	for _, output := range r.Outputs {

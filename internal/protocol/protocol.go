@@ -140,6 +140,8 @@ type Assignment struct {
 	// LastInPod says that the pod will not be reused, so the runner need not examine it.
 	LastInPod bool `json:"lastInPod,omitempty"`
 
+	LongStep
+
 	IdempotencyKey string  `json:"idempotencyKey,omitempty"`
 	Context        Context `json:"context"`
 }
@@ -198,6 +200,8 @@ type Context struct {
 	// Round counts the fix rounds that this step has been sent into.
 	Round    int           `json:"round,omitempty"`
 	Findings []OpenFinding `json:"findings,omitempty"`
+	// Budget holds what is left of each meter that has a limit, the step's or the run's. TimeMeter is in seconds.
+	Budget map[string]float64 `json:"budget,omitempty"`
 }
 
 // LastAttempt tells an attempt how the one before it ended.
@@ -225,6 +229,10 @@ type Progress struct {
 	Notes []string           `json:"notes,omitempty"`
 	// SavePoint is the tree at the last `reprise save`.
 	SavePoint *content.Ref `json:"savePoint,omitempty"`
+	// SavePointHome is the kept part of $HOME at that point.
+	SavePointHome Home `json:"savePointHome,omitempty"`
+	// Periodic is the last save of SaveEvery, unless a `reprise save` has followed it.
+	Periodic *Snapshot `json:"periodic,omitempty"`
 	// Succeeded says that the command has exited with 0 and its files are on their way.
 	Succeeded bool `json:"succeeded,omitempty"`
 }
@@ -240,6 +248,8 @@ const (
 	Failed Outcome = "Failed"
 	// TimedOut means that the runner stopped the command at its timeout.
 	TimedOut Outcome = "TimedOut"
+	// OverBudget means that the command reached the end of its Allowance, whatever it exited with.
+	OverBudget Outcome = "OverBudget"
 	// OutOfMemory means that the command failed and the kernel killed one of its processes.
 	OutOfMemory Outcome = "OutOfMemory"
 	// BadOutputs means exit 0 with outputs that break their contract or a limit.
@@ -270,6 +280,8 @@ type Report struct {
 	Duration time.Duration `json:"duration,omitempty"`
 	// Files is the tree that the attempt left, or nil if none was saved.
 	Files *content.Ref `json:"files,omitempty"`
+	// Home holds the paths of KeepHome as the attempt left them, if they were saved.
+	Home Home `json:"home,omitempty"`
 	// Outputs holds what the command wrote, also when it failed.
 	Outputs map[string]content.Value `json:"outputs,omitempty"`
 	// Log is the whole log, capped. LogTail is its end, as valid UTF-8.

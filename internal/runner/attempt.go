@@ -20,6 +20,10 @@ type attempt struct {
 	baseline   baseline
 	log        *steplog.Log
 	report     protocol.Report
+	// keptHome holds the paths of keepHome.
+	keptHome map[string]keptPath
+	// overBudget is told when the attempt has spent its allowance of a meter.
+	overBudget chan struct{}
 	// notReusable says why the pod cannot be reused, if that is already known.
 	notReusable error
 }
@@ -34,6 +38,7 @@ func (r *runner) run(assignment *protocol.Assignment) protocol.Sync {
 		variables:  r.inherited.forStep(assignment, r.layout),
 		progress:   newProgress(assignment.Attempt, r.gateway),
 		findings:   &findings{secrets: r.secrets},
+		overBudget: make(chan struct{}, 1),
 		log:        steplog.New(protocol.LogHeadSize, protocol.LogTailSize),
 	}
 	if err := a.perform(); err != nil {

@@ -37,8 +37,12 @@ func (a *attempt) execute(command process.Command) error {
 		return fmt.Errorf("the step's socket could not be opened: %w", err)
 	}
 	defer stopControl()
+	usage, err := newUsageReader(a.assignment.Usage, a.addUsage, a.logRemark)
+	if err != nil {
+		return err
+	}
 	printed := openStdoutFiles(a.layout.outputs.Path, a.assignment.Outputs)
-	output, err := newCapture(io.MultiWriter(a.log, a.console), a.secrets, stdoutUses{stdoutSummaryFor(a.assignment), printed, a.stdoutPipe()})
+	output, err := newCapture(io.MultiWriter(a.log, a.console, usage), a.secrets, stdoutUses{stdoutSummaryFor(a.assignment), printed, a.stdoutPipe()})
 	if err != nil {
 		return fmt.Errorf("the step's output could not be opened: %w", err)
 	}
@@ -56,8 +60,11 @@ func (a *attempt) execute(command process.Command) error {
 	go a.progress.publish(ctx)
 	go every(ctx, steplog.StreamInterval, a.log.Streamer(a.putLog))
 	go every(ctx, secretsInterval, func(context.Context) { a.secrets.Current() })
+	saving, stopSaving := context.WithCancel(ctx)
+	go a.savePeriodically(saving)
 
 	settled := a.await(exited)
+	stopSaving()
 	a.report.Duration = time.Since(began)
 	if a.report.Outcome == protocol.Failed && a.oomKills() > oomKills {
 		a.setOutcome(protocol.OutOfMemory, "out of memory, "+a.report.Message)
@@ -75,6 +82,8 @@ func (a *attempt) execute(command process.Command) error {
 	}
 	a.report.Findings = a.findings.report()
 	a.report.Stdout = maskAndTruncate(a.secrets, output.close(), protocol.MaxMessageSize)
+	usage.flush()
+	a.judgeSpend()
 	if err := printed.close(); err != nil {
 		a.failSuccess(protocol.BadOutputs, err.Error())
 	}
@@ -105,6 +114,10 @@ func (a *attempt) await(exited <-chan process.Exit) (settled bool) {
 		return false
 	case <-timeout:
 		a.setOutcome(protocol.TimedOut, fmt.Sprintf("timed out after %v", a.assignment.Timeout))
+	case <-a.timeAllowance():
+		a.setOverBudget(protocol.TimeMeter)
+	case <-a.overBudget:
+		a.judgeSpend()
 	case <-a.shutdown.running.Done():
 		a.setOutcome(protocol.Interrupted, "the pod was told to stop")
 	}
@@ -142,7 +155,7 @@ func (a *attempt) exited(exit process.Exit) {
 // announceSuccess records that the command need not run again, in case the pod dies before
 // its report. A step that asked to pause has not succeeded.
 func (a *attempt) announceSuccess(ctx context.Context) {
-	if a.assignment.DiscardFiles || a.progress.pauseRequest() != nil {
+	if a.assignment.DiscardFiles || a.progress.pauseRequest() != nil || len(a.exhaustedMeters()) > 0 {
 		return
 	}
 	a.writeTerminationLog(protocol.SucceededMessage(a.assignment.Attempt))

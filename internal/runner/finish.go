@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,6 +16,8 @@ import (
 // success can turn into a failure here. Any other outcome stays as the command left it.
 func (a *attempt) finish(ctx context.Context) {
 	written, contractErr := readOutputs(a.layout.outputs.Path, a.assignment.Outputs)
+
+	home, homeErr := a.saveFinalHome(ctx) // before the pod is cleaned
 
 	var filesErr, outputsErr error
 	var work sync.WaitGroup
@@ -40,7 +43,10 @@ func (a *attempt) finish(ctx context.Context) {
 	if succeeded && filesErr == nil {
 		a.checkChanges(ctx, written)
 	}
-	a.noteUnsaved("files", filesErr)
+	if filesErr == nil {
+		a.report.Home = home
+	}
+	a.noteUnsaved("files", cmp.Or(filesErr, homeErr))
 	a.noteUnsaved("outputs", outputsErr)
 }
 

@@ -148,10 +148,14 @@ func (a *attempt) savedPaths() func(path string) bool {
 
 // logStopped names the ended processes at the end of the step's log.
 func (a *attempt) logStopped(ended stopped) {
-	if len(ended.names) == 0 {
-		return
+	if len(ended.names) > 0 {
+		a.logRemark(ended.String())
 	}
-	line := "[reprise: " + a.secrets.Current().Hide(ended.String()) + "]\n"
+}
+
+// logRemark adds a line of the runner's own to the step's log.
+func (a *attempt) logRemark(text string) {
+	line := "[reprise: " + a.secrets.Current().Hide(text) + "]\n"
 	if log := a.log.Bytes(); len(log) > 0 && !bytes.HasSuffix(log, []byte("\n")) {
 		line = "\n" + line
 	}

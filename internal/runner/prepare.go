@@ -28,6 +28,9 @@ func (a *attempt) prepare() (process.Command, error) {
 			return process.Command{}, fmt.Errorf("the image's home could not be copied: %w", err)
 		}
 	}
+	if err := a.restoreHome(ctx); err != nil {
+		return process.Command{}, fmt.Errorf("keepHome could not be restored: %w", err)
+	}
 	if err := writeInputs(a.layout.inputs.Path, a.assignment.Inputs); err != nil {
 		return process.Command{}, fmt.Errorf("the inputs could not be written: %w", err)
 	}

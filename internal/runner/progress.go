@@ -10,7 +10,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/reprise-dev/reprise/internal/core/content"
 	"github.com/reprise-dev/reprise/internal/protocol"
 	"github.com/reprise-dev/reprise/internal/runner/client"
 	"github.com/reprise-dev/reprise/internal/runner/control"
@@ -71,9 +70,14 @@ func (p *progress) addNote(text string) error {
 	})
 }
 
-// savePoint returns once the tree is journalled as the place to continue from.
-func (p *progress) savePoint(ctx context.Context, tree content.Ref) error {
-	p.change(func(d *protocol.Progress) { d.SavePoint = &tree })
+// saved returns once a save is journalled. One that the step has chosen is the place to continue from.
+func (p *progress) saved(ctx context.Context, save protocol.Snapshot, chosen bool) error {
+	switch last := p.snapshot().Periodic; {
+	case chosen:
+		p.change(func(d *protocol.Progress) { d.SavePoint, d.SavePointHome, d.Periodic = save.Files, save.Home, nil })
+	case last == nil || !last.Equal(save):
+		p.change(func(d *protocol.Progress) { d.Periodic = &save })
+	}
 	return p.send(ctx)
 }
 

@@ -32,45 +32,14 @@ func (a *attempt) record(ctx context.Context, request control.Request) error {
 		})
 		return nil
 	case len(request.Usage) > 0:
-		return a.addUsage(request.Usage)
+		return a.reportUsage(ctx, request.Usage)
 	case len(request.Note) > protocol.MaxNoteSize:
 		return fmt.Errorf("a note may have at most %d bytes", protocol.MaxNoteSize)
 	case request.Note != "":
 		return a.progress.addNote(maskAndTruncate(a.secrets, request.Note, protocol.MaxNoteSize))
 	case request.Save:
-		return a.savePoint(ctx)
+		return a.saveWhileRunning(ctx, true)
 	default:
 		return errors.New("the request is empty")
 	}
-}
-
-func (a *attempt) addUsage(amounts []control.Amount) error {
-	secrets := a.secrets.Current()
-	for _, amount := range amounts {
-		if err := amount.Validate(); err != nil {
-			return err
-		}
-		// Masked, the name would match no budget, and the limit would fail in silence.
-		if secrets.Contains([]byte(amount.Meter)) {
-			return errors.New("the name of a meter holds the value of a Secret")
-		}
-	}
-	return a.progress.addUsage(amounts)
-}
-
-// savePoint holds the lock until the tree is journalled, so that an older one cannot overtake it.
-func (a *attempt) savePoint(ctx context.Context) error {
-	if a.assignment.DiscardFiles {
-		return nil
-	}
-	_, err := within(ctx, func() (struct{}, error) {
-		a.saveLock.Lock()
-		defer a.saveLock.Unlock()
-		saved, err := a.save(ctx)
-		if err != nil {
-			return struct{}{}, fmt.Errorf("the files could not be saved: %w", err)
-		}
-		return struct{}{}, a.progress.savePoint(ctx, saved.whole)
-	})
-	return err
 }

@@ -256,6 +256,16 @@ spec:
                 description: Defaults holds settings for every step. A step's own
                   settings win, and lists merge by name.
                 properties:
+                  budget:
+                    additionalProperties:
+                      nullable: true
+                      x-kubernetes-preserve-unknown-fields: true
+                    description: |-
+                      Budget holds the step's own limits by meter, written as in spec.budget. They count all attempts
+                      and fix rounds, and each item by itself. At a limit the command is stopped, its files are kept,
+                      and the step pauses. The default is no limit.
+                    maxProperties: 32
+                    type: object
                   entrypoint:
                     description: |-
                       Entrypoint set to Wrap passes run or command through the image's entrypoint, for an image that
@@ -399,6 +409,18 @@ spec:
                     - IfNotPresent
                     - Never
                     type: string
+                  keepHome:
+                    description: |-
+                      KeepHome lists files and folders under $HOME, such as .claude, that are saved with the
+                      workspace. Later attempts, fix rounds and dependants that list the same path get them. They are
+                      no change for checks or git. A step's list replaces that of the defaults. The default is none.
+                    items:
+                      maxLength: 256
+                      minLength: 1
+                      type: string
+                    maxItems: 16
+                    type: array
+                    x-kubernetes-list-type: atomic
                   pauseOn:
                     description: |-
                       PauseOn turns an exit code or a line of the log into a pause. The first rule that matches
@@ -421,10 +443,18 @@ spec:
                           type: array
                           x-kubernetes-list-type: atomic
                         match:
-                          description: Match is a regular expression (RE2), looked
-                            for in the last 4 KiB of the log.
+                          description: |-
+                            Match is a regular expression (RE2), looked for in the last 4 KiB of the log. A group named
+                            until, as in (?P<until>\S+), gives the end of the pause: RFC 3339, seconds since 1970 or a duration.
                           maxLength: 1024
                           type: string
+                        maxPauses:
+                          description: |-
+                            MaxPauses is how many pauses in a row may end by themselves. The step then pauses as StepFailed,
+                            with its files kept. The default is 10.
+                          format: int32
+                          minimum: 1
+                          type: integer
                         reason:
                           description: Reason is the reason of the pause. The default
                             is Budget.
@@ -434,8 +464,9 @@ spec:
                           - StepFailed
                           type: string
                         wait:
-                          description: Wait makes a Budget pause end by itself after
-                            this long. By default it waits for a resume.
+                          description: |-
+                            Wait makes a Budget pause end by itself after this long, unless match has found a time. By
+                            default it waits for a resume.
                           maxLength: 32
                           pattern: ^([0-9]+(\.[0-9]+)?(ms|s|m|h|d|w) ?)+$
                           type: string
@@ -3806,6 +3837,12 @@ spec:
                         maximum: 1000
                         minimum: 0
                         type: integer
+                      keepFiles:
+                        description: |-
+                          KeepFiles set to true continues from the last save after an interruption or a failure, and false
+                          after neither. By default a step with keepHome or saveEvery continues after an interruption, and
+                          any other step starts again from its input files.
+                        type: boolean
                       maxBackoff:
                         description: MaxBackoff is the longest wait. The default is
                           5m, or backoff if that is longer.
@@ -3827,6 +3864,13 @@ spec:
                         pattern: ^(\+|-)?(([0-9]+(\.[0-9]*)?)|(\.[0-9]+))(([KMGTPE]i)|[numkMGTPE]|([eE](\+|-)?(([0-9]{1,2}(\.[0-9]*)?)|(\.[0-9]+))))?$
                         x-kubernetes-preserve-unknown-fields: true
                     type: object
+                  saveEvery:
+                    description: |-
+                      SaveEvery saves the workspace and keepHome at this interval while the command runs. The default
+                      is 5m with keepHome or retry.keepFiles, and otherwise never, which 0s also means.
+                    maxLength: 32
+                    pattern: ^([0-9]+(\.[0-9]+)?(ms|s|m|h|d|w) ?)+$
+                    type: string
                   securityContext:
                     description: SecurityContext is as for a container.
                     properties:
@@ -3906,6 +3950,37 @@ spec:
                     maxLength: 32
                     pattern: ^([0-9]+(\.[0-9]+)?(ms|s|m|h|d|w) ?)+$
                     type: string
+                  usage:
+                    description: |-
+                      Usage counts spend from the lines of the log as they are printed. A step's list replaces that
+                      of the defaults. By default only "reprise usage" counts.
+                    items:
+                      description: UsageRule finds what a step has spent in its log.
+                      properties:
+                        cumulative:
+                          description: |-
+                            Cumulative says that the number is the attempt's total so far, so that only its growth is
+                            added. The default is false.
+                          type: boolean
+                        match:
+                          description: |-
+                            Match is a regular expression (RE2), looked for in each line. Its group named amount, or else
+                            its first group, is the number to add. Without a group, each match adds 1.
+                          maxLength: 1024
+                          minLength: 1
+                          type: string
+                        meter:
+                          description: Meter names what is spent, such as usd or tokens.
+                          maxLength: 63
+                          minLength: 1
+                          type: string
+                      required:
+                      - match
+                      - meter
+                      type: object
+                    maxItems: 16
+                    type: array
+                    x-kubernetes-list-type: atomic
                   volumeMounts:
                     description: VolumeMounts mounts volumes from pod.volumes. What
                       they hold is not saved.
@@ -5061,6 +5136,16 @@ spec:
                       required:
                       - question
                       type: object
+                    budget:
+                      additionalProperties:
+                        nullable: true
+                        x-kubernetes-preserve-unknown-fields: true
+                      description: |-
+                        Budget holds the step's own limits by meter, written as in spec.budget. They count all attempts
+                        and fix rounds, and each item by itself. At a limit the command is stopped, its files are kept,
+                        and the step pauses. The default is no limit.
+                      maxProperties: 32
+                      type: object
                     check:
                       description: |-
                         Check makes the step judge the files. Its changes to them are discarded, and a non-zero exit
@@ -5315,6 +5400,18 @@ spec:
                       - IfNotPresent
                       - Never
                       type: string
+                    keepHome:
+                      description: |-
+                        KeepHome lists files and folders under $HOME, such as .claude, that are saved with the
+                        workspace. Later attempts, fix rounds and dependants that list the same path get them. They are
+                        no change for checks or git. A step's list replaces that of the defaults. The default is none.
+                      items:
+                        maxLength: 256
+                        minLength: 1
+                        type: string
+                      maxItems: 16
+                      type: array
+                      x-kubernetes-list-type: atomic
                     loop:
                       description: Loop repeats a group on its own files.
                       properties:
@@ -5430,10 +5527,18 @@ spec:
                             type: array
                             x-kubernetes-list-type: atomic
                           match:
-                            description: Match is a regular expression (RE2), looked
-                              for in the last 4 KiB of the log.
+                            description: |-
+                              Match is a regular expression (RE2), looked for in the last 4 KiB of the log. A group named
+                              until, as in (?P<until>\S+), gives the end of the pause: RFC 3339, seconds since 1970 or a duration.
                             maxLength: 1024
                             type: string
+                          maxPauses:
+                            description: |-
+                              MaxPauses is how many pauses in a row may end by themselves. The step then pauses as StepFailed,
+                              with its files kept. The default is 10.
+                            format: int32
+                            minimum: 1
+                            type: integer
                           reason:
                             description: Reason is the reason of the pause. The default
                               is Budget.
@@ -5443,8 +5548,9 @@ spec:
                             - StepFailed
                             type: string
                           wait:
-                            description: Wait makes a Budget pause end by itself after
-                              this long. By default it waits for a resume.
+                            description: |-
+                              Wait makes a Budget pause end by itself after this long, unless match has found a time. By
+                              default it waits for a resume.
                             maxLength: 32
                             pattern: ^([0-9]+(\.[0-9]+)?(ms|s|m|h|d|w) ?)+$
                             type: string
@@ -8816,6 +8922,12 @@ spec:
                           maximum: 1000
                           minimum: 0
                           type: integer
+                        keepFiles:
+                          description: |-
+                            KeepFiles set to true continues from the last save after an interruption or a failure, and false
+                            after neither. By default a step with keepHome or saveEvery continues after an interruption, and
+                            any other step starts again from its input files.
+                          type: boolean
                         maxBackoff:
                           description: MaxBackoff is the longest wait. The default
                             is 5m, or backoff if that is longer.
@@ -8842,6 +8954,13 @@ spec:
                         Run is a script. It uses its own #! line, else bash if the image has it, else sh. A shell
                         stops at the first error.
                       minLength: 1
+                      type: string
+                    saveEvery:
+                      description: |-
+                        SaveEvery saves the workspace and keepHome at this interval while the command runs. The default
+                        is 5m with keepHome or retry.keepFiles, and otherwise never, which 0s also means.
+                      maxLength: 32
+                      pattern: ^([0-9]+(\.[0-9]+)?(ms|s|m|h|d|w) ?)+$
                       type: string
                     securityContext:
                       description: SecurityContext is as for a container.
@@ -9371,6 +9490,39 @@ spec:
                       maxLength: 32
                       pattern: ^([0-9]+(\.[0-9]+)?(ms|s|m|h|d|w) ?)+$
                       type: string
+                    usage:
+                      description: |-
+                        Usage counts spend from the lines of the log as they are printed. A step's list replaces that
+                        of the defaults. By default only "reprise usage" counts.
+                      items:
+                        description: UsageRule finds what a step has spent in its
+                          log.
+                        properties:
+                          cumulative:
+                            description: |-
+                              Cumulative says that the number is the attempt's total so far, so that only its growth is
+                              added. The default is false.
+                            type: boolean
+                          match:
+                            description: |-
+                              Match is a regular expression (RE2), looked for in each line. Its group named amount, or else
+                              its first group, is the number to add. Without a group, each match adds 1.
+                            maxLength: 1024
+                            minLength: 1
+                            type: string
+                          meter:
+                            description: Meter names what is spent, such as usd or
+                              tokens.
+                            maxLength: 63
+                            minLength: 1
+                            type: string
+                        required:
+                        - match
+                        - meter
+                        type: object
+                      maxItems: 16
+                      type: array
+                      x-kubernetes-list-type: atomic
                     uses:
                       description: |-
                         Uses makes this step a group with the steps of a template: one in spec.templates, else a

@@ -172,10 +172,12 @@ type doings struct {
 	Findings       []protocol.Finding
 	Untouched      []string
 
-	Usage     map[string]float64
-	Notes     []string
-	Save      map[string]string
-	Succeeded bool
+	Usage map[string]float64
+	Notes []string
+	Save  map[string]string
+	// Periodic is a save of saveEvery. Home holds the text of paths under $HOME, for the save or the ending.
+	Periodic, Home map[string]string
+	Succeeded      bool
 }
 
 func (w *world) filesAfter(p *pod, changes map[string]string) *content.Ref {
@@ -201,7 +203,10 @@ func (s *transcript) speak(step *datadriven.TestData, p *pod) {
 		p.progress.Usage = does.Usage
 	}
 	if does.Save != nil {
-		p.progress.SavePoint = s.filesAfter(p, does.Save)
+		p.progress.SavePoint, p.progress.SavePointHome, p.progress.Periodic = s.filesAfter(p, does.Save), s.homeAfter(p, does.Home), nil
+	}
+	if does.Periodic != nil {
+		p.progress.Periodic = &protocol.Snapshot{Files: s.filesAfter(p, does.Periodic), Home: s.homeAfter(p, does.Home)}
 	}
 	if step.Cmd == "declare" {
 		s.call(p, facts.Call{Progress: new(p.progress)})
@@ -221,6 +226,9 @@ func (w *world) finish(p *pod, does doings) {
 	}
 	if !p.working.DiscardFiles && does.Outcome != protocol.Unsaved && does.Outcome != protocol.Unprepared {
 		report.Files = w.filesAfter(p, does.Files)
+	}
+	if does.Outcome != protocol.Unsaved && does.Outcome != protocol.Unprepared {
+		report.Home = w.homeAfter(p, does.Home)
 	}
 	if does.Damaged {
 		report.Damaged = p.working.Files.Digest
@@ -426,6 +434,7 @@ func (w *world) describe(assignment *protocol.Assignment) string {
 	if files, err := treetest.Files(context.Background(), w.store, assignment.Files); err == nil && len(files) > 0 {
 		parts = append(parts, "files="+strings.TrimPrefix(fmt.Sprint(files), "map"))
 	}
+	parts = append(parts, w.describeLongStep(assignment)...)
 	if last := assignment.Context.Last; last != nil {
 		parts = append(parts, fmt.Sprintf("last=%q", strings.TrimSuffix(last.Error+"; "+last.LogTail, "; ")))
 	}

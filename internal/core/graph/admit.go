@@ -70,6 +70,7 @@ func findSettingsMistakes(at place, settings *v1alpha1.Settings) {
 		path = "defaults.image"
 	}
 	findUnsetExpression(at.child("image"), path, settings.Image)
+	findKeyMistakes(at.child("budget"), settings.Budget)
 	if pod := settings.Pod; pod != nil {
 		findKeyMistakes(at.child("pod", "labels"), pod.Labels)
 		findKeyMistakes(at.child("pod", "annotations"), pod.Annotations)

@@ -159,17 +159,21 @@ func (c *compiler) compileBudget() {
 		if _, added := c.graph.Workflow.Budget[meter]; added {
 			at = at.inRun().child("budget", meter)
 		}
-		text := string(expr.Render(Decode(c.pipeline.Budget[meter])))
-		if meter == protocol.TimeMeter {
-			c.graph.Budget[meter] = duration(at, v1alpha1.Duration(text)).Seconds()
-			continue
-		}
-		limit, err := json.Number(text).Float64()
-		if err != nil || limit < 0 || math.IsNaN(limit) || math.IsInf(limit, 0) {
-			at.report("%q is not a plain number such as 25 or 2.50", text)
-		}
-		c.graph.Budget[meter] = limit
+		c.graph.Budget[meter] = limitOf(at, meter, c.pipeline.Budget[meter])
 	}
+}
+
+// limitOf reads one entry of a budget.
+func limitOf(at place, meter string, written apiextensionsv1.JSON) float64 {
+	text := string(expr.Render(Decode(written)))
+	if meter == protocol.TimeMeter {
+		return duration(at, v1alpha1.Duration(text)).Seconds()
+	}
+	limit, err := json.Number(text).Float64()
+	if err != nil || limit < 0 || math.IsNaN(limit) || math.IsInf(limit, 0) {
+		at.report("%q is not a plain number such as 25 or 2.50", text)
+	}
+	return limit
 }
 
 func (c *compiler) compileWorkspace() {

@@ -228,6 +228,7 @@ type Settings struct {
 	Retry    Retry
 	PauseOn  []PauseRule
 	Shape    *Shape
+	LongStep
 
 	parts []part
 	// variables holds the entries of env, with the defaults.
@@ -243,6 +244,8 @@ type Retry struct {
 	ExitCodes     []int32
 	// MaxMemory is in bytes, and zero if memory is never raised.
 	MaxMemory int64
+	// KeepsInterrupted and KeepsFailed say after which endings the next attempt continues from the last save.
+	KeepsInterrupted, KeepsFailed bool
 }
 
 // PauseRule is one entry of `pauseOn`.
@@ -251,6 +254,7 @@ type PauseRule struct {
 	ExitCodes []int32
 	Reason    v1alpha1.Reason
 	Wait      time.Duration
+	MaxPauses int
 	Always    bool
 }
 

@@ -87,6 +87,7 @@ func (c *compiler) helper(at place, name string, spec v1alpha1.HelperSettings, t
 	pod := *cmp.Or(defaults.Pod, &v1alpha1.Pod{})
 	pod.InitContainers, pod.Sidecars, defaults.Pod = nil, nil, &pod
 	defaults.Timeout, defaults.Retry, defaults.PauseOn, defaults.Requires = "", nil, nil, nil
+	defaults.LongStep = v1alpha1.LongStep{}
 	if spec.Image != "" {
 		defaults.Entrypoint = "" // it is about the image of the defaults
 	}

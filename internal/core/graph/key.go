@@ -225,6 +225,7 @@ func settingsParts(merged *v1alpha1.Settings, launch protocol.Launch) []part {
 		// A value can refer only to those before it, so their order counts.
 		parts = appendPart(parts, "expandEnv", []any{true, merged.Env})
 	}
+	parts = appendPart(parts, "keepHome", homePaths(merged.KeepHome))
 	var order []string
 	for _, container := range merged.Pod.InitContainers {
 		order = append(order, container.Name)

@@ -29,11 +29,11 @@ type Setter struct {
 // is judged, and the engine has to know them without evaluating anything.
 var unsettable = []string{
 	"name", "run", "confirm", "ask", "steps", "uses", "defaults", "loop", "set", "needs", "when", "with", "outputs", "forEach",
-	"allowFailure", "effect", "check", "mustChange", "retry", "pauseOn", "requires",
+	"allowFailure", "effect", "check", "mustChange", "retry", "pauseOn", "requires", "keepHome", "saveEvery", "usage",
 }
 
 // unkeyed matches the paths of settings that are no part of a key.
-var unkeyed = regexp.MustCompile(`^set\.(defaults\.)?(resources|timeout|imagePullPolicy|securityContext|pod\.(nodeSelector|affinity|tolerations|priorityClassName|labels|annotations|workspace))\b`)
+var unkeyed = regexp.MustCompile(`^set\.(defaults\.)?(resources|timeout|budget|imagePullPolicy|securityContext|pod\.(nodeSelector|affinity|tolerations|priorityClassName|labels|annotations|workspace))\b`)
 
 // compileSet compiles the `set` of a step. If ofDefaults is not nil, it is that of a group or a template, for that layer.
 func (c *compiler) compileSet(owner place, set map[string]string, sees visible, ofDefaults *layer) (setters []Setter) {

@@ -62,7 +62,8 @@ func settingsOf(at place, own, defaults *v1alpha1.Settings, traits traits) *Sett
 		Launch: launch, variables: merged.Env,
 		Requires: merged.Requires,
 		Timeout:  lenient(merged.Timeout),
-		Retry:    retryOf(merged.Retry),
+		Retry:    stepRetryOf(merged),
+		LongStep: longStepOf(merged),
 		Shape:    shapeOf(at, merged, traits),
 		parts:    settingsParts(merged, launch),
 	}
@@ -75,7 +76,7 @@ func settingsOf(at place, own, defaults *v1alpha1.Settings, traits traits) *Sett
 		match, _ := regexp.Compile("(?m)" + rule.Match) // checkSettings reports the error
 		settings.PauseOn = append(settings.PauseOn, PauseRule{
 			Match: match, ExitCodes: rule.ExitCodes, Always: rule.Always,
-			Reason: cmp.Or(rule.Reason, v1alpha1.ReasonBudget), Wait: lenient(rule.Wait),
+			Reason: cmp.Or(rule.Reason, v1alpha1.ReasonBudget), Wait: lenient(rule.Wait), MaxPauses: int(cmp.Or(rule.MaxPauses, defaultMaxPauses)),
 		})
 	}
 	if settings.Retry.MaxMemory > 0 && settings.Shape.Memory() == 0 && !traits.MemoryUnknown {
@@ -156,6 +157,7 @@ func withDefaults(own, defaults *v1alpha1.Settings) *v1alpha1.Settings {
 // clearReplaced removes the defaults that a step's own value replaces whole. Blending them field by
 // field would mix the alternatives of a union, or unrelated elements of a list.
 func clearReplaced(defaults, own *v1alpha1.Settings) {
+	clearIf(own.Usage != nil, &defaults.Usage)
 	if base, over := defaults.SecurityContext, own.SecurityContext; base != nil && over != nil {
 		clearIf(over.SeccompProfile != nil, &base.SeccompProfile)
 		clearIf(over.AppArmorProfile != nil, &base.AppArmorProfile)
@@ -196,6 +198,7 @@ func byValue[T any](element T) string { return string(expr.Encode(element)) }
 // checkSettings checks what can be judged before the defaults are applied.
 func checkSettings(at place, settings *v1alpha1.Settings) {
 	duration(at.child("timeout"), settings.Timeout)
+	checkLongStep(at, &settings.LongStep)
 	if retry := settings.Retry; retry != nil {
 		duration(at.child("retry", "backoff"), retry.Backoff)
 		duration(at.child("retry", "maxBackoff"), retry.MaxBackoff)
@@ -264,8 +267,13 @@ func checkPauseRule(at place, rule v1alpha1.PauseRule) {
 	if rule.Match == "" && len(rule.ExitCodes) == 0 {
 		at.report("a rule needs match or exitCodes")
 	}
-	if _, err := regexp.Compile(rule.Match); err != nil {
+	match, err := regexp.Compile(rule.Match)
+	if err != nil {
 		at.child("match").report("%v", err)
+	}
+	wakes := rule.Wait != "" || err != nil || match.SubexpIndex(UntilGroup) > 0
+	if rule.MaxPauses > 0 && (!wakes || cmp.Or(rule.Reason, v1alpha1.ReasonBudget) != v1alpha1.ReasonBudget) {
+		at.child("maxPauses").report("this counts Budget pauses that end by themselves; give the rule a wait, or its match a group named until")
 	}
 	if duration(at.child("wait"), rule.Wait) > 0 && cmp.Or(rule.Reason, v1alpha1.ReasonBudget) != v1alpha1.ReasonBudget {
 		at.child("wait").report("only a Budget pause ends by itself")

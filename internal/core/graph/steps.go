@@ -76,6 +76,9 @@ func compileAsk(at place, spec *v1alpha1.Step, step *Step) {
 	if spec.Timeout != "" {
 		at.child("timeout").report("a question's time limit is ask.timeout")
 	}
+	if long, _ := canonical(spec.LongStep).(map[string]any); len(long) > 0 {
+		at.child(slices.Min(slices.Collect(maps.Keys(long)))).report("an ask runs nothing, so this has no meaning for it")
+	}
 	runs := spec.Run != "" || spec.Command != nil || spec.Args != nil || spec.ForEach != nil || spec.Outputs != nil || spec.Effect
 	if runs || spec.Check != nil || spec.MustChange != nil || spec.Set != nil {
 		at.child("ask").report("an ask runs nothing, so it cannot have run, command, forEach, outputs, effect, check, mustChange or set")

@@ -46,7 +46,7 @@ func (c *AnchorRecorded) apply(s *State, _ time.Time) error {
 		anchor.Drifts = append(anchor.Drifts, Drift{s.Position, anchor.Value, c.Value})
 		for _, task := range s.tasks {
 			if !task.Running() {
-				task.NextFiles, task.Saved = nil, nil
+				task.NextFiles, task.Saved, task.NextHome, task.SavedHome = nil, nil, nil, nil
 			}
 		}
 		for _, step := range s.Steps {

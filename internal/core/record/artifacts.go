@@ -18,6 +18,7 @@ const (
 	KindInput     ArtifactKind = "input"
 	KindSavePoint ArtifactKind = "save point"
 	KindSnapshot  ArtifactKind = "snapshot"
+	KindHome      ArtifactKind = "home"
 	KindOutput    ArtifactKind = "output"
 	KindLog       ArtifactKind = "log"
 )
@@ -26,7 +27,7 @@ const (
 type Artifact struct {
 	Task TaskID
 	Kind ArtifactKind
-	// Name is an output's.
+	// Name is an output's, or the path under $HOME.
 	Name  string
 	Value content.Value
 }
@@ -75,6 +76,10 @@ func (a *Attempt) Artifacts() []Artifact {
 	list := artifacts{task: a.Task}
 	list.trees(KindInput, slices.Compact([]content.Ref{a.Input, a.Files})...)
 	list.trees(KindSavePoint, a.SavePoints...)
+	if latest := a.Snapshot.Files; latest != nil && !slices.Contains(a.SavePoints, *latest) {
+		list.trees(KindSavePoint, *latest)
+	}
+	list.home(a.Home, a.Chosen.Home, a.Left().Home)
 	if a.End == nil {
 		return list.all
 	}
@@ -90,6 +95,7 @@ func (r *Result) Artifacts() []Artifact {
 	list := artifacts{task: r.Task}
 	list.trees(KindInput, append([]content.Ref{r.Input}, r.Rechecked...)...)
 	list.trees(KindSnapshot, r.Files)
+	list.home(r.Home)
 	list.outputs(r.Outputs)
 	return list.all
 }

@@ -34,6 +34,8 @@ type Started struct {
 	Basis graph.Basis `json:"basis,omitempty"`
 	Input content.Ref `json:"input,omitzero"`
 	Files content.Ref `json:"files,omitzero"`
+	// Home holds the paths of keepHome that it starts with.
+	Home protocol.Home `json:"home,omitempty"`
 	// Config holds a digest for each graph.ConfigRead of the pod.
 	Config map[string]content.Digest `json:"config,omitempty"`
 	// Memory is the memory limit of the attempt in bytes, or its request if it has no limit.
@@ -77,10 +79,13 @@ func (s *State) start(c *Started, now time.Time) (*Attempt, error) {
 	if task.Last != nil {
 		attempt.Number = task.Last.Number + 1
 		if task.Last.Input != c.Input {
-			task.Saved = nil
+			task.Saved, task.SavedHome = nil, nil
 		}
 	}
 	task.Last, task.Released, task.Result, s.Attempts[attempt.ID] = attempt, false, nil, attempt
+	if c.Task.Role == RoleStep || c.Task.Role == RoleRecheck {
+		task.Charged = append(task.Charged, attempt)
+	}
 	if c.Task.Role == RoleRecheck {
 		s.noteJudging(c.Task.Step)
 	}
@@ -110,6 +115,10 @@ type Progressed struct {
 	Notes     []string           `json:"notes,omitempty"`
 	SavePoint *content.Ref       `json:"savePoint,omitempty"`
 	Succeeded bool               `json:"succeeded,omitempty"`
+	// SavePointHome is the kept part of $HOME at the save point.
+	SavePointHome protocol.Home `json:"savePointHome,omitempty"`
+	// Periodic is a later save that the step did not choose. Only an ending with KeepFiles continues from it.
+	Periodic *protocol.Snapshot `json:"periodic,omitempty"`
 }
 
 // Event implements Change.
@@ -131,9 +140,12 @@ func (c *Progressed) apply(s *State, _ time.Time) error {
 	if c.SavePoint != nil {
 		attempt.SavePoints = append(attempt.SavePoints, *c.SavePoint)
 	}
-	if c.SavePoint != nil && !attempt.Superseded {
-		task := s.task(attempt.Task)
-		task.NextFiles, task.Saved = c.SavePoint, c.SavePoint
+	if c.SavePoint != nil || c.SavePointHome != nil {
+		attempt.Chosen = protocol.Snapshot{Files: c.SavePoint, Home: c.SavePointHome}
+		s.noteSave(attempt, attempt.Chosen, true)
+	}
+	if c.Periodic != nil {
+		s.noteSave(attempt, *c.Periodic, false)
 	}
 	return nil
 }
@@ -180,6 +192,12 @@ type Ended struct {
 	Damaged content.Digest `json:"damaged,omitempty"`
 	// NoRestart says that only a resume may start the task again, whatever its retry policy.
 	NoRestart bool `json:"noRestart,omitempty"`
+	// KeepFiles says that the next attempt continues from this one's last save, as it always does after Budget.
+	KeepFiles bool `json:"keepFiles,omitempty"`
+	// OverBudget says that it was stopped at its step's own budget.
+	OverBudget bool `json:"overBudget,omitempty"`
+	// RuleWait says that Until comes from pauseOn, so that the pause counts toward maxPauses.
+	RuleWait bool `json:"ruleWait,omitempty"`
 	// Unsaved says that the command succeeded but its files could not be saved. allowFailure does not cover that.
 	Unsaved bool `json:"unsaved,omitempty"`
 	// OutOfMemory says that the kernel killed it for its memory. NextMemory is what the next attempt gets,
@@ -195,6 +213,7 @@ type Ended struct {
 	Trace    string `json:"trace,omitempty"`
 
 	Files   *content.Ref             `json:"files,omitempty"`
+	Home    protocol.Home            `json:"home,omitempty"`
 	Outputs map[string]content.Value `json:"outputs,omitempty"`
 	Log     content.Value            `json:"log,omitzero"`
 	LogTail string                   `json:"logTail,omitempty"`
@@ -223,16 +242,17 @@ func (c *Ended) apply(s *State, now time.Time) error {
 		task.Superseded = nil
 		return nil
 	}
-	if c.Files != nil {
-		if task.Saved = c.Files; c.Reason == v1alpha1.ReasonBudget {
-			task.NextFiles = c.Files
-		}
+	task.noteSave(attempt.Left(), c.KeepFiles || c.Reason == v1alpha1.ReasonBudget)
+	if c.RuleWait {
+		task.RuleWaits++
+	} else if c.Reason.Info().Counts == v1alpha1.CountsAsFailure {
+		task.RuleWaits = 0
 	}
 	switch counts := c.Reason.Info().Counts; {
 	case c.Reason == "":
 		s.resolve(task, Resolved{
 			Task: task.ID, Origin: v1alpha1.OriginRan, Key: attempt.Key, Basis: attempt.Basis, Input: attempt.Input,
-			Files: *cmp.Or(c.Files, &attempt.Input), Outputs: c.Outputs,
+			Files: *cmp.Or(c.Files, &attempt.Input), Home: c.Home, Outputs: c.Outputs,
 		})
 	case c.NextMemory > 0:
 		task.Memory = c.NextMemory
@@ -247,7 +267,7 @@ func (c *Ended) apply(s *State, now time.Time) error {
 
 // end takes note of what an ending means for the run as a whole.
 func (s *State) end(attempt *Attempt, ending *Ended, now time.Time) {
-	attempt.End, attempt.EndedAt = ending, now
+	attempt.End, attempt.EndedAt, attempt.endedPosition = ending, now, s.Position
 	if attempt.Image = ending.Image; attempt.Image == "" && !IsHelper(attempt.Task.Step) {
 		s.ImageUnknown[attempt.Runner.UID] = append(s.ImageUnknown[attempt.Runner.UID], attempt)
 	}

@@ -22,6 +22,8 @@ type Paused struct {
 	Options []string `json:"options,omitempty"`
 	// Damaged is the first blob that a quarantine is about, if it is about blobs of this journal.
 	Damaged content.Digest `json:"damaged,omitempty"`
+	// OwnBudget says that a Budget pause is about the step's own limits, and so holds no other step.
+	OwnBudget bool `json:"ownBudget,omitempty"`
 }
 
 // Event implements Change.
@@ -120,6 +122,8 @@ type Released struct {
 	Memory int64 `json:"memory,omitempty"`
 	// Passes is how many passes a loop has run. It may now run as many more as it could at its start.
 	Passes int `json:"passes,omitempty"`
+	// Refill names the tasks whose spend no longer counts toward their step's own budget.
+	Refill []TaskID `json:"refill,omitempty"`
 	// Defer names findings of the step that are accepted.
 	Defer []string `json:"defer,omitempty"`
 }
@@ -138,6 +142,9 @@ func (c *Released) apply(s *State, _ time.Time) error {
 	for _, task := range s.Step(c.Step).Tasks {
 		task.Review.accept(c.Defer)
 	}
+	for _, id := range c.Refill {
+		s.task(id).Charged = nil
+	}
 	for _, id := range c.Tasks {
 		task := s.task(id)
 		if task.Released, task.Supplied = true, c.Supplied; c.Supplied != nil {
@@ -146,11 +153,11 @@ func (c *Released) apply(s *State, _ time.Time) error {
 		task.Releases++
 		task.Memory = max(task.Memory, c.Memory)
 		if c.Renew {
-			task.Failures, task.Interruptions = 0, 0
+			task.Failures, task.Interruptions, task.RuleWaits = 0, 0, 0
 			s.task(id.As(RoleStep)).Review.renew()
 		}
 		if c.KeepFiles {
-			task.NextFiles = task.Saved
+			task.NextFiles, task.NextHome = task.Saved, task.SavedHome
 		}
 	}
 	return nil

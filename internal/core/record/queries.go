@@ -78,9 +78,11 @@ func (s *State) Abandoned() bool {
 // Unclaimed reports whether the journal holds an earlier run's work, and nobody has said yet whether to use it.
 func (s *State) Unclaimed() bool { return s.RunPause(v1alpha1.ReasonCheckpointExists) != nil }
 
-// Halted reports whether a pause keeps all work from starting: one of the whole run, or any for a budget.
+// Halted reports whether a pause keeps all work from starting: one of the whole run, or for a budget that steps share.
 func (s *State) Halted() bool {
-	return s.findPause(func(pause *Pause) bool { return pause.Step == "" || pause.Reason == v1alpha1.ReasonBudget }) != nil
+	return s.findPause(func(pause *Pause) bool {
+		return pause.Step == "" || (pause.Reason == v1alpha1.ReasonBudget && !pause.OwnBudget)
+	}) != nil
 }
 
 // AwaitsImages reports whether the kubelet may yet name the image of an attempt that has just ended.

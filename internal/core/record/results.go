@@ -6,6 +6,7 @@ import (
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/content"
 	"github.com/reprise-dev/reprise/internal/core/graph"
+	"github.com/reprise-dev/reprise/internal/protocol"
 )
 
 // Resolved gives a task a result without a successful attempt: a skip, an import, a fan-out's merge and the like.
@@ -17,6 +18,8 @@ type Resolved struct {
 	Input   content.Ref              `json:"input,omitzero"`
 	Files   content.Ref              `json:"files,omitzero"`
 	Outputs map[string]content.Value `json:"outputs,omitempty"`
+	// Home holds the paths of keepHome as the task left them.
+	Home protocol.Home `json:"home,omitempty"`
 	// Items holds the keys of a fan-out, in order.
 	Items []string `json:"items,omitempty"`
 	// Steps is set for a group and for its items, and counts the steps inside that have a result.
@@ -105,6 +108,7 @@ func (c *Invalidated) apply(s *State, _ time.Time) error {
 		if c.Fix && task.Result != nil {
 			task.EarlierRounds = append(task.EarlierRounds, FileChange{task.Result.Input, task.Result.Files})
 		}
+		task.carryOver(c.Fix)
 		if task.invalidate(); !c.Fix {
 			task.Review.renew()
 		}

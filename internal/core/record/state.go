@@ -159,6 +159,8 @@ type Attempt struct {
 	Image      string
 	StartedAt  time.Time
 	SavePoints []content.Ref
+	// Snapshot is its latest save while it ran, and Chosen the latest that it asked for.
+	Snapshot, Chosen protocol.Snapshot
 
 	Serial    int
 	Usage     map[string]float64
@@ -173,6 +175,8 @@ type Attempt struct {
 	CutByTheEnd bool
 	End         *Ended
 	EndedAt     time.Time
+
+	endedPosition int64
 }
 
 // Title names the attempt to people, as in "build, attempt 2".

@@ -37,7 +37,7 @@ func (c *Started) summary(*State) string { return c.Task.String() + " started" }
 func (c *Progressed) summary(s *State) string {
 	task := s.Attempts[c.Attempt].Task.String()
 	switch {
-	case c.SavePoint != nil:
+	case c.SavePoint != nil || c.SavePointHome != nil || c.Periodic != nil:
 		return task + " saved its files"
 	case len(c.Notes) > 0:
 		return task + " left a note"
@@ -59,6 +59,8 @@ func (c *Ended) summary(s *State) string {
 		verb = "succeeded"
 	case c.NextMemory > 0:
 		verb = "ran out of memory, and gets " + graph.Bytes(c.NextMemory).String()
+	case c.OverBudget:
+		verb = "reached its budget"
 	case c.Reason == v1alpha1.ReasonCheckRefused:
 		return "" // the refusal that follows says more
 	case counts == v1alpha1.CountsAsFailure:

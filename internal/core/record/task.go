@@ -7,6 +7,7 @@ import (
 	"github.com/reprise-dev/reprise/internal/core/content"
 	"github.com/reprise-dev/reprise/internal/core/graph"
 	"github.com/reprise-dev/reprise/internal/core/taskpath"
+	"github.com/reprise-dev/reprise/internal/protocol"
 )
 
 // Role says what a task is for.
@@ -93,6 +94,10 @@ type Task struct {
 	// SuppliedBy is the resume that last supplied a result.
 	SuppliedBy *Cause
 	Review     Review
+	// Charged holds the attempts that count toward its step's own budget.
+	Charged []*Attempt
+	// EarlierRound holds what it left under $HOME before the current fix round.
+	EarlierRound *Result
 	// EarlierRounds holds what a fixer did to the files before its current fix round, oldest first.
 	// It has a meaning only while its step has a Fix.
 	EarlierRounds []FileChange
@@ -122,6 +127,10 @@ type Progress struct {
 	// Saved is the latest tree that any attempt saved.
 	Saved    *content.Ref
 	Supplied *Supplied
+	// NextHome and SavedHome are the paths of keepHome that go with NextFiles and Saved.
+	NextHome, SavedHome *protocol.Home
+	// RuleWaits counts the pauses in a row that pauseOn has given an end.
+	RuleWaits int
 	// Memory is the limit in bytes that the next attempt has at least, after one ran out of memory.
 	Memory int64
 	// SendsBack says that a person's answer calls for a fix round.

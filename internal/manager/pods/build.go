@@ -59,8 +59,12 @@ func (t Template) Build(run *v1alpha1.WorkflowRun, kind facts.PodKind, shape *gr
 	pod := &corev1.Pod{
 		ObjectMeta: metav1.ObjectMeta{
 			Namespace: run.Namespace, GenerateName: run.Name + "-",
-			Labels:      map[string]string{v1alpha1.RunLabel: run.Name, shapeLabel: kind.Shape, configLabel: kind.Config},
-			Annotations: map[string]string{"kubectl.kubernetes.io/default-container": shape.Container.Name},
+			Labels: map[string]string{v1alpha1.RunLabel: run.Name, shapeLabel: kind.Shape, configLabel: kind.Config},
+			Annotations: map[string]string{
+				"kubectl.kubernetes.io/default-container": shape.Container.Name,
+				// Karpenter and the cluster autoscaler would otherwise evict a busy pod to save a node.
+				"karpenter.sh/do-not-disrupt": "true", "cluster-autoscaler.kubernetes.io/safe-to-evict": "false",
+			},
 			OwnerReferences: []metav1.OwnerReference{{
 				APIVersion: v1alpha1.GroupVersion.String(), Kind: v1alpha1.RunKind, Name: run.Name, UID: run.UID, Controller: new(true),
 			}},

@@ -116,7 +116,7 @@ func (c *historyBuilder) explain(entry *Entry, event record.Event, state *record
 	case *record.Progressed:
 		attempt(change.Attempt)
 		entry.addDetails(change.Notes...)
-		if change.Succeeded && len(change.Notes) == 0 && change.SavePoint == nil {
+		if change.Succeeded && len(change.Notes) == 0 && change.SavePoint == nil && change.Periodic == nil {
 			entry.Summary = "" // the attempt's end says as much
 		}
 	case *record.Stopping:

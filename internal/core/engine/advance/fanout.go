@@ -94,7 +94,7 @@ func (p *pass) gather(l *expand.Layout) (err error) {
 	case !l.Step.Chained() || last == nil:
 		result.Files, err = p.Trees.MergeItems(l)
 	case l.Step.Group == nil:
-		result.Files = last.Files
+		result.Files, result.Home = last.Files, p.lastWithHome(l, l.Tasks[len(l.Tasks)-1]).Home
 	default:
 		// The steps inside have made the changes, and a merge after the group finds them by way of this basis.
 		result.Basis, result.Input, result.Files = graph.Basis{last.ID}, last.Files, last.Files
@@ -109,9 +109,12 @@ func (p *pass) gather(l *expand.Layout) (err error) {
 }
 
 // pauseHeld opens the one pause that a step's held tasks share, if it is time to: at once for a
-// budget or damage, and otherwise when the rest have ended or too many have failed.
+// shared budget or damage, and otherwise when the rest have ended or too many have failed.
 func (p *pass) pauseHeld(l *expand.Layout, held []heldTask, othersGoOn bool) {
-	if i := slices.IndexFunc(held, func(t heldTask) bool { return t.held.Reason == v1alpha1.ReasonBudget || t.held.Damaged != "" }); i >= 0 {
+	holdsAll := func(t heldTask) bool {
+		return (t.held.Reason == v1alpha1.ReasonBudget && !t.held.OwnBudget) || t.held.Damaged != ""
+	}
+	if i := slices.IndexFunc(held, holdsAll); i >= 0 {
 		p.pauseOrWait(held[i].id, held[i].held)
 		return
 	}

@@ -28,6 +28,7 @@ func (p *pass) afterRefusal(l *expand.Layout, task *record.Task) (standing, erro
 	if last := task.Last; len(p.State.Task(own).Review.Outstanding()) == 0 {
 		p.Emit(&record.Resolved{
 			Task: task.ID, Origin: v1alpha1.OriginDeferred, Key: last.Key, Basis: last.Basis, Input: last.Input, Files: last.Input, Outputs: last.End.Outputs,
+			Home: last.End.Home,
 		})
 		return standing{}, nil
 	}

@@ -89,7 +89,8 @@ func (p *pass) recheck(l *expand.Layout, t *expand.Task, files content.Ref) erro
 	if err != nil || p.Queue.Room(l.Step) <= 0 {
 		return err
 	}
-	return p.offerAs(t, record.Started{Task: id, Key: key, Input: files, Files: files})
+	home := p.State.HomeFor(id, l.Step.KeepHome, l.Basis, p.State.Task(t.ID).Result)
+	return p.offerAs(t, record.Started{Task: id, Key: key, Input: files, Files: files, Home: home})
 }
 
 // proof is the question whether the checks before a step stand for some files.

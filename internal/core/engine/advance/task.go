@@ -8,6 +8,7 @@ import (
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/content"
+	"github.com/reprise-dev/reprise/internal/core/engine/admit"
 	"github.com/reprise-dev/reprise/internal/core/engine/checks"
 	"github.com/reprise-dev/reprise/internal/core/engine/expand"
 	"github.com/reprise-dev/reprise/internal/core/engine/facts"
@@ -97,12 +98,19 @@ func (p *pass) offer(l *expand.Layout, t *expand.Task, task *record.Task) (stand
 	}
 	return now, p.offerWithServices(step, record.Started{
 		Task: t.ID, Key: key, Basis: input.From, Input: input.Files, Files: *cmp.Or(task.NextFiles, &input.Files), Effect: step.Effect,
+		Home: p.State.HomeFor(t.ID, step.KeepHome, input.From, p.lastWithHome(l, t.Previous)),
 	})
 }
 
-// retry says where a task stands under its step's retry policy.
+// retry says where a task stands under its step's retry policy and budget.
 func (p *pass) retry(step *graph.Step, id record.TaskID) standing {
-	switch now := lifecycle.Of(p.State, id, "", step.Retry, p.Clock); now.Phase {
+	now := lifecycle.Of(p.State, id, "", step.Retry, p.Clock)
+	if now.Phase == lifecycle.Ready || now.Phase == lifecycle.BackingOff {
+		if held := admit.OverBudget(p.View, step, p.State.Task(id)); held != nil {
+			return standing{held: held}
+		}
+	}
+	switch now.Phase {
 	case lifecycle.Ready:
 		return standing{ready: true}
 	case lifecycle.Failed:
@@ -144,6 +152,7 @@ func (p *pass) resolve(l *expand.Layout, t *expand.Task, result *sources.Result,
 	}
 	event := resolved(input, t.ID, result.Origin, key)
 	event.Files, event.Outputs, event.Source = files, result.Outputs, result.Source
+	event.Home = result.Home
 	p.Emit(event)
 	return nil
 }

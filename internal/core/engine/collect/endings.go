@@ -4,32 +4,23 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/engine/checks"
 	"github.com/reprise-dev/reprise/internal/core/engine/lifecycle"
 	"github.com/reprise-dev/reprise/internal/core/engine/run"
 	"github.com/reprise-dev/reprise/internal/core/graph"
-	"github.com/reprise-dev/reprise/internal/core/phrase"
 	"github.com/reprise-dev/reprise/internal/core/record"
 	"github.com/reprise-dev/reprise/internal/protocol"
 )
 
-const (
-	// shortestPause keeps a step that asks to be woken in the past from spinning.
-	shortestPause = time.Second
-	// longestPause keeps the time within the years that JSON can hold.
-	longestPause = 100 * 365 * 24 * time.Hour
-
-	filesNeverArrived = "its command succeeded, but its files never arrived"
-)
+const filesNeverArrived = "its command succeeded, but its files never arrived"
 
 // reported returns the ending that a runner's report amounts to.
 func reported(v *run.View, attempt *record.Attempt, report *protocol.Report) *record.Ended {
 	ending := &record.Ended{
 		Message: report.Message, ExitCode: report.ExitCode, Duration: report.Duration, Files: report.Files, Outputs: report.Outputs,
-		Log: report.Log, LogTail: report.LogTail, Stdout: report.Stdout, Untouched: report.Untouched,
+		Log: report.Log, LogTail: report.LogTail, Stdout: report.Stdout, Untouched: report.Untouched, Home: report.Home,
 	}
 	switch pod := v.Facts.PodOf(attempt); outcomeOf(v, attempt, report) {
 	case protocol.Returned:
@@ -43,6 +34,8 @@ func reported(v *run.View, attempt *record.Attempt, report *protocol.Report) *re
 		ending.Reason, ending.NotBegun = v1alpha1.ReasonMissingProgram, true
 	case protocol.Interrupted:
 		ending.Reason, ending.Message = interruption(attempt), takenAway(pod)
+	case protocol.OverBudget:
+		ending.Reason, ending.OverBudget = v1alpha1.ReasonBudget, true
 	case protocol.Unsaved:
 		ending.Unsaved = true
 		ending.Reason, ending.NoRestart, ending.Message = v1alpha1.ReasonStepFailed, true, "its command succeeded, but "+report.Message
@@ -85,17 +78,10 @@ func classifyExit(v *run.View, attempt *record.Attempt, report *protocol.Report,
 	case report.Pause != nil:
 		ending.Reason, ending.Message = v1alpha1.ReasonBudget, cmp.Or(report.Pause.Message, "it called reprise pause")
 		if until := report.Pause.Until; !until.IsZero() {
-			ending.Until = now.Add(min(max(until.Sub(now), shortestPause), longestPause)).UTC()
+			ending.Until = boundWakeUp(until, now)
 		}
 	case rule != nil:
-		ending.Reason, ending.NoRestart = rule.Reason, true
-		ending.Message = fmt.Sprintf("exit code %d, which pauseOn lists", report.ExitCode)
-		if match := rule.Match.FindString(report.LogTail); match != "" {
-			ending.Message = fmt.Sprintf("its log has %q, which pauseOn looks for", phrase.Clip(match, phrase.MaxCause))
-		}
-		if rule.Wait > 0 {
-			ending.Until = now.Add(max(rule.Wait, shortestPause))
-		}
+		applyPauseRule(rule, v.State.Task(attempt.Task), ending, now)
 	case step != nil && step.Check != nil && checks.Refuses(report):
 		ending.Reason, ending.Message = v1alpha1.ReasonCheckRefused, cmp.Or(report.Message, "it reported findings")
 	case report.Outcome == protocol.Succeeded:
@@ -115,26 +101,24 @@ func classifyExit(v *run.View, attempt *record.Attempt, report *protocol.Report,
 	}
 }
 
+// continuesAfter reports whether a step's retry policy has the next attempt go on from the files of one that ended so.
+func continuesAfter(step *graph.Step, ending *record.Ended) bool {
+	switch {
+	case step == nil || ending.NotBegun:
+		return false
+	case ending.Reason == v1alpha1.ReasonInterrupted || ending.Reason == v1alpha1.ReasonSuspended || ending.OutOfMemory:
+		return step.Retry.KeepsInterrupted
+	default:
+		return step.Retry.KeepsFailed && ending.Reason != "" && ending.Reason != v1alpha1.ReasonCheckRefused
+	}
+}
+
 // judgedStep returns the step whose pauseOn and check apply to an attempt, or nil.
 func judgedStep(v *run.View, attempt *record.Attempt) *graph.Step {
 	if !lifecycle.RulesOf(attempt.Task.Role).Judged {
 		return nil
 	}
 	return v.Accepted.Step(attempt.Task.Step)
-}
-
-// pauseRule returns the first entry of a step's pauseOn that matches a report, or nil. The step may be nil.
-func pauseRule(step *graph.Step, report *protocol.Report) *graph.PauseRule {
-	if step == nil {
-		return nil
-	}
-	for i, rule := range step.PauseOn {
-		if rule.Match != nil && (rule.Always || report.Outcome != protocol.Succeeded) &&
-			graph.CoversExit(rule.ExitCodes, report.ExitCode) && rule.Match.MatchString(report.LogTail) {
-			return &step.PauseOn[i]
-		}
-	}
-	return nil
 }
 
 func outOfMemory(v *run.View, attempt *record.Attempt) string {

@@ -3,6 +3,7 @@
 package collect
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"time"
@@ -53,9 +54,9 @@ func Reports(w *run.Writer, list *actions.List) {
 func (c collector) sync(attempt *record.Attempt, sync *protocol.Sync) {
 	switch report := sync.Report; {
 	case report != nil && report.Attempt == attempt.ID:
-		c.progress(attempt, &protocol.Progress{
-			Serial: attempt.Serial + 1, Usage: report.Usage, Notes: report.Notes, SavePoint: report.SavePoint, Succeeded: attempt.Succeeded,
-		})
+		final := report.Progress
+		final.Serial, final.Succeeded = attempt.Serial+1, attempt.Succeeded
+		c.progress(attempt, &final)
 		ending := reported(c.View, attempt, report)
 		ending.PodSpent, ending.Trace = sync.Leaving, sync.Trace
 		if c.end(attempt, ending); ending.Reason == v1alpha1.ReasonCheckRefused && !attempt.Superseded {
@@ -83,6 +84,7 @@ func (c collector) end(attempt *record.Attempt, ending *record.Ended) {
 		ending.Reason, ending.Until = v1alpha1.ReasonInterrupted, time.Time{}
 		ending.Message = "service " + lost.Service.String() + " was lost, because " + lost.Cause
 	}
+	ending.KeepFiles = ending.KeepFiles || continuesAfter(judgedStep(c.View, attempt), ending)
 	ending.Attempt, ending.Image = attempt.ID, pod.Image
 	c.Emit(ending)
 }
@@ -107,12 +109,27 @@ func (c collector) progress(attempt *record.Attempt, progress *protocol.Progress
 		Attempt: attempt.ID, Serial: progress.Serial, Usage: progress.Usage, Succeeded: progress.Succeeded,
 		Notes: progress.Notes[min(attempt.Notes, len(progress.Notes)):],
 	}
-	if point, known := progress.SavePoint, c.State.Task(attempt.Task).NextFiles; point != nil && (known == nil || *known != *point) {
-		change.SavePoint = point
-	}
-	if change.SavePoint != nil || len(change.Notes) > 0 || change.Succeeded != attempt.Succeeded || !maps.Equal(change.Usage, attempt.Usage) {
+	saved := noteSaves(attempt, progress, change)
+	if saved || len(change.Notes) > 0 || change.Succeeded != attempt.Succeeded || !maps.Equal(change.Usage, attempt.Usage) {
 		c.Emit(change)
 	}
+}
+
+// noteSaves adds to a change the saves that the journal lacks, and reports whether there are any.
+func noteSaves(attempt *record.Attempt, progress *protocol.Progress, change *record.Progressed) bool {
+	chosen := protocol.Snapshot{Files: progress.SavePoint, Home: progress.SavePointHome}
+	isNew := !chosen.Equal(attempt.Chosen)
+	if isNew {
+		change.SavePoint, change.SavePointHome = chosen.Files, chosen.Home
+	}
+	// A step may also have gone back to the files of its save point since a periodic save.
+	switch latest := cmp.Or(progress.Periodic, &chosen); {
+	case isNew:
+		change.Periodic = progress.Periodic
+	case !latest.Equal(attempt.Snapshot):
+		change.Periodic = latest
+	}
+	return isNew || change.Periodic != nil
 }
 
 // aheadOfJournal reports whether a runner tells of an attempt that the journal never gave it. The journal has

@@ -26,6 +26,8 @@ type Hold struct { //nolint:errname // it is an outcome of the run, and no failu
 	Options []string
 	// Damaged is the blob that could not be read, if that is the cause.
 	Damaged content.Digest
+	// OwnBudget says that the task has used up its step's own budget, which holds no other task.
+	OwnBudget bool
 }
 
 func (h *Hold) Error() string { return h.Cause }

@@ -72,6 +72,8 @@ func (r Rules) mayRestart(past history, retry graph.Retry) bool {
 		return true // it was stopped on purpose, or before it began
 	case ending.NextMemory > 0:
 		return true
+	case ending.OverBudget:
+		return true // the budget itself holds the task, unless an edit has raised it
 	case !r.usesRetry:
 		return ending.Reason == v1alpha1.ReasonInterrupted && past.interruptions <= r.restarts
 	case r.retriesAll:

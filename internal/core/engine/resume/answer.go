@@ -117,6 +117,10 @@ func (j *Judge) answerStepPause(entry v1alpha1.Resume, pause target) ([]record.C
 	if entry.Memory != nil {
 		release.Memory = entry.Memory.Value()
 	}
+	if pause.OwnBudget {
+		release.Refill = j.State.TasksOf(step.Name, func(task *record.Task) bool { return !task.IsWork() && admit.OverBudget(j.View, step, task) != nil })
+		release.Tasks = slices.DeleteFunc(j.heldTasks(step.Name, ""), func(id record.TaskID) bool { return j.State.Task(id).Refused() })
+	}
 	released := []record.Change{release}
 	switch {
 	case entry.KeepFiles && !slices.ContainsFunc(release.Tasks, j.leftFiles):
@@ -168,7 +172,7 @@ func (j *Judge) dismissItems(step *graph.Step, items []string) (changes []record
 func (j *Judge) leftFiles(id record.TaskID) bool {
 	task := j.State.Task(id)
 	last := task.LastEnded()
-	return task.Saved != nil && last != nil && (last.End.Files != nil || len(last.SavePoints) > 0)
+	return task.Saved != nil && last != nil && last.Left().Files != nil
 }
 
 // settlesEffect reports whether going on with an entry could get an unconfirmed effect any further.

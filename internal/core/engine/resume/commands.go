@@ -178,6 +178,8 @@ func (j *Judge) waysWithMoreMemory(pause *record.Pause) []way {
 // particularWays returns the resumes that only this kind of pause takes, and the purpose of a plain resume.
 func (j *Judge) particularWays(pause *record.Pause) (ways []way, plain string) {
 	switch step := j.Accepted.Step(pause.Step); {
+	case pause.OwnBudget:
+		return nil, "let " + pause.Step + " go on with a new budget"
 	case step != nil && step.Check != nil && j.State.Refusing(step.Name) && pause.Reason != v1alpha1.ReasonWorkspaceConflict:
 		return j.waysPastFindings(step), "have " + pause.Step + " judge again"
 	case pause.Reason == v1alpha1.ReasonDecisionRequired:

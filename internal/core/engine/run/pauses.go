@@ -25,7 +25,9 @@ func (w *Writer) Pause(paused record.Paused) {
 
 // PauseFor opens the pause of a step, one of whose tasks is held.
 func (w *Writer) PauseFor(task record.TaskID, held *hold.Hold) {
-	w.Pause(record.Paused{Reason: held.Reason, Step: task.Step, Until: held.Until, Options: held.Options, Message: held.Message(task.String())})
+	w.Pause(record.Paused{
+		Reason: held.Reason, Step: task.Step, Until: held.Until, Options: held.Options, OwnBudget: held.OwnBudget, Message: held.Message(task.String()),
+	})
 }
 
 // NewPauseID returns an id for the next event, which no pause has had and no resume has named.

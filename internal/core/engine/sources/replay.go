@@ -22,7 +22,7 @@ func (r replay) Lookup(l *expand.Layout, t *expand.Task) (*Result, error) {
 	if original == nil {
 		return &Result{Origin: v1alpha1.OriginSkipped}, nil // it is an effect that the parent did not have
 	}
-	result := &Result{Origin: original.Origin, Outputs: original.Outputs, Source: original.Source}
+	result := &Result{Origin: original.Origin, Outputs: original.Outputs, Source: original.Source, Home: original.Home}
 	for _, change := range r.State.OriginalChanges(t.ID) {
 		result.Changes = append(result.Changes, trees.Change{From: change.From, To: change.To, Wins: true})
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/reprise-dev/reprise/internal/core/engine/run"
 	"github.com/reprise-dev/reprise/internal/core/engine/trees"
 	"github.com/reprise-dev/reprise/internal/core/record"
+	"github.com/reprise-dev/reprise/internal/protocol"
 )
 
 // Source may have a task's result.
@@ -24,6 +25,8 @@ type Result struct {
 	Source string
 	// Changes holds what the work did to the files. They are made again, in order, on the task's own input.
 	Changes []trees.Change
+	// Home holds the paths of keepHome as the work left them.
+	Home protocol.Home
 }
 
 // For returns the sources of a run, in the order in which they are asked.

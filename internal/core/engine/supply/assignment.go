@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 
+	"github.com/reprise-dev/reprise/internal/core/engine/admit"
 	"github.com/reprise-dev/reprise/internal/core/engine/checks"
 	"github.com/reprise-dev/reprise/internal/core/engine/effects"
 	"github.com/reprise-dev/reprise/internal/core/engine/expand"
@@ -62,6 +63,10 @@ func (a assigner) work() error {
 	a.to.Script, a.to.Command, a.to.Outputs = a.step.Script, a.step.Command, a.step.Outputs
 	a.to.ImageEntrypoint, a.to.IdempotencyKey = a.step.ImageEntrypoint, effects.IdempotencyKey(a.State, a.attempt)
 	a.to.Baseline, a.to.MustChange = checks.Baseline(a.View, a.step, a.attempt.Input), a.step.MustChange
+	task := a.State.Task(a.attempt.Task)
+	a.to.Context.Budget, a.to.LongStep = admit.Remaining(a.View, a.step, task), protocol.LongStep{
+		KeepHome: a.step.KeepHome, Home: a.attempt.Home, SaveEvery: a.step.SaveEvery, Usage: a.step.Usage, Allowance: admit.Allowance(a.step, task),
+	}
 	if a.step.Check != nil {
 		a.to.Check, a.to.DiscardFiles = &a.step.Check.Check, true
 	}
