@@ -34,6 +34,7 @@ func (r *WorkflowRunReconciler) act(ctx context.Context, run *v1alpha1.WorkflowR
 	r.Inbox.Answer(key, p.known.Calls, p.decision.Replies, p.access())
 	r.Metrics.HandedOver(p.known.Calls, p.decision.Replies, state, p.known.Now)
 	r.Metrics.Committed(state, p.events, p.spent)
+	r.durations.remember(run, state)
 	p.broken = nil
 
 	rejected, podErr := r.Fleet.Apply(ctx, run, p.known.Pods, p.decision)

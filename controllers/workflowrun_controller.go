@@ -53,6 +53,7 @@ type WorkflowRunReconciler struct {
 	kept      sync.Map
 	loadQueue loadQueue
 	templates templateReaders
+	durations pastDurations
 	// statuses holds the writtenStatus of each unfinished run.
 	statuses sync.Map
 	// progress paces the writes to status that nobody is waiting for.

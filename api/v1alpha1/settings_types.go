@@ -95,6 +95,10 @@ type Pod struct {
 	// +optional
 	Reuse *bool `json:"reuse,omitempty"`
 
+	// StartAhead lets a pod that holds little start up to 30 seconds before its step is ready. The default is true.
+	// +optional
+	StartAhead *bool `json:"startAhead,omitempty"`
+
 	// StartDeadline is how long a scheduled pod may be unable to start before the run pauses. The
 	// default is 5m.
 	// +optional

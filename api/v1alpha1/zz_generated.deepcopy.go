@@ -6,7 +6,7 @@ package v1alpha1
 
 import (
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	v1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 )
@@ -869,6 +869,11 @@ func (in *Pod) DeepCopyInto(out *Pod) {
 	*out = *in
 	if in.Reuse != nil {
 		in, out := &in.Reuse, &out.Reuse
+		*out = new(bool)
+		**out = **in
+	}
+	if in.StartAhead != nil {
+		in, out := &in.StartAhead, &out.StartAhead
 		*out = new(bool)
 		**out = **in
 	}

@@ -70,7 +70,7 @@ const (
 type AttemptID int64
 
 // Sync reports the runner's last attempt, if it has had one, and asks for the next. The runner
-// repeats it unchanged, but for Leaving, until the reply assigns work or dismisses it.
+// repeats it unchanged, but for Leaving and Prefetching, until the reply assigns work or dismisses it.
 type Sync struct {
 	Report *Report `json:"report,omitempty"`
 	// Leaving says that the runner takes no more work: the next step could tell that its pod was
@@ -78,13 +78,17 @@ type Sync struct {
 	Leaving bool `json:"leaving,omitempty"`
 	// Trace says what the attempt left behind in the pod, if that is why the runner leaves.
 	Trace string `json:"trace,omitempty"`
+	// Prefetching says that the runner has been told which files to fetch while it waits.
+	Prefetching bool `json:"prefetching,omitempty"`
 }
 
-// Reply answers a Sync. Either field implies that the Sync's report is journalled; with neither,
+// Reply answers a Sync. An assignment or a dismissal implies that the Sync's report is journalled; with neither,
 // the runner repeats the Sync at once.
 type Reply struct {
 	Assignment *Assignment `json:"assignment,omitempty"`
 	Dismissed  bool        `json:"dismissed,omitempty"`
+	// Prefetch is a tree that the runner's first work will likely resemble.
+	Prefetch content.Ref `json:"prefetch,omitzero"`
 }
 
 // Assignment is one attempt, already journalled. With none of Script, Command and ImageEntrypoint it

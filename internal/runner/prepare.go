@@ -13,6 +13,7 @@ import (
 func (a *attempt) prepare() (process.Command, error) {
 	ctx := a.shutdown.running
 	a.awaitSnapshot()
+	a.prefetching.Wait()
 	a.writeTerminationLog("")
 	if err := a.maskSecretOutputs(ctx); err != nil {
 		return process.Command{}, err

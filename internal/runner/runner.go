@@ -34,6 +34,8 @@ type runner struct {
 	workspace *workspace.Workspace
 	// knownSecretParts holds the Secrets' values in each secret output that has been read.
 	knownSecretParts map[content.Value][]string
+	// prefetching counts the restore that began before the first work.
+	prefetching sync.WaitGroup
 	// saveLock keeps two saves of the workspace apart.
 	saveLock sync.Mutex
 	// container gives the state before the first step. It is nil on a shared host.
@@ -96,17 +98,17 @@ func newRunner(ctx context.Context, config protocol.Config, out io.Writer) (*run
 // sent again as that of a leaving runner.
 func (r *runner) sync(message protocol.Sync) (*protocol.Assignment, error) {
 	if !message.Leaving && !r.shutdown.begun() {
-		assignment, err := r.gateway.Sync(r.shutdown.running, message)
+		assignment, err := r.gateway.Sync(r.shutdown.running, message, r.prefetch)
 		if err == nil || errors.Is(err, client.ErrDismissed) || !r.shutdown.begun() {
 			return assignment, err
 		}
 	}
 	message.Leaving = true
 	if message.Report == nil {
-		return r.gateway.Sync(r.shutdown.saving, message)
+		return r.gateway.Sync(r.shutdown.saving, message, r.prefetch)
 	}
 	// A report is worth every moment until the kubelet kills the container.
-	return r.gateway.Sync(context.Background(), message)
+	return r.gateway.Sync(context.Background(), message, r.prefetch)
 }
 
 // notBegunReport is the report of an attempt that the runner was too late to begin.

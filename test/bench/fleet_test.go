@@ -22,17 +22,17 @@ import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/watch"
-	"sigs.k8s.io/controller-runtime/pkg/client"
-	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
-	"sigs.k8s.io/yaml"
-
 	"k8s.io/client-go/informers"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/tools/cache"
 	watchtools "k8s.io/client-go/tools/watch"
+	"sigs.k8s.io/controller-runtime/pkg/client"
+	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
+	"sigs.k8s.io/yaml"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/hack/embedded"
+	"github.com/reprise-dev/reprise/internal/core/content"
 	"github.com/reprise-dev/reprise/internal/protocol"
 	runnerclient "github.com/reprise-dev/reprise/internal/runner/client"
 )
@@ -199,7 +199,7 @@ func (f *fleet) simulate(ctx context.Context, pod *corev1.Pod) {
 	err = errors.Join(err, dialErr, os.WriteFile(config.TokenFile, []byte(request.Status.Token), 0o600))
 	for message := (protocol.Sync{}); err == nil; {
 		var assignment *protocol.Assignment
-		if assignment, err = gateway.Sync(ctx, message); err == nil {
+		if assignment, err = gateway.Sync(ctx, message, func(content.Ref) {}); err == nil {
 			message.Report = &protocol.Report{Progress: protocol.Progress{Attempt: assignment.Attempt}, Outcome: protocol.Succeeded}
 		}
 	}

@@ -22,6 +22,8 @@ type pod struct {
 	*world
 	of     *run
 	object *corev1.Pod
+	// madeAt is where the journal stood when it was made.
+	madeAt int64
 	// doomed says that a manager has asked for its deletion.
 	doomed bool
 	// gone says that the API server no longer has it. Its runner may live on until killAt.
@@ -43,6 +45,7 @@ func (w *world) addPod(object *corev1.Pod) {
 		require(!strings.Contains(fmt.Sprint(container.Command, container.Args, container.Env), quarrelsome), "leaked data: a script stands in a pod's spec")
 	}
 	p := &pod{world: w, of: w.run(object.Labels[v1alpha1.RunLabel]), object: object}
+	p.madeAt = p.of.state.Position
 	w.pods = append(w.pods, p)
 	w.tell("%s is made", object.Name)
 	p.change(func(*corev1.Pod) {})

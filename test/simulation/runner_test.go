@@ -120,6 +120,9 @@ func (p *pod) receive() {
 	case sync == nil:
 	case reply.Dismissed:
 		p.exit(0)
+	case reply.Assignment == nil:
+		p.count("files fetched ahead", p.object.Name)
+		p.say(facts.Call{Sync: &protocol.Sync{Prefetching: true, Leaving: p.stopping()}})
 	case sync.Leaving || p.stopping():
 		p.sync(&protocol.Report{Progress: protocol.Progress{Attempt: reply.Assignment.Attempt}, Outcome: protocol.Returned}, true)
 	default:

@@ -37,6 +37,7 @@ var features = []string{
 	"pause Budget", "pause Interrupted", "pause Unconfirmed", "pause StepFailed", "pause CheckRefused", "pause DecisionRequired",
 	"pause WorkspaceConflict", "pause SpecChanged", "pause InvalidSpec", "pause CheckpointExists", "pause Suspended",
 	"etcd restored", "chain salvaged", "blob lost", "blob restored", "pause Quarantined", "ConfigMap read", "preview of a choice checked", "clean",
+	"start in a pod made ahead", "files fetched ahead",
 	"end Succeeded", "end Abandoned", "cancel",
 	"start in a group in a group", "start in a loop", "start in a parallel item", "start in a sequential item", "start in a template", "start with set",
 	"effect in a group", "recheck in a group", "fix round in a group", "fix round to a group", "fix round to an outer step",

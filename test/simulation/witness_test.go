@@ -39,6 +39,8 @@ type start struct {
 	sees  map[string]string
 	tries *int
 	begun bool
+	// lastResume is the position of the latest resume before it.
+	lastResume int64
 	// overtaken says that a resume allowed a repeat of this effect before its runner had begun it.
 	overtaken bool
 	report    *protocol.Report
@@ -89,6 +91,7 @@ func (w *world) witnessStart(p *pod, assignment *protocol.Assignment) *start {
 	require(!r.erased, "second start: %s begins while its run is being cleaned", title)
 	value := string(assignment.Inputs[outline.Value])
 	require(r.ownImage(p.image()) == r.ownImage(s.step.Image) && value == s.step.Value, "wrong value: %s runs in %s with %q", title, p.image(), value)
+	w.checkMadeAhead(p, assignment)
 	checkConfigRead(p, s, r.state.Attempts[assignment.Attempt].Config)
 	allowed := 1
 	if retry := s.step.Retry; retry != nil {
@@ -171,7 +174,7 @@ func (w *world) witnessCheckpoint(r *run, checkpoint *v1alpha1.RunCheckpoint) {
 func (w *world) witnessEvent(r *run, event record.Event) {
 	switch change := event.Change().(type) {
 	case *record.Started:
-		s := &start{task: change.Task}
+		s := &start{task: change.Task, lastResume: r.state.LastResume}
 		if r.tries[s.task] == nil {
 			r.tries[s.task] = new(0)
 		}

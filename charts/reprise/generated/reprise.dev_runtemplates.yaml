@@ -2633,6 +2633,11 @@ spec:
                           type: object
                         type: array
                         x-kubernetes-list-type: atomic
+                      startAhead:
+                        description: StartAhead lets a pod that holds little start
+                          up to 30 seconds before its step is ready. The default is
+                          true.
+                        type: boolean
                       startDeadline:
                         description: |-
                           StartDeadline is how long a scheduled pod may be unable to start before the run pauses. The
@@ -7717,6 +7722,11 @@ spec:
                             type: object
                           type: array
                           x-kubernetes-list-type: atomic
+                        startAhead:
+                          description: StartAhead lets a pod that holds little start
+                            up to 30 seconds before its step is ready. The default
+                            is true.
+                          type: boolean
                         startDeadline:
                           description: |-
                             StartDeadline is how long a scheduled pod may be unable to start before the run pauses. The

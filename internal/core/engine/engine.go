@@ -10,6 +10,7 @@
 //	services   starts the services that those jobs need, and later stops the ones that nothing needs
 //	admit      decides which jobs may start: parallelism, budgets and holds
 //	hooks      offers the deliveries of the run's events
+//	ahead      says which pods to start before their steps are ready
 //	supply     gives jobs to runners, and creates and deletes pods
 //	finish     ends the run
 //	status     renders the status
@@ -25,6 +26,7 @@ import (
 	"github.com/reprise-dev/reprise/internal/core/engine/actions"
 	"github.com/reprise-dev/reprise/internal/core/engine/admit"
 	"github.com/reprise-dev/reprise/internal/core/engine/advance"
+	"github.com/reprise-dev/reprise/internal/core/engine/ahead"
 	"github.com/reprise-dev/reprise/internal/core/engine/anchors"
 	"github.com/reprise-dev/reprise/internal/core/engine/collect"
 	"github.com/reprise-dev/reprise/internal/core/engine/facts"
@@ -124,7 +126,8 @@ func (s *stages) decide() {
 	s.progress.Waits = append(s.progress.Waits, pods.Diagnose(s.guard)...)
 	s.finishIfAtRest()
 	serving := services.Scale(s.w, s.progress.Services, s.moving(), &s.decision.List)
-	pods.Scale(supply.Outlook{Moving: s.moving(), Coming: s.progress.Coming, Services: serving})
+	next := ahead.Jobs(s.w, s.queue, s.progress.FanOuts)
+	pods.Scale(supply.Outlook{Moving: s.moving(), Coming: s.progress.Coming, Next: next, Services: serving})
 	s.guard.Poll()
 
 	s.decision.Status = status.Input{

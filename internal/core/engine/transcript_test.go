@@ -305,6 +305,8 @@ func (s *transcript) changeCluster(step *datadriven.TestData, args []string) {
 		} else if args[0] != "start" {
 			s.obstacle = &facts.Obstacle{Reason: v1alpha1.Reason(args[0]), Message: step.Input}
 		}
+	case "quota":
+		s.roomy = args[0] == "has-room"
 	case "template":
 		if s.templates[args[0]] = nil; step.Input != "" {
 			s.templates[args[0]] = &v1alpha1.TemplateSpec{}

@@ -39,6 +39,8 @@ func must[T any](value T, err error) T {
 
 // world plays everything around the engine: the reconciler, the cluster, the runners and the store.
 type world struct {
+	// roomy says that the quota has room for pods that start ahead.
+	roomy   bool
 	t       failer
 	now     time.Time
 	object  *v1alpha1.WorkflowRun
@@ -82,6 +84,7 @@ type world struct {
 
 // pod is a pod and its runner.
 type pod struct {
+	prefetching bool
 	facts.Pod
 	calls        []facts.Call
 	working      *protocol.Assignment
@@ -135,6 +138,7 @@ func (w *world) reload() *engine.Run {
 // decide returns a whole decision, with the events of all its rounds.
 func (w *world) decide(run *engine.Run, object *v1alpha1.WorkflowRun, marks map[string][]string) *engine.Decision {
 	known := &facts.Facts{Now: w.now, CreateFailures: w.refusals, Break: w.broken, TakeOvers: w.takeOvers, Answers: facts.NewAnswers()}
+	known.QuotaFull = !w.roomy
 	known.Successor = w.successor
 	for _, p := range w.pods {
 		known.Pods, known.Calls = append(known.Pods, p.Pod), append(known.Calls, p.calls...)
@@ -228,6 +232,10 @@ func (w *world) act(decision *engine.Decision) (acted bool) {
 			w.receive(p, reply)
 			return answered
 		})
+		if p.prefetching {
+			p.prefetching = false
+			w.call(p, facts.Call{Sync: &protocol.Sync{Prefetching: true}})
+		}
 	}
 	maps.DeleteFunc(w.refusals, func(kind facts.PodKind, _ facts.CreateFailure) bool {
 		return !slices.ContainsFunc(decision.Demand, func(demand actions.Demand) bool { return demand.Kind == kind })
@@ -251,6 +259,9 @@ func (w *world) receive(p *pod, reply actions.Reply) {
 		w.tell("a call from %s is refused", p.Name)
 	case reply.Dismissed && !p.lingers:
 		p.Gone, p.Exit = true, &facts.Exit{}
+	case !reply.Prefetch.IsZero():
+		w.tell("%s fetches %s", p.Name, strings.TrimPrefix(fmt.Sprint(w.files(reply.Prefetch)), "map"))
+		p.prefetching = true
 	case reply.Assignment != nil:
 		p.working, p.progress = reply.Assignment, protocol.Progress{Attempt: reply.Assignment.Attempt}
 		p.workingSince = w.now
@@ -269,7 +280,7 @@ func (w *world) create(demand actions.Demand) {
 	}
 	if w.refusal != nil {
 		refusal := *w.refusal
-		refusal.At = w.now
+		refusal.At, refusal.Ahead = w.now, demand.Ahead != nil
 		w.refusals[demand.Kind] = refusal
 		return
 	}
@@ -277,7 +288,10 @@ func (w *world) create(demand actions.Demand) {
 	for range demand.Create {
 		w.made++
 		name := fmt.Sprint("pod-", w.made)
-		p := &pod{Pod: facts.Pod{Name: name, UID: types.UID(name), Kind: demand.Kind, Created: w.now, Image: w.image}}
+		p := &pod{Pod: facts.Pod{Name: name, UID: types.UID(name), Kind: demand.Kind, Created: w.now, Image: w.image, Ahead: demand.Ahead}}
+		if p.Ahead != nil {
+			w.tell("%s starts ahead with %s", name, demand.Shape.Container.Image)
+		}
 		p.service = demand.Shape.Container.Name == graph.ServiceContainer
 		if image := demand.Shape.Container.Image; strings.Contains(image, "@sha256") {
 			w.tell("%s has the image %s", name, image)

@@ -12,6 +12,7 @@ import (
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/content"
 	"github.com/reprise-dev/reprise/internal/core/graph"
+	"github.com/reprise-dev/reprise/internal/core/taskpath"
 	"github.com/reprise-dev/reprise/internal/protocol"
 )
 
@@ -272,6 +273,9 @@ func (s *State) end(attempt *Attempt, ending *Ended, now time.Time) {
 		s.ImageUnknown[attempt.Runner.UID] = append(s.ImageUnknown[attempt.Runner.UID], attempt)
 	}
 	s.Shapes[attempt.Runner.Shape].Latest = attempt
+	if path, err := taskpath.Parse(attempt.Task.Step); err == nil && ending.Reason == "" && attempt.Task.Role == RoleStep {
+		s.Durations[path.Definition().String()] = ending.Duration
+	}
 	s.Running = slices.DeleteFunc(s.Running, func(a *Attempt) bool { return a == attempt })
 	s.step(attempt.Task.Step).Running--
 	if !attempt.Task.Background() {

@@ -48,6 +48,8 @@ type State struct {
 	ImageUnknown map[types.UID][]*Attempt
 	// Shapes holds how many pods of each shape have been used, and how the latest attempt ended.
 	Shapes map[string]*ShapeHistory
+	// Durations holds how long each step's command took at its latest success, by its path without keys.
+	Durations map[string]time.Duration
 	// LiveServices holds the services that have started and not ended, oldest first.
 	LiveServices []*Service
 
@@ -96,7 +98,7 @@ type State struct {
 func NewState() *State {
 	return &State{
 		Steps: map[string]*Step{}, Attempts: map[protocol.AttemptID]*Attempt{}, Pods: map[types.UID]*Attempt{},
-		Results: map[int64]*Result{}, Shapes: map[string]*ShapeHistory{}, Spend: map[string]float64{},
+		Durations: map[string]time.Duration{}, Results: map[int64]*Result{}, Shapes: map[string]*ShapeHistory{}, Spend: map[string]float64{},
 		Anchors: map[string]*Anchor{}, Hooks: map[string]*Hook{}, ImageUnknown: map[types.UID][]*Attempt{},
 		tasks: map[TaskID]*Task{}, judged: map[content.Digest]bool{}, pauseIDs: map[string]bool{},
 	}

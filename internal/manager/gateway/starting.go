@@ -12,7 +12,7 @@ import (
 	"github.com/reprise-dev/reprise/internal/storage/store"
 )
 
-// This file serves a pod's init containers, which run before any work is bound to it.
+// This file serves a pod before any work is bound to it.
 
 func (g *Gateway) podOf(ctx context.Context, from caller) (*corev1.Pod, error) {
 	pod := &corev1.Pod{}
@@ -40,14 +40,14 @@ func (g *Gateway) image(w http.ResponseWriter, r *http.Request, from caller) err
 	return err
 }
 
-// areaToPrepareFrom returns the store for a pod that restores files for its sidecars.
+// areaToPrepareFrom returns the store for a pod that restores files for its sidecars, or ahead of its step.
 func (g *Gateway) areaToPrepareFrom(ctx context.Context, from caller) (*store.Area, error) {
 	pod, err := g.podOf(ctx, from)
 	if err != nil {
 		return nil, err
 	}
 	access := g.Inbox.accessOf(from.run)
-	if access == nil || access.Runners[from.pod] != nil || !pods.Preparing(pod) {
+	if access == nil || access.Runners[from.pod] != nil || (!pods.Preparing(pod) && !pods.StartedAhead(pod)) {
 		return nil, errDismissed
 	}
 	return g.Store.Run(from.run.Namespace, from.run.Name).Area(access.Journal), nil

@@ -24,6 +24,8 @@ import (
 const (
 	shapeLabel  = "reprise.dev/shape"
 	configLabel = "reprise.dev/config"
+	// aheadLabel marks a pod that was started before its step was ready, with the journal's position then.
+	aheadLabel = "reprise.dev/ahead"
 
 	installContainer = graph.OwnPrefix + "install"
 	prepareContainer = graph.OwnPrefix + "prepare"
@@ -73,7 +75,7 @@ func (t Template) Build(run *v1alpha1.WorkflowRun, kind facts.PodKind, shape *gr
 			RestartPolicy: corev1.RestartPolicyNever,
 
 			ServiceAccountName:           settings.ServiceAccountName,
-			AutomountServiceAccountToken: new(mountsToken(settings)),
+			AutomountServiceAccountToken: new(shape.MountsToken()),
 			EnableServiceLinks:           new(false),
 
 			NodeSelector: settings.NodeSelector, Affinity: settings.Affinity, Tolerations: settings.Tolerations,
@@ -99,10 +101,6 @@ func (t Template) Build(run *v1alpha1.WorkflowRun, kind facts.PodKind, shape *gr
 	pod.Spec.InitContainers, pod.Spec.Containers = initContainers, []corev1.Container{step}
 	pod.Spec.Volumes = slices.Concat(ownVolumes(settings), pullSecretVolumes(shape), settings.Volumes)
 	return pod
-}
-
-func mountsToken(settings *v1alpha1.Pod) bool {
-	return ptr.Deref(settings.AutomountServiceAccountToken, settings.ServiceAccountName != "")
 }
 
 func ownVolumes(settings *v1alpha1.Pod) []corev1.Volume {
@@ -170,7 +168,7 @@ func (t Template) stepContainer(shape *graph.Shape, grace time.Duration) corev1.
 			config.SecretPaths = append(config.SecretPaths, mount.MountPath)
 		}
 	}
-	if mountsToken(&shape.Pod) {
+	if shape.MountsToken() {
 		config.SecretPaths = append(config.SecretPaths, "/var/run/secrets/kubernetes.io/serviceaccount/token")
 	}
 	repeatSecrets(&container)

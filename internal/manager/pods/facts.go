@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -30,6 +31,9 @@ func RunOf(pod metav1.Object) (types.NamespacedName, bool) {
 	return types.NamespacedName{Namespace: pod.GetNamespace(), Name: name}, name != "" && pod.GetLabels()[shapeLabel] != ""
 }
 
+// StartedAhead reports whether a pod was made before its step was ready. It has no container of the spec's but the step's own.
+func StartedAhead(pod metav1.Object) bool { return pod.GetLabels()[aheadLabel] != "" }
+
 // describe returns what the engine needs to know of a pod of the run with that UID.
 func describe(pod *corev1.Pod, run types.UID) facts.Pod {
 	step := statusOf(pod.Status.ContainerStatuses, mainContainer(pod))
@@ -40,6 +44,9 @@ func describe(pod *corev1.Pod, run types.UID) facts.Pod {
 	fact.OutOfSpace = storageEviction.MatchString(fact.Disruption)
 	if owner := metav1.GetControllerOfNoCopy(pod); owner != nil && owner.UID == run {
 		fact.Kind = facts.PodKind{Shape: pod.Labels[shapeLabel], Config: pod.Labels[configLabel]}
+	}
+	if position, err := strconv.ParseInt(pod.Labels[aheadLabel], 10, 64); err == nil {
+		fact.Ahead = &facts.Ahead{Position: position}
 	}
 	if step.State.Running != nil {
 		fact.RunningSince = step.State.Running.StartedAt.Time

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"strconv"
 	"sync"
 	"time"
 
@@ -35,6 +36,8 @@ type Fleet struct {
 
 	mu   sync.Mutex
 	runs map[types.NamespacedName]*runPods
+	// quotaRefusals holds when each namespace's quota last refused a pod.
+	quotaRefusals map[string]time.Time
 }
 
 // runPods holds the pods of one run.
@@ -170,13 +173,16 @@ func (f *Fleet) create(ctx context.Context, run *v1alpha1.WorkflowRun, demand ac
 		}
 		err = rest.Wait()
 	}
+	if err != nil && createFailureKind(err) == facts.OverQuota {
+		f.noteQuotaRefusal(run.Namespace)
+	}
 	f.with(key, func(s *runPods) {
 		if err == nil {
 			delete(s.createFailures, demand.Kind)
 			return
 		}
-		failure := facts.CreateFailure{Kind: createFailureKind(err), Message: createFailureMessage(err), Since: time.Now(), At: time.Now()}
-		if before, known := s.createFailures[demand.Kind]; known && before.Kind == failure.Kind {
+		failure := facts.CreateFailure{Kind: createFailureKind(err), Message: createFailureMessage(err), Since: time.Now(), At: time.Now(), Ahead: demand.Ahead != nil}
+		if before, known := s.createFailures[demand.Kind]; known && before.Kind == failure.Kind && !before.Ahead {
 			failure.Since = before.Since
 		}
 		s.createFailures[demand.Kind] = failure
@@ -188,13 +194,13 @@ func (f *Fleet) create(ctx context.Context, run *v1alpha1.WorkflowRun, demand ac
 // not used from the start, because a step's limit may be too small for a checkout, and its requests
 // far too large for a webhook.
 func (f *Fleet) createPod(ctx context.Context, run *v1alpha1.WorkflowRun, demand actions.Demand) (*corev1.Pod, error) {
-	pod, err := f.submit(ctx, run, demand.Kind, *demand.Shape)
+	pod, err := f.submit(ctx, run, demand, *demand.Shape)
 	if err == nil || demand.Shape.FallbackResources == nil || createFailureKind(err) == facts.FailedForNow {
 		return pod, err
 	}
 	shape := *demand.Shape
 	shape.Container.Resources = *shape.FallbackResources
-	pod, fallbackErr := f.submit(ctx, run, demand.Kind, shape)
+	pod, fallbackErr := f.submit(ctx, run, demand, shape)
 	if fallbackErr != nil && createFailureKind(err) == facts.OverQuota {
 		return nil, err // it only has to wait for room
 	}
@@ -203,15 +209,18 @@ func (f *Fleet) createPod(ctx context.Context, run *v1alpha1.WorkflowRun, demand
 
 // submit creates one pod. One that looks up an entrypoint must mount its pull secrets, and a dry run
 // tells which those are once its service account and any webhook have added theirs.
-func (f *Fleet) submit(ctx context.Context, run *v1alpha1.WorkflowRun, kind facts.PodKind, shape graph.Shape) (*corev1.Pod, error) {
+func (f *Fleet) submit(ctx context.Context, run *v1alpha1.WorkflowRun, demand actions.Demand, shape graph.Shape) (*corev1.Pod, error) {
 	if shape.ReadsEntrypoint {
-		trial := f.Template.Build(run, kind, &shape)
+		trial := f.Template.Build(run, demand.Kind, &shape)
 		if err := f.Writer.Create(ctx, trial, client.DryRunAll); err != nil {
 			return nil, err
 		}
 		shape.Pod.ImagePullSecrets = trial.Spec.ImagePullSecrets
 	}
-	pod := f.Template.Build(run, kind, &shape)
+	pod := f.Template.Build(run, demand.Kind, &shape)
+	if demand.Ahead != nil {
+		pod.Labels[aheadLabel] = strconv.FormatInt(demand.Ahead.Position, 10)
+	}
 	return pod, f.Writer.Create(ctx, pod)
 }
 

@@ -70,8 +70,9 @@ func New(config protocol.Config, logf func(format string, args ...any), dismisse
 	}, nil
 }
 
-// Sync returns once the gateway has assigned work. Otherwise it ends in ErrDismissed.
-func (c *Client) Sync(ctx context.Context, sync protocol.Sync) (*protocol.Assignment, error) {
+// Sync returns once the gateway has assigned work. Otherwise it ends in ErrDismissed. It calls
+// prefetch if the gateway names files to fetch meanwhile.
+func (c *Client) Sync(ctx context.Context, sync protocol.Sync, prefetch func(content.Ref)) (*protocol.Assignment, error) {
 	for {
 		answer, err := c.post(ctx, protocol.RouteSync, sync)
 		if err != nil {
@@ -87,6 +88,10 @@ func (c *Client) Sync(ctx context.Context, sync protocol.Sync) (*protocol.Assign
 		}
 		if reply.Assignment != nil {
 			return reply.Assignment, nil
+		}
+		if !reply.Prefetch.IsZero() {
+			sync.Prefetching = true
+			prefetch(reply.Prefetch)
 		}
 	}
 }

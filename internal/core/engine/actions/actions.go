@@ -31,6 +31,8 @@ type Demand struct {
 	Shape *graph.Shape
 	// Create is how many more to make now, which may be none.
 	Create int
+	// Ahead is set if the work is still to come.
+	Ahead *facts.Ahead
 }
 
 // Answered reports whether a call has its reply.

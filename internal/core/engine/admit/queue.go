@@ -70,10 +70,20 @@ func (q *Queue) Room(step *graph.Step) int {
 	return min(room, step.ForEach.Parallelism-q.view.State.Step(step.Name).Running-q.byStep[step.Name])
 }
 
-// Offer adds a job to the queue. It fails only if it has to ask for a ConfigMap.
-func (q *Queue) Offer(step *graph.Step, start record.Started) (err error) {
+// Offer adds a job to the queue. It fails as JobFor does.
+func (q *Queue) Offer(step *graph.Step, start record.Started) error {
+	job, err := q.JobFor(step, start)
+	if err == nil {
+		q.jobs = append(q.jobs, job)
+		q.count(job, 1)
+	}
+	return err
+}
+
+// JobFor works out which kind of pod an attempt needs. It fails only if it has to ask for a ConfigMap.
+func (q *Queue) JobFor(step *graph.Step, start record.Started) (_ *Job, err error) {
 	if start.Config, err = q.view.Facts.Config(step.ConfigReads()); err != nil {
-		return err
+		return nil, err
 	}
 	shape := step.Shape.WithMemory(q.view.State.Task(start.Task).Memory)
 	start.Memory = shape.Memory()
@@ -90,9 +100,7 @@ func (q *Queue) Offer(step *graph.Step, start record.Started) (err error) {
 		job.Kind.Config = string(content.Sum(expr.Encode([]any{job.Kind.Config, start.Files, selection}))[:16])
 		job.Shape = job.Shape.WithFiles(start.Files, selection)
 	}
-	q.jobs = append(q.jobs, job)
-	q.count(job, 1)
-	return nil
+	return job, nil
 }
 
 // Remove takes the jobs that match out of the queue.

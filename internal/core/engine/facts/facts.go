@@ -18,6 +18,10 @@ type Facts struct {
 	// Calls holds the runners' open requests, oldest first.
 	Calls          []Call
 	CreateFailures map[PodKind]CreateFailure
+	// QuotaFull says that the namespace's quota has refused a pod of late.
+	QuotaFull bool
+	// PastDurations holds how long the steps took in an earlier run of the same pipeline, as in record.State.
+	PastDurations map[string]time.Duration
 	// Break is set if the journal is damaged.
 	Break *Break
 	// StoreFault is why the store does not work, if it does not.

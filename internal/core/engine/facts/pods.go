@@ -40,6 +40,25 @@ type Pod struct {
 	Exit *Exit
 	// Gone says that the API server no longer has the pod.
 	Gone bool
+	// Ahead is set if the pod was made before there was work for it.
+	Ahead *Ahead
+}
+
+// Ahead marks a pod that starts before its step is ready.
+type Ahead struct {
+	// Position is where the journal stood then.
+	Position int64
+}
+
+// Stuck reports whether a pod has ended or met a fault in place of starting.
+func (p *Pod) Stuck() bool {
+	return p.Exit != nil || (p.Obstacle != nil && p.Obstacle.Reason != v1alpha1.ReasonProgressing)
+}
+
+// FailedAhead reports whether a pod that was started ahead has failed to. That says nothing of a pod made
+// now: the step before may have made its image or its Secret since.
+func (p *Pod) FailedAhead() bool {
+	return p.Ahead != nil && (p.Exit != nil || (p.Obstacle != nil && p.Obstacle.Reason == v1alpha1.ReasonWaitingForPod))
 }
 
 // Leaving reports whether the pod has been deleted. Its processes may still run.
@@ -88,4 +107,6 @@ type CreateFailure struct {
 	Kind      CreateFailureKind
 	Message   string
 	Since, At time.Time
+	// Ahead says that the pod was for work that was still to come.
+	Ahead bool
 }

@@ -56,7 +56,7 @@ func Overdue(clock *facts.Clock, obstacle *facts.Obstacle, shape *graph.Shape) b
 // and otherwise as a hold.
 func CreateFailure(v *run.View, kind facts.PodKind) (*facts.Obstacle, *hold.Hold) {
 	switch failure, failed := v.Facts.CreateFailures[kind]; {
-	case !failed:
+	case !failed || failure.Ahead:
 		return nil, nil
 	case failure.Kind == facts.InvalidPod:
 		return nil, &hold.Hold{Reason: v1alpha1.ReasonInvalidSpec, Cause: "has settings that make no valid pod: " + phrase.Clip(failure.Message, phrase.MaxCause)}
@@ -72,7 +72,7 @@ func CreateFailure(v *run.View, kind facts.PodKind) (*facts.Obstacle, *hold.Hold
 // Unused returns the pods of a kind that have had no work and are not on their way out, oldest first.
 func Unused(v *run.View, kind facts.PodKind) (unused []*facts.Pod) {
 	for i := range v.Facts.Pods {
-		if pod := &v.Facts.Pods[i]; pod.Kind == kind && !pod.Leaving() && pod.Disruption == "" && v.State.Pods[pod.UID] == nil {
+		if pod := &v.Facts.Pods[i]; pod.Kind == kind && !pod.Leaving() && pod.Disruption == "" && !pod.FailedAhead() && v.State.Pods[pod.UID] == nil {
 			unused = append(unused, pod)
 		}
 	}

@@ -1,9 +1,11 @@
 package run
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/engine/expand"
@@ -151,4 +153,10 @@ type Waits []Wait
 // Add adds a wait.
 func (w *Waits) Add(reason v1alpha1.Reason, format string, args ...any) {
 	*w = append(*w, Wait{reason, fmt.Sprintf(format, args...)})
+}
+
+// UsualDuration returns how long a step's command took last, in this run or else in an earlier one. It is zero if that is not known.
+func (v *View) UsualDuration(step *graph.Step) time.Duration {
+	name := cmp.Or(step.Definition, step).Name // a helper task's step is no copy
+	return cmp.Or(v.State.Durations[name], v.Facts.PastDurations[name])
 }

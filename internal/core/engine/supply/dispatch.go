@@ -25,7 +25,7 @@ type Stage struct {
 
 // Dispatch binds jobs to the runners that ask for work, and delivers what is bound.
 func (s Stage) Dispatch() {
-	for _, call := range s.Facts.Calls {
+	for _, call := range s.callsInOrder() {
 		pod := s.Facts.Pod(call.Pod)
 		if s.Actions.Answered(call) || call.HungUp || call.Sync.Leaving || pod == nil {
 			continue

@@ -95,7 +95,7 @@ func (s Stage) repeatedStartFailure(job *admit.Job, unused []*facts.Pod) *hold.H
 	}
 	// The failed pod may hold the very quota or node that the next one waits for, so here waiting has a deadline.
 	first, deadline := unused[i], job.Step.Shape.StartDeadline
-	if failure, failed := s.Facts.CreateFailures[job.Kind]; failed && s.Clock.Reached(failure.Since.Add(deadline)) {
+	if failure, failed := s.Facts.CreateFailures[job.Kind]; failed && !failure.Ahead && s.Clock.Reached(failure.Since.Add(deadline)) {
 		return podstart.CannotStart(startFailureOf(first))
 	}
 	for _, pod := range unused[i+1:] {

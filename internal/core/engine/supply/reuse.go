@@ -19,6 +19,8 @@ type Outlook struct {
 	// Moving says that the run goes on without a resume, and Coming holds the shapes of work that has yet to start.
 	Moving bool
 	Coming map[string]bool
+	// Next holds the jobs that are likely to come next, and should have a pod now.
+	Next []*admit.Job
 	// Services holds the pods that services have or wait for.
 	Services map[types.UID]bool
 }
@@ -30,11 +32,14 @@ func (s Stage) free(pod *facts.Pod) bool {
 	}
 	latest := s.State.Pods[pod.UID]
 	// A pod reads Secrets into its variables once, and a resume often follows a change to one.
-	return latest == nil || (latest.End != nil && !latest.End.PodSpent && int64(latest.ID) > s.State.LastResume)
+	if latest == nil {
+		return pod.Ahead == nil || pod.Ahead.Position >= s.State.LastResume
+	}
+	return latest.End != nil && !latest.End.PodSpent && int64(latest.ID) > s.State.LastResume
 }
 
 // keep reports whether a pod has a use, and counts it in the pool of its kind.
-func (s Stage) keep(pod *facts.Pod, p *pool, outlook Outlook) bool {
+func (s Stage) keep(pod *facts.Pod, p *pool, outlook *Outlook) bool {
 	switch latest, call := s.State.Pods[pod.UID], s.syncOf(pod); {
 	case outlook.Services[pod.UID]:
 		return true
@@ -42,6 +47,8 @@ func (s Stage) keep(pod *facts.Pod, p *pool, outlook Outlook) bool {
 		p.busy = append(p.busy, latest)
 		// An effect is left to end even if its result is no longer wanted, so that its outcome is known.
 		return !s.Stopping(latest) && (!latest.Superseded || latest.Effect)
+	case latest == nil && pod.FailedAhead():
+		return s.reserve(pod, &outlook.Next) // so that no other is tried before there is work
 	case latest == nil && pod.Exit != nil && !s.Clock.Reached(pod.Created.Add(podstart.RetryAfter)):
 		// Counting it as a pod that is on its way keeps the next one from being made at once.
 		p.coming++
@@ -55,6 +62,10 @@ func (s Stage) keep(pod *facts.Pod, p *pool, outlook Outlook) bool {
 	case p.coming < p.jobs && (latest == nil || p.first.Step.Shape.Reusable):
 		p.coming++
 		return true
+	case s.reserve(pod, &outlook.Next):
+		return true
+	case latest == nil && pod.Ahead != nil && s.Facts.QuotaFull:
+		return false
 	case !outlook.Coming[pod.Kind.Shape] || !outlook.Moving || pod.Obstacle != nil:
 		return false
 	case p.jobs == 0 && slices.ContainsFunc(s.Queue.Jobs(), func(job *admit.Job) bool { return job.Kind.Shape == pod.Kind.Shape }):

@@ -19,6 +19,8 @@ const (
 	largestBatch = 64
 	slowCommand  = 250 * time.Millisecond
 	slowAttempt  = 2 * slowCommand
+	// Work that is known to take as long as longCommand gets its pods at once.
+	longCommand = 2 * time.Second
 )
 
 // pool is the pods of one kind, and the jobs that wait for them.
@@ -38,7 +40,7 @@ func (s Stage) Scale(outlook Outlook) {
 		pools[job.Kind].jobs++
 	}
 	for i := range s.Facts.Pods {
-		if pod := &s.Facts.Pods[i]; !s.Actions.Deletes(pod) && !s.keep(pod, cmp.Or(pools[pod.Kind], &pool{}), outlook) {
+		if pod := &s.Facts.Pods[i]; !s.Actions.Deletes(pod) && !s.keep(pod, cmp.Or(pools[pod.Kind], &pool{}), &outlook) {
 			s.Actions.DeletePod(pod)
 		}
 	}
@@ -47,17 +49,18 @@ func (s Stage) Scale(outlook Outlook) {
 			s.Actions.Demand = append(s.Actions.Demand, actions.Demand{Kind: job.Kind, Shape: job.Shape, Create: s.batch(p)})
 		}
 	}
+	s.demandAhead(outlook.Next)
 	s.dismiss()
 }
 
 // batch returns how many pods to add to a pool now.
 func (s Stage) batch(p *pool) int {
-	if failure, failed := s.Facts.CreateFailures[p.first.Kind]; failed && !s.Clock.Reached(failure.At.Add(podstart.RetryAfter)) {
+	if failure, failed := s.Facts.CreateFailures[p.first.Kind]; failed && !failure.Ahead && !s.Clock.Reached(failure.At.Add(podstart.RetryAfter)) {
 		return 0
 	}
 	room := firstBatch - len(p.busy) - p.coming
 	switch history := s.State.Shapes[p.first.Kind.Shape]; {
-	case !p.first.Step.Shape.Reusable:
+	case !p.first.Step.Shape.Reusable || s.UsualDuration(p.first.Step) >= longCommand:
 		room = largestBatch - p.coming
 	case p.coming == 0 && history != nil && s.slow(p, history):
 		room = min(max(firstBatch, 3*history.Pods), largestBatch)

@@ -1,0 +1,76 @@
+// Package ahead says which pods are worth starting before their steps are ready, so that a step which needs
+// a new pod does not wait for it. It writes no events: such a pod has no work until its runner is given a job.
+package ahead
+
+import (
+	"slices"
+	"time"
+
+	"github.com/reprise-dev/reprise/internal/core/engine/admit"
+	"github.com/reprise-dev/reprise/internal/core/engine/expand"
+	"github.com/reprise-dev/reprise/internal/core/engine/run"
+	"github.com/reprise-dev/reprise/internal/core/graph"
+	"github.com/reprise-dev/reprise/internal/core/record"
+)
+
+const (
+	// maxPods is how many pods of a run may wait for their steps.
+	maxPods = 4
+	// lead is how long before a step's usual end the next pod is started, and holdLimit how long it then waits.
+	lead      = 5 * time.Second
+	holdLimit = 30 * time.Second
+	// reuseDelay is how long a step runs before a spare for its own pod is started. A shorter one has seldom changed it.
+	reuseDelay = 250 * time.Millisecond
+	// quotaPoll is how often a run with such pods looks whether another pod needs their room.
+	quotaPoll = time.Second
+)
+
+// Jobs returns the jobs that are likely to come next and should have a pod now. Their files are those known so far.
+func Jobs(w *run.Writer, q *admit.Queue, fanOuts map[string]*expand.Layout) (jobs []*admit.Job) {
+	if w.Facts.QuotaFull || w.State.Halted() || w.State.Outcome != nil || !w.Accepted.Runnable() {
+		return nil
+	}
+	for _, next := range nextSteps(w, q, fanOuts) {
+		if len(jobs) == maxPods || !mayStart(next) || !isDue(w, next) {
+			continue
+		}
+		// A ConfigMap that cannot be read is reported when the step is ready.
+		if job, err := q.JobFor(next.step, record.Started{Task: record.TaskID{Step: next.step.Name}, Files: next.after[0].files}); err == nil {
+			jobs = append(jobs, job)
+			w.Clock.Wake(w.Clock.Now.Add(quotaPoll))
+		}
+	}
+	return jobs
+}
+
+// mayStart reports whether a step's pod is known, holds little, and will be the same as one started later.
+func mayStart(next nextStep) bool {
+	step := next.step
+	if len(step.Set) > 0 || !step.Shape.MayStartAhead() {
+		return false
+	}
+	return !step.Shape.ReadsSecrets() || !slices.ContainsFunc(next.after, func(before work) bool { return mayChangeSecrets(before.step) })
+}
+
+func mayChangeSecrets(step *graph.Step) bool { return step.Effect || step.Shape.MountsToken() }
+
+// isDue reports whether the work before a step is near its end, and has not kept a pod waiting for too long.
+func isDue(w *run.Writer, next nextStep) bool {
+	var due time.Time
+	for _, before := range next.after {
+		delay := max(0, before.usual-lead)
+		if shape := next.step.Shape; before.step.Shape.ID == shape.ID && shape.Reusable {
+			if history := w.State.Shapes[shape.ID]; history != nil && history.Latest != nil && !history.Latest.End.PodSpent {
+				return false // the step will likely have that work's pod
+			}
+			delay = max(delay, reuseDelay)
+		}
+		if delay > 0 && !before.running {
+			return false
+		}
+		if at := before.since.Add(delay); at.After(due) {
+			due = at
+		}
+	}
+	return w.Clock.Reached(due) && !w.Clock.Reached(due.Add(holdLimit))
+}

@@ -1,0 +1,156 @@
+package ahead
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/reprise-dev/reprise/internal/core/content"
+	"github.com/reprise-dev/reprise/internal/core/engine/admit"
+	"github.com/reprise-dev/reprise/internal/core/engine/expand"
+	"github.com/reprise-dev/reprise/internal/core/engine/podstart"
+	"github.com/reprise-dev/reprise/internal/core/engine/run"
+	"github.com/reprise-dev/reprise/internal/core/graph"
+	"github.com/reprise-dev/reprise/internal/core/record"
+)
+
+// maxUnderWay is the number of tasks under way above which a run is too busy for its next pod to matter.
+const maxUnderWay = 32
+
+// work is a task that runs, or waits only for its pod.
+type work struct {
+	step    *graph.Step
+	running bool
+	// since is when it started, or began to wait. usual is how long it has taken before, or zero.
+	since time.Time
+	usual time.Duration
+	files content.Ref
+}
+
+// nextStep is a step that will be ready once some work has ended.
+type nextStep struct {
+	step  *graph.Step
+	after []work
+}
+
+// search follows the graph from the work that is under way.
+type search struct {
+	*run.View
+	// ending holds the steps and groups whose last work is under way.
+	ending map[*graph.Step][]work
+	// busy holds the steps that have any work under way, and preparing the probes and reads that steps wait for.
+	busy      map[*graph.Step]bool
+	preparing []work
+	found     []nextStep
+}
+
+func nextSteps(w *run.Writer, q *admit.Queue, fanOuts map[string]*expand.Layout) []nextStep {
+	if len(w.State.Running)+len(q.Jobs()) > maxUnderWay {
+		return nil
+	}
+	s := &search{View: w.View, ending: map[*graph.Step][]work{}, busy: map[*graph.Step]bool{}}
+	for _, attempt := range w.State.Running {
+		if step, _ := w.StepOf(attempt); step != nil && step.Shape != nil && !attempt.Superseded && !attempt.Stopping {
+			s.add(attempt.Task, work{step: step, running: true, since: attempt.StartedAt, files: attempt.Files}, fanOuts)
+		}
+	}
+	for _, job := range q.Jobs() {
+		if since, starting := startingSince(w, job); starting {
+			s.add(job.Start.Task, work{step: job.Step, since: since, files: job.Start.Files}, fanOuts)
+		} else {
+			return nil // the room is better kept for that pod
+		}
+	}
+	for _, step := range slices.SortedFunc(maps.Keys(s.ending), graph.Compare) {
+		s.follow(step)
+	}
+	if len(s.preparing) > 0 {
+		s.followPreparation()
+	}
+	return s.found
+}
+
+// startingSince returns when a job's pod was made, and reports whether nothing keeps it from starting.
+func startingSince(w *run.Writer, job *admit.Job) (time.Time, bool) {
+	if obstacle, held := podstart.CreateFailure(w.View, job.Kind); obstacle != nil || held != nil {
+		return time.Time{}, false
+	}
+	if pods := podstart.Unused(w.View, job.Kind); len(pods) > 0 {
+		return pods[0].Created, !pods[0].Stuck()
+	}
+	return w.Clock.Now, true
+}
+
+func (s *search) add(id record.TaskID, task work, fanOuts map[string]*expand.Layout) {
+	switch step := s.Accepted.Step(id.Step); {
+	case id.Role == record.RoleProbe || id.Role == record.RoleRead || id.Role == record.RoleSync:
+		s.preparing = append(s.preparing, task)
+	case step == nil || id.Background():
+	default:
+		s.busy[step] = true
+		if layout := fanOuts[step.Name]; id.Role == record.RoleStep && (layout == nil || (!step.Chained() && !layout.Backlog.Waiting())) {
+			task.usual = s.UsualDuration(step)
+			s.ending[step] = append(s.ending[step], task)
+		}
+	}
+}
+
+// follow finds what comes after a step that is ending.
+func (s *search) follow(step *graph.Step) {
+	scope := step.Scope
+	for _, next := range scope.Steps {
+		if slices.Contains(next.Needs, step) {
+			s.enter(next, s.awaitedBy(next))
+		}
+	}
+	switch group, after := scope.Group, s.awaitedBy(scope.End); {
+	case group == nil || after == nil:
+	case group.Chained():
+		s.enterScope(group.Inside(""), after)
+	case !group.HasItems():
+		s.ending[group] = after
+		s.follow(group)
+	}
+}
+
+// followPreparation finds the steps of the run that wait only for a probe or for an anchor.
+func (s *search) followPreparation() {
+	for _, step := range s.Accepted.Steps {
+		if s.State.Result(step.Name) != nil || s.busy[step] || s.State.Step(step.Name).Begun() {
+			continue
+		}
+		if _, reached := s.Expand.Basis(step); reached {
+			s.enter(step, s.preparing)
+		}
+	}
+}
+
+// awaitedBy returns the work that a step waits for, or nil if it also needs a step that is not ending.
+func (s *search) awaitedBy(step *graph.Step) (after []work) {
+	for _, need := range step.Needs {
+		if len(s.ending[need]) == 0 && s.State.Result(need.Name) == nil {
+			return nil
+		}
+		after = append(after, s.ending[need]...)
+	}
+	return after
+}
+
+// enter adds a step, or the first steps of a group. One with a condition may never run, and is left out.
+func (s *search) enter(step *graph.Step, after []work) {
+	switch {
+	case after == nil || step.When != nil || s.State.StepPause(step.Name) != nil || s.Suspended(step.Name):
+	case step.Group != nil:
+		s.enterScope(step.Inside(""), after)
+	case step.Shape != nil && !slices.ContainsFunc(s.found, func(next nextStep) bool { return next.step == step }):
+		s.found = append(s.found, nextStep{step, after})
+	}
+}
+
+func (s *search) enterScope(scope *graph.Scope, after []work) {
+	for _, step := range scope.Steps {
+		if len(step.Needs) == 0 {
+			s.enter(step, after)
+		}
+	}
+}
