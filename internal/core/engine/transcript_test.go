@@ -374,8 +374,11 @@ func (s *transcript) changeStore(args []string) {
 		clear(s.marks)
 	case "is-lost":
 		s.intact, s.store = s.store, &content.Memory{}
-	case "loses":
+	case "loses", "loses-input-of":
 		lost, rest := s.run.State().Result(args[1]).Files.Digest, &content.Memory{}
+		if args[0] == "loses-input-of" {
+			lost = s.run.State().Result(args[1]).Input.Digest
+		}
 		for blob, size := range must(s.store.Sizes(context.Background())) {
 			if blob != lost {
 				must(rest.Put(context.Background(), must(s.store.ReadRange(context.Background(), blob, 0, size))))

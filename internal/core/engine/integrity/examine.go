@@ -68,6 +68,11 @@ func (e *Examiner) Faulty(step string) bool {
 	return slices.ContainsFunc(e.faults, func(f fault) bool { return f.Task.Step == step })
 }
 
+// FaultyInput reports whether the files that a group has given its steps are damaged.
+func (e *Examiner) FaultyInput(group string) bool {
+	return slices.ContainsFunc(e.faults, func(f fault) bool { return f.Task.Step == group && f.Task.Role == record.RoleInput })
+}
+
 // Intact reports whether a step has a result, and nothing of it is damaged.
 func (e *Examiner) Intact(step string) bool {
 	return e.view.State.Result(step) != nil && !e.Faulty(step)

@@ -235,8 +235,10 @@ func (j *Judge) waysOutOfQuarantine() []way {
 	}
 	faulty := func(step *graph.Step) bool { return j.Examiner.Faulty(step.Name) }
 	all := slices.Collect(j.Steps(j.Desired))
-	steps := slices.DeleteFunc(slices.Clone(all), func(step *graph.Step) bool { return step.Group != nil })
-	// A group is run again whole only for damage that is its own, such as a lost merge.
+	// A group is run again whole only for damage that is its own: a lost merge, or the input that all its items share.
+	steps := slices.DeleteFunc(slices.Clone(all), func(step *graph.Step) bool {
+		return step.Group != nil && (step.ForEach == nil || step.Chained() || !j.Examiner.FaultyInput(step.Name))
+	})
 	if len(steps) == 0 || (!slices.ContainsFunc(steps, faulty) && slices.ContainsFunc(all, faulty)) {
 		steps = all
 	}
