@@ -10,7 +10,6 @@ import (
 
 	"github.com/reprise-dev/reprise/internal/protocol"
 	"github.com/reprise-dev/reprise/internal/runner/leftovers"
-	"github.com/reprise-dev/reprise/internal/storage/workspace"
 )
 
 // layout is the folders that belong to the pod. Their paths are the same for every step, because
@@ -99,7 +98,7 @@ func (l *layout) reset() error {
 	}
 	for _, entry := range entries {
 		if !slices.Contains(l.initialEntries, entry.Name()) {
-			if err := l.remove(entry); err != nil {
+			if err := leftovers.Remove(l.root.Path, entry); err != nil {
 				return err
 			}
 		}
@@ -110,14 +109,4 @@ func (l *layout) reset() error {
 		}
 	}
 	return nil
-}
-
-func (l *layout) remove(entry fs.DirEntry) error {
-	path := filepath.Join(l.root.Path, entry.Name())
-	if entry.IsDir() {
-		if err := workspace.Empty(path); err != nil {
-			return err
-		}
-	}
-	return os.Remove(path)
 }

@@ -6,8 +6,8 @@ import (
 	"time"
 )
 
-// cleanLimit bounds how long cleaning may hold up a report. Past it, a new pod is quicker.
-const cleanLimit = 3 * time.Second
+// cleanLimit bounds how long cleaning may hold up a report. It is meant for a disk that hangs, not for a node that is busy.
+const cleanLimit = 15 * time.Second
 
 // awaitSnapshot returns once the container's state is on record, and a step may change it.
 func (r *runner) awaitSnapshot() {

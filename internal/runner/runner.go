@@ -87,7 +87,7 @@ func newRunner(ctx context.Context, config protocol.Config, out io.Writer) (*run
 	r.workspace = workspace.New(r.layout.workspace.Path, r.gateway)
 	if !config.SharedHost {
 		r.container = sync.OnceValues(func() (*leftovers.Container, error) {
-			return leftovers.Snapshot(r.layout.owned(), config.Volumes)
+			return leftovers.Snapshot(r.inherited.variables["HOME"], r.layout.owned(), config.Volumes)
 		})
 		go r.awaitSnapshot() // it waits for a tick of the clock, which the first Sync hides
 	}

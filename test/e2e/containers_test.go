@@ -54,10 +54,22 @@ steps:
 		}
 	},
 		Entry("in an empty VOLUME, and is reused", "touch /empty/x; cat /filled/seed", ""),
-		Entry("in a VOLUME with files", "touch /filled/x", "/filled has changed"),
+		Entry("in a VOLUME with files", "touch /filled/x", "/filled/x has changed"),
 		Entry("through sudo", "sudo /usr/bin/gnu-touch /root/deep/x", "setuid program /usr/bin/sudo"),
 		Entry("through a sudo that cannot be read", "/usr/sbin/sudo /usr/bin/gnu-touch /root/deep/x", "setuid program /usr/sbin/sudo"),
 	)
+
+	It("loses what a step added to the image's home, and is reused", func() {
+		loadToolsImage()
+		run := space.Start(`
+defaults: {image: "tools:local", env: [{name: HOME, valueFrom: {fieldRef: {fieldPath: "metadata.annotations['home']"}}}], pod: {annotations: {home: /root}}}
+steps:
+- {name: add, run: mkdir -p ~/.cache/tool; touch ~/.cache/tool/x ~/deep/x}
+- {name: look, run: 'find ~ > $REPRISE_OUTPUTS/saw'}`)
+		run.Succeeds()
+		Expect(run.Output("look", "saw")).To(Equal("/root\n/root/deep"))
+		Expect(run.PodsUsed()).To(Equal(1), run.State().Step("add").Attempts[0].End.Trace)
+	})
 
 	It("has its /tmp emptied if that is a tmpfs, as under gVisor", func(ctx context.Context) {
 		mutatePods(ctx,

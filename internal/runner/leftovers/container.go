@@ -17,9 +17,6 @@ import (
 	"github.com/moby/sys/mountinfo"
 )
 
-// walkLimit is about the price of a new pod, beyond which examining this one does not pay.
-const walkLimit = time.Second
-
 // Container is a container as it was before its first step.
 type Container struct {
 	// system is "/" and listMounts the kernel's table, except in tests.
@@ -37,8 +34,8 @@ type Container struct {
 
 // Snapshot records the state of the container that this process is the command of. The caller
 // cleans the folders in owned itself, and the first of them must be writable. The mounts in
-// volumes are meant to change, and are left alone.
-func Snapshot(owned, volumes []string) (*Container, error) {
+// volumes are meant to change, and are left alone. What a step only adds to home will be removed.
+func Snapshot(home string, owned, volumes []string) (*Container, error) {
 	if os.Getpid() != 1 {
 		return nil, errors.New("the runner is not the container's first process")
 	}
@@ -46,11 +43,11 @@ func Snapshot(owned, volumes []string) (*Container, error) {
 	if err != nil {
 		return nil, err
 	}
-	return snapshot("/", mountinfo.GetMounts, filepath.Dir(self), owned, volumes)
+	return snapshot("/", mountinfo.GetMounts, filepath.Dir(self), home, owned, volumes)
 }
 
-func snapshot(system string, listMounts mountTable, programs string, owned, volumes []string) (*Container, error) {
-	c := &Container{system: system, listMounts: listMounts, walk: walk{skip: map[string]bool{}}}
+func snapshot(system string, listMounts mountTable, programs, home string, owned, volumes []string) (*Container, error) {
+	c := &Container{system: system, listMounts: listMounts, walk: walk{skip: map[string]bool{}, listings: listings{}}}
 	own, err := readPrivileges(c.path("proc"))
 	if err != nil {
 		return nil, err
@@ -66,6 +63,9 @@ func snapshot(system string, listMounts mountTable, programs string, owned, volu
 		return nil, err
 	}
 	c.watched = append(c.watched, programs) // it is on the step's PATH
+	for _, folder := range resolved([]string{home, c.path("tmp"), c.path("var/tmp")}) {
+		c.listForAdditions(folder)
+	}
 
 	c.snapshotAt = time.Now()
 	c.walk.since, err = mark(owned[0])
@@ -111,21 +111,31 @@ func (c *Container) classifyMounts(exempt []string) error {
 
 // adoptScratch has a folder emptied after each step, if it is empty now and can be written.
 func (c *Container) adoptScratch(path string) (adopted bool, _ error) {
-	if !isEmptyFolder(path) {
+	if !isEmptyFolder(path) || !copyUp(path) {
 		return false, nil
-	}
-	// An overlay copies a folder up at its first write, which changes the ctime of its parent.
-	// That has to happen before the mark.
-	probe, err := os.MkdirTemp(path, "")
-	if err != nil {
-		return false, nil //nolint:nilerr // a step cannot write here either
-	}
-	if err := os.Remove(probe); err != nil {
-		return false, err
 	}
 	folder, err := Keep(path, 0)
 	c.scratch, c.walk.skip[path] = append(c.scratch, folder), true
 	return true, err
+}
+
+// listForAdditions has what steps add to a folder of the root filesystem removed.
+func (c *Container) listForAdditions(path string) {
+	for skipped := range c.walk.skip {
+		if skipped != c.system && within(path, skipped) {
+			return
+		}
+	}
+	if filepath.IsAbs(path) && path != c.system && copyUp(path) {
+		c.walk.listings.add(path, c.walk.skip)
+	}
+}
+
+// copyUp writes to a folder, and reports whether a step could. An overlay copies a folder up at its first
+// write, which changes the ctime of its parent. That has to happen before the mark.
+func copyUp(path string) bool {
+	probe, err := os.MkdirTemp(path, "")
+	return err == nil && os.Remove(probe) == nil
 }
 
 // Clean makes the container as it was at the snapshot, or says why it is not. The step's processes must
@@ -135,9 +145,6 @@ func (c *Container) Clean(ctx context.Context) error {
 	if err := cmp.Or(checkAlone(proc), checkIPC(proc), c.checkQueues(), c.checkMounts(), c.checkClock(), c.setuid.check()); err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, walkLimit,
-		fmt.Errorf("the root filesystem could not be examined within %v", walkLimit))
-	defer cancel()
 	if err := c.walk.run(ctx, c.watched...); err != nil {
 		return err
 	}

@@ -16,9 +16,9 @@ import (
 
 // image lays out a container in a folder, with what Snapshot reads of /proc as plain files.
 const image = `
-mkdir -p proc/1 proc/self proc/sysvipc dev/shm dev/mqueue etc usr/lib/deep tmp run/root run/bin "data dir"
+mkdir -p proc/1 proc/self proc/sysvipc dev/shm dev/mqueue etc usr/lib/deep tmp run/root run/bin "data dir" root/.config var/tmp
 chmod 1777 tmp dev/shm
-touch etc/hosts usr/lib/deep/file run/bin/reprise
+touch root/.profile root/.config/tool etc/hosts usr/lib/deep/file run/bin/reprise
 printf 'Name:\treprise\nCapEff:\t00000000a80425fb\n' > proc/self/status
 echo 'key shmid' > proc/sysvipc/shm
 ln -s "data dir" "data link"
@@ -60,6 +60,11 @@ func TestClean(t *testing.T) {
 		"an empty VOLUME":  {setup: "volume /data", step: "touch data/x", after: "rmdir data"},
 		"an unused sudo":   {setup: "unprivileged 0", step: "ls -l usr/bin"},
 		"a powerless sudo": {setup: "unprivileged 1", step: "sh usr/bin/sudo"},
+		"additions to the home": {
+			step:  "mkdir -p root/.cache/go; touch root/.cache/go/x root/.config/new var/tmp/x; chmod 500 root/.cache/go; ln -s ../usr root/link",
+			after: `test "$(find root var/tmp | sort | xargs)" = "root root/.config root/.config/tool root/.profile var/tmp"; test -e usr/lib`,
+		},
+		"a furnished tmp":  {setup: "touch tmp/kept", step: "touch tmp/x", after: "rm tmp/kept; rmdir tmp"},
 		"a read-only root": {setup: `mount "" ro overlay`, step: "touch usr/x"},
 
 		"a write":             {step: "echo x > usr/lib/deep/file", doubt: "deep/file has changed"},
@@ -67,11 +72,16 @@ func TestClean(t *testing.T) {
 		"a removal":           {step: "rm usr/lib/deep/file", doubt: "deep has changed"},
 		"a mode":              {step: "chmod 700 usr/lib", doubt: "lib has changed"},
 		"hosts":               {step: "echo x >> etc/hosts", doubt: "hosts has changed"},
-		"a device":            {step: "touch dev/x", doubt: "dev has changed"},
-		"a planted program":   {step: "touch run/bin/git", doubt: "bin has changed"},
-		"a furnished tmp":     {setup: "touch tmp/kept", step: "touch tmp/x", doubt: "tmp has changed"},
-		"a VOLUME with files": {setup: "volume /data; touch data/kept", step: "touch data/x", doubt: "data has changed"},
-		"an injected volume":  {setup: "mount /tmp rw disk", step: "touch tmp/x", doubt: "tmp has changed", after: "test -e tmp/x"},
+		"a device":            {step: "touch dev/x", doubt: "dev/x has changed"},
+		"a planted program":   {step: "touch run/bin/git", doubt: "bin/git has changed"},
+		"a write in the home": {step: "echo x > root/.config/tool", doubt: "root/.config/tool has changed"},
+		"a removal there":     {step: "rm root/.config/tool; touch root/.config/other", doubt: "root/.config/tool was removed"},
+		"a replacement there": {step: "touch root/new; mv root/new root/.profile", doubt: "root/.profile has changed"},
+		"a link for a folder": {step: "mv root/.config root/moved; ln -s moved root/.config", doubt: "root/.config has changed"},
+		"the home's mode":     {step: "chmod 711 root", doubt: "the mode or the owner"},
+		"an injected home":    {setup: "mount /root rw disk", step: "touch root/x", doubt: "root/x has changed", after: "test -e root/x"},
+		"a VOLUME with files": {setup: "volume /data; touch data/kept", step: "touch data/x", doubt: "data/x has changed"},
+		"an injected volume":  {setup: "mount /tmp rw disk", step: "touch tmp/x", doubt: "tmp/x has changed", after: "test -e tmp/x"},
 		"sudo":                {setup: "unprivileged 0", step: "sh usr/bin/sudo", doubt: "setuid program"},
 		"a process":           {step: "mkdir proc/42", doubt: "process 42"},
 		"shared memory":       {step: "echo '0 1' >> proc/sysvipc/shm", doubt: "System V"},
@@ -92,7 +102,7 @@ func TestClean(t *testing.T) {
 				}
 				return mountinfo.GetMountsFromReader(bytes.NewReader(table), filter)
 			}
-			container, err := snapshot(system, mounts, filepath.Join(system, "run/bin"), []string{filepath.Join(system, "run/root")}, []string{filepath.Join(system, "data link")})
+			container, err := snapshot(system, mounts, filepath.Join(system, "run/bin"), filepath.Join(system, "root"), []string{filepath.Join(system, "run/root")}, []string{filepath.Join(system, "data link")})
 			if err == nil {
 				shell(t, system, c.step)
 				err = container.Clean(t.Context())

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -43,6 +44,10 @@ func mark(dir string) (time.Time, error) {
 	return time.Time{}, fmt.Errorf("the times of files in %s do not advance", dir)
 }
 
+// maxExamined is the number of files beyond which examining a pod costs more than a new one. A limit
+// on time would give pods up just when the node is busy, and new ones are slowest.
+const maxExamined = 300_000
+
 // walk looks for a file that has changed. A ctime cannot be set back, and a removal shows in that
 // of the folder.
 type walk struct {
@@ -51,10 +56,13 @@ type walk struct {
 	skip map[string]bool
 	// mustEnter makes a folder that cannot be entered an error.
 	mustEnter bool
+	listings  listings
+	examined  *atomic.Int64
 }
 
 // run returns an error that names a change at or below one of roots, if there is any.
 func (w walk) run(ctx context.Context, roots ...string) error {
+	w.examined = &atomic.Int64{}
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(min(runtime.GOMAXPROCS(0), 8))
 	for _, root := range roots {
@@ -70,12 +78,35 @@ func (w walk) entry(ctx context.Context, group *errgroup.Group, parent int, name
 		return pathError("lstat", path, err)
 	}
 	if w.changed(time.Unix(stat.Ctim.Unix())) {
-		return fmt.Errorf("%s has changed", path)
+		listed, isListed := w.listings[path]
+		if !isListed {
+			return fmt.Errorf("%s has changed", w.deepestChange(path))
+		}
+		if err := listed.removeAdditions(path, &stat); err != nil {
+			return err
+		}
 	}
 	if !isFolder(&stat) || group.TryGo(func() error { return w.folder(ctx, group, path) }) {
 		return nil
 	}
 	return w.folder(ctx, group, path)
+}
+
+// deepestChange follows changed entries down from path. A folder changes with its entries, and those tell a person more.
+func (w walk) deepestChange(path string) string {
+	var stat unix.Stat_t
+	if unix.Lstat(path, &stat) != nil || !isFolder(&stat) {
+		return path
+	}
+	entries, _ := os.ReadDir(path) // the folder itself is named then
+	for _, entry := range entries {
+		child := filepath.Join(path, entry.Name())
+		_, listed := w.listings[child]
+		if !w.skip[child] && !listed && unix.Lstat(child, &stat) == nil && w.changed(time.Unix(stat.Ctim.Unix())) {
+			return w.deepestChange(child)
+		}
+	}
+	return path
 }
 
 func (w walk) changed(ctime time.Time) bool {
@@ -102,6 +133,9 @@ func (w walk) folder(ctx context.Context, group *errgroup.Group, path string) er
 	names, err := folder.Readdirnames(-1)
 	if err != nil {
 		return err
+	}
+	if w.examined.Add(int64(len(names))) > maxExamined {
+		return fmt.Errorf("the root filesystem has more than %d files to examine", maxExamined)
 	}
 	for _, name := range names {
 		if child := filepath.Join(path, name); !w.skip[child] {

@@ -62,8 +62,8 @@ func (s Stage) batch(p *pool) int {
 	switch history := s.State.Shapes[p.first.Kind.Shape]; {
 	case !p.first.Step.Shape.Reusable || s.UsualDuration(p.first.Step) >= longCommand:
 		room = largestBatch - p.coming
-	case p.coming == 0 && history != nil && s.slow(p, history):
-		room = min(max(firstBatch, 3*history.Pods), largestBatch)
+	case history != nil && s.slow(p, history):
+		room = min(max(firstBatch, 3*history.Pods), largestBatch) - p.coming
 	}
 	return max(0, min(room, p.jobs-p.coming))
 }

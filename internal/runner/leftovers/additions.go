@@ -1,0 +1,75 @@
+package leftovers
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/reprise-dev/reprise/internal/storage/workspace"
+)
+
+// maxListed bounds the entries that are listed before the first step, from the top down. A home may hold
+// a whole tool chain. An addition further down is a change like any other.
+const maxListed = 2000
+
+// listings holds, by path, the folders from which a step's additions are removed, such as those of its home.
+type listings map[string]listing
+
+// listing is a folder as it was before the first step.
+type listing struct {
+	stat unix.Stat_t
+	// names is sorted.
+	names []string
+}
+
+// add lists a folder and those below it, but for the paths in skip.
+func (l listings) add(root string, skip map[string]bool) {
+	listed := 0
+	for queue := []string{root}; len(queue) > 0 && listed < maxListed; queue = queue[1:] {
+		var folder listing
+		entries, err := os.ReadDir(queue[0])
+		if err != nil || unix.Lstat(queue[0], &folder.stat) != nil {
+			continue // it is examined like any other folder
+		}
+		for _, entry := range entries {
+			folder.names = append(folder.names, entry.Name())
+			if path := filepath.Join(queue[0], entry.Name()); entry.IsDir() && !skip[path] {
+				queue = append(queue, path)
+			}
+		}
+		l[queue[0]], listed = folder, listed+len(entries)
+	}
+}
+
+// removeAdditions gives the folder at path the entries that it had, or says why it cannot. It does not look at those entries.
+func (l listing) removeAdditions(path string, now *unix.Stat_t) error {
+	if now.Mode != l.stat.Mode || now.Uid != l.stat.Uid || now.Gid != l.stat.Gid {
+		return fmt.Errorf("the mode or the owner of %s has changed", path)
+	}
+	for _, name := range l.names {
+		if _, err := os.Lstat(filepath.Join(path, name)); err != nil {
+			return fmt.Errorf("%s was removed", filepath.Join(path, name))
+		}
+	}
+	entries, err := os.ReadDir(path)
+	for _, entry := range entries {
+		if _, listed := slices.BinarySearch(l.names, entry.Name()); !listed && err == nil {
+			err = Remove(path, entry)
+		}
+	}
+	return err
+}
+
+// Remove deletes an entry of a folder, and all below it, whatever its modes.
+func Remove(folder string, entry os.DirEntry) error {
+	path := filepath.Join(folder, entry.Name())
+	if entry.IsDir() {
+		if err := workspace.Empty(path); err != nil {
+			return err
+		}
+	}
+	return os.Remove(path)
+}
