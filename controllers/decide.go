@@ -71,7 +71,8 @@ func (r *WorkflowRunReconciler) decide(ctx context.Context, run *v1alpha1.Workfl
 		Now: time.Now().UTC().Truncate(time.Millisecond), Pods: observed.Pods, CreateFailures: observed.CreateFailures,
 		QuotaFull: r.Fleet.QuotaFull(run.Namespace), PastDurations: r.durations.recall(run),
 		Calls: r.Inbox.Calls(key), StoreFault: r.Inbox.StoreFault(key), TakeOvers: r.Store.TakeOvers(), Break: loaded.broken, Answers: facts.NewAnswers(),
-		Successor: r.successor(ctx, run),
+		Successor:       r.successor(ctx, run),
+		NamesUnverified: r.NamesUnverified,
 	}}
 	r.recallTemplates(run, loaded.templates, &p.known.Answers)
 	_, err = facts.Resolve(p.known, r.answerer(ctx, run, p), func() (*engine.Decision, *facts.Wants) {

@@ -48,6 +48,8 @@ type WorkflowRunReconciler struct {
 	Namespace string
 	// Retention is how long the checkpoints and blobs of a deleted run are kept. Zero is for ever.
 	Retention time.Duration
+	// NamesUnverified says that the admission policy is not installed, so that no answer counts as an approver's.
+	NamesUnverified bool
 
 	// kept holds a *loadedRun or an *idleRun for each unfinished run between its reconciles.
 	kept      sync.Map

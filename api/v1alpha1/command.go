@@ -46,26 +46,58 @@ func (c *Command) Description() string {
 
 // Kubectl returns the shell command that makes the command's change to a run. It is the value of Run.
 func (c *Command) Kubectl(run *WorkflowRun) string {
-	patchType, patch := "merge", c.mergePatch()
+	patchType, patch := "merge", c.mergePatch(run)
 	if c.Unstop != "" {
 		// A merge patch would replace the whole list, and so undo a stop that was added meanwhile.
 		patchType, patch = "json", fmt.Sprintf(`[{"op":"test","path":"/spec/stop/%d","value":%q},{"op":"remove","path":"/spec/stop/%[1]d"}]`,
 			slices.Index(run.Spec.Stop, c.Unstop), c.Unstop)
 	}
-	return fmt.Sprintf("kubectl patch wfr %s -n %s --type %s -p '%s'", run.Name, run.Namespace, patchType, strings.ReplaceAll(patch, "'", `'\''`))
+	return fmt.Sprintf("kubectl patch wfr %s -n %s --type %s -p %s", run.Name, run.Namespace, patchType, shellQuote(patch))
 }
 
-func (c *Command) mergePatch() string {
+func shellQuote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
+
+// Answers reports whether the command answers a question.
+func (c *Command) Answers() bool {
+	return c.Resume != nil && (c.Resume.Choice != "" || c.Resume.Answer != "")
+}
+
+// pluginAnswer returns the plugin's command for an answer. An approver's answer must hold their name, which
+// the plugin fills in and a fixed patch cannot.
+func (c *Command) pluginAnswer(run *WorkflowRun) string {
+	entry := c.Resume
+	line := fmt.Sprintf("kubectl reprise resume %s -n %s --pause %s", run.Name, run.Namespace, entry.Pause)
+	for _, flag := range []struct {
+		text  string
+		given bool
+	}{
+		{"--choice " + shellQuote(entry.Choice), entry.Choice != ""}, {"--answer " + shellQuote(entry.Answer), entry.Answer != ""},
+		{"--all-items", entry.AllItems}, {"--accept-drift", entry.AcceptDrift}, {"--adopt", entry.Adopt},
+	} {
+		if flag.given {
+			line += " " + flag.text
+		}
+	}
+	return line
+}
+
+func (c *Command) mergePatch(run *WorkflowRun) string {
 	var patch struct {
 		Spec struct {
-			Suspend *bool                           `json:"suspend,omitempty"`
-			Budget  map[string]apiextensionsv1.JSON `json:"budget,omitempty"`
-			Resume  []*Resume                       `json:"resume,omitempty"`
+			Suspend       *bool                           `json:"suspend,omitempty"`
+			SuspendReason json.RawMessage                 `json:"suspendReason,omitempty"`
+			SuspendUntil  json.RawMessage                 `json:"suspendUntil,omitempty"`
+			Budget        map[string]apiextensionsv1.JSON `json:"budget,omitempty"`
+			Resume        []*Resume                       `json:"resume,omitempty"`
 		} `json:"spec"`
 	}
 	patch.Spec.Budget = c.Budget
 	if c.Unsuspend {
 		patch.Spec.Suspend = new(false)
+	}
+	// Left in the spec, these would apply to the next suspension.
+	if spec := &run.Spec; c.Unsuspend && len(spec.Stop) == 0 && (spec.SuspendReason != "" || spec.SuspendUntil != nil) {
+		patch.Spec.SuspendReason, patch.Spec.SuspendUntil = json.RawMessage("null"), json.RawMessage("null")
 	}
 	if c.Resume != nil {
 		patch.Spec.Resume = []*Resume{c.Resume}
@@ -89,7 +121,9 @@ func (p *Pause) Explanation() string {
 // and ends Message with the usual one, for those who see only a condition.
 func (p *Pause) SetCommands(run *WorkflowRun, commands []Command) {
 	for i := range commands {
-		commands[i].Run = commands[i].Kubectl(run)
+		if commands[i].Run = commands[i].Kubectl(run); p.Approvers != nil && commands[i].Answers() {
+			commands[i].Run = commands[i].pluginAnswer(run)
+		}
 	}
 	p.Commands, p.Message = commands, p.Explanation()
 	if len(commands) > 0 && !commands[0].Abandons() {

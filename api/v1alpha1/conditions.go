@@ -4,6 +4,7 @@ package v1alpha1
 const (
 	// ConditionReady is True when every step of the current spec has a current result and every check
 	// has passed on the final files, Unknown while the run moves, and False when it is paused or abandoned.
+	// A dry run ends with it False.
 	ConditionReady = "Ready"
 	// ConditionReconciling is True while the run moves. Its message says what it waits for.
 	ConditionReconciling = "Reconciling"

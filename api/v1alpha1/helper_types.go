@@ -72,6 +72,12 @@ type Git struct {
 	// +optional
 	SecretRef *corev1.LocalObjectReference `json:"secretRef,omitempty"`
 
+	// OnDrift says what happens when someone else has moved the branch. Accept merges their commits in
+	// without a person, unless they conflict, and a check that then refuses starts its fix round. The
+	// default is Pause.
+	// +optional
+	OnDrift DriftPolicy `json:"onDrift,omitempty"`
+
 	HelperSettings `json:",inline"`
 }
 
@@ -91,8 +97,19 @@ type Anchor struct {
 	// +optional
 	Sync string `json:"sync,omitempty"`
 
+	// OnDrift is as for git. The default is Pause.
+	// +optional
+	OnDrift DriftPolicy `json:"onDrift,omitempty"`
+
 	HelperSettings `json:",inline"`
 }
+
+// DriftPolicy says what happens when someone else has changed an anchor.
+// +kubebuilder:validation:Enum=Pause;Accept
+type DriftPolicy string
+
+// DriftAccept accepts drift without a person.
+const DriftAccept DriftPolicy = "Accept"
 
 // HookEvent is a turn that a run takes.
 // +kubebuilder:validation:Enum=started;paused;resumed;succeeded;abandoned

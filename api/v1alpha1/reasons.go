@@ -31,6 +31,7 @@ const (
 	ReasonStalePause    Reason = "StalePause"
 	ReasonInputsChanged Reason = "InputsChanged"
 	ReasonInapplicable  Reason = "Inapplicable"
+	ReasonNotApprover   Reason = "NotApprover"
 )
 
 // The reasons of a run that is not paused.
@@ -45,6 +46,7 @@ const (
 	ReasonSucceeded       Reason = "Succeeded"
 	ReasonAbandoned       Reason = "Abandoned"
 	ReasonCancelled       Reason = "Cancelled"
+	ReasonDryRun          Reason = "DryRun"
 )
 
 // reasons holds all that is true of each reason. The engine, the plugin and the page read it, and
@@ -214,7 +216,7 @@ var reasons = []ReasonInfo{
 		Rejects: "It needs `adopt`",
 		Pauses: []PauseCase{{
 			Symptom: `"Going on would"`,
-			Cause:   "An edit touches finished or running work, reopens a finished run, or would get past a check that refuses",
+			Cause:   "An edit touches finished or running work, reopens a finished run, would get past a check that refuses, or changes an [approval](approvals.md#edits)",
 			Cost:    "What `status.plan` lists, if you adopt it",
 			WayOn:   "Revert the edit, or resume with `adopt`. Changed inputs need `fresh`. See [Repairing a run](repair.md)",
 		}},
@@ -258,7 +260,7 @@ var reasons = []ReasonInfo{
 			Symptom: `"spec.suspend", "spec.stop"`,
 			Cause:   "Someone holds the run, or stopped a step",
 			Cost:    "None",
-			WayOn:   "Unset the field",
+			WayOn:   "Unset the field, or wait for `spec.suspendUntil`",
 		}},
 	},
 	{
@@ -276,6 +278,7 @@ var reasons = []ReasonInfo{
 	{Reason: ReasonStalePause, Rejects: "No open pause has that id"},
 	{Reason: ReasonInputsChanged, Rejects: "It needs `fresh`, since `spec.inputs` changed"},
 	{Reason: ReasonInapplicable, Rejects: "The options do not fit the pause or each other, or its cause still holds"},
+	{Reason: ReasonNotApprover, Rejects: "It answers a question, and does not come from one of its [approvers](approvals.md)"},
 
 	{Reason: ReasonProgressing},
 	{Reason: ReasonWaitingForQuota, WaitsFor: "Room in a ResourceQuota"},
@@ -287,4 +290,5 @@ var reasons = []ReasonInfo{
 	{Reason: ReasonSucceeded},
 	{Reason: ReasonAbandoned},
 	{Reason: ReasonCancelled},
+	{Reason: ReasonDryRun},
 }

@@ -33,7 +33,7 @@ type WorkflowRunStatus struct {
 	// +optional
 	Phase Phase `json:"phase,omitempty"`
 
-	// Reason says why the run is paused or what it waits for, or that it was cancelled.
+	// Reason says why the run is paused or what it waits for, or that it was cancelled or a dry run.
 	// +optional
 	Reason Reason `json:"reason,omitempty"`
 
@@ -105,6 +105,10 @@ type WorkflowRunStatus struct {
 	// +listType=atomic
 	// +optional
 	Anchors []AnchorStatus `json:"anchors,omitempty"`
+
+	// AnchorsReadFor is the latest value of spec.readAnchors that the run has acted on.
+	// +optional
+	AnchorsReadFor string `json:"anchorsReadFor,omitempty"`
 
 	// Hooks tells how the deliveries to each hook stand.
 	// +listType=atomic
@@ -185,6 +189,13 @@ type Pause struct {
 	// Until is when the pause ends by itself.
 	// +optional
 	Until *metav1.Time `json:"until,omitempty"`
+	// Approvers is set if the pause is a question that only they can answer.
+	// +optional
+	Approvers *Approvers `json:"approvers,omitempty"`
+	// Approvals holds their answers so far, if the question needs several.
+	// +listType=atomic
+	// +optional
+	Approvals []Approval `json:"approvals,omitempty"`
 	// Commands holds the ways on. Each runs as printed.
 	// +listType=atomic
 	// +optional

@@ -67,7 +67,7 @@ type Step struct {
 	Loop *Loop `json:"loop,omitempty"`
 
 	// Set gives a setting the value of a CEL expression, as in resources.limits.memory: item.memory.
-	// On a group, the paths start with defaults. It never sets run.
+	// It can also give mustChange and ask.choices. On a group, the paths start with defaults. It never sets run.
 	// +kubebuilder:validation:MaxProperties=64
 	// +optional
 	Set map[string]string `json:"set,omitempty"`
@@ -279,6 +279,10 @@ type Ask struct {
 	// +kubebuilder:validation:MaxProperties=16
 	// +optional
 	Fix map[string]string `json:"fix,omitempty"`
+
+	// Approvers are the only people whose answers count. By default, anyone who can change the run may answer.
+	// +optional
+	Approvers *Approvers `json:"approvers,omitempty"`
 
 	// Timeout is how long the question stands. Expiry fails the step; with allowFailure the run
 	// goes on with the output expired set to true. The default is no limit.

@@ -2,6 +2,7 @@ package v1alpha1
 
 import (
 	"encoding/json"
+	"time"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
@@ -44,6 +45,7 @@ type WorkflowRunList struct {
 // +kubebuilder:validation:XValidation:rule="has(self.steps) != has(self.template)",message="a run needs exactly one of steps and template"
 // +kubebuilder:validation:XValidation:rule="!has(self.steps) || has(self.set) || (has(self.defaults) && has(self.defaults.image)) || self.steps.all(s, has(s.image) || has(s.ask) || has(s.steps) || has(s.uses) || has(s.set))",message="a step has no image: set its image, or spec.defaults.image"
 // +kubebuilder:validation:XValidation:rule="has(self.parent) ? has(oldSelf.parent) && self.parent == oldSelf.parent : !has(oldSelf.parent)",message="parent cannot be added, changed or removed; create another run"
+// +kubebuilder:validation:XValidation:rule="(has(self.dryRun) && self.dryRun) == (has(oldSelf.dryRun) && oldSelf.dryRun)",message="dryRun cannot be changed; fork the run, or create another"
 type WorkflowRunSpec struct {
 	Workflow `json:",inline"`
 	Controls `json:",inline"`
@@ -79,6 +81,11 @@ type Workflow struct {
 	// +kubebuilder:validation:MaxLength=261
 	// +optional
 	Template string `json:"template,omitempty"`
+
+	// DryRun skips every effect, tells no hook and purges no branch. The run never becomes Ready. It cannot
+	// be changed. The default is false.
+	// +optional
+	DryRun bool `json:"dryRun,omitempty"`
 
 	// CacheScope keeps untrusted work from poisoning caches and memoized results. The run writes only this
 	// scope, and reads it and then the scope "default". The default is the branch or ref that git checks out, as
@@ -199,6 +206,26 @@ type Controls struct {
 	// +optional
 	Stop []string `json:"stop,omitempty"`
 
+	// SuspendReason says why suspend or stop holds the run. Its pauses show it.
+	// +kubebuilder:validation:MaxLength=1024
+	// +optional
+	SuspendReason string `json:"suspendReason,omitempty"`
+
+	// SuspendUntil is the time from which suspend and stop hold nothing. The default is never.
+	// +optional
+	SuspendUntil *metav1.Time `json:"suspendUntil,omitempty"`
+
+	// ReadAnchors has a run with an open pause read its anchors again whenever this gets a new value. That
+	// changes only status.anchors. status.anchorsReadFor has the value once they are read.
+	// +kubebuilder:validation:MaxLength=128
+	// +optional
+	ReadAnchors string `json:"readAnchors,omitempty"`
+
+	// Verify says how stored data is checked before the run succeeds. Full reads every blob and compares
+	// its digest. The default is Sizes, which checks that each is present and has the right size.
+	// +optional
+	Verify VerifyMode `json:"verify,omitempty"`
+
 	// Cancel stops the run now, and ends it as Abandoned with the reason Cancelled and this text.
 	// Effects that have started are left to end, and hooks are told. Removing it does nothing.
 	// +kubebuilder:validation:MaxLength=1024
@@ -233,6 +260,18 @@ type Controls struct {
 	// +optional
 	Purge bool `json:"purge,omitempty"`
 }
+
+// SuspensionOver reports whether suspendUntil has come.
+func (c *Controls) SuspensionOver(now time.Time) bool {
+	return c.SuspendUntil != nil && !now.Before(c.SuspendUntil.Time)
+}
+
+// VerifyMode says how thoroughly stored data is checked.
+// +kubebuilder:validation:Enum=Sizes;Full
+type VerifyMode string
+
+// VerifyFull reads every blob.
+const VerifyFull VerifyMode = "Full"
 
 // Workspace says which files are saved.
 type Workspace struct {
@@ -352,6 +391,11 @@ type Resume struct {
 	// +kubebuilder:validation:MaxLength=256
 	// +optional
 	By string `json:"by,omitempty"`
+
+	// Group is the group in ask.approvers that the one who asks belongs to. The admission policy checks that.
+	// +kubebuilder:validation:MaxLength=256
+	// +optional
+	Group string `json:"group,omitempty"`
 }
 
 // Import is the result of a step that was done elsewhere. It stays marked as imported.

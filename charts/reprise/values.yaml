@@ -44,7 +44,8 @@ crds:
   # Turn this off if something else installs and upgrades them.
   enabled: true
 
-# The policy that holds `by` in a resume entry to the name of whoever writes it.
+# The policies that hold `by` in a resume entry to the name of whoever writes it, and confine the role
+# reprise-operate. Without them there is no such role, and no question with approvers can be answered.
 admission:
   enabled: true
   # Refuse an entry that names nobody, as the `kubectl patch` lines in a run's status do.

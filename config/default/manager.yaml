@@ -43,6 +43,27 @@ spec:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
+  name: reprise-operate
+  labels:
+    app.kubernetes.io/name: reprise
+    app.kubernetes.io/instance: "reprise"
+    app.kubernetes.io/version: "0.2.0"
+rules:
+  # The verb operate makes the policy below apply.
+  - apiGroups: [reprise.dev]
+    resources: [workflowruns]
+    verbs: [get, list, watch, create, update, patch, operate]
+  # The verb start is granted for each template, since one may take an image as a parameter, or be meant to follow an approval.
+  - apiGroups: [reprise.dev]
+    resources: [runcheckpoints, runtemplates, clusterruntemplates, runtriggers]
+    verbs: [get, list, watch]
+  - apiGroups: [gateway.reprise.dev]
+    resources: [runlogs/proxy]
+    verbs: [get]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
   labels:
     app.kubernetes.io/instance: reprise
     app.kubernetes.io/name: reprise
@@ -533,6 +554,95 @@ spec:
       messageExpression: >-
         "by in a resume entry must be your own name, " + request.userInfo.username +
         ". Only callers in the Reprise chart's admission.delegates may give another"
+    - expression: variables.delegate || variables.live.all(e, !has(e.group) || e.group in request.userInfo.?groups.orValue([]))
+      reason: Forbidden
+      messageExpression: >-
+        "group in a resume entry must be one that " + request.userInfo.username + " belongs to; kubectl auth whoami lists them"
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: reprise-operate
+  labels:
+    app.kubernetes.io/name: reprise
+    app.kubernetes.io/instance: "reprise"
+    app.kubernetes.io/version: "0.2.0"
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+      - apiGroups: [reprise.dev]
+        apiVersions: ["*"]
+        resources: [workflowruns]
+        operations: [CREATE, UPDATE]
+  # Whoever may write a template can run any step anyway.
+  matchConditions:
+    - name: operator
+      expression: >-
+        authorizer.requestResource.check("operate").allowed() &&
+        !authorizer.group("reprise.dev").resource("runtemplates").namespace(request.namespace).check("create").allowed()
+  # These lists say what is allowed, so that a field of a later release is refused until it is added here.
+  variables:
+    - name: creating
+      expression: request.operation == "CREATE"
+    - name: specFields
+      expression: >-
+        ["suspend", "suspendReason", "suspendUntil", "stop", "cancel"] + (variables.creating
+          ? ["template", "inputs", "dryRun", "verify", "deadline", "failFast", "abandonAfter"]
+          : ["resume", "readAnchors", "notes"])
+    - name: resumeOptions
+      expression: >-
+        ["pause", "by", "group", "note", "choice", "answer", "allItems", "abandon", "from", "fresh", "refresh", "skip", "repeat",
+          "prefer", "defer", "acceptDrift", "emptyServices", "keepFiles", "memory", "import"]
+    - name: importFields
+      expression: '["source", "item"]'
+    - name: metadataFields
+      expression: >-
+        ["managedFields", "generation", "resourceVersion", "annotations"] +
+          (variables.creating ? ["name", "generateName", "namespace", "uid", "creationTimestamp", "labels"] : [])
+
+    - name: new
+      expression: dyn(object)
+    - name: old
+      expression: 'variables.creating ? dyn({"metadata": {}, "spec": {}}) : dyn(oldObject)'
+    - name: entries
+      expression: >-
+        variables.new.spec.?resume.orValue([]).filter(e, !variables.old.spec.?resume.orValue([]).exists(old, old.pause == e.pause && old == e))
+    - name: specRefused
+      expression: >-
+        (variables.new.spec.map(f, f) + variables.old.spec.filter(f, !(f in variables.new.spec))).filter(f,
+          !(f in variables.specFields) && variables.new.spec[?f] != variables.old.spec[?f]).map(f, "spec." + f)
+    - name: metadataRefused
+      expression: >-
+        (variables.new.metadata.map(f, f) + variables.old.metadata.filter(f, !(f in variables.new.metadata))).filter(f,
+          !(f in variables.metadataFields) && variables.new.metadata[?f] != variables.old.metadata[?f]).map(f, "metadata." + f)
+    # Reprise and GitOps tools act on other annotations, and Reprise on its own labels.
+    - name: annotations
+      expression: >-
+        [variables.new, variables.old].map(o, o.metadata.?annotations.orValue({}).transformMap(key, value,
+          key != "kubectl.kubernetes.io/last-applied-configuration", value))
+    - name: refused
+      expression: >-
+        variables.specRefused + variables.metadataRefused +
+        (variables.annotations[0] == variables.annotations[1] ? [] : ["metadata.annotations"]) +
+        variables.new.metadata.?labels.orValue({}).filter(key, variables.creating && key.contains("reprise.dev/")).map(key, "the label " + key) +
+        variables.entries.map(e, e.filter(f, !(f in variables.resumeOptions))).filter(fs, size(fs) > 0).map(fs, "the resume option " + fs[0]) +
+        variables.entries.map(e, e[?"import"].orValue({}).filter(f, !(f in variables.importFields))).filter(fs, size(fs) > 0).map(fs, "the resume option import." + fs[0])
+    - name: template
+      expression: variables.new.spec.?template.orValue("")
+  validations:
+    - expression: size(variables.refused) == 0
+      reason: Forbidden
+      message: the role reprise-operate may only start a run from a template, and answer, resume, suspend or cancel one
+      messageExpression: >-
+        "the role reprise-operate may not write " + variables.refused.join(", ") + ". That needs the role edit or reprise-edit"
+    - expression: >-
+        !variables.creating || variables.template == "" || authorizer.group("reprise.dev")
+          .resource(variables.template.startsWith("cluster/") ? "clusterruntemplates" : "runtemplates")
+          .namespace(request.namespace).name(variables.template.replace("cluster/", "", 1)).check("start").allowed()
+      reason: Forbidden
+      messageExpression: >-
+        "an operator needs the verb start on the template " + variables.template + ", which " + request.userInfo.username + " does not have"
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding
@@ -544,4 +654,16 @@ metadata:
     app.kubernetes.io/version: "0.2.0"
 spec:
   policyName: reprise-resume-by
+  validationActions: [Deny]
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: reprise-operate
+  labels:
+    app.kubernetes.io/name: reprise
+    app.kubernetes.io/instance: "reprise"
+    app.kubernetes.io/version: "0.2.0"
+spec:
+  policyName: reprise-operate
   validationActions: [Deny]

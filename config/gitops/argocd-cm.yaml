@@ -35,7 +35,8 @@ data:
       health = "Healthy"
     elseif holds.Stalled then
       health = "Degraded"
-    elseif holds.Paused then
+    elseif holds.Paused or status.reason == "DryRun" then
+      -- A dry run has ended, but a later sync wave must not take its effects for done.
       health = "Suspended"
     end
     return {status = health, message = message}
@@ -58,12 +59,13 @@ data:
         for _, command in ipairs(pause.commands or {}) do
           local entry = command.resume or {}
           resumable = resumable or isPlainResume(command)
-          asking = asking or entry.choice ~= nil or entry.answer ~= nil
+          -- An action cannot say who has pressed it, so it is of no use to approvers.
+          asking = asking or (pause.approvers == nil and (entry.choice ~= nil or entry.answer ~= nil))
         end
       end
       return {
         resume = {disabled = not resumable, iconClass = "fa fa-fw fa-play-circle"},
-        suspend = {disabled = finished or obj.spec.suspend == true, iconClass = "fa fa-fw fa-pause-circle"},
+        suspend = {disabled = finished or (obj.spec.suspend == true and obj.spec.suspendUntil == nil), iconClass = "fa fa-fw fa-pause-circle"},
         cancel = {disabled = finished or (obj.spec.cancel or "") ~= "", iconClass = "fa fa-fw fa-stop-circle", params = {{name = "reason"}}},
         answer = {
           disabled = not asking, iconClass = "fa fa-fw fa-comment",
@@ -73,6 +75,7 @@ data:
     definitions:
       - name: suspend
         action.lua: |
+          if obj.spec.suspendUntil ~= nil then obj.spec.suspendReason, obj.spec.suspendUntil = nil, nil end
           obj.spec.suspend = true
           return obj
       - name: cancel
@@ -92,7 +95,7 @@ data:
             return true
           end
           if obj.spec.suspend or #(obj.spec.stop or {}) > 0 then
-            obj.spec.suspend, obj.spec.stop = nil, nil
+            obj.spec.suspend, obj.spec.stop, obj.spec.suspendReason, obj.spec.suspendUntil = nil, nil, nil, nil
             return obj
           end
           local entries, answered = obj.spec.resume or {}, {}

@@ -46,6 +46,7 @@ func runProgram(log logr.Logger, version string) error {
 	flag.StringVar(&options.MetricsBindAddress, "metrics-bind-address", ":8080", "The address of /metrics, or empty for none.")
 	flag.StringVar(&options.PprofBindAddress, "pprof-bind-address", "", "The address of /debug/pprof, if it is to be served.")
 	flag.StringVar(&options.WatchNamespace, "watch-namespace", "", "The only namespace whose runs are driven; the default is all.")
+	flag.BoolVar(&options.NamesUnverified, "names-unverified", false, "No admission policy checks who resumes a run, so let no answer count as an approver's.")
 	printVersion := flag.Bool("version", false, "Print the version and exit.")
 	flag.Parse()
 	if *printVersion {

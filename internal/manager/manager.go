@@ -73,6 +73,8 @@ type Options struct {
 	LeaderElect    bool
 	// AdvertiseAddress is the host at which standbys reach this replica, if not the one that it listens on.
 	AdvertiseAddress string
+	// NamesUnverified says that the chart's admission policy is not installed.
+	NamesUnverified bool
 }
 
 // Run runs a manager until the context ends.
@@ -185,6 +187,7 @@ func wire(ctx context.Context, manager ctrl.Manager, options Options, blobs *sto
 	reconciler := &controllers.WorkflowRunReconciler{
 		Client: cached, Reader: direct, Recorder: manager.GetEventRecorder("reprise"),
 		Store: blobs, Cache: index, Inbox: inbox, Metrics: counters, Retention: options.Retention, Namespace: options.WatchNamespace,
+		NamesUnverified: options.NamesUnverified,
 		Fleet: &pods.Fleet{Writer: cached, Reader: direct, Template: pods.Template{
 			RunnerImage: options.RunnerImage, RunnerPullPolicy: options.RunnerPullPolicy, GitImage: options.GitImage,
 			Gateways: addresses, CA: ca,

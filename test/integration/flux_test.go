@@ -186,7 +186,7 @@ steps:
 
 		connection, err := remote.Connect(plane.Config)
 		Expect(err).NotTo(HaveOccurred())
-		_, err = operate.Runs{Source: view.Source{Cluster: connection}}.Suspend(ctx, run.Get())
+		_, err = operate.Runs{Source: view.Source{Cluster: connection}}.Suspend(ctx, run.Get(), operate.Suspension{})
 		Expect(err).NotTo(HaveOccurred())
 		Expect(fluxApply(spec)).To(Equal(ssa.UnchangedAction))
 		Expect(fluxApply("parallelism: 2" + spec)).To(Equal(ssa.ConfiguredAction))

@@ -35,6 +35,10 @@ spec:
       messageExpression: >-
         "by in a resume entry must be your own name, " + request.userInfo.username +
         ". Only callers in the Reprise chart's admission.delegates may give another"
+    - expression: variables.delegate || variables.live.all(e, !has(e.group) || e.group in request.userInfo.?groups.orValue([]))
+      reason: Forbidden
+      messageExpression: >-
+        "group in a resume entry must be one that " + request.userInfo.username + " belongs to; kubectl auth whoami lists them"
     {{- if .Values.admission.requireName }}
     - expression: variables.delegate || variables.live.all(e, e.?by.orValue("") != "")
       reason: Forbidden

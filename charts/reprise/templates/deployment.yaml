@@ -71,6 +71,9 @@ spec:
             {{- with .Values.watchNamespace }}
             - --watch-namespace={{ . }}
             {{- end }}
+            {{- if not .Values.admission.enabled }}
+            - --names-unverified
+            {{- end }}
             - --metrics-bind-address=:8080
             - --log-level={{ .Values.logLevel }}
           env:

@@ -176,6 +176,12 @@ spec:
                       maxLength: 63
                       pattern: ^[A-Za-z][A-Za-z0-9_-]*$
                       type: string
+                    onDrift:
+                      description: OnDrift is as for git. The default is Pause.
+                      enum:
+                      - Pause
+                      - Accept
+                      type: string
                     read:
                       description: Read is a script that prints the value.
                       minLength: 1
@@ -4172,6 +4178,15 @@ spec:
                       defaults of their own.
                     minLength: 1
                     type: string
+                  onDrift:
+                    description: |-
+                      OnDrift says what happens when someone else has moved the branch. Accept merges their commits in
+                      without a person, unless they conflict, and a check that then refuses starts its fix round. The
+                      default is Pause.
+                    enum:
+                    - Pause
+                    - Accept
+                    type: string
                   resources:
                     description: Resources is as for a step.
                     properties:
@@ -5109,6 +5124,39 @@ spec:
                     ask:
                       description: Ask pauses until a person answers.
                       properties:
+                        approvers:
+                          description: Approvers are the only people whose answers
+                            count. By default, anyone who can change the run may answer.
+                          properties:
+                            count:
+                              description: |-
+                                Count is how many of them must make the same choice. One is enough for a choice that sends the
+                                work back. The default is 1.
+                              format: int32
+                              maximum: 16
+                              minimum: 1
+                              type: integer
+                            groups:
+                              description: Groups holds groups, any member of which
+                                may answer.
+                              items:
+                                maxLength: 256
+                                minLength: 1
+                                type: string
+                              maxItems: 16
+                              type: array
+                              x-kubernetes-list-type: set
+                            users:
+                              description: Users holds user names, as "kubectl auth
+                                whoami" prints them.
+                              items:
+                                maxLength: 256
+                                minLength: 1
+                                type: string
+                              maxItems: 64
+                              type: array
+                              x-kubernetes-list-type: set
+                          type: object
                         choices:
                           description: Choices lists the possible replies. Without
                             it the reply is free text.
@@ -9481,7 +9529,7 @@ spec:
                         type: string
                       description: |-
                         Set gives a setting the value of a CEL expression, as in resources.limits.memory: item.memory.
-                        On a group, the paths start with defaults. It never sets run.
+                        It can also give mustChange and ask.choices. On a group, the paths start with defaults. It never sets run.
                       maxProperties: 64
                       type: object
                     steps:

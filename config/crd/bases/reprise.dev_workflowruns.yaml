@@ -193,6 +193,12 @@ spec:
                       maxLength: 63
                       pattern: ^[A-Za-z][A-Za-z0-9_-]*$
                       type: string
+                    onDrift:
+                      description: OnDrift is as for git. The default is Pause.
+                      enum:
+                      - Pause
+                      - Accept
+                      type: string
                     read:
                       description: Read is a script that prints the value.
                       minLength: 1
@@ -4066,6 +4072,11 @@ spec:
                     maxLength: 4096
                     type: string
                 type: object
+              dryRun:
+                description: |-
+                  DryRun skips every effect, tells no hook and purges no branch. The run never becomes Ready. It cannot
+                  be changed. The default is false.
+                type: boolean
               failFast:
                 description: FailFast cancels the run at the first failure that would
                   pause it. The default is false.
@@ -4213,6 +4224,15 @@ spec:
                       Image is the container image. A script takes that of spec.defaults; git and webhooks have
                       defaults of their own.
                     minLength: 1
+                    type: string
+                  onDrift:
+                    description: |-
+                      OnDrift says what happens when someone else has moved the branch. Accept merges their commits in
+                      without a person, unless they conflict, and a check that then refuses starts its fix round. The
+                      default is Pause.
+                    enum:
+                    - Pause
+                    - Accept
                     type: string
                   resources:
                     description: Resources is as for a step.
@@ -4696,6 +4716,12 @@ spec:
                   Purge makes clean delete git.branch on the remote first, unless that is base or the default
                   branch. If it cannot, the run stays and the condition Purged says why.
                 type: boolean
+              readAnchors:
+                description: |-
+                  ReadAnchors has a run with an open pause read its anchors again whenever this gets a new value. That
+                  changes only status.anchors. status.anchorsReadFor has the value once they are read.
+                maxLength: 128
+                type: string
               resume:
                 description: |-
                   Resume holds answers to pauses. Each entry is judged once, and its verdict appears in
@@ -4755,6 +4781,11 @@ spec:
                         From is the path of a step, a group or an item to run again, with everything after it. Without a
                         key, as in sample/align, it means that step in every item.
                       maxLength: 4096
+                      type: string
+                    group:
+                      description: Group is the group in ask.approvers that the one
+                        who asks belongs to. The admission policy checks that.
+                      maxLength: 256
                       type: string
                     import:
                       description: Import says that the paused step was done elsewhere.
@@ -5320,6 +5351,39 @@ spec:
                     ask:
                       description: Ask pauses until a person answers.
                       properties:
+                        approvers:
+                          description: Approvers are the only people whose answers
+                            count. By default, anyone who can change the run may answer.
+                          properties:
+                            count:
+                              description: |-
+                                Count is how many of them must make the same choice. One is enough for a choice that sends the
+                                work back. The default is 1.
+                              format: int32
+                              maximum: 16
+                              minimum: 1
+                              type: integer
+                            groups:
+                              description: Groups holds groups, any member of which
+                                may answer.
+                              items:
+                                maxLength: 256
+                                minLength: 1
+                                type: string
+                              maxItems: 16
+                              type: array
+                              x-kubernetes-list-type: set
+                            users:
+                              description: Users holds user names, as "kubectl auth
+                                whoami" prints them.
+                              items:
+                                maxLength: 256
+                                minLength: 1
+                                type: string
+                              maxItems: 64
+                              type: array
+                              x-kubernetes-list-type: set
+                          type: object
                         choices:
                           description: Choices lists the possible replies. Without
                             it the reply is free text.
@@ -9692,7 +9756,7 @@ spec:
                         type: string
                       description: |-
                         Set gives a setting the value of a CEL expression, as in resources.limits.memory: item.memory.
-                        On a group, the paths start with defaults. It never sets run.
+                        It can also give mustChange and ask.choices. On a group, the paths start with defaults. It never sets run.
                       maxProperties: 64
                       type: object
                     steps:
@@ -9836,6 +9900,16 @@ spec:
                 description: Suspend holds new starts until it is unset. Running steps
                   go on to their end.
                 type: boolean
+              suspendReason:
+                description: SuspendReason says why suspend or stop holds the run.
+                  Its pauses show it.
+                maxLength: 1024
+                type: string
+              suspendUntil:
+                description: SuspendUntil is the time from which suspend and stop
+                  hold nothing. The default is never.
+                format: date-time
+                type: string
               template:
                 description: |-
                   Template names the RunTemplate to run, or with cluster/NAME a ClusterRunTemplate. Inputs then
@@ -9859,6 +9933,14 @@ spec:
                   checkpoints stay for the retention period. The default is never.
                 maxLength: 32
                 pattern: ^([0-9]+(\.[0-9]+)?(ms|s|m|h|d|w) ?)+$
+                type: string
+              verify:
+                description: |-
+                  Verify says how stored data is checked before the run succeeds. Full reads every blob and compares
+                  its digest. The default is Sizes, which checks that each is present and has the right size.
+                enum:
+                - Sizes
+                - Full
                 type: string
               workspace:
                 description: Workspace says which files pass from step to step.
@@ -9899,6 +9981,8 @@ spec:
                 run
               rule: 'has(self.parent) ? has(oldSelf.parent) && self.parent == oldSelf.parent
                 : !has(oldSelf.parent)'
+            - message: dryRun cannot be changed; fork the run, or create another
+              rule: (has(self.dryRun) && self.dryRun) == (has(oldSelf.dryRun) && oldSelf.dryRun)
           status:
             default:
               observedGeneration: -1
@@ -9936,6 +10020,10 @@ spec:
                   type: object
                 type: array
                 x-kubernetes-list-type: atomic
+              anchorsReadFor:
+                description: AnchorsReadFor is the latest value of spec.readAnchors
+                  that the run has acted on.
+                type: string
               conditions:
                 description: Conditions holds Ready, Reconciling, Paused, Stalled,
                   ResumeAccepted and Purged.
@@ -10204,6 +10292,58 @@ spec:
                   description: Pause is one reason why the run, or one of its steps,
                     cannot go on.
                   properties:
+                    approvals:
+                      description: Approvals holds their answers so far, if the question
+                        needs several.
+                      items:
+                        description: Approval is one approver's answer to a question
+                          that waits for more.
+                        properties:
+                          by:
+                            description: By is the approver's user name.
+                            type: string
+                          choice:
+                            description: Choice is what they chose, if the question
+                              has choices.
+                            type: string
+                        required:
+                        - by
+                        type: object
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    approvers:
+                      description: Approvers is set if the pause is a question that
+                        only they can answer.
+                      properties:
+                        count:
+                          description: |-
+                            Count is how many of them must make the same choice. One is enough for a choice that sends the
+                            work back. The default is 1.
+                          format: int32
+                          maximum: 16
+                          minimum: 1
+                          type: integer
+                        groups:
+                          description: Groups holds groups, any member of which may
+                            answer.
+                          items:
+                            maxLength: 256
+                            minLength: 1
+                            type: string
+                          maxItems: 16
+                          type: array
+                          x-kubernetes-list-type: set
+                        users:
+                          description: Users holds user names, as "kubectl auth whoami"
+                            prints them.
+                          items:
+                            maxLength: 256
+                            minLength: 1
+                            type: string
+                          maxItems: 64
+                          type: array
+                          x-kubernetes-list-type: set
+                      type: object
                     cause:
                       description: Cause is the first line of message, which says
                         what happened.
@@ -10388,7 +10528,7 @@ spec:
                 type: string
               reason:
                 description: Reason says why the run is paused or what it waits for,
-                  or that it was cancelled.
+                  or that it was cancelled or a dry run.
                 type: string
               resumes:
                 description: 'Resumes holds verdicts, oldest first: the latest 10,

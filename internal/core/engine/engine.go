@@ -144,6 +144,7 @@ func (s *stages) judgeSpec() {
 	stage := resume.Stage{Writer: s.w, Judge: s.judge, Guard: s.guard, Anchors: s.anchors}
 	s.holds.Undecided = !stage.JudgeEntries() || !stage.JudgeEdit()
 	s.guard.Recheck()
+	s.anchors.ReadOnRequest()
 }
 
 // advanceSteps leaves in the queue the jobs that may start now.

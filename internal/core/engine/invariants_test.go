@@ -40,6 +40,9 @@ func (w *world) checkConditions() {
 		}
 	case v1alpha1.PhaseSucceeded:
 		want = row{Ready: "True", Health: kstatus.CurrentStatus}
+		if w.object.Spec.DryRun {
+			want = row{Ready: "False", Health: kstatus.InProgressStatus}
+		}
 	case v1alpha1.PhaseAbandoned:
 		want = row{Ready: "False", Stalled: true, Health: kstatus.FailedStatus}
 	}
@@ -94,6 +97,9 @@ var patchLine = regexp.MustCompile(`^kubectl patch wfr run -n ns --type (?:merge
 func (w *world) checkCommands() {
 	for _, pause := range w.object.Status.Pauses {
 		for _, command := range pause.Commands {
+			if pause.Approvers != nil && command.Answers() {
+				command.Run = signed(command, pause.Approvers).Kubectl(w.object)
+			}
 			line := patchLine.FindStringSubmatch(command.Run)
 			if line == nil {
 				w.t.Fatalf("not a command: %s", command.Run)
@@ -122,4 +128,15 @@ func (w *world) checkCommands() {
 			}
 		}
 	}
+}
+
+// signed returns an answer as the plugin would write it for one of the approvers.
+func signed(command v1alpha1.Command, approvers *v1alpha1.Approvers) *v1alpha1.Command {
+	entry := *command.Resume
+	if len(approvers.Groups) > 0 {
+		entry.By, entry.Group = "member", approvers.Groups[0]
+	} else {
+		entry.By = approvers.Users[0]
+	}
+	return &v1alpha1.Command{Resume: &entry}
 }

@@ -45,6 +45,9 @@ func withCommands(judge *resume.Judge, pause *record.Pause, templates []v1alpha1
 			shown.Details = strings.TrimPrefix(shown.Details+"\n"+loss.String(), "\n")
 		}
 	}
+	if pause.Approvers != nil && judge.Facts.NamesUnverified {
+		shown.Details = strings.TrimPrefix(shown.Details+"\n"+resume.NamesUnverified, "\n")
+	}
 	shown.SetCommands(judge.Object, judge.Commands(pause, changed))
 	return shown
 }
@@ -64,7 +67,7 @@ type Inspection struct {
 	Problems graph.Problems
 	// Plan is as in status, but whole.
 	Plan *v1alpha1.Plan
-	// Verdict goes by the last readings of Anchors. A resume reads them anew.
+	// Verdict goes by the last readings of Anchors. A resume reads them anew, and so does spec.readAnchors.
 	Verdict v1alpha1.Verdict
 	Anchors []v1alpha1.AnchorStatus
 }

@@ -343,6 +343,8 @@ func (s *transcript) changeCluster(step *datadriven.TestData, args []string) {
 		s.object.UID, s.object.Generation = s.object.UID+"-again", 1
 	case "newer-run":
 		s.successor = facts.Successor{Run: args[0], Value: step.Input}
+	case "names-unverified":
+		s.namesUnverified = true
 	case "upgrade":
 		s.upgrade(step.Input)
 	case "backup":
@@ -385,6 +387,10 @@ func (s *transcript) changeStore(args []string) {
 			}
 		}
 		s.intact, s.store = cmp.Or(s.intact, s.store), rest
+	case "alters":
+		s.altered = s.run.State().Result(args[1]).Outputs[args[2]].Blob.Digest
+	case "is-mended":
+		s.altered = ""
 	case "is-restored":
 		s.intact, s.store = nil, s.intact
 	}
@@ -411,7 +417,7 @@ func (s *transcript) show(what string) string {
 			cause, _, _ := strings.Cut(pause.Message, "\nTo ")
 			lines = append(lines, fmt.Sprintf("%s %s/%s: %s", pause.ID, pause.Reason, pause.Class, cause))
 			for _, command := range pause.Commands {
-				lines = append(lines, "- "+command.Description()+": "+patchLine.FindStringSubmatch(command.Run)[1])
+				lines = append(lines, "- "+command.Description()+": "+patchLine.ReplaceAllString(command.Run, "$1"))
 			}
 		}
 	case "steps":
@@ -440,6 +446,9 @@ func (w *world) describe(assignment *protocol.Assignment) string {
 		parts = append(parts, "files="+strings.TrimPrefix(fmt.Sprint(files), "map"))
 	}
 	parts = append(parts, w.describeLongStep(assignment)...)
+	if len(assignment.MustChange) > 0 {
+		parts = append(parts, fmt.Sprint("mustChange=", assignment.MustChange))
+	}
 	if last := assignment.Context.Last; last != nil {
 		parts = append(parts, fmt.Sprintf("last=%q", strings.TrimSuffix(last.Error+"; "+last.LogTail, "; ")))
 	}

@@ -57,7 +57,9 @@ type world struct {
 
 	store *content.Memory
 	// intact is the store as it was before it was damaged, while it is.
-	intact     *content.Memory
+	intact *content.Memory
+	// altered is a blob that reads as other bytes of the same size.
+	altered    content.Digest
 	storeFault string
 	takeOvers  int
 	marks      map[string][]string
@@ -70,7 +72,8 @@ type world struct {
 	// parents holds the worlds that this one was forked from, by the names that spec.parent uses.
 	parents map[string]*world
 	// image is what the kubelet says that new pods run.
-	image string
+	image           string
+	namesUnverified bool
 	// successor is the newer run that supersedes this one.
 	successor facts.Successor
 
@@ -140,6 +143,7 @@ func (w *world) decide(run *engine.Run, object *v1alpha1.WorkflowRun, marks map[
 	known := &facts.Facts{Now: w.now, CreateFailures: w.refusals, Break: w.broken, TakeOvers: w.takeOvers, Answers: facts.NewAnswers()}
 	known.QuotaFull = !w.roomy
 	known.Successor = w.successor
+	known.NamesUnverified = w.namesUnverified
 	for _, p := range w.pods {
 		known.Pods, known.Calls = append(known.Pods, p.Pod), append(known.Calls, p.calls...)
 	}
@@ -179,7 +183,7 @@ func (w *world) answer(wants *facts.Wants, known *facts.Facts, marks map[string]
 		parent := cmp.Or(w.parents[w.object.Spec.Parent.Name], &world{store: &content.Memory{}})
 		known.Inheritance = must(lookup.Sources{Blobs: w.store}.Inherit(context.Background(), w.object, *wants.Inheritance, parent.reload().State(), parent.store, w.now))
 	}
-	must(0, lookup.Sources{Blobs: w.store}.Answer(context.Background(), &stored, &known.Answers))
+	must(0, lookup.Sources{Blobs: alteredStore{w.store, w.altered}}.Answer(context.Background(), &stored, &known.Answers))
 	for effect, mark := range wants.Marks {
 		if !slices.Contains(marks[effect], mark) {
 			marks[effect] = append(slices.Clone(marks[effect]), mark)
@@ -343,4 +347,17 @@ func (w *world) wait(length time.Duration) {
 
 func (w *world) working() []*pod {
 	return slices.DeleteFunc(slices.Clone(w.pods), func(p *pod) bool { return p.working == nil })
+}
+
+// alteredStore reads one blob as zeros.
+type alteredStore struct {
+	*content.Memory
+	altered content.Digest
+}
+
+func (s alteredStore) ReadRange(ctx context.Context, blob content.Digest, offset, length int64) ([]byte, error) {
+	if blob == s.altered {
+		return make([]byte, length), nil
+	}
+	return s.Memory.ReadRange(ctx, blob, offset, length)
 }

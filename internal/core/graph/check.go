@@ -50,9 +50,6 @@ func checkFixers(at place, step *Step) {
 		return
 	}
 	for _, choice := range slices.Sorted(maps.Keys(step.Ask.Fix)) {
-		if !slices.Contains(step.Ask.Choices, choice) {
-			at.child("ask", "fix", choice).report("this is not one of the choices")
-		}
 		checkFixer(at.child("ask", "fix", choice), step, step.Ask.Fix[choice])
 	}
 }

@@ -133,6 +133,9 @@ func (c *compiler) compilePipeline() {
 		sees.event = true
 		c.compileHooks(sees)
 	}
+	if graph.Workflow.DryRun {
+		graph.Hooks = nil // they have been checked, and would tell the world of work that was not done
+	}
 }
 
 func (n *node) isGroup() bool { return n.spec.Steps != nil || n.spec.Uses != "" }

@@ -206,6 +206,8 @@ type Ask struct {
 	// Fix holds the step that each choice sends the work back to, if it does.
 	Fix     map[string]string
 	Timeout time.Duration
+	// Approvers is nil if anyone may answer. Its lists are sorted, and its Count is set.
+	Approvers *v1alpha1.Approvers
 }
 
 // Check is what makes a step a check.

@@ -95,6 +95,9 @@ func (c *compiler) completeGroup(n *node, step *Step, outside visible) {
 	if group.HasChecks && step.AllowFailure && n.spec.AllowFailure {
 		n.at.child("allowFailure").report("a group with a check cannot be allowed to fail, since that would get past the check")
 	}
+	if group.HasApprovers && n.spec.AllowFailure {
+		n.at.child("allowFailure").report("a group with a question for approvers cannot be allowed to fail, since that would get past them")
+	}
 }
 
 func outputsOf(n *node) (outputs []v1alpha1.ComputedOutput) {
@@ -128,13 +131,14 @@ func (g *Group) summarize() {
 	for _, step := range g.body.Steps {
 		own := step.Group
 		if own == nil {
-			own = &Group{Size: 1, HasChecks: step.Check != nil, ReadsConfig: len(step.Set) > 0}
+			own = &Group{Size: 1, HasChecks: step.Check != nil, HasApprovers: step.HasApprovers(), ReadsConfig: len(step.Set) > 0}
 		}
 		if step.Shape != nil {
 			own.Shapes, own.ReadsConfig = []string{step.Shape.ID}, own.ReadsConfig || len(step.ConfigReads()) > 0
 		}
 		g.Size, g.Shapes = g.Size+own.Size, append(g.Shapes, own.Shapes...)
 		g.HasChecks, g.ReadsConfig = g.HasChecks || own.HasChecks, g.ReadsConfig || own.ReadsConfig
+		g.HasApprovers = g.HasApprovers || own.HasApprovers
 	}
 	g.Shapes = slices.Compact(slices.Sorted(slices.Values(g.Shapes)))
 }

@@ -45,6 +45,8 @@ type Anchor struct {
 	Read, Sync *Step
 	// Git says that it is the head of the run's branch.
 	Git bool
+	// AcceptsDrift says that its drift is accepted without a person.
+	AcceptsDrift bool
 }
 
 // Hook is a listener to the run's events.
@@ -155,6 +157,7 @@ func (c *compiler) compileGit() {
 	if git.Revision == "" {
 		c.graph.Anchors = append(c.graph.Anchors, &Anchor{
 			Read: command(at, HelperPrefix+gitName, protocol.GitHead), Sync: command(at, HelperPrefix+gitName, protocol.GitSync), Git: true,
+			AcceptsDrift: spec.OnDrift == v1alpha1.DriftAccept,
 		})
 	}
 }
@@ -170,7 +173,7 @@ func (c *compiler) compileAnchors() {
 	for i, spec := range c.pipeline.Anchors {
 		at := c.root.child("anchors").index(i)
 		anchor := &Anchor{Read: c.helper(at, c.helperName(at, spec.Name), spec.HelperSettings, spec.Read, traits{})}
-		if spec.Sync != "" {
+		if anchor.AcceptsDrift = spec.OnDrift == v1alpha1.DriftAccept; spec.Sync != "" {
 			anchor.Sync = &Step{Name: anchor.Read.Name, Script: script(spec.Sync), Settings: anchor.Read.Settings}
 		}
 		c.graph.Anchors = append(c.graph.Anchors, anchor)

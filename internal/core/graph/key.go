@@ -101,6 +101,8 @@ const (
 	FieldWhen  = "when"
 	// FieldSteps says that a step has become a group, or has ceased to be one.
 	FieldSteps = "steps"
+	// FieldDryRun keeps the skipped effects and the answers of a dry run from standing in a real one.
+	FieldDryRun = "spec.dryRun"
 )
 
 // Changes names the fields in which s says something else than old did about what to do.
@@ -191,9 +193,13 @@ func partsOf(step *Step) []part {
 		parts = appendPart(parts, "command", step.Command)
 	}
 	parts = appendPart(parts, FieldWhen, sourceOf(step.When))
+	if (step.Effect || step.Ask != nil) && step.Scope.Graph.Workflow.DryRun {
+		parts = appendPart(parts, FieldDryRun, true)
+	}
 	if step.Ask != nil {
 		parts = appendPart(parts, "ask.question", step.Ask.Question)
-		return appendPart(parts, "ask.choices", step.Ask.Choices)
+		parts = appendPart(parts, "ask.approvers", step.Ask.Approvers)
+		return appendPart(parts, fieldChoices, step.Ask.Choices)
 	}
 	for _, service := range step.Services {
 		parts = append(parts, service.parts...)

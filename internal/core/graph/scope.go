@@ -44,6 +44,8 @@ type Group struct {
 	Shapes []string
 	// HasChecks says that there is a check among them, and ReadsConfig that one may read a ConfigMap.
 	HasChecks, ReadsConfig bool
+	// HasApprovers says that there is a question with approvers among them.
+	HasApprovers bool
 
 	body *Scope
 }

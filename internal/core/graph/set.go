@@ -29,8 +29,11 @@ type Setter struct {
 // is judged, and the engine has to know them without evaluating anything.
 var unsettable = []string{
 	"name", "run", "confirm", "ask", "steps", "uses", "defaults", "loop", "set", "needs", "when", "with", "outputs", "forEach",
-	"allowFailure", "effect", "check", "mustChange", "retry", "pauseOn", "requires", "keepHome", "saveEvery", "usage",
+	"allowFailure", "effect", "check", "retry", "pauseOn", "requires", "keepHome", "saveEvery", "usage",
 }
+
+// fieldChoices is the one part of a question that set can give.
+const fieldChoices = "ask.choices"
 
 // unkeyed matches the paths of settings that are no part of a key.
 var unkeyed = regexp.MustCompile(`^set\.(defaults\.)?(resources|timeout|budget|imagePullPolicy|securityContext|pod\.(nodeSelector|affinity|tolerations|priorityClassName|labels|annotations|workspace))\b`)
@@ -47,7 +50,7 @@ func (c *compiler) compileSet(owner place, set map[string]string, sees visible, 
 			}
 			described = schema.Settings
 		}
-		if field, _, _ := strings.Cut(setting, "."); slices.Contains(unsettable, field) {
+		if field, _, _ := strings.Cut(setting, "."); slices.Contains(unsettable, field) && setting != fieldChoices {
 			at.report("%s cannot be set from an expression; pass values to a script in with", field)
 			continue
 		}
@@ -122,6 +125,7 @@ func (s *Step) WithSet(values []any) (*Step, error) {
 	step, compiled := *s, s.settable.known[id]
 	step.Settings, step.Command, step.ImageEntrypoint, step.parts = compiled.Settings, compiled.Command, compiled.ImageEntrypoint, compiled.parts
 	step.Files = compiled.Files
+	step.MustChange, step.Ask = compiled.MustChange, compiled.Ask
 	return &step, nil
 }
 
@@ -152,6 +156,11 @@ func (s *Step) compileWith(values []any) (_ *Step, problems Problems) {
 		return nil, problems
 	}
 	step, traits := *s, s.settable.traits
+	if step.Ask != nil {
+		step.setChoices(at, spec.Ask.Choices)
+		return &step, problems
+	}
+	step.MustChange = patterns(at.child("mustChange"), spec.MustChange)
 	step.setCommand(at, spec)
 	step.setFiles(at, spec)
 	traits.Entrypoint, traits.MemoryUnknown = step.ImageEntrypoint, false

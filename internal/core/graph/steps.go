@@ -67,7 +67,7 @@ func compileOutput(at place, output v1alpha1.Output) protocol.Output {
 func compileAsk(at place, spec *v1alpha1.Step, step *Step) {
 	step.Ask = &Ask{
 		Question: spec.Ask.Question, Choices: spec.Ask.Choices, Fix: spec.Ask.Fix,
-		Timeout: duration(at.child("ask", "timeout"), spec.Ask.Timeout),
+		Timeout: duration(at.child("ask", "timeout"), spec.Ask.Timeout), Approvers: compileApprovers(at, spec),
 	}
 	step.Outputs = []protocol.Output{{Name: OutputExpired, Type: protocol.TypeBoolean}}
 	if spec.Files != nil {
@@ -80,8 +80,8 @@ func compileAsk(at place, spec *v1alpha1.Step, step *Step) {
 		at.child(slices.Min(slices.Collect(maps.Keys(long)))).report("an ask runs nothing, so this has no meaning for it")
 	}
 	runs := spec.Run != "" || spec.Command != nil || spec.Args != nil || spec.ForEach != nil || spec.Outputs != nil || spec.Effect
-	if runs || spec.Check != nil || spec.MustChange != nil || spec.Set != nil {
-		at.child("ask").report("an ask runs nothing, so it cannot have run, command, forEach, outputs, effect, check, mustChange or set")
+	if runs || spec.Check != nil || spec.MustChange != nil {
+		at.child("ask").report("an ask runs nothing, so it cannot have run, command, forEach, outputs, effect, check or mustChange")
 	}
 }
 
@@ -104,6 +104,12 @@ func (c *compiler) compileCommand(n *node, step *Step, sees visible) {
 			spec.Command = append(slices.Clip(spec.Command), setter.Expr.Source)
 		case "args":
 			spec.Args = append(slices.Clip(spec.Args), setter.Expr.Source)
+		case "ask":
+			n.at.child("set", setter.Name).report("only a question has choices")
+		case "mustChange":
+			if step.Check != nil {
+				n.at.child("set", setter.Name).report("a check changes nothing, so it cannot have mustChange")
+			}
 		case "pod", "volumeMounts":
 			checkSettings(n.at, &spec.Settings)
 			at.problems = new(Problems) // a mount may name a volume that is yet to be set
@@ -151,6 +157,8 @@ func (c *compiler) completeScope(scope *Scope, around visible) {
 			if step.Ask == nil {
 				c.compileCommand(n, step, sees)
 				sees = sees.withAddresses()
+			} else {
+				c.compileChoices(n, step, sees)
 			}
 			for _, name := range slices.Sorted(maps.Keys(n.spec.With)) {
 				step.With = append(step.With, c.compileBinding(n.at.child("with", name), name, n.spec.With[name], sees))

@@ -13,8 +13,11 @@ import (
 type AnchorRecorded struct {
 	Anchor string `json:"anchor"`
 	Value  string `json:"value"`
-	// Drift says that someone else changed it, and that a resume has accepted that.
+	// Drift says that someone else changed it, and that the run accepts that.
 	Drift bool `json:"drift,omitempty"`
+	// Automatic says that onDrift accepted it. Nobody has then agreed to drop what attempts have saved, so
+	// they go on from that, and their results are synced.
+	Automatic bool `json:"automatic,omitempty"`
 }
 
 // Anchor is what the journal knows of an anchor.
@@ -45,7 +48,7 @@ func (c *AnchorRecorded) apply(s *State, _ time.Time) error {
 	if c.Drift {
 		anchor.Drifts = append(anchor.Drifts, Drift{s.Position, anchor.Value, c.Value})
 		for _, task := range s.tasks {
-			if !task.Running() {
+			if !task.Running() && !c.Automatic {
 				task.NextFiles, task.Saved, task.NextHome, task.SavedHome = nil, nil, nil, nil
 			}
 		}
@@ -58,10 +61,14 @@ func (c *AnchorRecorded) apply(s *State, _ time.Time) error {
 }
 
 func (c *AnchorRecorded) summary(*State) string {
-	if !c.Drift {
+	switch {
+	case !c.Drift:
 		return ""
+	case c.Automatic:
+		return "drift of " + Plain(c.Anchor) + " accepted by onDrift"
+	default:
+		return "drift of " + Plain(c.Anchor) + " accepted"
 	}
-	return "drift of " + Plain(c.Anchor) + " accepted"
 }
 
 // AnchorObserved notes a read that leaves an anchor's value as it is recorded: one that failed, or found it moved.
@@ -102,3 +109,18 @@ func (c *AnchorDue) apply(s *State, _ time.Time) error {
 }
 
 func (*AnchorDue) summary(*State) string { return "" }
+
+// AnchorsRead says that the run has done what a value of spec.readAnchors asked for.
+type AnchorsRead struct {
+	For string `json:"for"`
+}
+
+// Event implements Change.
+func (c *AnchorsRead) Event() Event { return Event{AnchorsRead: c} }
+
+func (c *AnchorsRead) apply(s *State, _ time.Time) error {
+	s.AnchorsReadFor = c.For
+	return nil
+}
+
+func (*AnchorsRead) summary(*State) string { return "" }

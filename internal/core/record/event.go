@@ -36,6 +36,8 @@ type Event struct {
 	AnchorRecorded  *AnchorRecorded  `json:"anchored,omitempty"`
 	AnchorObserved  *AnchorObserved  `json:"sighted,omitempty"`
 	AnchorDue       *AnchorDue       `json:"anchorDue,omitempty"`
+	AnchorsRead     *AnchorsRead     `json:"anchorsRead,omitempty"`
+	ApprovalEdited  *ApprovalEdited  `json:"approvalEdited,omitempty"`
 	Occurred        *Occurred        `json:"occurred,omitempty"`
 	NotStarted      *NotStarted      `json:"forgone,omitempty"`
 	Delivered       *Delivered       `json:"delivered,omitempty"`

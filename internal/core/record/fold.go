@@ -22,6 +22,7 @@ func (e Event) Change() Change {
 		change(e.Judged), change(e.Released), change(e.EffectsDeclared), change(e.RepeatAllowed), change(e.Refused), change(e.SentBack),
 		change(e.AnchorRecorded), change(e.AnchorObserved), change(e.AnchorDue), change(e.Occurred), change(e.NotStarted), change(e.Delivered),
 		change(e.ImageIdentified),
+		change(e.AnchorsRead), change(e.ApprovalEdited),
 		change(e.ServiceStarted), change(e.ServiceEnded), change(e.ServiceEmptied),
 		change(e.Salvaged), change(e.Forked), change(e.Compared), change(e.Finished))
 }

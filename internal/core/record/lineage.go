@@ -32,6 +32,8 @@ type Forked struct {
 	Fixes    map[string]*FixStart `json:"fixes,omitempty"`
 	Prefer   map[string][]string  `json:"prefer,omitempty"`
 	Anchors  map[string]*Anchor   `json:"anchors,omitempty"`
+	// ApprovalEdits holds those of the parent, and how the run's spec changes the parent's approvals.
+	ApprovalEdits []graph.ApprovalEdit `json:"approvalEdits,omitempty"`
 	// Pinned holds the templates of a reproduction, which are those of its parent.
 	Pinned graph.Pinned `json:"pinned,omitzero"`
 }
@@ -88,6 +90,7 @@ func (c *Forked) Event() Event { return Event{Forked: c} }
 
 func (c *Forked) apply(s *State, _ time.Time) error {
 	s.Fork, s.Position = c, max(s.Position, c.Position+1)
+	s.ApprovalEdits = slices.Clone(c.ApprovalEdits)
 	for name := range c.Prefer {
 		s.inheritPreference(name)
 	}

@@ -20,6 +20,9 @@ type Paused struct {
 	// Options holds the replies that it takes: the choices of an ask, the sides of a conflict, the
 	// refused items that a check no longer lists.
 	Options []string `json:"options,omitempty"`
+	// Approvers is set for a question that only they can answer, and Approvals holds their answers so far.
+	Approvers *v1alpha1.Approvers `json:"approvers,omitempty"`
+	Approvals []v1alpha1.Approval `json:"approvals,omitempty"`
 	// Damaged is the first blob that a quarantine is about, if it is about blobs of this journal.
 	Damaged content.Digest `json:"damaged,omitempty"`
 	// OwnBudget says that a Budget pause is about the step's own limits, and so holds no other step.

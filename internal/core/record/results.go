@@ -24,7 +24,7 @@ type Resolved struct {
 	Items []string `json:"items,omitempty"`
 	// Steps is set for a group and for its items, and counts the steps inside that have a result.
 	Steps int `json:"steps,omitempty"`
-	// Source says where an imported result came from.
+	// Source says where an imported result came from, or which approvers answered.
 	Source string `json:"source,omitempty"`
 }
 

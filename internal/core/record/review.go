@@ -167,3 +167,6 @@ func (f *Finding) Stands() bool {
 func (s *State) HasFindings(step string) bool {
 	return slices.ContainsFunc(s.Step(step).Tasks, func(task *Task) bool { return slices.ContainsFunc(task.Review.Findings, (*Finding).Stands) })
 }
+
+// ReviewOf returns what the check or the ask behind a task has found. A recheck has no review of its own.
+func (s *State) ReviewOf(id TaskID) *Review { return &s.Task(id.As(RoleStep)).Review }

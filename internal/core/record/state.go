@@ -63,6 +63,10 @@ type State struct {
 
 	Anchors map[string]*Anchor
 	Hooks   map[string]*Hook
+	// AnchorsReadFor is the latest value of spec.readAnchors that has been acted on.
+	AnchorsReadFor string
+	// ApprovalEdits holds the changes to approvals that the run and its ancestors have accepted.
+	ApprovalEdits []graph.ApprovalEdit
 	// LastWake is the position of the latest wake-up.
 	LastWake int64
 	// LastEffect is where the latest attempt at an effect ended, and the files that it had.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -59,6 +60,14 @@ func addInputFlag(command *cobra.Command, overrides *manifest.Overrides) {
 	inputs := (*assignments)(&overrides.Inputs)
 	command.Flags().Var(inputs, "input", "Set an input: as text, or as JSON if the template's parameter or the file's value is not text")
 	command.Flags().Var(inputFiles{inputs}, "input-file", "Like --input, with the content of a file as the value")
+}
+
+func addDryRunFlag(command *cobra.Command, overrides *manifest.Overrides) {
+	command.Flags().BoolFunc("dry-run", "Run the steps, but skip effects and hooks; --dry-run=false makes a real run of a dry one", func(text string) error {
+		dry, err := strconv.ParseBool(text)
+		overrides.DryRun = &dry
+		return err
+	})
 }
 
 func addUpdateTemplatesFlag(command *cobra.Command, update *bool) {

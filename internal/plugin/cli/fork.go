@@ -38,6 +38,7 @@ step that differs. The parent is untouched, and may be cleaned afterwards.`,
 	command.Flags().StringVar(&o.Parent.From, "from", "", "Run again from this `STEP`, although it matches")
 	addUpdateTemplatesFlag(command, &o.updateTemplates)
 	addInputFlag(command, &o.Overrides)
+	addDryRunFlag(command, &o.Overrides)
 	must(command.RegisterFlagCompletionFunc("from", p.completeSteps))
 	return command
 }

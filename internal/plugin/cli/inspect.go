@@ -11,7 +11,7 @@ import (
 )
 
 func (p *plugin) inspect(ctx context.Context, t target, run *v1alpha1.WorkflowRun, resume operate.Resume) error {
-	preview, err := t.Inspect(ctx, run, resume)
+	preview, err := t.InspectAfterReading(ctx, run, resume)
 	if err == nil {
 		err = show(p, preview, printPreview)
 	}
@@ -34,8 +34,11 @@ func printPreview(w io.Writer, preview *view.Preview) {
 		fmt.Fprintln(w)
 		printChoices(w, plan.Choices)
 	}
-	if len(preview.Anchors) > 0 {
+	if len(preview.Anchors) > 0 && !preview.AnchorsRead {
 		fmt.Fprintln(w, "This goes by the last readings. A resume reads the anchors anew.")
+	}
+	if preview.FilesUnchecked {
+		fmt.Fprintln(w, "You may not read the run's files, so this takes them to be intact. A resume checks them.")
 	}
 	for _, problem := range preview.Problems {
 		fmt.Fprintln(w, oneLine(problem))

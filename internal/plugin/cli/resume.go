@@ -58,7 +58,7 @@ A STEP is a path, such as sample[s1]/align. With -l, answer the pause of each ma
 	flags.StringVarP(&o.selector, "selector", "l", "", "Resume each run with these `LABELS`, as in kubectl get")
 	flags.StringVar(&o.entry.Pause, "pause", "", "The `ID` of the pause to answer, if several are open")
 	flags.StringVar(&o.step, "step", "", "Answer the pause of this `STEP`, or inside this group or item")
-	flags.BoolVar(&o.inspect, "inspect", false, "Print what would be reused and run, and why; write nothing")
+	flags.BoolVar(&o.inspect, "inspect", false, "Read the anchors, and print what would be reused and run, and why; resume nothing")
 	flags.StringVarP(&o.file, "filename", "f", "", "Give the run the workflow in this `FILE`")
 	addInputFlag(command, &o.overrides)
 	addUpdateTemplatesFlag(command, &o.updateTemplates)
@@ -118,12 +118,20 @@ func (o *resumeOptions) request() (resume operate.Resume, err error) {
 func (p *plugin) readEdit(ctx context.Context, t target, run *v1alpha1.WorkflowRun, o *resumeOptions, resume *operate.Resume) error {
 	cluster, err := t.ForEdit(ctx, run, resume.Entry.Refresh)
 	if err == nil {
-		resume.Edit, err = p.readRun(o.file, manifest.Overrides{Name: run.Name, Inputs: o.overrides.Inputs}, cluster)
+		resume.Edit, err = p.readRun(o.file, manifest.Overrides{Name: run.Name, Inputs: o.overrides.Inputs, DryRun: dryRunOf(run)}, cluster)
 	}
 	if err == nil && len(resume.Edit.Templates()) > 0 && !resume.Entry.Abandon {
 		resume.Entry.Refresh = true
 	}
 	return err
+}
+
+// dryRunOf keeps a dry run one, although its file may not say so.
+func dryRunOf(run *v1alpha1.WorkflowRun) *bool {
+	if run.Spec.DryRun {
+		return new(true)
+	}
+	return nil
 }
 
 func (p *plugin) resume(ctx context.Context, t target, o *resumeOptions) error {

@@ -107,7 +107,7 @@ func answerOnlyPause(ctx context.Context, runs operate.Runs, run *v1alpha1.Workf
 		_, message, err = runs.Resume(ctx, run, resume)
 		return "resumed", message, err
 	}
-	preview, err := runs.Inspect(ctx, run, resume)
+	preview, err := runs.InspectAfterReading(ctx, run, resume)
 	if err != nil {
 		return "", "", err
 	} else if verdict := preview.Verdict; !verdict.Accepted {

@@ -42,6 +42,7 @@ func (p *plugin) runCommand() *cobra.Command {
 	flags.Var((*assignments)(&o.overrides.Labels), "label", "Give the run a label")
 	addNameFlag(command, &o.overrides)
 	addInputFlag(command, &o.overrides)
+	addDryRunFlag(command, &o.overrides)
 	flags.BoolVar(&o.resume, "resume", false, "Go on from the checkpoints of an earlier run of this name")
 	flags.BoolVar(&o.fresh, "fresh", false, "Start over although an earlier run of this name has checkpoints")
 	flags.BoolVar(&o.detach, "detach", false, "Return without following the run")

@@ -23,6 +23,8 @@ type Overrides struct {
 	// Inputs holds text, or JSON for an input that is not text. The parameter of the run's template says
 	// which it is, or else the value in the file.
 	Inputs map[string]string
+	// DryRun, if set, replaces spec.dryRun.
+	DryRun *bool
 }
 
 // apply changes a run. parameters are those of its template.
@@ -31,6 +33,9 @@ func (o Overrides) apply(object *unstructured.Unstructured, parameters []v1alpha
 		object.SetName(o.Name)
 	}
 	var problems Problems
+	if spec, ok := object.Object["spec"].(map[string]any); ok && o.DryRun != nil {
+		spec["dryRun"] = *o.DryRun
+	}
 	for name, value := range o.Labels {
 		if unstructured.SetNestedField(object.Object, value, "metadata", "labels", name) != nil {
 			problems = append(problems, Problem{Field: "metadata.labels", Detail: "must be a map, for a label to be set"})

@@ -34,8 +34,8 @@ func (r Runs) Cancel(ctx context.Context, run *v1alpha1.WorkflowRun, reason stri
 func (r Runs) RequestCancel(ctx context.Context, run *v1alpha1.WorkflowRun, reason string) (*v1alpha1.WorkflowRun, error) {
 	if strings.TrimSpace(reason) == "" {
 		reason = "Cancelled."
-		if user, _ := r.User(ctx); user != "" { // a cluster may keep it to itself
-			reason = "Cancelled by " + user + "."
+		if user, _ := r.User(ctx); user.Username != "" { // a cluster may keep it to itself
+			reason = "Cancelled by " + user.Username + "."
 		}
 	}
 	return r.patchSpec(ctx, run, func(run *v1alpha1.WorkflowRun) (specChange, error) {

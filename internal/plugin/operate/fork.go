@@ -85,7 +85,7 @@ func (r Runs) manifestOfFork(ctx context.Context, parent types.NamespacedName, f
 		return nil, err
 	} else if object != nil {
 		child.Labels, child.Spec.AbandonAfter, child.Spec.TTLAfterFinished = userLabels(object.Labels), object.Spec.AbandonAfter, object.Spec.TTLAfterFinished
-		child.Spec.FailFast, child.Spec.Deadline = object.Spec.FailFast, object.Spec.Deadline
+		child.Spec.FailFast, child.Spec.Deadline, child.Spec.Verify = object.Spec.FailFast, object.Spec.Deadline, object.Spec.Verify
 	}
 	return manifest.Of("the spec of "+parent.Name, child, fork.Overrides, cluster)
 }

@@ -1,6 +1,7 @@
 package operate
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -111,7 +112,7 @@ func (r Runs) Inspect(ctx context.Context, run *v1alpha1.WorkflowRun, resume Res
 			templates[template.Name()] = template.Spec
 		}
 	}
-	would.Spec.Budget = resume.budget(would)
+	would.Spec.Budget, resume.Entry = resume.budget(would), r.sign(ctx, resume.Entry, pause)
 	if pause != nil && pause.Reason == v1alpha1.ReasonSuspended {
 		unsuspend(&would.Spec.Controls, pause.Step)
 	}
@@ -121,14 +122,16 @@ func (r Runs) Inspect(ctx context.Context, run *v1alpha1.WorkflowRun, resume Res
 // Resume answers a pause and waits for the verdict. It returns the run as of then, and the
 // verdict's message. Of several who answer one pause, all but one get a RejectedError.
 func (r Runs) Resume(ctx context.Context, run *v1alpha1.WorkflowRun, resume Resume) (*v1alpha1.WorkflowRun, string, error) {
-	if err := r.precheck(ctx, run, resume); err != nil {
+	id := resume.Entry.Pause
+	pause, err := r.OpenPause(ctx, run, id)
+	if err != nil {
 		return nil, "", err
 	}
-	if resume.Entry.By == "" {
-		resume.Entry.By, _ = r.User(ctx) // a cluster may keep it to itself
+	resume.Entry = r.sign(ctx, resume.Entry, pause)
+	if err := r.precheck(ctx, run, resume, pause); err != nil {
+		return nil, "", err
 	}
-	id := resume.Entry.Pause
-	run, err := r.patchSpec(ctx, run, func(run *v1alpha1.WorkflowRun) (specChange, error) {
+	run, err = r.patchSpec(ctx, run, func(run *v1alpha1.WorkflowRun) (specChange, error) {
 		pause, err := r.OpenPause(ctx, run, id)
 		if err != nil {
 			return nil, err
@@ -151,6 +154,19 @@ func (r Runs) Resume(ctx context.Context, run *v1alpha1.WorkflowRun, resume Resu
 		return nil, "", &RejectedError{verdict.Reason, verdict.Message}
 	}
 	return run, verdict.Message, nil
+}
+
+// sign gives an entry the user's name, unless it has another's, and a group that makes them an approver of the
+// pause, which may be nil.
+func (r Runs) sign(ctx context.Context, entry v1alpha1.Resume, pause *v1alpha1.Pause) v1alpha1.Resume {
+	user, _ := r.User(ctx) // a cluster may keep it to itself
+	if entry.By = cmp.Or(entry.By, user.Username); entry.By != user.Username || pause == nil || pause.Approvers == nil {
+		return entry
+	}
+	if i := slices.IndexFunc(user.Groups, func(group string) bool { return slices.Contains(pause.Approvers.Groups, group) }); i >= 0 {
+		entry.Group = user.Groups[i]
+	}
+	return entry
 }
 
 // awaitVerdict returns the verdict on the entry for a pause, and the run as of then.
@@ -184,10 +200,9 @@ func (r Runs) awaitVerdict(ctx context.Context, run *v1alpha1.WorkflowRun, id st
 
 // precheck rejects an entry for a suspension if the manager would. Otherwise the same write would
 // lift the suspension, although the entry has no effect.
-func (r Runs) precheck(ctx context.Context, run *v1alpha1.WorkflowRun, resume Resume) error {
-	pause, err := r.OpenPause(ctx, run, resume.Entry.Pause)
+func (r Runs) precheck(ctx context.Context, run *v1alpha1.WorkflowRun, resume Resume, pause *v1alpha1.Pause) error {
 	if pause == nil || pause.Reason != v1alpha1.ReasonSuspended {
-		return err
+		return nil
 	}
 	preview, err := r.Inspect(ctx, run, resume)
 	if err == nil && !preview.Verdict.Accepted {

@@ -3,7 +3,9 @@ package operate
 import (
 	"context"
 	"slices"
+	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
@@ -12,15 +14,22 @@ import (
 	"github.com/reprise-dev/reprise/internal/plugin/view"
 )
 
+// Suspension says why a run or its steps are held, and for how long. It replaces what an earlier one said.
+type Suspension struct {
+	Reason string
+	// Until is nil if only a resume ends it.
+	Until *metav1.Time
+}
+
 // Suspend holds new starts, and returns once the manager does. Running steps go on to their end.
-func (r Runs) Suspend(ctx context.Context, run *v1alpha1.WorkflowRun) (*v1alpha1.WorkflowRun, error) {
-	return r.hold(ctx, run, func(controls *v1alpha1.Controls) { controls.Suspend = true })
+func (r Runs) Suspend(ctx context.Context, run *v1alpha1.WorkflowRun, terms Suspension) (*v1alpha1.WorkflowRun, error) {
+	return r.hold(ctx, run, terms, func(controls *v1alpha1.Controls) { controls.Suspend = true })
 }
 
 // SuspendNow holds new starts, stops the steps that run, and returns once they have ended.
-func (r Runs) SuspendNow(ctx context.Context, run *v1alpha1.WorkflowRun) (*v1alpha1.WorkflowRun, error) {
+func (r Runs) SuspendNow(ctx context.Context, run *v1alpha1.WorkflowRun, terms Suspension) (*v1alpha1.WorkflowRun, error) {
 	// Only once nothing more can start is it known what runs.
-	run, err := r.Suspend(ctx, run)
+	run, err := r.Suspend(ctx, run, terms)
 	if err != nil {
 		return nil, err
 	}
@@ -39,14 +48,16 @@ func (r Runs) SuspendNow(ctx context.Context, run *v1alpha1.WorkflowRun) (*v1alp
 			running = append(running, path[0].Name)
 		}
 	}
-	if run, err = r.hold(ctx, run, stopping(running...)); err != nil {
+	if run, err = r.hold(ctx, run, terms, stopping(running...)); err != nil {
 		return nil, err
 	}
-	return r.watch(ctx, run, func(run *v1alpha1.WorkflowRun) bool { return isPausedOrFinished(run) || !run.Spec.Suspend })
+	return r.watch(ctx, run, func(run *v1alpha1.WorkflowRun) bool {
+		return isPausedOrFinished(run) || !run.Spec.Suspend || run.Spec.SuspensionOver(time.Now())
+	})
 }
 
 // Stop stops and holds the step, group or item at a path, and returns once it no longer runs. Other branches go on.
-func (r Runs) Stop(ctx context.Context, run *v1alpha1.WorkflowRun, step string) (*v1alpha1.WorkflowRun, error) {
+func (r Runs) Stop(ctx context.Context, run *v1alpha1.WorkflowRun, step string, terms Suspension) (*v1alpha1.WorkflowRun, error) {
 	switch steps, err := r.graphOf(ctx, run); {
 	case err != nil:
 		return nil, err
@@ -60,13 +71,13 @@ func (r Runs) Stop(ctx context.Context, run *v1alpha1.WorkflowRun, step string) 
 	} else if finished {
 		return nil, view.BadRequest("step %s has finished", step)
 	}
-	run, err := r.hold(ctx, run, stopping(step))
+	run, err := r.hold(ctx, run, terms, stopping(step))
 	if err != nil {
 		return nil, err
 	}
 	// However long the spec is, status lists a step that spec.stop names for as long as it runs.
 	return r.watch(ctx, run, func(run *v1alpha1.WorkflowRun) bool {
-		return !slices.Contains(run.Spec.Stop, step) || !slices.ContainsFunc(run.Status.Steps, func(listed v1alpha1.StepStatus) bool {
+		return !slices.Contains(run.Spec.Stop, step) || run.Spec.SuspensionOver(time.Now()) || !slices.ContainsFunc(run.Status.Steps, func(listed v1alpha1.StepStatus) bool {
 			return listed.Phase == v1alpha1.StepRunning && taskpath.Covers(step, listed.Name)
 		})
 	})
@@ -84,12 +95,16 @@ func (r Runs) hasResult(ctx context.Context, run *v1alpha1.WorkflowRun, step str
 	return journal.State.Task(view.TaskNamed(step)).Result != nil, nil
 }
 
-func (r Runs) hold(ctx context.Context, run *v1alpha1.WorkflowRun, set func(*v1alpha1.Controls)) (*v1alpha1.WorkflowRun, error) {
+func (r Runs) hold(ctx context.Context, run *v1alpha1.WorkflowRun, terms Suspension, set func(*v1alpha1.Controls)) (*v1alpha1.WorkflowRun, error) {
 	run, err := r.patchSpec(ctx, run, func(run *v1alpha1.WorkflowRun) (specChange, error) {
 		if run.Status.Phase.Finished() {
 			return nil, view.BadRequest("run %s has finished", run.Name)
 		}
 		fields, controls := specChange{}, run.Spec.Controls
+		if controls.SuspensionOver(time.Now()) {
+			unsuspend(&controls, "") // a new end would otherwise bring the old holds back
+		}
+		controls.SuspendReason, controls.SuspendUntil = terms.Reason, terms.Until
 		set(&controls)
 		fields.setSuspension(&controls)
 		return fields, nil
@@ -123,6 +138,12 @@ func (c specChange) setSuspension(controls *v1alpha1.Controls) {
 	c["suspend"], c["stop"] = nil, nilIfEmpty(controls.Stop)
 	if controls.Suspend {
 		c["suspend"] = true
+	}
+	c["suspendReason"], c["suspendUntil"] = nil, nil
+	if controls.Suspend || len(controls.Stop) > 0 {
+		if c["suspendUntil"] = controls.SuspendUntil; controls.SuspendReason != "" {
+			c["suspendReason"] = controls.SuspendReason
+		}
 	}
 }
 

@@ -52,9 +52,9 @@ func Connect(config *rest.Config) (*Cluster, error) {
 	return c, err
 }
 
-// User returns the name by which the API server knows the user.
-func (c *Cluster) User(ctx context.Context) (string, error) {
+// User returns the name by which the API server knows the user, and their groups.
+func (c *Cluster) User(ctx context.Context) (authenticationv1.UserInfo, error) {
 	review := &authenticationv1.SelfSubjectReview{}
 	err := c.API.Create(ctx, review)
-	return review.Status.UserInfo.Username, err
+	return review.Status.UserInfo, err
 }

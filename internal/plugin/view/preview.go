@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
@@ -18,8 +19,11 @@ type Preview struct {
 	// Plan is absent if the spec has problems, or the resume abandons the run.
 	Plan     *v1alpha1.Plan `json:"plan,omitempty"`
 	Problems []string       `json:"problems,omitempty"`
-	// Anchors holds their last readings, by which Verdict goes. A resume reads them anew.
-	Anchors []v1alpha1.AnchorStatus `json:"anchors,omitempty"`
+	// Anchors holds their last readings, by which Verdict goes. AnchorsRead says that those were made for this preview.
+	Anchors     []v1alpha1.AnchorStatus `json:"anchors,omitempty"`
+	AnchorsRead bool                    `json:"anchorsRead,omitempty"`
+	// FilesUnchecked says that the user may not read the run's files, so that Verdict takes them to be intact.
+	FilesUnchecked bool `json:"filesUnchecked,omitempty"`
 }
 
 // Preview has the engine judge an entry under a run's spec, which may be an edit that is not applied.
@@ -35,11 +39,12 @@ func (s Source) Preview(ctx context.Context, run *v1alpha1.WorkflowRun, entry v1
 	for name, spec := range templates {
 		known.Templates[name] = facts.NewTemplate(spec)
 	}
-	inspection, err := j.engine().Inspect(run, entry, known, answer)
+	preview := &Preview{}
+	inspection, err := j.engine().Inspect(run, entry, known, preview.withoutForbiddenAudits(answer))
 	if err != nil {
 		return nil, err
 	}
-	preview := &Preview{Plan: inspection.Plan, Anchors: inspection.Anchors}
+	preview.Plan, preview.Anchors = inspection.Plan, inspection.Anchors
 	if entry.Pause != "" {
 		preview.Verdict = &inspection.Verdict
 	}
@@ -47,6 +52,22 @@ func (s Source) Preview(ctx context.Context, run *v1alpha1.WorkflowRun, entry v1
 		preview.Problems = append(preview.Problems, problem.String())
 	}
 	return preview, nil
+}
+
+// withoutForbiddenAudits lets someone who may resume a run, but not read its files, have a preview.
+func (p *Preview) withoutForbiddenAudits(answer facts.Answerer) facts.Answerer {
+	return func(wants *facts.Wants, answers *facts.Answers) error {
+		err := answer(wants, answers)
+		if len(wants.Audits) == 0 || !apierrors.IsForbidden(err) {
+			return err
+		}
+		rest := *wants
+		for wanted := range wants.Audits {
+			answers.Audits[wanted] = facts.Stored[struct{}]{}
+		}
+		p.FilesUnchecked, rest.Audits = true, nil
+		return answer(&rest, answers)
+	}
 }
 
 // factsOf returns the facts of a journal that has just been read, and what answers the engine's wants without writing.

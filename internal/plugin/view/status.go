@@ -134,7 +134,7 @@ func summarize(run *v1alpha1.WorkflowRun) Summary {
 	for _, pause := range from.Pauses {
 		pause.Message = pause.Explanation()
 		summary.Pauses = append(summary.Pauses, pause)
-		summary.NeedsYou = summary.NeedsYou || pause.Until == nil || pause.Class != v1alpha1.ClassBudget
+		summary.NeedsYou = summary.NeedsYou || pause.Until == nil || (pause.Class != v1alpha1.ClassBudget && pause.Reason != v1alpha1.ReasonSuspended)
 	}
 	return summary
 }

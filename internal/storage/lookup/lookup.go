@@ -101,17 +101,17 @@ func (s Sources) Answerer(ctx context.Context) facts.Answerer {
 }
 
 func (s Sources) audit(ctx context.Context, audits []facts.Audit, answers *facts.Answers) error {
-	bySuspect := map[content.Digest][]audit.Subject{}
+	byDepth := map[facts.Depth][]audit.Subject{}
 	for _, wanted := range audits {
-		bySuspect[wanted.Suspect] = append(bySuspect[wanted.Suspect], wanted.Subject)
+		byDepth[wanted.Depth] = append(byDepth[wanted.Depth], wanted.Subject)
 	}
-	for suspect, subjects := range bySuspect {
-		damage, err := audit.Check(ctx, s.Blobs, subjects, func(blob content.Digest) bool { return blob == suspect })
+	for depth, subjects := range byDepth {
+		damage, err := audit.Check(ctx, s.Blobs, subjects, depth.Reads)
 		if err != nil {
 			return err
 		}
 		for i, subject := range subjects {
-			answers.Audits[facts.Audit{Subject: subject, Suspect: suspect}] = facts.Stored[struct{}]{Damage: damage[i]}
+			answers.Audits[facts.Audit{Subject: subject, Depth: depth}] = facts.Stored[struct{}]{Damage: damage[i]}
 		}
 	}
 	return nil

@@ -10,6 +10,7 @@ import (
 	"github.com/reprise-dev/reprise/internal/core/engine/expand"
 	"github.com/reprise-dev/reprise/internal/core/engine/hold"
 	"github.com/reprise-dev/reprise/internal/core/engine/sources"
+	"github.com/reprise-dev/reprise/internal/core/graph"
 	"github.com/reprise-dev/reprise/internal/core/phrase"
 	"github.com/reprise-dev/reprise/internal/core/record"
 	"github.com/reprise-dev/reprise/internal/protocol"
@@ -23,15 +24,15 @@ func (p *pass) ask(l *expand.Layout, t *expand.Task) (standing, error) {
 	if task := p.State.Task(t.ID); checks.SendsBack(l.Step, task) {
 		return p.awaitFix(l, task), nil
 	}
-	ask := l.Step.Ask
-	held := &hold.Hold{Reason: v1alpha1.ReasonDecisionRequired, Cause: "asks: " + phrase.Sentence(ask.Question), Options: ask.Choices}
-	if len(ask.Choices) > 0 {
-		held.Cause += " The choices are " + strings.Join(ask.Choices, ", ") + "."
+	// Drift that needs no person is taken in first, so that a fix round for it does not cost a second answer.
+	if slices.ContainsFunc(p.Accepted.Anchors, func(anchor *graph.Anchor) bool { return anchor.AcceptsDrift }) && !p.upToDate(l, t) {
+		return standing{busy: true}, nil
 	}
-	if ask.Timeout > 0 {
-		held.Until = p.Facts.Now.Add(ask.Timeout)
-		held.Cause += " The question expires at " + held.Until.Format(time.RFC3339) + "."
+	step, err := p.Expand.StepFor(t)
+	if err != nil {
+		return standing{}, err
 	}
+	held := p.question(step.Ask)
 	with, err := p.Expand.With(t)
 	if err != nil {
 		return standing{}, err
@@ -44,4 +45,22 @@ func (p *pass) ask(l *expand.Layout, t *expand.Task) (standing, error) {
 		held.Details += "\n" + binding.Name + ": " + strings.ReplaceAll(text, "\n", "\n  ")
 	}
 	return standing{held: held}, nil
+}
+
+func (p *pass) question(ask *graph.Ask) *hold.Hold {
+	held := &hold.Hold{Reason: v1alpha1.ReasonDecisionRequired, Cause: "asks: " + phrase.Sentence(ask.Question), Options: ask.Choices, Approvers: ask.Approvers}
+	if len(ask.Choices) > 0 {
+		held.Cause += " The choices are " + strings.Join(ask.Choices, ", ") + "."
+	}
+	if ask.Approvers != nil {
+		held.Cause += " It needs " + ask.Approvers.Describe() + "."
+	}
+	if ask.Timeout > 0 {
+		held.Until = p.Facts.Now.Add(ask.Timeout)
+		held.Cause += " The question expires at " + held.Until.Format(time.RFC3339) + "."
+	}
+	if p.Accepted.Workflow.DryRun {
+		held.Cause += " This is a dry run."
+	}
+	return held
 }

@@ -20,13 +20,14 @@ import (
 	"github.com/reprise-dev/reprise/internal/protocol"
 )
 
-// effectMayStart reports whether the checks before an effect stand for its files, and the anchors have been
-// compared. It sets in motion whatever is lacking.
-func (p *pass) effectMayStart(l *expand.Layout, t *expand.Task) bool {
-	if !p.prove(l.Step, p.Expand.InputOf(l, t).Files) {
+// upToDate reports whether the checks before an effect or a question stand for its files, and the anchors have
+// been compared. It sets in motion whatever is lacking.
+func (p *pass) upToDate(l *expand.Layout, t *expand.Task) bool {
+	input := p.Expand.InputOf(l, t)
+	if !p.prove(l.Step, input) {
 		return false
 	}
-	uncompared := p.Anchors.Uncompared(l.Basis)
+	uncompared := p.Anchors.Uncompared(l, t.ID, input)
 	for _, anchor := range uncompared {
 		if !p.Holds.Halt(p.State) && p.Anchors.MakeDue(anchor) {
 			p.AnchorDue = true

@@ -45,8 +45,16 @@ func (p *pass) afterRefusal(l *expand.Layout, task *record.Task) (standing, erro
 
 // awaitFix notes that a task's refusal calls for a fix round.
 func (p *pass) awaitFix(l *expand.Layout, task *record.Task) standing {
-	refused := refusal{task: task.ID, judge: l.Step, input: p.Expand.InputOf(l, l.Task(task.ID.Item))}
-	for _, finding := range task.Review.Outstanding() {
+	refused := refusal{task: task.ID.As(record.RoleStep), judge: l.Step}
+	if task.ID.Role == record.RoleRecheck {
+		refused.input = expand.Input{Files: task.Last.Input, From: task.Last.Basis}
+	} else {
+		refused.input = p.Expand.InputOf(l, l.Task(task.ID.Item))
+	}
+	if slices.ContainsFunc(p.refusals, func(other refusal) bool { return other.task == refused.task }) {
+		return standing{busy: true} // several steps wait for this recheck
+	}
+	for _, finding := range p.State.ReviewOf(task.ID).Outstanding() {
 		if fixer := checks.FixerOf(finding, l.Step); !slices.Contains(refused.fixers, fixer) {
 			refused.fixers = append(refused.fixers, fixer)
 		}

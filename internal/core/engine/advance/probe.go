@@ -46,7 +46,7 @@ func (p *pass) finished(step *graph.Step) bool {
 func (p *pass) advanceProbe(step *graph.Step) {
 	whole := record.TaskID{Step: step.Name}
 	if p.Suspended(step.Name) {
-		p.pauseOrWait(whole, hold.Stopped())
+		p.pauseOrWait(whole, p.Stopped())
 	}
 	if p.State.StepPause(step.Name) != nil {
 		return

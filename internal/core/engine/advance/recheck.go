@@ -4,7 +4,6 @@ import (
 	"github.com/reprise-dev/reprise/internal/core/content"
 	"github.com/reprise-dev/reprise/internal/core/engine/checks"
 	"github.com/reprise-dev/reprise/internal/core/engine/expand"
-	"github.com/reprise-dev/reprise/internal/core/engine/hold"
 	"github.com/reprise-dev/reprise/internal/core/graph"
 	"github.com/reprise-dev/reprise/internal/core/record"
 )
@@ -24,18 +23,19 @@ func (p *pass) proveEnd() {
 		p.pauseOrWait(record.TaskID{}, err)
 		return
 	}
-	p.Final, p.Done = &l.Input.Files, p.prove(end, l.Input.Files)
+	p.Final, p.Done = &l.Input.Files, p.prove(end, *l.Input)
 }
 
 // prove reports whether each check before a step has passed on these files, and runs again those that have not.
-func (p *pass) prove(step *graph.Step, files content.Ref) bool {
+func (p *pass) prove(step *graph.Step, input expand.Input) bool {
+	files := input.Files
 	proven, known := p.proofs[proof{step, files}]
 	if known {
 		return proven
 	}
 	proven = true
 	for _, check := range checks.Passed(p.View, step) {
-		stands, err := p.proveCheck(check, files)
+		stands, err := p.proveCheck(check, input)
 		if err != nil {
 			p.pauseOrWait(record.TaskID{Step: check.Name}, err)
 		}
@@ -45,7 +45,7 @@ func (p *pass) prove(step *graph.Step, files content.Ref) bool {
 	return proven
 }
 
-func (p *pass) proveCheck(check *graph.Step, files content.Ref) (stands bool, _ error) {
+func (p *pass) proveCheck(check *graph.Step, input expand.Input) (stands bool, _ error) {
 	l, err := p.Expand.Layout(check)
 	if err != nil {
 		return false, err
@@ -57,12 +57,15 @@ func (p *pass) proveCheck(check *graph.Step, files content.Ref) (stands bool, _ 
 				return false, err
 			} else if now.held != nil {
 				return false, now.held
+			} else if now.busy {
+				stands = false // a fix round is due
+				continue
 			}
 		}
 		task := p.State.Task(t.ID)
-		gap, err := checks.Gap(p.View, check, task.Result, files)
+		gap, err := checks.Gap(p.View, check, task.Result, input.Files)
 		if err == nil && (gap.Count > 0 || task.Review.Refusal != nil) {
-			stands, err = false, p.recheck(l, t, files)
+			stands, err = false, p.recheck(l, t, input)
 		}
 		if err != nil {
 			return false, err
@@ -72,10 +75,10 @@ func (p *pass) proveCheck(check *graph.Step, files content.Ref) (stands bool, _ 
 }
 
 // recheck offers another run of a check that has passed, on files that have changed since.
-func (p *pass) recheck(l *expand.Layout, t *expand.Task, files content.Ref) error {
+func (p *pass) recheck(l *expand.Layout, t *expand.Task, input expand.Input) error {
 	id := t.ID.As(record.RoleRecheck)
 	if p.Suspended(l.Step.Name) {
-		return hold.Stopped()
+		return p.Stopped()
 	}
 	if p.State.StepPause(l.Step.Name) != nil || p.Queue.Has(id) {
 		return nil
@@ -85,12 +88,12 @@ func (p *pass) recheck(l *expand.Layout, t *expand.Task, files content.Ref) erro
 	} else if !now.ready {
 		return nil
 	}
-	key, err := p.Expand.Key(l, t)
+	key, err := p.Expand.KeyOn(t, input.From)
 	if err != nil || p.Queue.Room(l.Step) <= 0 {
 		return err
 	}
 	home := p.State.HomeFor(id, l.Step.KeepHome, l.Basis, p.State.Task(t.ID).Result)
-	return p.offerAs(t, record.Started{Task: id, Key: key, Input: files, Files: files, Home: home})
+	return p.offerAs(t, record.Started{Task: id, Key: key, Basis: input.From, Input: input.Files, Files: input.Files, Home: home})
 }
 
 // proof is the question whether the checks before a step stand for some files.

@@ -45,7 +45,7 @@ type Result struct {
 	Final *content.Ref
 	// Done says that every step has a result, and every check has passed on the final files.
 	Done bool
-	// AnchorDue says that an effect has called for a comparison of anchors.
+	// AnchorDue says that an effect or a question has called for a comparison of anchors.
 	AnchorDue bool
 }
 
@@ -129,7 +129,7 @@ func (p *pass) pauseOrWait(task record.TaskID, err error) {
 func (p *pass) advanceStep(step *graph.Step) (goesOn bool) {
 	whole := record.TaskID{Step: step.Name}
 	if p.Suspended(step.Name) {
-		p.pauseOrWait(whole, hold.Stopped())
+		p.pauseOrWait(whole, p.Stopped())
 	}
 	if step.Check != nil && len(step.Check.Fix) > 0 {
 		p.expect(step.Scope.Lookup(step.Check.Fix[0]))

@@ -93,7 +93,7 @@ func (p *pass) offer(l *expand.Layout, t *expand.Task, task *record.Task) (stand
 			return now, err
 		}
 	}
-	if step.Effect && !p.effectMayStart(l, t) {
+	if step.Effect && !p.upToDate(l, t) {
 		return now, nil
 	}
 	return now, p.offerWithServices(step, record.Started{

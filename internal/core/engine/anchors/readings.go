@@ -26,14 +26,19 @@ type Reading struct {
 	fault string
 	// own says that any change is the run's own doing.
 	own bool
-	at  time.Time
+	// acceptsDrift says that a change by someone else needs no person.
+	acceptsDrift bool
+	at           time.Time
 }
 
 // Moved reports whether someone else has changed the anchor.
 func (r Reading) Moved() bool { return r.fault == "" && r.value != r.recorded && !r.own }
 
+// NeedsAccepting reports whether the anchor has moved, and a person must accept that.
+func (r Reading) NeedsAccepting() bool { return r.Moved() && !r.acceptsDrift }
+
 func readingOf(state *record.State, anchor *graph.Anchor, attempt *record.Attempt) Reading {
-	reading := Reading{name: anchor.Read.Name, value: attempt.End.Stdout, at: attempt.EndedAt, own: true}
+	reading := Reading{name: anchor.Read.Name, value: attempt.End.Stdout, at: attempt.EndedAt, own: true, acceptsDrift: anchor.AcceptsDrift}
 	if recorded := state.Anchors[reading.name]; recorded != nil {
 		_, accounted := attempt.End.Outputs[protocol.OutputOwn]
 		if !anchor.Git {
@@ -47,13 +52,13 @@ func readingOf(state *record.State, anchor *graph.Anchor, attempt *record.Attemp
 	return reading
 }
 
-// DescribeDrift says which anchors have moved or cannot be read, or "" if none.
+// DescribeDrift says which anchors cannot be read, or have moved and need a person, or "" if none.
 func DescribeDrift(readings []Reading) string {
 	var sentences []string
 	for _, reading := range readings {
 		if name := record.Plain(reading.name); reading.fault != "" {
 			sentences = append(sentences, phrase.Sentence(fmt.Sprintf("Anchor %s cannot be read: %s", name, reading.fault)))
-		} else if reading.Moved() {
+		} else if reading.NeedsAccepting() {
 			sentences = append(sentences, fmt.Sprintf("Anchor %s has moved from %q to %q.",
 				name, phrase.Clip(reading.recorded, phrase.MaxCause/4), phrase.Clip(reading.value, phrase.MaxCause/4)))
 		}
@@ -85,9 +90,9 @@ func LastReadings(state *record.State, anchors []*graph.Anchor) (readings []Read
 	return readings
 }
 
-// KnownDrift reports whether an anchor had moved when it was last read.
+// KnownDrift reports whether the last reading of an anchor found drift that a person must accept.
 func KnownDrift(v *run.View) bool {
-	return v.Accepted != nil && slices.ContainsFunc(LastReadings(v.State, Recorded(v.State, v.Accepted)), Reading.Moved)
+	return v.Accepted != nil && slices.ContainsFunc(LastReadings(v.State, Recorded(v.State, v.Accepted)), Reading.NeedsAccepting)
 }
 
 // Status returns the last reading of each anchor of the accepted graph, which may be nil.

@@ -54,10 +54,14 @@ func (a *Watcher) given(anchor *graph.Anchor, old string) map[string]string {
 	return given
 }
 
-// Record makes readings the anchors' values. One that has moved or failed becomes so only if drift is accepted.
+// Record makes readings the anchors' values. One that has moved or failed becomes so only if drift is
+// accepted, by the caller or by its onDrift.
 func (a *Watcher) Record(readings []Reading, acceptDrift bool) {
 	for _, reading := range readings {
 		switch {
+		case reading.Moved() && reading.acceptsDrift:
+			a.w.Emit(&record.AnchorRecorded{Anchor: reading.name, Value: reading.value, Drift: true, Automatic: true})
+			a.w.ForgetLayouts() // they hold inputs that have yet to be synced
 		case !acceptDrift && (reading.Moved() || reading.fault != ""):
 			a.NoteDrift(reading)
 		case reading.fault != "":
@@ -106,16 +110,25 @@ func (a *Watcher) Watch() (waiting bool) {
 		return false
 	}
 	if readings, err := a.Read(affected, "effect ", state.LastEffect.Files); err == nil {
-		a.Record(readings, false)
+		a.recordAfterEffect(readings)
 	}
 	recording, comparing := a.recordFirst(unrecorded), a.compare(due)
 	return recording || comparing
 }
 
+// recordAfterEffect leaves any drift for the next comparison, which onDrift accepts too. So an effect's confirm
+// sees the files that the effect had, and a run that has nothing left to do syncs nothing.
+func (a *Watcher) recordAfterEffect(readings []Reading) {
+	for _, reading := range readings {
+		reading.acceptsDrift = false
+		a.Record([]Reading{reading}, false)
+	}
+}
+
 // recordFirst gives anchors their first values, and reports whether any is still without one.
 func (a *Watcher) recordFirst(anchors []*graph.Anchor) (lacking bool) {
 	for _, anchor := range anchors {
-		if a.w.State.StepPause(anchor.Read.Name) != nil || a.w.Object.Spec.Suspend {
+		if a.w.State.StepPause(anchor.Read.Name) != nil || a.w.Suspended("") {
 			lacking = true
 			continue
 		}
@@ -149,40 +162,15 @@ func (a *Watcher) compare(anchors []*graph.Anchor) (waiting bool) {
 	switch drift := DescribeDrift(readings); {
 	case err != nil:
 		return true
+	case (drift != "" || slices.ContainsFunc(readings, Reading.Moved)) && slices.ContainsFunc(state.Running, func(attempt *record.Attempt) bool { return attempt.Effect }):
+		return true // the effect may be the cause, and there are new readings when it has ended
 	case drift == "":
 		a.Record(readings, false)
-	case slices.ContainsFunc(state.Running, func(attempt *record.Attempt) bool { return attempt.Effect }):
-		return true // the effect may be the cause, and there are new readings when it has ended
 	default:
 		a.NoteDrift(readings...)
 		a.w.Pause(record.Paused{Reason: v1alpha1.ReasonDrifted, Message: drift})
 	}
 	return false
-}
-
-// Uncompared returns the anchors that must be compared before an effect on this basis starts. A change that
-// is first seen after an effect counts as its doing, so each must have been read since the steps before it
-// ended. The git anchor needs none of this, because the run's history tells its own pushes from those of others.
-func (a *Watcher) Uncompared(basis graph.Basis) []*graph.Anchor {
-	state := a.w.State
-	custom := slices.DeleteFunc(Recorded(state, a.w.Accepted), func(anchor *graph.Anchor) bool { return anchor.Git })
-	if len(custom) == 0 {
-		return nil
-	}
-	var lastCommand int64
-	for id := range state.Lineage(basis...) {
-		result := state.Results[id]
-		if result.Task.Role == record.RoleInput || (result.Steps > 0 && result.Items == nil) {
-			continue // it only passes files on
-		}
-		if origin := result.Origin; origin != v1alpha1.OriginAnswered && origin != v1alpha1.OriginImported && origin != v1alpha1.OriginSkipped {
-			lastCommand = max(lastCommand, id)
-		}
-	}
-	return slices.DeleteFunc(custom, func(anchor *graph.Anchor) bool {
-		recorded := state.Anchors[anchor.Read.Name]
-		return recorded.Position > lastCommand && recorded.Moved == nil
-	})
 }
 
 // MakeDue has the next Watch compare an anchor, and reports whether it would not have done so anyway.

@@ -17,12 +17,12 @@ import (
 
 // NoRound returns the hold of a check's refusal that no fix round will follow, or nil if one will.
 func NoRound(state *record.State, check *graph.Step, task *record.Task) *hold.Hold {
-	review := &state.Task(task.ID.As(record.RoleStep)).Review
+	review := state.ReviewOf(task.ID)
 	outstanding := review.Outstanding()
 	outside := slices.IndexFunc(outstanding, func(f *record.Finding) bool { return f.Fix != "" && !check.CanFix(check.Fixer(f.Fix)) })
 	rounds := phrase.Count(review.Rounds, "fix round")
 	switch {
-	case task.ID.Role == record.RoleRecheck:
+	case task.ID.Role == record.RoleRecheck && !refusesDrift(state, check, task):
 		return stuck(state, review, v1alpha1.ReasonCheckRefused, "refuses the files as later steps have changed them")
 	case outside >= 0:
 		return stuck(state, review, v1alpha1.ReasonDecisionRequired, fmt.Sprintf(
@@ -36,6 +36,18 @@ func NoRound(state *record.State, check *graph.Step, task *record.Task) *hold.Ho
 	default:
 		return nil
 	}
+}
+
+// refusesDrift reports whether a recheck was about files with drift that onDrift has accepted since the check
+// first passed. That is work for a fixer, whereas a later step that did harm would only do it again.
+func refusesDrift(state *record.State, check *graph.Step, recheck *record.Task) bool {
+	pass := state.Task(recheck.ID.As(record.RoleStep)).Result
+	return pass != nil && slices.ContainsFunc(check.Scope.Graph.Anchors, func(anchor *graph.Anchor) bool {
+		recorded := state.Anchors[anchor.Read.Name]
+		return anchor.AcceptsDrift && recorded != nil && slices.ContainsFunc(recorded.Drifts, func(drift record.Drift) bool {
+			return pass.SyncedTo < drift.Position && drift.Position <= state.SyncedTo(recheck.Last.Basis)
+		})
+	})
 }
 
 // stuck returns the hold of a refusal that no round will answer.
@@ -106,7 +118,7 @@ func RoundIsDue(state *record.State, judge *graph.Step, task *record.Task) bool 
 	// A resume of the check's own pause has it judge again instead.
 	pause := state.StepPause(judge.Name)
 	judgesAgain := state.Unclaimed() || (pause != nil && pause.Reason != v1alpha1.ReasonSuspended)
-	return !judgesAgain && task.Refused() && task.Review.Refusal != nil && NoRound(state, judge, task) == nil
+	return !judgesAgain && task.Refused() && state.ReviewOf(task.ID).Refusal != nil && NoRound(state, judge, task) == nil
 }
 
 // Baseline returns the files against which a step's changes are told: its input before any fix round.

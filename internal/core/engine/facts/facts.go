@@ -28,6 +28,8 @@ type Facts struct {
 	StoreFault string
 	// TakeOvers is how often a cluster has taken the store over, as one does after a restore.
 	TakeOvers int
+	// NamesUnverified says that no admission policy holds the names in a spec to those of their writers.
+	NamesUnverified bool
 	// Successor is the newest run that supersedes this one, if any does.
 	Successor Successor
 

@@ -76,11 +76,11 @@ func (r *Reader) Diverge(works Divergence) (Difference, error) {
 }
 
 // Audit returns what is wrong with a stored subject, if anything is.
-func (r *Reader) Audit(subject audit.Subject, suspect content.Digest) (damage, err error) {
+func (r *Reader) Audit(subject audit.Subject, depth Depth) (damage, err error) {
 	if subject.Ref.IsZero() {
 		return nil, nil
 	}
-	stored, err := lookUp(r.Audits, &r.Wants.Audits, Audit{subject, suspect}, true)
+	stored, err := lookUp(r.Audits, &r.Wants.Audits, Audit{subject, depth}, true)
 	return stored.Damage, err
 }
 

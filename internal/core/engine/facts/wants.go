@@ -118,11 +118,20 @@ func (c Comparison) Patterns() []string { return strings.Split(c.patterns, "\x00
 // Divergence asks for the tree.Divergence of two steps, each given by the trees before and after it.
 type Divergence struct{ FromA, ToA, FromB, ToB content.Ref }
 
-// Audit asks whether the store holds a subject whole. The blob Suspect is read to make sure.
+// Audit asks whether the store holds a subject whole.
 type Audit struct {
 	audit.Subject
-	Suspect content.Digest
+	Depth
 }
+
+// Depth says which blobs an audit reads. The others need only have the right size.
+type Depth struct {
+	Suspect content.Digest
+	Full    bool
+}
+
+// Reads reports whether a blob is read.
+func (d Depth) Reads(blob content.Digest) bool { return d.Full || blob == d.Suspect }
 
 // Difference is the answer to a Comparison or a Divergence.
 type Difference struct {

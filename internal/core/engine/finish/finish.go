@@ -18,7 +18,7 @@ import (
 // Succeed ends a run whose steps are done, if nothing else holds it and its stored data is whole.
 // It returns what that waits for, if it has to wait.
 func Succeed(w *run.Writer, guard *integrity.Guard) (waits run.Waits) {
-	if w.State.Outcome != nil || len(w.State.Pauses) > 0 || !w.SpecAccepted() || !guard.Verify() {
+	if w.State.Outcome != nil || len(w.State.Pauses) > 0 || !w.SpecAccepted() || !guard.VerifyForSuccess() {
 		return nil
 	}
 	if w.State.Reproducing() {
@@ -85,6 +85,10 @@ func successMessage(v *run.View) string {
 		if len(names[row.kind]) > 0 {
 			sentences = append(sentences, row.words+": "+phrase.Names(names[row.kind])+".")
 		}
+	}
+	sentences = append(sentences, describeApprovals(v)...)
+	if v.Object.Spec.Verify == v1alpha1.VerifyFull {
+		sentences = append(sentences, "All stored data was read and matches its digests.")
 	}
 	if v.State.Reproducing() {
 		sentences = append(sentences, describeComparison(v.State))

@@ -22,7 +22,7 @@ func Purge(w *run.Writer, queue *admit.Queue, moving bool) *metav1.Condition {
 	if !w.Object.Spec.Purge || !w.Object.Spec.Clean {
 		return nil
 	}
-	if w.Accepted == nil || w.Accepted.Git == nil || w.Accepted.Git.Branch == "" || w.State.Reproducing() {
+	if w.Accepted == nil || w.Accepted.Git == nil || w.Accepted.Git.Branch == "" || w.State.Reproducing() || w.Object.Spec.DryRun || w.Accepted.Workflow.DryRun {
 		return condition(metav1.ConditionTrue, v1alpha1.ReasonSucceeded, "The run has no branch of its own.")
 	}
 	branch := "The branch " + w.Accepted.Git.Branch

@@ -57,6 +57,7 @@ func newPlanner(view *run.View, parent *graph.Graph) *planner {
 }
 
 func (p *planner) inherit() *record.Forked {
+	p.forked.ApprovalEdits = slices.Concat(p.State.ApprovalEdits, graph.ApprovalEdits(p.parent, p.Desired))
 	if p.forked.Mode == v1alpha1.ModeReproduce {
 		for _, name := range slices.Sorted(maps.Keys(p.State.Steps)) {
 			p.addResults(name, func(task *record.Task) bool { return task.ID.Role == record.RoleStep && !record.IsHelper(name) })

@@ -24,6 +24,8 @@ type Hold struct { //nolint:errname // it is an outcome of the run, and no failu
 	Until time.Time
 	// Options holds the replies that the pause takes.
 	Options []string
+	// Approvers is set if only they can reply.
+	Approvers *v1alpha1.Approvers
 	// Damaged is the blob that could not be read, if that is the cause.
 	Damaged content.Digest
 	// OwnBudget says that the task has used up its step's own budget, which holds no other task.
@@ -50,9 +52,6 @@ func Subject(task string) string {
 	}
 	return "Step " + task
 }
-
-// Stopped returns the hold of a step that spec.stop names.
-func Stopped() *Hold { return &Hold{Reason: v1alpha1.ReasonSuspended, Cause: "is held by spec.stop"} }
 
 // Damage returns the hold of a step whose read of the store has failed. It becomes a quarantine if an audit agrees.
 func Damage(err error) *Hold {

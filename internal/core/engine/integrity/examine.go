@@ -11,6 +11,7 @@ import (
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/audit"
 	"github.com/reprise-dev/reprise/internal/core/content"
+	"github.com/reprise-dev/reprise/internal/core/engine/facts"
 	"github.com/reprise-dev/reprise/internal/core/engine/run"
 	"github.com/reprise-dev/reprise/internal/core/phrase"
 	"github.com/reprise-dev/reprise/internal/core/record"
@@ -41,12 +42,14 @@ func NewExaminer(view *run.View) *Examiner {
 }
 
 // Examine looks at everything that the run's results rest on. It fails only if it has to ask for facts.
-func (e *Examiner) Examine() error {
+func (e *Examiner) Examine() error { return e.examine(facts.Depth{Suspect: e.suspect}) }
+
+func (e *Examiner) examine(depth facts.Depth) error {
 	failure := e.view.Facts.VerifyChain()
 	e.faults = nil
 	for step := range e.view.Steps(e.view.Accepted) {
 		for _, artifact := range e.view.State.Step(step.Name).Artifacts() {
-			damage, err := e.Audit(artifact.Subject())
+			damage, err := e.view.Facts.Audit(artifact.Subject(), depth)
 			if failure = cmp.Or(failure, err); damage != nil {
 				e.faults = append(e.faults, fault{artifact, damage})
 			}
@@ -57,7 +60,7 @@ func (e *Examiner) Examine() error {
 
 // Audit returns what is wrong with one stored subject, if anything is.
 func (e *Examiner) Audit(subject audit.Subject) (damage, err error) {
-	return e.view.Facts.Audit(subject, e.suspect)
+	return e.view.Facts.Audit(subject, facts.Depth{Suspect: e.suspect})
 }
 
 // Damaged reports whether the latest examination found anything.

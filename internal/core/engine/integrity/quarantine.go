@@ -8,6 +8,7 @@ import (
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/content"
 	"github.com/reprise-dev/reprise/internal/core/engine/admit"
+	"github.com/reprise-dev/reprise/internal/core/engine/facts"
 	"github.com/reprise-dev/reprise/internal/core/engine/hold"
 	"github.com/reprise-dev/reprise/internal/core/engine/run"
 	"github.com/reprise-dev/reprise/internal/core/record"
@@ -39,6 +40,21 @@ func (g *Guard) Verify() bool {
 	g.writer.PauseRun(record.Paused{Reason: v1alpha1.ReasonQuarantined, Damaged: g.suspect, Message: g.QuarantineMessage(g.DescribeDamage())})
 	_ = g.Examine() // Status must show what the next decision will find with this suspect. What is lacking has been asked for.
 	return false
+}
+
+// VerifyForSuccess is Verify before the run succeeds. With spec.verify: Full it first reads every blob.
+func (g *Guard) VerifyForSuccess() bool {
+	if g.writer.Object.Spec.Verify == v1alpha1.VerifyFull {
+		if g.examine(facts.Depth{Full: true}) != nil {
+			return false
+		}
+		if !g.Damaged() {
+			return true
+		}
+		// A quarantine reads only its suspect at each look. Once that is restored, this finds any other.
+		g.suspect = content.DamagedBlob(g.faults[0].damage)
+	}
+	return g.Verify()
 }
 
 // openQuarantine returns the open quarantine if it is about a blob of this run, and otherwise nil.

@@ -23,6 +23,10 @@ func Apply(w *run.Writer, p *Plan, desired *graph.Graph) {
 	}
 	before := w.Accepted
 	w.Accept(desired, w.State.Outcome != nil && slices.ContainsFunc(p.Steps, (*Step).ToRun))
+	for _, edit := range p.ApprovalEdits {
+		edit.By = w.State.ResumedBy()
+		w.Emit(&record.ApprovalEdited{ApprovalEdit: edit})
+	}
 	declareNewEffects(w, before)
 	followMovedEffects(w, before)
 	w.Unpause(w.State.RunPause(v1alpha1.ReasonWorkspaceConflict))

@@ -51,6 +51,7 @@ func (b *builder) build() error {
 	if err := b.planOverrides(); err != nil {
 		return err
 	}
+	b.plan.ApprovalEdits = graph.ApprovalEdits(b.Accepted, b.Desired)
 	b.plan.Requires = b.requiredOption(inputsChanged)
 	return nil
 }
@@ -83,7 +84,7 @@ func (b *builder) requiredOption(inputsChanged bool) string {
 	switch {
 	case inputsChanged && !b.request.Fresh:
 		return OptionFresh
-	case len(b.plan.Overrides) > 0:
+	case len(b.plan.Overrides)+len(b.plan.ApprovalEdits) > 0:
 		return OptionAdopt
 	case b.request.Fresh:
 		return ""
@@ -250,6 +251,8 @@ func (b *builder) staleness(step *graph.Step, task *record.Task, edit string) (s
 		return "", nil
 	case b.staleFailure(step, task.Result):
 		return noLongerAllowed, nil
+	case b.request.Fork && step.HasApprovers() && task.Result.Origin != v1alpha1.OriginSkipped:
+		return "its approvers have answered for another run", nil
 	case b.gathersOtherwise(step, task):
 		return failsOtherwise, nil
 	case !b.request.Resume:

@@ -24,7 +24,7 @@ func (b *builder) dueRounds(kept func(judge *graph.Step, item string) bool) *Pla
 			if !b.request.Resume || b.request.Fork || !checks.RoundIsDue(b.State, judge, task) || !kept(judge, task.ID.Item) {
 				continue
 			}
-			for _, finding := range task.Review.Outstanding() {
+			for _, finding := range b.State.ReviewOf(task.ID).Outstanding() {
 				sentBy[checks.FixerOf(finding, judge)] = judge.Name
 			}
 		}

@@ -45,6 +45,8 @@ type Plan struct {
 	Steps []*Step
 	// Overrides tells how the plan would get past checks that refuse.
 	Overrides []string
+	// ApprovalEdits tells how it would change approvals.
+	ApprovalEdits []graph.ApprovalEdit
 	// Requires is the option that a resume needs to carry the plan out, if any.
 	Requires string
 
@@ -105,6 +107,9 @@ func (p *Plan) Objection() string {
 	}
 	if len(p.Overrides) > 0 {
 		return "Going on would get past a check that refuses: " + phrase.Names(p.Overrides) + ". Revert the change, or resume with adopt: true."
+	}
+	if len(p.ApprovalEdits) > 0 {
+		return "Going on would change an approval, which stays on record: " + phrase.Clip(p.ApprovalEdits[0].String(), phrase.MaxCause) + ". Revert the change, or resume with adopt: true."
 	}
 	var lost, added []string
 	for _, step := range p.Steps {

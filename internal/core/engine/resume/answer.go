@@ -4,11 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
-	"github.com/reprise-dev/reprise/internal/core/content"
 	"github.com/reprise-dev/reprise/internal/core/engine/admit"
 	"github.com/reprise-dev/reprise/internal/core/engine/anchors"
 	"github.com/reprise-dev/reprise/internal/core/engine/checks"
@@ -17,7 +14,6 @@ import (
 	"github.com/reprise-dev/reprise/internal/core/phrase"
 	"github.com/reprise-dev/reprise/internal/core/record"
 	"github.com/reprise-dev/reprise/internal/core/taskpath"
-	"github.com/reprise-dev/reprise/internal/protocol"
 )
 
 // answerPauses returns what an entry does about the pause that it names, and with allItems about those like it.
@@ -142,7 +138,7 @@ func (j *Judge) answerStepPause(entry v1alpha1.Resume, pause target) ([]record.C
 	case len(entry.Defer) > 0:
 		return released, j.deferFindings(entry.Defer, step, release)
 	case pause.isQuestion():
-		return j.answerQuestion(entry, step, release)
+		return j.answerQuestion(entry, pause, release)
 	case pause.Reason == v1alpha1.ReasonWorkspaceConflict:
 		release.Prefer = entry.Prefer
 		return released, j.checkPreference(entry, pause.Pause)
@@ -212,32 +208,4 @@ func (j *Judge) deferFindings(ids []string, step *graph.Step, release *record.Re
 			func(finding *record.Finding) bool { return !finding.Deferrable || !slices.Contains(ids, finding.ID) })
 	})
 	return nil
-}
-
-// answerQuestion makes an entry's reply the result of a question, or a refusal if it sends the work back.
-func (j *Judge) answerQuestion(entry v1alpha1.Resume, step *graph.Step, release *record.Released) ([]record.Change, error) {
-	switch choices := strings.Join(step.Ask.Choices, ", "); {
-	case choices == "" && (entry.Choice != "" || entry.Answer == ""):
-		return nil, inapplicable("Step %s takes free text in answer, and no choice", step.Name)
-	case choices != "" && !slices.Contains(step.Ask.Choices, entry.Choice):
-		return nil, inapplicable("Step %s needs a choice, one of %s%s", step.Name, choices, andNot(entry.Choice))
-	}
-	whole := record.TaskID{Step: step.Name}
-	fixer := step.FixerFor(entry.Choice)
-	if fixer == "" {
-		release.Tasks, release.Supplied = []record.TaskID{whole}, &record.Supplied{Origin: v1alpha1.OriginAnswered, Outputs: askOutputs(entry, false)}
-		return []record.Change{release}, nil
-	}
-	return []record.Change{release, &record.Refused{Task: whole, Findings: []protocol.Finding{{
-		ID: fmt.Sprint(step.LocalName, "-", len(j.State.Task(whole).Review.Findings)+1), Fix: fixer,
-		Message: cmp.Or(strings.TrimSpace(entry.Note+"\n"+entry.Answer), cmp.Or(entry.By, "Someone")+" chose "+entry.Choice+"."),
-	}}}}, nil
-}
-
-func askOutputs(entry v1alpha1.Resume, expired bool) map[string]content.Value {
-	return map[string]content.Value{
-		graph.OutputChoice:  {Text: entry.Choice},
-		graph.OutputAnswer:  {Text: entry.Answer},
-		graph.OutputExpired: {Text: strconv.FormatBool(expired)},
-	}
 }

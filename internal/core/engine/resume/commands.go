@@ -62,10 +62,10 @@ func (j *Judge) Commands(pause *record.Pause, templatesChanged bool) (commands [
 		if drifted && !way.entry.Abandon && !way.entry.Fresh {
 			way.entry.AcceptDrift, way.purpose = true, way.purpose+", accepting the drift"
 		}
-		_, err := j.Assess(way.entry, pause)
+		_, err := j.Assess(asApprover(way.entry, pause), pause)
 		if rejection := RejectionOf(err); rejection != nil && rejection.Reason == v1alpha1.ReasonSpecChanged {
 			way.entry.Adopt, way.purpose = true, way.purpose+adoptingTheChange
-			_, err = j.Assess(way.entry, pause)
+			_, err = j.Assess(asApprover(way.entry, pause), pause)
 		}
 		if err == nil {
 			commands = append(commands, v1alpha1.Command{Purpose: way.purpose, Resume: &way.entry})

@@ -89,7 +89,11 @@ func (s Stage) accept(entry v1alpha1.Resume, pause *record.Pause, effect *Effect
 		s.Notify(record.Occurred{Type: v1alpha1.EventStarted})
 	}
 	for _, change := range effect.changes {
-		s.Emit(change)
+		if paused, opens := change.(*record.Paused); opens {
+			s.Pause(*paused)
+		} else {
+			s.Emit(change)
+		}
 	}
 	if pause.Reason == v1alpha1.ReasonQuarantined {
 		s.Guard.ReleaseDamaged()

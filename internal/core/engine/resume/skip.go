@@ -67,6 +67,8 @@ func (j *Judge) cannotSkip(at plan.Origin) string {
 		return "every step needs its files"
 	case step.Group == nil:
 		return ""
+	case step.Group.HasApprovers:
+		return "that would get past the approvers of a question in it"
 	case step.Group.Loop != nil:
 		return "it belongs to a loop; skip the step that failed in it"
 	case step.HasItems() && at.Item == "":

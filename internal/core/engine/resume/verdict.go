@@ -55,6 +55,9 @@ func (e *Effect) Summary() string {
 	if e.plan == nil {
 		return "The run is abandoned."
 	}
+	if slices.ContainsFunc(e.changes, func(change record.Change) bool { return change.Event().Paused != nil }) {
+		return "The answer counts, and the question stays open for more approvers."
+	}
 	reused, toRun := e.plan.Counts()
 	return fmt.Sprintf("%s reused, %d to run.", phrase.Count(int(reused), "step"), toRun)
 }
@@ -210,7 +213,7 @@ func CheckDrift(entry v1alpha1.Resume, readings []anchors.Reading) error {
 	switch drift := anchors.DescribeDrift(readings); {
 	case drift != "" && !entry.AcceptDrift:
 		return &Rejection{v1alpha1.ReasonDrifted, drift + " Put that right, or resume with acceptDrift: true."}
-	case entry.KeepFiles && slices.ContainsFunc(readings, anchors.Reading.Moved):
+	case entry.KeepFiles && slices.ContainsFunc(readings, anchors.Reading.NeedsAccepting):
 		return inapplicable("Accepting drift drops the files that keepFiles asks for")
 	}
 	return nil

@@ -13,7 +13,8 @@ import (
 // Wake ends the pauses whose time has come.
 func Wake(w *run.Writer) {
 	for _, pause := range slices.Clone(w.State.Pauses) {
-		if pause.Until.IsZero() || !w.Clock.Reached(pause.Until) {
+		// A suspension ends by the spec, in which its end may have been put off.
+		if pause.Until.IsZero() || pause.Reason == v1alpha1.ReasonSuspended || !w.Clock.Reached(pause.Until) {
 			continue
 		}
 		if w.AutoResume(pause); pause.Reason == v1alpha1.ReasonDecisionRequired {

@@ -26,7 +26,8 @@ func (w *Writer) Pause(paused record.Paused) {
 // PauseFor opens the pause of a step, one of whose tasks is held.
 func (w *Writer) PauseFor(task record.TaskID, held *hold.Hold) {
 	w.Pause(record.Paused{
-		Reason: held.Reason, Step: task.Step, Until: held.Until, Options: held.Options, OwnBudget: held.OwnBudget, Message: held.Message(task.String()),
+		Reason: held.Reason, Step: task.Step, Until: held.Until, Options: held.Options, OwnBudget: held.OwnBudget, Approvers: held.Approvers,
+		Message: held.Message(task.String()),
 	})
 }
 

@@ -13,7 +13,6 @@ import (
 	"github.com/reprise-dev/reprise/internal/core/engine/trees"
 	"github.com/reprise-dev/reprise/internal/core/graph"
 	"github.com/reprise-dev/reprise/internal/core/record"
-	"github.com/reprise-dev/reprise/internal/core/taskpath"
 	"github.com/reprise-dev/reprise/internal/protocol"
 )
 
@@ -39,24 +38,6 @@ func (l *Loaded) View(object *v1alpha1.WorkflowRun, known *facts.Facts) *View {
 func (v *View) attachCaches() {
 	v.Expand = &expand.Expander{State: v.State, Facts: v.Facts, Cache: v.layouts, NextEvent: v.NextEvent}
 	v.Trees = &trees.Merger{State: v.State, Facts: v.Facts, Compared: v.compared}
-}
-
-// Suspended reports whether the spec holds a step by name, or the whole run if the name is empty.
-func (v *View) Suspended(step string) bool {
-	if step == "" {
-		return v.Object.Spec.Suspend
-	}
-	return v.StopOf(step) != ""
-}
-
-// StopOf returns the entry of spec.stop that holds a step, or "".
-func (v *View) StopOf(step string) string {
-	for _, path := range v.Object.Spec.Stop {
-		if path == step || taskpath.Covers(path, step) {
-			return path
-		}
-	}
-	return ""
 }
 
 // Stopping reports whether an attempt is to be cut short.

@@ -32,9 +32,9 @@ type Result struct {
 // For returns the sources of a run, in the order in which they are asked.
 func For(v *run.View) []Source {
 	if v.State.Reproducing() {
-		return []Source{supplied{v.State}, replay{v}}
+		return []Source{supplied{v.State}, dryRun{}, replay{v}}
 	}
-	return []Source{supplied{v.State}}
+	return []Source{supplied{v.State}, dryRun{}}
 }
 
 // supplied has the results that a resume has brought: imports and answers. A question's expiry is one too.

@@ -37,6 +37,9 @@ func (in Input) summary() summary {
 		if hook := hooks.Owed(in.State, in.Accepted); hook != nil {
 			return summary{v1alpha1.PhaseRunning, v1alpha1.ReasonProgressing, "The work is done. Delivering hook " + record.Plain(hook.Name) + "."}
 		}
+		if in.Accepted.Workflow.DryRun {
+			return summary{outcome.Phase, v1alpha1.ReasonDryRun, "This was a dry run, which runs no effect and tells no hook. " + outcome.Message}
+		}
 		return summary{outcome.Phase, v1alpha1.ReasonSucceeded, outcome.Message}
 	}
 	moving := summary{v1alpha1.PhaseRunning, v1alpha1.ReasonProgressing, in.describeActivity()}
@@ -69,7 +72,7 @@ func (in Input) describeActivity() string {
 // apply sets the phase, the reason and the conditions.
 func (s summary) apply(status *v1alpha1.WorkflowRunStatus, object *v1alpha1.WorkflowRun, now time.Time) {
 	status.Phase, status.Reason = s.phase, s.reason
-	if s.reason == v1alpha1.ReasonProgressing || (s.phase.Finished() && s.reason != v1alpha1.ReasonCancelled) {
+	if s.reason == v1alpha1.ReasonProgressing || s.reason == v1alpha1.ReasonSucceeded || s.reason == v1alpha1.ReasonAbandoned {
 		status.Reason = "" // the phase says it all
 	}
 	status.Conditions = slices.Clone(object.Status.Conditions)
@@ -77,7 +80,7 @@ func (s summary) apply(status *v1alpha1.WorkflowRunStatus, object *v1alpha1.Work
 		setCondition(status, metav1.Condition{Type: kind, Status: value, Reason: string(reason), Message: message}, now)
 	}
 	paused, moving := s.phase == v1alpha1.PhasePaused, s.phase == v1alpha1.PhasePending || s.phase == v1alpha1.PhaseRunning
-	ready := cmp.Or(trueIf(s.phase == v1alpha1.PhaseSucceeded), metav1.ConditionFalse)
+	ready := cmp.Or(trueIf(s.reason == v1alpha1.ReasonSucceeded), metav1.ConditionFalse)
 	if moving {
 		ready = metav1.ConditionUnknown
 	}

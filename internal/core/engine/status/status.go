@@ -75,7 +75,7 @@ func (in Input) Render() v1alpha1.WorkflowRunStatus {
 		ObservedGeneration: in.Object.Generation, Revision: in.State.Revision, StartedAt: v1alpha1.Timestamp(in.State.StartedAt),
 		Plan: in.Plan, Pauses: in.Pauses, UnlistedPauses: int32(len(in.State.Pauses) - len(in.Pauses)), Gaps: in.Gaps, Templates: in.Templates,
 		Spend: in.spend(), Lineage: in.lineage(), Findings: in.findings(), Supersede: in.Supersede(in.Object),
-		Anchors: anchors.Status(in.State, in.Accepted), Hooks: hooks.Status(in.State, in.Accepted),
+		Anchors: anchors.Status(in.State, in.Accepted), AnchorsReadFor: in.State.AnchorsReadFor, Hooks: hooks.Status(in.State, in.Accepted),
 	}
 	for _, verdict := range listedVerdicts(in.State.Verdicts, in.Object.Spec.Resume, func(v *record.Judged) string { return v.Entry.Pause }) {
 		status.Resumes = append(status.Resumes, v1alpha1.Verdict{
@@ -99,10 +99,15 @@ func (in Input) Render() v1alpha1.WorkflowRunStatus {
 
 // PauseOf returns an open pause as status shows it, without its commands.
 func PauseOf(pause *record.Pause) v1alpha1.Pause {
-	cause, details, _ := strings.Cut(pause.Message, "\n")
+	message := pause.Message
+	for _, approval := range pause.Approvals {
+		message += "\n" + phrase.Printable(strings.TrimSpace(approval.By+" has answered "+approval.Choice)+".")
+	}
+	cause, details, _ := strings.Cut(message, "\n")
 	return v1alpha1.Pause{
-		ID: pause.ID, Reason: pause.Reason, Class: pause.Reason.Class(), Step: pause.Step, Message: pause.Message,
+		ID: pause.ID, Reason: pause.Reason, Class: pause.Reason.Class(), Step: pause.Step, Message: message,
 		Cause: cause, Details: details, Since: *v1alpha1.Timestamp(pause.Since), Until: v1alpha1.Timestamp(pause.Until),
+		Approvers: pause.Approvers, Approvals: pause.Approvals,
 	}
 }
 
