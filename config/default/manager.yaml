@@ -55,7 +55,7 @@ rules:
     verbs: [get, list, watch, create, update, patch, operate]
   # The verb start is granted for each template, since one may take an image as a parameter, or be meant to follow an approval.
   - apiGroups: [reprise.dev]
-    resources: [runcheckpoints, runtemplates, clusterruntemplates, runtriggers]
+    resources: [runcheckpoints, runtemplates, clusterruntemplates, runtriggers, runlocktables]
     verbs: [get, list, watch]
   - apiGroups: [gateway.reprise.dev]
     resources: [runlogs/proxy]
@@ -588,7 +588,7 @@ spec:
     - name: specFields
       expression: >-
         ["suspend", "suspendReason", "suspendUntil", "stop", "cancel"] + (variables.creating
-          ? ["template", "inputs", "dryRun", "verify", "deadline", "failFast", "abandonAfter"]
+          ? ["template", "inputs", "dryRun", "verify", "deadline", "failFast", "abandonAfter", "supersede"]
           : ["resume", "readAnchors", "notes"])
     - name: resumeOptions
       expression: >-
@@ -625,7 +625,8 @@ spec:
       expression: >-
         variables.specRefused + variables.metadataRefused +
         (variables.annotations[0] == variables.annotations[1] ? [] : ["metadata.annotations"]) +
-        variables.new.metadata.?labels.orValue({}).filter(key, variables.creating && key.contains("reprise.dev/")).map(key, "the label " + key) +
+        variables.new.metadata.?labels.orValue({}).filter(key,
+          variables.creating && key.contains("reprise.dev/") && key != "reprise.dev/trigger").map(key, "the label " + key) +
         variables.entries.map(e, e.filter(f, !(f in variables.resumeOptions))).filter(fs, size(fs) > 0).map(fs, "the resume option " + fs[0]) +
         variables.entries.map(e, e[?"import"].orValue({}).filter(f, !(f in variables.importFields))).filter(fs, size(fs) > 0).map(fs, "the resume option import." + fs[0])
     - name: template
