@@ -82,8 +82,8 @@ type Workflow struct {
 	// +optional
 	Template string `json:"template,omitempty"`
 
-	// DryRun skips every effect, tells no hook and purges no branch. The run never becomes Ready. It cannot
-	// be changed. The default is false.
+	// DryRun skips every effect, tells no hook, supersedes no run and purges no branch. The run never becomes
+	// Ready. It cannot be changed. The default is false.
 	// +optional
 	DryRun bool `json:"dryRun,omitempty"`
 

@@ -135,8 +135,8 @@ var _ = Describe("Logs and files, from a manager that is confined to one namespa
 		for _, p := range []person{viewer, reader} {
 			Expect(p.exits(78, "resume run --import laptop --import-files "+folder)).To(ContainSubstring("you need the ClusterRole edit or reprise-edit"))
 		}
-		Expect(viewer.exits(78, "resume run --inspect")).To(ContainSubstring(needsFiles))
-		reader.exits(0, "resume run --inspect")
+		Expect(viewer.exits(0, "resume run --inspect")).To(ContainSubstring("You may not read the run's files"))
+		Expect(reader.exits(0, "resume run --inspect")).NotTo(ContainSubstring("You may not"))
 		editor.exits(0, "resume run --import laptop --import-files "+folder)
 
 		for _, then := range []string{"kubectl delete wfr run", "true"} {

@@ -134,7 +134,8 @@ func (c *compiler) compilePipeline() {
 		c.compileHooks(sees)
 	}
 	if graph.Workflow.DryRun {
-		graph.Hooks = nil // they have been checked, and would tell the world of work that was not done
+		// Both have been checked. Hooks would tell of work that was not done, and supersede would cancel real runs.
+		graph.Hooks, graph.Supersede = nil, ""
 	}
 }
 

@@ -40,7 +40,7 @@ const tones = {
   busy: ['Running', 'changed'],
   kept: ['Reused', 'Imported', 'Replayed'],
   wait: ['Paused', 'Deferred', 'Stale', ...blamelessReasons],
-  idle: ['Pending', 'Skipped', 'Orphaned', 'Abandoned', 'Cancelled', 'Omitted'],
+  idle: ['Pending', 'Skipped', 'Orphaned', 'Abandoned', 'Cancelled', 'Omitted', 'DryRun'],
 };
 
 // tone gives the colour of a phase, a reason or an origin. What is not listed is trouble.

@@ -14,7 +14,7 @@ function heading(run) {
   const fact = (name, value) => value && h('div', h('dt', name), h('dd', value));
   const lineage = run.lineage;
   return [
-    h('div.heading', h('h1', run.name, badge(run.reason === 'Cancelled' ? run.reason : run.phase)), h('dl.facts',
+    h('div.heading', h('h1', run.name, badge(['Cancelled', 'DryRun'].includes(run.reason) ? run.reason : run.phase)), h('dl.facts',
       fact('Steps', progress(run)),
       fact('Spend', spend(run.spend, run.budget)),
       fact(run.finishedAt ? 'Finished' : 'Started', run.startedAt && [age(run.finishedAt ?? run.startedAt), ' ago']),
