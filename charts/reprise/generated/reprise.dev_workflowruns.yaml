@@ -4074,8 +4074,8 @@ spec:
                 type: object
               dryRun:
                 description: |-
-                  DryRun skips every effect, tells no hook and purges no branch. The run never becomes Ready. It cannot
-                  be changed. The default is false.
+                  DryRun skips every effect, tells no hook, supersedes no run and purges no branch. The run never becomes
+                  Ready. It cannot be changed. The default is false.
                 type: boolean
               failFast:
                 description: FailFast cancels the run at the first failure that would
