@@ -37,6 +37,7 @@ func (r *WorkflowRunReconciler) act(ctx context.Context, run *v1alpha1.WorkflowR
 	r.durations.remember(run, state)
 	p.broken = nil
 
+	lockErr := r.settleLocks(ctx, run, p) // before all else that takes time, since other runs wait for it
 	rejected, podErr := r.Fleet.Apply(ctx, run, p.known.Pods, p.decision)
 	p.decision.Status.Head = new(p.journal.Head)
 	statusDue, statusErr := r.updateStatus(ctx, run, p.decision.Status)
@@ -46,7 +47,7 @@ func (r *WorkflowRunReconciler) act(ctx context.Context, run *v1alpha1.WorkflowR
 	r.emitEvents(ctx, run, state, p.events)
 	p.dropStreamedLogs(ctx)
 	now := time.Now()
-	if err := errors.Join(podErr, statusErr); err != nil {
+	if err := errors.Join(lockErr, podErr, statusErr); err != nil {
 		r.cacheRun(run, p, now)
 		return ctrl.Result{}, err
 	}

@@ -26,6 +26,9 @@ func (r *WorkflowRunReconciler) answerer(ctx context.Context, run *v1alpha1.Work
 				return err
 			}
 		}
+		if wants.Locks {
+			r.answerLocks(ctx, p)
+		}
 		if err := r.answer(ctx, run, p); journal.IsDamage(err) || errors.Is(err, errLaneTaken) {
 			return err
 		} else if err != nil {

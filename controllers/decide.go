@@ -73,6 +73,7 @@ func (r *WorkflowRunReconciler) decide(ctx context.Context, run *v1alpha1.Workfl
 		Calls: r.Inbox.Calls(key), StoreFault: r.Inbox.StoreFault(key), TakeOvers: r.Store.TakeOvers(), Break: loaded.broken, Answers: facts.NewAnswers(),
 		Successor:       r.successor(ctx, run),
 		NamesUnverified: r.NamesUnverified,
+		Locks:           r.knownLocks(loaded),
 	}}
 	r.recallTemplates(run, loaded.templates, &p.known.Answers)
 	_, err = facts.Resolve(p.known, r.answerer(ctx, run, p), func() (*engine.Decision, *facts.Wants) {

@@ -17,6 +17,7 @@ import (
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/content"
 	"github.com/reprise-dev/reprise/internal/core/engine/facts"
+	"github.com/reprise-dev/reprise/internal/core/locktable"
 	"github.com/reprise-dev/reprise/internal/storage/journal"
 	"github.com/reprise-dev/reprise/internal/storage/lookup"
 )
@@ -41,6 +42,7 @@ type idleRun struct {
 	pods       []facts.Pod
 	configMaps map[string]map[string]content.Digest
 	templates  sets.Set[string]
+	locks      map[int64]locktable.Standing
 	// wakeAt is the engine's next timer, or zero.
 	wakeAt time.Time
 }
@@ -62,7 +64,7 @@ func (r *WorkflowRunReconciler) cacheRun(run *v1alpha1.WorkflowRun, p *pass, wak
 	}
 	r.kept.Store(key, &idleRun{
 		owner: run.UID, generation: run.Generation, status: p.decision.Status, journal: p.journal, hasWork: state.HasWork(),
-		pods: pods, configMaps: p.known.ConfigMaps, templates: sets.KeySet(p.known.Templates), wakeAt: wake,
+		pods: pods, configMaps: p.known.ConfigMaps, templates: sets.KeySet(p.known.Templates), wakeAt: wake, locks: p.known.Locks.Standings,
 	})
 	return time.Time{}
 }
@@ -87,6 +89,7 @@ func (r *WorkflowRunReconciler) unchanged(ctx context.Context, run *v1alpha1.Wor
 	case run.UID != idle.owner || run.Generation != idle.generation || !equality.Semantic.DeepEqual(run.Status, idle.status),
 		!idle.wakeAt.IsZero() && !time.Now().Before(idle.wakeAt),
 		!r.templates.unchanged(key, idle.templates),
+		r.locksChanged(key, idle),
 		r.successor(ctx, run).Run != "" && !run.Status.Phase.Finished(),
 		len(r.Inbox.Calls(key)) > 0 || r.Inbox.StoreFault(key) != "":
 		return false

@@ -48,7 +48,11 @@ func (r *WorkflowRunReconciler) clean(ctx context.Context, run *v1alpha1.Workflo
 	if current, err := r.isCurrent(ctx, run); !current {
 		return err
 	}
-	if err := r.deleteRunData(ctx, client.ObjectKeyFromObject(run)); err != nil {
+	key := client.ObjectKeyFromObject(run)
+	if err := r.releaseDeleted(ctx, key, run.UID); err != nil || r.inLockTable(key, "") {
+		return err // only the journal knows what may still run under its locks
+	}
+	if err := r.deleteRunData(ctx, key); err != nil {
 		return err
 	}
 	return r.deleteRun(ctx, run)
@@ -84,6 +88,10 @@ func (r *WorkflowRunReconciler) deleteRunData(ctx context.Context, key types.Nam
 func (r *WorkflowRunReconciler) reconcileDeleted(ctx context.Context, key types.NamespacedName) (ctrl.Result, error) {
 	seen := r.Inbox.Calls(key)
 	if err := r.Reader.Get(ctx, key, &v1alpha1.WorkflowRun{}); err == nil || client.IgnoreNotFound(err) != nil {
+		return ctrl.Result{}, err
+	}
+	if err := r.releaseDeleted(ctx, key, ""); err != nil || r.inLockTable(key, "") {
+		r.Inbox.Close(key, seen) // what is known of its pods is still needed
 		return ctrl.Result{}, err
 	}
 	r.forget(key, seen)

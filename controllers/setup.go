@@ -43,6 +43,13 @@ func (w *Waker) Wake(run types.NamespacedName) {
 	}
 }
 
+// WakeAfter queues a run for a reconcile after a delay.
+func (w *Waker) WakeAfter(run types.NamespacedName, delay time.Duration) {
+	if q := w.queue.Load(); q != nil {
+		(*q).AddAfter(ctrl.Request{NamespacedName: run}, delay)
+	}
+}
+
 // SetupWithManager has the manager run the reconciler.
 func (r *WorkflowRunReconciler) SetupWithManager(manager ctrl.Manager, waker *Waker) error {
 	r.loadQueue.wake = waker.Wake
@@ -52,6 +59,7 @@ func (r *WorkflowRunReconciler) SetupWithManager(manager ctrl.Manager, waker *Wa
 		WatchesRawSource(r.templateSource(manager, v1alpha1.TemplateKind)).
 		WatchesRawSource(r.templateSource(manager, v1alpha1.ClusterTemplateKind)).
 		WatchesRawSource(r.supersedeSource(manager)).
+		WatchesRawSource(r.lockSource(manager, waker)).
 		WatchesRawSource(source.Func(func(ctx context.Context, q queue) error {
 			waker.queue.Store(&q)
 			go r.findOrphans(ctx, waker.Wake)

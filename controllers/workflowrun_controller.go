@@ -18,6 +18,7 @@ import (
 	"github.com/reprise-dev/reprise/internal/core/engine/finish"
 	"github.com/reprise-dev/reprise/internal/core/engine/status"
 	"github.com/reprise-dev/reprise/internal/manager/gateway"
+	"github.com/reprise-dev/reprise/internal/manager/locks"
 	"github.com/reprise-dev/reprise/internal/manager/metrics"
 	"github.com/reprise-dev/reprise/internal/manager/pods"
 	"github.com/reprise-dev/reprise/internal/storage/cacheindex"
@@ -43,6 +44,7 @@ type WorkflowRunReconciler struct {
 	Cache    *cacheindex.Index
 	Inbox    *gateway.Inbox
 	Fleet    *pods.Fleet
+	Locks    locks.Tables
 	Metrics  *metrics.Metrics
 	// Namespace is the only one whose runs are driven, unless it is empty.
 	Namespace string
@@ -74,6 +76,10 @@ func (r *WorkflowRunReconciler) Reconcile(ctx context.Context, request ctrl.Requ
 			r.loadQueue.leave(request.NamespacedName)
 		}
 	}()
+	if err := r.releaseConfirmed(ctx, request.NamespacedName); err != nil {
+		ctrl.LoggerFrom(ctx).Error(err, "Cannot look after the run's unconfirmed locks")
+		r.Locks.Wake(request.NamespacedName, storeInterval)
+	}
 	// A run's state returns to the cache only after a commit, so that no failure can leave it ahead of the journal.
 	kept, _ := r.kept.LoadAndDelete(request.NamespacedName)
 	if r.Store.Disowned() {
@@ -93,7 +99,8 @@ func (r *WorkflowRunReconciler) Reconcile(ctx context.Context, request ctrl.Requ
 			return result, nil
 		}
 	}
-	if kept == nil && finish.Settled(run) && r.Fleet.Idle(request.NamespacedName) && len(r.Inbox.Calls(request.NamespacedName)) == 0 {
+	if kept == nil && finish.Settled(run) && r.Fleet.Idle(request.NamespacedName) && len(r.Inbox.Calls(request.NamespacedName)) == 0 &&
+		!r.inLockTable(request.NamespacedName, "") {
 		return r.reconcileFinished(ctx, run, nil)
 	}
 	run, err := r.getUntrimmed(ctx, run)

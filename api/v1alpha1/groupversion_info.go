@@ -25,6 +25,7 @@ func RunMetadata() *metav1.PartialObjectMetadata {
 func AddToScheme(scheme *runtime.Scheme) error {
 	scheme.AddKnownTypes(GroupVersion, &WorkflowRun{}, &WorkflowRunList{}, &RunCheckpoint{}, &RunCheckpointList{},
 		&RunTemplate{}, &RunTemplateList{}, &ClusterRunTemplate{}, &ClusterRunTemplateList{})
+	scheme.AddKnownTypes(GroupVersion, &RunLockTable{}, &RunLockTableList{})
 	metav1.AddToGroupVersion(scheme, GroupVersion)
 	return nil
 }

@@ -23,6 +23,7 @@ const (
 	ReasonSuspended         Reason = "Suspended"
 	ReasonQuarantined       Reason = "Quarantined"
 	ReasonServiceLost       Reason = "ServiceLost"
+	ReasonDeadlock          Reason = "Deadlock"
 )
 
 // The verdicts on a resume that are not also reasons of a pause.
@@ -43,6 +44,7 @@ const (
 	ReasonWaitingForPod   Reason = "WaitingForPod"
 	ReasonWaitingForStore Reason = "WaitingForStore"
 	ReasonWaitingToRetry  Reason = "WaitingToRetry"
+	ReasonWaitingForLock  Reason = "WaitingForLock"
 	ReasonSucceeded       Reason = "Succeeded"
 	ReasonAbandoned       Reason = "Abandoned"
 	ReasonCancelled       Reason = "Cancelled"
@@ -170,6 +172,15 @@ var reasons = []ReasonInfo{
 		}},
 	},
 	{
+		Reason: ReasonDeadlock,
+		Pauses: []PauseCase{{
+			Symptom: `"is in a deadlock"`,
+			Cause:   "The step waits for a [lock](locks.md#deadlocks) whose holder cannot end without this step. The message has the cycle",
+			Cost:    "None",
+			WayOn:   "Give one of the runs up, or edit the locks. Then resume",
+		}},
+	},
+	{
 		Reason: ReasonMissingProgram, ExitCode: 69, Phrase: "lacks a program",
 		Pauses: []PauseCase{{
 			Symptom: `"lacks a program"`,
@@ -287,6 +298,7 @@ var reasons = []ReasonInfo{
 	{Reason: ReasonWaitingForPod, WaitsFor: "What keeps a pod from starting to be mended, until `pod.startDeadline`"},
 	{Reason: ReasonWaitingForStore, WaitsFor: "A store that is full or out of reach. Running commands go on"},
 	{Reason: ReasonWaitingToRetry, WaitsFor: "The end of a backoff"},
+	{Reason: ReasonWaitingForLock, WaitsFor: "A [lock](locks.md), whose holder the message names"},
 	{Reason: ReasonSucceeded},
 	{Reason: ReasonAbandoned},
 	{Reason: ReasonCancelled},

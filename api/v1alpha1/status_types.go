@@ -128,6 +128,11 @@ type WorkflowRunStatus struct {
 	// +optional
 	Lineage *Lineage `json:"lineage,omitempty"`
 
+	// Locks holds up to 20 of the locks that the run holds or waits for, the held ones first.
+	// +listType=atomic
+	// +optional
+	Locks []LockStatus `json:"locks,omitempty"`
+
 	// Supersede holds the value of spec.supersede, and names the run that has cancelled this one.
 	// +optional
 	Supersede *SupersedeStatus `json:"supersede,omitempty"`

@@ -62,6 +62,13 @@ type Step struct {
 	// +optional
 	Services []Service `json:"services,omitempty"`
 
+	// Locks are held while an attempt may be running or an effect is unconfirmed. A group holds them to
+	// its end, pauses included. Each item of a fan-out asks for itself.
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=16
+	// +optional
+	Locks []Lock `json:"locks,omitempty"`
+
 	// Loop repeats a group on its own files.
 	// +optional
 	Loop *Loop `json:"loop,omitempty"`

@@ -75,7 +75,7 @@ type Workflow struct {
 	Inputs map[string]apiextensionsv1.JSON `json:"inputs,omitempty"`
 
 	// Template names the RunTemplate to run, or with cluster/NAME a ClusterRunTemplate. Inputs then
-	// holds its parameters, and the run may add only defaults, budget, hooks and supersede. The run
+	// holds its parameters, and the run may add only defaults, budget, hooks, locks and supersede. The run
 	// keeps the template as it first read it, until a resume sets refresh.
 	// +kubebuilder:validation:Pattern=`^(cluster/)?[a-z0-9]([-a-z0-9.]*[a-z0-9])?$`
 	// +kubebuilder:validation:MaxLength=261
@@ -172,6 +172,13 @@ type Pipeline struct {
 	// +kubebuilder:validation:MaxItems=16
 	// +optional
 	Hooks []Hook `json:"hooks,omitempty"`
+
+	// Locks are held from before the first step until the end, pauses included. Their keys can read
+	// inputs and run. Those of a template that a step uses are held by that step.
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=16
+	// +optional
+	Locks []Lock `json:"locks,omitempty"`
 
 	// Supersede is a CEL expression over inputs and run, such as 'ci/' + inputs.branch. A newer run in
 	// the namespace with the same value cancels this one. By default, and with an empty value, none does.

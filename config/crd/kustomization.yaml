@@ -3,6 +3,7 @@ kind: Kustomization
 resources:
   - bases/reprise.dev_clusterruntemplates.yaml
   - bases/reprise.dev_runcheckpoints.yaml
+  - bases/reprise.dev_runlocktables.yaml
   - bases/reprise.dev_runtemplates.yaml
   - bases/reprise.dev_workflowruns.yaml
 # Deleting a CRD would delete every run.

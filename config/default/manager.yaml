@@ -162,6 +162,21 @@ rules:
   - apiGroups:
     - reprise.dev
     resources:
+    - runlocktables
+    verbs:
+    - create
+    - get
+    - list
+    - watch
+  - apiGroups:
+    - reprise.dev
+    resources:
+    - runlocktables/status
+    verbs:
+    - update
+  - apiGroups:
+    - reprise.dev
+    resources:
     - workflowruns
     verbs:
     - delete
@@ -197,6 +212,14 @@ rules:
   - list
   - watch
 - apiGroups:
+  - reprise.dev
+  resources:
+  - runlocktables
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
   - gateway.reprise.dev
   resources:
   - runlogs/proxy
@@ -219,6 +242,14 @@ rules:
   - runcheckpoints
   - runtemplates
   - clusterruntemplates
+  verbs:
+  - get
+  - list
+  - watch
+- apiGroups:
+  - reprise.dev
+  resources:
+  - runlocktables
   verbs:
   - get
   - list
@@ -265,6 +296,15 @@ rules:
   - get
   - list
   - watch
+- apiGroups:
+  - reprise.dev
+  resources:
+  - runlocktables
+  verbs:
+  - get
+  - list
+  - watch
+  - patch
 - apiGroups:
   - gateway.reprise.dev
   resources:

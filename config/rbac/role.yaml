@@ -96,6 +96,21 @@ rules:
 - apiGroups:
   - reprise.dev
   resources:
+  - runlocktables
+  verbs:
+  - create
+  - get
+  - list
+  - watch
+- apiGroups:
+  - reprise.dev
+  resources:
+  - runlocktables/status
+  verbs:
+  - update
+- apiGroups:
+  - reprise.dev
+  resources:
   - workflowruns
   verbs:
   - delete

@@ -28,6 +28,7 @@ import (
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/controllers"
 	"github.com/reprise-dev/reprise/internal/manager/gateway"
+	"github.com/reprise-dev/reprise/internal/manager/locks"
 	"github.com/reprise-dev/reprise/internal/manager/metrics"
 	"github.com/reprise-dev/reprise/internal/manager/pods"
 	"github.com/reprise-dev/reprise/internal/storage/cacheindex"
@@ -114,7 +115,7 @@ func Run(ctx context.Context, config *rest.Config, options Options) error {
 // addProbes makes a replica ready once its caches are filled. That lets a standby take over at once, and
 // does not wait for the lease, which would deadlock a rolling update.
 func addProbes(ctx context.Context, manager ctrl.Manager) error {
-	for name, kind := range map[string]client.Object{"runs": &v1alpha1.WorkflowRun{}, "pods": &corev1.Pod{}} {
+	for name, kind := range map[string]client.Object{"runs": &v1alpha1.WorkflowRun{}, "pods": &corev1.Pod{}, "locks": &v1alpha1.RunLockTable{}} {
 		informer, err := manager.GetCache().GetInformer(ctx, kind)
 		if err != nil {
 			return err
@@ -188,6 +189,7 @@ func wire(ctx context.Context, manager ctrl.Manager, options Options, blobs *sto
 		Client: cached, Reader: direct, Recorder: manager.GetEventRecorder("reprise"),
 		Store: blobs, Cache: index, Inbox: inbox, Metrics: counters, Retention: options.Retention, Namespace: options.WatchNamespace,
 		NamesUnverified: options.NamesUnverified,
+		Locks:           locks.Tables{Client: cached, Reader: direct, Wake: waker.WakeAfter},
 		Fleet: &pods.Fleet{Writer: cached, Reader: direct, Template: pods.Template{
 			RunnerImage: options.RunnerImage, RunnerPullPolicy: options.RunnerPullPolicy, GitImage: options.GitImage,
 			Gateways: addresses, CA: ca,

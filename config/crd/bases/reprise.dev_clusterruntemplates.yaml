@@ -4596,6 +4596,39 @@ spec:
                 x-kubernetes-list-map-keys:
                 - name
                 x-kubernetes-list-type: map
+              locks:
+                description: |-
+                  Locks are held from before the first step until the end, pauses included. Their keys can read
+                  inputs and run. Those of a template that a step uses are held by that step.
+                items:
+                  description: Lock limits how many steps, groups and runs of a namespace
+                    do something at once.
+                  properties:
+                    key:
+                      description: |-
+                        Key is a CEL expression, such as inputs.branch. Each of its values is a lock of its own. By default
+                        the name alone is the lock.
+                      maxLength: 4096
+                      type: string
+                    limit:
+                      description: |-
+                        Limit is how many may hold the lock at once. If its holders and waiters disagree, the smallest
+                        applies. The default is 1.
+                      format: int32
+                      maximum: 1000
+                      minimum: 1
+                      type: integer
+                    name:
+                      description: Name identifies the lock in the namespace.
+                      maxLength: 63
+                      pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]*$
+                      type: string
+                  required:
+                  - name
+                  type: object
+                maxItems: 16
+                type: array
+                x-kubernetes-list-type: atomic
               outputs:
                 description: Outputs are values to show in status.outputs, or for
                   a step that uses the template to pass on.
@@ -5462,6 +5495,39 @@ spec:
                         maxLength: 256
                         minLength: 1
                         type: string
+                      maxItems: 16
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    locks:
+                      description: |-
+                        Locks are held while an attempt may be running or an effect is unconfirmed. A group holds them to
+                        its end, pauses included. Each item of a fan-out asks for itself.
+                      items:
+                        description: Lock limits how many steps, groups and runs of
+                          a namespace do something at once.
+                        properties:
+                          key:
+                            description: |-
+                              Key is a CEL expression, such as inputs.branch. Each of its values is a lock of its own. By default
+                              the name alone is the lock.
+                            maxLength: 4096
+                            type: string
+                          limit:
+                            description: |-
+                              Limit is how many may hold the lock at once. If its holders and waiters disagree, the smallest
+                              applies. The default is 1.
+                            format: int32
+                            maximum: 1000
+                            minimum: 1
+                            type: integer
+                          name:
+                            description: Name identifies the lock in the namespace.
+                            maxLength: 63
+                            pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]*$
+                            type: string
+                        required:
+                        - name
+                        type: object
                       maxItems: 16
                       type: array
                       x-kubernetes-list-type: atomic

@@ -4653,6 +4653,39 @@ spec:
                   run has started.
                 maxProperties: 1000
                 type: object
+              locks:
+                description: |-
+                  Locks are held from before the first step until the end, pauses included. Their keys can read
+                  inputs and run. Those of a template that a step uses are held by that step.
+                items:
+                  description: Lock limits how many steps, groups and runs of a namespace
+                    do something at once.
+                  properties:
+                    key:
+                      description: |-
+                        Key is a CEL expression, such as inputs.branch. Each of its values is a lock of its own. By default
+                        the name alone is the lock.
+                      maxLength: 4096
+                      type: string
+                    limit:
+                      description: |-
+                        Limit is how many may hold the lock at once. If its holders and waiters disagree, the smallest
+                        applies. The default is 1.
+                      format: int32
+                      maximum: 1000
+                      minimum: 1
+                      type: integer
+                    name:
+                      description: Name identifies the lock in the namespace.
+                      maxLength: 63
+                      pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]*$
+                      type: string
+                  required:
+                  - name
+                  type: object
+                maxItems: 16
+                type: array
+                x-kubernetes-list-type: atomic
               outputs:
                 description: Outputs are values to show in status.outputs, or for
                   a step that uses the template to pass on.
@@ -5690,6 +5723,39 @@ spec:
                         maxLength: 256
                         minLength: 1
                         type: string
+                      maxItems: 16
+                      type: array
+                      x-kubernetes-list-type: atomic
+                    locks:
+                      description: |-
+                        Locks are held while an attempt may be running or an effect is unconfirmed. A group holds them to
+                        its end, pauses included. Each item of a fan-out asks for itself.
+                      items:
+                        description: Lock limits how many steps, groups and runs of
+                          a namespace do something at once.
+                        properties:
+                          key:
+                            description: |-
+                              Key is a CEL expression, such as inputs.branch. Each of its values is a lock of its own. By default
+                              the name alone is the lock.
+                            maxLength: 4096
+                            type: string
+                          limit:
+                            description: |-
+                              Limit is how many may hold the lock at once. If its holders and waiters disagree, the smallest
+                              applies. The default is 1.
+                            format: int32
+                            maximum: 1000
+                            minimum: 1
+                            type: integer
+                          name:
+                            description: Name identifies the lock in the namespace.
+                            maxLength: 63
+                            pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]*$
+                            type: string
+                        required:
+                        - name
+                        type: object
                       maxItems: 16
                       type: array
                       x-kubernetes-list-type: atomic
@@ -9913,7 +9979,7 @@ spec:
               template:
                 description: |-
                   Template names the RunTemplate to run, or with cluster/NAME a ClusterRunTemplate. Inputs then
-                  holds its parameters, and the run may add only defaults, budget, hooks and supersede. The run
+                  holds its parameters, and the run may add only defaults, budget, hooks, locks and supersede. The run
                   keeps the template as it first read it, until a resume sets refresh.
                 maxLength: 261
                 pattern: ^(cluster/)?[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
@@ -10251,6 +10317,31 @@ spec:
                 - mode
                 - parent
                 type: object
+              locks:
+                description: Locks holds up to 20 of the locks that the run holds
+                  or waits for, the held ones first.
+                items:
+                  description: LockStatus is a lock that a run holds or waits for.
+                  properties:
+                    key:
+                      description: Key is the value of its key.
+                      type: string
+                    name:
+                      description: Name is the lock's.
+                      type: string
+                    state:
+                      description: State is Waiting or Held.
+                      type: string
+                    step:
+                      description: Step is the path of the step or the group that
+                        has asked for it. It is absent if the run itself has.
+                      type: string
+                  required:
+                  - name
+                  - state
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
               notes:
                 description: Notes holds the latest 10 notes from steps and resumes.
                 items:

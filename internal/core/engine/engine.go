@@ -8,7 +8,7 @@
 //	resume     judges entries of spec.resume and edits to the spec
 //	advance    takes every step as far as it goes without a pod, and offers the rest as jobs
 //	services   starts the services that those jobs need, and later stops the ones that nothing needs
-//	admit      decides which jobs may start: parallelism, budgets and holds
+//	admit      decides which jobs may start: parallelism, locks, budgets and holds
 //	hooks      offers the deliveries of the run's events
 //	ahead      says which pods to start before their steps are ready
 //	supply     gives jobs to runners, and creates and deletes pods
@@ -88,6 +88,7 @@ func (r *Run) Decide(object *v1alpha1.WorkflowRun, known *facts.Facts) *Decision
 type stages struct {
 	w       *run.Writer
 	queue   *admit.Queue
+	locks   *admit.Locks
 	guard   *integrity.Guard
 	anchors *anchors.Watcher
 	judge   *resume.Judge
@@ -100,7 +101,7 @@ type stages struct {
 func newStages(view *run.View) *stages {
 	w, queue := run.NewWriter(view), admit.NewQueue(view)
 	guard := integrity.NewGuard(w)
-	s := &stages{w: w, queue: queue, guard: guard, anchors: anchors.NewWatcher(w, queue), judge: resume.NewJudge(view, guard.Examiner)}
+	s := &stages{w: w, queue: queue, locks: admit.NewLocks(w, queue), guard: guard, anchors: anchors.NewWatcher(w, queue), judge: resume.NewJudge(view, guard.Examiner)}
 	s.decision.Replies = map[facts.CallID]actions.Reply{}
 	return s
 }
@@ -116,6 +117,7 @@ func (s *stages) decide() {
 		s.advanceSteps()
 		s.cancelIfAsked() // a step may have paused just now
 	}
+	s.locks.Release()
 	hooks.Stage{Stage: s.advancing()}.Deliver()
 	purged := finish.Purge(s.w, s.queue, s.moving())
 	if s.w.Facts.Incomplete() {
@@ -125,9 +127,12 @@ func (s *stages) decide() {
 	pods.Dispatch()
 	s.progress.Waits = append(s.progress.Waits, pods.Diagnose(s.guard)...)
 	s.finishIfAtRest()
+	if s.w.State.Outcome != nil {
+		s.locks.Release() // the run may have ended just now
+	}
 	serving := services.Scale(s.w, s.progress.Services, s.moving(), &s.decision.List)
 	next := ahead.Jobs(s.w, s.queue, s.progress.FanOuts)
-	pods.Scale(supply.Outlook{Moving: s.moving(), Coming: s.progress.Coming, Next: next, Services: serving})
+	pods.Scale(supply.Outlook{Moving: s.working(), Coming: s.progress.Coming, Next: next, Services: serving})
 	s.guard.Poll()
 
 	s.decision.Status = status.Input{
@@ -155,6 +160,9 @@ func (s *stages) advanceSteps() {
 	if admit.FollowSuspensions(s.w); !s.w.Accepted.Runnable() || s.w.AwaitsParent() {
 		return
 	}
+	if s.locks.Acquire(); !s.locks.HoldRun() {
+		return
+	}
 	s.holds.Unanchored = s.anchors.Watch()
 	s.progress = s.advancing().Run()
 	if s.progress.AnchorDue {
@@ -166,7 +174,7 @@ func (s *stages) advanceSteps() {
 }
 
 func (s *stages) advancing() advance.Stage {
-	return advance.Stage{Writer: s.w, Queue: s.queue, Guard: s.guard, Anchors: s.anchors, Holds: s.holds}
+	return advance.Stage{Writer: s.w, Queue: s.queue, Locks: s.locks, Guard: s.guard, Anchors: s.anchors, Holds: s.holds}
 }
 
 // cancelIfAsked drops all that was about to start if the run is cancelled. It waits for the facts that the
@@ -193,13 +201,20 @@ func (s *stages) finishIfAtRest() {
 
 // moving reports whether anything runs, or will without a resume or a wake-up.
 func (s *stages) moving() bool {
+	_, lockComes := s.locks.Waits()
+	return lockComes || s.working()
+}
+
+// working is moving, less the waits for locks, for which no pod is kept.
+func (s *stages) working() bool {
 	return s.w.State.Foreground+len(s.progress.Waits) > 0 || s.holds.Undecided ||
 		slices.ContainsFunc(s.queue.Jobs(), func(job *admit.Job) bool { return !job.Start.Task.Background() })
 }
 
 func (s *stages) activity() status.Activity {
+	lockWaits, _ := s.locks.Waits()
 	activity := status.Activity{
-		Moving: s.moving(), Undecided: s.holds.Undecided, Waits: s.progress.Waits, StoreFault: s.w.Facts.StoreFault, Outputs: s.progress.Outputs,
+		Moving: s.moving(), Undecided: s.holds.Undecided, Waits: slices.Concat(s.progress.Waits, lockWaits), StoreFault: s.w.Facts.StoreFault, Outputs: s.progress.Outputs,
 		Items: map[string]*v1alpha1.ItemCounts{},
 	}
 	for _, job := range s.queue.Jobs() {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/content"
+	"github.com/reprise-dev/reprise/internal/core/engine/admit"
 	"github.com/reprise-dev/reprise/internal/core/engine/anchors"
 	"github.com/reprise-dev/reprise/internal/core/engine/checks"
 	"github.com/reprise-dev/reprise/internal/core/engine/facts"
@@ -47,6 +48,9 @@ func withCommands(judge *resume.Judge, pause *record.Pause, templates []v1alpha1
 	}
 	if pause.Approvers != nil && judge.Facts.NamesUnverified {
 		shown.Details = strings.TrimPrefix(shown.Details+"\n"+resume.NamesUnverified, "\n")
+	}
+	if held := admit.DescribeHeld(judge.State); held != "" {
+		shown.Details = strings.TrimPrefix(shown.Details+"\n"+held, "\n")
 	}
 	shown.SetCommands(judge.Object, judge.Commands(pause, changed))
 	return shown

@@ -341,6 +341,8 @@ func (s *transcript) changeCluster(step *datadriven.TestData, args []string) {
 		s.object = &v1alpha1.WorkflowRun{ObjectMeta: s.object.ObjectMeta}
 		must(0, json.Unmarshal(spec, &s.object.Spec))
 		s.object.UID, s.object.Generation = s.object.UID+"-again", 1
+	case "other":
+		s.playOther(step, args)
 	case "newer-run":
 		s.successor = facts.Successor{Run: args[0], Value: step.Input}
 	case "names-unverified":
@@ -412,6 +414,8 @@ func (s *transcript) show(what string) string {
 	switch what {
 	case "ready":
 		return meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionReady).Message
+	case "table":
+		return s.showLockTable()
 	case "pauses":
 		for _, pause := range status.Pauses {
 			cause, _, _ := strings.Cut(pause.Message, "\nTo ")

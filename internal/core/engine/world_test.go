@@ -76,6 +76,8 @@ type world struct {
 	namesUnverified bool
 	// successor is the newer run that supersedes this one.
 	successor facts.Successor
+	// locks is the namespace's lock table.
+	locks []v1alpha1.LockRequest
 
 	// told collects what happens, for a transcript.
 	told []string
@@ -144,6 +146,8 @@ func (w *world) decide(run *engine.Run, object *v1alpha1.WorkflowRun, marks map[
 	known.QuotaFull = !w.roomy
 	known.Successor = w.successor
 	known.NamesUnverified = w.namesUnverified
+	table, locks := w.tellLocks(w.locks, run)
+	known.Locks = locks
 	for _, p := range w.pods {
 		known.Pods, known.Calls = append(known.Pods, p.Pod), append(known.Calls, p.calls...)
 	}
@@ -153,6 +157,10 @@ func (w *world) decide(run *engine.Run, object *v1alpha1.WorkflowRun, marks map[
 		if rounds++; rounds == 100 {
 			w.t.Fatalf("the engine never has enough facts")
 		}
+		if wants.Locks {
+			table, known.Locks = w.tellLocks(table, run)
+			wants.Locks = false
+		}
 		w.answer(wants, known, marks)
 		return nil
 	}, func() (*engine.Decision, *facts.Wants) {
@@ -160,6 +168,9 @@ func (w *world) decide(run *engine.Run, object *v1alpha1.WorkflowRun, marks map[
 		events = append(events, decision.Events...)
 		return decision, &decision.Wants
 	}))
+	if run == w.run {
+		w.locks = table
+	}
 	decision.Events = events
 	return decision
 }
@@ -212,7 +223,7 @@ func (w *world) settle() {
 		}
 		w.object.Status, w.wakeAt = decision.Status, decision.WakeAt
 		w.checkConditions()
-		if !w.act(decision) && !w.wakeAt.Equal(w.now) {
+		if granted := w.settleLocks(); !w.act(decision) && !granted && !w.wakeAt.Equal(w.now) {
 			return
 		}
 	}

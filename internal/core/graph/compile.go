@@ -124,6 +124,7 @@ func (c *compiler) compilePipeline() {
 	c.compileGit()
 	c.compileAnchors()
 	c.compileSupersede()
+	c.compileRunLocks()
 	findPipelineMistakes(c.root, c.pipeline)
 	if c.compileScope(graph.Scope, nodes) {
 		sees := visible{scope: graph.Scope, after: graph.End, inputs: c.knownInputs()}

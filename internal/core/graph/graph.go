@@ -56,6 +56,8 @@ type Graph struct {
 	SizeLimit   int64
 	// Supersede is the value of that expression, or empty.
 	Supersede string
+	// Locks holds the run's own.
+	Locks []v1alpha1.LockClaim
 
 	mistakes Problems
 	// copying guards the steps of items, which are made when they are first asked for.
@@ -118,6 +120,8 @@ type Step struct {
 	Group   *Group
 	// Services holds those whose addresses With can give.
 	Services []*Service
+	// Locks holds those that each of its tasks asks for. They are no part of its key.
+	Locks []Lock
 	// Set holds the settings that expressions give. If there are any, only WithSet gives settings that can be run.
 	Set []Setter
 	// AllowFailure is also set inside a group that has it. FailsGroup then says that the step's own is not,

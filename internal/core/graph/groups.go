@@ -73,6 +73,9 @@ func (c *compiler) completeGroup(n *node, step *Step, outside visible) {
 	}
 	early := inside
 	early.beforeSteps = true
+	if b.template != nil {
+		c.compileLocks(b.at, b.template.Locks, step, early, true)
+	}
 	b.outer.setters, b.inner.setters = c.compileSet(n.at, b.outer.set, outside, b.outer), c.compileSet(b.at, b.inner.set, early, b.inner)
 	for i := range b.outer.setters {
 		b.outer.setters[i].depth = step.Scope.depth

@@ -29,7 +29,7 @@ type Setter struct {
 // is judged, and the engine has to know them without evaluating anything.
 var unsettable = []string{
 	"name", "run", "confirm", "ask", "steps", "uses", "defaults", "loop", "set", "needs", "when", "with", "outputs", "forEach",
-	"allowFailure", "effect", "check", "retry", "pauseOn", "requires", "keepHome", "saveEvery", "usage",
+	"allowFailure", "effect", "check", "locks", "retry", "pauseOn", "requires", "keepHome", "saveEvery", "usage",
 }
 
 // fieldChoices is the one part of a question that set can give.

@@ -150,6 +150,7 @@ func (c *compiler) completeScope(scope *Scope, around visible) {
 			c.compileItems(n.at.child("forEach"), step.ForEach, n.spec.ForEach, sees)
 		}
 		sees.item, sees.previous = sees.item || step.ForEach != nil, sees.previous || step.Chained()
+		c.compileLocks(n.at, n.spec.Locks, step, sees, false)
 		if step.Group != nil {
 			sees.pass = sees.pass || step.Group.Loop != nil
 			c.completeGroup(n, step, sees)

@@ -109,7 +109,7 @@ func (c *compiler) choosePipeline() bool {
 		"parallelism": added.Parallelism != 0, "outputs": added.Outputs != nil, "set": added.Set != nil, "templates": added.Templates != nil,
 		"services": added.Services != nil,
 	}) {
-		own.child(field).report("a run with a template may add only inputs, defaults, budget, hooks and supersede")
+		own.child(field).report("a run with a template may add only inputs, defaults, budget, hooks, locks and supersede")
 	}
 	template := c.fetch(own.child("template"), workflow.Template)
 	if template == nil {

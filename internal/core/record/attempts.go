@@ -60,6 +60,7 @@ func (c *Started) apply(s *State, now time.Time) error {
 	}
 	s.Pods[c.Runner.UID], s.Running = attempt, append(s.Running, attempt)
 	s.step(c.Task.Step).Running++
+	s.Locks.started(attempt)
 	if !c.Task.Background() {
 		s.busy, s.busySince, s.StartedAt = s.Busy(now), now, cmp.Or(s.StartedAt, now)
 		s.Foreground++
@@ -278,6 +279,7 @@ func (s *State) end(attempt *Attempt, ending *Ended, now time.Time) {
 	}
 	s.Running = slices.DeleteFunc(s.Running, func(a *Attempt) bool { return a == attempt })
 	s.step(attempt.Task.Step).Running--
+	s.Locks.ended(attempt)
 	if !attempt.Task.Background() {
 		s.busy, s.busySince, s.IdleSince = s.Busy(now), now, now
 		s.Foreground--

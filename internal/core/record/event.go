@@ -45,6 +45,9 @@ type Event struct {
 	ServiceStarted  *ServiceStarted  `json:"serviceStarted,omitempty"`
 	ServiceEnded    *ServiceEnded    `json:"serviceEnded,omitempty"`
 	ServiceEmptied  *ServiceEmptied  `json:"serviceEmptied,omitempty"`
+	LockRequested   *LockRequested   `json:"lockRequested,omitempty"`
+	LockAcquired    *LockAcquired    `json:"lockAcquired,omitempty"`
+	LockReleased    *LockReleased    `json:"lockReleased,omitempty"`
 	Salvaged        *Salvaged        `json:"salvaged,omitempty"`
 	Forked          *Forked          `json:"forked,omitempty"`
 	Compared        *Compared        `json:"compared,omitempty"`

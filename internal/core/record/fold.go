@@ -24,6 +24,7 @@ func (e Event) Change() Change {
 		change(e.ImageIdentified),
 		change(e.AnchorsRead), change(e.ApprovalEdited),
 		change(e.ServiceStarted), change(e.ServiceEnded), change(e.ServiceEmptied),
+		change(e.LockRequested), change(e.LockAcquired), change(e.LockReleased),
 		change(e.Salvaged), change(e.Forked), change(e.Compared), change(e.Finished))
 }
 

@@ -97,6 +97,9 @@ func (c *Judged) apply(s *State, _ time.Time) error {
 		for _, hook := range s.Hooks {
 			hook.Failures, hook.Hopeless = 0, false
 		}
+		if !c.Entry.Abandon {
+			s.Locks.vouch(pause.Step)
+		}
 		if c.Entry.Fresh {
 			clear(s.Anchors)
 		}
@@ -135,6 +138,9 @@ type Released struct {
 func (c *Released) Event() Event { return Event{Released: c} }
 
 func (c *Released) apply(s *State, _ time.Time) error {
+	if c.Renew {
+		s.Locks.vouch(c.Step) // a resume with allItems answers pauses that it does not name
+	}
 	if c.Passes > 0 {
 		s.step(c.Step).PassesAtResume = c.Passes
 	}

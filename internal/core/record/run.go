@@ -25,6 +25,7 @@ func (c *Claimed) Event() Event { return Event{Claimed: c} }
 
 func (c *Claimed) apply(s *State, _ time.Time) error {
 	s.closePauses(anyPause)
+	s.Locks.inherit()
 	s.Owner, s.FirstVersion, s.Generation, s.Outcome = c.Owner, c.Version, 0, nil
 	s.FirstOwner, s.TakeOvers = cmp.Or(s.FirstOwner, c.Owner), cmp.Or(s.TakeOvers, c.TakeOvers)
 	return nil

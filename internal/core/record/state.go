@@ -52,6 +52,7 @@ type State struct {
 	Durations map[string]time.Duration
 	// LiveServices holds the services that have started and not ended, oldest first.
 	LiveServices []*Service
+	Locks        Locks
 
 	Pauses   []*Pause
 	Verdicts []*Judged

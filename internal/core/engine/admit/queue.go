@@ -1,5 +1,6 @@
 // Package admit decides which of the tasks that are ready may start. Every stage offers its work to one
 // Queue, which applies the limits on parallelism. Admit then applies the budget and the holds on the whole run.
+// Work that needs locks is offered only once Locks says that it holds them.
 package admit
 
 import (

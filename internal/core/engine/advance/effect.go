@@ -54,6 +54,9 @@ func (p *pass) settleEffect(l *expand.Layout, t *expand.Task) (standing, error) 
 	case now.Phase != lifecycle.Ready || p.Queue.Room(l.Step) <= 0 || p.awaitsOldPod(task):
 		return standing{busy: true}, nil
 	}
+	if held, err := p.Locks.Hold(l.Step, t); !held {
+		return standing{busy: true}, err
+	}
 	files, err := p.Trees.Apply(l, t.ID, p.Expand.InputOf(l, t).Files, changeOfEffect(task))
 	if err != nil {
 		return standing{}, err

@@ -118,6 +118,10 @@ func (p *pass) pauseHeld(l *expand.Layout, held []heldTask, othersGoOn bool) {
 		p.pauseOrWait(held[i].id, held[i].held)
 		return
 	}
+	// The other items may be waiting for the very locks that a held one keeps.
+	if p.State.Locks.Waiting(l.Step.Name) > 0 && slices.ContainsFunc(held, func(t heldTask) bool { return p.Locks.Unsettled(t.id) }) {
+		othersGoOn = false
+	}
 	if len(held) == 0 || (othersGoOn && len(held) < p.maxFailures(l.Step.ForEach)) {
 		return
 	}

@@ -62,8 +62,12 @@ func (p *pass) advanceItem(l *expand.Layout, t *expand.Task) (goesOn bool) {
 	if p.State.Task(t.ID).Supplied != nil || cmp.Or(p.State.Original(t.ID).Result, &record.Result{}).Origin == v1alpha1.OriginOmitted {
 		return p.endItem(l, t, v1alpha1.OriginOmitted)
 	}
-	var err error
-	if p.State.ScopeInput(scope) == nil {
+	held, err := p.Locks.Hold(l.Step, t)
+	if !held && err == nil {
+		p.expect(l.Step)
+		return true
+	}
+	if err == nil && p.State.ScopeInput(scope) == nil {
 		err = p.enter(l, t)
 	}
 	if err == nil {

@@ -34,6 +34,7 @@ func (p *pass) prove(step *graph.Step, input expand.Input) bool {
 		return proven
 	}
 	proven = true
+	p.proving = step
 	for _, check := range checks.Passed(p.View, step) {
 		stands, err := p.proveCheck(check, input)
 		if err != nil {
@@ -90,6 +91,9 @@ func (p *pass) recheck(l *expand.Layout, t *expand.Task, input expand.Input) err
 	}
 	key, err := p.Expand.KeyOn(t, input.From)
 	if err != nil || p.Queue.Room(l.Step) <= 0 {
+		return err
+	}
+	if held, err := p.Locks.HoldAgain(l.Step, t, p.proving); !held {
 		return err
 	}
 	home := p.State.HomeFor(id, l.Step.KeepHome, l.Basis, p.State.Task(t.ID).Result)

@@ -25,6 +25,7 @@ import (
 type Stage struct {
 	*run.Writer
 	Queue   *admit.Queue
+	Locks   *admit.Locks
 	Guard   *integrity.Guard
 	Anchors *anchors.Watcher
 	Holds   admit.Holds
@@ -62,6 +63,8 @@ type pass struct {
 	refusals []refusal
 	// proofs holds, for each effect that is ready, whether the checks before it stand.
 	proofs map[proof]bool
+	// proving is the step for which checks are being proven.
+	proving *graph.Step
 }
 
 // Run advances the run's steps.
@@ -77,6 +80,7 @@ func (s Stage) Run() Result {
 			return result
 		}
 		s.Queue.Remove((*admit.Job).Holdable)
+		s.Locks.Restart()
 	}
 }
 

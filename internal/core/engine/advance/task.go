@@ -70,7 +70,11 @@ func (p *pass) attempt(l *expand.Layout, t *expand.Task, task *record.Task) (now
 	if now.ready || now.busy {
 		p.expect(l.Step)
 	}
-	if !now.ready || p.Queue.Room(l.Step) <= 0 || p.awaitsOldPod(task) {
+	if !now.ready {
+		return now, nil
+	}
+	if p.Queue.Room(l.Step) <= 0 || p.awaitsOldPod(task) {
+		p.Locks.Keep(t.ID)
 		return now, nil
 	}
 	return p.offer(l, t, task)
@@ -92,6 +96,13 @@ func (p *pass) offer(l *expand.Layout, t *expand.Task, task *record.Task) (stand
 			}
 			return now, err
 		}
+	}
+	// Checks come before locks, which they may need themselves. Anchors come after, since the last holder may have moved them.
+	if step.Effect && !p.prove(l.Step, input) {
+		return now, nil
+	}
+	if held, err := p.Locks.Hold(l.Step, t); !held {
+		return now, err
 	}
 	if step.Effect && !p.upToDate(l, t) {
 		return now, nil

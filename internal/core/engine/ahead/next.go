@@ -1,6 +1,7 @@
 package ahead
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"time"
@@ -136,10 +137,12 @@ func (s *search) awaitedBy(step *graph.Step) (after []work) {
 	return after
 }
 
-// enter adds a step, or the first steps of a group. One with a condition may never run, and is left out.
+// enter adds a step, or the first steps of a group. One with a condition may never run, and one without its
+// locks may wait for long, so they are left out.
 func (s *search) enter(step *graph.Step, after []work) {
 	switch {
 	case after == nil || step.When != nil || s.State.StepPause(step.Name) != nil || s.Suspended(step.Name):
+	case len(step.Locks) > 0 && !cmp.Or(s.State.Locks.Of(record.TaskID{Step: step.Name}), &record.LockRequest{}).Acquired:
 	case step.Group != nil:
 		s.enterScope(step.Inside(""), after)
 	case step.Shape != nil && !slices.ContainsFunc(s.found, func(next nextStep) bool { return next.step == step }):

@@ -39,7 +39,7 @@ func (l *Layout) Refresh(state *record.State) {
 	}
 	kept := b.offered
 	for _, task := range slices.Backward(b.untouched[:b.offered]) {
-		if state.Task(task.ID).Touched() || l.entered(state, task) {
+		if state.Task(task.ID).Touched() || l.entered(state, task) || state.Locks.Of(task.ID) != nil {
 			b.Begun = append(b.Begun, task)
 		} else {
 			kept--

@@ -32,6 +32,7 @@ type Facts struct {
 	NamesUnverified bool
 	// Successor is the newest run that supersedes this one, if any does.
 	Successor Successor
+	Locks     Locks
 
 	Answers
 	// Exhausted says that no more Answers can be had for now.

@@ -28,6 +28,8 @@ type Wants struct {
 	Inheritance *graph.Pinned
 	// Marks asks to store a mark for each of these effects.
 	Marks map[string]string
+	// Locks asks to tell the lock table of the journal's requests. The answer is in Facts.Locks.
+	Locks bool
 }
 
 // Any reports whether anything is wanted.
@@ -35,8 +37,8 @@ func (w *Wants) Any() bool {
 	return len(w.Blobs)+len(w.Merges)+len(w.Comparisons)+len(w.Divergences)+len(w.Audits)+len(w.ConfigMaps)+len(w.Templates) > 0 || w.ChainVerified || w.Writes()
 }
 
-// Writes reports whether answering changes the store, so that the events so far must be journalled first.
-func (w *Wants) Writes() bool { return len(w.Marks) > 0 || w.Inheritance != nil }
+// Writes reports whether answering changes the store or the lock table, so that the events so far must be journalled first.
+func (w *Wants) Writes() bool { return len(w.Marks) > 0 || w.Inheritance != nil || w.Locks }
 
 // Answers holds what Wants asked for.
 type Answers struct {
