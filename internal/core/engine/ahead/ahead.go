@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/reprise-dev/reprise/internal/core/content"
 	"github.com/reprise-dev/reprise/internal/core/engine/admit"
 	"github.com/reprise-dev/reprise/internal/core/engine/expand"
 	"github.com/reprise-dev/reprise/internal/core/engine/run"
@@ -21,12 +22,20 @@ const (
 	holdLimit = 30 * time.Second
 	// reuseDelay is how long a step runs before a spare for its own pod is started. A shorter one has seldom changed it.
 	reuseDelay = 250 * time.Millisecond
+	// handOver is how long a new pod is held back after a step has been given its files, so that it does not slow their restore.
+	handOver = 200 * time.Millisecond
 	// quotaPoll is how often a run with such pods looks whether another pod needs their room.
 	quotaPoll = time.Second
 )
 
+// Job is one that is likely to come next. A pod that it lacks is made at NotBefore.
+type Job struct {
+	*admit.Job
+	NotBefore time.Time
+}
+
 // Jobs returns the jobs that are likely to come next and should have a pod now. Their files are those known so far.
-func Jobs(w *run.Writer, q *admit.Queue, fanOuts map[string]*expand.Layout) (jobs []*admit.Job) {
+func Jobs(w *run.Writer, q *admit.Queue, fanOuts map[string]*expand.Layout) (jobs []Job) {
 	if w.Facts.QuotaFull || w.State.Halted() || w.State.Outcome != nil || !w.Accepted.Runnable() {
 		return nil
 	}
@@ -35,12 +44,29 @@ func Jobs(w *run.Writer, q *admit.Queue, fanOuts map[string]*expand.Layout) (job
 			continue
 		}
 		// A ConfigMap that cannot be read is reported when the step is ready.
-		if job, err := q.JobFor(next.step, record.Started{Task: record.TaskID{Step: next.step.Name}, Files: next.after[0].files}); err == nil {
-			jobs = append(jobs, job)
+		if job, err := q.JobFor(next.step, record.Started{Task: record.TaskID{Step: next.step.Name}, Files: knownFiles(next)}); err == nil {
+			jobs = append(jobs, Job{job, notBefore(next)})
 			w.Clock.Wake(w.Clock.Now.Add(quotaPoll))
 		}
 	}
 	return jobs
+}
+
+// knownFiles returns the files that are worth fetching for a step. One that selects its files needs few of them.
+func knownFiles(next nextStep) content.Ref {
+	if next.step.Files != nil {
+		return content.Ref{}
+	}
+	return next.after[0].files
+}
+
+func notBefore(next nextStep) (at time.Time) {
+	for _, before := range next.after {
+		if settled := before.since.Add(handOver); before.running && !before.files.IsZero() && settled.After(at) {
+			at = settled
+		}
+	}
+	return at
 }
 
 // mayStart reports whether a step's pod is known, holds little, and will be the same as one started later.

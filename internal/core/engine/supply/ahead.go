@@ -4,16 +4,16 @@ import (
 	"slices"
 
 	"github.com/reprise-dev/reprise/internal/core/engine/actions"
-	"github.com/reprise-dev/reprise/internal/core/engine/admit"
+	"github.com/reprise-dev/reprise/internal/core/engine/ahead"
 	"github.com/reprise-dev/reprise/internal/core/engine/facts"
 	"github.com/reprise-dev/reprise/internal/protocol"
 )
 
 // reserve keeps a free pod for one of the jobs that are still to come, and reports whether one wanted it.
 // The runner of a pod that was started for that purpose is told which files to fetch meanwhile.
-func (s Stage) reserve(pod *facts.Pod, next *[]*admit.Job) bool {
+func (s Stage) reserve(pod *facts.Pod, next *[]ahead.Job) bool {
 	used := s.State.Pods[pod.UID] != nil
-	i := slices.IndexFunc(*next, func(job *admit.Job) bool { return job.Kind == pod.Kind && (job.Shape.Reusable || !used) })
+	i := slices.IndexFunc(*next, func(job ahead.Job) bool { return job.Kind == pod.Kind && (job.Shape.Reusable || !used) })
 	if i < 0 {
 		return false
 	}
@@ -26,10 +26,10 @@ func (s Stage) reserve(pod *facts.Pod, next *[]*admit.Job) bool {
 }
 
 // demandAhead asks for a pod for each job that is still to come. A kind that was refused is not tried again until it has work.
-func (s Stage) demandAhead(next []*admit.Job) {
+func (s Stage) demandAhead(next []ahead.Job) {
 	for _, job := range next {
 		demand := actions.Demand{Kind: job.Kind, Shape: job.Shape, Ahead: &facts.Ahead{Position: s.State.Position}}
-		if _, failed := s.Facts.CreateFailures[job.Kind]; !failed {
+		if _, failed := s.Facts.CreateFailures[job.Kind]; !failed && s.Clock.Reached(job.NotBefore) {
 			demand.Create = 1
 		}
 		s.Actions.Demand = append(s.Actions.Demand, demand)

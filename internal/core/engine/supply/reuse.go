@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/reprise-dev/reprise/internal/core/engine/admit"
+	"github.com/reprise-dev/reprise/internal/core/engine/ahead"
 	"github.com/reprise-dev/reprise/internal/core/engine/facts"
 	"github.com/reprise-dev/reprise/internal/core/engine/podstart"
 )
@@ -20,7 +21,7 @@ type Outlook struct {
 	Moving bool
 	Coming map[string]bool
 	// Next holds the jobs that are likely to come next, and should have a pod now.
-	Next []*admit.Job
+	Next []ahead.Job
 	// Services holds the pods that services have or wait for.
 	Services map[types.UID]bool
 }
@@ -60,7 +61,10 @@ func (s Stage) keep(pod *facts.Pod, p *pool, outlook *Outlook) bool {
 	case latest != nil && call == nil && s.Clock.Reached(latest.EndedAt.Add(silenceLimit)):
 		return false
 	case p.coming < p.jobs && (latest == nil || p.first.Step.Shape.Reusable):
-		p.coming++
+		// One that waits for a node or a queue does not hold others back, since an autoscaler must see them all.
+		if p.coming++; !pod.Stuck() {
+			p.starting++
+		}
 		return true
 	case s.reserve(pod, &outlook.Next):
 		return true

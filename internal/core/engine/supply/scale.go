@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"k8s.io/apimachinery/pkg/util/sets"
+
 	"github.com/reprise-dev/reprise/internal/core/engine/actions"
 	"github.com/reprise-dev/reprise/internal/core/engine/admit"
 	"github.com/reprise-dev/reprise/internal/core/engine/facts"
@@ -19,6 +21,9 @@ const (
 	largestBatch = 64
 	slowCommand  = 250 * time.Millisecond
 	slowAttempt  = 2 * slowCommand
+	// A node starts pods side by side, so more than startingPerNode only delay each other, while the first
+	// ones could be at work and then take further jobs.
+	startingPerNode = 12
 	// Work that is known to take as long as longCommand gets its pods at once.
 	longCommand = 2 * time.Second
 )
@@ -29,7 +34,9 @@ type pool struct {
 	jobs  int
 	// coming counts the pods that will ask for work.
 	coming int
-	busy   []*record.Attempt
+	// starting counts those of them that a node may be starting.
+	starting int
+	busy     []*record.Attempt
 }
 
 // Scale keeps the pods that have a use, deletes the others, and asks for those that are lacking.
@@ -60,12 +67,23 @@ func (s Stage) batch(p *pool) int {
 	}
 	room := firstBatch - len(p.busy) - p.coming
 	switch history := s.State.Shapes[p.first.Kind.Shape]; {
-	case !p.first.Step.Shape.Reusable || s.UsualDuration(p.first.Step) >= longCommand:
+	case !p.first.Step.Shape.Reusable:
 		room = largestBatch - p.coming
+	case s.UsualDuration(p.first.Step) >= longCommand:
+		room = min(largestBatch-p.coming, s.roomOnNodes(p))
 	case history != nil && s.slow(p, history):
-		room = min(max(firstBatch, 3*history.Pods), largestBatch) - p.coming
+		room = min(min(max(firstBatch, 3*history.Pods), largestBatch)-p.coming, s.roomOnNodes(p))
 	}
 	return max(0, min(room, p.jobs-p.coming))
+}
+
+// roomOnNodes returns how many more pods the nodes that the run has can start without delaying the others.
+func (s Stage) roomOnNodes(p *pool) int {
+	nodes := sets.New[string]()
+	for i := range s.Facts.Pods {
+		nodes.Insert(s.Facts.Pods[i].Node)
+	}
+	return startingPerNode*max(1, nodes.Delete("").Len()) - p.starting
 }
 
 // slow reports whether waiting for a pool's pods to come free would take longer than making more.
