@@ -11,7 +11,7 @@ VERSION ?= $(shell sed -n 's/^appVersion: //p' $(CHART)/Chart.yaml)
 IMAGE ?= reprise
 ARCH ?= $(shell go env GOARCH)
 # The first is the entrypoint.
-IN_IMAGE := manager manager-buckets reprise reprise-entrypoint
+IN_IMAGE := manager manager-buckets reprise reprise-entrypoint reprise-listener
 DIST ?= dist
 ARCHIVE = $(DIST)/reprise-$(VERSION)-$(if $(word 2,$(ARCH)),multiarch,$(ARCH)).tar
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
@@ -113,7 +113,7 @@ generate: ## Generate deep copies, CRDs, the API reference, the lists of reasons
 	bin/tools/controller-gen object crd paths=./api/... output:crd:dir=config/crd/bases
 	go run ./hack/reasons
 	bin/tools/patchcrd api/v1alpha1 config/crd/bases/*.yaml
-	go -C hack/tools run ./apidoc ../../config/crd/bases/reprise.dev_{workflowruns,runtemplates,runcheckpoints,runlocktables}.yaml > docs/api.md
+	go -C hack/tools run ./apidoc ../../config/crd/bases/reprise.dev_{workflowruns,runtemplates,runtriggers,runcheckpoints,runlocktables}.yaml > docs/api.md
 	bin/tools/controller-gen rbac:roleName=reprise-manager $(MARKED:%=paths=./%/...)
 	cp config/crd/bases/*.yaml config/rbac/{role,user_roles}.yaml $(CHART)/generated/
 	hack/manifest $(CHART) --set crds.enabled=false >config/default/manager.yaml

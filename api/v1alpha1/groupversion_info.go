@@ -1,4 +1,4 @@
-// Package v1alpha1 holds the API of Reprise: WorkflowRun and the templates, which people write, and
+// Package v1alpha1 holds the API of Reprise: WorkflowRun, the templates and RunTrigger, which people write, and
 // RunCheckpoint, in which the manager journals a run.
 // +kubebuilder:object:generate=true
 // +groupName=reprise.dev
@@ -24,7 +24,7 @@ func RunMetadata() *metav1.PartialObjectMetadata {
 // AddToScheme registers the kinds in this package.
 func AddToScheme(scheme *runtime.Scheme) error {
 	scheme.AddKnownTypes(GroupVersion, &WorkflowRun{}, &WorkflowRunList{}, &RunCheckpoint{}, &RunCheckpointList{},
-		&RunTemplate{}, &RunTemplateList{}, &ClusterRunTemplate{}, &ClusterRunTemplateList{})
+		&RunTemplate{}, &RunTemplateList{}, &ClusterRunTemplate{}, &ClusterRunTemplateList{}, &RunTrigger{}, &RunTriggerList{})
 	scheme.AddKnownTypes(GroupVersion, &RunLockTable{}, &RunLockTableList{})
 	metav1.AddToGroupVersion(scheme, GroupVersion)
 	return nil

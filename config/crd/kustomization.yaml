@@ -5,6 +5,7 @@ resources:
   - bases/reprise.dev_runcheckpoints.yaml
   - bases/reprise.dev_runlocktables.yaml
   - bases/reprise.dev_runtemplates.yaml
+  - bases/reprise.dev_runtriggers.yaml
   - bases/reprise.dev_workflowruns.yaml
 # Deleting a CRD would delete every run.
 commonAnnotations:

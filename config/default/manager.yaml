@@ -110,6 +110,13 @@ rules:
     - list
     - watch
   - apiGroups:
+    - ""
+    resources:
+    - services
+    verbs:
+    - create
+    - get
+  - apiGroups:
     - apiregistration.k8s.io
     resourceNames:
     - v1alpha1.gateway.reprise.dev
@@ -146,6 +153,7 @@ rules:
     resources:
     - clusterruntemplates
     - runtemplates
+    - runtriggers
     verbs:
     - get
     - list
@@ -172,6 +180,7 @@ rules:
     - reprise.dev
     resources:
     - runlocktables/status
+    - runtriggers/status
     verbs:
     - update
   - apiGroups:
@@ -179,6 +188,7 @@ rules:
     resources:
     - workflowruns
     verbs:
+    - create
     - delete
     - get
     - list
@@ -207,6 +217,7 @@ rules:
   - runcheckpoints
   - runtemplates
   - clusterruntemplates
+  - runtriggers
   verbs:
   - get
   - list
@@ -242,6 +253,7 @@ rules:
   - runcheckpoints
   - runtemplates
   - clusterruntemplates
+  - runtriggers
   verbs:
   - get
   - list
@@ -278,6 +290,7 @@ rules:
   resources:
   - workflowruns
   - runtemplates
+  - runtriggers
   verbs:
   - get
   - list

@@ -1,4 +1,4 @@
-# Teaches Argo CD the health of a WorkflowRun, and adds the actions resume, suspend, answer and cancel.
+# Teaches Argo CD the health of a WorkflowRun and a RunTrigger, and adds the actions resume, suspend, answer and cancel to runs.
 #
 #   kubectl patch configmap argocd-cm -n argocd --type merge --patch-file config/gitops/argocd-cm.yaml
 #
@@ -144,3 +144,18 @@ data:
           table.insert(entries, entry)
           obj.spec.resume = entries
           return obj
+
+  resource.customizations.health.reprise.dev_RunTrigger: |
+    local status = obj.status or {}
+    if status.observedGeneration ~= obj.metadata.generation then
+      return {status = "Progressing", message = "Waiting for Reprise to read the spec."}
+    end
+
+    -- A suspended trigger is Healthy, since it is as git says and must hold no later sync wave.
+    local health, message = "Progressing", ""
+    for _, condition in ipairs(status.conditions or {}) do
+      if condition.type == "Ready" then message = condition.message end
+      if condition.type == "Ready" and condition.status == "True" then health = "Healthy" end
+      if condition.type == "Stalled" and condition.status == "True" then health = "Degraded" end
+    end
+    return {status = health, message = message}

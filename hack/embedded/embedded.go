@@ -149,15 +149,19 @@ func definitions() ([]*apiextensionsv1.CustomResourceDefinition, error) {
 // provideRunner puts the runner beside the pods' folders, where each can get a hard link to it.
 func provideRunner(ctx context.Context, source, target string) error {
 	if source == "" {
-		build := exec.CommandContext(ctx, "go", "build", "-o", target, runnerPackage)
-		if output, err := build.CombinedOutput(); err != nil {
-			return fmt.Errorf("%s: %w\n%s", build, err, output)
-		}
-		return nil
+		return build(ctx, runnerPackage, target)
 	}
 	program, err := os.ReadFile(source)
 	if err != nil {
 		return err
 	}
 	return os.WriteFile(target, program, 0o755)
+}
+
+func build(ctx context.Context, program, target string) error {
+	command := exec.CommandContext(ctx, "go", "build", "-o", target, program)
+	if output, err := command.CombinedOutput(); err != nil {
+		return fmt.Errorf("%s: %w\n%s", command, err, output)
+	}
+	return nil
 }

@@ -54,43 +54,46 @@ func awaitFurnished(ctx context.Context, c client.Reader, namespace string) erro
 	})
 }
 
-// collectPods deletes the pods whose run is gone.
-func collectPods(mgr manager.Manager, c client.Client) error {
+// collectPods deletes the pods whose owner of a kind is gone.
+func collectPods(mgr manager.Manager, c client.Client, kind string) error {
+	metadata := func() *metav1.PartialObjectMetadata {
+		return &metav1.PartialObjectMetadata{TypeMeta: metav1.TypeMeta{APIVersion: v1alpha1.GroupVersion.String(), Kind: kind}}
+	}
 	collect := func(ctx context.Context, req reconcile.Request) (reconcile.Result, error) {
 		var pods corev1.PodList
 		if err := mgr.GetCache().List(ctx, &pods, client.InNamespace(req.Namespace)); err != nil {
 			return reconcile.Result{}, err
 		}
 		// Read after the pods and past the cache, so that no owner is missed for being new.
-		run := v1alpha1.RunMetadata()
-		if err := c.Get(ctx, req.NamespacedName, run); client.IgnoreNotFound(err) != nil {
+		current := metadata()
+		if err := c.Get(ctx, req.NamespacedName, current); client.IgnoreNotFound(err) != nil {
 			return reconcile.Result{}, err
 		}
 		var errs []error
 		for _, pod := range pods.Items {
-			if owner := owningRun(&pod); owner != nil && owner.Name == req.Name && owner.UID != run.UID {
+			if owner := ownerOf(&pod, kind); owner != nil && owner.Name == req.Name && owner.UID != current.UID {
 				errs = append(errs, ignoreGone(c.Delete(ctx, &pod, client.Preconditions{UID: &pod.UID})))
 			}
 		}
 		return reconcile.Result{}, errors.Join(errs...)
 	}
 	toOwner := func(_ context.Context, pod client.Object) []reconcile.Request {
-		owner := owningRun(pod)
+		owner := ownerOf(pod, kind)
 		if owner == nil {
 			return nil
 		}
 		return []reconcile.Request{{NamespacedName: client.ObjectKey{Namespace: pod.GetNamespace(), Name: owner.Name}}}
 	}
-	return builder.ControllerManagedBy(mgr).Named("embedded-collector").
-		For(v1alpha1.RunMetadata()).
+	return builder.ControllerManagedBy(mgr).Named("embedded-collector-"+kind).
+		For(metadata()).
 		Watches(&corev1.Pod{}, handler.EnqueueRequestsFromMapFunc(toOwner)).
 		WithEventFilter(comesOrGoes).
 		Complete(reconcile.Func(collect))
 }
 
-func owningRun(pod client.Object) *metav1.OwnerReference {
+func ownerOf(pod client.Object, kind string) *metav1.OwnerReference {
 	for _, owner := range pod.GetOwnerReferences() {
-		if owner.Kind == v1alpha1.RunKind {
+		if owner.Kind == kind {
 			return &owner
 		}
 	}

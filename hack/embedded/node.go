@@ -37,11 +37,13 @@ var nodeLabels = labels.Set{
 	corev1.LabelArchStable: runtime.GOARCH,
 }
 
-// node plays scheduler and kubelet for the pods of runs, and leaves other pods pending.
+// node plays scheduler and kubelet for the pods of runs and triggers, and leaves other pods pending.
 type node struct {
 	dir    string
 	runner string
 	log    logr.Logger
+	// listener returns the path of the program of webhooks.
+	listener func() (string, error)
 
 	cached client.Reader
 	client client.Client
@@ -63,7 +65,7 @@ func newNode(dir, runner string, log logr.Logger) *node {
 	}
 	life, end := context.WithCancel(context.Background())
 	return &node{
-		dir: dir, runner: runner, log: log, life: life, end: end,
+		dir: dir, runner: runner, log: log, life: life, end: end, listener: listenerBuilder(life, dir),
 		workers: map[client.ObjectKey]*worker{},
 		holds:   map[string]int{},
 	}
@@ -92,7 +94,8 @@ func (n *node) start(ctx context.Context, cfg *rest.Config) error {
 		n.register(ctx),
 		builder.ControllerManagedBy(mgr).Named("embedded-node").For(&corev1.Pod{}).Complete(n),
 		furnishNamespaces(mgr, n.client),
-		collectPods(mgr, n.client),
+		collectPods(mgr, n.client, v1alpha1.RunKind),
+		collectPods(mgr, n.client, v1alpha1.TriggerKind),
 	)
 	if err != nil {
 		return err
@@ -122,7 +125,7 @@ func (n *node) Reconcile(ctx context.Context, req reconcile.Request) (reconcile.
 		return reconcile.Result{}, err
 	}
 	n.forgetUnless(req.NamespacedName, pod)
-	if pod.Labels[v1alpha1.RunLabel] == "" {
+	if _, ours := pod.Labels[v1alpha1.RunLabel]; !ours {
 		return reconcile.Result{}, nil
 	}
 	switch pod.Spec.NodeName {

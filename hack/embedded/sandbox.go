@@ -141,6 +141,9 @@ func (f filesystem) confine(encoded string) (string, error) {
 	if err := json.Unmarshal([]byte(encoded), &config); err != nil {
 		return "", err
 	}
+	if listener := config.Listener; listener != nil {
+		listener.Address, listener.SecretFile, config.Root = nodeIP+":0", f.hostPath(listener.SecretFile), "/"
+	}
 	config.SharedHost = true
 	config.Root = f.hostPath(config.Root)
 	config.TokenFile = f.hostPath(config.TokenFile)

@@ -115,6 +115,9 @@ func (w *worker) prepare(ctx context.Context, box *sandbox) ([]command, *obstacl
 	var commands []command
 	for i, container := range append(containers, w.pod.Spec.Containers[0]) {
 		cmd, err := box.command(ctx, container)
+		if err == nil && cmd.args[0] == pods.ListenerProgram {
+			cmd.args[0], err = w.node.listener()
+		}
 		if err != nil {
 			return nil, &obstacle{container: container.Name, message: err.Error()}
 		}

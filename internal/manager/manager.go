@@ -195,7 +195,8 @@ func wire(ctx context.Context, manager ctrl.Manager, options Options, blobs *sto
 			Gateways: addresses, CA: ca,
 		}},
 	}
-	if err := cmp.Or(controllers.IndexSupersede(ctx, manager.GetFieldIndexer()), reconciler.SetupWithManager(manager, waker)); err != nil {
+	triggers := &controllers.RunTriggerReconciler{Client: cached, Reader: direct, Recorder: reconciler.Recorder, Metrics: counters, Pods: reconciler.Fleet.Template}
+	if err := cmp.Or(controllers.IndexSupersede(ctx, manager.GetFieldIndexer()), reconciler.SetupWithManager(manager, waker), triggers.SetupWithManager(manager)); err != nil {
 		return err
 	}
 	readers, err := addReaders(ctx, manager, options, blobs, ca)
@@ -203,7 +204,7 @@ func wire(ctx context.Context, manager ctrl.Manager, options Options, blobs *sto
 		return err
 	}
 	return manager.Add(&gateway.Gateway{
-		Inbox: inbox, Store: blobs, Authenticator: gateway.NewAuthenticator(cached, direct), Readers: readers,
+		Inbox: inbox, Store: blobs, Authenticator: gateway.NewAuthenticator(cached, direct), Readers: readers, Triggers: triggers,
 		Listener: listener, Certificate: certificate,
 	})
 }

@@ -19,7 +19,7 @@ const (
 // maxSpanSize is the length of the longest span of an output in content.Spans.
 const maxSpanSize = len("33554432-33554432 ")
 
-// Call is a *Sync or a *Progress.
+// Call is a *Sync, a *Progress or a *Delivery.
 type Call interface{ validate() error }
 
 // ReadCall decodes a request and holds it to the limits. A runner keeps them, but whoever may create

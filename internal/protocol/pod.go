@@ -48,6 +48,8 @@ type Config struct {
 	TerminationLog string `json:"terminationLog,omitempty"`
 	// Grace is the time from SIGTERM to SIGKILL when the pod is deleted.
 	Grace time.Duration `json:"grace"`
+	// Listener is set in the pod of a webhook, which has no runner and no Root.
+	Listener *ListenerConfig `json:"listener,omitempty"`
 	// SharedHost says that the runner is an ordinary process with no root filesystem of its own.
 	// It then touches nothing outside Root and Scratch.
 	SharedHost bool `json:"sharedHost,omitempty"`

@@ -44,6 +44,13 @@ rules:
   - list
   - watch
 - apiGroups:
+  - ""
+  resources:
+  - services
+  verbs:
+  - create
+  - get
+- apiGroups:
   - apiregistration.k8s.io
   resourceNames:
   - v1alpha1.gateway.reprise.dev
@@ -80,6 +87,7 @@ rules:
   resources:
   - clusterruntemplates
   - runtemplates
+  - runtriggers
   verbs:
   - get
   - list
@@ -106,6 +114,7 @@ rules:
   - reprise.dev
   resources:
   - runlocktables/status
+  - runtriggers/status
   verbs:
   - update
 - apiGroups:
@@ -113,6 +122,7 @@ rules:
   resources:
   - workflowruns
   verbs:
+  - create
   - delete
   - get
   - list

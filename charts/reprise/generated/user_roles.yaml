@@ -8,7 +8,7 @@ metadata:
     rbac.authorization.k8s.io/aggregate-to-view: "true"
 rules:
   - apiGroups: [reprise.dev]
-    resources: [workflowruns, runcheckpoints, runtemplates, clusterruntemplates]
+    resources: [workflowruns, runcheckpoints, runtemplates, clusterruntemplates, runtriggers]
     verbs: [get, list, watch]
   - apiGroups: [reprise.dev]
     resources: [runlocktables]
@@ -24,7 +24,7 @@ metadata:
   name: reprise-files
 rules:
   - apiGroups: [reprise.dev]
-    resources: [workflowruns, runcheckpoints, runtemplates, clusterruntemplates]
+    resources: [workflowruns, runcheckpoints, runtemplates, clusterruntemplates, runtriggers]
     verbs: [get, list, watch]
   - apiGroups: [reprise.dev]
     resources: [runlocktables]
@@ -33,7 +33,7 @@ rules:
     resources: [runlogs/proxy, runfiles/proxy]
     verbs: [get]
 ---
-# Also changes to runs and RunTemplates, and the upload of an import's files. No role writes ClusterRunTemplates.
+# Also changes to runs, RunTemplates and RunTriggers, and the upload of an import's files. No role writes ClusterRunTemplates.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -43,7 +43,7 @@ metadata:
     rbac.authorization.k8s.io/aggregate-to-admin: "true"
 rules:
   - apiGroups: [reprise.dev]
-    resources: [workflowruns, runtemplates]
+    resources: [workflowruns, runtemplates, runtriggers]
     verbs: [get, list, watch, create, update, patch, delete, deletecollection]
   - apiGroups: [reprise.dev]
     resources: [runcheckpoints, clusterruntemplates]

@@ -47,12 +47,18 @@ type Expr struct {
 	slots int
 }
 
-var environment = sync.OnceValues(func() (*cel.Env, error) {
+// The two environments differ in event, whose fields are all text for a hook and any JSON for a trigger.
+var (
+	environment        = sync.OnceValues(func() (*cel.Env, error) { return newEnvironment(cel.StringType) })
+	triggerEnvironment = sync.OnceValues(func() (*cel.Env, error) { return newEnvironment(cel.DynType) })
+)
+
+func newEnvironment(eventField *cel.Type) (*cel.Env, error) {
 	return cel.NewEnv(
 		cel.Variable(Inputs, cel.MapType(cel.StringType, cel.DynType)),
 		cel.Variable(Steps, cel.MapType(cel.StringType, cel.DynType)),
 		cel.Variable(Item, cel.DynType),
-		cel.Variable(Event, cel.MapType(cel.StringType, cel.StringType)),
+		cel.Variable(Event, cel.MapType(cel.StringType, eventField)),
 		cel.Variable(Git, cel.MapType(cel.StringType, cel.StringType)),
 		cel.Variable(Run, cel.MapType(cel.StringType, cel.DynType)),
 		cel.Variable(Pass, cel.IntType),
@@ -66,11 +72,20 @@ var environment = sync.OnceValues(func() (*cel.Env, error) {
 		cel.ParserExpressionSizeLimit(2*MaxLength),
 		ext.Strings(), ext.Lists(), ext.Math(), boundedMacros,
 	)
-})
+}
 
 // Compile checks an expression. isName says which words with hyphens are names, so that
 // steps.unit-test is read as one step and not as a subtraction.
 func Compile(source string, isName func(string) bool) (*Expr, error) {
+	return compile(environment, source, isName)
+}
+
+// CompileForTrigger checks an expression of a RunTrigger.
+func CompileForTrigger(source string) (*Expr, error) {
+	return compile(triggerEnvironment, source, func(string) bool { return false })
+}
+
+func compile(environment func() (*cel.Env, error), source string, isName func(string) bool) (*Expr, error) {
 	if len(source) > MaxLength {
 		return nil, fmt.Errorf("an expression may have at most %d bytes", MaxLength)
 	}

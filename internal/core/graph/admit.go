@@ -52,7 +52,10 @@ func findPipelineMistakes(at place, pipeline *v1alpha1.Pipeline) {
 	}
 	git := cmp.Or(pipeline.Git, &v1alpha1.Git{})
 	for _, field := range [][2]string{{"url", git.URL}, {"branch", git.Branch}, {"base", git.Base}, {"revision", git.Revision}} {
-		findUnsetExpression(at.child("git", field[0]), "git."+field[0], field[1])
+		// A value that set has given is data, and a branch may have any name.
+		if pipeline.Set["git"]+pipeline.Set["git."+field[0]] == "" {
+			findUnsetExpression(at.child("git", field[0]), "git."+field[0], field[1])
+		}
 		if _, err := protocol.BranchName(field[1]); err != nil && (field[0] == "branch" || field[0] == "base") {
 			at.child("git", field[0]).reportMistake("%v", err)
 		}

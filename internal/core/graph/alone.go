@@ -22,6 +22,13 @@ func AdmitTemplate(name string, environment Environment) (*Graph, Problems) {
 	return Admit(&v1alpha1.WorkflowRunSpec{Workflow: *workflow}, nil, environment)
 }
 
+// AdmitWithout is Admit for the run of a trigger, which will have these further inputs. It finds what would be
+// wrong whatever their values are.
+func AdmitWithout(unknown []string, spec *v1alpha1.WorkflowRunSpec, environment Environment) (*Graph, Problems) {
+	environment.unknownInputs = unknown
+	return Admit(spec, nil, environment)
+}
+
 // bindDefaults gives the parameters of a template without a caller their defaults, and marks the others as unknown.
 func (c *compiler) bindDefaults(parameters []Parameter) {
 	for _, parameter := range parameters {
@@ -39,12 +46,12 @@ func (c *compiler) knownInputs() map[string]any {
 	return known
 }
 
-// needsCaller reports whether an expression reads what only a template's caller would know.
+// needsCaller reports whether an expression reads what only a template's caller, or a trigger's event, would know.
 func (c *compiler) needsCaller(compiled *expr.Expr) bool {
-	return c.environment.noCaller && slices.ContainsFunc(compiled.Refs, func(ref expr.Ref) bool {
+	return (c.environment.noCaller || len(c.unknown) > 0) && slices.ContainsFunc(compiled.Refs, func(ref expr.Ref) bool {
 		return ref.Variable == expr.Run || len(ref.Path) == 0 || slices.Contains(c.unknown, ref.Path[0])
 	})
 }
 
 // standIns holds values for the settings of a run that cannot be left out when their expressions need a caller.
-var standIns = map[string]any{"git": map[string]any{"url": standIn}, "git.url": standIn}
+var standIns = map[string]any{"git": map[string]any{"url": standIn}, "git.url": standIn, "defaults.image": standIn}

@@ -148,6 +148,9 @@ func (c *compiler) compileInputs() {
 		c.graph.Inputs[name], c.names[name] = Decode(c.graph.Workflow.Inputs[name]), true
 		findValueMistakes(c.root.child("inputs", name), c.graph.Inputs[name])
 	}
+	for _, name := range c.environment.unknownInputs {
+		c.graph.Inputs[name], c.names[name], c.unknown = nil, true, append(c.unknown, name)
+	}
 	c.graph.InputsDigest = content.Sum(expr.Encode(c.graph.Inputs))
 }
 

@@ -44,6 +44,8 @@ type Environment struct {
 
 	// noCaller says that a template is compiled by itself.
 	noCaller bool
+	// unknownInputs names inputs that the run will have, and whose values are not known yet.
+	unknownInputs []string
 }
 
 // Over returns an environment that has what is pinned, and otherwise what live has.
@@ -151,7 +153,7 @@ func (c *compiler) bindInputs(at place, parameters []Parameter) bool {
 	for _, parameter := range parameters {
 		if value, given := c.graph.Inputs[parameter.Name]; !given {
 			c.graph.Inputs[parameter.Name], c.defaulted[parameter.Name] = parameter.Default, true
-		} else if err := parameter.Check(value); err != nil {
+		} else if err := parameter.Check(value); err != nil && !slices.Contains(c.unknown, parameter.Name) {
 			at.child(parameter.Name).report("%v", err)
 		}
 	}

@@ -38,6 +38,9 @@ type caller struct {
 	pod     types.UID
 	podName string
 	session content.Digest
+	// trigger and triggerUID are set in place of run for the listener of a webhook.
+	trigger    types.NamespacedName
+	triggerUID types.UID
 }
 
 // Authenticator finds out which pod a request comes from, by asking the API server about its token.
@@ -93,8 +96,9 @@ func (i *Authenticator) review(ctx context.Context, token string) (caller, error
 		return caller{}, err
 	}
 	run, ours := pods.RunOf(pod)
-	if !ours || string(pod.UID) != user.Extra[podUIDClaim][0] {
+	trigger, triggerUID, listens := pods.TriggerOf(pod)
+	if ours == listens || string(pod.UID) != user.Extra[podUIDClaim][0] {
 		return caller{}, errDismissed
 	}
-	return caller{run: run, pod: pod.UID, podName: pod.Name}, nil
+	return caller{run: run, pod: pod.UID, podName: pod.Name, trigger: trigger, triggerUID: triggerUID}, nil
 }

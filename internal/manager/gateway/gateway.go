@@ -26,6 +26,7 @@ type Gateway struct {
 	Store         *store.Store
 	Authenticator *Authenticator
 	Readers       *Readers
+	Triggers      Triggers
 	Listener      net.Listener
 	Certificate   tls.Certificate
 }
@@ -61,6 +62,7 @@ func (g *Gateway) routes() http.Handler {
 	mux.Handle(protocol.RouteGetBlob, g.forRunner(g.getBlob))
 	mux.Handle(protocol.RoutePutLog, g.forRunner(g.putLog))
 	mux.Handle(protocol.RouteImage, g.forRunner(g.image))
+	mux.Handle(protocol.RouteDeliver, g.forPod(g.deliver))
 	g.Readers.addRoutes(mux)
 	return mux
 }
@@ -88,6 +90,15 @@ func respond(w http.ResponseWriter, err error) {
 }
 
 func (g *Gateway) forRunner(handle func(http.ResponseWriter, *http.Request, caller) error) http.Handler {
+	return g.forPod(func(w http.ResponseWriter, r *http.Request, from caller) error {
+		if from.run.Name == "" {
+			return errDismissed
+		}
+		return handle(w, r, from)
+	})
+}
+
+func (g *Gateway) forPod(handle func(http.ResponseWriter, *http.Request, caller) error) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		from, err := g.Authenticator.authenticate(r)
 		if err == nil {

@@ -23,6 +23,8 @@ const (
 
 // Metrics counts what one manager does. It is safe for concurrent use.
 type Metrics struct {
+	Triggers *Triggers
+
 	steps         *prometheus.HistogramVec
 	handOvers     prometheus.Histogram
 	pauses        *prometheus.CounterVec
@@ -41,6 +43,7 @@ func New() *Metrics {
 		return prometheus.CounterOpts{Namespace: namespace, Name: name, Help: help}
 	}
 	return &Metrics{
+		Triggers: newTriggers(),
 		steps: prometheus.NewHistogramVec(prometheus.HistogramOpts{
 			Namespace: namespace, Name: "step_duration_seconds", Help: "How long the commands of steps ran.",
 			Buckets: []float64{0.1, 1, 5, 15, 60, 300, 900, 3600, 4 * 3600, 24 * 3600},
@@ -60,7 +63,7 @@ func New() *Metrics {
 
 // Collectors returns what there is to register.
 func (m *Metrics) Collectors() []prometheus.Collector {
-	return []prometheus.Collector{m.steps, m.handOvers, m.pauses, m.resumes, m.spend, m.reusedSteps, m.reusedSeconds}
+	return []prometheus.Collector{m.Triggers.events, m.Triggers.byReason, m.steps, m.handOvers, m.pauses, m.resumes, m.spend, m.reusedSteps, m.reusedSeconds}
 }
 
 // Committed counts events that are now in the journal and in the state. spent is the state's Spend before them.

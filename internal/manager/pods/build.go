@@ -107,12 +107,17 @@ func ownVolumes(settings *v1alpha1.Pod) []corev1.Volume {
 	return []corev1.Volume{
 		{Name: binVolume, VolumeSource: corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}}},
 		{Name: rootVolume, VolumeSource: workspaceSource(settings.Workspace)},
-		{Name: tokenVolume, VolumeSource: corev1.VolumeSource{Projected: &corev1.ProjectedVolumeSource{
-			Sources: []corev1.VolumeProjection{{
-				ServiceAccountToken: &corev1.ServiceAccountTokenProjection{Audience: protocol.Audience, Path: "token"},
-			}},
-		}}},
+		gatewayToken(),
 	}
+}
+
+// gatewayToken returns the volume with a token that is bound to its pod, and good only for the gateway.
+func gatewayToken() corev1.Volume {
+	return corev1.Volume{Name: tokenVolume, VolumeSource: corev1.VolumeSource{Projected: &corev1.ProjectedVolumeSource{
+		Sources: []corev1.VolumeProjection{{
+			ServiceAccountToken: &corev1.ServiceAccountTokenProjection{Audience: protocol.Audience, Path: "token"},
+		}},
+	}}}
 }
 
 // literal keeps Kubernetes from expanding $(NAME) in an argument or a variable.

@@ -82,6 +82,16 @@ func (p *plugin) completeTemplates(command *cobra.Command, _ []string, prefix st
 	})
 }
 
+func (p *plugin) completeTriggers(command *cobra.Command, _ []string, prefix string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	return complete(command, prefix, func(ctx context.Context) ([]string, error) {
+		runs, namespace, err := p.connect()
+		if err != nil {
+			return nil, err
+		}
+		return runs.TriggerNames(ctx, namespace)
+	})
+}
+
 func complete(command *cobra.Command, prefix string, find func(context.Context) ([]string, error)) ([]cobra.Completion, cobra.ShellCompDirective) {
 	ctx, cancel := context.WithTimeout(command.Context(), completionTimeout)
 	defer cancel()

@@ -103,6 +103,8 @@ func (p *plugin) readRun(path string, overrides manifest.Overrides, cluster mani
 	switch {
 	case err != nil:
 		return nil, err
+	case len(file.Triggers) > 0:
+		return nil, view.BadRequest("%s holds a trigger; store it with kubectl apply, and fire it with kubectl reprise run --trigger %s", path, file.Triggers[0].Object.GetName())
 	case len(file.Runs) == 0:
 		return nil, view.BadRequest("%s holds no run; store its templates with kubectl apply, and start one with kubectl reprise run --template %s", path, file.Templates[0].Name())
 	case len(file.Runs) > 1:

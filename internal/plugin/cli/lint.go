@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/reprise-dev/reprise/internal/plugin/manifest"
 )
@@ -17,10 +18,10 @@ type lintReport struct {
 	Warnings manifest.Problems `json:"warnings,omitempty"`
 }
 
-// linted is a run or a template in a file without problems.
+// linted is a run, a template or a trigger in a file without problems.
 type linted struct {
 	File string `json:"file"`
-	// Kind is run or template.
+	// Kind is run, template or trigger.
 	Kind string `json:"kind"`
 	Name string `json:"name"`
 	// Spec is what the API server would store.
@@ -32,9 +33,9 @@ func (p *plugin) lintCommand() *cobra.Command {
 	var overrides manifest.Overrides
 	command := &cobra.Command{
 		Use:   "lint -f FILE",
-		Short: "Check runs and templates in files, without a cluster",
-		Long: `Put the runs and templates in files through the checks of the API server and the manager, unknown fields
-included. A template that one of them uses must be in one of the files. Any problem gives exit code 78,
+		Short: "Check runs, templates and triggers in files, without a cluster",
+		Long: `Put the runs, templates and triggers in files through the checks of the API server and the manager, unknown
+fields included. A template that one of them uses must be in one of the files. Any problem gives exit code 78,
 and a warning does not.`,
 		Example: `  kubectl reprise lint -f release.yaml
   kubectl reprise lint -f release.yaml -f templates.yaml -o json`,
@@ -74,17 +75,20 @@ func (p *plugin) lint(paths []string, overrides manifest.Overrides) (*lintReport
 		if report.Problems = append(report.Problems, file.Problems...); len(file.Problems) > 0 {
 			continue
 		}
-		for _, template := range file.Templates {
-			if template.Graph != nil {
-				report.Valid = append(report.Valid, linted{paths[i], "template", template.Name(), template.Object.Object["spec"]})
-				report.Warnings = append(report.Warnings, template.Warnings...)
+		add := func(kind, name string, object *unstructured.Unstructured, compiled bool, warnings manifest.Problems) {
+			if compiled {
+				report.Valid = append(report.Valid, linted{paths[i], kind, name, object.Object["spec"]})
+				report.Warnings = append(report.Warnings, warnings...)
 			}
 		}
+		for _, template := range file.Templates {
+			add("template", template.Name(), template.Object, template.Graph != nil, template.Warnings)
+		}
 		for _, run := range file.Runs {
-			if run.Graph != nil {
-				report.Valid = append(report.Valid, linted{paths[i], "run", run.Run.Name, run.Object.Object["spec"]})
-				report.Warnings = append(report.Warnings, run.Warnings...)
-			}
+			add("run", run.Object.GetName(), run.Object, run.Graph != nil, run.Warnings)
+		}
+		for _, trigger := range file.Triggers {
+			add("trigger", trigger.Object.GetName(), trigger.Object, trigger.Graph != nil, trigger.Warnings)
 		}
 	}
 	return report, nil

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/plugin/manifest"
@@ -16,28 +17,30 @@ import (
 )
 
 type runOptions struct {
-	file, template        string
-	overrides             manifest.Overrides
-	resume, fresh, detach bool
-	updateTemplates       bool
+	file, template, trigger string
+	overrides               manifest.Overrides
+	resume, fresh, detach   bool
+	updateTemplates         bool
 }
 
 func (p *plugin) runCommand() *cobra.Command {
 	var o runOptions
 	command := &cobra.Command{
-		Use:   "run (-f FILE | --template NAME)",
+		Use:   "run (-f FILE | --template NAME | --trigger NAME)",
 		Short: "Start a run and follow it",
 		Long:  "Start a run and follow it until it pauses or ends; the exit code says which. Ctrl-C detaches, and the run goes on.",
 		Example: `  kubectl reprise run -f release.yaml
   kubectl reprise run -f release.yaml --name release-2 --input version=2.0.0 --detach
   kubectl reprise run -f release.yaml --resume
-  kubectl reprise run --template screen --input ref=main --label study=liver`,
+  kubectl reprise run --template screen --input ref=main --label study=liver
+  kubectl reprise run --trigger nightly`,
 		Args: cobra.NoArgs, ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(command *cobra.Command, _ []string) error { return p.run(command.Context(), o) },
 	}
 	flags := command.Flags()
 	flags.StringVarP(&o.file, "filename", "f", "", "The `FILE` that holds the run, or - for standard input")
 	flags.StringVar(&o.template, "template", "", "The `NAME` of the RunTemplate to run, or cluster/NAME")
+	flags.StringVar(&o.trigger, "trigger", "", "The `NAME` of a RunTrigger whose run to start now")
 	addUpdateTemplatesFlag(command, &o.updateTemplates)
 	flags.Var((*assignments)(&o.overrides.Labels), "label", "Give the run a label")
 	addNameFlag(command, &o.overrides)
@@ -48,8 +51,9 @@ func (p *plugin) runCommand() *cobra.Command {
 	flags.BoolVar(&o.detach, "detach", false, "Return without following the run")
 	p.addFormatFlag(command)
 	must(command.RegisterFlagCompletionFunc("template", p.completeTemplates))
-	command.MarkFlagsOneRequired("filename", "template")
-	command.MarkFlagsMutuallyExclusive("filename", "template")
+	must(command.RegisterFlagCompletionFunc("trigger", p.completeTriggers))
+	command.MarkFlagsOneRequired("filename", "template", "trigger")
+	command.MarkFlagsMutuallyExclusive("filename", "template", "trigger")
 	command.MarkFlagsMutuallyExclusive("resume", "fresh")
 	return command
 }
@@ -65,13 +69,17 @@ func (o runOptions) reuse() operate.Reuse {
 	}
 }
 
-// manifestToRun returns the run of the file, or else one of the template.
-func (p *plugin) manifestToRun(o runOptions, cluster manifest.Cluster) (*manifest.Manifest, error) {
-	if o.template == "" {
+// manifestToRun returns the run of the file, or else one of the template or the trigger.
+func (p *plugin) manifestToRun(ctx context.Context, runs operate.Runs, namespace string, o runOptions) (*manifest.Manifest, error) {
+	cluster := runs.ForNewRun(ctx, namespace)
+	if o.template+o.trigger == "" {
 		return p.readRun(o.file, o.overrides, cluster)
 	}
 	if o.overrides.Name == "" && o.reuse() != operate.FailIfExists {
 		return nil, view.BadRequest("--resume and --fresh need the name of the earlier run, in --name")
+	}
+	if o.trigger != "" {
+		return runs.ManifestOfTrigger(ctx, types.NamespacedName{Namespace: namespace, Name: o.trigger}, o.overrides)
 	}
 	run := &v1alpha1.WorkflowRun{}
 	run.Name, run.Spec.Template = operate.NewName(strings.TrimPrefix(o.template, v1alpha1.ClusterTemplatePrefix), ""), o.template
@@ -83,7 +91,7 @@ func (p *plugin) run(ctx context.Context, o runOptions) error {
 	if err != nil {
 		return err
 	}
-	from, err := p.manifestToRun(o, runs.ForNewRun(ctx, namespace))
+	from, err := p.manifestToRun(ctx, runs, namespace, o)
 	if err != nil {
 		return err
 	}

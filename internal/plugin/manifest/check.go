@@ -50,6 +50,9 @@ func Check(files []*File, overrides Overrides, cluster Cluster) error {
 		for _, run := range file.Runs {
 			c.checkRun(run, overrides)
 		}
+		for _, trigger := range file.Triggers {
+			c.checkTrigger(trigger)
+		}
 	}
 	for _, file := range files {
 		file.Problems = file.Problems.sorted()

@@ -1,4 +1,4 @@
-// Package manifest reads runs and templates from files as kubectl would, and puts them through the
+// Package manifest reads runs, templates and triggers from files as kubectl would, and puts them through the
 // checks of the API server and the manager. It needs no cluster.
 package manifest
 
@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 )
@@ -20,6 +21,7 @@ type File struct {
 	Name      string
 	Runs      []*Manifest
 	Templates []*Template
+	Triggers  []*Trigger
 	// Others holds the kinds of its other objects, which are not checked.
 	Others   []string
 	Problems Problems
@@ -82,12 +84,14 @@ func Parse(name string, from io.Reader) (*File, error) {
 			file.Others = append(file.Others, kind)
 		case strings.HasSuffix(strings.ToLower(kind), "template"):
 			file.Templates = append(file.Templates, &Template{source: object})
+		case strings.HasSuffix(strings.ToLower(kind), "trigger"):
+			file.Triggers = append(file.Triggers, &Trigger{source: object})
 		default:
 			file.Runs = append(file.Runs, &Manifest{source: object})
 		}
 	}
-	if len(file.Problems)+len(file.Runs)+len(file.Templates) == 0 {
-		file.Problems = Problems{{Detail: "the file holds no " + v1alpha1.RunKind + " and no template"}}
+	if len(file.Problems)+len(file.Runs)+len(file.Templates)+len(file.Triggers) == 0 {
+		file.Problems = Problems{{Detail: "the file holds no " + v1alpha1.RunKind + ", template or trigger"}}
 	}
 	for i := range file.Problems {
 		file.Problems[i].File = name
@@ -120,8 +124,8 @@ func foreignKind(object *unstructured.Unstructured) (string, bool) {
 }
 
 // Of returns the manifest of a run that no file holds. Its problems name the origin, and have no lines.
-func Of(origin string, run *v1alpha1.WorkflowRun, overrides Overrides, cluster Cluster) (*Manifest, error) {
-	run.SetGroupVersionKind(v1alpha1.GroupVersion.WithKind(v1alpha1.RunKind))
+func Of(origin string, run runtime.Object, overrides Overrides, cluster Cluster) (*Manifest, error) {
+	run.GetObjectKind().SetGroupVersionKind(v1alpha1.GroupVersion.WithKind(v1alpha1.RunKind))
 	object, file := &unstructured.Unstructured{}, &File{Name: origin}
 	encoded, err := json.Marshal(run)
 	if err = cmp.Or(err, object.UnmarshalJSON(encoded)); err != nil {

@@ -40,6 +40,7 @@ type schema struct {
 // schemas holds the schema of each kind.
 var schemas = map[string]func() *schema{
 	v1alpha1.RunKind:             schemaOf("workflowruns"),
+	v1alpha1.TriggerKind:         schemaOf("runtriggers"),
 	v1alpha1.TemplateKind:        schemaOf("runtemplates"),
 	v1alpha1.ClusterTemplateKind: schemaOf("clusterruntemplates"),
 }

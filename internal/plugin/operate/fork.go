@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"maps"
-	"regexp"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -84,18 +82,8 @@ func (r Runs) manifestOfFork(ctx context.Context, parent types.NamespacedName, f
 	if err != nil {
 		return nil, err
 	} else if object != nil {
-		child.Labels, child.Spec.AbandonAfter, child.Spec.TTLAfterFinished = userLabels(object.Labels), object.Spec.AbandonAfter, object.Spec.TTLAfterFinished
+		child.Labels, child.Spec.AbandonAfter, child.Spec.TTLAfterFinished = v1alpha1.InheritedLabels(object.Labels), object.Spec.AbandonAfter, object.Spec.TTLAfterFinished
 		child.Spec.FailFast, child.Spec.Deadline, child.Spec.Verify = object.Spec.FailFast, object.Spec.Deadline, object.Spec.Verify
 	}
 	return manifest.Of("the spec of "+parent.Name, child, fork.Overrides, cluster)
-}
-
-// ownerLabel matches the labels by which GitOps tools know their own objects. They would prune a fork that had them.
-var ownerLabel = regexp.MustCompile(`^(app\.kubernetes\.io/(instance|managed-by)$|applyset\.kubernetes\.io/|([\w.-]+\.)?(argoproj|fluxcd)\.io/)`)
-
-// userLabels returns the labels that a fork keeps.
-func userLabels(labels map[string]string) map[string]string {
-	kept := maps.Clone(labels)
-	maps.DeleteFunc(kept, func(name, _ string) bool { return ownerLabel.MatchString(name) })
-	return kept
 }
