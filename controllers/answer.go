@@ -57,6 +57,13 @@ func (r *WorkflowRunReconciler) answer(ctx context.Context, run *v1alpha1.Workfl
 		}
 		p.known.ChainVerified = true
 	}
+	for attempt := range wants.Pasts {
+		past, err := p.journal.StateAt(ctx, int64(attempt))
+		if err != nil {
+			return err
+		}
+		p.known.Pasts[attempt] = past
+	}
 	if wants.Inheritance != nil {
 		var err error
 		if p.known.Inheritance, err = r.inherit(ctx, run, *wants.Inheritance, sources); err != nil {

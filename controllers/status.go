@@ -112,6 +112,6 @@ func (r *WorkflowRunReconciler) mayWriteProgress() bool {
 func urgentFields(status v1alpha1.WorkflowRunStatus) v1alpha1.WorkflowRunStatus {
 	return v1alpha1.WorkflowRunStatus{
 		ObservedGeneration: status.ObservedGeneration, Phase: status.Phase, Reason: status.Reason,
-		Pauses: status.Pauses, Resumes: status.Resumes, Supersede: status.Supersede,
+		Pauses: status.Pauses, Resumes: status.Resumes, Supersede: status.Supersede, Debug: status.Debug,
 	}
 }

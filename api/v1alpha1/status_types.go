@@ -119,7 +119,12 @@ type WorkflowRunStatus struct {
 	// +optional
 	Spend map[string]string `json:"spend,omitempty"`
 
-	// Notes holds the latest 10 notes from steps and resumes.
+	// Debug holds the shells that are open, and the others that spec.debug lists.
+	// +listType=atomic
+	// +optional
+	Debug []DebugStatus `json:"debug,omitempty"`
+
+	// Notes holds the latest 10 notes from steps, resumes and spec.notes.
 	// +listType=atomic
 	// +optional
 	Notes []Note `json:"notes,omitempty"`
@@ -205,6 +210,9 @@ type Pause struct {
 	// +listType=atomic
 	// +optional
 	Commands []Command `json:"commands,omitempty"`
+	// Debug is the command that opens a shell in the attempt behind the pause, if there is one.
+	// +optional
+	Debug string `json:"debug,omitempty"`
 }
 
 // Verdict is the judgement of one entry of spec.resume.

@@ -82,6 +82,10 @@ type StepStatus struct {
 	// Expired, Confirmed, Deferred or Replayed.
 	// +optional
 	Result Origin `json:"result,omitempty"`
+	// ChangedBy names the people whose files, kept from a debug shell, the step or one of its items started from.
+	// +listType=atomic
+	// +optional
+	ChangedBy []string `json:"changedBy,omitempty"`
 	// Rounds counts how often work was sent back to this step.
 	// +optional
 	Rounds int32 `json:"rounds,omitempty"`

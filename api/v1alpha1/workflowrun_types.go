@@ -201,6 +201,22 @@ type Controls struct {
 	// +optional
 	Resume []Resume `json:"resume,omitempty"`
 
+	// Debug holds requests for shells in the run's attempts. Each is acted on once, and its state appears
+	// in status.debug. Removing an entry closes its shell. Adding one needs the right to exec in pods.
+	// +listType=map
+	// +listMapKey=id
+	// +kubebuilder:validation:MaxItems=16
+	// +optional
+	Debug []DebugRequest `json:"debug,omitempty"`
+
+	// Notes holds people's notes for the attempts that start from now on. Each is taken once, and
+	// changing or removing it afterwards does nothing.
+	// +listType=map
+	// +listMapKey=id
+	// +kubebuilder:validation:MaxItems=20
+	// +optional
+	Notes []NoteRequest `json:"notes,omitempty"`
+
 	// Suspend holds new starts until it is unset. Running steps go on to their end.
 	// +optional
 	Suspend bool `json:"suspend,omitempty"`

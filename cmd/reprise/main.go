@@ -7,6 +7,7 @@ import (
 	"os"
 
 	"github.com/reprise-dev/reprise/internal/protocol"
+	"github.com/reprise-dev/reprise/internal/runner"
 	"github.com/reprise-dev/reprise/internal/runner/git"
 	release "github.com/reprise-dev/reprise/internal/version"
 )
@@ -24,6 +25,7 @@ const help = `Inside a step:
                                  pause the run and exit with 75; TIME is RFC 3339, or seconds since 1970
   reprise usage METER=AMOUNT...  add to what this attempt has spent
   reprise note [TEXT]            leave a note for later attempts and steps; without TEXT, read stdin
+  reprise record KEY=VALUE...    put a fact, such as a tool's version, in the ledger
   reprise save                   save the workspace as the point that a new attempt starts from
   reprise finding [--id ID] [--location PLACE] [--deferrable] [--fix STEP] [MESSAGE]
                                  in a check, object to the files; without MESSAGE, read stdin
@@ -35,6 +37,9 @@ For the pod:
   reprise prepare                fill the workspace before the pod's other containers start
   reprise launch FILE            start a step from within the image's entrypoint
   reprise serve                  run the steps that the gateway assigns
+  reprise shell [--] [COMMAND]   under kubectl exec, become a shell with the step's variables and folder
+  reprise heartbeat ID           pass on the signs of life of a shell's client
+  reprise idle                   wait, in place of the step that a debug shell is about
   reprise git checkout|head|sync|purge
                                  act on the run's repository
   reprise webhook                send the request of a hook
@@ -45,11 +50,15 @@ var commands = map[string]func(args []string) error{
 	"prepare":   prepare,
 	"launch":    launch,
 	"serve":     serve,
+	"shell":     shell,
+	"heartbeat": heartbeat,
+	"idle":      idleInPod,
 	"git":       gitCommand,
 	"webhook":   sendWebhook,
 	"pause":     pause,
 	"usage":     usage,
 	"note":      note,
+	"record":    record,
 	"save":      save,
 	"finding":   finding,
 	"baseline":  baseline,
@@ -106,7 +115,7 @@ func exitCodeOf(failure error) int {
 	switch _, conflict := errors.AsType[*git.ConflictError](failure); {
 	case conflict:
 		return protocol.ExitConflict
-	case errors.Is(failure, git.ErrNoProgram):
+	case errors.Is(failure, git.ErrNoProgram), errors.Is(failure, runner.ErrNoProgram):
 		return protocol.ExitNotFound
 	default:
 		return exitFailure

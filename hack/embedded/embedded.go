@@ -2,7 +2,7 @@
 // and etcd, and a node that runs the pods of runs as local processes.
 //
 // The node isolates nothing. It ignores images, resources, probes and security contexts, and serves
-// neither kubectl logs nor kubectl exec. A container's volumes appear under $EMBEDDED_ROOT, so
+// kubectl exec but not kubectl logs. A container's volumes appear under $EMBEDDED_ROOT, so
 // "$EMBEDDED_ROOT/etc/app/key" names the same file here and on a real cluster.
 package embedded
 

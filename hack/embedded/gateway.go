@@ -24,7 +24,10 @@ import (
 	"github.com/reprise-dev/reprise/internal/protocol"
 )
 
-const frontProxyName = "front-proxy-client"
+const (
+	frontProxyName = "front-proxy-client"
+	clientCertFile = "front-proxy.crt"
+)
 
 // ExposeGateway returns a free loopback address for the gateway of a manager in that namespace to
 // listen on, and gives it the Service through which the API server reads logs and files.
@@ -51,7 +54,7 @@ func (c *Cluster) ExposeGateway(ctx context.Context, namespace string) (string, 
 }
 
 // enableAggregation gives the API server the client certificate that it shows to aggregated APIs,
-// such as the gateway's. The certificate is its own CA.
+// such as the gateway's, and to the node. The certificate is its own CA.
 func enableAggregation(server *envtest.APIServer, dir string) error {
 	key, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	if err != nil {
@@ -66,10 +69,12 @@ func enableAggregation(server *envtest.APIServer, dir string) error {
 	if err := errors.Join(certErr, keyErr); err != nil {
 		return err
 	}
-	certFile, keyFile := filepath.Join(dir, "front-proxy.crt"), filepath.Join(dir, "front-proxy.key")
+	certFile, keyFile := filepath.Join(dir, clientCertFile), filepath.Join(dir, "front-proxy.key")
 	server.Configure().
 		Set("proxy-client-cert-file", certFile).
 		Set("proxy-client-key-file", keyFile).
+		Set("kubelet-client-certificate", certFile).
+		Set("kubelet-client-key", keyFile).
 		Set("requestheader-client-ca-file", certFile).
 		Set("requestheader-allowed-names", frontProxyName).
 		Set("requestheader-username-headers", "X-Remote-User").

@@ -3,6 +3,7 @@ package embedded
 import (
 	"context"
 	"errors"
+	"path/filepath"
 	"runtime"
 	"sync"
 
@@ -110,10 +111,16 @@ func (n *node) stop() error {
 }
 
 func (n *node) register(ctx context.Context) error {
+	port, err := n.serveExec(ctx, filepath.Join(n.dir, clientCertFile))
+	if err != nil {
+		return err
+	}
 	return n.client.Create(ctx, &corev1.Node{
 		ObjectMeta: metav1.ObjectMeta{Name: NodeName, Labels: nodeLabels},
 		Status: corev1.NodeStatus{
-			Conditions: []corev1.NodeCondition{{Type: corev1.NodeReady, Status: corev1.ConditionTrue}},
+			Conditions:      []corev1.NodeCondition{{Type: corev1.NodeReady, Status: corev1.ConditionTrue}},
+			Addresses:       []corev1.NodeAddress{{Type: corev1.NodeInternalIP, Address: nodeIP}},
+			DaemonEndpoints: corev1.NodeDaemonEndpoints{KubeletEndpoint: corev1.DaemonEndpoint{Port: port}},
 		},
 	})
 }

@@ -125,11 +125,7 @@ func (p *process) marks(proc procfs.Proc) bool {
 
 func (p *process) describeEnding(started metav1.Time) corev1.ContainerStateTerminated {
 	ending := *completed(started)
-	ending.ExitCode = int32(p.cmd.ProcessState.ExitCode())
-	if status, ok := p.cmd.ProcessState.Sys().(syscall.WaitStatus); ok && status.Signaled() {
-		ending.ExitCode = 128 + int32(status.Signal())
-	}
-	if ending.ExitCode != 0 {
+	if ending.ExitCode = exitCode(p.cmd.ProcessState); ending.ExitCode != 0 {
 		ending.Reason = "Error"
 		if reason := p.killReason.Load(); reason != nil && *reason != "" {
 			ending.Reason = *reason
@@ -139,4 +135,12 @@ func (p *process) describeEnding(started metav1.Time) corev1.ContainerStateTermi
 		ending.Message = string(message[max(0, len(message)-terminationMessageLimit):])
 	}
 	return ending
+}
+
+// exitCode returns what a container runtime reports of a process that has ended.
+func exitCode(state *os.ProcessState) int32 {
+	if status, ok := state.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+		return 128 + int32(status.Signal())
+	}
+	return int32(state.ExitCode())
 }

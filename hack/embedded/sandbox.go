@@ -35,6 +35,7 @@ type command struct {
 	args, env      []string
 	root, dir      string
 	terminationLog string
+	files          filesystem
 	// init says that it must succeed before the next container starts.
 	init bool
 }
@@ -49,7 +50,7 @@ func (s *sandbox) command(ctx context.Context, container corev1.Container) (comm
 		return command{}, err
 	}
 	files := s.filesystem(container)
-	cmd := command{container: container.Name, root: files.root, terminationLog: files.hostPath(container.TerminationMessagePath)}
+	cmd := command{container: container.Name, files: files, root: files.root, terminationLog: files.hostPath(container.TerminationMessagePath)}
 	if err := errors.Join(files.create(), writeFile(cmd.terminationLog, nil, 0o644)); err != nil {
 		return command{}, err
 	}

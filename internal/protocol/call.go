@@ -54,7 +54,7 @@ func validRef(ref *content.Ref) error {
 
 func (p *Progress) validate() error {
 	err := cmp.Or(atMost(MaxNotes, len(p.Notes), "notes"), atMost(MaxMeters, len(p.Usage), "meters"), validRef(p.SavePoint),
-		p.SavePointHome.validate(), p.Periodic.validate())
+		p.SavePointHome.validate(), p.Periodic.validate(), CheckRecords(p.Records))
 	for _, note := range p.Notes {
 		err = cmp.Or(err, atMost(MaxNoteSize, len(note), "bytes of a note"))
 	}

@@ -141,6 +141,8 @@ type Assignment struct {
 	CaptureAll bool `json:"reading,omitempty"`
 	// Git is the run's repository, if it has one. Git commands get the pod's credentials for it, if it has any.
 	Git *Git `json:"git,omitempty"`
+	// Shell says that the command is only put in place. The attempt lasts for as long as a person's shell is in the pod.
+	Shell bool `json:"shell,omitempty"`
 	// LastInPod says that the pod will not be reused, so the runner need not examine it.
 	LastInPod bool `json:"lastInPod,omitempty"`
 
@@ -231,6 +233,8 @@ type Progress struct {
 	// Usage holds this attempt's totals by meter.
 	Usage map[string]float64 `json:"usage,omitempty"`
 	Notes []string           `json:"notes,omitempty"`
+	// Records holds what `reprise record` has put on record, by key.
+	Records map[string]string `json:"records,omitempty"`
 	// SavePoint is the tree at the last `reprise save`.
 	SavePoint *content.Ref `json:"savePoint,omitempty"`
 	// SavePointHome is the kept part of $HOME at that point.
@@ -269,6 +273,8 @@ const (
 	Unprepared Outcome = "Unprepared"
 	// Returned means that the pod was told to stop before the command began.
 	Returned Outcome = "Returned"
+	// Disconnected means that nobody entered a debug shell, or that its client fell silent.
+	Disconnected Outcome = "Disconnected"
 )
 
 // Report ends an attempt. Every blob that it names is durable, and its text is masked.

@@ -23,3 +23,6 @@ const (
 
 // TimeMeter is the meter that counts while any step runs. No step may report it.
 const TimeMeter = "time"
+
+// RunnerPath is where the runner's program is in a pod.
+const RunnerPath = "/reprise/bin/reprise"

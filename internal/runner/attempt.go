@@ -18,6 +18,7 @@ type attempt struct {
 	findings   *findings
 	given      given
 	baseline   baseline
+	shells     *shells
 	log        *steplog.Log
 	report     protocol.Report
 	// keptHome holds the paths of keepHome.
@@ -37,6 +38,7 @@ func (r *runner) run(assignment *protocol.Assignment) protocol.Sync {
 		assignment: assignment,
 		variables:  r.inherited.forStep(assignment, r.layout),
 		progress:   newProgress(assignment.Attempt, r.gateway),
+		shells:     newShells(),
 		findings:   &findings{secrets: r.secrets},
 		overBudget: make(chan struct{}, 1),
 		log:        steplog.New(protocol.LogHeadSize, protocol.LogTailSize),
@@ -65,7 +67,9 @@ func (a *attempt) perform() error {
 		return a.searchPath().require(a.assignment.Requires)
 	}
 	command, err := within(a.shutdown.running, a.prepare)
-	if err = cmp.Or(err, a.shutdown.running.Err()); err == nil {
+	if err = cmp.Or(err, a.shutdown.running.Err()); err == nil && a.assignment.Shell {
+		err = a.hostShell(command)
+	} else if err == nil {
 		err = a.execute(command)
 	}
 	if err != nil {

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/reprise-dev/reprise/internal/protocol"
+	"github.com/reprise-dev/reprise/internal/runner/control"
 )
 
 // launch is the file through which the runner talks to `reprise launch`, which is all that an
@@ -23,6 +24,8 @@ type launch struct {
 	Dir            string
 	// Stdout is a named pipe for standard output, if that must be free of what the entrypoint prints.
 	Stdout string
+	// Socket is the runner's, which is told the variables that the entrypoint has made.
+	Socket string
 
 	// Reached and Missing are written back.
 	Reached bool
@@ -76,7 +79,7 @@ func (a *attempt) wrap(args []string, dir string) (command []string, start strin
 	if err != nil {
 		return nil, "", err
 	}
-	plan := launch{Args: args, Requires: a.assignment.Requires, Dir: dir, Stdout: a.stdoutPipe()}
+	plan := launch{Args: args, Requires: a.assignment.Requires, Dir: dir, Stdout: a.stdoutPipe(), Socket: a.layout.socket()}
 	// The entrypoint may change to another user.
 	if err := cmp.Or(plan.write(a.layout.launch()), os.Chmod(a.layout.launch(), 0o666)); err != nil {
 		return nil, "", err
@@ -135,7 +138,11 @@ func Launch(path string) error {
 		return nil
 	}
 	program, err := search.find(plan.Args[0])
-	if err = cmp.Or(err, os.Chdir(plan.Dir), os.Setenv("PWD", plan.Dir), os.Setenv("PATH", search.list), redirectStdout(plan.Stdout)); err != nil {
+	if err = cmp.Or(err, os.Setenv("PWD", plan.Dir), os.Setenv("PATH", search.list), redirectStdout(plan.Stdout)); err != nil {
+		return err
+	}
+	_, _ = control.AskAt(plan.Socket, control.Request{Launched: os.Environ()}) // only a debug shell needs them
+	if err := os.Chdir(plan.Dir); err != nil {
 		return err
 	}
 	return syscall.Exec(program, plan.Args, os.Environ())

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/reprise-dev/reprise/internal/protocol"
-	"github.com/reprise-dev/reprise/internal/runner/control"
 	"github.com/reprise-dev/reprise/internal/runner/process"
 	"github.com/reprise-dev/reprise/internal/runner/steplog"
 )
@@ -32,9 +31,9 @@ func (a *attempt) execute(command process.Command) error {
 	if err != nil {
 		return err
 	}
-	stopControl, err := control.Serve(ctx, a.layout.socket(), a.handle)
+	stopControl, err := a.serveControl(ctx)
 	if err != nil {
-		return fmt.Errorf("the step's socket could not be opened: %w", err)
+		return err
 	}
 	defer stopControl()
 	usage, err := newUsageReader(a.assignment.Usage, a.addUsage, a.logRemark)
@@ -79,6 +78,9 @@ func (a *attempt) execute(command process.Command) error {
 	stopControl()
 	if a.baseline.abandoned.Load() {
 		a.notReusable = errors.New("the step ended while its baseline was being restored")
+	}
+	if a.shells.wereEntered() {
+		a.notReusable = errors.New("a debug shell has joined it")
 	}
 	a.report.Findings = a.findings.report()
 	a.report.Stdout = maskAndTruncate(a.secrets, output.close(), protocol.MaxMessageSize)

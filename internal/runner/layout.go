@@ -66,7 +66,7 @@ func newLayout(config protocol.Config) (*layout, error) {
 func (l *layout) baseline() string { return filepath.Join(l.root.Path, "baseline") }
 func (l *layout) context() string  { return filepath.Join(l.root.Path, "context.json") }
 func (l *layout) script() string   { return filepath.Join(l.root.Path, "script") }
-func (l *layout) socket() string   { return filepath.Join(l.root.Path, "socket") }
+func (l *layout) socket() string   { return socketIn(l.root.Path) }
 func (l *layout) launch() string   { return filepath.Join(l.root.Path, "launch.json") }
 func (l *layout) stdout() string   { return filepath.Join(l.root.Path, "stdout") }
 

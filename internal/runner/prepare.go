@@ -70,10 +70,16 @@ func (a *attempt) command() (process.Command, error) {
 			return process.Command{}, fmt.Errorf("the script could not be written: %w", err)
 		}
 	}
+	if a.shells.setup.Dir = search.dir; !a.assignment.ImageEntrypoint {
+		a.shells.setup.Command = args
+	}
+	if a.assignment.Shell {
+		args = []string{a.inherited.self, "idle"}
+	}
 	switch {
 	case a.wrapped():
 		args, search.dir, err = a.wrap(args, search.dir)
-	case a.assignment.ImageEntrypoint:
+	case a.assignment.ImageEntrypoint && !a.assignment.Shell:
 		args, err = a.imageCommand(args)
 	default:
 		err = search.require(a.assignment.Requires)

@@ -52,6 +52,16 @@ func (s searchPath) has(name string) bool {
 	return err == nil
 }
 
+// shell returns the shell for a script that names none, which may be missing.
+func (s searchPath) shell() string {
+	for _, name := range []string{"bash", "sh"} {
+		if s.has(name) {
+			return name
+		}
+	}
+	return "/bin/sh"
+}
+
 // require names all of programs that cannot be found.
 func (s searchPath) require(programs []string) error {
 	if missing := slices.DeleteFunc(slices.Clone(programs), s.has); len(missing) > 0 {
@@ -64,14 +74,8 @@ func (s searchPath) require(programs []string) error {
 // interpreter and not the file, which may lie on a noexec mount.
 func writeScript(path, script string, search searchPath) ([]string, error) {
 	command := interpreterOf(script)
-	switch {
-	case len(command) > 0:
-	case search.has("bash"):
-		command = []string{"bash"}
-	case search.has("sh"):
-		command = []string{"sh"}
-	default:
-		command = []string{"/bin/sh"}
+	if len(command) == 0 {
+		command = []string{search.shell()}
 	}
 	if len(command) == 1 {
 		switch filepath.Base(command[0]) {

@@ -12,10 +12,19 @@ import (
 // handle carries out what the step asks with `reprise`. It checks everything, because a step can
 // write to the socket by other means too.
 func (a *attempt) handle(ctx context.Context, request control.Request) (answer string, _ error) {
-	if request.Baseline {
+	switch {
+	case request.Baseline:
 		return a.restoreBaseline(ctx)
+	case request.Shell != nil:
+		return a.shells.enter(ctx, *request.Shell)
+	case request.Heartbeat != nil:
+		a.shells.beat(*request.Heartbeat)
+	case request.Launched != nil:
+		a.shells.offer(request.Launched)
+	case !a.assignment.Shell: // the step's script can be run in a debug shell, where what it declares counts for nothing
+		return "", a.record(ctx, request)
 	}
-	return "", a.record(ctx, request)
+	return "", nil
 }
 
 // record carries out a request that needs no answer.
@@ -37,6 +46,8 @@ func (a *attempt) record(ctx context.Context, request control.Request) error {
 		return fmt.Errorf("a note may have at most %d bytes", protocol.MaxNoteSize)
 	case request.Note != "":
 		return a.progress.addNote(maskAndTruncate(a.secrets, request.Note, protocol.MaxNoteSize))
+	case len(request.Records) > 0:
+		return a.addRecords(request.Records)
 	case request.Save:
 		return a.saveWhileRunning(ctx, true)
 	default:

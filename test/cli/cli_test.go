@@ -51,7 +51,7 @@ func TestPlugin(t *testing.T) {
 			return enter(t.Context(), env, plane, programs)
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"exits": exits, "eventually": eventually, "document": document,
+			"exits": exits, "eventually": eventually, "document": document, "in-terminal": inTerminal,
 			// crash STEP kills the runner of a step of the run "run", so that it reports nothing.
 			"crash": func(ts *testscript.TestScript, _ bool, args []string) {
 				ts.Check(ts.Exec("kubectl", "get", "wfr", "run", "-o", fmt.Sprintf("jsonpath={.status.steps[?(@.name==%q)].pod}", args[0])))

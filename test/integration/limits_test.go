@@ -54,6 +54,8 @@ var limitSources = map[string][]string{
 	"The log that `pauseOn` reads":                                    {"internal/protocol/protocol.go MaxTailSize"},
 	"The message of `reprise pause`":                                  {"internal/protocol/protocol.go MaxMessageSize"},
 	"Notes of an attempt":                                             {"internal/protocol/protocol.go MaxNotes", "internal/protocol/protocol.go MaxNoteSize"},
+	"Records of an attempt":                                           {"internal/protocol/records.go MaxRecords", "internal/protocol/records.go MaxRecordSize"},
+	"`debug` entries; `notes` entries; a note's text":                 {"spec.debug", "spec.notes", "spec.notes.text"},
 	"Notes that an attempt is given":                                  {"internal/core/engine/supply/assignment.go maxContextNotes"},
 	"Meters of an attempt; a meter's name":                            {"internal/protocol/protocol.go MaxMeters", "internal/runner/control/amount.go maxMeterLength"},
 	"Findings of an attempt":                                          {"internal/protocol/protocol.go MaxFindings", "internal/protocol/protocol.go MaxFindingSize", "internal/protocol/protocol.go MaxFindingsSize"},

@@ -20,6 +20,9 @@ var samples = map[string]func(*Run){
 		Expect(run.Starts()).To(Equal([]string{"build", "test", "publish", "publish"}))
 		Expect(run.Text(run.State().Step("publish").Attempts[1].End.Log)).To(MatchRegexp(`^published app 1.4.0, .* with token \*\*\*\n$`))
 	},
+	"stuck": func(run *Run) {
+		Expect(run.Pauses(v1alpha1.ReasonStepFailed).Debug).To(HaveSuffix(" build"))
+	},
 	"ci": func(run *Run) {
 		run.Succeeds()
 		Expect(run.Output("package", "files")).To(Equal("bin/greet\nreports/lint\nreports/test"))

@@ -301,6 +301,66 @@ spec:
                 maxLength: 32
                 pattern: ^([0-9]+(\.[0-9]+)?(ms|s|m|h|d|w) ?)+$
                 type: string
+              debug:
+                description: |-
+                  Debug holds requests for shells in the run's attempts. Each is acted on once, and its state appears
+                  in status.debug. Removing an entry closes its shell. Adding one needs the right to exec in pods.
+                items:
+                  description: |-
+                    DebugRequest asks for a shell with the image, variables, inputs and files of an attempt. Once
+                    status.debug names its pod, enter it with kubectl exec -it POD -- /reprise/bin/reprise shell.
+                  properties:
+                    attempt:
+                      description: |-
+                        Attempt counts the starts of the step or the item from 1, through all resumes. The default is
+                        the latest. If it is still running, the shell joins its pod.
+                      format: int32
+                      minimum: 1
+                      type: integer
+                    before:
+                      description: Before gives the files that the attempt started
+                        from. The default is those that it left.
+                      type: boolean
+                    by:
+                      description: By says who asks.
+                      maxLength: 256
+                      type: string
+                    credentials:
+                      description: |-
+                        Credentials gives the shell of an effect, the checkout or a hook's step its Secrets and its
+                        service account. The default is false. The shell of any other step always has them.
+                      type: boolean
+                    id:
+                      description: ID names the shell. Each id is acted on once.
+                      maxLength: 63
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                      type: string
+                    image:
+                      description: |-
+                        Image replaces the attempt's image, for one that has no shell or lacks a tool. The default is
+                        the very image that the attempt ran.
+                      maxLength: 1024
+                      pattern: ^[^@\s]\S*$
+                      type: string
+                    keep:
+                      description: |-
+                        Keep makes the files that the shell leaves those that the paused step starts from at its next
+                        resume. The default is to discard them. A check takes none, and nor does an effect after a check.
+                      type: boolean
+                    path:
+                      description: Path is that of a step, or of an item of a fan-out.
+                      maxLength: 4096
+                      minLength: 1
+                      type: string
+                  required:
+                  - id
+                  - path
+                  type: object
+                maxItems: 16
+                type: array
+                x-kubernetes-list-map-keys:
+                - id
+                x-kubernetes-list-type: map
               defaults:
                 description: Defaults holds settings for every step. A step's own
                   settings win, and lists merge by name.
@@ -4686,6 +4746,38 @@ spec:
                 maxItems: 16
                 type: array
                 x-kubernetes-list-type: atomic
+              notes:
+                description: |-
+                  Notes holds people's notes for the attempts that start from now on. Each is taken once, and
+                  changing or removing it afterwards does nothing.
+                items:
+                  description: NoteRequest is a person's note for the attempts that
+                    start after it.
+                  properties:
+                    by:
+                      description: By says who writes.
+                      maxLength: 256
+                      type: string
+                    id:
+                      description: ID names the note. Each id is taken once.
+                      maxLength: 63
+                      minLength: 1
+                      type: string
+                    text:
+                      description: Text is kept in the record, and given to attempts
+                        in $REPRISE_CONTEXT.
+                      maxLength: 4096
+                      minLength: 1
+                      type: string
+                  required:
+                  - id
+                  - text
+                  type: object
+                maxItems: 20
+                type: array
+                x-kubernetes-list-map-keys:
+                - id
+                x-kubernetes-list-type: map
               outputs:
                 description: Outputs are values to show in status.outputs, or for
                   a step that uses the template to pass on.
@@ -10135,6 +10227,45 @@ spec:
                 description: CurrentStep is the step that is paused, running or about
                   to start.
                 type: string
+              debug:
+                description: Debug holds the shells that are open, and the others
+                  that spec.debug lists.
+                items:
+                  description: DebugStatus is the state of a debug shell.
+                  properties:
+                    by:
+                      description: By is who asked, as the entry gave it.
+                      type: string
+                    id:
+                      description: ID is that of the entry in spec.debug.
+                      type: string
+                    joined:
+                      description: Joined says that the pod is that of a running attempt.
+                      type: boolean
+                    kept:
+                      description: Kept says that the step will start from the files
+                        that the shell left.
+                      type: boolean
+                    message:
+                      description: Message says what the shell has, what its pod waits
+                        for, how it ended or why it was rejected.
+                      type: string
+                    path:
+                      description: Path is that of the step or the item.
+                      type: string
+                    phase:
+                      description: Phase is Starting, Open, Closed or Rejected.
+                      type: string
+                    pod:
+                      description: Pod is the pod to enter, while the shell is open.
+                      type: string
+                  required:
+                  - id
+                  - path
+                  - phase
+                  type: object
+                type: array
+                x-kubernetes-list-type: atomic
               findings:
                 description: Findings holds up to 20 of the findings that are open
                   or deferred.
@@ -10343,7 +10474,8 @@ spec:
                 type: array
                 x-kubernetes-list-type: atomic
               notes:
-                description: Notes holds the latest 10 notes from steps and resumes.
+                description: Notes holds the latest 10 notes from steps, resumes and
+                  spec.notes.
                 items:
                   description: Note is text that a step or a person has left for later
                     attempts.
@@ -10479,6 +10611,10 @@ spec:
                         type: object
                       type: array
                       x-kubernetes-list-type: atomic
+                    debug:
+                      description: Debug is the command that opens a shell in the
+                        attempt behind the pause, if there is one.
+                      type: string
                     details:
                       description: Details is what message has between the cause and
                         the way on, such as the end of the log.
@@ -10694,6 +10830,13 @@ spec:
                         in this journal, over all items.
                       format: int32
                       type: integer
+                    changedBy:
+                      description: ChangedBy names the people whose files, kept from
+                        a debug shell, the step or one of its items started from.
+                      items:
+                        type: string
+                      type: array
+                      x-kubernetes-list-type: atomic
                     interruptions:
                       description: Interruptions counts those of the attempts that
                         were cut short from outside.

@@ -10,6 +10,7 @@
 //	services   starts the services that those jobs need, and later stops the ones that nothing needs
 //	admit      decides which jobs may start: parallelism, locks, budgets and holds
 //	hooks      offers the deliveries of the run's events
+//	debug      opens and closes debug shells
 //	ahead      says which pods to start before their steps are ready
 //	supply     gives jobs to runners, and creates and deletes pods
 //	finish     ends the run
@@ -29,6 +30,7 @@ import (
 	"github.com/reprise-dev/reprise/internal/core/engine/ahead"
 	"github.com/reprise-dev/reprise/internal/core/engine/anchors"
 	"github.com/reprise-dev/reprise/internal/core/engine/collect"
+	"github.com/reprise-dev/reprise/internal/core/engine/debug"
 	"github.com/reprise-dev/reprise/internal/core/engine/facts"
 	"github.com/reprise-dev/reprise/internal/core/engine/finish"
 	"github.com/reprise-dev/reprise/internal/core/engine/hooks"
@@ -111,6 +113,8 @@ func (s *stages) decide() {
 	services.Collect(s.w)
 	collect.Reports(s.w, &s.decision.List)
 	s.decision.Lingers = collect.Images(s.w)
+	debug.CloseEnded(s.w)
+	resume.TakeNotes(s.w)
 	if !s.w.State.Abandoned() {
 		s.judgeSpec()
 		s.cancelIfAsked()
@@ -119,6 +123,7 @@ func (s *stages) decide() {
 	}
 	s.locks.Release()
 	hooks.Stage{Stage: s.advancing()}.Deliver()
+	debug.Serve(s.w, s.queue)
 	purged := finish.Purge(s.w, s.queue, s.moving())
 	if s.w.Facts.Incomplete() {
 		return // nothing is bound to a runner until the facts are in
@@ -137,6 +142,7 @@ func (s *stages) decide() {
 
 	s.decision.Status = status.Input{
 		Loaded: s.w.Loaded, Object: s.w.Object, Now: s.w.Clock.Now, Activity: s.activity(), Forecast: forecast(s.judge, s.progress.Final), Purged: purged,
+		Shells: debug.Status(s.w, s.queue),
 	}.Render()
 	if !s.w.Facts.Incomplete() {
 		s.w.Trim(s.decision.Status.Phase == v1alpha1.PhasePaused)

@@ -66,7 +66,8 @@ func (w *world) checkSettled() {
 	w.checkRestart()
 	w.checkCommands()
 	for _, p := range w.pods {
-		if w.object.Status.Phase == v1alpha1.PhasePaused && p.Deadline.IsZero() && len(w.object.Spec.Hooks) == 0 && w.broken == nil && !w.object.Spec.Purge {
+		if w.object.Status.Phase == v1alpha1.PhasePaused && p.Deadline.IsZero() && len(w.object.Spec.Hooks) == 0 && w.broken == nil && !w.object.Spec.Purge &&
+			len(w.run.State().OpenShells) == 0 {
 			w.t.Fatalf("the paused run holds %s", p.Name)
 		}
 	}

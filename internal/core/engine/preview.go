@@ -9,6 +9,7 @@ import (
 	"github.com/reprise-dev/reprise/internal/core/engine/admit"
 	"github.com/reprise-dev/reprise/internal/core/engine/anchors"
 	"github.com/reprise-dev/reprise/internal/core/engine/checks"
+	"github.com/reprise-dev/reprise/internal/core/engine/debug"
 	"github.com/reprise-dev/reprise/internal/core/engine/facts"
 	"github.com/reprise-dev/reprise/internal/core/engine/integrity"
 	"github.com/reprise-dev/reprise/internal/core/engine/plan"
@@ -52,6 +53,7 @@ func withCommands(judge *resume.Judge, pause *record.Pause, templates []v1alpha1
 	if held := admit.DescribeHeld(judge.State); held != "" {
 		shown.Details = strings.TrimPrefix(shown.Details+"\n"+held, "\n")
 	}
+	shown.Debug = debug.Command(judge.View, pause)
 	shown.SetCommands(judge.Object, judge.Commands(pause, changed))
 	return shown
 }

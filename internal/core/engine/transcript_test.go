@@ -178,6 +178,7 @@ type doings struct {
 	// Periodic is a save of saveEvery. Home holds the text of paths under $HOME, for the save or the ending.
 	Periodic, Home map[string]string
 	Succeeded      bool
+	Records        map[string]string
 }
 
 func (w *world) filesAfter(p *pod, changes map[string]string) *content.Ref {
@@ -201,6 +202,9 @@ func (s *transcript) speak(step *datadriven.TestData, p *pod) {
 	p.progress.Notes, p.progress.Succeeded = append(p.progress.Notes, does.Notes...), does.Succeeded
 	if does.Usage != nil {
 		p.progress.Usage = does.Usage
+	}
+	if does.Records != nil {
+		p.progress.Records = does.Records
 	}
 	if does.Save != nil {
 		p.progress.SavePoint, p.progress.SavePointHome, p.progress.Periodic = s.filesAfter(p, does.Save), s.homeAfter(p, does.Home), nil
@@ -423,6 +427,10 @@ func (s *transcript) show(what string) string {
 			for _, command := range pause.Commands {
 				lines = append(lines, "- "+command.Description()+": "+patchLine.ReplaceAllString(command.Run, "$1"))
 			}
+		}
+	case "debug-commands":
+		for _, pause := range status.Pauses {
+			lines = append(lines, cmp.Or(pause.Debug, "none for "+pause.ID))
 		}
 	case "steps":
 		for _, step := range status.Steps {

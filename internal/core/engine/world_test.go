@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 	"time"
@@ -125,19 +126,18 @@ func (w *world) setSpec(spec []byte) {
 }
 
 // reload folds the journal anew, as a manager that restarts does.
-func (w *world) reload() *engine.Run {
+func (w *world) reload() *engine.Run { return engine.New(w.stateAt(math.MaxInt64)) }
+
+func (w *world) stateAt(position int64) *record.State {
 	state := record.NewState()
 	for _, stored := range w.journal {
 		var commit record.Commit
 		err := json.Unmarshal(stored, &commit)
-		for i := 0; err == nil && i < len(commit.Events); i++ {
-			err = state.Apply(commit.Events[i], commit.Time)
-		}
-		if err != nil {
+		if err = cmp.Or(err, state.ApplyUpTo(position, commit)); err != nil {
 			w.t.Fatalf("folding %s: %v", stored, err)
 		}
 	}
-	return engine.New(state)
+	return state
 }
 
 // decide returns a whole decision, with the events of all its rounds.
@@ -184,9 +184,12 @@ func (w *world) answer(wants *facts.Wants, known *facts.Facts, marks map[string]
 			known.Templates[name] = facts.NewTemplate(w.templates[name])
 		}
 	}
+	for attempt := range wants.Pasts {
+		known.Pasts[attempt] = w.stateAt(int64(attempt))
+	}
 	known.ChainVerified = true
 	stored := *wants
-	if stored.ConfigMaps, stored.Templates, stored.ChainVerified = nil, nil, false; w.storeFault != "" && stored.Any() {
+	if stored.ConfigMaps, stored.Templates, stored.Pasts, stored.ChainVerified = nil, nil, nil, false; w.storeFault != "" && stored.Any() {
 		known.Exhausted, known.StoreFault = true, w.storeFault
 		return
 	}

@@ -49,7 +49,7 @@ func (c *AnchorRecorded) apply(s *State, _ time.Time) error {
 		anchor.Drifts = append(anchor.Drifts, Drift{s.Position, anchor.Value, c.Value})
 		for _, task := range s.tasks {
 			if !task.Running() && !c.Automatic {
-				task.NextFiles, task.Saved, task.NextHome, task.SavedHome = nil, nil, nil, nil
+				task.NextFiles, task.Saved, task.NextHome, task.SavedHome, task.Kept = nil, nil, nil, nil, nil
 			}
 		}
 		for _, step := range s.Steps {

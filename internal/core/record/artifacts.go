@@ -110,6 +110,12 @@ func (s *Step) Artifacts() []Artifact {
 		if task.Result != nil {
 			all = append(all, task.Result.Artifacts()...)
 		}
+		if task.Kept != nil {
+			kept := artifacts{task: task.ID}
+			kept.trees(KindSavePoint, *task.Kept.Closed.Kept.Files)
+			kept.home(task.Kept.Closed.Kept.Home)
+			all = append(all, kept.all...)
+		}
 		for attempt := task.Last; attempt != nil; attempt = attempt.Previous {
 			all = append(all, attempt.Artifacts()...)
 		}

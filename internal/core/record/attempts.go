@@ -121,6 +121,8 @@ type Progressed struct {
 	SavePointHome protocol.Home `json:"savePointHome,omitempty"`
 	// Periodic is a later save that the step did not choose. Only an ending with KeepFiles continues from it.
 	Periodic *protocol.Snapshot `json:"periodic,omitempty"`
+	// Records holds all of the attempt's records, if any has changed.
+	Records map[string]string `json:"records,omitempty"`
 }
 
 // Event implements Change.
@@ -138,7 +140,9 @@ func (c *Progressed) apply(s *State, _ time.Time) error {
 		s.Notes = append(s.Notes, protocol.Note{Step: attempt.Task.String(), Text: text})
 	}
 	attempt.Serial, attempt.Usage, attempt.Succeeded = c.Serial, c.Usage, c.Succeeded
-	attempt.Notes += len(c.Notes)
+	if attempt.Notes += len(c.Notes); c.Records != nil {
+		attempt.Records = c.Records
+	}
 	if c.SavePoint != nil {
 		attempt.SavePoints = append(attempt.SavePoints, *c.SavePoint)
 	}

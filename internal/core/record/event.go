@@ -48,6 +48,9 @@ type Event struct {
 	LockRequested   *LockRequested   `json:"lockRequested,omitempty"`
 	LockAcquired    *LockAcquired    `json:"lockAcquired,omitempty"`
 	LockReleased    *LockReleased    `json:"lockReleased,omitempty"`
+	ShellOpened     *ShellOpened     `json:"shellOpened,omitempty"`
+	ShellClosed     *ShellClosed     `json:"shellClosed,omitempty"`
+	Noted           *Noted           `json:"noted,omitempty"`
 	Salvaged        *Salvaged        `json:"salvaged,omitempty"`
 	Forked          *Forked          `json:"forked,omitempty"`
 	Compared        *Compared        `json:"compared,omitempty"`

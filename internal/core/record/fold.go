@@ -23,6 +23,7 @@ func (e Event) Change() Change {
 		change(e.AnchorRecorded), change(e.AnchorObserved), change(e.AnchorDue), change(e.Occurred), change(e.NotStarted), change(e.Delivered),
 		change(e.ImageIdentified),
 		change(e.AnchorsRead), change(e.ApprovalEdited),
+		change(e.ShellOpened), change(e.ShellClosed), change(e.Noted),
 		change(e.ServiceStarted), change(e.ServiceEnded), change(e.ServiceEmptied),
 		change(e.LockRequested), change(e.LockAcquired), change(e.LockReleased),
 		change(e.Salvaged), change(e.Forked), change(e.Compared), change(e.Finished))
@@ -49,6 +50,14 @@ func (s *State) Apply(event Event, now time.Time) error {
 		return fmt.Errorf("event %d: %w", s.Position, err)
 	}
 	return nil
+}
+
+// ApplyUpTo folds in those events of a commit that lie at or before a position.
+func (s *State) ApplyUpTo(position int64, commit Commit) (err error) {
+	for i := 0; err == nil && i < len(commit.Events) && s.Position < position; i++ {
+		err = s.Apply(commit.Events[i], commit.Time)
+	}
+	return err
 }
 
 func (s *State) step(name string) *Step {

@@ -45,9 +45,12 @@ func (s *State) resolve(task *Task, resolved Resolved) {
 	if resolved.Origin == v1alpha1.OriginImported || resolved.Origin == v1alpha1.OriginAnswered {
 		result.Resume = task.SuppliedBy
 	}
+	if resolved.Origin == v1alpha1.OriginRan || resolved.Files != resolved.Input {
+		result.Intervention = task.Intervention()
+	}
 	task.Result, task.Supplied, task.Failures, task.Interruptions = result, nil, 0, 0
 	if producer := task.Producer(); producer != nil {
-		result.Config = producer.Config
+		result.Config, result.Records = producer.Config, producer.Records
 	}
 	switch own := s.task(task.ID.As(RoleStep)); {
 	case task == own:
@@ -109,6 +112,7 @@ func (c *Invalidated) apply(s *State, _ time.Time) error {
 			task.EarlierRounds = append(task.EarlierRounds, FileChange{task.Result.Input, task.Result.Files})
 		}
 		task.carryOver(c.Fix)
+		task.carryIntervention(c.Fix)
 		if task.invalidate(); !c.Fix {
 			task.Review.renew()
 		}

@@ -53,6 +53,8 @@ type State struct {
 	// LiveServices holds the services that have started and not ended, oldest first.
 	LiveServices []*Service
 	Locks        Locks
+	// OpenShells holds the debug shells that have not closed, oldest first.
+	OpenShells []*Shell
 
 	Pauses   []*Pause
 	Verdicts []*Judged
@@ -94,6 +96,8 @@ type State struct {
 	tasks     map[TaskID]*Task
 	judged    map[content.Digest]bool
 	pauseIDs  map[string]bool
+	shells    map[string]*Shell
+	noteIDs   map[string]bool
 	services  map[ServiceID]*Service
 	busy      time.Duration
 	busySince time.Time
@@ -172,7 +176,10 @@ type Attempt struct {
 	Serial    int
 	Usage     map[string]float64
 	Notes     int
+	Records   map[string]string
 	Succeeded bool
+	// JoinedBy names the people whose debug shells have joined its pod, which is then not reused.
+	JoinedBy []string
 	// LostService is the end of a service for which it is being stopped, if it is.
 	LostService *ServiceEnded
 
@@ -210,6 +217,9 @@ type Result struct {
 	Rechecked []content.Ref `json:"rechecked,omitempty"`
 	// Resume is the one that imported or answered it.
 	Resume *Cause `json:"resume,omitempty"`
+	// Records holds what its attempt put on record.
+	Records map[string]string `json:"records,omitempty"`
+	Intervention
 }
 
 // ShapeHistory is what is known of the pods of one shape.

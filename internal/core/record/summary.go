@@ -2,6 +2,8 @@ package record
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
@@ -41,6 +43,8 @@ func (c *Progressed) summary(s *State) string {
 		return task + " saved its files"
 	case len(c.Notes) > 0:
 		return task + " left a note"
+	case len(c.Records) > 0:
+		return task + " recorded " + brief(slices.Sorted(maps.Keys(c.Records)))
 	case c.Succeeded:
 		return task + " exited with 0"
 	default:
@@ -55,6 +59,8 @@ func (c *Stopping) summary(s *State) string {
 func (c *Ended) summary(s *State) string {
 	verb := "held"
 	switch counts := c.Reason.Info().Counts; {
+	case s.Attempts[c.Attempt].Task.Role == RoleShell:
+		return "" // its closing says more
 	case c.Reason == "":
 		verb = "succeeded"
 	case c.NextMemory > 0:

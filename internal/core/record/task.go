@@ -32,6 +32,8 @@ const (
 	// RoleHook delivers an event, and RolePurge deletes the run's branch.
 	RoleHook  Role = "hook"
 	RolePurge Role = "purge"
+	// RoleShell gives a debug shell its pod.
+	RoleShell Role = "shell"
 )
 
 // TaskID names a unit of work. A fan-out has a task for each item, and one without an item whose
@@ -43,9 +45,9 @@ type TaskID struct {
 }
 
 // Background reports whether the task goes on beside a run that is paused or finished: it delivers a hook,
-// is one of a hook's steps, or purges the branch.
+// is one of a hook's steps, purges the branch, or is a debug shell.
 func (id TaskID) Background() bool {
-	return id.Role == RoleHook || id.Role == RolePurge || (IsHelper(id.Step) && strings.Contains(id.Step, "/"))
+	return id.Role == RoleHook || id.Role == RolePurge || id.Role == RoleShell || (IsHelper(id.Step) && strings.Contains(id.Step, "/"))
 }
 
 // As returns the task of the same step and item with another role.
@@ -71,6 +73,8 @@ func (id TaskID) withRole(path string) string {
 		return path
 	case RoleHook:
 		return "hook " + path
+	case RoleShell:
+		return "debug shell " + strings.TrimPrefix(id.Step, shellPrefix)
 	default:
 		return string(id.Role) + " of " + path
 	}
@@ -98,6 +102,8 @@ type Task struct {
 	Charged []*Attempt
 	// EarlierRound holds what it left under $HOME before the current fix round.
 	EarlierRound *Result
+	// earlierRounds names who had a hand in the results that the current fix round builds on.
+	earlierRounds Intervention
 	// EarlierRounds holds what a fixer did to the files before its current fix round, oldest first.
 	// It has a meaning only while its step has a Fix.
 	EarlierRounds []FileChange
@@ -124,6 +130,8 @@ type Progress struct {
 	Failures, Interruptions int
 	// NextFiles is the tree that the next attempt starts from, if not its input.
 	NextFiles *content.Ref
+	// Kept is the latest debug shell whose files NextFiles has been, if any.
+	Kept *Shell
 	// Saved is the latest tree that any attempt saved.
 	Saved    *content.Ref
 	Supplied *Supplied

@@ -178,7 +178,7 @@ func (t Template) stepContainer(shape *graph.Shape, grace time.Duration) corev1.
 	}
 	repeatSecrets(&container)
 	container.Env = append(container.Env, configVariable(config))
-	container.Command = []string{path.Join(binFolder, "reprise"), "serve"}
+	container.Command = []string{protocol.RunnerPath, "serve"}
 	// A runner that is killed with its step cannot report the end of the log, so the kubelet does.
 	container.TerminationMessagePolicy = corev1.TerminationMessageFallbackToLogsOnError
 	container.VolumeMounts = append(runnerMounts(), container.VolumeMounts...)
@@ -196,10 +196,8 @@ func inWorkspace(mount corev1.VolumeMount) bool {
 
 // holdsSecret reports whether the files of a volume are to be masked.
 func holdsSecret(source *corev1.VolumeSource) bool {
-	return source.Secret != nil || (source.CSI != nil && graph.SecretDriver.MatchString(source.CSI.Driver)) || slices.ContainsFunc(cmp.Or(source.Projected, &corev1.ProjectedVolumeSource{}).Sources,
-		func(projection corev1.VolumeProjection) bool {
-			return projection.Secret != nil || projection.ServiceAccountToken != nil || projection.PodCertificate != nil
-		})
+	return source.Secret != nil || (source.CSI != nil && graph.SecretDriver.MatchString(source.CSI.Driver)) ||
+		slices.ContainsFunc(cmp.Or(source.Projected, &corev1.ProjectedVolumeSource{}).Sources, graph.IsSecretProjection)
 }
 
 // repeatSecrets gives each Secret's values a second name that tells the runner to mask them. The

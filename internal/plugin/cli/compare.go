@@ -20,7 +20,7 @@ func (p *plugin) compareCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "compare RUN RUN",
 		Short: "Set two runs side by side",
-		Long: `Compare the inputs, step definitions, image digests, outputs, changed files, findings, verdicts and
+		Long: `Compare the inputs, step definitions, image digests, records, outputs, changed files, findings, verdicts and
 decisions of two runs. A difference gives exit code 1. History, spend and times are shown and do not count.`,
 		Example: `  kubectl reprise compare screen screen-2
   kubectl reprise compare screen screen-2 --all -o json`,

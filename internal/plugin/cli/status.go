@@ -79,6 +79,7 @@ func printStatus(w io.Writer, status *view.Status) {
 	printEvidence(w, status)
 	printAnchors(w, status.Anchors)
 	printHooks(w, status.Hooks)
+	printShells(w, status.Debug)
 	if len(status.Notes) > 0 {
 		fmt.Fprintln(w, "\nNotes:")
 	}
@@ -211,9 +212,16 @@ func stepRows(steps []v1alpha1.StepStatus) [][]string {
 		top = min(top, view.Depth(step.Name))
 	}
 	for _, step := range steps {
-		rows = append(rows, []string{strings.Repeat("  ", max(0, view.Depth(step.Name)-top)) + step.Name, stepPhase(step), strconv.Itoa(int(step.Attempts)), orDash(step.Result)})
+		rows = append(rows, []string{strings.Repeat("  ", max(0, view.Depth(step.Name)-top)) + step.Name, stepPhase(step), strconv.Itoa(int(step.Attempts)), stepResult(step)})
 	}
 	return rows
+}
+
+func stepResult(step v1alpha1.StepStatus) string {
+	if len(step.ChangedBy) == 0 {
+		return orDash(step.Result)
+	}
+	return orDash(step.Result) + " (files changed by " + strings.Join(step.ChangedBy, ", ") + ")"
 }
 
 func stepPhase(step v1alpha1.StepStatus) string {
@@ -236,6 +244,9 @@ func printPauses(w io.Writer, status *view.Status) {
 		fmt.Fprintf(w, "\n%s\n", indent("  ", pause.Message))
 		for _, command := range pause.Commands {
 			fmt.Fprintf(w, "  To %s:\n    %s\n", oneLine(command.Description()), command.Run)
+		}
+		if pause.Debug != "" {
+			fmt.Fprintf(w, "  To open a shell in it:\n    %s\n", pause.Debug)
 		}
 		if len(pause.Commands) == 0 && pause.Reason != v1alpha1.ReasonQuarantined {
 			fmt.Fprintf(w, "  To answer it, add the options that it needs to:\n    kubectl reprise resume %s -n %s --pause %s\n", status.Name, status.Namespace, pause.ID)

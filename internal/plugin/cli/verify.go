@@ -5,6 +5,9 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -53,7 +56,7 @@ func printVerifyReport(w io.Writer, report *view.VerifyReport) {
 }
 
 func printProducer(w io.Writer, producer *view.Producer) {
-	title := producer.Name
+	title := strings.TrimSpace(producer.Name + " " + producer.Shell)
 	if producer.Attempt > 0 {
 		title += fmt.Sprint(", attempt ", producer.Attempt)
 	}
@@ -71,6 +74,15 @@ func printProducer(w io.Writer, producer *view.Producer) {
 		}
 		fmt.Fprintf(w, "  %s, spec revision %d, pod %s on %s\n", times, producer.Revision, producer.Pod, orDash(producer.Node))
 		fmt.Fprintln(w, "  image", cmp.Or(producer.Image, "not recorded"))
+	}
+	for _, key := range slices.Sorted(maps.Keys(producer.Records)) {
+		fmt.Fprintln(w, "  record", oneLine(key+"="+producer.Records[key]))
+	}
+	if len(producer.ChangedBy) > 0 {
+		fmt.Fprintln(w, "  made from files that were changed in a debug shell by", oneLine(strings.Join(producer.ChangedBy, ", ")))
+	}
+	if len(producer.JoinedBy) > 0 {
+		fmt.Fprintln(w, "  its pod was joined by", oneLine(strings.Join(producer.JoinedBy, ", ")))
 	}
 	if resume := producer.Resume; resume != nil {
 		fmt.Fprintln(w, " ", oneLine(fmt.Sprintf("after the resume of %s (%s) %s %s", resume.Pause, resume.Reason, byline(resume.By), resume.Note)))

@@ -9,6 +9,7 @@ import (
 	"net/url"
 
 	authenticationv1 "k8s.io/api/authentication/v1"
+	authorizationv1 "k8s.io/api/authorization/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -23,6 +24,7 @@ type Cluster struct {
 	// API knows runs, templates, checkpoints and ConfigMaps. It has no cache.
 	API client.WithWatch
 
+	config *rest.Config
 	http   *http.Client
 	server *url.URL
 }
@@ -33,10 +35,10 @@ func Connect(config *rest.Config) (*Cluster, error) {
 	config.QPS = -1 // the API server's priority and fairness does the limiting
 	scheme := runtime.NewScheme()
 	server, _, err := rest.DefaultServerUrlFor(config)
-	if err = cmp.Or(err, corev1.AddToScheme(scheme), authenticationv1.AddToScheme(scheme), v1alpha1.AddToScheme(scheme)); err != nil {
+	if err = cmp.Or(err, corev1.AddToScheme(scheme), authenticationv1.AddToScheme(scheme), authorizationv1.AddToScheme(scheme), v1alpha1.AddToScheme(scheme)); err != nil {
 		return nil, err
 	}
-	c := &Cluster{server: server}
+	c := &Cluster{config: config, server: server}
 	if c.http, err = rest.HTTPClientFor(config); err != nil {
 		return nil, err
 	}
@@ -49,6 +51,7 @@ func Connect(config *rest.Config) (*Cluster, error) {
 	mapper.Add(v1alpha1.GroupVersion.WithKind(v1alpha1.ClusterTemplateKind), meta.RESTScopeRoot)
 	mapper.Add(corev1.SchemeGroupVersion.WithKind("ConfigMap"), meta.RESTScopeNamespace)
 	mapper.Add(authenticationv1.SchemeGroupVersion.WithKind("SelfSubjectReview"), meta.RESTScopeRoot)
+	mapper.Add(authorizationv1.SchemeGroupVersion.WithKind("SelfSubjectAccessReview"), meta.RESTScopeRoot)
 	c.API, err = client.NewWithWatch(config, client.Options{HTTPClient: c.http, Scheme: scheme, Mapper: mapper})
 	return c, err
 }

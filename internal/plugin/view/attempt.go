@@ -26,7 +26,7 @@ func (e notStartedError) Unwrap() error { return e.error }
 // Find returns an attempt, and the Selector that names it in full.
 func (j *Journal) Find(selector Selector) (*record.Attempt, Selector, error) {
 	if selector.Task.Step == "" {
-		all := j.attempts(func(*record.Attempt) bool { return true })
+		all := j.attempts(func(attempt *record.Attempt) bool { return attempt.Task.Role != record.RoleShell })
 		if len(all) == 0 {
 			return nil, selector, notStartedError{BadRequest("no step has started")}
 		}
@@ -65,8 +65,10 @@ func (j *Journal) mostRelevant(all []*record.Attempt) *record.Attempt {
 			return attempt
 		}
 	}
-	if running := j.State.Running; len(running) > 0 {
-		return running[len(running)-1]
+	for _, attempt := range slices.Backward(all) {
+		if attempt.End == nil {
+			return attempt
+		}
 	}
 	return all[len(all)-1]
 }

@@ -23,6 +23,7 @@ const (
 	AspectInput      Aspect = "input"
 	AspectDefinition Aspect = "definition"
 	AspectImage      Aspect = "image"
+	AspectRecord     Aspect = "record"
 	AspectResult     Aspect = "result"
 	AspectOutput     Aspect = "output"
 	AspectFile       Aspect = "file"
@@ -36,7 +37,7 @@ const (
 
 // Aspects lists them in the order in which they are shown.
 var Aspects = []Aspect{
-	AspectInput, AspectDefinition, AspectImage, AspectResult, AspectOutput, AspectFile, AspectFinding, AspectCheck, AspectDecision,
+	AspectInput, AspectDefinition, AspectImage, AspectRecord, AspectResult, AspectOutput, AspectFile, AspectFinding, AspectCheck, AspectDecision,
 	AspectHistory, AspectSpend, AspectTime,
 }
 
@@ -92,8 +93,8 @@ func pair(a, b *profile) []Row {
 	onlyB := slices.DeleteFunc(slices.Clone(b.order), func(key propertyKey) bool { return a.properties[key] != property{} })
 	for _, key := range slices.Concat(a.order, onlyB) {
 		x, y := a.properties[key], b.properties[key]
-		// A step that did not run has no image, which says nothing about the image that it would have had.
-		unknown := key.aspect == AspectImage && (x.identity == "" || y.identity == "")
+		// A step that did not run has no image and no records, which says nothing about those that it would have had.
+		unknown := (key.aspect == AspectImage || key.aspect == AspectRecord) && (x.identity == "" || y.identity == "")
 		rows = append(rows, Row{Aspect: key.aspect, Subject: key.subject, A: x.text, B: y.text, Differs: x.identity != y.identity && !unknown})
 	}
 	return rows

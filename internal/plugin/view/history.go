@@ -3,6 +3,7 @@ package view
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -102,6 +103,9 @@ func (c *historyBuilder) noteAllItems(verdict *record.Judged, state *record.Stat
 func (c *historyBuilder) explain(entry *Entry, event record.Event, state *record.State, position int64) {
 	attempt := func(id protocol.AttemptID) {
 		task := state.Attempts[id].Task
+		if task.Role == record.RoleShell {
+			entry.Summary = "" // its opening and its closing say more
+		}
 		entry.Step, entry.Item, entry.Attempt = task.Step, task.Item, c.numbers[id]
 	}
 	switch change := event.Change().(type) {
@@ -116,7 +120,10 @@ func (c *historyBuilder) explain(entry *Entry, event record.Event, state *record
 	case *record.Progressed:
 		attempt(change.Attempt)
 		entry.addDetails(change.Notes...)
-		if change.Succeeded && len(change.Notes) == 0 && change.SavePoint == nil && change.Periodic == nil {
+		for _, key := range slices.Sorted(maps.Keys(change.Records)) {
+			entry.addDetails(key + "=" + change.Records[key])
+		}
+		if change.Succeeded && len(change.Notes)+len(change.Records) == 0 && change.SavePoint == nil && change.Periodic == nil {
 			entry.Summary = "" // the attempt's end says as much
 		}
 	case *record.Stopping:
@@ -130,6 +137,19 @@ func (c *historyBuilder) explain(entry *Entry, event record.Event, state *record
 		if change.Trace != "" {
 			entry.addDetails("its pod is not reused: " + change.Trace)
 		}
+	case *record.ShellOpened:
+		if named := TaskNamed(change.Request.Path); change.Rejected {
+			entry.Step, entry.Item = named.Step, named.Item
+		} else {
+			attempt(change.Attempt)
+		}
+		entry.addDetails("by "+state.Shell(change.Request.ID).Who(), change.Message)
+		if image := change.Request.Image; image != "" {
+			entry.addDetails("image " + image)
+		}
+	case *record.ShellClosed:
+		attempt(state.Shell(change.ID).Attempt)
+		entry.addDetails(change.Message)
 	default:
 		c.explainRunEvent(entry, change)
 	}
@@ -171,6 +191,11 @@ func (c *historyBuilder) explainRunEvent(entry *Entry, change record.Change) {
 		entry.Step = change.By[0].Step
 	case *record.RepeatAllowed:
 		entry.Step = change.Tasks[0].Step
+	case *record.Noted:
+		if change.Entry.By != "" {
+			entry.addDetails("by " + change.Entry.By)
+		}
+		entry.addDetails(change.Entry.Text)
 	case *record.Salvaged:
 		entry.addDetails(change.Cause)
 	case *record.Finished:

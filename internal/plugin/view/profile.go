@@ -110,6 +110,11 @@ func (p *profile) addResult(task *record.Task) {
 		return
 	}
 	p.addAs(AspectResult, name, string(result.Origin), string(result.Origin.Phase()))
+	for _, key := range slices.Sorted(maps.Keys(result.Records)) {
+		p.add(AspectRecord, name+": "+key, result.Records[key])
+	}
+	p.add(AspectDecision, name+": files changed by", strings.Join(result.ChangedBy, ", "))
+	p.add(AspectHistory, name+": joined by", strings.Join(result.JoinedBy, ", "))
 	if producer := task.Producer(); producer != nil {
 		// One image can have several names.
 		p.addAs(AspectImage, name, cmp.Or(producer.Image, "not recorded"), producer.Image[strings.LastIndex(producer.Image, "@")+1:])

@@ -57,6 +57,12 @@ type Producer struct {
 	// Resume is the latest before an attempt, or the one that gave a result.
 	Resume    *record.Cause `json:"resume,omitempty"`
 	Artifacts []*Artifact   `json:"artifacts,omitempty"`
+	// Records holds what an attempt put on record with reprise record.
+	Records map[string]string `json:"records,omitempty"`
+	// Intervention names who has changed the files of the attempt's result in a debug shell, and who has joined its pod.
+	record.Intervention
+	// Shell says whose debug shell it is, and in what, if it is one.
+	Shell string `json:"shell,omitempty"`
 
 	position int64
 }
@@ -159,11 +165,16 @@ func producers(state *record.State) []*Producer {
 		attempt := state.Attempts[id]
 		starts[attempt.Task]++
 		producer := attemptProducer(attempt, starts[attempt.Task])
+		if task := state.Task(attempt.Task); task.Producer() == attempt {
+			producer.Intervention, producer.Records = task.Result.Intervention, task.Result.Records
+		} else if shell := state.ShellOf(attempt.Task); shell != nil {
+			producer.Attempt, producer.ExitCode, producer.Shell = 0, nil, "of "+shell.Who()+" in "+shell.Request.Path
+		}
 		all, stored[producer] = append(all, producer), attempt.Artifacts()
 	}
 	for _, result := range state.Resolutions {
 		producer := &Producer{
-			Name: result.Task.String(), Outcome: string(result.Origin), Source: result.Source, Resume: result.Resume, position: result.ID,
+			Name: result.Task.String(), Outcome: string(result.Origin), Source: result.Source, Resume: result.Resume, position: result.ID, Intervention: result.Intervention,
 			Foreign: result.Origin == v1alpha1.OriginImported || result.Origin == v1alpha1.OriginReplayed,
 		}
 		if result.Origin == v1alpha1.OriginRan {
@@ -195,6 +206,7 @@ func attemptProducer(attempt *record.Attempt, number int) *Producer {
 		Name: attempt.Task.String(), Attempt: number, Outcome: outcomeOf(attempt), Foreign: attempt.Ancestor != "", Source: attempt.Ancestor,
 		Image: attempt.Image, Node: attempt.Runner.Node, Pod: attempt.Runner.Pod, StartedAt: attempt.StartedAt, EndedAt: attempt.EndedAt,
 		Revision: attempt.Revision, Resume: attempt.Resume, position: int64(attempt.ID),
+		Records: attempt.Records, Intervention: record.Intervention{JoinedBy: attempt.JoinedBy},
 	}
 	// An attempt that never began, or whose pod was lost, has no exit status.
 	if end := attempt.End; end != nil && (end.Reason == "" || end.Duration > 0) {

@@ -32,10 +32,15 @@ type Request struct {
 	// Usage holds amounts to add to the attempt's totals.
 	Usage   []Amount          `json:"usage,omitempty"`
 	Note    string            `json:"note,omitempty"`
+	Records map[string]string `json:"records,omitempty"`
 	Save    bool              `json:"save,omitempty"`
 	Finding *protocol.Finding `json:"finding,omitempty"`
 	// Baseline asks for the path of a folder that holds the baseline.
 	Baseline bool `json:"baseline,omitempty"`
+	// Shell asks for a Setup. Launched holds the variables that the image's entrypoint has made for the step.
+	Shell     *Shell     `json:"shell,omitempty"`
+	Heartbeat *Heartbeat `json:"heartbeat,omitempty"`
+	Launched  []string   `json:"launched,omitempty"`
 }
 
 type response struct {
@@ -58,9 +63,17 @@ func Ask(request Request) (string, error) {
 	if path == "" {
 		return "", fmt.Errorf("this command works only inside a step: %s is not set", SocketVariable)
 	}
+	return AskAt(path, request)
+}
+
+// ErrNoStep reports that no runner listens.
+var ErrNoStep = errors.New("this command works only inside a running step")
+
+// AskAt is Ask for a process that is not the step's, and knows the socket's path by other means.
+func AskAt(path string, request Request) (string, error) {
 	conn, err := dial(path)
 	if err != nil {
-		return "", fmt.Errorf("this command works only inside a running step: %w", err)
+		return "", fmt.Errorf("%w: %w", ErrNoStep, err)
 	}
 	defer conn.Close()
 

@@ -8,9 +8,6 @@ import (
 	"errors"
 	"math"
 	"slices"
-	"strings"
-
-	corev1 "k8s.io/api/core/v1"
 
 	"github.com/reprise-dev/reprise/internal/core/content"
 	"github.com/reprise-dev/reprise/internal/core/engine/facts"
@@ -151,11 +148,5 @@ func (q *Queue) pinned(shape *graph.Shape, id record.TaskID) *graph.Shape {
 	if original == nil || original.Ended.Image == "" {
 		return shape
 	}
-	pinned := *shape
-	// Some runtimes put a scheme before the reference.
-	pinned.Container.Image = strings.TrimPrefix(strings.TrimPrefix(original.Ended.Image, "docker-pullable://"), "docker://")
-	if !strings.Contains(pinned.Container.Image, "@") {
-		pinned.Container.ImagePullPolicy = corev1.PullNever // an image that was never in a registry has only an id
-	}
-	return &pinned
+	return shape.WithImageID(original.Ended.Image)
 }

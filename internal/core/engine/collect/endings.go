@@ -36,6 +36,8 @@ func reported(v *run.View, attempt *record.Attempt, report *protocol.Report) *re
 		ending.Reason, ending.Message = interruption(attempt), takenAway(pod)
 	case protocol.OverBudget:
 		ending.Reason, ending.OverBudget = v1alpha1.ReasonBudget, true
+	case protocol.Disconnected:
+		ending.Reason = v1alpha1.ReasonInterrupted
 	case protocol.Unsaved:
 		ending.Unsaved = true
 		ending.Reason, ending.NoRestart, ending.Message = v1alpha1.ReasonStepFailed, true, "its command succeeded, but "+report.Message

@@ -102,7 +102,7 @@ func (c collector) awaitsCauseOfStop(pod *facts.Pod, call facts.Call) bool {
 
 // progress journals what is new in an attempt's declarations, if anything is.
 func (c collector) progress(attempt *record.Attempt, progress *protocol.Progress) {
-	if progress.Serial <= attempt.Serial {
+	if progress.Serial <= attempt.Serial || attempt.Task.Role == record.RoleShell { // what a shell declares changes nothing
 		return
 	}
 	change := &record.Progressed{
@@ -110,7 +110,10 @@ func (c collector) progress(attempt *record.Attempt, progress *protocol.Progress
 		Notes: progress.Notes[min(attempt.Notes, len(progress.Notes)):],
 	}
 	saved := noteSaves(attempt, progress, change)
-	if saved || len(change.Notes) > 0 || change.Succeeded != attempt.Succeeded || !maps.Equal(change.Usage, attempt.Usage) {
+	if !maps.Equal(progress.Records, attempt.Records) {
+		change.Records = progress.Records
+	}
+	if saved || len(change.Notes)+len(change.Records) > 0 || change.Succeeded != attempt.Succeeded || !maps.Equal(change.Usage, attempt.Usage) {
 		c.Emit(change)
 	}
 }

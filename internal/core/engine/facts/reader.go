@@ -15,6 +15,7 @@ import (
 	"github.com/reprise-dev/reprise/internal/core/graph"
 	"github.com/reprise-dev/reprise/internal/core/record"
 	"github.com/reprise-dev/reprise/internal/core/tree"
+	"github.com/reprise-dev/reprise/internal/protocol"
 )
 
 // ErrWanted says that something cannot be worked out until a want has its answer.
@@ -102,6 +103,11 @@ func (r *Reader) Mark(effect, mark string) error {
 // Template returns the stored template that a spec means by a name.
 func (r *Reader) Template(name string) (Template, error) {
 	return lookUp(r.Templates, &r.Wants.Templates, name, true)
+}
+
+// Past returns the run's state just after an attempt started.
+func (r *Reader) Past(attempt protocol.AttemptID) (*record.State, error) {
+	return lookUp(r.Pasts, &r.Wants.Pasts, attempt, true)
 }
 
 // Config returns a digest of each thing that a pod made now would read of ConfigMaps.

@@ -11,6 +11,7 @@ import (
 	"github.com/reprise-dev/reprise/internal/core/phrase"
 	"github.com/reprise-dev/reprise/internal/core/record"
 	"github.com/reprise-dev/reprise/internal/core/tree"
+	"github.com/reprise-dev/reprise/internal/protocol"
 )
 
 // Wants asks for facts that take I/O to learn. Each map has the same keys as its answers.
@@ -22,6 +23,8 @@ type Wants struct {
 	Audits      map[Audit]bool
 	ConfigMaps  map[string]bool
 	Templates   map[string]bool
+	// Pasts asks for the run's state just after each of these attempts started.
+	Pasts map[protocol.AttemptID]bool
 	// ChainVerified asks to read the journal again. If that finds damage, the decision is dropped.
 	ChainVerified bool
 	// Inheritance asks for what the parent in the spec gives the run, whose spec uses these templates.
@@ -34,7 +37,7 @@ type Wants struct {
 
 // Any reports whether anything is wanted.
 func (w *Wants) Any() bool {
-	return len(w.Blobs)+len(w.Merges)+len(w.Comparisons)+len(w.Divergences)+len(w.Audits)+len(w.ConfigMaps)+len(w.Templates) > 0 || w.ChainVerified || w.Writes()
+	return len(w.Blobs)+len(w.Merges)+len(w.Comparisons)+len(w.Divergences)+len(w.Audits)+len(w.ConfigMaps)+len(w.Templates)+len(w.Pasts) > 0 || w.ChainVerified || w.Writes()
 }
 
 // Writes reports whether answering changes the store or the lock table, so that the events so far must be journalled first.
@@ -50,6 +53,7 @@ type Answers struct {
 	// ConfigMaps holds a digest of each key's value. A ConfigMap that does not exist has no keys.
 	ConfigMaps    map[string]map[string]content.Digest
 	Templates     map[string]Template
+	Pasts         map[protocol.AttemptID]*record.State
 	ChainVerified bool
 	Inheritance   *Inheritance
 	// Marks holds all the marks of each effect.
@@ -62,7 +66,7 @@ func NewAnswers() Answers {
 		Blobs: map[content.Ref]Stored[[]byte]{}, Merges: map[string]Stored[tree.Merged]{},
 		Comparisons: map[Comparison]Stored[Difference]{}, Divergences: map[Divergence]Stored[Difference]{},
 		Audits: map[Audit]Stored[struct{}]{}, ConfigMaps: map[string]map[string]content.Digest{}, Marks: map[string][]string{},
-		Templates: map[string]Template{},
+		Templates: map[string]Template{}, Pasts: map[protocol.AttemptID]*record.State{},
 	}
 }
 

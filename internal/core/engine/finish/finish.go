@@ -52,9 +52,13 @@ func AbandonIfStalled(w *run.Writer) {
 	}
 }
 
+const changedInShell, joinedByShell = "changed", "joined"
+
 // notable lists the origins of results, and the states of findings, that the message of a success names.
 var notable = []struct{ kind, words string }{
 	{string(v1alpha1.OriginImported), "Imported"},
+	{changedInShell, "Files changed in a debug shell"},
+	{joinedByShell, "Joined by a debug shell"},
 	{string(v1alpha1.OriginConfirmed), "Confirmed to have happened"},
 	{string(v1alpha1.OriginReplayed), "Replayed"},
 	{string(v1alpha1.FindingDeferred), "Deferred"},
@@ -72,6 +76,13 @@ func successMessage(v *run.View) string {
 		for _, task := range v.State.Step(step.Name).Tasks {
 			if result := task.Result; result != nil && result.Origin != v1alpha1.OriginRan && result.Origin != v1alpha1.OriginDeferred {
 				names[string(result.Origin)] = append(names[string(result.Origin)], task.ID.String())
+			}
+			if result := task.Result; result != nil && result.Intervened() {
+				for kind, people := range map[string][]string{changedInShell: result.ChangedBy, joinedByShell: result.JoinedBy} {
+					if len(people) > 0 {
+						names[kind] = append(names[kind], task.ID.String()+" (by "+phrase.Names(people)+")")
+					}
+				}
 			}
 			for _, finding := range task.Review.Findings {
 				if step.Judges() {

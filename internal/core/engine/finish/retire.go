@@ -17,7 +17,7 @@ func Finished(run *v1alpha1.WorkflowRun) bool {
 
 // Settled reports whether a run has finished, and has nothing left to do in the background.
 func Settled(run *v1alpha1.WorkflowRun) bool {
-	return Finished(run) && !delivering(run) && !stillStopping(run) &&
+	return Finished(run) && !delivering(run) && !stillStopping(run) && !debugging(run) &&
 		!meta.IsStatusConditionPresentAndEqual(run.Status.Conditions, v1alpha1.ConditionPurged, metav1.ConditionUnknown)
 }
 
@@ -25,6 +25,10 @@ func Settled(run *v1alpha1.WorkflowRun) bool {
 // However many steps a run has, status lists a running one if there is any.
 func stillStopping(run *v1alpha1.WorkflowRun) bool {
 	return slices.ContainsFunc(run.Status.Steps, func(step v1alpha1.StepStatus) bool { return step.Phase == v1alpha1.StepRunning })
+}
+
+func debugging(run *v1alpha1.WorkflowRun) bool {
+	return slices.ContainsFunc(run.Status.Debug, func(shell v1alpha1.DebugStatus) bool { return !shell.Phase.Over() })
 }
 
 func delivering(run *v1alpha1.WorkflowRun) bool {

@@ -39,6 +39,7 @@ var roles = map[record.Role]Rules{
 	record.RoleSync:    {Holdable: true, KeepsFiles: true, history: withKey, restarts: 2},
 	record.RoleRead:    {history: withKey, restarts: 2},
 	record.RolePurge:   {history: withKey, restarts: 2},
+	record.RoleShell:   {history: withKey},
 	record.RoleHook:    {history: ofNextEvent, usesRetry: true, retriesAll: true},
 }
 

@@ -50,6 +50,11 @@ func (p *Planner) describeStep(step *Step) v1alpha1.PlannedStep {
 		}
 		mayHaveHappened = mayHaveHappened || task.PossibleEffect != nil
 	}
+	if changedBy := p.view.State.ChangedBy(step.Name); len(changedBy) > 0 && step.discards() {
+		planned.Cause += "; it loses the files that " + phrase.Names(changedBy) + " kept from a debug shell"
+	} else if len(changedBy) > 0 {
+		planned.Cause += "; it has the files that " + phrase.Names(changedBy) + " kept from a debug shell"
+	}
 	if step.Loses && mayHaveHappened {
 		planned.Cause += "; as an effect it needs repeat or confirm"
 	}

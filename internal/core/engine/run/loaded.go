@@ -14,6 +14,7 @@ import (
 	"github.com/reprise-dev/reprise/internal/core/engine/facts"
 	"github.com/reprise-dev/reprise/internal/core/graph"
 	"github.com/reprise-dev/reprise/internal/core/record"
+	"github.com/reprise-dev/reprise/internal/protocol"
 )
 
 // Loaded is a journal's state, with what has been worked out from it and from the spec. Only the state
@@ -33,6 +34,9 @@ type Loaded struct {
 	// refreshed is the run with Desired compiled from the templates as they are now, or nil.
 	refreshed *Loaded
 
+	// pasts holds the run as it was at the start of some attempts.
+	pasts map[protocol.AttemptID]*Loaded
+
 	layouts  *expand.Cache
 	compared map[facts.Comparison]facts.Difference
 	changes  map[*graph.Step][]string
@@ -45,7 +49,7 @@ type specVersion struct {
 
 // Load returns the run that a journal has come to. The run takes the state over.
 func Load(state *record.State) *Loaded {
-	loaded := &Loaded{State: state, Pinned: state.Pinned}
+	loaded := &Loaded{State: state, Pinned: state.Pinned, pasts: map[protocol.AttemptID]*Loaded{}}
 	if state.Workflow != nil {
 		loaded.Accepted = graph.CompileAccepted(state.Workflow, state.Pinned)
 	}

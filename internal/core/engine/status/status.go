@@ -42,6 +42,7 @@ type Input struct {
 	Forecast
 	// Purged is the condition of that name, or nil.
 	Purged *metav1.Condition
+	Shells []v1alpha1.DebugStatus
 }
 
 // Activity is what the run is doing after a decision.
@@ -75,6 +76,7 @@ func (in Input) Render() v1alpha1.WorkflowRunStatus {
 		ObservedGeneration: in.Object.Generation, Revision: in.State.Revision, StartedAt: v1alpha1.Timestamp(in.State.StartedAt),
 		Plan: in.Plan, Pauses: in.Pauses, UnlistedPauses: int32(len(in.State.Pauses) - len(in.Pauses)), Gaps: in.Gaps, Templates: in.Templates,
 		Spend: in.spend(), Lineage: in.lineage(), Findings: in.findings(), Supersede: in.Supersede(in.Object), Locks: in.locks(),
+		Debug:   in.Shells,
 		Anchors: anchors.Status(in.State, in.Accepted), AnchorsReadFor: in.State.AnchorsReadFor, Hooks: hooks.Status(in.State, in.Accepted),
 	}
 	for _, verdict := range listedVerdicts(in.State.Verdicts, in.Object.Spec.Resume, func(v *record.Judged) string { return v.Entry.Pause }) {

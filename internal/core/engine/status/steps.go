@@ -112,6 +112,7 @@ func (p Phases) StatusOf(step *graph.Step) v1alpha1.StepStatus {
 	status := v1alpha1.StepStatus{
 		Name: step.Name, Phase: p.of(step.Name),
 		Attempts: int32(len(history.Attempts)), Interruptions: int32(history.Interruptions), Rounds: int32(history.Rounds),
+		ChangedBy: p.state.ChangedBy(step.Name),
 	}
 	if status.Phase == v1alpha1.StepPending && p.state.Abandoned() {
 		if p.state.Failed(step) {

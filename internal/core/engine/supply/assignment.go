@@ -6,6 +6,7 @@ import (
 
 	"github.com/reprise-dev/reprise/internal/core/engine/admit"
 	"github.com/reprise-dev/reprise/internal/core/engine/checks"
+	"github.com/reprise-dev/reprise/internal/core/engine/debug"
 	"github.com/reprise-dev/reprise/internal/core/engine/effects"
 	"github.com/reprise-dev/reprise/internal/core/engine/expand"
 	"github.com/reprise-dev/reprise/internal/core/engine/hooks"
@@ -43,6 +44,9 @@ var assigners = map[record.Role]func(assigner) error{
 
 // assign tells a runner what a running attempt is to do.
 func assign(v *run.View, attempt *record.Attempt) (*protocol.Assignment, error) {
+	if shell := v.State.ShellOf(attempt.Task); shell != nil {
+		return assignShell(v, shell, attempt)
+	}
 	step, g := v.StepOf(attempt)
 	if !g.Runnable() || step == nil || step.Shape == nil || attempt.Superseded || attempt.Stopping || (v.State.Abandoned() && !attempt.Task.Background()) {
 		return nil, errWithdrawn
@@ -57,6 +61,22 @@ func assign(v *run.View, attempt *record.Attempt) (*protocol.Assignment, error) 
 		Context: contextOf(v, attempt), Git: g.Git, Selection: v.SelectionFor(step, &attempt.Started),
 	}
 	return assignment, assigners[attempt.Task.Role](assigner{v, attempt, step, assignment})
+}
+
+// assignShell gives a debug shell what the attempt that it looks into was given.
+func assignShell(v *run.View, shell *record.Shell, own *record.Attempt) (*protocol.Assignment, error) {
+	if own.Stopping {
+		return nil, errWithdrawn
+	}
+	past, attempt, err := v.AtStartOf(shell.Attempt)
+	if err != nil {
+		return nil, err
+	}
+	assignment, err := assign(past, attempt)
+	if err == nil {
+		debug.Adapt(assignment, shell, own)
+	}
+	return assignment, err
 }
 
 func (a assigner) work() error {

@@ -35,10 +35,13 @@ func (s Stage) Diagnose(guard *integrity.Guard) (waits run.Waits) {
 			guard.PauseOrWait(record.TaskID{Step: task.Step}, held, &waits)
 		}
 	}
-	before := len(s.Queue.Jobs())
-	if s.Queue.Remove(func(job *admit.Job) bool { return holds[job.Kind] != nil }); len(s.Queue.Jobs()) < before {
+	held := func(job *admit.Job) bool { return holds[job.Kind] != nil }
+	if slices.ContainsFunc(s.Queue.Jobs(), func(job *admit.Job) bool { return held(job) && job.Start.Task.Role != record.RoleShell }) {
 		// Other work may have been waiting for their room, so the run is not yet at rest.
 		waits.Add(v1alpha1.ReasonProgressing, "A pod cannot start")
+	}
+	if slices.ContainsFunc(s.Queue.Jobs(), held) {
+		s.Queue.Remove(held)
 		s.Clock.DecideAgain()
 	}
 	return waits

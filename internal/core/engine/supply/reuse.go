@@ -36,7 +36,7 @@ func (s Stage) free(pod *facts.Pod) bool {
 	if latest == nil {
 		return pod.Ahead == nil || pod.Ahead.Position >= s.State.LastResume
 	}
-	return latest.End != nil && !latest.End.PodSpent && int64(latest.ID) > s.State.LastResume
+	return latest.End != nil && !latest.End.PodSpent && latest.JoinedBy == nil && int64(latest.ID) > s.State.LastResume
 }
 
 // keep reports whether a pod has a use, and counts it in the pool of its kind.

@@ -55,6 +55,7 @@ function pauseCard(id, run, link, { refresh, dismiss }) {
           h('span.faint', 'waiting for ', age(pause.since), pause.until && `, until ${new Date(pause.until).toLocaleString()}`)),
       h('h2', pause.cause),
       pause.details && h('pre', { tabindex: 0, 'data-key': 'details' }, pause.details),
+      pause.debug && !ending && h('p.faint', 'To open a shell in it: ', h('code', pause.debug)),
       plan && preview(plan),
       plan?.choices?.filter(choice => choice.pause === id).map(sendsBack),
     ];

@@ -23,6 +23,10 @@ export function record(run, link) {
       h('strong', hook.name), ` ${hook.delivered} delivered, ${hook.pending ?? 0} pending`, hook.dropped > 0 && `, ${hook.dropped} dropped`, hook.error && h('pre', hook.error)]),
     section('Templates', run.templates, template => [template.changed ? badge('Changed', 'wait') : badge('Used', 'idle'),
       h('strong', template.name), template.changed && ' has changed since the run read it. The run keeps its copy until a resume reads it again.']),
+    section('Debug shells', run.debug, shell => [badge(shell.phase, shell.phase === 'Open' ? 'busy' : 'idle'),
+      h('strong', shell.path), ` ${shell.message ?? ''} `, shell.by && h('span.faint', shell.by)]),
+    section('Files changed in a debug shell', run.steps?.filter(step => step.changedBy), step => [badge('Changed', 'wait'),
+      h('strong', step.name), ` by ${step.changedBy.join(', ')}`]),
     section('Notes', run.notes, note => [badge(note.step || 'run', 'idle'), h('pre', note.text), note.by && h('span.faint', note.by)]),
   ];
 }
