@@ -44,12 +44,13 @@ steps:
 		theirs := server.Head("work")
 		Expect(user.exits(65, "resume run --choice push", "")).To(ContainSubstring(`moved from "absent" to "` + theirs))
 
-		By("changing nothing with --inspect")
-		run.Pauses(v1alpha1.ReasonDecisionRequired)
-		version, checkpoints := run.Get().ResourceVersion, len(run.Checkpoints())
+		By("reading the branch anew with --inspect, and answering nothing")
+		pause, verdicts := run.Pauses(v1alpha1.ReasonDecisionRequired).ID, len(run.State().Verdicts)
+		server.Sh("git switch -q work; echo more >> theirs; git commit -qam more; git push -q origin work")
+		theirs = server.Head("work")
 		Expect(user.exits(65, "resume run --choice push --inspect", "")).To(MatchRegexp(`git +absent +` + theirs + ` \(moved\) +\d+s`))
 		user.exits(0, "resume run --choice push --accept-drift --inspect", "")
-		Expect([]any{run.Get().ResourceVersion, len(run.Checkpoints())}).To(Equal([]any{version, checkpoints}))
+		Expect([]any{run.Pauses(v1alpha1.ReasonDecisionRequired).ID, len(run.State().Verdicts)}).To(Equal([]any{pause, verdicts}))
 
 		By("keeping its work and checking again with --accept-drift")
 		user.exits(75, "resume run --choice push --accept-drift", "")

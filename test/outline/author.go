@@ -195,7 +195,7 @@ func (a Author) Mend() {
 		maps.DeleteFunc(p.Set, dangles)
 		switch {
 		case p.IsGroup():
-			if p.AllowFailure = p.AllowFailure && !p.hasCheck(); p.Uses == "" {
+			if p.AllowFailure = p.AllowFailure && !p.hasGate(); p.Uses == "" {
 				p.With = nil
 			}
 		case p.Ask != nil:

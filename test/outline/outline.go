@@ -60,8 +60,9 @@ func (s *Step) IsGroup() bool { return s.Body != nil }
 
 func (s *Step) isStored() bool { return s.Uses != "" && !strings.HasPrefix(s.Uses, inlinePrefix) }
 
-func (s *Step) hasCheck() bool {
-	return s.Check != nil || slices.ContainsFunc(s.Body, (*Step).hasCheck)
+// hasGate reports whether the step is or holds a check, or a question with approvers.
+func (s *Step) hasGate() bool {
+	return s.Check != nil || (s.Ask != nil && s.Ask.Approvers != nil) || slices.ContainsFunc(s.Body, (*Step).hasGate)
 }
 
 // Read returns the tree of a workflow. It shares no memory with it.

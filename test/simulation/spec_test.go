@@ -53,6 +53,7 @@ func (w *world) newSpec() v1alpha1.WorkflowRunSpec {
 	if spec.Template == "" {
 		spec.Parallelism = pick[int32](w, 0, 0, 0, 1, 2)
 	}
+	w.addGates(&spec)
 	return spec
 }
 
@@ -65,6 +66,7 @@ func (w *world) fillStep(place outline.Place) {
 		if len(producers) > 0 {
 			step.Ask.Fix = map[string]string{"no": pick(w, producers...)}
 		}
+		w.addApprovers(place)
 		return
 	case (kind <= 2 || (kind <= 4 && w.nests)) && len(producers) > 0 && !place.MayFail:
 		step.AllowFailure, step.Check = false, &v1alpha1.Check{Fix: pick(w, nil, []string{pick(w, producers...)}, producers)}

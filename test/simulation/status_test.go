@@ -21,6 +21,7 @@ func (w *world) witnessStatus(r *run) {
 	if ready == nil || ready.Status != metav1.ConditionTrue || sequenceOf(status.Head) < r.head() {
 		return
 	}
+	require(!r.specs[0].DryRun, "false Ready: it is a dry run")
 	root := outline.Read(&r.specs[ready.ObservedGeneration-1].Workflow, r.state.Pinned.Templates)
 	for _, step := range root.Body {
 		require(r.state.Result(step.Name) != nil, "false Ready: %s has no result", step.Name)

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -72,7 +73,9 @@ func (w *world) useRun() {
 	case kind < 8 || r.invalid:
 		w.editRun(r)
 	case kind < 10:
-		w.update(r, func(spec *v1alpha1.WorkflowRunSpec) { spec.Suspend = !spec.Suspend })
+		w.update(r, func(spec *v1alpha1.WorkflowRunSpec) {
+			spec.Suspend, spec.SuspendUntil = !spec.Suspend, pick(w, nil, nil, v1alpha1.Timestamp(time.Now().Add(10*time.Second)))
+		})
 	case kind < 13:
 		w.update(r, func(spec *v1alpha1.WorkflowRunSpec) { spec.Stop = pick(w, nil, []string{w.stopPath(r)}) })
 	case kind < 16 && len(r.entries) > 0:
@@ -136,6 +139,7 @@ func (w *world) fork(parent *run) {
 		}
 		w.storeTemplates(author.Root.Write(&spec.Workflow))
 	}
+	spec.DryRun = spec.DryRun && spec.Parent.Mode == v1alpha1.ModeReproduce
 	w.createRun("fork", spec)
 }
 
@@ -175,6 +179,7 @@ func (w *world) follow(r *run, pause v1alpha1.Pause, command v1alpha1.Command) [
 	var entries []v1alpha1.Resume
 	if command.Resume != nil {
 		entries = []v1alpha1.Resume{*command.Resume}
+		entries[0].By = w.answerer(pause, command.Resume.Choice)
 	}
 	r.entries = append(r.entries, entries...)
 	r.notePreview(pause)

@@ -23,6 +23,7 @@ type witness struct {
 	spent, happened map[record.TaskID]bool
 	// judged holds the entries that have a verdict, and pauses each id with whether it was answered.
 	judged, pauses map[string]bool
+	answers        answers
 	// mixed says that a fix round or a fork may have given steps the files of others than their ancestors.
 	mixed, keptFiles bool
 	// outlined holds the tasks of the workflow outlinedFrom.
@@ -48,7 +49,8 @@ type start struct {
 
 func newWitness() witness {
 	return witness{
-		state: record.NewState(), starts: map[protocol.AttemptID]*start{}, tries: map[record.TaskID]*int{},
+		answers: answers{},
+		state:   record.NewState(), starts: map[protocol.AttemptID]*start{}, tries: map[record.TaskID]*int{},
 		spent: map[record.TaskID]bool{}, happened: map[record.TaskID]bool{}, judged: map[string]bool{}, pauses: map[string]bool{},
 	}
 }
@@ -160,6 +162,7 @@ func (w *world) witnessCheckpoint(r *run, checkpoint *v1alpha1.RunCheckpoint) {
 		case event.Invalidated != nil:
 			r.witnessDiscard(event.Invalidated, resume, commit)
 		}
+		w.witnessGates(r, event)
 		must(0, r.state.Apply(event, commit.Time))
 		w.witnessEvent(r, event)
 	}
