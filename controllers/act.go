@@ -31,7 +31,9 @@ func (r *WorkflowRunReconciler) act(ctx context.Context, run *v1alpha1.WorkflowR
 	if p.engine.Broken(p.known) {
 		return r.showBrokenJournal(ctx, run, p)
 	}
-	r.Inbox.Answer(key, p.known.Calls, p.decision.Replies, p.access())
+	access := p.access()
+	r.Inbox.Answer(key, p.known.Calls, p.decision.Replies, access)
+	r.Cache.Release(key, access.UsesCaches)
 	r.Metrics.HandedOver(p.known.Calls, p.decision.Replies, state, p.known.Now)
 	r.Metrics.Committed(state, p.events, p.spent)
 	r.durations.remember(run, state)
@@ -46,6 +48,7 @@ func (r *WorkflowRunReconciler) act(ctx context.Context, run *v1alpha1.WorkflowR
 	}
 	r.emitEvents(ctx, run, state, p.events)
 	p.dropStreamedLogs(ctx)
+	r.suspectEntries(ctx, key, p.events)
 	now := time.Now()
 	if err := errors.Join(lockErr, podErr, statusErr); err != nil {
 		r.cacheRun(run, p, now)
@@ -83,7 +86,7 @@ func (r *WorkflowRunReconciler) showBrokenJournal(ctx context.Context, run *v1al
 
 // access returns what the gateway may let the run's runners do.
 func (p *pass) access() *gateway.Access {
-	access := &gateway.Access{Journal: p.journal.ID, Runners: map[types.UID]*record.Attempt{}}
+	access := &gateway.Access{Journal: p.journal.ID, Runners: map[types.UID]*record.Attempt{}, CacheUsers: cacheUsers(p.engine.State())}
 	for _, pod := range p.known.Pods {
 		if attempt := p.engine.State().Pods[pod.UID]; attempt != nil {
 			access.Runners[pod.UID] = attempt

@@ -32,6 +32,7 @@ import (
 	"github.com/reprise-dev/reprise/internal/manager/metrics"
 	"github.com/reprise-dev/reprise/internal/manager/pods"
 	"github.com/reprise-dev/reprise/internal/protocol"
+	"github.com/reprise-dev/reprise/internal/storage/cacheindex"
 	"github.com/reprise-dev/reprise/internal/storage/journal"
 	"github.com/reprise-dev/reprise/internal/storage/store"
 )
@@ -93,7 +94,7 @@ func (h *harness) restart() {
 	})
 	wake := func(run types.NamespacedName) { h.woken = append(h.woken, run.Name) }
 	h.reconciler = &WorkflowRunReconciler{
-		Client: api, Reader: api, Recorder: &events.FakeRecorder{}, Store: h.store, Metrics: metrics.New(),
+		Client: api, Reader: api, Recorder: &events.FakeRecorder{}, Store: h.store, Cache: &cacheindex.Index{Store: h.store}, Metrics: metrics.New(),
 		Inbox: gateway.NewInbox(wake), Fleet: &pods.Fleet{Writer: api, Reader: api}, loadQueue: loadQueue{wake: wake},
 	}
 }

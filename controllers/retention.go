@@ -14,6 +14,7 @@ import (
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/engine/facts"
 	"github.com/reprise-dev/reprise/internal/core/engine/finish"
+	"github.com/reprise-dev/reprise/internal/protocol"
 	"github.com/reprise-dev/reprise/internal/storage/journal"
 	"github.com/reprise-dev/reprise/internal/storage/store"
 )
@@ -27,6 +28,7 @@ const (
 func (r *WorkflowRunReconciler) forget(key types.NamespacedName, seen []facts.Call) {
 	r.Inbox.Close(key, seen)
 	r.Fleet.Forget(key)
+	r.Cache.Release(key, func(protocol.AttemptID) bool { return false })
 	r.statuses.Delete(key)
 	r.templates.forget(key)
 }

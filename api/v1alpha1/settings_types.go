@@ -81,6 +81,12 @@ type Settings struct {
 	// +optional
 	Requires []string `json:"requires,omitempty"`
 
+	// Caches are folders that only make the step faster, kept from run to run in the namespace. The default is none.
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=16
+	// +optional
+	Caches []Cache `json:"caches,omitempty"`
+
 	// Pod holds the settings of the step's pod.
 	// +optional
 	Pod *Pod `json:"pod,omitempty"`

@@ -21,6 +21,11 @@ storage:
   # only once, so it can stay set. Give a new one with each restore.
   takeOver: ""
 
+# Caches and memoized results, which lie in the store.
+cache:
+  # The most that one namespace keeps. The least recently used go first. Leave room for it in storage.size.
+  sizeLimit: 5Gi
+
 # The image that checks out spec.git, unless a run names its own. It needs git, and ssh for SSH.
 git:
   image: alpine/git:2.49.1

@@ -82,6 +82,7 @@ rules:
     - ""
     resources:
     - configmaps
+    - namespaces
     - nodes
     verbs:
     - get
@@ -234,6 +235,7 @@ rules:
   - gateway.reprise.dev
   resources:
   - runlogs/proxy
+  - caches/proxy
   verbs:
   - get
 ---
@@ -271,6 +273,7 @@ rules:
   resources:
   - runlogs/proxy
   - runfiles/proxy
+  - caches/proxy
   verbs:
   - get
 ---
@@ -331,6 +334,13 @@ rules:
   verbs:
   - get
   - update
+- apiGroups:
+  - gateway.reprise.dev
+  resources:
+  - caches/proxy
+  verbs:
+  - get
+  - delete
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -517,6 +527,7 @@ spec:
             - --gateway-service=reprise-gateway
             - --gateway-bind-address=:8443
             - --health-probe-bind-address=:8081
+            - --cache-size-limit=5Gi
             - --retention=168h
             - --leader-elect=false
             - --metrics-bind-address=:8080

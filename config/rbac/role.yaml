@@ -16,6 +16,7 @@ rules:
   - ""
   resources:
   - configmaps
+  - namespaces
   - nodes
   verbs:
   - get

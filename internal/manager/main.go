@@ -10,10 +10,12 @@ import (
 
 	"github.com/go-logr/logr"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/klog/v2"
 	ctrl "sigs.k8s.io/controller-runtime"
 
 	"github.com/reprise-dev/reprise/internal/protocol"
+	"github.com/reprise-dev/reprise/internal/storage/cacheindex"
 )
 
 // Main is the manager as a program: its flags, its log and its signals.
@@ -41,6 +43,8 @@ func runProgram(log logr.Logger, version string) error {
 	flag.StringVar(&options.GatewayBindAddress, "gateway-bind-address", ":8443", "The address that the gateway listens on.")
 	flag.StringVar(&options.HealthBindAddress, "health-probe-bind-address", ":8081", "The address of /healthz and /readyz.")
 	flag.DurationVar(&options.Retention, "retention", 7*24*time.Hour, "How long a deleted run's checkpoints and files are kept; 0 is for ever.")
+	cacheLimit := resource.QuantityValue{Quantity: *resource.NewQuantity(cacheindex.DefaultSizeLimit, resource.BinarySI)}
+	flag.Var(&cacheLimit, "cache-size-limit", "The most that the caches and memoized results of one namespace take.")
 	flag.BoolVar(&options.LeaderElect, "leader-elect", false, "Wait for a lease before doing anything.")
 	flag.StringVar(&options.AdvertiseAddress, "advertise-address", "", "The IP address at which standbys reach this replica.")
 	flag.StringVar(&options.MetricsBindAddress, "metrics-bind-address", ":8080", "The address of /metrics, or empty for none.")
@@ -56,6 +60,9 @@ func runProgram(log logr.Logger, version string) error {
 	options.RunnerPullPolicy = corev1.PullPolicy(*pullPolicy)
 	if options.Store == "" || options.RunnerImage == "" {
 		return errors.New("--store and --runner-image are required")
+	}
+	if options.CacheSizeLimit = cacheLimit.Value(); options.CacheSizeLimit <= 0 {
+		return errors.New("--cache-size-limit must be a size above 0, such as 5Gi")
 	}
 	config, err := ctrl.GetConfig()
 	if err != nil {

@@ -98,7 +98,8 @@ func Run(ctx context.Context, config *rest.Config, options Options) error {
 	if err := claimStore(ctx, manager, options, blobs); err != nil {
 		return err
 	}
-	counters, census := metrics.New(), &metrics.StateCollector{Runs: manager.GetCache(), Store: blobs}
+	index := newIndex(manager.GetAPIReader(), options, blobs)
+	counters, census := metrics.New(), &metrics.StateCollector{Runs: manager.GetCache(), Store: blobs, Cache: index}
 	for _, collector := range append(counters.Collectors(), census) {
 		// The registry belongs to the process, and only one manager in it can serve it.
 		if options.MetricsBindAddress != "" {
@@ -106,7 +107,7 @@ func Run(ctx context.Context, config *rest.Config, options Options) error {
 			defer ctrlmetrics.Registry.Unregister(collector)
 		}
 	}
-	if err := cmp.Or(manager.Add(relay), manager.Add(census), addProbes(ctx, manager), wire(ctx, manager, options, blobs, relay, counters)); err != nil {
+	if err := cmp.Or(manager.Add(relay), manager.Add(census), manager.Add(index), addProbes(ctx, manager), wire(ctx, manager, options, index, relay, counters)); err != nil {
 		return err
 	}
 	return manager.Start(ctx)
@@ -170,8 +171,8 @@ func newManager(config *rest.Config, options Options, relay *gateway.Relay) (ctr
 	})
 }
 
-func wire(ctx context.Context, manager ctrl.Manager, options Options, blobs *store.Store, listener net.Listener, counters *metrics.Metrics) error {
-	cached, direct := manager.GetClient(), manager.GetAPIReader()
+func wire(ctx context.Context, manager ctrl.Manager, options Options, index *cacheindex.Index, listener net.Listener, counters *metrics.Metrics) error {
+	cached, direct, blobs := manager.GetClient(), manager.GetAPIReader(), index.Store
 	certificate, ca, err := gateway.IssueCertificate(ctx, cached, options.gatewayService())
 	if err != nil {
 		return err
@@ -184,7 +185,6 @@ func wire(ctx context.Context, manager ctrl.Manager, options Options, blobs *sto
 	}
 	waker := &controllers.Waker{}
 	inbox := gateway.NewInbox(waker.Wake)
-	index := &cacheindex.Index{Store: blobs, SizeLimit: cmp.Or(options.CacheSizeLimit, cacheindex.DefaultSizeLimit)}
 	reconciler := &controllers.WorkflowRunReconciler{
 		Client: cached, Reader: direct, Recorder: manager.GetEventRecorder("reprise"),
 		Store: blobs, Cache: index, Inbox: inbox, Metrics: counters, Retention: options.Retention, Namespace: options.WatchNamespace,
@@ -204,7 +204,7 @@ func wire(ctx context.Context, manager ctrl.Manager, options Options, blobs *sto
 		return err
 	}
 	return manager.Add(&gateway.Gateway{
-		Inbox: inbox, Store: blobs, Authenticator: gateway.NewAuthenticator(cached, direct), Readers: readers, Triggers: triggers,
+		Inbox: inbox, Store: blobs, Cache: index, Authenticator: gateway.NewAuthenticator(cached, direct), Readers: readers, Triggers: triggers,
 		Listener: listener, Certificate: certificate,
 	})
 }

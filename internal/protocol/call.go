@@ -19,7 +19,7 @@ const (
 // maxSpanSize is the length of the longest span of an output in content.Spans.
 const maxSpanSize = len("33554432-33554432 ")
 
-// Call is a *Sync, a *Progress or a *Delivery.
+// Call is the body of a pod's request, such as a *Sync or a *Progress.
 type Call interface{ validate() error }
 
 // ReadCall decodes a request and holds it to the limits. A runner keeps them, but whoever may create
@@ -54,7 +54,7 @@ func validRef(ref *content.Ref) error {
 
 func (p *Progress) validate() error {
 	err := cmp.Or(atMost(MaxNotes, len(p.Notes), "notes"), atMost(MaxMeters, len(p.Usage), "meters"), validRef(p.SavePoint),
-		p.SavePointHome.validate(), p.Periodic.validate(), CheckRecords(p.Records))
+		p.SavePointHome.validate(), p.Periodic.validate(), CheckRecords(p.Records), validCacheSaves(p.CacheSaves))
 	for _, note := range p.Notes {
 		err = cmp.Or(err, atMost(MaxNoteSize, len(note), "bytes of a note"))
 	}
@@ -73,6 +73,7 @@ func (s *Sync) validate() error {
 	}
 	err := cmp.Or(r.validate(), validRef(r.Files), r.Home.validate(), validRef(&r.Log.Blob), atMost(MaxTailSize, len(r.LogTail), "bytes of a log's tail"),
 		atMost(MaxOutputs, len(r.Outputs), "outputs"), atMost(MaxFindings, len(r.Findings), "findings"))
+	err = cmp.Or(err, validCacheUses(r.Caches))
 	outputs, findings := int64(0), 0
 	for _, output := range r.Outputs {
 		err, outputs = cmp.Or(err, validRef(&output.Blob), atMost(MaxOutputSize, output.Size(), "bytes of an output")), outputs+output.Size()

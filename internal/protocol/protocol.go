@@ -122,6 +122,8 @@ type Assignment struct {
 	Files content.Ref `json:"files,omitzero"`
 	// Selection is the part of Files and of Baseline that the command is given, if not all.
 	Selection *Selection `json:"selection,omitempty"`
+	// Caches holds the folders that the command finds as earlier attempts and runs have left them.
+	Caches []Cache `json:"caches,omitempty"`
 	// Exclude holds gitignore patterns for paths that are not saved.
 	Exclude []string `json:"exclude,omitempty"`
 	// SizeLimit is the most bytes that a saved workspace may hold.
@@ -243,6 +245,8 @@ type Progress struct {
 	Periodic *Snapshot `json:"periodic,omitempty"`
 	// Succeeded says that the command has exited with 0 and its files are on their way.
 	Succeeded bool `json:"succeeded,omitempty"`
+	// CacheSaves is sent once and alone, when the attempt's caches are saved. That may be after its report.
+	CacheSaves []CacheSave `json:"cacheSaves,omitempty"`
 }
 
 // Outcome says how an attempt ended.
@@ -304,6 +308,8 @@ type Report struct {
 	Findings []Finding `json:"findings,omitempty"`
 	// Untouched holds the patterns of MustChange that matched no change. The outcome is then BadOutputs.
 	Untouched []string `json:"untouched,omitempty"`
+	// Caches says what the attempt found in each of its caches.
+	Caches []CacheUse `json:"caches,omitempty"`
 }
 
 // PauseRequest is a step's request to pause.

@@ -22,6 +22,8 @@ const (
 	RunLogs Resource = "runlogs"
 	// RunFiles holds all that a run has stored.
 	RunFiles Resource = "runfiles"
+	// Caches holds the entries of a namespace's caches and memoized results. Its one object is CacheIndex.
+	Caches Resource = "caches"
 )
 
 const (
@@ -45,6 +47,18 @@ const (
 	RouteReadBlob = "GET " + filesPath + "blobs/{digest}"
 	// RouteUpload is RoutePutBlob for the files of an import.
 	RouteUpload = "PUT " + filesPath + "blobs/{digest}"
+)
+
+// CacheIndex is the name of the one object of Caches.
+const CacheIndex = "entries"
+
+// Routes for the entries of a namespace.
+const (
+	entriesPath = inNamespace + string(Caches) + "/" + CacheIndex + "/" + ReaderSubresource + "/"
+	// RouteListEntries returns a cache.Listing.
+	RouteListEntries = "GET " + entriesPath + "all"
+	// RouteRemoveEntry removes the entry with an id, if it exists.
+	RouteRemoveEntry = "DELETE " + entriesPath + "{digest}"
 )
 
 const (

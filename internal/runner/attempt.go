@@ -6,6 +6,7 @@ import (
 
 	"github.com/reprise-dev/reprise/internal/core/content"
 	"github.com/reprise-dev/reprise/internal/protocol"
+	"github.com/reprise-dev/reprise/internal/runner/caches"
 	"github.com/reprise-dev/reprise/internal/runner/steplog"
 )
 
@@ -16,6 +17,7 @@ type attempt struct {
 	variables  variables
 	progress   *progress
 	findings   *findings
+	caches     *caches.Set
 	given      given
 	baseline   baseline
 	shells     *shells

@@ -17,6 +17,7 @@ import (
 func (a *attempt) finish(ctx context.Context) {
 	written, contractErr := readOutputs(a.layout.outputs.Path, a.assignment.Outputs)
 
+	a.takeBackCaches(ctx)
 	home, homeErr := a.saveFinalHome(ctx) // before the pod is cleaned
 
 	var filesErr, outputsErr error

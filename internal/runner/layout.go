@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -17,7 +18,9 @@ import (
 type layout struct {
 	root, workspace            leftovers.Folder
 	outputs, inputs, tmp, home leftovers.Folder
-	scratch                    []leftovers.Folder
+	// caches holds the runner's own copies of caches, which last from step to step.
+	caches  leftovers.Folder
+	scratch []leftovers.Folder
 	// initialEntries names what root holds before any step.
 	initialEntries []string
 }
@@ -39,6 +42,7 @@ func newLayout(config protocol.Config) (*layout, error) {
 		{&l.inputs, filepath.Join(config.Root, "inputs"), 0o755},
 		{&l.tmp, filepath.Join(config.Root, "tmp"), 0o777 | fs.ModeSticky},
 		{&l.home, filepath.Join(config.Root, "home"), 0o777},
+		{&l.caches, filepath.Join(config.Root, "caches"), 0o755},
 	}
 	for i, path := range config.Scratch {
 		places = append(places, place{&l.scratch[i], filepath.Clean(path), 0o777})
@@ -86,10 +90,10 @@ func (l *layout) owned() []string {
 	return paths
 }
 
-// reset removes all that a step left, except in the workspace. The next restore cleans that, and
+// reset removes all that a step left, except in the workspace and the caches. The next restore cleans those, and
 // is cheap when the files are already there.
 func (l *layout) reset() error {
-	if err := l.root.Repair(); err != nil {
+	if err := cmp.Or(l.root.Repair(), l.caches.Repair()); err != nil {
 		return err
 	}
 	entries, err := os.ReadDir(l.root.Path)

@@ -12,6 +12,7 @@ import (
 // prepare puts in place all that the step is given, and returns its command.
 func (a *attempt) prepare() (process.Command, error) {
 	ctx := a.shutdown.running
+	a.caches = a.cacheFolders.Restore(ctx, a.assignment)
 	a.awaitSnapshot()
 	a.prefetching.Wait()
 	a.writeTerminationLog("")
@@ -38,6 +39,7 @@ func (a *attempt) prepare() (process.Command, error) {
 	if err := a.writeContext(ctx); err != nil {
 		return process.Command{}, fmt.Errorf("the context could not be written: %w", err)
 	}
+	a.placeCaches()
 	return a.command()
 }
 

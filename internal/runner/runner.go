@@ -13,6 +13,7 @@ import (
 
 	"github.com/reprise-dev/reprise/internal/core/content"
 	"github.com/reprise-dev/reprise/internal/protocol"
+	"github.com/reprise-dev/reprise/internal/runner/caches"
 	"github.com/reprise-dev/reprise/internal/runner/client"
 	"github.com/reprise-dev/reprise/internal/runner/gitaccess"
 	"github.com/reprise-dev/reprise/internal/runner/leftovers"
@@ -23,15 +24,16 @@ import (
 
 // runner holds what lasts from one attempt to the next.
 type runner struct {
-	config    protocol.Config
-	shutdown  *shutdown
-	console   *console
-	secrets   *mask.Secrets
-	gateway   *client.Client
-	processes *process.Supervisor
-	layout    *layout
-	inherited environment
-	workspace *workspace.Workspace
+	config       protocol.Config
+	shutdown     *shutdown
+	console      *console
+	secrets      *mask.Secrets
+	gateway      *client.Client
+	processes    *process.Supervisor
+	layout       *layout
+	inherited    environment
+	workspace    *workspace.Workspace
+	cacheFolders *caches.Folders
 	// knownSecretParts holds the Secrets' values in each secret output that has been read.
 	knownSecretParts map[content.Value][]string
 	// prefetching counts the restore that began before the first work.
@@ -85,6 +87,7 @@ func newRunner(ctx context.Context, config protocol.Config, out io.Writer) (*run
 		return nil, err
 	}
 	r.workspace = workspace.New(r.layout.workspace.Path, r.gateway)
+	r.cacheFolders = r.newCacheFolders()
 	if !config.SharedHost {
 		r.container = sync.OnceValues(func() (*leftovers.Container, error) {
 			return leftovers.Snapshot(r.inherited.variables["HOME"], r.layout.owned(), config.Volumes)

@@ -51,7 +51,7 @@ type saved struct {
 
 // save saves the workspace. The caller holds saveLock.
 func (a *attempt) save(ctx context.Context) (s saved, err error) {
-	s.view, err = a.workspace.Save(ctx, workspace.Options{Exclude: a.assignment.Exclude, SizeLimit: a.assignment.SizeLimit})
+	s.view, err = a.workspace.Save(ctx, workspace.Options{Exclude: a.excluded(), SizeLimit: a.assignment.SizeLimit})
 	if s.whole = s.view; err != nil || a.assignment.Selection == nil {
 		return s, err
 	}

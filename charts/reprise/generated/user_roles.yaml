@@ -14,7 +14,7 @@ rules:
     resources: [runlocktables]
     verbs: [get, list, watch]
   - apiGroups: [gateway.reprise.dev]
-    resources: [runlogs/proxy]
+    resources: [runlogs/proxy, caches/proxy]
     verbs: [get]
 ---
 # Also files and secret outputs, for someone who is to change nothing.
@@ -30,7 +30,7 @@ rules:
     resources: [runlocktables]
     verbs: [get, list, watch]
   - apiGroups: [gateway.reprise.dev]
-    resources: [runlogs/proxy, runfiles/proxy]
+    resources: [runlogs/proxy, runfiles/proxy, caches/proxy]
     verbs: [get]
 ---
 # Also changes to runs, RunTemplates and RunTriggers, and the upload of an import's files. No role writes ClusterRunTemplates.
@@ -57,6 +57,9 @@ rules:
   - apiGroups: [gateway.reprise.dev]
     resources: [runfiles/proxy]
     verbs: [get, update]
+  - apiGroups: [gateway.reprise.dev]
+    resources: [caches/proxy]
+    verbs: [get, delete]
 ---
 # A RoleBinding grants nothing outside its namespace, so its users need a ClusterRoleBinding to this to list ClusterRunTemplates.
 apiVersion: rbac.authorization.k8s.io/v1

@@ -63,6 +63,9 @@ spec:
             - --gateway-service=reprise-gateway
             - --gateway-bind-address=:8443
             - --health-probe-bind-address=:8081
+            {{- with .Values.cache }}
+            - --cache-size-limit={{ .sizeLimit }}
+            {{- end }}
             - --retention={{ .Values.retention }}
             - --leader-elect={{ $elects }}
             {{- if $elects }}

@@ -273,6 +273,45 @@ spec:
                       and the step pauses. The default is no limit.
                     maxProperties: 32
                     type: object
+                  caches:
+                    description: Caches are folders that only make the step faster,
+                      kept from run to run in the namespace. The default is none.
+                    items:
+                      description: |-
+                        Cache is a folder that only makes a step faster. It is restored before the command and saved after a success,
+                        and is part of no key and no result.
+                      properties:
+                        keyFiles:
+                          description: |-
+                            KeyFiles holds gitignore patterns for the files that decide what belongs in the folder. The newest entry
+                            that was saved with the same such files is restored, else the newest of this name. The default is none.
+                          items:
+                            maxLength: 1024
+                            minLength: 1
+                            type: string
+                          maxItems: 64
+                          type: array
+                          x-kubernetes-list-type: atomic
+                        name:
+                          description: Name identifies the cache among all runs of
+                            the namespace.
+                          maxLength: 63
+                          pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]*$
+                          type: string
+                        path:
+                          description: |-
+                            Path is the folder: relative to the workspace, under $HOME as in ~/.npm, or absolute. It must be
+                            absent or empty when the step begins.
+                          maxLength: 1024
+                          minLength: 1
+                          type: string
+                      required:
+                      - name
+                      - path
+                      type: object
+                    maxItems: 16
+                    type: array
+                    x-kubernetes-list-type: atomic
                   entrypoint:
                     description: |-
                       Entrypoint set to Wrap passes run or command through the image's entrypoint, for an image that
@@ -5233,6 +5272,45 @@ spec:
                         and the step pauses. The default is no limit.
                       maxProperties: 32
                       type: object
+                    caches:
+                      description: Caches are folders that only make the step faster,
+                        kept from run to run in the namespace. The default is none.
+                      items:
+                        description: |-
+                          Cache is a folder that only makes a step faster. It is restored before the command and saved after a success,
+                          and is part of no key and no result.
+                        properties:
+                          keyFiles:
+                            description: |-
+                              KeyFiles holds gitignore patterns for the files that decide what belongs in the folder. The newest entry
+                              that was saved with the same such files is restored, else the newest of this name. The default is none.
+                            items:
+                              maxLength: 1024
+                              minLength: 1
+                              type: string
+                            maxItems: 64
+                            type: array
+                            x-kubernetes-list-type: atomic
+                          name:
+                            description: Name identifies the cache among all runs
+                              of the namespace.
+                            maxLength: 63
+                            pattern: ^[A-Za-z0-9][A-Za-z0-9_.-]*$
+                            type: string
+                          path:
+                            description: |-
+                              Path is the folder: relative to the workspace, under $HOME as in ~/.npm, or absolute. It must be
+                              absent or empty when the step begins.
+                            maxLength: 1024
+                            minLength: 1
+                            type: string
+                        required:
+                        - name
+                        - path
+                        type: object
+                      maxItems: 16
+                      type: array
+                      x-kubernetes-list-type: atomic
                     check:
                       description: |-
                         Check makes the step judge the files. Its changes to them are discarded, and a non-zero exit

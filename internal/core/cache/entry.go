@@ -68,6 +68,11 @@ func (e *Entry) Subjects() []audit.Subject {
 	return subjects
 }
 
+// Label returns the entry without what it holds, and without the parts of its key.
+func (e *Entry) Label() Entry {
+	return Entry{Kind: e.Kind, Scope: e.Scope, Name: e.Name, Key: e.Key, Secrets: e.Secrets, Source: e.Source, CreatedAt: e.CreatedAt}
+}
+
 // Differences names the parts of a key that differ from the entry's, in order. A part that only one of them has differs.
 func (e *Entry) Differences(parts map[string]string) []string {
 	names := slices.AppendSeq(slices.Collect(maps.Keys(parts)), maps.Keys(e.Parts))

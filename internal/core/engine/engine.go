@@ -29,6 +29,7 @@ import (
 	"github.com/reprise-dev/reprise/internal/core/engine/advance"
 	"github.com/reprise-dev/reprise/internal/core/engine/ahead"
 	"github.com/reprise-dev/reprise/internal/core/engine/anchors"
+	"github.com/reprise-dev/reprise/internal/core/engine/caches"
 	"github.com/reprise-dev/reprise/internal/core/engine/collect"
 	"github.com/reprise-dev/reprise/internal/core/engine/debug"
 	"github.com/reprise-dev/reprise/internal/core/engine/facts"
@@ -112,6 +113,7 @@ func (s *stages) decide() {
 	resume.Claim(s.w)
 	services.Collect(s.w)
 	collect.Reports(s.w, &s.decision.List)
+	caches.Collect(s.w)
 	s.decision.Lingers = collect.Images(s.w)
 	debug.CloseEnded(s.w)
 	resume.TakeNotes(s.w)
@@ -122,6 +124,7 @@ func (s *stages) decide() {
 		s.cancelIfAsked() // a step may have paused just now
 	}
 	s.locks.Release()
+	caches.Abandon(s.w)
 	hooks.Stage{Stage: s.advancing()}.Deliver()
 	debug.Serve(s.w, s.queue)
 	purged := finish.Purge(s.w, s.queue, s.moving())
@@ -213,7 +216,7 @@ func (s *stages) moving() bool {
 
 // working is moving, less the waits for locks, for which no pod is kept.
 func (s *stages) working() bool {
-	return s.w.State.Foreground+len(s.progress.Waits) > 0 || s.holds.Undecided ||
+	return s.w.State.Foreground+len(s.w.State.SavingCaches)+len(s.progress.Waits) > 0 || s.holds.Undecided ||
 		slices.ContainsFunc(s.queue.Jobs(), func(job *admit.Job) bool { return !job.Start.Task.Background() })
 }
 

@@ -89,6 +89,8 @@ func (s *transcript) play(step *datadriven.TestData) string {
 		for _, name := range args {
 			s.speak(step, s.podOf(name))
 		}
+	case "saves", "fails-to-save":
+		s.endSaves(args, step.Cmd == "saves")
 	case "pod":
 		s.befall(s.podOf(args[0]), args[1])
 	case "wait":
@@ -246,6 +248,7 @@ func (w *world) finish(p *pod, does doings) {
 	for name, text := range does.Secret {
 		report.Outputs[name] = must(content.NewValue(context.Background(), w.store, []byte(text), true))
 	}
+	report.Caches = cacheUses(p.working, report.Outcome)
 	w.report(p, report, does.Dirty)
 }
 
@@ -458,6 +461,7 @@ func (w *world) describe(assignment *protocol.Assignment) string {
 		parts = append(parts, "files="+strings.TrimPrefix(fmt.Sprint(files), "map"))
 	}
 	parts = append(parts, w.describeLongStep(assignment)...)
+	parts = append(parts, w.describeCaches(assignment)...)
 	if len(assignment.MustChange) > 0 {
 		parts = append(parts, fmt.Sprint("mustChange=", assignment.MustChange))
 	}

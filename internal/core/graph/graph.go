@@ -228,6 +228,7 @@ type Settings struct {
 	Env      []string
 	Launch   protocol.Launch
 	Requires []string
+	Caches   []protocol.Cache
 	// ProbeKey is equal for steps that would find the same of their required programs.
 	ProbeKey Key
 	Timeout  time.Duration

@@ -36,7 +36,7 @@ var unsettable = []string{
 const fieldChoices = "ask.choices"
 
 // unkeyed matches the paths of settings that are no part of a key.
-var unkeyed = regexp.MustCompile(`^set\.(defaults\.)?(resources|timeout|budget|imagePullPolicy|securityContext|pod\.(nodeSelector|affinity|tolerations|priorityClassName|labels|annotations|workspace))\b`)
+var unkeyed = regexp.MustCompile(`^set\.(defaults\.)?(caches|resources|timeout|budget|imagePullPolicy|securityContext|pod\.(nodeSelector|affinity|tolerations|priorityClassName|labels|annotations|workspace))\b`)
 
 // compileSet compiles the `set` of a step. If ofDefaults is not nil, it is that of a group or a template, for that layer.
 func (c *compiler) compileSet(owner place, set map[string]string, sees visible, ofDefaults *layer) (setters []Setter) {

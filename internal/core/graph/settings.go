@@ -61,6 +61,7 @@ func settingsOf(at place, own, defaults *v1alpha1.Settings, traits traits) *Sett
 	settings := &Settings{
 		Launch: launch, variables: merged.Env,
 		Requires: merged.Requires,
+		Caches:   cachesOf(at.child("caches"), merged),
 		Timeout:  lenient(merged.Timeout),
 		Retry:    stepRetryOf(merged),
 		LongStep: longStepOf(merged),
@@ -137,6 +138,7 @@ func withDefaults(own, defaults *v1alpha1.Settings) *v1alpha1.Settings {
 	merged.EnvFrom = byName(defaults.EnvFrom, own.EnvFrom, byValue)
 	merged.VolumeMounts = byName(defaults.VolumeMounts, own.VolumeMounts, func(m corev1.VolumeMount) string { return m.MountPath })
 	merged.Requires = byName(defaults.Requires, own.Requires, byValue)
+	merged.Caches = byName(defaults.Caches, own.Caches, func(c v1alpha1.Cache) string { return c.Name })
 	merged.PauseOn = slices.Concat(own.PauseOn, defaults.PauseOn)
 	pod := merged.Pod
 	pod.Affinity = cmp.Or(ownPod.Affinity, defaultPod.Affinity)
@@ -206,6 +208,7 @@ func checkSettings(at place, settings *v1alpha1.Settings) {
 	if dir := path.Clean(settings.WorkingDir); dir == ".." || strings.HasPrefix(dir, "../") {
 		at.child("workingDir").report("%q leaves the workspace; write a path inside it, or an absolute one", settings.WorkingDir)
 	}
+	checkCaches(at.child("caches"), settings.Caches)
 	for i, variable := range settings.Env {
 		checkVariable(at.child("env").index(i), variable)
 	}

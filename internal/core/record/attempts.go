@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/core/cache"
 	"github.com/reprise-dev/reprise/internal/core/content"
 	"github.com/reprise-dev/reprise/internal/core/graph"
 	"github.com/reprise-dev/reprise/internal/core/taskpath"
@@ -44,6 +45,9 @@ type Started struct {
 	// Given holds the inputs of an anchor's helper task.
 	Given  map[string]string `json:"given,omitempty"`
 	Effect bool              `json:"effect,omitempty"`
+	// Secrets names the credentials that the attempt has, and no earlier one had.
+	Secrets cache.Secrets `json:"secrets,omitempty"`
+	Caches  *CacheGrant   `json:"caches,omitempty"`
 }
 
 // Event implements Change.
@@ -61,6 +65,7 @@ func (c *Started) apply(s *State, now time.Time) error {
 	s.Pods[c.Runner.UID], s.Running = attempt, append(s.Running, attempt)
 	s.step(c.Task.Step).Running++
 	s.Locks.started(attempt)
+	s.Secrets = s.Secrets.With(c.Secrets)
 	if !c.Task.Background() {
 		s.busy, s.busySince, s.StartedAt = s.Busy(now), now, cmp.Or(s.StartedAt, now)
 		s.Foreground++
@@ -226,6 +231,8 @@ type Ended struct {
 	Stdout  string                   `json:"verdict,omitempty"`
 	// Untouched holds the patterns of mustChange that the attempt did not meet.
 	Untouched []string `json:"untouched,omitempty"`
+	// Caches says what the attempt found in each of its caches.
+	Caches []protocol.CacheUse `json:"caches,omitempty"`
 	// Image is the image that ran, as the kubelet identifies it, if it had by then.
 	Image string `json:"image,omitempty"`
 }
@@ -284,6 +291,9 @@ func (s *State) end(attempt *Attempt, ending *Ended, now time.Time) {
 	s.Running = slices.DeleteFunc(s.Running, func(a *Attempt) bool { return a == attempt })
 	s.step(attempt.Task.Step).Running--
 	s.Locks.ended(attempt)
+	if attempt.UnsavedCaches() != nil {
+		s.SavingCaches = append(s.SavingCaches, attempt)
+	}
 	if !attempt.Task.Background() {
 		s.busy, s.busySince, s.IdleSince = s.Busy(now), now, now
 		s.Foreground--

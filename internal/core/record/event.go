@@ -42,6 +42,7 @@ type Event struct {
 	NotStarted      *NotStarted      `json:"forgone,omitempty"`
 	Delivered       *Delivered       `json:"delivered,omitempty"`
 	ImageIdentified *ImageIdentified `json:"identified,omitempty"`
+	CachesSaved     *CachesSaved     `json:"cachesSaved,omitempty"`
 	ServiceStarted  *ServiceStarted  `json:"serviceStarted,omitempty"`
 	ServiceEnded    *ServiceEnded    `json:"serviceEnded,omitempty"`
 	ServiceEmptied  *ServiceEmptied  `json:"serviceEmptied,omitempty"`

@@ -21,7 +21,7 @@ func (e Event) Change() Change {
 		change(e.Ended), change(e.Resolved), change(e.Invalidated), change(e.Paused), change(e.Unpaused),
 		change(e.Judged), change(e.Released), change(e.EffectsDeclared), change(e.RepeatAllowed), change(e.Refused), change(e.SentBack),
 		change(e.AnchorRecorded), change(e.AnchorObserved), change(e.AnchorDue), change(e.Occurred), change(e.NotStarted), change(e.Delivered),
-		change(e.ImageIdentified),
+		change(e.ImageIdentified), change(e.CachesSaved),
 		change(e.AnchorsRead), change(e.ApprovalEdited),
 		change(e.ShellOpened), change(e.ShellClosed), change(e.Noted),
 		change(e.ServiceStarted), change(e.ServiceEnded), change(e.ServiceEmptied),

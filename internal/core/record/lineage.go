@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/core/cache"
 	"github.com/reprise-dev/reprise/internal/core/graph"
 	"github.com/reprise-dev/reprise/internal/protocol"
 )
@@ -34,6 +35,8 @@ type Forked struct {
 	Anchors  map[string]*Anchor   `json:"anchors,omitempty"`
 	// ApprovalEdits holds those of the parent, and how the run's spec changes the parent's approvals.
 	ApprovalEdits []graph.ApprovalEdit `json:"approvalEdits,omitempty"`
+	// Secrets is as in the parent's State.
+	Secrets cache.Secrets `json:"secrets,omitempty"`
 	// Pinned holds the templates of a reproduction, which are those of its parent.
 	Pinned graph.Pinned `json:"pinned,omitzero"`
 }
@@ -91,6 +94,7 @@ func (c *Forked) Event() Event { return Event{Forked: c} }
 func (c *Forked) apply(s *State, _ time.Time) error {
 	s.Fork, s.Position = c, max(s.Position, c.Position+1)
 	s.ApprovalEdits = slices.Clone(c.ApprovalEdits)
+	s.Secrets = s.Secrets.With(c.Secrets)
 	for name := range c.Prefer {
 		s.inheritPreference(name)
 	}

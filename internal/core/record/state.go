@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/core/cache"
 	"github.com/reprise-dev/reprise/internal/core/content"
 	"github.com/reprise-dev/reprise/internal/core/expr"
 	"github.com/reprise-dev/reprise/internal/core/graph"
@@ -42,6 +43,10 @@ type State struct {
 	Running []*Attempt
 	// Foreground counts those of them that are not in the background.
 	Foreground int
+	// SavingCaches holds the attempts that have ended and are still saving their caches, oldest first.
+	SavingCaches []*Attempt
+	// Secrets names the credentials whose values could be in the run's files and outputs by now.
+	Secrets cache.Secrets
 	// Pods holds the latest attempt of each pod that has had one.
 	Pods map[types.UID]*Attempt
 	// ImageUnknown holds, by pod, the attempts at steps that have ended and whose image is not known.
@@ -180,6 +185,8 @@ type Attempt struct {
 	Succeeded bool
 	// JoinedBy names the people whose debug shells have joined its pod, which is then not reused.
 	JoinedBy []string
+	// CacheSaves says how the saving of its caches ended, once it has.
+	CacheSaves []protocol.CacheSave
 	// LostService is the end of a service for which it is being stopped, if it is.
 	LostService *ServiceEnded
 

@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"context"
 	"errors"
 	"io"
 	"net/http"
@@ -86,7 +87,12 @@ func (g *Gateway) getBlob(w http.ResponseWriter, r *http.Request, from caller) e
 	return err
 }
 
-func serveBlob(w http.ResponseWriter, r *http.Request, area *store.Area) error {
+// blobSource is a run's area, or the lease of a cache.
+type blobSource interface {
+	OpenRange(ctx context.Context, blob content.Digest, offset, length int64) (io.ReadCloser, error)
+}
+
+func serveBlob(w http.ResponseWriter, r *http.Request, area blobSource) error {
 	digest, err := digestOf(r)
 	if err != nil {
 		return err

@@ -3,6 +3,7 @@ package gateway
 import (
 	"encoding/json"
 	"net/http"
+	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -15,7 +16,9 @@ var discovery = map[string]any{
 	"GET " + protocol.ReaderRoot: metav1.APIResourceList{
 		TypeMeta:     metav1.TypeMeta{APIVersion: "v1", Kind: "APIResourceList"},
 		GroupVersion: protocol.ReaderGroup + "/" + protocol.ReaderVersion,
-		APIResources: append(describe(protocol.RunLogs, "RunLog", "get"), describe(protocol.RunFiles, "RunFile", "get", "update")...),
+		APIResources: slices.Concat(
+			describe(protocol.RunLogs, "RunLog", "get"), describe(protocol.RunFiles, "RunFile", "get", "update"), describe(protocol.Caches, "Cache", "get", "delete"),
+		),
 	},
 	// The API has no schemas. Without these documents the API server would keep logging errors.
 	"GET /openapi/v2": json.RawMessage(`{"swagger": "2.0", "info": {"title": "Reprise", "version": "` + protocol.ReaderVersion + `"}, "paths": {}}`),

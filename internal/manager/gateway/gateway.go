@@ -17,6 +17,7 @@ import (
 
 	"github.com/reprise-dev/reprise/internal/core/engine/facts"
 	"github.com/reprise-dev/reprise/internal/protocol"
+	"github.com/reprise-dev/reprise/internal/storage/cacheindex"
 	"github.com/reprise-dev/reprise/internal/storage/store"
 )
 
@@ -24,6 +25,7 @@ import (
 type Gateway struct {
 	Inbox         *Inbox
 	Store         *store.Store
+	Cache         *cacheindex.Index
 	Authenticator *Authenticator
 	Readers       *Readers
 	Triggers      Triggers
@@ -63,6 +65,7 @@ func (g *Gateway) routes() http.Handler {
 	mux.Handle(protocol.RoutePutLog, g.forRunner(g.putLog))
 	mux.Handle(protocol.RouteImage, g.forRunner(g.image))
 	mux.Handle(protocol.RouteDeliver, g.forPod(g.deliver))
+	g.addCacheRoutes(mux)
 	g.Readers.addRoutes(mux)
 	return mux
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/reprise-dev/reprise/internal/core/engine/actions"
 	"github.com/reprise-dev/reprise/internal/core/engine/facts"
 	"github.com/reprise-dev/reprise/internal/core/record"
+	"github.com/reprise-dev/reprise/internal/protocol"
 )
 
 // maxCallsPerPod bounds a pod's open calls. A runner has at most a Sync and a Progress, and their retries.
@@ -45,6 +46,8 @@ type Access struct {
 	Journal string
 	// Runners holds the latest attempt of each pod that has had one. The gateway reads only what never changes of it.
 	Runners map[types.UID]*record.Attempt
+	// CacheUsers holds the attempts that have caches, and are running or still saving them.
+	CacheUsers map[protocol.AttemptID]*record.Attempt
 }
 
 // NewInbox returns an inbox that calls wake whenever a run needs a reconcile.

@@ -30,6 +30,8 @@ type Metrics struct {
 	pauses        *prometheus.CounterVec
 	resumes       *prometheus.CounterVec
 	spend         *prometheus.CounterVec
+	cacheLookups  *prometheus.CounterVec
+	cacheSaves    *prometheus.CounterVec
 	reusedSteps   prometheus.Counter
 	reusedSeconds prometheus.Counter
 
@@ -55,6 +57,8 @@ func New() *Metrics {
 		pauses:        prometheus.NewCounterVec(counter("pauses_total", "Pauses that were journalled."), []string{"reason"}),
 		resumes:       prometheus.NewCounterVec(counter("resumes_total", "Entries of spec.resume that were judged."), []string{"verdict"}),
 		spend:         prometheus.NewCounterVec(counter("spend_total", "Usage that steps have reported."), []string{"meter"}),
+		cacheLookups:  prometheus.NewCounterVec(counter("cache_lookups_total", "Looks for a cache or a memoized result."), []string{"kind", "outcome"}),
+		cacheSaves:    prometheus.NewCounterVec(counter("cache_saves_total", "Saves of a step's cache."), []string{"outcome"}),
 		reusedSteps:   prometheus.NewCounter(counter("reused_steps_total", "Results that a resume or a fork did not have to make again.")),
 		reusedSeconds: prometheus.NewCounter(counter("reused_seconds_total", "How long the commands of those results had run.")),
 		meters:        map[string]bool{},
@@ -63,13 +67,14 @@ func New() *Metrics {
 
 // Collectors returns what there is to register.
 func (m *Metrics) Collectors() []prometheus.Collector {
-	return []prometheus.Collector{m.Triggers.events, m.Triggers.byReason, m.steps, m.handOvers, m.pauses, m.resumes, m.spend, m.reusedSteps, m.reusedSeconds}
+	return []prometheus.Collector{m.Triggers.events, m.Triggers.byReason, m.steps, m.handOvers, m.pauses, m.resumes, m.spend, m.cacheLookups, m.cacheSaves, m.reusedSteps, m.reusedSeconds}
 }
 
 // Committed counts events that are now in the journal and in the state. spent is the state's Spend before them.
 func (m *Metrics) Committed(state *record.State, events []record.Event, spent map[string]float64) {
 	saved := false
 	for _, event := range events {
+		m.countCaches(event)
 		switch change := event.Change().(type) {
 		case *record.Ended:
 			if attempt := state.Attempts[change.Attempt]; !change.NotBegun && attempt.Task.Role == record.RoleStep {

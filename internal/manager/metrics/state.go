@@ -11,6 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/storage/cacheindex"
 	"github.com/reprise-dev/reprise/internal/storage/store"
 )
 
@@ -25,6 +26,7 @@ type StateCollector struct {
 	// Runs must be a cache.
 	Runs  client.Reader
 	Store *store.Store
+	Cache *cacheindex.Index
 
 	started    atomic.Bool
 	storeBytes atomic.Pointer[int64]
@@ -54,6 +56,7 @@ func (c *StateCollector) Describe(to chan<- *prometheus.Desc) {
 	to <- runsDesc
 	to <- pauseDesc
 	to <- storeDesc
+	describeCaches(to)
 }
 
 // Collect implements prometheus.Collector.
@@ -64,6 +67,7 @@ func (c *StateCollector) Collect(to chan<- prometheus.Metric) {
 	if size := c.storeBytes.Load(); size != nil {
 		to <- prometheus.MustNewConstMetric(storeDesc, prometheus.GaugeValue, float64(*size))
 	}
+	collectCaches(to, c.Cache.Usage())
 	var runs v1alpha1.WorkflowRunList
 	if err := c.Runs.List(context.Background(), &runs, client.UnsafeDisableDeepCopy); err != nil {
 		to <- prometheus.NewInvalidMetric(runsDesc, err)

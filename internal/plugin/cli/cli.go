@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/go-logr/logr"
@@ -52,7 +53,9 @@ func Main(ctx context.Context, version string, args []string, streams genericioo
 	root := p.command(version)
 	root.SetArgs(args)
 	understood := false
-	for _, command := range root.Commands() {
+	for pending := root.Commands(); len(pending) > 0; {
+		command := pending[0]
+		pending = slices.Concat(pending[1:], command.Commands())
 		run := command.RunE
 		command.RunE = func(command *cobra.Command, args []string) error {
 			understood = true
@@ -78,7 +81,7 @@ func (p *plugin) command(version string) *cobra.Command {
 	p.kube.AddFlags(root.PersistentFlags())
 	root.AddCommand(p.runCommand(), p.resumeCommand(), p.statusCommand(), p.lsCommand(), p.templatesCommand(), p.historyCommand(),
 		p.debugCommand(), p.noteCommand(),
-		p.logsCommand(), p.cpCommand(), p.suspendCommand(), p.cancelCommand(), p.lintCommand(), p.cleanCommand(),
+		p.logsCommand(), p.cpCommand(), p.suspendCommand(), p.cancelCommand(), p.lintCommand(), p.cleanCommand(), p.cacheCommand(),
 		p.verifyCommand(), p.forkCommand(), p.reproduceCommand(), p.compareCommand(), p.uiCommand(), p.versionCommand())
 	// The kubeconfig flags would bury a command's own, so only the top lists them.
 	usage := strings.Replace(root.UsageTemplate(), "{{.InheritedFlags.FlagUsages | trimTrailingWhitespaces}}",

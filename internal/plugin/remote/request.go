@@ -94,6 +94,10 @@ func (r request) serverError(response *http.Response, body []byte) error {
 
 // missingRight says what the user would need for the request.
 func (r request) missingRight() string {
+	if r.resource == protocol.Caches {
+		return fmt.Sprintf("this is forbidden in namespace %s: listing caches needs the ClusterRole view or reprise-view, and removing them edit or reprise-edit; "+
+			"or a rule that allows get and delete on %s/%s in API group %s", r.run.Namespace, r.resource, protocol.ReaderSubresource, protocol.ReaderGroup)
+	}
 	action, role, verb := "reading the logs of", "view or reprise-view", "get"
 	if r.method == http.MethodPut {
 		action, role, verb = "uploading files to", "edit or reprise-edit", "update"

@@ -126,6 +126,11 @@ func (c *historyBuilder) explain(entry *Entry, event record.Event, state *record
 		if change.Succeeded && len(change.Notes)+len(change.Records) == 0 && change.SavePoint == nil && change.Periodic == nil {
 			entry.Summary = "" // the attempt's end says as much
 		}
+	case *record.CachesSaved:
+		attempt(change.Attempt)
+		for _, save := range change.Saves {
+			entry.addDetails(save.Name + ": " + describeCacheSave(save))
+		}
 	case *record.Stopping:
 		attempt(change.Attempt)
 	case *record.Ended:
@@ -133,6 +138,9 @@ func (c *historyBuilder) explain(entry *Entry, event record.Event, state *record
 		entry.Outputs = shown(change.Outputs)
 		if entry.addDetails(change.Message); change.Duration > 0 {
 			entry.addDetails("after " + change.Duration.Round(time.Millisecond).String())
+		}
+		for _, use := range change.Caches {
+			entry.addDetails(describeCacheUse(use))
 		}
 		if change.Trace != "" {
 			entry.addDetails("its pod is not reused: " + change.Trace)

@@ -63,6 +63,8 @@ type Producer struct {
 	record.Intervention
 	// Shell says whose debug shell it is, and in what, if it is one.
 	Shell string `json:"shell,omitempty"`
+	// Caches tells, in a line for each, what the attempt found in its caches and what it saved.
+	Caches []string `json:"caches,omitempty"`
 
 	position int64
 }
@@ -205,7 +207,7 @@ func attemptProducer(attempt *record.Attempt, number int) *Producer {
 	producer := &Producer{
 		Name: attempt.Task.String(), Attempt: number, Outcome: outcomeOf(attempt), Foreign: attempt.Ancestor != "", Source: attempt.Ancestor,
 		Image: attempt.Image, Node: attempt.Runner.Node, Pod: attempt.Runner.Pod, StartedAt: attempt.StartedAt, EndedAt: attempt.EndedAt,
-		Revision: attempt.Revision, Resume: attempt.Resume, position: int64(attempt.ID),
+		Revision: attempt.Revision, Resume: attempt.Resume, Caches: describeCaches(attempt), position: int64(attempt.ID),
 		Records: attempt.Records, Intervention: record.Intervention{JoinedBy: attempt.JoinedBy},
 	}
 	// An attempt that never began, or whose pod was lost, has no exit status.

@@ -135,10 +135,14 @@ func (c *Client) PutAs(ctx context.Context, ref content.Ref, data []byte) error 
 
 // ReadRange implements content.Reader.
 func (c *Client) ReadRange(ctx context.Context, blob content.Digest, offset, length int64) ([]byte, error) {
+	return c.readRange(ctx, protocol.RouteGetBlob, blob, offset, length)
+}
+
+func (c *Client) readRange(ctx context.Context, pattern string, blob content.Digest, offset, length int64) ([]byte, error) {
 	if !blob.Valid() || offset < 0 || length < 0 || length > content.MaxBlobSize {
 		return nil, fmt.Errorf("blob %q: %w", blob, content.ErrCorrupt)
 	}
-	route := fmt.Sprintf("%s?offset=%d&length=%d", blobRoute(protocol.RouteGetBlob, blob), offset, length)
+	route := fmt.Sprintf("%s?offset=%d&length=%d", blobRoute(pattern, blob), offset, length)
 	data, err := c.call(ctx, request{route: route, answerSize: length})
 	switch status := statusOf(err); {
 	case status == http.StatusNotFound:

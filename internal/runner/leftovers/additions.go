@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"golang.org/x/sys/unix"
 
@@ -29,18 +30,43 @@ type listing struct {
 func (l listings) add(root string, skip map[string]bool) {
 	listed := 0
 	for queue := []string{root}; len(queue) > 0 && listed < maxListed; queue = queue[1:] {
-		var folder listing
-		entries, err := os.ReadDir(queue[0])
-		if err != nil || unix.Lstat(queue[0], &folder.stat) != nil {
-			continue // it is examined like any other folder
-		}
+		entries := l.addOne(queue[0])
 		for _, entry := range entries {
-			folder.names = append(folder.names, entry.Name())
 			if path := filepath.Join(queue[0], entry.Name()); entry.IsDir() && !skip[path] {
 				queue = append(queue, path)
 			}
 		}
-		l[queue[0]], listed = folder, listed+len(entries)
+		listed += len(entries)
+	}
+}
+
+// addOne lists one folder, and returns its entries.
+func (l listings) addOne(path string) []os.DirEntry {
+	var folder listing
+	entries, err := os.ReadDir(path)
+	if err != nil || unix.Lstat(path, &folder.stat) != nil {
+		return nil // it is examined like any other folder
+	}
+	for _, entry := range entries {
+		folder.names = append(folder.names, entry.Name())
+	}
+	l[path] = folder
+	return entries
+}
+
+// Lend is called before a step begins, when the runner itself is about to put something at a path that is free of
+// links. Additions to the folders on the way there are then removed too. No other mount is listed, since it may be shared.
+func (c *Container) Lend(path string) {
+	dir := c.system
+	for name := range strings.SplitSeq(strings.TrimPrefix(strings.TrimPrefix(path, dir), "/")+"/", "/") {
+		if _, listed := c.walk.listings[dir]; !listed {
+			c.walk.listings.addOne(dir)
+		}
+		next := filepath.Join(dir, name)
+		if !slices.Contains(c.walk.listings[dir].names, name) || c.walk.skip[next] {
+			return
+		}
+		dir = next
 	}
 }
 

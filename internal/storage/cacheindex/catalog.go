@@ -163,15 +163,7 @@ func (c *catalog) needing(blob content.Digest) []*entry {
 	return slices.Collect(maps.Keys(c.users[blob]))
 }
 
-// readable reports whether a blob belongs to an entry that may be read.
-func (c *catalog) readable(blob content.Digest, access cache.Access) bool {
-	for e := range c.users[blob] {
-		if e.Kind == cache.Folder && access.MayRead(&e.Entry) {
-			return true
-		}
-	}
-	return false
-}
+func (c *catalog) all() []*entry { return slices.Collect(maps.Values(c.entries)) }
 
 // surplus returns the entries that have to go for the rest to fit: replaced ones first, then the least recently used.
 func (c *catalog) surplus(sizeLimit int64) []*entry {

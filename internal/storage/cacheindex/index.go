@@ -14,9 +14,11 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/singleflight"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/reprise-dev/reprise/internal/core/cache"
 	"github.com/reprise-dev/reprise/internal/core/content"
@@ -40,12 +42,18 @@ type Index struct {
 	Store *store.Store
 	// SizeLimit is the most bytes that the entries of one namespace take together.
 	SizeLimit int64
+	// Namespace is the only one that the manager serves, unless it is empty.
+	Namespace string
+	// Identify returns the UID of a namespace, or "" if there is none. Without it, namespaces are known by name alone.
+	Identify func(ctx context.Context, name string) (types.UID, error)
 	// Now is the clock. The default is time.Now.
 	Now func() time.Time
 
 	// namespaces holds the *namespace of each name that has been loaded.
 	namespaces sync.Map
 	loads      singleflight.Group
+
+	served, received, evictions atomic.Int64
 }
 
 func (x *Index) now() time.Time {
@@ -55,8 +63,17 @@ func (x *Index) now() time.Time {
 	return time.Now()
 }
 
-// open returns the entries of a namespace, and loads them if it has not yet.
+// open returns the entries of the namespace that now has a name.
 func (x *Index) open(ctx context.Context, name string) (*namespace, error) {
+	n, err := x.load(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	return n, n.identify(ctx)
+}
+
+// load reads the entries of a namespace, unless it has already.
+func (x *Index) load(ctx context.Context, name string) (*namespace, error) {
 	if loaded, ok := x.namespaces.Load(name); ok {
 		return loaded.(*namespace), nil
 	}
@@ -119,8 +136,27 @@ func (x *Index) Remove(ctx context.Context, namespace string, ids ...content.Dig
 	})
 }
 
-// RemoveDamaged deletes the entries that need a blob, once a reader has found that blob to be damaged.
-func (x *Index) RemoveDamaged(ctx context.Context, namespace string, blob content.Digest) error {
+// Suspect verifies a blob that a runner says is damaged, and if it is, deletes the entries that need it. The
+// runner's word alone would let untrusted work empty another scope.
+func (x *Index) Suspect(ctx context.Context, namespace string, blob content.Digest) error {
+	n, err := x.open(ctx, namespace)
+	if err != nil {
+		return err
+	}
+	n.mu.Lock()
+	users := n.catalog.needing(blob)
+	n.mu.Unlock()
+	if len(users) == 0 {
+		return nil
+	}
+	at, _ := findBlob(users[0].Blobs, blob)
+	if _, err := content.Read(ctx, n.store, users[0].Blobs[at]); !content.IsDamage(err) {
+		return err
+	}
+	return x.removeDamaged(ctx, namespace, blob)
+}
+
+func (x *Index) removeDamaged(ctx context.Context, namespace string, blob content.Digest) error {
 	return x.drop(ctx, namespace, func(c *catalog) []*entry { return c.needing(blob) })
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/go-logr/logr"
 	"golang.org/x/sync/errgroup"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/reprise-dev/reprise/internal/core/content"
 	"github.com/reprise-dev/reprise/internal/storage/store"
@@ -35,6 +36,11 @@ type namespace struct {
 	mu      sync.Mutex
 	catalog *catalog
 	holds   map[*hold]bool
+	// leases holds those of each run, by its name.
+	leases map[string]map[Holder]*Lease
+	// uid is that of the namespace, as it was read at identifiedAt.
+	uid          types.UID
+	identifiedAt time.Time
 	// staleRecords and unusedBlobs are in the store and belong to no entry.
 	staleRecords, unusedBlobs map[content.Digest]bool
 }
@@ -44,7 +50,7 @@ type hold struct{ blobs map[content.Digest]bool }
 
 func newNamespace(x *Index, name string) *namespace {
 	return &namespace{
-		index: x, name: name, store: x.Store.Cache(name), catalog: newCatalog(), holds: map[*hold]bool{},
+		index: x, name: name, store: x.Store.Cache(name), catalog: newCatalog(), holds: map[*hold]bool{}, leases: map[string]map[Holder]*Lease{},
 		staleRecords: map[content.Digest]bool{}, unusedBlobs: map[content.Digest]bool{},
 	}
 }
@@ -95,6 +101,22 @@ func (n *namespace) add(e *entry) {
 	}
 }
 
+// forget takes entries out of the index, and leaves their files to the next deletion. It needs the lock.
+func (n *namespace) forget(entries []*entry) {
+	for _, e := range entries {
+		n.staleRecords[e.id] = true
+		for _, blob := range n.catalog.remove(e) {
+			n.unusedBlobs[blob] = true
+		}
+	}
+}
+
+func (n *namespace) has(e *entry) bool {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	return n.catalog.entries[e.id] == e
+}
+
 // newHold keeps blobs that an entry needs, until release. It needs the lock.
 func (n *namespace) newHold(blobs []content.Ref) *hold {
 	h := &hold{blobs: map[content.Digest]bool{}}
@@ -125,7 +147,9 @@ func (n *namespace) reserve(h *hold, blob content.Digest) (present bool) {
 
 // publish writes the record of an entry whose blobs are held and stored, and evicts what no longer fits.
 func (n *namespace) publish(ctx context.Context, r record) (*entry, error) {
-	r.Namespace = n.name
+	n.mu.Lock()
+	r.Namespace, r.NamespaceUID = n.name, n.uid
+	n.mu.Unlock()
 	e, data, err := r.encode(n.index.now())
 	if err != nil {
 		return nil, err
@@ -146,7 +170,7 @@ func (n *namespace) publish(ctx context.Context, r record) (*entry, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := n.drop(ctx, func(c *catalog) []*entry { return c.surplus(n.index.SizeLimit) }); err != nil {
+	if err := n.drop(ctx, n.index.evicted); err != nil {
 		logr.FromContextOrDiscard(ctx).Error(err, "Evicted cache entries stay in the store until the next sweep", "namespace", n.name)
 	}
 	return e, nil
@@ -166,11 +190,8 @@ func (n *namespace) use(ctx context.Context, e *entry) {
 	}
 	n.deleting.RLock()
 	defer n.deleting.RUnlock()
-	n.mu.Lock()
-	present := n.catalog.entries[e.id] == e
-	n.mu.Unlock()
 	// A record with fields of a later release would lose them, and with them its digest.
-	if again, data, err := e.encode(now); err == nil && present && again.id == e.id {
+	if again, data, err := e.encode(now); err == nil && n.has(e) && again.id == e.id {
 		_ = n.store.WriteRecord(ctx, e.id, data)
 	}
 }
@@ -178,12 +199,7 @@ func (n *namespace) use(ctx context.Context, e *entry) {
 // drop takes entries out of the index, and then deletes all that belongs to no entry and is not held.
 func (n *namespace) drop(ctx context.Context, choose func(*catalog) []*entry) error {
 	n.mu.Lock()
-	for _, e := range choose(n.catalog) {
-		n.staleRecords[e.id] = true
-		for _, blob := range n.catalog.remove(e) {
-			n.unusedBlobs[blob] = true
-		}
-	}
+	n.forget(choose(n.catalog))
 	records, blobs := n.garbage()
 	n.mu.Unlock()
 	if len(records)+len(blobs) == 0 {

@@ -1,9 +1,13 @@
 package cacheindex
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
+	"slices"
 	"time"
+
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/reprise-dev/reprise/internal/core/cache"
 	"github.com/reprise-dev/reprise/internal/core/content"
@@ -12,10 +16,23 @@ import (
 // record is what the store holds of an entry, under the digest of its JSON form.
 type record struct {
 	// Namespace keeps a record that was copied to another namespace from being used there.
-	Namespace string `json:"namespace"`
+	Namespace    string    `json:"namespace"`
+	NamespaceUID types.UID `json:"namespaceUID,omitempty"`
 	cache.Entry
 	// Blobs lists all that the entry needs, in the order of their digests.
 	Blobs []content.Ref `json:"blobs,omitempty"`
+	// Packed is how large a folder's blobs were when it was last saved whole.
+	Packed packing `json:"packed,omitzero"`
+}
+
+type packing struct {
+	Size  int64 `json:"size"`
+	Blobs int   `json:"blobs"`
+}
+
+// findBlob searches the Blobs of a record.
+func findBlob(blobs []content.Ref, digest content.Digest) (int, bool) {
+	return slices.BinarySearchFunc(blobs, digest, func(blob content.Ref, digest content.Digest) int { return cmp.Compare(blob.Digest, digest) })
 }
 
 // envelope adds to a record the one thing that changes.

@@ -78,7 +78,7 @@ func (x *Index) Take(ctx context.Context, namespace string, id content.Digest, t
 	}
 	n.release(h)
 	if blob := content.DamagedBlob(err); blob != "" {
-		return errors.Join(err, x.RemoveDamaged(ctx, namespace, blob))
+		return errors.Join(err, x.removeDamaged(ctx, namespace, blob))
 	} else if err != nil {
 		return err
 	}

@@ -63,6 +63,9 @@ func (in Input) describeActivity() string {
 	} else if len(active) > 0 && len(in.Waits) == 0 {
 		sentences = append(sentences, "Starting a pod for "+phrase.Names(active)+".")
 	}
+	if saving := in.State.SavingCaches; len(saving) > 0 {
+		sentences = append(sentences, "Saving the caches of "+saving[0].Task.String()+".")
+	}
 	if len(in.State.Pauses) > 0 {
 		sentences = append(sentences, phrase.Count(len(in.State.Pauses), "pause")+" open; see status.pauses.")
 	}

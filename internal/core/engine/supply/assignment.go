@@ -87,6 +87,9 @@ func (a assigner) work() error {
 	a.to.Context.Budget, a.to.LongStep = admit.Remaining(a.View, a.step, task), protocol.LongStep{
 		KeepHome: a.step.KeepHome, Home: a.attempt.Home, SaveEvery: a.step.SaveEvery, Usage: a.step.Usage, Allowance: admit.Allowance(a.step, task),
 	}
+	if a.attempt.Caches != nil {
+		a.to.Caches = a.step.Caches
+	}
 	if a.step.Check != nil {
 		a.to.Check, a.to.DiscardFiles = &a.step.Check.Check, true
 	}

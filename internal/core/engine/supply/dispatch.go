@@ -9,6 +9,7 @@ import (
 	"github.com/reprise-dev/reprise/internal/core/content"
 	"github.com/reprise-dev/reprise/internal/core/engine/actions"
 	"github.com/reprise-dev/reprise/internal/core/engine/admit"
+	"github.com/reprise-dev/reprise/internal/core/engine/caches"
 	"github.com/reprise-dev/reprise/internal/core/engine/effects"
 	"github.com/reprise-dev/reprise/internal/core/engine/facts"
 	"github.com/reprise-dev/reprise/internal/core/engine/run"
@@ -50,6 +51,9 @@ func (s Stage) bind(pod *facts.Pod, session content.Digest) {
 	for _, job := range s.Queue.Jobs() {
 		if job.Kind == pod.Kind && (job.Step.Shape.Reusable || !used) {
 			start := job.Start
+			if !caches.Grant(s.View, job.Step, &start) {
+				continue
+			}
 			start.Runner = record.Runner{Pod: pod.Name, UID: pod.UID, Node: pod.Node, Session: session, Shape: pod.Kind.Shape}
 			s.Emit(&start)
 			s.Queue.Remove(func(other *admit.Job) bool { return other == job })

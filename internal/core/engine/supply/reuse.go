@@ -8,6 +8,7 @@ import (
 
 	"github.com/reprise-dev/reprise/internal/core/engine/admit"
 	"github.com/reprise-dev/reprise/internal/core/engine/ahead"
+	"github.com/reprise-dev/reprise/internal/core/engine/caches"
 	"github.com/reprise-dev/reprise/internal/core/engine/facts"
 	"github.com/reprise-dev/reprise/internal/core/engine/podstart"
 )
@@ -82,7 +83,7 @@ func (s Stage) keep(pod *facts.Pod, p *pool, outlook *Outlook) bool {
 // dismiss tells the runners that have nothing to do, and whose pods are going, that they can exit.
 func (s Stage) dismiss() {
 	for _, call := range s.Facts.Calls {
-		if latest := s.State.Pods[call.Pod]; s.Actions.Answered(call) || (latest != nil && latest.End == nil) {
+		if latest := s.State.Pods[call.Pod]; s.Actions.Answered(call) || (latest != nil && latest.End == nil) || caches.Saving(s.State, call.Pod) {
 			continue
 		}
 		if pod := s.Facts.Pod(call.Pod); call.Sync.Leaving || (pod != nil && s.Actions.Deletes(pod)) {

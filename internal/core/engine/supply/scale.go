@@ -9,6 +9,7 @@ import (
 
 	"github.com/reprise-dev/reprise/internal/core/engine/actions"
 	"github.com/reprise-dev/reprise/internal/core/engine/admit"
+	"github.com/reprise-dev/reprise/internal/core/engine/caches"
 	"github.com/reprise-dev/reprise/internal/core/engine/facts"
 	"github.com/reprise-dev/reprise/internal/core/engine/podstart"
 	"github.com/reprise-dev/reprise/internal/core/record"
@@ -47,7 +48,7 @@ func (s Stage) Scale(outlook Outlook) {
 		pools[job.Kind].jobs++
 	}
 	for i := range s.Facts.Pods {
-		if pod := &s.Facts.Pods[i]; !s.Actions.Deletes(pod) && !s.keep(pod, cmp.Or(pools[pod.Kind], &pool{}), &outlook) {
+		if pod := &s.Facts.Pods[i]; !s.Actions.Deletes(pod) && !s.keep(pod, cmp.Or(pools[pod.Kind], &pool{}), &outlook) && !caches.Saving(s.State, pod.UID) {
 			s.Actions.DeletePod(pod)
 		}
 	}

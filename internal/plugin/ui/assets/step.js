@@ -45,6 +45,7 @@ function taskPanel(path, link, selection, search, signal) {
     attempts.length > 1 && h('nav.attempts', { 'aria-label': 'Attempts' }, 'Attempt', attempts.map(other => h('a',
       { href: link({ step, item, attempt: other.attempt }), title: other.outcome, 'aria-current': other.attempt === chosen?.attempt, 'data-key': other.attempt }, other.attempt))),
     chosen && provenance(chosen),
+    chosen?.caches?.map(line => h('p.provenance', line)),
   ]);
   const finder = h('input', { type: 'search', placeholder: 'Find an item', 'aria-label': 'Find an item', value: search.text, oninput: () => { search.text = finder.value; refresh(); } });
   const items = region('div', (shown, total) => [

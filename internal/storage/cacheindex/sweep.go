@@ -1,0 +1,75 @@
+package cacheindex
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/go-logr/logr"
+	"k8s.io/apimachinery/pkg/util/wait"
+
+	"github.com/reprise-dev/reprise/internal/storage/store"
+)
+
+const (
+	sweepInterval = 10 * time.Minute
+	// replacedLifetime is how long an entry that a newer one has replaced is kept after its last use. The run
+	// that left it may still have steps to come, which are to find it.
+	replacedLifetime = time.Hour
+)
+
+// Start sweeps until the context ends. It implements manager.Runnable.
+func (x *Index) Start(ctx context.Context) error {
+	wait.UntilWithContext(ctx, func(ctx context.Context) {
+		if err := x.Sweep(ctx); err != nil && ctx.Err() == nil && !errors.Is(err, store.ErrNotOwner) {
+			logr.FromContextOrDiscard(ctx).Error(err, "Cannot sweep the caches")
+		}
+	}, sweepInterval)
+	return nil
+}
+
+// Sweep deletes what nothing else would: the entries of deleted namespaces, replaced ones, those beyond a limit
+// that has been lowered, and the blobs of saves that never ended.
+func (x *Index) Sweep(ctx context.Context) error {
+	if err := x.Store.CheckOwner(ctx); err != nil {
+		return err
+	}
+	names, err := x.Store.CacheNamespaces(ctx)
+	for _, name := range names {
+		if x.Namespace == "" || x.Namespace == name {
+			err = errors.Join(err, x.drop(ctx, name, x.expired), x.drop(ctx, name, x.evicted))
+		}
+	}
+	return err
+}
+
+func (x *Index) expired(c *catalog) []*entry {
+	usedBefore := x.now().Add(-replacedLifetime)
+	return slices.DeleteFunc(c.all(), func(e *entry) bool { return e.usedAt.After(usedBefore) || !c.replaced(e) })
+}
+
+func (x *Index) evicted(c *catalog) []*entry {
+	surplus := c.surplus(x.SizeLimit)
+	x.evictions.Add(int64(len(surplus)))
+	return surplus
+}
+
+// Usage is what an index holds, and has done since it was made.
+type Usage struct {
+	Entries, Bytes int64
+	// Served and Received count the bytes of folders that went to runners, and that came from them.
+	Served, Received, Evictions int64
+}
+
+// Usage covers the namespaces that have been read, which after the first sweep are all. It does no I/O.
+func (x *Index) Usage() Usage {
+	usage := Usage{Served: x.served.Load(), Received: x.received.Load(), Evictions: x.evictions.Load()}
+	for _, loaded := range x.namespaces.Range {
+		n := loaded.(*namespace)
+		n.mu.Lock()
+		usage.Entries, usage.Bytes = usage.Entries+int64(len(n.catalog.entries)), usage.Bytes+n.catalog.size
+		n.mu.Unlock()
+	}
+	return usage
+}
