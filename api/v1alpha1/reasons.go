@@ -58,7 +58,7 @@ var reasons = []ReasonInfo{
 		Reason: ReasonStepFailed, Counts: CountsAsFailure, KeepFiles: true, Phrase: "failed after {attempts}",
 		Pauses: []PauseCase{{
 			Symptom: `"failed after N attempts"`,
-			Cause:   "An exit code, a timeout, out of memory, outputs that break their contract, a workspace past its limit, or a question that expired",
+			Cause:   "An exit code, a timeout, `maxPauses`, out of memory, outputs that break their contract, a workspace past its limit, or a question that expired",
 			Cost:    "The attempts",
 			WayOn:   "Mend the cause or edit the step, then resume. `keepFiles` continues from what it left",
 		}},
@@ -67,7 +67,7 @@ var reasons = []ReasonInfo{
 		Reason: ReasonInterrupted, Class: ClassInterrupted, Counts: CountsAsInterruption, KeepFiles: true, Phrase: "was interrupted",
 		Pauses: []PauseCase{{
 			Symptom: `"was interrupted"`,
-			Cause:   "The pod was evicted (but not for disk space), preempted, deleted or lost, and `retry.interruptions` is used up or there is no `retry`",
+			Cause:   "The pod was evicted (but not for disk space), preempted, deleted or lost, and `retry.interruptions` is used up or the step has none of `retry`, `keepHome` and `saveEvery`",
 			Cost:    "None",
 			WayOn:   "Resume. The new attempt waits for the old pod to end",
 		}, {

@@ -1,6 +1,7 @@
 package simulation
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -33,7 +34,7 @@ type command struct {
 func (p *pod) begin(assignment *protocol.Assignment) {
 	p.tell("%s begins %s (%d)", p.object.Name, assignment.Title, assignment.Attempt)
 	progress := protocol.Progress{Attempt: assignment.Attempt}
-	if missing := p.missingBlob(p.of, assignment.Files); missing != "" {
+	if missing := cmp.Or(p.missingBlob(p.of, assignment.Files), p.missingSession(assignment)); missing != "" {
 		p.sync(&protocol.Report{Progress: progress, Outcome: protocol.Unprepared, Message: "its files are missing", Damaged: missing}, false)
 		return
 	}
@@ -73,7 +74,9 @@ func (p *pod) work() {
 		p.report(&protocol.Report{Outcome: protocol.Interrupted, Message: "the pod was told to stop"})
 	case p.mishap(0.25):
 		// It takes its time.
-	case c.task.Role == record.RoleStep && p.mishap(0.1):
+	case c.isAgent() && p.mishap(0.4):
+		p.savePeriodically()
+	case c.task.Role == record.RoleStep && !c.isAgent() && p.mishap(0.1):
 		c.progress.Serial++
 		c.progress.Usage = map[string]float64{meter: float64(c.progress.Serial)}
 		c.progress.SavePoint = p.save(map[string]string{fileOf("saved by ", c.task): "half"})
@@ -92,6 +95,9 @@ func (p *pod) report(report *protocol.Report) {
 	}
 	if c.task.Role == record.RoleStep {
 		c.progress.Usage = map[string]float64{meter: float64(c.progress.Serial + 1)}
+	}
+	if c.isAgent() {
+		c.finishAgent(report)
 	}
 	report.Progress, report.Duration = c.progress, pick(p.world, time.Millisecond, time.Second)
 	p.tell("%s reports %s %d for %s", p.object.Name, report.Outcome, report.ExitCode, c.Title)

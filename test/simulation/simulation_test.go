@@ -39,6 +39,7 @@ var features = []string{
 	"etcd restored", "chain salvaged", "blob lost", "blob restored", "pause Quarantined", "ConfigMap read", "preview of a choice checked", "clean",
 	"start in a pod made ahead", "files fetched ahead",
 	"answer of two approvers", "answer of no approver", "approval edited", "drift accepted by onDrift", "dry run",
+	"agent continued", "session inherited",
 	"end Succeeded", "end Abandoned", "cancel",
 	"start in a group in a group", "start in a loop", "start in a parallel item", "start in a sequential item", "start in a template", "start with set",
 	"effect in a group", "recheck in a group", "fix round in a group", "fix round to a group", "fix round to an outer step",

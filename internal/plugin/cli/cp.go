@@ -26,6 +26,7 @@ type copyJob struct {
 	*plugin
 	selector view.Selector
 	outputs  bool
+	home     bool
 	// source is a path in the workspace or the name of an output, or empty for all.
 	source, destination string
 	blobs               content.Reader
@@ -56,6 +57,8 @@ destination, where they replace files of the same name. The destination - is sta
 	}
 	addSelectorFlags(command, &c.selector)
 	command.Flags().BoolVar(&c.outputs, "outputs", false, "Copy outputs in place of files; PATH then names one")
+	command.Flags().BoolVar(&c.home, "home", false, "Copy what keepHome has kept in place of files; PATH is then under $HOME")
+	command.MarkFlagsMutuallyExclusive("outputs", "home")
 	return command
 }
 
@@ -72,6 +75,8 @@ func (c *copyJob) run(ctx context.Context, t target) error {
 		return c.copyOutputs(ctx, left.Outputs)
 	case c.outputs:
 		return c.copyOutput(ctx, left.Outputs)
+	case c.home:
+		return c.copyHome(ctx, left.Home)
 	case left.Files == nil:
 		return view.BadRequest("that attempt of %s has saved no files", c.selector.Task)
 	default:

@@ -7,6 +7,7 @@ import (
 
 	"github.com/reprise-dev/reprise/internal/core/content"
 	"github.com/reprise-dev/reprise/internal/core/record"
+	"github.com/reprise-dev/reprise/internal/protocol"
 )
 
 // Selector names an attempt.
@@ -103,6 +104,8 @@ type SavedWork struct {
 	Input   content.Ref
 	Files   *content.Ref
 	Outputs map[string]content.Value
+	// Home holds the paths of keepHome.
+	Home protocol.Home
 }
 
 // SavedWork returns what an attempt left. If no attempt is named, a task's result comes before its
@@ -110,7 +113,7 @@ type SavedWork struct {
 func (j *Journal) SavedWork(selector Selector) (SavedWork, error) {
 	task := j.State.Task(selector.Task)
 	if task.Result != nil && selector.Attempt == 0 {
-		left := SavedWork{Input: task.Result.Input, Files: &task.Result.Files, Outputs: task.Result.Outputs}
+		left := SavedWork{Input: task.Result.Input, Files: &task.Result.Files, Outputs: task.Result.Outputs, Home: task.Result.Home}
 		if entered := j.State.Task(selector.Task.As(record.RoleInput)).Result; entered != nil {
 			left.Input = entered.Files // a group's own result knows only the merge of its steps
 		}
@@ -120,12 +123,12 @@ func (j *Journal) SavedWork(selector Selector) (SavedWork, error) {
 	if err != nil {
 		return SavedWork{}, err
 	}
-	left := SavedWork{Input: attempt.Input}
+	left := SavedWork{Input: attempt.Input, Files: attempt.Left().Files, Home: attempt.Left().Home}
 	if attempt.End != nil {
-		left.Files, left.Outputs = attempt.End.Files, attempt.End.Outputs
+		left.Outputs = attempt.End.Outputs
 	}
 	if left.Files == nil && task.Last == attempt {
-		left.Files = task.Saved // at a reprise save, or by an earlier attempt
+		left.Files = task.Saved // by an earlier attempt
 	}
 	return left, nil
 }

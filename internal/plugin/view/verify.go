@@ -54,6 +54,10 @@ type Producer struct {
 	StartedAt time.Time `json:"startedAt,omitzero"`
 	EndedAt   time.Time `json:"endedAt,omitzero"`
 	Revision  int32     `json:"revision,omitempty"`
+	// Spend holds what an attempt has reported, by meter.
+	Spend map[string]float64 `json:"spend,omitempty"`
+	// Continued says that an attempt started on the files that an earlier one had saved.
+	Continued bool `json:"continued,omitempty"`
 	// Resume is the latest before an attempt, or the one that gave a result.
 	Resume    *record.Cause `json:"resume,omitempty"`
 	Artifacts []*Artifact   `json:"artifacts,omitempty"`
@@ -209,6 +213,7 @@ func attemptProducer(attempt *record.Attempt, number int) *Producer {
 		Image: attempt.Image, Node: attempt.Runner.Node, Pod: attempt.Runner.Pod, StartedAt: attempt.StartedAt, EndedAt: attempt.EndedAt,
 		Revision: attempt.Revision, Resume: attempt.Resume, Caches: describeCaches(attempt), position: int64(attempt.ID),
 		Records: attempt.Records, Intervention: record.Intervention{JoinedBy: attempt.JoinedBy},
+		Spend: attempt.Usage, Continued: attempt.Files != attempt.Input,
 	}
 	// An attempt that never began, or whose pod was lost, has no exit status.
 	if end := attempt.End; end != nil && (end.Reason == "" || end.Duration > 0) {

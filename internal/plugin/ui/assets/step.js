@@ -16,6 +16,8 @@ function provenance(attempt) {
     new Date(attempt.startedAt).toLocaleString(),
     attempt.endedAt && duration(Date.parse(attempt.endedAt) - Date.parse(attempt.startedAt)),
     attempt.exitCode !== undefined && `exit code ${attempt.exitCode}`,
+    ...Object.entries(attempt.spend ?? {}).map(([meter, amount]) => `${meter} ${amount}`),
+    attempt.continued && 'continued from saved files',
     attempt.pod && `pod ${attempt.pod}`,
     attempt.image?.replace(/(sha256:\w{12})\w+/, '$1'),
     resume?.by && `after a resume by ${resume.by}`,
