@@ -71,16 +71,6 @@ func (p *pod) missingSession(assignment *protocol.Assignment) content.Digest {
 	return p.missingBlob(p.of, assignment.Home[sessionPath])
 }
 
-// witnessSave notes the latest save of an attempt that the journal has taken.
-func (r *run) witnessSave(event record.Event) {
-	switch {
-	case event.Progressed != nil && event.Progressed.Periodic != nil:
-		r.starts[event.Progressed.Attempt].saved = event.Progressed.Periodic.Files
-	case event.Ended != nil && event.Ended.Files != nil:
-		r.starts[event.Ended.Attempt].saved = event.Ended.Files
-	}
-}
-
 // checkAgent checks the files, the session and the allowance that an agent begins with.
 func (w *world) checkAgent(r *run, s *start, assignment *protocol.Assignment) {
 	if len(s.step.KeepHome) == 0 {
@@ -93,8 +83,8 @@ func (w *world) checkAgent(r *run, s *start, assignment *protocol.Assignment) {
 	for _, anchor := range r.state.Anchors {
 		drifted = drifted || len(anchor.Drifts) > 0
 	}
-	if before := attempt.Previous; before != nil && before.End.Reason == v1alpha1.ReasonInterrupted && r.starts[before.ID].saved != nil && !drifted {
-		require(assignment.Files == *r.starts[before.ID].saved, "lost edit: %s does not continue from the last save before its interruption", assignment.Title)
+	if before := attempt.Previous; before != nil && before.End.Reason == v1alpha1.ReasonInterrupted && before.Left().Files != nil && !drifted {
+		require(assignment.Files == *before.Left().Files, "lost edit: %s does not continue from the last save before its interruption", assignment.Title)
 		w.count("agent continued", assignment.Title)
 	}
 	if attempt.Files != attempt.Input {

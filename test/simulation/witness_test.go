@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
-	"github.com/reprise-dev/reprise/internal/core/content"
 	"github.com/reprise-dev/reprise/internal/core/record"
 	"github.com/reprise-dev/reprise/internal/protocol"
 	"github.com/reprise-dev/reprise/test/outline"
@@ -46,8 +45,6 @@ type start struct {
 	// overtaken says that a resume allowed a repeat of this effect before its runner had begun it.
 	overtaken bool
 	report    *protocol.Report
-	// saved is the latest of its trees that the journal has taken.
-	saved *content.Ref
 }
 
 func newWitness() witness {
@@ -169,7 +166,6 @@ func (w *world) witnessCheckpoint(r *run, checkpoint *v1alpha1.RunCheckpoint) {
 		w.witnessGates(r, event)
 		must(0, r.state.Apply(event, commit.Time))
 		w.witnessEvent(r, event)
-		r.witnessSave(event)
 	}
 	if resume != nil {
 		w.checkPreview(r, *resume, before, commit)

@@ -85,6 +85,9 @@ func (c collector) end(attempt *record.Attempt, ending *record.Ended) {
 		ending.Message = "service " + lost.Service.String() + " was lost, because " + lost.Cause
 	}
 	ending.KeepFiles = ending.KeepFiles || continuesAfter(judgedStep(c.View, attempt), ending)
+	if pod.Gone && ending.KeepFiles && ending.Reason != v1alpha1.ReasonBudget {
+		ending.Files, ending.Home = nil, nil // see noteSaves
+	}
 	ending.Attempt, ending.Image = attempt.ID, pod.Image
 	c.Emit(ending)
 }
@@ -109,7 +112,7 @@ func (c collector) progress(attempt *record.Attempt, progress *protocol.Progress
 		Attempt: attempt.ID, Serial: progress.Serial, Usage: progress.Usage, Succeeded: progress.Succeeded,
 		Notes: progress.Notes[min(attempt.Notes, len(progress.Notes)):],
 	}
-	saved := noteSaves(attempt, progress, change)
+	saved := noteSaves(attempt, progress, change, c.Facts.PodOf(attempt))
 	if !maps.Equal(progress.Records, attempt.Records) {
 		change.Records = progress.Records
 	}
@@ -118,8 +121,9 @@ func (c collector) progress(attempt *record.Attempt, progress *protocol.Progress
 	}
 }
 
-// noteSaves adds to a change the saves that the journal lacks, and reports whether there are any.
-func noteSaves(attempt *record.Attempt, progress *protocol.Progress, change *record.Progressed) bool {
+// noteSaves adds to a change the saves that the journal lacks, and reports whether there are any. The kubelet
+// empties the volumes of a pod that was deleted by force, so nothing continues from what that pod saves unasked.
+func noteSaves(attempt *record.Attempt, progress *protocol.Progress, change *record.Progressed, pod *facts.Pod) bool {
 	chosen := protocol.Snapshot{Files: progress.SavePoint, Home: progress.SavePointHome}
 	isNew := !chosen.Equal(attempt.Chosen)
 	if isNew {
@@ -127,6 +131,7 @@ func noteSaves(attempt *record.Attempt, progress *protocol.Progress, change *rec
 	}
 	// A step may also have gone back to the files of its save point since a periodic save.
 	switch latest := cmp.Or(progress.Periodic, &chosen); {
+	case pod.Gone:
 	case isNew:
 		change.Periodic = progress.Periodic
 	case !latest.Equal(attempt.Snapshot):
