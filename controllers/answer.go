@@ -11,6 +11,7 @@ import (
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/engine/facts"
 	"github.com/reprise-dev/reprise/internal/core/graph"
+	"github.com/reprise-dev/reprise/internal/storage/cacheindex"
 	"github.com/reprise-dev/reprise/internal/storage/journal"
 	"github.com/reprise-dev/reprise/internal/storage/lookup"
 )
@@ -51,6 +52,7 @@ func (r *WorkflowRunReconciler) answer(ctx context.Context, run *v1alpha1.Workfl
 		p.known.Marks[effect] = stored
 	}
 	sources := lookup.Sources{API: r.Reader, Namespace: run.Namespace, Blobs: p.journal.Blobs()}
+	sources.Entries = cacheindex.ForRun{Index: r.Cache, Namespace: run.Namespace, Blobs: p.journal.Blobs()}
 	if wants.ChainVerified {
 		if err := p.journal.Verify(ctx); err != nil {
 			return err

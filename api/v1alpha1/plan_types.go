@@ -9,6 +9,9 @@ type Plan struct {
 	// +listType=atomic
 	// +optional
 	Reuse []string `json:"reuse,omitempty"`
+	// Memoized holds the run that made the result, for each step in Reuse whose result is memoized.
+	// +optional
+	Memoized map[string]string `json:"memoized,omitempty"`
 	// Run holds up to 100 steps that would run, those that lose work first.
 	// +listType=atomic
 	// +optional
@@ -50,6 +53,9 @@ type PlannedStep struct {
 	// Again is true if finished or running work of this step would be discarded.
 	// +optional
 	Again bool `json:"again,omitempty"`
+	// Memoize is true if the step would first be looked up, and would not run if an entry has its result.
+	// +optional
+	Memoize bool `json:"memoize,omitempty"`
 	// ReusedItems counts the items of a fan-out whose results would stand.
 	// +optional
 	ReusedItems int32 `json:"reusedItems,omitempty"`

@@ -104,6 +104,11 @@ type Step struct {
 	// +optional
 	Files []string `json:"files,omitzero"`
 
+	// Memoize takes the step's result from an earlier run in which it saw the same, and starts no pod for it. The
+	// step then sees nothing that differs from run to run. {} turns it on. By default the step runs in every run.
+	// +optional
+	Memoize *Memoize `json:"memoize,omitempty"`
+
 	// Outputs declares files that the step must write in $REPRISE_OUTPUTS. Those of a group have a value instead.
 	// +listType=map
 	// +listMapKey=name

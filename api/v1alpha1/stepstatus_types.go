@@ -43,6 +43,8 @@ const (
 	OriginDeferred Origin = "Deferred"
 	// OriginReplayed means that a reproduction took an effect, a checkout or an answer from its parent's record.
 	OriginReplayed Origin = "Replayed"
+	// OriginMemoized means that the step's memoize took the result from a run in which the step saw the same.
+	OriginMemoized Origin = "Memoized"
 )
 
 // Phase returns the phase of a step whose result has this origin.
@@ -79,13 +81,16 @@ type StepStatus struct {
 	// +optional
 	Interruptions int32 `json:"interruptions,omitempty"`
 	// Result says how the result came about: Ran, Reused, Imported, Skipped, Omitted, Failed, Answered,
-	// Expired, Confirmed, Deferred or Replayed.
+	// Expired, Confirmed, Deferred, Replayed or Memoized.
 	// +optional
 	Result Origin `json:"result,omitempty"`
 	// ChangedBy names the people whose files, kept from a debug shell, the step or one of its items started from.
 	// +listType=atomic
 	// +optional
 	ChangedBy []string `json:"changedBy,omitempty"`
+	// Source is the run that made a Memoized result. It may have been deleted since.
+	// +optional
+	Source string `json:"source,omitempty"`
 	// Rounds counts how often work was sent back to this step.
 	// +optional
 	Rounds int32 `json:"rounds,omitempty"`
@@ -103,6 +108,9 @@ type ItemCounts struct {
 	Total int32 `json:"total"`
 	// Done counts those with a result.
 	Done int32 `json:"done"`
+	// Memoized counts those of them that were taken from other runs, once all are done.
+	// +optional
+	Memoized int32 `json:"memoized,omitempty"`
 	// Running counts those that run now.
 	// +optional
 	Running int32 `json:"running,omitempty"`

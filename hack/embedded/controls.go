@@ -29,6 +29,13 @@ func (c *Cluster) Hold(namespace string) (release func()) {
 	return sync.OnceFunc(func() { c.node.addHold(namespace, -1) })
 }
 
+// MoveTag makes an image's name stand for another digest in the pods that are made from now on.
+func (c *Cluster) MoveTag(image string) {
+	c.node.mu.Lock()
+	defer c.node.mu.Unlock()
+	c.node.tagMoves[image]++
+}
+
 // Kill sends SIGKILL to every process of a running pod's container, which then ends with exit code
 // 137 and the given reason, such as OOMKilled. An empty reason is Error, as after a crash.
 func (c *Cluster) Kill(pod client.ObjectKey, reason string) error {

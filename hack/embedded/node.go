@@ -57,6 +57,8 @@ type node struct {
 	mu      sync.Mutex
 	workers map[client.ObjectKey]*worker
 	holds   map[string]int // by namespace
+	// tagMoves counts how often the name of each image has been given to another.
+	tagMoves map[string]int
 }
 
 func newNode(dir, runner string, log logr.Logger) *node {
@@ -68,7 +70,7 @@ func newNode(dir, runner string, log logr.Logger) *node {
 	return &node{
 		dir: dir, runner: runner, log: log, life: life, end: end, listener: listenerBuilder(life, dir),
 		workers: map[client.ObjectKey]*worker{},
-		holds:   map[string]int{},
+		holds:   map[string]int{}, tagMoves: map[string]int{},
 	}
 }
 

@@ -19,14 +19,14 @@ type podStatus struct {
 	spec *corev1.PodSpec
 }
 
-func newPodStatus(pod *corev1.Pod) *podStatus {
+func newPodStatus(pod *corev1.Pod, tagMoves map[string]int) *podStatus {
 	s := &podStatus{spec: pod.Spec.DeepCopy()}
 	s.HostIP, s.PodIP, s.StartTime = nodeIP, nodeIP, new(metav1.Now())
 	for _, container := range pod.Spec.InitContainers {
 		s.InitContainerStatuses = append(s.InitContainerStatuses, corev1.ContainerStatus{Name: container.Name, Image: container.Image})
 	}
 	for _, container := range pod.Spec.Containers {
-		s.ContainerStatuses = append(s.ContainerStatuses, corev1.ContainerStatus{Name: container.Name, Image: container.Image, ImageID: imageID(container.Image)})
+		s.ContainerStatuses = append(s.ContainerStatuses, corev1.ContainerStatus{Name: container.Name, Image: container.Image, ImageID: imageID(container.Image, tagMoves[container.Image])})
 	}
 	return s
 }
@@ -160,9 +160,9 @@ func patchStatus(ctx context.Context, c client.Client, pod *corev1.Pod, status c
 }
 
 // imageID stands in for the digest of an image, of which a local process has none.
-func imageID(image string) string {
+func imageID(image string, moves int) string {
 	if strings.Contains(image, "@") {
 		return image
 	}
-	return fmt.Sprintf("%s@sha256:%x", image, sha256.Sum256([]byte(image)))
+	return fmt.Sprintf("%s@sha256:%x", image, sha256.Sum256([]byte(image+strings.Repeat("'", moves))))
 }

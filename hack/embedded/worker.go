@@ -36,8 +36,9 @@ type worker struct {
 	stop, expire      context.CancelFunc
 }
 
+// newWorker needs the node's lock.
 func newWorker(n *node, pod *corev1.Pod) *worker {
-	w := &worker{node: n, pod: pod.DeepCopy(), status: newPodStatus(pod)}
+	w := &worker{node: n, pod: pod.DeepCopy(), status: newPodStatus(pod, n.tagMoves)}
 	w.overdue, w.expire = context.WithCancel(n.life)
 	w.stopping, w.stop = context.WithCancel(n.life)
 	return w

@@ -124,6 +124,8 @@ type Assignment struct {
 	Selection *Selection `json:"selection,omitempty"`
 	// Caches holds the folders that the command finds as earlier attempts and runs have left them.
 	Caches []Cache `json:"caches,omitempty"`
+	// Memoize keeps from the command what differs from run to run, and asks for a MemoReport. There is a Selection.
+	Memoize bool `json:"memoize,omitempty"`
 	// Exclude holds gitignore patterns for paths that are not saved.
 	Exclude []string `json:"exclude,omitempty"`
 	// SizeLimit is the most bytes that a saved workspace may hold.
@@ -198,11 +200,11 @@ type OpenFinding struct {
 // Context becomes the file $REPRISE_CONTEXT, in which the values of Last.Outputs are plain strings.
 // The runner adds the paths that differ between the baseline and the files that the attempt starts from.
 type Context struct {
-	Run  string `json:"run"`
+	Run  string `json:"run,omitempty"`
 	Step string `json:"step"`
 	Item string `json:"item,omitempty"`
 	// Attempt counts the attempts of this task from 1.
-	Attempt int          `json:"attempt"`
+	Attempt int          `json:"attempt,omitempty"`
 	Last    *LastAttempt `json:"last,omitempty"`
 	Notes   []Note       `json:"notes,omitempty"`
 	// Round counts the fix rounds that this step has been sent into.
@@ -296,6 +298,8 @@ type Report struct {
 	Files *content.Ref `json:"files,omitempty"`
 	// Home holds the paths of KeepHome as the attempt left them, if they were saved.
 	Home Home `json:"home,omitempty"`
+	// Memo is set for a success of an assignment with Memoize.
+	Memo *MemoReport `json:"memo,omitempty"`
 	// Outputs holds what the command wrote, also when it failed.
 	Outputs map[string]content.Value `json:"outputs,omitempty"`
 	// Log is the whole log, capped. LogTail is its end, as valid UTF-8.

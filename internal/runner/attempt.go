@@ -27,6 +27,9 @@ type attempt struct {
 	keptHome map[string]keptPath
 	// overBudget is told when the attempt has spent its allowance of a meter.
 	overBudget chan struct{}
+	// views holds the workspace as each save has found it, and finalView as the command left it.
+	views     []content.Ref
+	finalView content.Ref
 	// notReusable says why the pod cannot be reused, if that is already known.
 	notReusable error
 }

@@ -70,6 +70,9 @@ func isUsableHome(home string) bool {
 // forStep returns the variables of one attempt.
 func (e environment) forStep(assignment *protocol.Assignment, l *layout) variables {
 	v := maps.Clone(e.variables)
+	if assignment.Memoize {
+		delete(v, "HOSTNAME") // the pod is named after the run
+	}
 	v.setInputs(assignment.Inputs) // for values to refer to
 	for _, pair := range assignment.Env {
 		if name, value, _ := strings.Cut(pair, "="); assignment.Launch.ExpandEnv {
@@ -92,6 +95,9 @@ func (e environment) forStep(assignment *protocol.Assignment, l *layout) variabl
 		"REPRISE_ATTEMPT":               strconv.Itoa(assignment.Context.Attempt),
 		control.SocketVariable:          l.socket(),
 	})
+	if assignment.Memoize {
+		maps.DeleteFunc(v, func(name, _ string) bool { return slices.Contains(withheldVariables, name) })
+	}
 	if assignment.Git != nil {
 		gitaccess.Access{Git: *assignment.Git, Secret: e.gitSecret}.Export(v, e.self, l.workspace.Path)
 	}

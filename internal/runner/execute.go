@@ -93,6 +93,7 @@ func (a *attempt) execute(command process.Command) error {
 	a.logStopped(leftovers)
 	a.finish(ctx)
 	a.reportStopped(leftovers)
+	a.reportMemo(ctx)
 	return nil
 }
 

@@ -71,6 +71,7 @@ func (a *attempt) saveFiles(ctx context.Context) (*content.Ref, error) {
 			return nil, err
 		}
 		a.logReplaced(saved.replaced)
+		a.finalView = saved.view
 		return &saved.whole, nil
 	})
 }

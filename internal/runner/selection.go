@@ -2,7 +2,6 @@ package runner
 
 import (
 	"context"
-	"fmt"
 	"time"
 
 	"github.com/reprise-dev/reprise/internal/core/content"
@@ -55,6 +54,7 @@ func (a *attempt) save(ctx context.Context) (s saved, err error) {
 	if s.whole = s.view; err != nil || a.assignment.Selection == nil {
 		return s, err
 	}
+	a.views = append(a.views, s.view)
 	s.whole, err = sparse.In(a.gateway).Apply(ctx, a.assignment.Files, protocol.Patch{Before: a.given.files, After: s.view},
 		sparse.Options{IgnoreTimes: a.assignment.Selection.HidesTimes, Replaced: s.replaced.add})
 	return s, err
@@ -63,6 +63,6 @@ func (a *attempt) save(ctx context.Context) (s saved, err error) {
 // logReplaced tells in the log which files the attempt has written over without seeing them.
 func (a *attempt) logReplaced(replaced sample) {
 	if replaced.count > 0 {
-		fmt.Fprintf(a.log, "[reprise: the step replaced what files did not give it: %s]\n", replaced.describe(a.secrets))
+		a.logRemark("the step replaced what files did not give it: " + replaced.describe(a.secrets))
 	}
 }

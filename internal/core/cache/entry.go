@@ -36,6 +36,9 @@ type Entry struct {
 	Source    Source    `json:"source"`
 	CreatedAt time.Time `json:"createdAt"`
 
+	// Image is the one that made a result. Its changes to the files are those from the tree Before to the tree Files.
+	Image   string                   `json:"image,omitempty"`
+	Before  content.Ref              `json:"before,omitzero"`
 	Files   content.Ref              `json:"files,omitzero"`
 	Outputs map[string]content.Value `json:"outputs,omitempty"`
 	Log     content.Value            `json:"log,omitzero"`
@@ -61,7 +64,7 @@ type Stored struct {
 
 // Subjects returns the tree and the blobs that the entry names.
 func (e *Entry) Subjects() []audit.Subject {
-	subjects := []audit.Subject{{Ref: e.Files, Tree: true}, {Ref: e.Log.Blob}}
+	subjects := []audit.Subject{{Ref: e.Before, Tree: true}, {Ref: e.Files, Tree: true}, {Ref: e.Log.Blob}}
 	for _, output := range e.Outputs {
 		subjects = append(subjects, audit.Subject{Ref: output.Blob})
 	}

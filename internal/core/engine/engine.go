@@ -5,6 +5,7 @@
 // A decision is a fixed sequence of stages, which Decide spells out. Each is a package of its own:
 //
 //	collect    journals what runners have reported, and what has become of their pods
+//	memoize    saves the results of memoized steps for other runs
 //	resume     judges entries of spec.resume and edits to the spec
 //	advance    takes every step as far as it goes without a pod, and offers the rest as jobs
 //	services   starts the services that those jobs need, and later stops the ones that nothing needs
@@ -36,6 +37,7 @@ import (
 	"github.com/reprise-dev/reprise/internal/core/engine/finish"
 	"github.com/reprise-dev/reprise/internal/core/engine/hooks"
 	"github.com/reprise-dev/reprise/internal/core/engine/integrity"
+	"github.com/reprise-dev/reprise/internal/core/engine/memoize"
 	"github.com/reprise-dev/reprise/internal/core/engine/resume"
 	"github.com/reprise-dev/reprise/internal/core/engine/run"
 	"github.com/reprise-dev/reprise/internal/core/engine/services"
@@ -117,6 +119,7 @@ func (s *stages) decide() {
 	s.decision.Lingers = collect.Images(s.w)
 	debug.CloseEnded(s.w)
 	resume.TakeNotes(s.w)
+	memoize.Save(s.w)
 	if !s.w.State.Abandoned() {
 		s.judgeSpec()
 		s.cancelIfAsked()

@@ -236,6 +236,9 @@ func (w *world) finish(p *pod, does doings) {
 	if does.Outcome != protocol.Unsaved && does.Outcome != protocol.Unprepared {
 		report.Home = w.homeAfter(p, does.Home)
 	}
+	if p.working.Memoize && report.Outcome == protocol.Succeeded {
+		report.Memo = w.memoReport(p.working, does.Files)
+	}
 	if does.Damaged {
 		report.Damaged = p.working.Files.Digest
 	}
@@ -323,6 +326,7 @@ func (s *transcript) changeCluster(step *datadriven.TestData, args []string) {
 		var data map[string]content.Digest
 		s.input(step, &data)
 		s.configMaps[args[0]] = data
+		s.configWrites[args[0]]++
 	case "store":
 		s.storeFault = step.Input
 		s.changeStore(args)
@@ -411,7 +415,7 @@ func (s *transcript) fork(name string, patch []byte) {
 	s.world = newWorld(s.t)
 	s.object.UID, s.now, s.image, s.parents = parent.object.UID+"-fork", parent.now, parent.image, parent.parents
 	s.takeOvers, s.templates = parent.takeOvers, parent.templates
-	s.parents[name] = parent
+	s.index, s.parents[name] = parent.index, parent
 	s.setSpec(must(jsonpatch.MergePatch(must(json.Marshal(parent.object.Spec.Workflow)), patch)))
 }
 
@@ -464,6 +468,9 @@ func (w *world) describe(assignment *protocol.Assignment) string {
 	parts = append(parts, w.describeCaches(assignment)...)
 	if len(assignment.MustChange) > 0 {
 		parts = append(parts, fmt.Sprint("mustChange=", assignment.MustChange))
+	}
+	if assignment.Memoize {
+		parts = append(parts, "memoized")
 	}
 	if last := assignment.Context.Last; last != nil {
 		parts = append(parts, fmt.Sprintf("last=%q", strings.TrimSuffix(last.Error+"; "+last.LogTail, "; ")))

@@ -67,6 +67,10 @@ type world struct {
 	configMaps map[string]map[string]content.Digest
 	templates  map[string]*v1alpha1.TemplateSpec
 
+	// configWrites counts the writes to each ConfigMap.
+	configWrites map[string]int
+	index        *index
+
 	// broken is set while the journal lacks its end, which is then in lost.
 	broken *facts.Break
 	lost   [][]byte
@@ -108,7 +112,7 @@ func newWorld(t failer) *world {
 		object:   &v1alpha1.WorkflowRun{ObjectMeta: metav1.ObjectMeta{Namespace: "ns", Name: "run", UID: "first", CreationTimestamp: metav1.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)}},
 		refusals: map[facts.PodKind]facts.CreateFailure{}, store: &content.Memory{}, marks: map[string][]string{},
 		configMaps: map[string]map[string]content.Digest{}, parents: map[string]*world{}, image: "base@sha256:1",
-		templates: map[string]*v1alpha1.TemplateSpec{},
+		templates: map[string]*v1alpha1.TemplateSpec{}, configWrites: map[string]int{}, index: &index{},
 	}
 }
 
@@ -177,7 +181,7 @@ func (w *world) decide(run *engine.Run, object *v1alpha1.WorkflowRun, marks map[
 
 func (w *world) answer(wants *facts.Wants, known *facts.Facts, marks map[string][]string) {
 	for name := range wants.ConfigMaps {
-		known.ConfigMaps[name] = w.configMaps[name]
+		known.ConfigMaps[name], known.ConfigVersions[name] = w.configMaps[name], fmt.Sprint(w.configWrites[name])
 	}
 	for name := range wants.Templates {
 		if known.Templates[name] = (facts.Template{}); w.templates[name] != nil {
@@ -197,7 +201,7 @@ func (w *world) answer(wants *facts.Wants, known *facts.Facts, marks map[string]
 		parent := cmp.Or(w.parents[w.object.Spec.Parent.Name], &world{store: &content.Memory{}})
 		known.Inheritance = must(lookup.Sources{Blobs: w.store}.Inherit(context.Background(), w.object, *wants.Inheritance, parent.reload().State(), parent.store, w.now))
 	}
-	must(0, lookup.Sources{Blobs: alteredStore{w.store, w.altered}}.Answer(context.Background(), &stored, &known.Answers))
+	must(0, lookup.Sources{Blobs: alteredStore{w.store, w.altered}, Entries: entries{w}}.Answer(context.Background(), &stored, &known.Answers))
 	for effect, mark := range wants.Marks {
 		if !slices.Contains(marks[effect], mark) {
 			marks[effect] = append(slices.Clone(marks[effect]), mark)
@@ -216,6 +220,12 @@ func (w *world) settle() {
 		for _, event := range decision.Events {
 			if phrase := w.run.State().Describe(event); phrase != "" && event.Started == nil {
 				w.tell("%s", phrase)
+			}
+			if event.MemoMissed != nil {
+				w.tell("  %s", event.MemoMissed.Cause)
+			}
+			if event.MemoSaved != nil && event.MemoSaved.Withheld != "" {
+				w.tell("  %s", event.MemoSaved.Withheld)
 			}
 			if event.Salvaged != nil {
 				w.broken = nil
@@ -253,6 +263,9 @@ func (w *world) act(decision *engine.Decision) (acted bool) {
 		if p.prefetching {
 			p.prefetching = false
 			w.call(p, facts.Call{Sync: &protocol.Sync{Prefetching: true}})
+		}
+		if p.working != nil && w.taskOf(p).Role == record.RoleImage {
+			w.finish(p, doings{}) // it has no command
 		}
 	}
 	maps.DeleteFunc(w.refusals, func(kind facts.PodKind, _ facts.CreateFailure) bool {

@@ -29,10 +29,13 @@ func (s *Step) isSet(field string) bool {
 // Selection returns what an attempt is given of files, or nil for all of them. input is those files without the
 // work of earlier attempts.
 func (s *Step) Selection(input, files content.Ref) *protocol.Selection {
-	if s.Files == nil {
+	if s.Files == nil && s.Memoize == nil {
 		return nil
 	}
-	selection := &protocol.Selection{Patterns: s.Files}
+	selection := &protocol.Selection{Patterns: s.Files, HidesTimes: s.Memoize != nil}
+	if s.Files == nil {
+		selection.Patterns = []string{"*"} // all but .git
+	}
 	if input != files {
 		selection.Since = &input
 	}

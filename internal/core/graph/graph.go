@@ -110,7 +110,8 @@ type Step struct {
 	ImageEntrypoint bool
 
 	// Files holds the patterns of all that the step is given. It is nil if that is everything.
-	Files []string
+	Files   []string
+	Memoize *Memoize
 
 	Ask     *Ask
 	When    *expr.Expr

@@ -207,6 +207,9 @@ func partsOf(step *Step) []part {
 	if step.Files != nil {
 		parts = appendPart(parts, "files", string(expr.Encode(step.Files))) // as one text, like args
 	}
+	if step.Memoize != nil {
+		parts = appendPart(appendPart(parts, "memoize", true), "memoize.version", step.Memoize.Version)
+	}
 	parts = appendPart(parts, "mustChange", step.MustChange)
 	if step.Check != nil {
 		parts = appendPart(parts, "check", []any{"check", step.Check.Check})

@@ -36,7 +36,7 @@ var unsettable = []string{
 const fieldChoices = "ask.choices"
 
 // unkeyed matches the paths of settings that are no part of a key.
-var unkeyed = regexp.MustCompile(`^set\.(defaults\.)?(caches|resources|timeout|budget|imagePullPolicy|securityContext|pod\.(nodeSelector|affinity|tolerations|priorityClassName|labels|annotations|workspace))\b`)
+var unkeyed = regexp.MustCompile(`^set\.(defaults\.)?(caches|resources|timeout|budget|memoize\.maxAge|imagePullPolicy|securityContext|pod\.(nodeSelector|affinity|tolerations|priorityClassName|labels|annotations|workspace))\b`)
 
 // compileSet compiles the `set` of a step. If ofDefaults is not nil, it is that of a group or a template, for that layer.
 func (c *compiler) compileSet(owner place, set map[string]string, sees visible, ofDefaults *layer) (setters []Setter) {
@@ -124,7 +124,7 @@ func (s *Step) WithSet(values []any) (*Step, error) {
 	}
 	step, compiled := *s, s.settable.known[id]
 	step.Settings, step.Command, step.ImageEntrypoint, step.parts = compiled.Settings, compiled.Command, compiled.ImageEntrypoint, compiled.parts
-	step.Files = compiled.Files
+	step.Files, step.Memoize = compiled.Files, compiled.Memoize
 	step.MustChange, step.Ask = compiled.MustChange, compiled.Ask
 	return &step, nil
 }
@@ -165,6 +165,8 @@ func (s *Step) compileWith(values []any) (_ *Step, problems Problems) {
 	step.setFiles(at, spec)
 	traits.Entrypoint, traits.MemoryUnknown = step.ImageEntrypoint, false
 	step.Settings = settingsOf(at, &spec.Settings, defaults, traits)
+	step.setMemoize(at, spec)
+	step.checkCoverage(at)
 	if step.parts = partsOf(&step); step.Effect || step.InHook() {
 		step.guardGit()
 	}

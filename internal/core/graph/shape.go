@@ -133,7 +133,7 @@ func shapeOf(at place, merged *v1alpha1.Settings, traits traits) *Shape {
 	shape.Reusable = ptr.Deref(shape.Pod.Reuse, true) && len(shape.companions()) == 0 && !slices.ContainsFunc(
 		shape.Container.VolumeMounts, func(mount corev1.VolumeMount) bool { return keepsTraces(shape.Volume(mount.Name), mount) })
 	shape.ConfigReads = configReads(shape)
-	shape.ID = string(content.Sum(expr.Encode([]any{shape.Container, shape.Pod, traits}))[:16])
+	shape.ID = shape.identify(traits)
 	checkShape(at, shape)
 	if name := OwnPrefix + gitName; traits.GitSecret != "" {
 		source := corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: traits.GitSecret}}
@@ -141,6 +141,10 @@ func shapeOf(at place, merged *v1alpha1.Settings, traits traits) *Shape {
 		shape.Container.VolumeMounts = append(shape.Container.VolumeMounts, corev1.VolumeMount{Name: name, MountPath: GitSecretPath, ReadOnly: true})
 	}
 	return shape
+}
+
+func (s *Shape) identify(traits traits) string {
+	return string(content.Sum(expr.Encode([]any{s.Container, s.Pod, traits}))[:16])
 }
 
 // Volume returns the source of the volume of that name, or nil.

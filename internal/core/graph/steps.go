@@ -73,6 +73,9 @@ func compileAsk(at place, spec *v1alpha1.Step, step *Step) {
 	if spec.Files != nil {
 		at.child("files").report("a question is given no files")
 	}
+	if spec.Memoize != nil {
+		at.child("memoize").report("a question is put in every run, so it cannot be memoized")
+	}
 	if spec.Timeout != "" {
 		at.child("timeout").report("a question's time limit is ask.timeout")
 	}
@@ -102,6 +105,8 @@ func (c *compiler) compileCommand(n *node, step *Step, sees visible) {
 			spec.Image = cmp.Or(spec.Image, defaults.merged.Image, setter.Expr.Source)
 		case "command":
 			spec.Command = append(slices.Clip(spec.Command), setter.Expr.Source)
+		case "memoize":
+			spec.Memoize = cmp.Or(spec.Memoize, &v1alpha1.Memoize{})
 		case "args":
 			spec.Args = append(slices.Clip(spec.Args), setter.Expr.Source)
 		case "ask":
@@ -125,6 +130,7 @@ func (c *compiler) compileCommand(n *node, step *Step, sees visible) {
 	if step.Settings = c.compileSettings(at, &spec.Settings, defaults, traits); len(step.Set) > 0 {
 		step.settable = &settable{node: n, traits: traits, known: map[string]*Step{}}
 	}
+	step.setMemoize(n.at, &spec)
 	c.warnOfReferences(n, step.Settings)
 	c.warnOfPortedSyntax(n)
 }
@@ -165,7 +171,9 @@ func (c *compiler) completeScope(scope *Scope, around visible) {
 				step.With = append(step.With, c.compileBinding(n.at.child("with", name), name, n.spec.With[name], sees))
 			}
 			step.Services = sees.servicesOf(step.With...)
-			checkFixers(n.at, step)
+			if checkFixers(n.at, step); !step.isSet("memoize") {
+				step.checkCoverage(n.at)
+			}
 		}
 		step.parts = partsOf(step)
 	}

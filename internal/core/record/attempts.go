@@ -42,6 +42,8 @@ type Started struct {
 	Config map[string]content.Digest `json:"config,omitempty"`
 	// Memory is the memory limit of the attempt in bytes, or its request if it has no limit.
 	Memory int64 `json:"memory,omitempty"`
+	// Memo is set if the attempt is memoized.
+	Memo *MemoStart `json:"memo,omitempty"`
 	// Given holds the inputs of an anchor's helper task.
 	Given  map[string]string `json:"given,omitempty"`
 	Effect bool              `json:"effect,omitempty"`
@@ -229,6 +231,8 @@ type Ended struct {
 	Log     content.Value            `json:"log,omitzero"`
 	LogTail string                   `json:"logTail,omitempty"`
 	Stdout  string                   `json:"verdict,omitempty"`
+	// Memo is set for the success of a memoized attempt.
+	Memo *protocol.MemoReport `json:"memo,omitempty"`
 	// Untouched holds the patterns of mustChange that the attempt did not meet.
 	Untouched []string `json:"untouched,omitempty"`
 	// Caches says what the attempt found in each of its caches.
@@ -263,6 +267,9 @@ func (c *Ended) apply(s *State, now time.Time) error {
 	}
 	switch counts := c.Reason.Info().Counts; {
 	case c.Reason == "":
+		if c.Memo != nil && attempt.Memo != nil {
+			s.MemosDue = append(s.MemosDue, attempt)
+		}
 		s.resolve(task, Resolved{
 			Task: task.ID, Origin: v1alpha1.OriginRan, Key: attempt.Key, Basis: attempt.Basis, Input: attempt.Input,
 			Files: *cmp.Or(c.Files, &attempt.Input), Home: c.Home, Outputs: c.Outputs,

@@ -52,6 +52,8 @@ type Event struct {
 	ShellOpened     *ShellOpened     `json:"shellOpened,omitempty"`
 	ShellClosed     *ShellClosed     `json:"shellClosed,omitempty"`
 	Noted           *Noted           `json:"noted,omitempty"`
+	MemoMissed      *MemoMissed      `json:"memoMissed,omitempty"`
+	MemoSaved       *MemoSaved       `json:"memoSaved,omitempty"`
 	Salvaged        *Salvaged        `json:"salvaged,omitempty"`
 	Forked          *Forked          `json:"forked,omitempty"`
 	Compared        *Compared        `json:"compared,omitempty"`

@@ -26,6 +26,7 @@ func (e Event) Change() Change {
 		change(e.ShellOpened), change(e.ShellClosed), change(e.Noted),
 		change(e.ServiceStarted), change(e.ServiceEnded), change(e.ServiceEmptied),
 		change(e.LockRequested), change(e.LockAcquired), change(e.LockReleased),
+		change(e.MemoMissed), change(e.MemoSaved),
 		change(e.Salvaged), change(e.Forked), change(e.Compared), change(e.Finished))
 }
 

@@ -22,10 +22,13 @@ type Resolved struct {
 	Home protocol.Home `json:"home,omitempty"`
 	// Items holds the keys of a fan-out, in order.
 	Items []string `json:"items,omitempty"`
+	// MemoizedItems counts those whose results are memoized.
+	MemoizedItems int `json:"memoizedItems,omitempty"`
 	// Steps is set for a group and for its items, and counts the steps inside that have a result.
 	Steps int `json:"steps,omitempty"`
-	// Source says where an imported result came from, or which approvers answered.
-	Source string `json:"source,omitempty"`
+	// Source says where an imported result came from, which approvers answered, or which run made a memoized one.
+	Source string   `json:"source,omitempty"`
+	Memo   *MemoHit `json:"memo,omitempty"`
 }
 
 // Event implements Change.
@@ -51,6 +54,8 @@ func (s *State) resolve(task *Task, resolved Resolved) {
 	task.Result, task.Supplied, task.Failures, task.Interruptions = result, nil, 0, 0
 	if producer := task.Producer(); producer != nil {
 		result.Config, result.Records = producer.Config, producer.Records
+	} else if resolved.Memo != nil {
+		result.Config = resolved.Memo.Config
 	}
 	switch own := s.task(task.ID.As(RoleStep)); {
 	case task == own:

@@ -40,7 +40,7 @@ func (r *Review) renew() { r.Rounds, r.Seen, r.Fixing = 0, nil, false }
 // pass ends the refusal, if a result of this origin is a pass.
 func (r *Review) pass(origin v1alpha1.Origin) {
 	switch origin {
-	case v1alpha1.OriginRan, v1alpha1.OriginAnswered, v1alpha1.OriginReplayed:
+	case v1alpha1.OriginRan, v1alpha1.OriginAnswered, v1alpha1.OriginReplayed, v1alpha1.OriginMemoized:
 		r.settle(v1alpha1.FindingClosed)
 	case v1alpha1.OriginDeferred:
 		deferred := slices.DeleteFunc(slices.Clone(r.Findings), func(f *Finding) bool { return !f.Latest })

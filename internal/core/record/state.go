@@ -37,6 +37,8 @@ type State struct {
 	Results map[int64]*Result
 	// Resolutions holds every result that no attempt's success gave, oldest first.
 	Resolutions []*Result
+	// MemosDue holds the memoized attempts that have succeeded, and have yet to be saved for other runs.
+	MemosDue []*Attempt
 	// Judging holds the steps that have ever refused or been checked again.
 	Judging []string
 	// Running holds the attempts that have not ended, oldest first.

@@ -21,6 +21,8 @@ const (
 	RoleInput Role = "input"
 	// RoleProbe looks for the programs that the step requires.
 	RoleProbe Role = "probe"
+	// RoleImage learns what the tag of a memoized step's image means.
+	RoleImage Role = "image"
 	// RoleConfirm asks whether the step's effect happened.
 	RoleConfirm Role = "confirm"
 	// RoleRecheck runs a check that has passed on files that have changed since.
@@ -104,6 +106,8 @@ type Task struct {
 	EarlierRound *Result
 	// earlierRounds names who had a hand in the results that the current fix round builds on.
 	earlierRounds Intervention
+
+	missed occasion
 	// EarlierRounds holds what a fixer did to the files before its current fix round, oldest first.
 	// It has a meaning only while its step has a Fix.
 	EarlierRounds []FileChange

@@ -42,18 +42,31 @@ func (t Trees) View(ctx context.Context, whole content.Ref, selection protocol.S
 	})
 }
 
-// Fingerprint returns a digest of the names, kinds, modes and content that patterns select in a tree. That is all
-// there is to a view whose times are hidden. It reads no file's content.
-func Fingerprint(ctx context.Context, forest *tree.Forest, whole content.Ref, patterns []string) (content.Digest, error) {
-	hash := sha256.New()
+// Fingerprints identifies what patterns select of an attempt's files and of its baseline. It reads no file's content.
+func Fingerprints(ctx context.Context, forest *tree.Forest, files, baseline content.Ref, patterns []string) (given protocol.Fingerprints, err error) {
+	if given.Files, err = fingerprint(ctx, forest, files, patterns); err != nil || baseline == files {
+		given.Baseline = given.Files
+		return given, err
+	}
+	given.Baseline, err = fingerprint(ctx, forest, baseline, patterns)
+	return given, err
+}
+
+// fingerprint returns a digest of the names, kinds, modes and content in a view, which is all there is to one whose
+// times are hidden. That of an empty view is empty.
+func fingerprint(ctx context.Context, forest *tree.Forest, whole content.Ref, patterns []string) (content.Digest, error) {
+	hash, empty := sha256.New(), true
 	err := visitSelected(ctx, forest, whole, protocol.Selection{Patterns: patterns}, func(entry tree.Entry) error {
-		if entry.Kind != tree.Symlink {
+		if empty = false; entry.Kind != tree.Symlink {
 			entry.Target = ""
 		}
 		_, err := fmt.Fprintf(hash, "%s\x00%d %o %d %x %s\x00", entry.Path, entry.Kind, entry.Mode, entry.Data.Size(), entry.Data.Sum(), entry.Target)
 		return err
 	})
-	return content.Digest(hex.EncodeToString(hash.Sum(nil))), err
+	if err != nil || empty {
+		return "", err
+	}
+	return content.Digest(hex.EncodeToString(hash.Sum(nil))), nil
 }
 
 // visitSelected visits in order the selected entries of a tree, and the folders that hold them.

@@ -8,6 +8,8 @@ import (
 	"math"
 	"sync"
 	"sync/atomic"
+
+	"github.com/reprise-dev/reprise/internal/core/content"
 )
 
 const (
@@ -115,6 +117,18 @@ func (f *Forest) eachGroup(ctx context.Context, data Data, visit func(list *piec
 		visit(&list, chunks)
 	}
 	return nil
+}
+
+// EachBlob visits the blobs that hold a file's content, some of them more than once.
+func (f *Forest) EachBlob(ctx context.Context, data Data, visit func(content.Ref)) error {
+	return f.eachGroup(ctx, data, func(list *piece, chunks []piece) {
+		if list != nil {
+			visit(*list.pack)
+		}
+		for _, chunk := range chunks {
+			visit(*chunk.pack)
+		}
+	})
 }
 
 // inventory holds the pieces of one file: chunks by their sums, lists by the sum of their chunks' sums.

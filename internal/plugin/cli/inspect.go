@@ -66,12 +66,19 @@ func printChoices(w io.Writer, choices []v1alpha1.PlannedChoice) {
 func planRows(plan *v1alpha1.Plan) [][]string {
 	rows := [][]string{{"STEP", "WOULD", "BECAUSE"}}
 	for _, step := range plan.Reuse {
-		rows = append(rows, []string{step, "be reused", "its result stands"})
+		because := "its result stands"
+		if source := plan.Memoized[step]; source != "" {
+			because = "its result stands, Memoized from " + source
+		}
+		rows = append(rows, []string{step, "be reused", because})
 	}
 	for _, step := range plan.Run {
 		would := "run"
 		if step.Again {
 			would = "run again"
+		}
+		if step.Memoize {
+			would += " unless memoized"
 		}
 		if step.ReusedItems > 0 {
 			would += fmt.Sprintf(", reusing %d of its items", step.ReusedItems)

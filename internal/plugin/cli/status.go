@@ -218,10 +218,16 @@ func stepRows(steps []v1alpha1.StepStatus) [][]string {
 }
 
 func stepResult(step v1alpha1.StepStatus) string {
-	if len(step.ChangedBy) == 0 {
+	switch {
+	case len(step.ChangedBy) > 0:
+		return orDash(step.Result) + " (files changed by " + strings.Join(step.ChangedBy, ", ") + ")"
+	case step.Source != "":
+		return fmt.Sprintf("%s from %s", step.Result, step.Source)
+	case step.Items != nil && step.Items.Memoized > 0:
+		return fmt.Sprintf("%s (%d of its items Memoized)", step.Result, step.Items.Memoized)
+	default:
 		return orDash(step.Result)
 	}
-	return orDash(step.Result) + " (files changed by " + strings.Join(step.ChangedBy, ", ") + ")"
 }
 
 func stepPhase(step v1alpha1.StepStatus) string {

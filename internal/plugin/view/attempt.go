@@ -89,6 +89,8 @@ func (j *Journal) noAttemptError(id record.TaskID) error {
 		return BadRequest("there has been no %s", id)
 	case id.Item == "" && len(attempts) > 0:
 		return BadRequest("step %s is a fan-out; name an item, such as %q", id.Step, attempts[len(attempts)-1].Task.Item)
+	case result != nil && result.Memo != nil:
+		return BadRequest("%s ran no command; its result is Memoized from run %s, which has the log unless it was cleaned", id, result.Source)
 	case result != nil:
 		return BadRequest("%s ran no command; its result is %s", id, result.Origin)
 	case j.State.Result(id.Step) != nil:

@@ -131,6 +131,9 @@ func (c *historyBuilder) explain(entry *Entry, event record.Event, state *record
 		for _, save := range change.Saves {
 			entry.addDetails(save.Name + ": " + describeCacheSave(save))
 		}
+	case *record.MemoSaved:
+		attempt(change.Attempt)
+		entry.addDetails(change.Withheld)
 	case *record.Stopping:
 		attempt(change.Attempt)
 	case *record.Ended:
@@ -168,7 +171,14 @@ func (c *historyBuilder) explainRunEvent(entry *Entry, change record.Change) {
 	switch change := change.(type) {
 	case *record.Resolved:
 		entry.Step, entry.Item, entry.Outputs = change.Task.Step, change.Task.Item, shown(change.Outputs)
-		entry.addDetails(change.Source)
+		if change.Memo == nil {
+			entry.addDetails(change.Source)
+		} else {
+			entry.addDetails("from run "+change.Source, "made at "+change.Memo.CreatedAt.Format(time.RFC3339))
+		}
+	case *record.MemoMissed:
+		entry.Step, entry.Item = change.Task.Step, change.Task.Item
+		entry.addDetails(change.Cause)
 	case *record.Invalidated:
 		entry.Step = change.Step
 		entry.addDetails(change.Cause)

@@ -116,8 +116,9 @@ func (p *profile) addResult(task *record.Task) {
 	p.add(AspectDecision, name+": files changed by", strings.Join(result.ChangedBy, ", "))
 	p.add(AspectHistory, name+": joined by", strings.Join(result.JoinedBy, ", "))
 	if producer := task.Producer(); producer != nil {
-		// One image can have several names.
-		p.addAs(AspectImage, name, cmp.Or(producer.Image, "not recorded"), producer.Image[strings.LastIndex(producer.Image, "@")+1:])
+		p.addImage(name, producer.Image)
+	} else if result.Memo != nil {
+		p.addImage(name, result.Memo.Image)
 	}
 	for _, output := range slices.Sorted(maps.Keys(result.Outputs)) {
 		value := result.Outputs[output]
@@ -136,6 +137,10 @@ func (p *profile) addResult(task *record.Task) {
 		return
 	}
 	p.addAs(AspectDecision, name, strings.TrimSuffix(decision+", by "+cmp.Or(result.Resume, &record.Cause{}).By, ", by "), decision)
+}
+
+func (p *profile) addImage(task, image string) {
+	p.addAs(AspectImage, task, cmp.Or(image, "not recorded"), image[strings.LastIndex(image, "@")+1:]) // one image can have several names
 }
 
 func (p *profile) addReview(task *record.Task, isCheck bool) {

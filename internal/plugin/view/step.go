@@ -28,7 +28,7 @@ type StepDetail struct {
 	Attempts []*Producer `json:"attempts,omitempty"`
 	// Finished says that the task has a result.
 	Finished bool `json:"finished,omitempty"`
-	// Source is where the result was imported or replayed from, if it was.
+	// Source is where the result was imported, replayed or memoized from, if it was.
 	Source  string            `json:"source,omitempty"`
 	Outputs map[string]Output `json:"outputs,omitempty"`
 }
@@ -72,7 +72,9 @@ func startedItems(step *record.Step) (items []Item) {
 		if task.ID.Item == "" || task.ID.Role != record.RoleStep {
 			continue
 		}
-		if task.Result != nil {
+		if task.Result != nil && task.Result.Memo != nil {
+			items = append(items, Item{task.ID.Item, string(task.Result.Origin)})
+		} else if task.Result != nil {
 			items = append(items, Item{task.ID.Item, string(task.Result.Origin.Phase())})
 		} else if task.Last != nil {
 			items = append(items, Item{task.ID.Item, outcomeOf(task.Last)})
@@ -83,8 +85,9 @@ func startedItems(step *record.Step) (items []Item) {
 
 func (d *StepDetail) setItems(all []Item, search string) {
 	d.Items = slices.DeleteFunc(all, func(item Item) bool { return !strings.Contains(item.Key, search) })
+	const memoized = v1alpha1.StepPhase(v1alpha1.OriginMemoized)
 	rank := func(item Item) int {
-		return slices.Index([]v1alpha1.StepPhase{v1alpha1.StepRunning, v1alpha1.StepPending, v1alpha1.StepSucceeded}, v1alpha1.StepPhase(item.Outcome))
+		return slices.Index([]v1alpha1.StepPhase{v1alpha1.StepRunning, v1alpha1.StepPending, v1alpha1.StepSucceeded, memoized}, v1alpha1.StepPhase(item.Outcome))
 	}
 	slices.SortStableFunc(d.Items, func(a, b Item) int { return rank(a) - rank(b) })
 	d.Items, d.ItemCount = d.Items[:min(len(d.Items), maxItems)], len(d.Items)

@@ -183,6 +183,9 @@ func producers(state *record.State) []*Producer {
 			Name: result.Task.String(), Outcome: string(result.Origin), Source: result.Source, Resume: result.Resume, position: result.ID, Intervention: result.Intervention,
 			Foreign: result.Origin == v1alpha1.OriginImported || result.Origin == v1alpha1.OriginReplayed,
 		}
+		if result.Memo != nil {
+			producer.Foreign, producer.Image = true, result.Memo.Image
+		}
 		if result.Origin == v1alpha1.OriginRan {
 			producer.Outcome = "Gathered"
 			if result.Steps > 0 && result.Items == nil {

@@ -2,6 +2,8 @@ package mask
 
 import (
 	"bytes"
+	"errors"
+	"io"
 
 	"github.com/reprise-dev/reprise/internal/core/content"
 )
@@ -40,4 +42,24 @@ func onNextLine(data []byte, first, second content.Span) bool {
 	}
 	gap := data[first.End:second.Start]
 	return len(bytes.TrimSpace(gap)) == 0 && bytes.ContainsRune(gap, '\n')
+}
+
+// ErrFound is the error of a Finder that has come upon a secret.
+var ErrFound = errors.New("found a secret")
+
+// Finder returns a writer that fails with ErrFound once the stream holds anything that s hides.
+func (s *Set) Finder() io.Writer { return &finder{set: s} }
+
+type finder struct {
+	set *Set
+	at  stateID
+}
+
+func (f *finder) Write(p []byte) (int, error) {
+	for i, b := range p {
+		if f.at = f.set.next(f.at, b); f.set.states[f.at].matched > 0 {
+			return i, ErrFound
+		}
+	}
+	return len(p), nil
 }

@@ -123,13 +123,8 @@ func (s *Set) next(from stateID, label byte) stateID {
 
 // Contains reports whether data holds anything that s hides.
 func (s *Set) Contains(data []byte) bool {
-	var at stateID
-	for _, b := range data {
-		if at = s.next(at, b); s.states[at].matched > 0 {
-			return true
-		}
-	}
-	return false
+	_, err := s.Finder().Write(data)
+	return err != nil
 }
 
 // Hide returns text with its secrets replaced by Marker.

@@ -31,6 +31,8 @@ type Sources struct {
 	API       client.Reader
 	Namespace string
 	Blobs     audit.Store
+	// Entries is needed only to decide, and not to preview.
+	Entries Entries
 }
 
 // Answer adds the answers to all wants but marks, the chain and an inheritance, which are for the
@@ -70,13 +72,14 @@ func (s Sources) Answer(ctx context.Context, wants *facts.Wants, answers *facts.
 		})
 	}
 	group.Go(func() error { return s.audit(ctx, slices.Collect(maps.Keys(wants.Audits)), answers) })
+	s.answerMemos(ctx, group, &mu, wants, answers)
 	for name := range wants.ConfigMaps {
 		group.Go(func() error {
-			digests, err := s.configMap(ctx, name)
+			digests, version, err := s.configMap(ctx, name)
 			if err == nil {
 				mu.Lock()
 				defer mu.Unlock()
-				answers.ConfigMaps[name] = digests
+				answers.ConfigMaps[name], answers.ConfigVersions[name] = digests, version
 			}
 			return err
 		})
@@ -127,10 +130,10 @@ func keep[K comparable, V any](mu *sync.Mutex, answers map[K]facts.Stored[V], ke
 	return nil
 }
 
-func (s Sources) configMap(ctx context.Context, name string) (map[string]content.Digest, error) {
+func (s Sources) configMap(ctx context.Context, name string) (_ map[string]content.Digest, version string, _ error) {
 	var config corev1.ConfigMap
 	if err := s.API.Get(ctx, types.NamespacedName{Namespace: s.Namespace, Name: name}, &config); client.IgnoreNotFound(err) != nil {
-		return nil, fmt.Errorf("reading ConfigMap %s: %w", name, err)
+		return nil, "", fmt.Errorf("reading ConfigMap %s: %w", name, err)
 	}
 	digests := map[string]content.Digest{}
 	for key, value := range config.Data {
@@ -139,7 +142,7 @@ func (s Sources) configMap(ctx context.Context, name string) (map[string]content
 	for key, value := range config.BinaryData {
 		digests[key] = content.Sum(value)
 	}
-	return digests, nil
+	return digests, config.ResourceVersion, nil
 }
 
 // Break returns the damage that loading a journal has met as a fact. Any other error stays one.

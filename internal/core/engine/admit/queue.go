@@ -91,6 +91,10 @@ func (q *Queue) JobFor(step *graph.Step, start record.Started) (_ *Job, err erro
 	} else if len(start.Config) > 0 {
 		job.Kind.Config = string(content.Sum(expr.Encode(start.Config))[:16])
 	}
+	if start.Memo != nil && len(start.Memo.ConfigVersions) > 0 {
+		// A pod from before a write may hold what was written, even if that has been undone since.
+		job.Kind.Config = string(content.Sum(expr.Encode([]any{job.Kind.Config, start.Memo.ConfigVersions}))[:16])
+	}
 	if job.Shape.SharesWorkspace && start.Task.Role == record.RoleProbe {
 		job.Kind.Config, job.Shape = string(content.Sum(expr.Encode([]any{job.Kind.Config, start.Task.Role}))[:16]), job.Shape.WithoutFiles()
 	} else if job.Shape.SharesWorkspace {
@@ -144,9 +148,9 @@ func (q *Queue) Await(step *graph.Step, start record.Started, clock *facts.Clock
 
 // pinned returns the shape of a reproduction's attempt: the step's, with the image that ran in the parent.
 func (q *Queue) pinned(shape *graph.Shape, id record.TaskID) *graph.Shape {
-	original := q.view.State.Original(id.As(record.RoleStep)).Attempt
-	if original == nil || original.Ended.Image == "" {
+	original := q.view.State.Original(id.As(record.RoleStep)).Image()
+	if original == "" {
 		return shape
 	}
-	return shape.WithImageID(original.Ended.Image)
+	return shape.WithImageID(original)
 }

@@ -89,6 +89,9 @@ func (p *pass) gather(l *expand.Layout) (err error) {
 		if result.Steps += last.Steps; last.Origin != v1alpha1.OriginOmitted {
 			result.Items = append(result.Items, t.ID.Item)
 		}
+		if last.Memo != nil {
+			result.MemoizedItems++
+		}
 	}
 	switch {
 	case !l.Step.Chained() || last == nil:

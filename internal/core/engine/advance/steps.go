@@ -71,7 +71,7 @@ type pass struct {
 func (s Stage) Run() Result {
 	result := Result{Coming: map[string]bool{}}
 	for {
-		p := &pass{Stage: s, sources: sources.For(s.View), proofs: map[proof]bool{}}
+		p := &pass{Stage: s, sources: sources.For(s.View, s.Holds.Halt(s.State)), proofs: map[proof]bool{}}
 		p.Coming, p.AnchorDue, p.FanOuts = result.Coming, result.AnchorDue, map[string]*expand.Layout{}
 		p.Services = services.NewNeeds(s.Writer, &p.Waits)
 		p.advanceSteps()

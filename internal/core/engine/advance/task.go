@@ -14,6 +14,7 @@ import (
 	"github.com/reprise-dev/reprise/internal/core/engine/facts"
 	"github.com/reprise-dev/reprise/internal/core/engine/hold"
 	"github.com/reprise-dev/reprise/internal/core/engine/lifecycle"
+	"github.com/reprise-dev/reprise/internal/core/engine/memoize"
 	"github.com/reprise-dev/reprise/internal/core/engine/sources"
 	"github.com/reprise-dev/reprise/internal/core/graph"
 	"github.com/reprise-dev/reprise/internal/core/record"
@@ -39,7 +40,10 @@ func (p *pass) advanceTask(l *expand.Layout, t *expand.Task) (standing, error) {
 	switch found, err := p.takeFromSource(l, t); {
 	case errors.Is(err, facts.ErrWanted) && !p.Facts.Exhausted:
 		// The other items say what they want too, so that a long fan-out is not decided once for each.
-		return standing{busy: true, fetching: true}, nil
+		// A look-up may miss and is not free, so there are only as many at once as there could be attempts.
+		return standing{busy: true, fetching: l.Step.Memoize == nil}, nil
+	case errors.Is(err, sources.ErrImageUnknown):
+		return p.identifyImage(t)
 	case found || err != nil:
 		return standing{}, err
 	case l.Step.Ask != nil:
@@ -107,9 +111,13 @@ func (p *pass) offer(l *expand.Layout, t *expand.Task, task *record.Task) (stand
 	if step.Effect && !p.upToDate(l, t) {
 		return now, nil
 	}
+	memoized, err := memoize.Start(p.View, step, t)
+	if err != nil {
+		return now, err
+	}
 	return now, p.offerWithServices(step, record.Started{
 		Task: t.ID, Key: key, Basis: input.From, Input: input.Files, Files: *cmp.Or(task.NextFiles, &input.Files), Effect: step.Effect,
-		Home: p.State.HomeFor(t.ID, step.KeepHome, input.From, p.lastWithHome(l, t.Previous)),
+		Home: p.State.HomeFor(t.ID, step.KeepHome, input.From, p.lastWithHome(l, t.Previous)), Memo: memoized,
 	})
 }
 
@@ -138,7 +146,9 @@ func (p *pass) retry(step *graph.Step, id record.TaskID) standing {
 func (p *pass) takeFromSource(l *expand.Layout, t *expand.Task) (found bool, _ error) {
 	for _, source := range p.sources {
 		result, err := source.Lookup(l, t)
-		if err != nil {
+		if miss, missed := errors.AsType[*sources.MissError](err); missed {
+			p.Emit(&miss.MemoMissed)
+		} else if err != nil {
 			return false, err
 		}
 		if result != nil {
@@ -163,7 +173,7 @@ func (p *pass) resolve(l *expand.Layout, t *expand.Task, result *sources.Result,
 	}
 	event := resolved(input, t.ID, result.Origin, key)
 	event.Files, event.Outputs, event.Source = files, result.Outputs, result.Source
-	event.Home = result.Home
+	event.Home, event.Memo = result.Home, result.Memo
 	p.Emit(event)
 	return nil
 }

@@ -141,3 +141,11 @@ func Baseline(v *run.View, step *graph.Step, input content.Ref) content.Ref {
 	}
 	return Baseline(v, earliest, v.State.InputOf(earliest.Name))
 }
+
+// RoundOf counts how often work has been sent back to a step, or to a group around it.
+func RoundOf(v *run.View, name string) (rounds int) {
+	for step := v.Accepted.Step(name); step != nil; step = step.Scope.Group {
+		rounds += v.State.Step(step.Name).Rounds
+	}
+	return rounds
+}

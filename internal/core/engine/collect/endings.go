@@ -20,7 +20,7 @@ const filesNeverArrived = "its command succeeded, but its files never arrived"
 func reported(v *run.View, attempt *record.Attempt, report *protocol.Report) *record.Ended {
 	ending := &record.Ended{
 		Message: report.Message, ExitCode: report.ExitCode, Duration: report.Duration, Files: report.Files, Outputs: report.Outputs,
-		Log: report.Log, LogTail: report.LogTail, Stdout: report.Stdout, Untouched: report.Untouched, Caches: report.Caches, Home: report.Home,
+		Log: report.Log, LogTail: report.LogTail, Stdout: report.Stdout, Untouched: report.Untouched, Caches: report.Caches, Home: report.Home, Memo: report.Memo,
 	}
 	switch pod := v.Facts.PodOf(attempt); outcomeOf(v, attempt, report) {
 	case protocol.Returned:

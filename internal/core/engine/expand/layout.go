@@ -15,6 +15,7 @@ import (
 	"github.com/reprise-dev/reprise/internal/core/engine/hold"
 	"github.com/reprise-dev/reprise/internal/core/expr"
 	"github.com/reprise-dev/reprise/internal/core/graph"
+	"github.com/reprise-dev/reprise/internal/core/memo"
 	"github.com/reprise-dev/reprise/internal/core/record"
 )
 
@@ -96,6 +97,7 @@ type Task struct {
 	index int
 	// These are worked out at first need, since a fan-out can be long and its values large.
 	key       graph.Key
+	memoParts memo.Parts
 	withSet   *graph.Step
 	arguments map[string]Value
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/reprise-dev/reprise/internal/core/content"
 	"github.com/reprise-dev/reprise/internal/core/expr"
 	"github.com/reprise-dev/reprise/internal/core/graph"
+	"github.com/reprise-dev/reprise/internal/core/memo"
 	"github.com/reprise-dev/reprise/internal/core/record"
 )
 
@@ -85,6 +86,19 @@ func (e *Expander) Key(l *Layout, t *Task) (key graph.Key, err error) {
 		t.key, err = e.KeyOn(t, e.BasisOf(l, t))
 	}
 	return t.key, err
+}
+
+// MemoParts returns the parts of a memoized task's key that follow from its definition and its values. The caller must not change them.
+func (e *Expander) MemoParts(t *Task) (memo.Parts, error) {
+	if t.memoParts == nil {
+		with, err := e.With(t)
+		step, setErr := e.StepFor(t)
+		if err = cmp.Or(err, setErr); err != nil {
+			return nil, err
+		}
+		t.memoParts = step.MemoParts(t.ID.String(), with.Values)
+	}
+	return t.memoParts, nil
 }
 
 // BasisOf returns the results that a task builds on: those of its step, and that of the item before it if they are chained.

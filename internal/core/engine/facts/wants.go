@@ -6,8 +6,10 @@ import (
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/audit"
+	"github.com/reprise-dev/reprise/internal/core/cache"
 	"github.com/reprise-dev/reprise/internal/core/content"
 	"github.com/reprise-dev/reprise/internal/core/graph"
+	"github.com/reprise-dev/reprise/internal/core/memo"
 	"github.com/reprise-dev/reprise/internal/core/phrase"
 	"github.com/reprise-dev/reprise/internal/core/record"
 	"github.com/reprise-dev/reprise/internal/core/tree"
@@ -25,6 +27,9 @@ type Wants struct {
 	Templates   map[string]bool
 	// Pasts asks for the run's state just after each of these attempts started.
 	Pasts map[protocol.AttemptID]bool
+	// Memos asks for memoized results, and MemoSaves to save them. Both change the store, in ways that no journal depends on.
+	Memos     map[string]memo.Query
+	MemoSaves map[protocol.AttemptID]cache.Entry
 	// ChainVerified asks to read the journal again. If that finds damage, the decision is dropped.
 	ChainVerified bool
 	// Inheritance asks for what the parent in the spec gives the run, whose spec uses these templates.
@@ -37,7 +42,8 @@ type Wants struct {
 
 // Any reports whether anything is wanted.
 func (w *Wants) Any() bool {
-	return len(w.Blobs)+len(w.Merges)+len(w.Comparisons)+len(w.Divergences)+len(w.Audits)+len(w.ConfigMaps)+len(w.Templates)+len(w.Pasts) > 0 || w.ChainVerified || w.Writes()
+	return len(w.Blobs)+len(w.Merges)+len(w.Comparisons)+len(w.Divergences)+len(w.Audits)+len(w.ConfigMaps)+len(w.Templates)+len(w.Pasts) > 0 || w.ChainVerified || w.Writes() ||
+		len(w.Memos)+len(w.MemoSaves) > 0
 }
 
 // Writes reports whether answering changes the store or the lock table, so that the events so far must be journalled first.
@@ -56,6 +62,11 @@ type Answers struct {
 	Pasts         map[protocol.AttemptID]*record.State
 	ChainVerified bool
 	Inheritance   *Inheritance
+	// ConfigVersions holds the resource version of each of ConfigMaps.
+	ConfigVersions map[string]string
+	Memos          map[string]memo.Answer
+	// MemoSaves holds why each has failed, or "".
+	MemoSaves map[protocol.AttemptID]string
 	// Marks holds all the marks of each effect.
 	Marks map[string][]string
 }
@@ -66,6 +77,7 @@ func NewAnswers() Answers {
 		Blobs: map[content.Ref]Stored[[]byte]{}, Merges: map[string]Stored[tree.Merged]{},
 		Comparisons: map[Comparison]Stored[Difference]{}, Divergences: map[Divergence]Stored[Difference]{},
 		Audits: map[Audit]Stored[struct{}]{}, ConfigMaps: map[string]map[string]content.Digest{}, Marks: map[string][]string{},
+		ConfigVersions: map[string]string{}, Memos: map[string]memo.Answer{}, MemoSaves: map[protocol.AttemptID]string{},
 		Templates: map[string]Template{}, Pasts: map[protocol.AttemptID]*record.State{},
 	}
 }

@@ -61,6 +61,7 @@ var notable = []struct{ kind, words string }{
 	{joinedByShell, "Joined by a debug shell"},
 	{string(v1alpha1.OriginConfirmed), "Confirmed to have happened"},
 	{string(v1alpha1.OriginReplayed), "Replayed"},
+	{string(v1alpha1.OriginMemoized), "Memoized"},
 	{string(v1alpha1.FindingDeferred), "Deferred"},
 	{string(v1alpha1.FindingDropped), "Findings dropped"},
 	{string(v1alpha1.OriginFailed), "Allowed to fail"},

@@ -35,6 +35,7 @@ var roles = map[record.Role]Rules{
 	record.RoleStep:    {Holdable: true, Judged: true, KeepsFiles: true, history: sinceResume, usesRetry: true},
 	record.RoleRecheck: {Holdable: true, Judged: true, history: sinceResume, usesRetry: true},
 	record.RoleProbe:   {Holdable: true, history: sinceResumeWithKey, restarts: math.MaxInt},
+	record.RoleImage:   {Holdable: true, history: sinceResumeWithKey, restarts: math.MaxInt},
 	record.RoleConfirm: {Holdable: true, history: withKey},
 	record.RoleSync:    {Holdable: true, KeepsFiles: true, history: withKey, restarts: 2},
 	record.RoleRead:    {history: withKey, restarts: 2},

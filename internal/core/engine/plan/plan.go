@@ -50,6 +50,8 @@ type Plan struct {
 	// Requires is the option that a resume needs to carry the plan out, if any.
 	Requires string
 
+	// from is that of the request.
+	from   string
 	state  *record.State
 	byName map[string]*Step
 }
@@ -144,6 +146,7 @@ func (p *Planner) Plan(request Request) (*Plan, error) {
 	}
 	if p.plans[request] == nil {
 		b := &builder{View: p.view, request: request, plan: newPlan(p.view.State), editedItems: map[*graph.Scope]string{}}
+		b.plan.from = request.From
 		if err := b.build(); err != nil {
 			return nil, err
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/core/engine/memoize"
 	"github.com/reprise-dev/reprise/internal/core/graph"
 	"github.com/reprise-dev/reprise/internal/core/phrase"
 	"github.com/reprise-dev/reprise/internal/core/record"
@@ -27,22 +28,32 @@ func (p *Planner) Describe(plan *Plan, limit int) *v1alpha1.Plan {
 		case step.Stands:
 			if len(status.Reuse) < 2*limit {
 				status.Reuse = append(status.Reuse, step.Name)
+				p.noteMemoized(status, step.Name)
 			}
 		case step.Removed:
 			if len(status.Remove) < limit {
 				status.Remove = append(status.Remove, step.Name)
 			}
 		case step.Loses && len(again) < limit:
-			again = append(again, p.describeStep(step))
+			again = append(again, p.describeStep(plan, step))
 		case len(rest) < limit:
-			rest = append(rest, p.describeStep(step))
+			rest = append(rest, p.describeStep(plan, step))
 		}
 	}
 	status.Run = slices.Concat(again, rest[:min(len(rest), limit-len(again))])
 	return status
 }
 
-func (p *Planner) describeStep(step *Step) v1alpha1.PlannedStep {
+func (p *Planner) noteMemoized(status *v1alpha1.Plan, step string) {
+	if result := p.view.State.Result(step); result != nil && result.Memo != nil {
+		if status.Memoized == nil {
+			status.Memoized = map[string]string{}
+		}
+		status.Memoized[step] = result.Source
+	}
+}
+
+func (p *Planner) describeStep(plan *Plan, step *Step) v1alpha1.PlannedStep {
 	planned, mayHaveHappened := v1alpha1.PlannedStep{Step: step.Name, Cause: phrase.Clip(step.Cause, phrase.MaxCause/4), Again: step.Loses}, false
 	for _, task := range p.view.State.Step(step.Name).Tasks {
 		if task.ID.Role == record.RoleStep && task.ID.Item != "" && task.Result != nil && step.keepsItem(task.ID.Item) {
@@ -55,6 +66,7 @@ func (p *Planner) describeStep(step *Step) v1alpha1.PlannedStep {
 	} else if len(changedBy) > 0 {
 		planned.Cause += "; it has the files that " + phrase.Names(changedBy) + " kept from a debug shell"
 	}
+	planned.Memoize = step.step.Memoize != nil && memoize.MayHit(p.view, step.step, plan.from)
 	if step.Loses && mayHaveHappened {
 		planned.Cause += "; as an effect it needs repeat or confirm"
 	}

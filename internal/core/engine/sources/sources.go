@@ -27,14 +27,21 @@ type Result struct {
 	Changes []trees.Change
 	// Home holds the paths of keepHome as the work left them.
 	Home protocol.Home
+	// Memo is set if the result is memoized.
+	Memo *record.MemoHit
 }
 
-// For returns the sources of a run, in the order in which they are asked.
-func For(v *run.View) []Source {
-	if v.State.Reproducing() {
+// For returns the sources of a run, in the order in which they are asked. A memoized result stands in for an
+// attempt, so none is taken while the run is halted.
+func For(v *run.View, halted bool) []Source {
+	switch {
+	case v.State.Reproducing():
 		return []Source{supplied{v.State}, dryRun{}, replay{v}}
+	case halted:
+		return []Source{supplied{v.State}, dryRun{}}
+	default:
+		return []Source{supplied{v.State}, dryRun{}, memoized{v}}
 	}
-	return []Source{supplied{v.State}, dryRun{}}
 }
 
 // supplied has the results that a resume has brought: imports and answers. A question's expiry is one too.

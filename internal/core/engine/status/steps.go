@@ -128,8 +128,11 @@ func (p Phases) StatusOf(step *graph.Step) v1alpha1.StepStatus {
 		if status.Result = result.Origin; result.Origin == v1alpha1.OriginRan && result.ID < p.state.LastResume {
 			status.Result = v1alpha1.OriginReused
 		}
+		if result.Memo != nil {
+			status.Source = result.Source
+		}
 		if step.HasItems() {
-			status.Items = &v1alpha1.ItemCounts{Total: int32(len(result.Items)), Done: int32(len(result.Items))}
+			status.Items = &v1alpha1.ItemCounts{Total: int32(len(result.Items)), Done: int32(len(result.Items)), Memoized: int32(result.MemoizedItems)}
 		}
 	}
 	return status

@@ -35,6 +35,7 @@ var assigners = map[record.Role]func(assigner) error{
 	record.RoleStep:    assigner.work,
 	record.RoleRecheck: assigner.work,
 	record.RoleProbe:   assigner.probe,
+	record.RoleImage:   assigner.image,
 	record.RoleConfirm: assigner.confirm,
 	record.RoleRead:    assigner.read,
 	record.RoleSync:    assigner.helper,
@@ -93,7 +94,23 @@ func (a assigner) work() error {
 	if a.step.Check != nil {
 		a.to.Check, a.to.DiscardFiles = &a.step.Check.Check, true
 	}
+	if a.attempt.Memo != nil {
+		a.memoized()
+	}
 	return a.with()
+}
+
+// memoized leaves in the assignment only what the attempt's key covers.
+func (a assigner) memoized() {
+	a.to.Memoize, a.to.Exclude, a.to.IdempotencyKey = true, a.attempt.Memo.Exclude, ""
+	a.to.Context = protocol.Context{Step: a.attempt.Task.Step, Item: a.attempt.Task.Item}
+	a.to.Git = &protocol.Git{} // git still has to be told to accept the workspace
+}
+
+// image leaves the runner nothing to do. The pod's status tells all that is wanted.
+func (a assigner) image() error {
+	a.to.Launch = protocol.Launch{}
+	return nil
 }
 
 func (a assigner) probe() error {
@@ -156,7 +173,7 @@ func contextOf(v *run.View, attempt *record.Attempt) protocol.Context {
 	return protocol.Context{
 		Run: v.Object.Name, Step: attempt.Task.Step, Item: attempt.Task.Item, Attempt: attempt.Number, Last: lastAttempt(previous),
 		Notes: v.State.Notes[max(0, len(v.State.Notes)-maxContextNotes):],
-		Round: roundOf(v, attempt.Task.Step), Findings: checks.FindingsFor(v, attempt.Task),
+		Round: checks.RoundOf(v, attempt.Task.Step), Findings: checks.FindingsFor(v, attempt.Task),
 	}
 }
 
@@ -166,12 +183,4 @@ func lastAttempt(attempt *record.Attempt) *protocol.LastAttempt {
 	}
 	ending := attempt.End
 	return &protocol.LastAttempt{Error: ending.Message, ExitCode: ending.ExitCode, LogTail: ending.LogTail, Outputs: ending.Outputs}
-}
-
-// roundOf counts how often work has been sent back to a step, or to a group around it.
-func roundOf(v *run.View, name string) (rounds int) {
-	for step := v.Accepted.Step(name); step != nil; step = step.Scope.Group {
-		rounds += v.State.Step(step.Name).Rounds
-	}
-	return rounds
 }

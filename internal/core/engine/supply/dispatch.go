@@ -49,7 +49,7 @@ func (s Stage) Dispatch() {
 func (s Stage) bind(pod *facts.Pod, session content.Digest) {
 	used := s.State.Pods[pod.UID] != nil
 	for _, job := range s.Queue.Jobs() {
-		if job.Kind == pod.Kind && (job.Step.Shape.Reusable || !used) {
+		if job.Kind == pod.Kind && (job.Step.Shape.Reusable || !used) && (pod.Image != "" || !job.Start.NeedsImage()) {
 			start := job.Start
 			if !caches.Grant(s.View, job.Step, &start) {
 				continue

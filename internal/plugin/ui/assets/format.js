@@ -38,7 +38,7 @@ export const spend = (spent = {}, budget = {}) =>
 const tones = {
   good: ['Succeeded', 'Ran', 'Answered', 'Confirmed', 'added'],
   busy: ['Running', 'changed'],
-  kept: ['Reused', 'Imported', 'Replayed'],
+  kept: ['Reused', 'Imported', 'Replayed', 'Memoized'],
   wait: ['Paused', 'Deferred', 'Stale', ...blamelessReasons],
   idle: ['Pending', 'Skipped', 'Orphaned', 'Abandoned', 'Cancelled', 'Omitted', 'DryRun'],
 };

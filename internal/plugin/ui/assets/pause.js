@@ -11,13 +11,13 @@ const shellWord = text => /^[\w/.-]+$/.test(text) ? text : `'${text.replaceAll("
 const label = action => capital(action.purpose);
 
 function preview(plan) {
-  const steps = plan.run ?? [];
+  const steps = plan.run ?? [], memoized = plan.memoized ?? {};
   return h('details.preview', { 'data-key': 'preview' },
     h('summary', { 'data-key': 'summary' }, `A resume reuses ${count(plan.reuseCount, 'step')} and runs ${plan.runCount.toLocaleString()}`,
       steps.some(step => step.again) && h('strong', ', some of them again')),
     h('table',
-      plan.reuse && h('tr', h('td', badge('Reused')), h('td', { colspan: 2 }, plan.reuse.join(', '))),
-      steps.map(step => h('tr', h('td', badge(step.again ? 'Again' : 'Runs', step.again ? 'wait' : 'busy')), h('td', step.step), h('td.faint', step.cause))),
+      plan.reuse && h('tr', h('td', badge('Reused')), h('td', { colspan: 2 }, plan.reuse.map(step => Object.hasOwn(memoized, step) ? `${step} (Memoized from ${memoized[step]})` : step).join(', '))),
+      steps.map(step => h('tr', h('td', badge(step.again ? 'Again' : 'Runs', step.again ? 'wait' : 'busy')), h('td', step.step), h('td.faint', step.cause, step.memoize && '; it runs only if no entry has its result'))),
       plan.remove && h('tr', h('td', badge('Dropped')), h('td', { colspan: 2 }, plan.remove.join(', ')))));
 }
 
