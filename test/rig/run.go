@@ -119,13 +119,20 @@ func (r *Run) Resume(pause v1alpha1.Pause) {
 // State returns the fold of the run's journal.
 func (r *Run) State() *record.State {
 	GinkgoHelper()
-	_, state := r.load()
+	_, state := r.load(nil)
 	return state
 }
 
-func (r *Run) load() (content.Reader, *record.State) {
+// Events returns the events of the run's journal.
+func (r *Run) Events() (events []record.Event) {
 	GinkgoHelper()
-	source := journal.Source{API: r.Client, Blobs: func(id string) content.Reader { return r.Blobs(r.Namespace, r.Name, id) }}
+	r.load(func(_ int64, commit record.Commit, _ *record.State) { events = append(events, commit.Events...) })
+	return events
+}
+
+func (r *Run) load(observe func(int64, record.Commit, *record.State)) (content.Reader, *record.State) {
+	GinkgoHelper()
+	source := journal.Source{API: r.Client, Observe: observe, Blobs: func(id string) content.Reader { return r.Blobs(r.Namespace, r.Name, id) }}
 	chain, state, err := source.Load(context.Background(), r.Key(), nil)
 	Expect(err).NotTo(HaveOccurred())
 	return source.Blobs(chain.ID), state
@@ -134,7 +141,7 @@ func (r *Run) load() (content.Reader, *record.State) {
 // Store returns the blobs of the run's journal.
 func (r *Run) Store() content.Reader {
 	GinkgoHelper()
-	blobs, _ := r.load()
+	blobs, _ := r.load(nil)
 	return blobs
 }
 

@@ -5629,6 +5629,25 @@ spec:
                       required:
                       - until
                       type: object
+                    memoize:
+                      description: |-
+                        Memoize takes the step's result from an earlier run in which it saw the same, and starts no pod for it. The
+                        step then sees nothing that differs from run to run. {} turns it on. By default the step runs in every run.
+                      properties:
+                        maxAge:
+                          description: MaxAge is the age beyond which a result is
+                            not taken, and is made anew. The default is no limit.
+                          maxLength: 32
+                          pattern: ^([0-9]+(\.[0-9]+)?(ms|s|m|h|d|w) ?)+$
+                          type: string
+                        version:
+                          description: |-
+                            Version is any text, and is part of the key. By it the author vouches for what no key can cover, and changes it
+                            when that changes. A step needs one if it has a volume of its own, a service, a field of its pod, or
+                            another container whose image has no digest. By default there is none.
+                          maxLength: 1024
+                          type: string
+                      type: object
                     mustChange:
                       description: MustChange holds gitignore patterns. The step fails
                         unless it changes a path that each matches.

@@ -5948,6 +5948,25 @@ spec:
                       required:
                       - until
                       type: object
+                    memoize:
+                      description: |-
+                        Memoize takes the step's result from an earlier run in which it saw the same, and starts no pod for it. The
+                        step then sees nothing that differs from run to run. {} turns it on. By default the step runs in every run.
+                      properties:
+                        maxAge:
+                          description: MaxAge is the age beyond which a result is
+                            not taken, and is made anew. The default is no limit.
+                          maxLength: 32
+                          pattern: ^([0-9]+(\.[0-9]+)?(ms|s|m|h|d|w) ?)+$
+                          type: string
+                        version:
+                          description: |-
+                            Version is any text, and is part of the key. By it the author vouches for what no key can cover, and changes it
+                            when that changes. A step needs one if it has a volume of its own, a service, a field of its pod, or
+                            another container whose image has no digest. By default there is none.
+                          maxLength: 1024
+                          type: string
+                      type: object
                     mustChange:
                       description: MustChange holds gitignore patterns. The step fails
                         unless it changes a path that each matches.
@@ -10769,6 +10788,12 @@ spec:
                       type: object
                     type: array
                     x-kubernetes-list-type: atomic
+                  memoized:
+                    additionalProperties:
+                      type: string
+                    description: Memoized holds the run that made the result, for
+                      each step in Reuse whose result is memoized.
+                    type: object
                   remove:
                     description: Remove names the first 100 steps that have work and
                       are no longer in the spec.
@@ -10806,6 +10831,10 @@ spec:
                           description: Cause names the field or the upstream step
                             that makes it run, or says that it has not finished.
                           type: string
+                        memoize:
+                          description: Memoize is true if the step would first be
+                            looked up, and would not run if an entry has its result.
+                          type: boolean
                         reusedItems:
                           description: ReusedItems counts the items of a fan-out whose
                             results would stand.
@@ -10931,6 +10960,11 @@ spec:
                           description: Failed counts those that wait for a resume.
                           format: int32
                           type: integer
+                        memoized:
+                          description: Memoized counts those of them that were taken
+                            from other runs, once all are done.
+                          format: int32
+                          type: integer
                         running:
                           description: Running counts those that run now.
                           format: int32
@@ -10957,13 +10991,17 @@ spec:
                     result:
                       description: |-
                         Result says how the result came about: Ran, Reused, Imported, Skipped, Omitted, Failed, Answered,
-                        Expired, Confirmed, Deferred or Replayed.
+                        Expired, Confirmed, Deferred, Replayed or Memoized.
                       type: string
                     rounds:
                       description: Rounds counts how often work was sent back to this
                         step.
                       format: int32
                       type: integer
+                    source:
+                      description: Source is the run that made a Memoized result.
+                        It may have been deleted since.
+                      type: string
                   required:
                   - name
                   - phase

@@ -12,6 +12,9 @@ import (
 	"testing"
 	"time"
 
+	"pgregory.net/rapid"
+
+	"github.com/reprise-dev/reprise/internal/core/audit"
 	"github.com/reprise-dev/reprise/internal/core/content"
 	"github.com/reprise-dev/reprise/internal/core/tree"
 	"github.com/reprise-dev/reprise/internal/core/tree/treetest"
@@ -137,4 +140,38 @@ func TestAFolderThatIsNotSelectedIsNotRead(t *testing.T) {
 	if paths := slices.Collect(maps.Keys(got)); len(paths) != 1 || store.bytes.Load() > store.Written.Load()/5 {
 		t.Errorf("the view has %q, and took reading %d of %d bytes", paths, store.bytes.Load(), store.Written.Load())
 	}
+}
+
+// anyTree draws files and folders from so few names that two trees often have one path as different kinds.
+func anyTree(t *rapid.T, trees Trees, label string) content.Ref {
+	name := rapid.SampledFrom([]string{"a", "b", "c.go"})
+	files := map[string]string{}
+	for _, names := range rapid.SliceOfN(rapid.SliceOfN(name, 1, 3), 0, 6).Draw(t, label) {
+		files[strings.Join(names, "/")] = rapid.SampledFrom([]string{"", "one", "two"}).Draw(t, "text")
+	}
+	for path := range files {
+		for folder, _ := tree.Split(path); folder != ""; folder, _ = tree.Split(folder) {
+			delete(files, folder)
+		}
+	}
+	return must(treetest.Build(t.Context(), trees.Store, files))
+}
+
+func TestAnExtractedPatchDoesTheSameInAnotherStore(t *testing.T) {
+	rapid.Check(t, func(r *rapid.T) {
+		trees, ctx := In(&content.Memory{}), t.Context()
+		whole := anyTree(r, trees, "whole")
+		given := view(t, trees, whole, rapid.SampledFrom([]string{"", "*", "*.go", "/a", "b !a"}).Draw(r, "patterns"))
+		patch := protocol.Patch{Before: given, After: anyTree(r, trees, "left")}
+		want, wantErr := trees.Apply(ctx, whole, patch, Options{IgnoreTimes: true})
+
+		extracted, other := must(trees.Extract(ctx, patch, given)), In(&content.Memory{})
+		must(audit.Copy(ctx, trees.Store, other.Store.(audit.Store), []audit.Subject{
+			{Ref: whole, Tree: true}, {Ref: extracted.Before, Tree: true}, {Ref: extracted.After, Tree: true},
+		}))
+		got, err := other.Apply(ctx, whole, extracted, Options{Time: time.Unix(2e9, 0)})
+		if (err == nil) != (wantErr == nil) || list(t, other, got) != list(t, trees, want) {
+			r.Fatalf("got %q (%v), want %q (%v)", list(t, other, got), err, list(t, trees, want), wantErr)
+		}
+	})
 }

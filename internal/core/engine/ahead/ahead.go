@@ -9,8 +9,10 @@ import (
 	"github.com/reprise-dev/reprise/internal/core/content"
 	"github.com/reprise-dev/reprise/internal/core/engine/admit"
 	"github.com/reprise-dev/reprise/internal/core/engine/expand"
+	"github.com/reprise-dev/reprise/internal/core/engine/memoize"
 	"github.com/reprise-dev/reprise/internal/core/engine/run"
 	"github.com/reprise-dev/reprise/internal/core/graph"
+	"github.com/reprise-dev/reprise/internal/core/memo"
 	"github.com/reprise-dev/reprise/internal/core/record"
 )
 
@@ -40,7 +42,7 @@ func Jobs(w *run.Writer, q *admit.Queue, fanOuts map[string]*expand.Layout) (job
 		return nil
 	}
 	for _, next := range nextSteps(w, q, fanOuts) {
-		if len(jobs) == maxPods || !mayStart(next) || !isDue(w, next) {
+		if next.step = firstToStart(w.View, next); next.step == nil || len(jobs) == maxPods || !mayStart(next) || !isDue(w, next) {
 			continue
 		}
 		// A ConfigMap that cannot be read is reported when the step is ready.
@@ -54,7 +56,7 @@ func Jobs(w *run.Writer, q *admit.Queue, fanOuts map[string]*expand.Layout) (job
 
 // knownFiles returns the files that are worth fetching for a step. One that selects its files needs few of them.
 func knownFiles(next nextStep) content.Ref {
-	if next.step.Files != nil {
+	if next.step.Files != nil || next.step.Memoize != nil {
 		return content.Ref{}
 	}
 	return next.after[0].files
@@ -67,6 +69,20 @@ func notBefore(next nextStep) (at time.Time) {
 		}
 	}
 	return at
+}
+
+// firstToStart returns the step whose pod is needed first for a step, or nil. A memoized one may need none of its
+// own, but its look-up needs one that tells what its tag means, unless the work before it does.
+func firstToStart(v *run.View, next nextStep) *graph.Step {
+	step := next.step
+	if step.Memoize == nil {
+		return step
+	}
+	if memo.PinnedDigest(step.Shape.Container.Image) != "" || memoize.KnownImage(v, step) != "" ||
+		slices.ContainsFunc(next.after, func(before work) bool { return before.step.Shape.ID == step.Shape.ID }) {
+		return nil
+	}
+	return step.ImageProbe()
 }
 
 // mayStart reports whether a step's pod is known, holds little, and will be the same as one started later.
