@@ -264,7 +264,7 @@ func (w *world) act(decision *engine.Decision) (acted bool) {
 			p.prefetching = false
 			w.call(p, facts.Call{Sync: &protocol.Sync{Prefetching: true}})
 		}
-		if p.working != nil && w.taskOf(p).Role == record.RoleImage {
+		if p.working != nil && strings.HasPrefix(p.working.Title, "image of ") {
 			w.finish(p, doings{}) // it has no command
 		}
 	}
