@@ -71,7 +71,7 @@ func (s *Sync) validate() error {
 	if r == nil {
 		return nil
 	}
-	err := cmp.Or(r.validate(), validRef(r.Files), r.Home.validate(), validRef(&r.Log.Blob), atMost(MaxTailSize, len(r.LogTail), "bytes of a log's tail"),
+	err := cmp.Or(r.validate(), validRef(r.Files), r.Home.validate(), r.Memo.validate(), validRef(&r.Log.Blob), atMost(MaxTailSize, len(r.LogTail), "bytes of a log's tail"),
 		atMost(MaxOutputs, len(r.Outputs), "outputs"), atMost(MaxFindings, len(r.Findings), "findings"))
 	err = cmp.Or(err, validCacheUses(r.Caches))
 	outputs, findings := int64(0), 0

@@ -1,6 +1,11 @@
 package protocol
 
-import "github.com/reprise-dev/reprise/internal/core/content"
+import (
+	"cmp"
+	"crypto/sha256"
+
+	"github.com/reprise-dev/reprise/internal/core/content"
+)
 
 // Fingerprints identifies by content what an attempt is given of its files and of its baseline. Each is empty for no files.
 type Fingerprints struct {
@@ -15,4 +20,12 @@ type MemoReport struct {
 	Patch Patch `json:"patch,omitzero"`
 	// Withheld says why no other run may have the result, if that is so. It is a clause.
 	Withheld string `json:"withheld,omitempty"`
+}
+
+func (m *MemoReport) validate() error {
+	if m == nil {
+		return nil
+	}
+	return cmp.Or(validRef(&m.Patch.Before), validRef(&m.Patch.After),
+		atMost(MaxMessageSize+4*sha256.Size, len(m.Withheld)+len(m.Given.Files)+len(m.Given.Baseline), "bytes about a memoized result"))
 }

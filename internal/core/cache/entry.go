@@ -41,6 +41,7 @@ type Entry struct {
 	Before  content.Ref              `json:"before,omitzero"`
 	Files   content.Ref              `json:"files,omitzero"`
 	Outputs map[string]content.Value `json:"outputs,omitempty"`
+	Records map[string]string        `json:"records,omitempty"`
 	Log     content.Value            `json:"log,omitzero"`
 }
 

@@ -36,6 +36,8 @@ type MemoHit struct {
 	// Image is as in Ended, and Config as in Started.
 	Image  string                    `json:"image,omitempty"`
 	Config map[string]content.Digest `json:"config,omitempty"`
+	// Records holds what the attempt that made it has recorded.
+	Records map[string]string `json:"records,omitempty"`
 }
 
 // MemoMissed says that no entry has the result of a task with this key. It is not looked up again until it is released.

@@ -55,7 +55,7 @@ func (s *State) resolve(task *Task, resolved Resolved) {
 	if producer := task.Producer(); producer != nil {
 		result.Config, result.Records = producer.Config, producer.Records
 	} else if resolved.Memo != nil {
-		result.Config = resolved.Memo.Config
+		result.Config, result.Records = resolved.Memo.Config, resolved.Memo.Records
 	}
 	switch own := s.task(task.ID.As(RoleStep)); {
 	case task == own:

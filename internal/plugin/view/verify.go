@@ -184,7 +184,7 @@ func producers(state *record.State) []*Producer {
 			Foreign: result.Origin == v1alpha1.OriginImported || result.Origin == v1alpha1.OriginReplayed,
 		}
 		if result.Memo != nil {
-			producer.Foreign, producer.Image = true, result.Memo.Image
+			producer.Foreign, producer.Image, producer.Records = true, result.Memo.Image, result.Records
 		}
 		if result.Origin == v1alpha1.OriginRan {
 			producer.Outcome = "Gathered"

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -16,6 +18,9 @@ import (
 	"github.com/reprise-dev/reprise/internal/core/sparse"
 	"github.com/reprise-dev/reprise/internal/protocol"
 )
+
+// maxEntryText is how many bytes of outputs stand in an entry itself, and not in blobs.
+const maxEntryText = 2 << 10
 
 // Entries is the index of a namespace as one run uses it. Its methods are those of cacheindex.Index.
 type Entries interface {
@@ -45,7 +50,7 @@ func (s Sources) answerMemos(ctx context.Context, group *errgroup.Group, mu *syn
 	for attempt, entry := range wants.MemoSaves {
 		group.Go(func() error {
 			var failure string
-			if err := s.Entries.Save(ctx, entry); err != nil {
+			if err := s.saveMemo(ctx, entry); err != nil {
 				failure = phrase.Clip(err.Error(), phrase.MaxCause)
 			}
 			mu.Lock()
@@ -54,6 +59,25 @@ func (s Sources) answerMemos(ctx context.Context, group *errgroup.Group, mu *syn
 			return nil
 		})
 	}
+}
+
+// saveMemo keeps the text of an entry's outputs short, since the index holds every entry in memory.
+func (s Sources) saveMemo(ctx context.Context, entry cache.Entry) (err error) {
+	entry.Outputs = maps.Clone(entry.Outputs)
+	room := maxEntryText
+	for _, name := range slices.Sorted(maps.Keys(entry.Outputs)) {
+		output := entry.Outputs[name]
+		if len(output.Text) <= room {
+			room -= len(output.Text)
+			continue
+		}
+		if output.Blob, err = s.Blobs.Put(ctx, []byte(output.Text)); err != nil {
+			return err
+		}
+		output.Text = ""
+		entry.Outputs[name] = output
+	}
+	return s.Entries.Save(ctx, entry)
 }
 
 // memoFinder answers the look-ups of one decision.

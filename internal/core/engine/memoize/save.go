@@ -30,6 +30,8 @@ func objection(v *run.View, attempt *record.Attempt) (string, error) {
 		return attempt.End.Memo.Withheld, nil
 	case v.State.Reproducing():
 		return "a reproduction changes no entry", nil
+	case len(attempt.JoinedBy) > 0:
+		return "a debug shell joined its pod", nil
 	case attempt.Notes > 0:
 		return "it left a note, which a hit would not", nil
 	case attempt.NeedsImage() && attempt.Image == "":
@@ -50,6 +52,6 @@ func entryOf(v *run.View, attempt *record.Attempt) cache.Entry {
 	return cache.Entry{
 		Kind: cache.Result, Scope: attempt.Memo.Scope, Name: task, Key: parts.Key(), Parts: parts,
 		Source: cache.Source{Run: v.Object.Name, Task: task}, CreatedAt: attempt.EndedAt, Image: attempt.Image,
-		Before: report.Patch.Before, Files: report.Patch.After, Outputs: attempt.End.Outputs,
+		Before: report.Patch.Before, Files: report.Patch.After, Outputs: attempt.End.Outputs, Records: attempt.Records,
 	}
 }

@@ -80,6 +80,6 @@ func (m memoized) hit(step *graph.Step, query memo.Query, answer memo.Answer) *R
 	return &Result{
 		Origin: v1alpha1.OriginMemoized, Outputs: entry.Outputs, Source: entry.Source.Run,
 		Changes: []trees.Change{{From: query.Input, To: answer.Files}},
-		Memo:    &record.MemoHit{Entry: entry.ID, Size: entry.Size, CreatedAt: entry.CreatedAt, Image: entry.Image, Config: config},
+		Memo:    &record.MemoHit{Entry: entry.ID, Size: entry.Size, CreatedAt: entry.CreatedAt, Image: entry.Image, Config: config, Records: entry.Records},
 	}
 }
