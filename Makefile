@@ -113,7 +113,7 @@ generate: ## Generate deep copies, CRDs, the API reference, the lists of reasons
 	bin/tools/controller-gen object crd paths=./api/... output:crd:dir=config/crd/bases
 	go run ./hack/reasons
 	bin/tools/patchcrd api/v1alpha1 config/crd/bases/*.yaml
-	go -C hack/tools run ./apidoc ../../config/crd/bases/reprise.dev_{workflowruns,runtemplates,runtriggers,runcheckpoints,runlocktables}.yaml > docs/api.md
+	go -C hack/tools run ./apidoc ../../config/crd/bases/reprise.dev_{workflowruns,runtemplates,runtriggers,runnerpools,runcheckpoints,runlocktables}.yaml > docs/api.md
 	bin/tools/controller-gen rbac:roleName=reprise-manager $(MARKED:%=paths=./%/...)
 	cp config/crd/bases/*.yaml config/rbac/{role,user_roles}.yaml $(CHART)/generated/
 	hack/manifest $(CHART) --set crds.enabled=false >config/default/manager.yaml

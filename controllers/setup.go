@@ -55,7 +55,7 @@ func (r *WorkflowRunReconciler) SetupWithManager(manager ctrl.Manager, waker *Wa
 	r.loadQueue.wake = waker.Wake
 	return ctrl.NewControllerManagedBy(manager).
 		For(&v1alpha1.WorkflowRun{}, builder.WithPredicates(predicate.Funcs{UpdateFunc: r.NeedsReconcile})).
-		WatchesRawSource(source.Kind(manager.GetCache(), &corev1.Pod{}, r.podHandler())).
+		WatchesRawSource(source.Kind(manager.GetCache(), &corev1.Pod{}, podHandler(r.onPodEvent))).
 		WatchesRawSource(r.templateSource(manager, v1alpha1.TemplateKind)).
 		WatchesRawSource(r.templateSource(manager, v1alpha1.ClusterTemplateKind)).
 		WatchesRawSource(r.supersedeSource(manager)).
@@ -99,15 +99,20 @@ func (r *WorkflowRunReconciler) templateSource(manager ctrl.Manager, kind string
 	return source.Kind[client.Object](manager.GetCache(), templateMetadata(kind), handler.EnqueueRequestsFromMapFunc(readers), specChanged)
 }
 
-func (r *WorkflowRunReconciler) podHandler() handler.TypedEventHandler[*corev1.Pod, ctrl.Request] {
-	onEvent := func(pod *corev1.Pod, gone bool, q queue) {
-		if run, ours := r.Fleet.OnPodEvent(pod, gone); ours {
-			q.Add(ctrl.Request{NamespacedName: run})
-		}
+func (r *WorkflowRunReconciler) onPodEvent(pod *corev1.Pod, gone bool, q queue) {
+	if run, ours := r.Fleet.OnPodEvent(pod, gone); ours {
+		q.Add(ctrl.Request{NamespacedName: run})
 	}
+}
+
+func podHandler(onEvent func(pod *corev1.Pod, gone bool, q queue)) handler.TypedEventHandler[*corev1.Pod, ctrl.Request] {
 	return handler.TypedFuncs[*corev1.Pod, ctrl.Request]{
 		CreateFunc: func(_ context.Context, e event.TypedCreateEvent[*corev1.Pod], q queue) { onEvent(e.Object, false, q) },
 		UpdateFunc: func(_ context.Context, e event.TypedUpdateEvent[*corev1.Pod], q queue) {
+			// A restore of etcd can return a run's pod to its pool.
+			if run := e.ObjectOld.Labels[v1alpha1.RunLabel]; run != "" && run != e.ObjectNew.Labels[v1alpha1.RunLabel] {
+				onEvent(e.ObjectOld, true, q)
+			}
 			onEvent(e.ObjectNew, false, q)
 		},
 		DeleteFunc: func(_ context.Context, e event.TypedDeleteEvent[*corev1.Pod], q queue) { onEvent(e.Object, true, q) },

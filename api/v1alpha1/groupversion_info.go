@@ -25,7 +25,7 @@ func RunMetadata() *metav1.PartialObjectMetadata {
 func AddToScheme(scheme *runtime.Scheme) error {
 	scheme.AddKnownTypes(GroupVersion, &WorkflowRun{}, &WorkflowRunList{}, &RunCheckpoint{}, &RunCheckpointList{},
 		&RunTemplate{}, &RunTemplateList{}, &ClusterRunTemplate{}, &ClusterRunTemplateList{}, &RunTrigger{}, &RunTriggerList{})
-	scheme.AddKnownTypes(GroupVersion, &RunLockTable{}, &RunLockTableList{})
+	scheme.AddKnownTypes(GroupVersion, &RunLockTable{}, &RunLockTableList{}, &RunnerPool{}, &RunnerPoolList{})
 	metav1.AddToGroupVersion(scheme, GroupVersion)
 	return nil
 }

@@ -4,6 +4,7 @@ resources:
   - bases/reprise.dev_clusterruntemplates.yaml
   - bases/reprise.dev_runcheckpoints.yaml
   - bases/reprise.dev_runlocktables.yaml
+  - bases/reprise.dev_runnerpools.yaml
   - bases/reprise.dev_runtemplates.yaml
   - bases/reprise.dev_runtriggers.yaml
   - bases/reprise.dev_workflowruns.yaml

@@ -109,6 +109,7 @@ rules:
     - delete
     - get
     - list
+    - patch
     - watch
   - apiGroups:
     - ""
@@ -153,6 +154,7 @@ rules:
     - reprise.dev
     resources:
     - clusterruntemplates
+    - runnerpools
     - runtemplates
     - runtriggers
     verbs:
@@ -187,6 +189,13 @@ rules:
   - apiGroups:
     - reprise.dev
     resources:
+    - runnerpools/status
+    - workflowruns/status
+    verbs:
+    - patch
+  - apiGroups:
+    - reprise.dev
+    resources:
     - workflowruns
     verbs:
     - create
@@ -194,12 +203,6 @@ rules:
     - get
     - list
     - watch
-  - apiGroups:
-    - reprise.dev
-    resources:
-    - workflowruns/status
-    verbs:
-    - patch
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -219,6 +222,7 @@ rules:
   - runtemplates
   - clusterruntemplates
   - runtriggers
+  - runnerpools
   verbs:
   - get
   - list
@@ -256,6 +260,7 @@ rules:
   - runtemplates
   - clusterruntemplates
   - runtriggers
+  - runnerpools
   verbs:
   - get
   - list
@@ -294,6 +299,7 @@ rules:
   - workflowruns
   - runtemplates
   - runtriggers
+  - runnerpools
   verbs:
   - get
   - list
@@ -303,6 +309,14 @@ rules:
   - patch
   - delete
   - deletecollection
+- apiGroups:
+  - reprise.dev
+  resources:
+  - runnerpools/scale
+  verbs:
+  - get
+  - update
+  - patch
 - apiGroups:
   - reprise.dev
   resources:

@@ -41,6 +41,19 @@ data:
     end
     return {status = health, message = message}
 
+  resource.customizations.health.reprise.dev_RunnerPool: |
+    local status = obj.status or {}
+    if status.observedGeneration ~= obj.metadata.generation then
+      return {status = "Progressing", message = "Waiting for Reprise to read the spec."}
+    end
+    local health, message = "Progressing", ""
+    for _, condition in ipairs(status.conditions or {}) do
+      message = condition.message
+      if condition.status == "True" and condition.type == "Ready" then health = "Healthy" end
+      if condition.status == "True" and condition.type == "Stalled" then health = "Degraded" end
+    end
+    return {status = health, message = message}
+
   resource.customizations.actions.reprise.dev_WorkflowRun: |
     discovery.lua: |
       -- Reprise offers such a command only for a pause that a resume without options can end.

@@ -43,6 +43,7 @@ rules:
   - delete
   - get
   - list
+  - patch
   - watch
 - apiGroups:
   - ""
@@ -87,6 +88,7 @@ rules:
   - reprise.dev
   resources:
   - clusterruntemplates
+  - runnerpools
   - runtemplates
   - runtriggers
   verbs:
@@ -121,6 +123,13 @@ rules:
 - apiGroups:
   - reprise.dev
   resources:
+  - runnerpools/status
+  - workflowruns/status
+  verbs:
+  - patch
+- apiGroups:
+  - reprise.dev
+  resources:
   - workflowruns
   verbs:
   - create
@@ -128,12 +137,6 @@ rules:
   - get
   - list
   - watch
-- apiGroups:
-  - reprise.dev
-  resources:
-  - workflowruns/status
-  verbs:
-  - patch
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role

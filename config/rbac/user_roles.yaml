@@ -8,7 +8,7 @@ metadata:
     rbac.authorization.k8s.io/aggregate-to-view: "true"
 rules:
   - apiGroups: [reprise.dev]
-    resources: [workflowruns, runcheckpoints, runtemplates, clusterruntemplates, runtriggers]
+    resources: [workflowruns, runcheckpoints, runtemplates, clusterruntemplates, runtriggers, runnerpools]
     verbs: [get, list, watch]
   - apiGroups: [reprise.dev]
     resources: [runlocktables]
@@ -24,7 +24,7 @@ metadata:
   name: reprise-files
 rules:
   - apiGroups: [reprise.dev]
-    resources: [workflowruns, runcheckpoints, runtemplates, clusterruntemplates, runtriggers]
+    resources: [workflowruns, runcheckpoints, runtemplates, clusterruntemplates, runtriggers, runnerpools]
     verbs: [get, list, watch]
   - apiGroups: [reprise.dev]
     resources: [runlocktables]
@@ -43,8 +43,11 @@ metadata:
     rbac.authorization.k8s.io/aggregate-to-admin: "true"
 rules:
   - apiGroups: [reprise.dev]
-    resources: [workflowruns, runtemplates, runtriggers]
+    resources: [workflowruns, runtemplates, runtriggers, runnerpools]
     verbs: [get, list, watch, create, update, patch, delete, deletecollection]
+  - apiGroups: [reprise.dev]
+    resources: [runnerpools/scale]
+    verbs: [get, update, patch]
   - apiGroups: [reprise.dev]
     resources: [runcheckpoints, clusterruntemplates]
     verbs: [get, list, watch]

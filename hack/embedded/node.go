@@ -141,7 +141,7 @@ func (n *node) Reconcile(ctx context.Context, req reconcile.Request) (reconcile.
 	case "":
 		return reconcile.Result{}, n.schedule(ctx, pod)
 	case NodeName:
-		n.workerFor(pod).observe(pod)
+		n.workerFor(pod).observe(ctx, pod)
 	}
 	return reconcile.Result{}, nil
 }

@@ -150,7 +150,7 @@ func (f filesystem) confine(encoded string) (string, error) {
 	config.TokenFile = f.hostPath(config.TokenFile)
 	config.GitSecret = f.hostPath(config.GitSecret)
 	config.TerminationLog = f.hostPath(config.TerminationLog)
-	for _, paths := range [][]string{config.Scratch, config.SecretPaths} {
+	for _, paths := range [][]string{config.Scratch, config.SecretPaths, cmp.Or(config.Standby, &protocol.StandbyConfig{}).Secrets} {
 		for i := range paths {
 			paths[i] = f.hostPath(paths[i])
 		}

@@ -28,7 +28,7 @@ func (s *sandbox) volumeDir(name string) string {
 	return filepath.Join(s.dir, "volumes", name)
 }
 
-// setUpVolumes makes the pod's volumes anew. They do not follow later changes to their sources.
+// setUpVolumes makes the pod's volumes anew. Only those that followsLabels picks are ever refreshed.
 func (s *sandbox) setUpVolumes(ctx context.Context, runner string) error {
 	if err := removeTree(s.dir); err != nil {
 		return err
@@ -59,15 +59,21 @@ func (s *sandbox) setUpVolume(ctx context.Context, volume corev1.Volume, runner 
 		return s.projectKeys(ctx, out.withMode(v.DefaultMode), source{configMapKind, v.Name, v.Optional}, v.Items)
 	case volume.DownwardAPI != nil:
 		return s.projectFields(out.withMode(volume.DownwardAPI.DefaultMode), volume.DownwardAPI.Items)
+	case followsLabels(volume):
+		return s.writeVersion(ctx, out.dir, volume.Projected)
 	case volume.Projected != nil:
-		for _, projection := range volume.Projected.Sources {
-			if err := s.project(ctx, out.withMode(volume.Projected.DefaultMode), projection); err != nil {
-				return err
-			}
-		}
-		return nil
+		return s.projectAll(ctx, out, volume.Projected)
 	}
 	return errors.New("the embedded node has only emptyDir, ephemeral, secret, configMap, downwardAPI and projected volumes")
+}
+
+func (s *sandbox) projectAll(ctx context.Context, out folder, source *corev1.ProjectedVolumeSource) error {
+	for _, projection := range source.Sources {
+		if err := s.project(ctx, out.withMode(source.DefaultMode), projection); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (s *sandbox) project(ctx context.Context, out folder, p corev1.VolumeProjection) error {

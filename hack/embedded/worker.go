@@ -2,6 +2,7 @@ package embedded
 
 import (
 	"context"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -30,6 +31,8 @@ type worker struct {
 	pod    *corev1.Pod
 	status *podStatus
 	main   atomic.Pointer[process]
+	// labels is what the pod had when it was last observed.
+	labels map[string]string
 
 	// stopping ends when the pod is deleted, and overdue when its grace period is over.
 	stopping, overdue context.Context
@@ -38,14 +41,18 @@ type worker struct {
 
 // newWorker needs the node's lock.
 func newWorker(n *node, pod *corev1.Pod) *worker {
-	w := &worker{node: n, pod: pod.DeepCopy(), status: newPodStatus(pod, n.tagMoves)}
+	w := &worker{node: n, pod: pod.DeepCopy(), status: newPodStatus(pod, n.tagMoves), labels: pod.Labels}
 	w.overdue, w.expire = context.WithCancel(n.life)
 	w.stopping, w.stop = context.WithCancel(n.life)
 	return w
 }
 
 // observe reacts to the pod's newest state.
-func (w *worker) observe(pod *corev1.Pod) {
+func (w *worker) observe(ctx context.Context, pod *corev1.Pod) {
+	if w.main.Load() != nil && pod.DeletionTimestamp == nil && !maps.Equal(pod.Labels, w.labels) {
+		w.labels = pod.Labels
+		w.logError(ctx, w.sandbox(pod).refreshVolumes(ctx))
+	}
 	if grace := pod.DeletionGracePeriodSeconds; grace != nil {
 		w.terminate(gracePeriod(*grace))
 	}
@@ -57,8 +64,12 @@ func (w *worker) terminate(grace time.Duration) {
 	time.AfterFunc(grace, w.expire)
 }
 
+func (w *worker) sandbox(pod *corev1.Pod) *sandbox {
+	return &sandbox{pod: pod, client: w.node.client, dir: filepath.Join(w.node.dir, string(pod.UID))}
+}
+
 func (w *worker) run(ctx context.Context) {
-	box := &sandbox{pod: w.pod, client: w.node.client, dir: filepath.Join(w.node.dir, string(w.pod.UID))}
+	box := w.sandbox(w.pod)
 	if refusal := unsupported(w.pod); refusal != "" {
 		w.status.refuse(refusal)
 	} else if commands, ok := w.awaitStartable(ctx, box); ok {

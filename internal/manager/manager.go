@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"slices"
 	"strconv"
 	"time"
 
@@ -100,14 +101,15 @@ func Run(ctx context.Context, config *rest.Config, options Options) error {
 	}
 	index := newIndex(manager.GetAPIReader(), options, blobs)
 	counters, census := metrics.New(), &metrics.StateCollector{Runs: manager.GetCache(), Store: blobs, Cache: index}
-	for _, collector := range append(counters.Collectors(), census) {
+	fleet := &pods.Fleet{Writer: manager.GetClient(), Reader: manager.GetAPIReader()}
+	for _, collector := range append(slices.Concat(counters.Collectors(), metrics.PoolCollectors(&fleet.Pools)), census) {
 		// The registry belongs to the process, and only one manager in it can serve it.
 		if options.MetricsBindAddress != "" {
 			ctrlmetrics.Registry.MustRegister(collector)
 			defer ctrlmetrics.Registry.Unregister(collector)
 		}
 	}
-	if err := cmp.Or(manager.Add(relay), manager.Add(census), manager.Add(index), addProbes(ctx, manager), wire(ctx, manager, options, index, relay, counters)); err != nil {
+	if err := cmp.Or(manager.Add(relay), manager.Add(census), manager.Add(index), addProbes(ctx, manager), wire(ctx, manager, options, index, relay, counters, fleet)); err != nil {
 		return err
 	}
 	return manager.Start(ctx)
@@ -171,7 +173,7 @@ func newManager(config *rest.Config, options Options, relay *gateway.Relay) (ctr
 	})
 }
 
-func wire(ctx context.Context, manager ctrl.Manager, options Options, index *cacheindex.Index, listener net.Listener, counters *metrics.Metrics) error {
+func wire(ctx context.Context, manager ctrl.Manager, options Options, index *cacheindex.Index, listener net.Listener, counters *metrics.Metrics, fleet *pods.Fleet) error {
 	cached, direct, blobs := manager.GetClient(), manager.GetAPIReader(), index.Store
 	certificate, ca, err := gateway.IssueCertificate(ctx, cached, options.gatewayService())
 	if err != nil {
@@ -183,17 +185,19 @@ func wire(ctx context.Context, manager ctrl.Manager, options Options, index *cac
 			return err
 		}
 	}
+	fleet.Template = pods.Template{
+		RunnerImage: options.RunnerImage, RunnerPullPolicy: options.RunnerPullPolicy, GitImage: options.GitImage, Gateways: addresses, CA: ca,
+	}
+	if err := (&controllers.RunnerPoolReconciler{Client: cached, Reader: direct, Fleet: fleet}).SetupWithManager(manager); err != nil {
+		return err
+	}
 	waker := &controllers.Waker{}
 	inbox := gateway.NewInbox(waker.Wake)
 	reconciler := &controllers.WorkflowRunReconciler{
 		Client: cached, Reader: direct, Recorder: manager.GetEventRecorder("reprise"),
 		Store: blobs, Cache: index, Inbox: inbox, Metrics: counters, Retention: options.Retention, Namespace: options.WatchNamespace,
-		NamesUnverified: options.NamesUnverified,
-		Locks:           locks.Tables{Client: cached, Reader: direct, Wake: waker.WakeAfter},
-		Fleet: &pods.Fleet{Writer: cached, Reader: direct, Template: pods.Template{
-			RunnerImage: options.RunnerImage, RunnerPullPolicy: options.RunnerPullPolicy, GitImage: options.GitImage,
-			Gateways: addresses, CA: ca,
-		}},
+		NamesUnverified: options.NamesUnverified, Fleet: fleet,
+		Locks: locks.Tables{Client: cached, Reader: direct, Wake: waker.WakeAfter},
 	}
 	triggers := &controllers.RunTriggerReconciler{Client: cached, Reader: direct, Recorder: reconciler.Recorder, Metrics: counters, Pods: reconciler.Fleet.Template}
 	if err := cmp.Or(controllers.IndexSupersede(ctx, manager.GetFieldIndexer()), reconciler.SetupWithManager(manager, waker), triggers.SetupWithManager(manager)); err != nil {
@@ -205,7 +209,7 @@ func wire(ctx context.Context, manager ctrl.Manager, options Options, index *cac
 	}
 	return manager.Add(&gateway.Gateway{
 		Inbox: inbox, Store: blobs, Cache: index, Authenticator: gateway.NewAuthenticator(cached, direct), Readers: readers, Triggers: triggers,
-		Listener: listener, Certificate: certificate,
+		Pools: &fleet.Pools, Listener: listener, Certificate: certificate,
 	})
 }
 

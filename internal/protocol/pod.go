@@ -44,6 +44,8 @@ type Config struct {
 	Selection *Selection `json:"selection,omitempty"`
 	// Folders lists the folders in the workspace that `reprise prepare` makes.
 	Folders []string `json:"folders,omitempty"`
+	// Standby is set in a pool's pod, whose runner first waits for a run to take it.
+	Standby *StandbyConfig `json:"standby,omitempty"`
 	// TerminationLog is the file that the kubelet copies into the pod's status.
 	TerminationLog string `json:"terminationLog,omitempty"`
 	// Grace is the time from SIGTERM to SIGKILL when the pod is deleted.

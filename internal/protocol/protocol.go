@@ -78,6 +78,8 @@ type Sync struct {
 	Leaving bool `json:"leaving,omitempty"`
 	// Trace says what the attempt left behind in the pod, if that is why the runner leaves.
 	Trace string `json:"trace,omitempty"`
+	// Taker is the UID of the run that took the pod from a pool, if one did.
+	Taker string `json:"taker,omitempty"`
 	// Prefetching says that the runner has been told which files to fetch while it waits.
 	Prefetching bool `json:"prefetching,omitempty"`
 }

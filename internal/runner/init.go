@@ -37,5 +37,5 @@ func Prepare(ctx context.Context, config protocol.Config) error {
 			return err
 		}
 	}
-	return nil
+	return recordSecrets(ctx, config)
 }

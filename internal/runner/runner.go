@@ -38,6 +38,8 @@ type runner struct {
 	knownSecretParts map[content.Value][]string
 	// prefetching counts the restore that began before the first work.
 	prefetching sync.WaitGroup
+	// taker is the UID of the run that took the pod from a pool, if one did.
+	taker string
 	// saveLock keeps two saves of the workspace apart.
 	saveLock sync.Mutex
 	// container gives the state before the first step. It is nil on a shared host.
@@ -48,11 +50,20 @@ type runner struct {
 // stop, which Serve outlasts for as long as it has something to report. It takes over the children
 // of the process, and writes the pod's log to out.
 func Serve(ctx context.Context, config protocol.Config, out io.Writer) error {
+	secretsSum, err := collectSecretsSum(config)
+	if err != nil {
+		return err
+	}
 	r, err := newRunner(ctx, config, out)
 	if err != nil {
 		return err
 	}
-	var message protocol.Sync
+	message, err := r.standBy(secretsSum)
+	if errors.Is(err, client.ErrDismissed) {
+		return nil
+	} else if err != nil {
+		return err
+	}
 	for {
 		assignment, err := r.sync(message)
 		switch {
@@ -100,6 +111,7 @@ func newRunner(ctx context.Context, config protocol.Config, out io.Writer) (*run
 // sync delivers a message and waits for work. A shutdown cuts the wait short, and the message is
 // sent again as that of a leaving runner.
 func (r *runner) sync(message protocol.Sync) (*protocol.Assignment, error) {
+	message.Taker = r.taker
 	if !message.Leaving && !r.shutdown.begun() {
 		assignment, err := r.gateway.Sync(r.shutdown.running, message, r.prefetch)
 		if err == nil || errors.Is(err, client.ErrDismissed) || !r.shutdown.begun() {

@@ -41,6 +41,8 @@ type caller struct {
 	// trigger and triggerUID are set in place of run for the listener of a webhook.
 	trigger    types.NamespacedName
 	triggerUID types.UID
+	// pooled says that a pool made the pod. Its run has no name until one has taken it.
+	pooled bool
 }
 
 // Authenticator finds out which pod a request comes from, by asking the API server about its token.
@@ -97,8 +99,8 @@ func (i *Authenticator) review(ctx context.Context, token string) (caller, error
 	}
 	run, ours := pods.RunOf(pod)
 	trigger, triggerUID, listens := pods.TriggerOf(pod)
-	if ours == listens || string(pod.UID) != user.Extra[podUIDClaim][0] {
+	if runs := ours || pods.FromPool(pod); runs == listens || string(pod.UID) != user.Extra[podUIDClaim][0] {
 		return caller{}, errDismissed
 	}
-	return caller{run: run, pod: pod.UID, podName: pod.Name, trigger: trigger, triggerUID: triggerUID}, nil
+	return caller{run: run, pod: pod.UID, podName: pod.Name, trigger: trigger, triggerUID: triggerUID, pooled: pods.FromPool(pod)}, nil
 }

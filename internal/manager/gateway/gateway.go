@@ -16,6 +16,7 @@ import (
 	"github.com/go-logr/logr"
 
 	"github.com/reprise-dev/reprise/internal/core/engine/facts"
+	"github.com/reprise-dev/reprise/internal/manager/pods"
 	"github.com/reprise-dev/reprise/internal/protocol"
 	"github.com/reprise-dev/reprise/internal/storage/cacheindex"
 	"github.com/reprise-dev/reprise/internal/storage/store"
@@ -29,6 +30,7 @@ type Gateway struct {
 	Authenticator *Authenticator
 	Readers       *Readers
 	Triggers      Triggers
+	Pools         *pods.Pools
 	Listener      net.Listener
 	Certificate   tls.Certificate
 }
@@ -63,7 +65,8 @@ func (g *Gateway) routes() http.Handler {
 	mux.Handle(protocol.RoutePutBlob, g.forRunner(g.putBlob))
 	mux.Handle(protocol.RouteGetBlob, g.forRunner(g.getBlob))
 	mux.Handle(protocol.RoutePutLog, g.forRunner(g.putLog))
-	mux.Handle(protocol.RouteImage, g.forRunner(g.image))
+	mux.Handle(protocol.RouteImage, g.forPod(g.image))
+	mux.Handle(protocol.RouteStandby, g.forPod(g.standby))
 	mux.Handle(protocol.RouteDeliver, g.forPod(g.deliver))
 	g.addCacheRoutes(mux)
 	g.Readers.addRoutes(mux)
@@ -94,8 +97,9 @@ func respond(w http.ResponseWriter, err error) {
 
 func (g *Gateway) forRunner(handle func(http.ResponseWriter, *http.Request, caller) error) http.Handler {
 	return g.forPod(func(w http.ResponseWriter, r *http.Request, from caller) error {
-		if from.run.Name == "" {
-			return errDismissed
+		from, err := g.withTaker(from)
+		if err != nil {
+			return err
 		}
 		return handle(w, r, from)
 	})

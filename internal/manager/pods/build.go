@@ -51,25 +51,43 @@ type Template struct {
 	// Gateways and CA are as in protocol.Config.
 	Gateways []string
 	CA       string
+
+	// standby is set while a pool's pod is built.
+	standby *protocol.StandbyConfig
 }
+
+// noEviction keeps Karpenter and the cluster autoscaler from evicting a busy pod to save a node.
+var noEviction = map[string]string{"karpenter.sh/do-not-disrupt": "true", "cluster-autoscaler.kubernetes.io/safe-to-evict": "false"}
 
 // Build returns a pod that can take a run's work of one kind. It holds no script and no value:
 // those reach the runner through the gateway, where Kubernetes cannot expand them.
 func (t Template) Build(run *v1alpha1.WorkflowRun, kind facts.PodKind, shape *graph.Shape) *corev1.Pod {
+	pod := t.build(run, v1alpha1.RunKind, shape)
+	markForRun(&pod.ObjectMeta, run, kind)
+	return pod
+}
+
+// markForRun gives a pod the labels and annotations of a run's. The spec's own annotations stand.
+func markForRun(pod *metav1.ObjectMeta, run *v1alpha1.WorkflowRun, kind facts.PodKind) {
+	maps.Copy(pod.Labels, map[string]string{v1alpha1.RunLabel: run.Name, shapeLabel: kind.Shape, configLabel: kind.Config})
+	for name, value := range noEviction {
+		pod.Annotations[name] = cmp.Or(pod.Annotations[name], value)
+	}
+}
+
+func controlledBy(owner metav1.Object, kind string) metav1.OwnerReference {
+	return metav1.OwnerReference{APIVersion: v1alpha1.GroupVersion.String(), Kind: kind, Name: owner.GetName(), UID: owner.GetUID(), Controller: new(true)}
+}
+
+// build returns a pod of a shape for a run or a pool.
+func (t Template) build(owner metav1.Object, ownerKind string, shape *graph.Shape) *corev1.Pod {
 	settings := shape.Pod.DeepCopy()
 	grace := ptr.Deref(settings.TerminationGracePeriodSeconds, corev1.DefaultTerminationGracePeriodSeconds)
 	pod := &corev1.Pod{
 		ObjectMeta: metav1.ObjectMeta{
-			Namespace: run.Namespace, GenerateName: run.Name + "-",
-			Labels: map[string]string{v1alpha1.RunLabel: run.Name, shapeLabel: kind.Shape, configLabel: kind.Config},
-			Annotations: map[string]string{
-				"kubectl.kubernetes.io/default-container": shape.Container.Name,
-				// Karpenter and the cluster autoscaler would otherwise evict a busy pod to save a node.
-				"karpenter.sh/do-not-disrupt": "true", "cluster-autoscaler.kubernetes.io/safe-to-evict": "false",
-			},
-			OwnerReferences: []metav1.OwnerReference{{
-				APIVersion: v1alpha1.GroupVersion.String(), Kind: v1alpha1.RunKind, Name: run.Name, UID: run.UID, Controller: new(true),
-			}},
+			Namespace: owner.GetNamespace(), GenerateName: owner.GetName() + "-", Labels: map[string]string{},
+			Annotations:     map[string]string{"kubectl.kubernetes.io/default-container": shape.Container.Name},
+			OwnerReferences: []metav1.OwnerReference{controlledBy(owner, ownerKind)},
 		},
 		Spec: corev1.PodSpec{
 			RestartPolicy: corev1.RestartPolicyNever,
@@ -125,7 +143,7 @@ func literal(text string) string { return strings.ReplaceAll(text, "$", "$$") }
 
 // config returns what all of Reprise's containers in a pod are told.
 func (t Template) config(shape *graph.Shape) protocol.Config {
-	config := protocol.Config{Gateways: t.Gateways, CA: t.CA, TokenFile: path.Join(tokenFolder, "token"), Root: graph.RunnerRoot}
+	config := protocol.Config{Gateways: t.Gateways, CA: t.CA, TokenFile: path.Join(tokenFolder, "token"), Root: graph.RunnerRoot, Standby: t.standby}
 	if shape.ReadsEntrypoint {
 		config.Entrypoint = path.Join(binFolder, "entrypoint.json")
 	}

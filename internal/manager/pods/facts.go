@@ -51,6 +51,9 @@ func describe(pod *corev1.Pod, run types.UID) facts.Pod {
 	if step.State.Running != nil {
 		fact.RunningSince = step.State.Running.StartedAt.Time
 	}
+	if taken := takenAt(pod); !taken.IsZero() {
+		fact.Created, fact.RunningSince = taken, taken // its time in the pool is no delay of the run's
+	}
 	if pod.DeletionTimestamp != nil {
 		fact.Deadline = pod.DeletionTimestamp.Time
 	}

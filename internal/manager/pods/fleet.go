@@ -33,6 +33,8 @@ type Fleet struct {
 	Writer   client.Writer
 	// Reader must not be a cache.
 	Reader client.Reader
+	// Pools holds the pods that runs can take in place of creating their own.
+	Pools Pools
 
 	mu   sync.Mutex
 	runs map[types.NamespacedName]*runPods
@@ -150,7 +152,7 @@ func (f *Fleet) Apply(ctx context.Context, run *v1alpha1.WorkflowRun, seen []fac
 	return rejected, deletions.Wait()
 }
 
-// create makes the pods of a demand, and reports whether all were admitted.
+// create takes or makes the pods of a demand, and reports whether all were admitted.
 func (f *Fleet) create(ctx context.Context, run *v1alpha1.WorkflowRun, demand actions.Demand) bool {
 	if demand.Create == 0 {
 		return true
@@ -163,16 +165,7 @@ func (f *Fleet) create(ctx context.Context, run *v1alpha1.WorkflowRun, demand ac
 		}
 		return err
 	}
-	// What rejects the first would reject the rest.
-	err := createOne()
-	if err == nil {
-		var rest errgroup.Group
-		rest.SetLimit(parallelRequests)
-		for range demand.Create - 1 {
-			rest.Go(createOne)
-		}
-		err = rest.Wait()
-	}
+	err := repeat(demand.Create-f.take(ctx, run, demand), createOne)
 	if err != nil && createFailureKind(err) == facts.OverQuota {
 		f.noteQuotaRefusal(run.Namespace)
 	}
@@ -190,17 +183,38 @@ func (f *Fleet) create(ctx context.Context, run *v1alpha1.WorkflowRun, demand ac
 	return err == nil
 }
 
+// repeat creates one pod first and then the rest side by side, since what rejects the first would reject them too.
+func repeat(times int, create func() error) error {
+	if times == 0 {
+		return nil
+	}
+	if err := create(); err != nil {
+		return err
+	}
+	var rest errgroup.Group
+	rest.SetLimit(parallelRequests)
+	for range times - 1 {
+		rest.Go(create)
+	}
+	return rest.Wait()
+}
+
 // createPod tries a shape's fallback resources if the namespace rejects it with its own. They are
 // not used from the start, because a step's limit may be too small for a checkout, and its requests
 // far too large for a webhook.
 func (f *Fleet) createPod(ctx context.Context, run *v1alpha1.WorkflowRun, demand actions.Demand) (*corev1.Pod, error) {
-	pod, err := f.submit(ctx, run, demand, *demand.Shape)
+	build := func(shape *graph.Shape) *corev1.Pod {
+		pod := f.Template.Build(run, demand.Kind, shape)
+		markAhead(pod, demand)
+		return pod
+	}
+	pod, err := f.submit(ctx, *demand.Shape, build)
 	if err == nil || demand.Shape.FallbackResources == nil || createFailureKind(err) == facts.FailedForNow {
 		return pod, err
 	}
 	shape := *demand.Shape
 	shape.Container.Resources = *shape.FallbackResources
-	pod, fallbackErr := f.submit(ctx, run, demand, shape)
+	pod, fallbackErr := f.submit(ctx, shape, build)
 	if fallbackErr != nil && createFailureKind(err) == facts.OverQuota {
 		return nil, err // it only has to wait for room
 	}
@@ -209,19 +223,22 @@ func (f *Fleet) createPod(ctx context.Context, run *v1alpha1.WorkflowRun, demand
 
 // submit creates one pod. One that looks up an entrypoint must mount its pull secrets, and a dry run
 // tells which those are once its service account and any webhook have added theirs.
-func (f *Fleet) submit(ctx context.Context, run *v1alpha1.WorkflowRun, demand actions.Demand, shape graph.Shape) (*corev1.Pod, error) {
+func (f *Fleet) submit(ctx context.Context, shape graph.Shape, build func(*graph.Shape) *corev1.Pod) (*corev1.Pod, error) {
 	if shape.ReadsEntrypoint {
-		trial := f.Template.Build(run, demand.Kind, &shape)
+		trial := build(&shape)
 		if err := f.Writer.Create(ctx, trial, client.DryRunAll); err != nil {
 			return nil, err
 		}
 		shape.Pod.ImagePullSecrets = trial.Spec.ImagePullSecrets
 	}
-	pod := f.Template.Build(run, demand.Kind, &shape)
+	pod := build(&shape)
+	return pod, f.Writer.Create(ctx, pod)
+}
+
+func markAhead(pod *corev1.Pod, demand actions.Demand) {
 	if demand.Ahead != nil {
 		pod.Labels[aheadLabel] = strconv.FormatInt(demand.Ahead.Position, 10)
 	}
-	return pod, f.Writer.Create(ctx, pod)
 }
 
 func (f *Fleet) delete(ctx context.Context, run types.NamespacedName, pod *facts.Pod) error {

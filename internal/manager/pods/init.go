@@ -20,7 +20,7 @@ func (t Template) initContainers(shape *graph.Shape, step corev1.Container) []co
 	install := t.ownContainer(installContainer, shape, "/bin/reprise", "install", "/install")
 	install.VolumeMounts = []corev1.VolumeMount{{Name: binVolume, MountPath: "/install"}}
 	containers := []corev1.Container{install}
-	if folders := foldersAboveMounts(step); len(folders) > 0 || shape.SharesWorkspace || shape.ReadsEntrypoint {
+	if folders := foldersAboveMounts(step); len(folders) > 0 || shape.SharesWorkspace || shape.ReadsEntrypoint || t.standby.WatchesSecrets() {
 		containers = append(containers, t.prepareContainer(shape, step, folders))
 	}
 	if shape.ReadsEntrypoint {

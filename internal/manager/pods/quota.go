@@ -16,6 +16,7 @@ func (f *Fleet) QuotaFull(namespace string) bool {
 }
 
 func (f *Fleet) noteQuotaRefusal(namespace string) {
+	f.Pools.with(namespace, f.Pools.noteShortage)
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if f.quotaRefusals == nil {

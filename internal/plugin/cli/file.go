@@ -103,6 +103,8 @@ func (p *plugin) readRun(path string, overrides manifest.Overrides, cluster mani
 	switch {
 	case err != nil:
 		return nil, err
+	case len(file.Pools) > 0:
+		return nil, view.BadRequest("%s holds a pool; store it with kubectl apply, and runs with the same pod settings take its pods", path)
 	case len(file.Triggers) > 0:
 		return nil, view.BadRequest("%s holds a trigger; store it with kubectl apply, and fire it with kubectl reprise run --trigger %s", path, file.Triggers[0].Object.GetName())
 	case len(file.Runs) == 0:

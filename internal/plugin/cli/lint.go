@@ -18,10 +18,10 @@ type lintReport struct {
 	Warnings manifest.Problems `json:"warnings,omitempty"`
 }
 
-// linted is a run, a template or a trigger in a file without problems.
+// linted is a run, a template, a trigger or a pool in a file without problems.
 type linted struct {
 	File string `json:"file"`
-	// Kind is run, template or trigger.
+	// Kind is run, template, trigger or pool.
 	Kind string `json:"kind"`
 	Name string `json:"name"`
 	// Spec is what the API server would store.
@@ -33,9 +33,9 @@ func (p *plugin) lintCommand() *cobra.Command {
 	var overrides manifest.Overrides
 	command := &cobra.Command{
 		Use:   "lint -f FILE",
-		Short: "Check runs, templates and triggers in files, without a cluster",
-		Long: `Put the runs, templates and triggers in files through the checks of the API server and the manager, unknown
-fields included. A template that one of them uses must be in one of the files. Any problem gives exit code 78,
+		Short: "Check runs, templates, triggers and pools in files, without a cluster",
+		Long: `Put the runs, templates, triggers and pools in files through the checks of the API server and the manager,
+unknown fields included. A template that one of them uses must be in one of the files. Any problem gives exit code 78,
 and a warning does not.`,
 		Example: `  kubectl reprise lint -f release.yaml
   kubectl reprise lint -f release.yaml -f templates.yaml -o json`,
@@ -89,6 +89,9 @@ func (p *plugin) lint(paths []string, overrides manifest.Overrides) (*lintReport
 		}
 		for _, trigger := range file.Triggers {
 			add("trigger", trigger.Object.GetName(), trigger.Object, trigger.Graph != nil, trigger.Warnings)
+		}
+		for _, pool := range file.Pools {
+			add("pool", pool.Object.GetName(), pool.Object, pool.Spec != nil, pool.Warnings)
 		}
 	}
 	return report, nil

@@ -55,6 +55,9 @@ func Check(files []*File, overrides Overrides, cluster Cluster) error {
 		}
 	}
 	for _, file := range files {
+		for _, pool := range file.Pools {
+			c.checkPool(pool)
+		}
 		file.Problems = file.Problems.sorted()
 	}
 	return c.failure

@@ -1,4 +1,4 @@
-// Package manifest reads runs, templates and triggers from files as kubectl would, and puts them through the
+// Package manifest reads runs, templates, triggers and pools from files as kubectl would, and puts them through the
 // checks of the API server and the manager. It needs no cluster.
 package manifest
 
@@ -22,6 +22,7 @@ type File struct {
 	Runs      []*Manifest
 	Templates []*Template
 	Triggers  []*Trigger
+	Pools     []*Pool
 	// Others holds the kinds of its other objects, which are not checked.
 	Others   []string
 	Problems Problems
@@ -86,12 +87,14 @@ func Parse(name string, from io.Reader) (*File, error) {
 			file.Templates = append(file.Templates, &Template{source: object})
 		case strings.HasSuffix(strings.ToLower(kind), "trigger"):
 			file.Triggers = append(file.Triggers, &Trigger{source: object})
+		case strings.HasSuffix(strings.ToLower(kind), "pool"):
+			file.Pools = append(file.Pools, &Pool{source: object})
 		default:
 			file.Runs = append(file.Runs, &Manifest{source: object})
 		}
 	}
-	if len(file.Problems)+len(file.Runs)+len(file.Templates)+len(file.Triggers) == 0 {
-		file.Problems = Problems{{Detail: "the file holds no " + v1alpha1.RunKind + ", template or trigger"}}
+	if len(file.Problems)+len(file.Runs)+len(file.Templates)+len(file.Triggers)+len(file.Pools) == 0 {
+		file.Problems = Problems{{Detail: "the file holds no " + v1alpha1.RunKind + ", template, trigger or pool"}}
 	}
 	for i := range file.Problems {
 		file.Problems[i].File = name

@@ -41,6 +41,7 @@ type schema struct {
 var schemas = map[string]func() *schema{
 	v1alpha1.RunKind:             schemaOf("workflowruns"),
 	v1alpha1.TriggerKind:         schemaOf("runtriggers"),
+	v1alpha1.PoolKind:            schemaOf("runnerpools"),
 	v1alpha1.TemplateKind:        schemaOf("runtemplates"),
 	v1alpha1.ClusterTemplateKind: schemaOf("clusterruntemplates"),
 }

@@ -96,6 +96,15 @@ func (c *Client) Sync(ctx context.Context, sync protocol.Sync, prefetch func(con
 	}
 }
 
+// Standby offers a pool's pod, and returns the run that has taken it. That is zero if none has for a while.
+func (c *Client) Standby(ctx context.Context, standby protocol.Standby) (taker protocol.Taker, _ error) {
+	answer, err := c.post(ctx, protocol.RouteStandby, standby)
+	if err == nil {
+		err = json.Unmarshal(answer, &taker)
+	}
+	return taker, err
+}
+
 // Progress returns once progress is journalled.
 func (c *Client) Progress(ctx context.Context, progress protocol.Progress) error {
 	_, err := c.post(ctx, protocol.RouteProgress, progress)

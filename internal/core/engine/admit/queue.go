@@ -88,8 +88,8 @@ func (q *Queue) JobFor(step *graph.Step, start record.Started) (_ *Job, err erro
 	job := &Job{Step: step, Shape: q.pinned(shape, start.Task), Kind: facts.PodKind{Shape: shape.ID}, Start: start}
 	if job.Shape != shape {
 		job.Kind.Config = string(content.Sum(expr.Encode([]any{start.Config, job.Shape.Container.Image}))[:16])
-	} else if len(start.Config) > 0 {
-		job.Kind.Config = string(content.Sum(expr.Encode(start.Config))[:16])
+	} else {
+		job.Kind.Config = facts.ConfigID(start.Config)
 	}
 	if start.Memo != nil && len(start.Memo.ConfigVersions) > 0 {
 		// A pod from before a write may hold what was written, even if that has been undone since.

@@ -6,6 +6,8 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/core/content"
+	"github.com/reprise-dev/reprise/internal/core/expr"
 )
 
 // PodKind is equal for pods that can take the same work.
@@ -13,6 +15,14 @@ type PodKind struct {
 	Shape string
 	// Config is a digest of the ConfigMaps that the pod read at its start, and of the image that a reproduction pins.
 	Config string
+}
+
+// ConfigID returns the Config of a pod that reads these digests of ConfigMaps, and has nothing else to set it apart.
+func ConfigID(digests map[string]content.Digest) string {
+	if len(digests) == 0 {
+		return ""
+	}
+	return string(content.Sum(expr.Encode(digests))[:16])
 }
 
 // Pod is what is known of one pod.

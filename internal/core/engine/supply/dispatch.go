@@ -31,8 +31,7 @@ func (s Stage) Dispatch() {
 		if s.Actions.Answered(call) || call.HungUp || call.Sync.Leaving || pod == nil {
 			continue
 		}
-		// A pod's first attempt binds it to one process, which may have happened in this very loop.
-		if latest := s.State.Pods[pod.UID]; latest != nil && latest.Runner.Session != call.Session {
+		if !s.mayServe(call) {
 			s.Actions.Reject(call)
 			continue
 		}
@@ -43,6 +42,16 @@ func (s Stage) Dispatch() {
 			s.deliver(call, attempt)
 		}
 	}
+}
+
+// mayServe reports whether a caller may be given its pod's work.
+func (s Stage) mayServe(call facts.Call) bool {
+	// A pod's first attempt binds it to one process, which may have happened in this very decision.
+	if latest := s.State.Pods[call.Pod]; latest != nil {
+		return latest.Runner.Session == call.Session
+	}
+	// A restore of etcd can return a pod to its pool, but its runner remembers which run took it.
+	return call.Sync.Taker == "" || call.Sync.Taker == string(s.Object.UID)
 }
 
 // bind starts the first job that a pod can take, if there is one.
