@@ -25,8 +25,8 @@ const (
 	workers      = 32
 	firstBackoff = 5 * time.Millisecond
 	maxBackoff   = 10 * time.Second
-	// ResyncPeriod is how often a paused run is reconciled without an event. Checkpoints are not watched, so nothing
-	// else reveals one whose write timed out and then succeeded, or that a former leader wrote.
+	// ResyncPeriod is how often a run that is paused or waits for a lock is reconciled without an event. Checkpoints
+	// are not watched, so nothing else reveals one whose write timed out and then succeeded, or that a former leader wrote.
 	ResyncPeriod = 5 * time.Minute
 )
 
@@ -82,7 +82,7 @@ func (r *WorkflowRunReconciler) NeedsReconcile(update event.UpdateEvent) bool {
 	case run.Status.ObservedGeneration != run.Generation:
 		return true
 	case run.ResourceVersion == update.ObjectOld.GetResourceVersion(): // a resync
-		return run.Status.Phase == v1alpha1.PhasePaused
+		return run.Status.Phase == v1alpha1.PhasePaused || run.Status.Reason == v1alpha1.ReasonWaitingForLock
 	default:
 		return !r.wroteSince(run)
 	}

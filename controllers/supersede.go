@@ -5,6 +5,7 @@ import (
 	"context"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/resourceversion"
 	ctrl "sigs.k8s.io/controller-runtime"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -67,26 +68,35 @@ func compareCreation(a, b *v1alpha1.WorkflowRun) int {
 	return cmp.Or(a.CreationTimestamp.Compare(b.CreationTimestamp.Time), byVersion, strings.Compare(a.Name, b.Name))
 }
 
-// supersedeSource wakes the unfinished runs that have a value of spec.supersede when one more run shows that value.
-func (r *WorkflowRunReconciler) supersedeSource(manager ctrl.Manager) source.Source {
-	wake := func(ctx context.Context, run *v1alpha1.WorkflowRun, q queue) {
-		others := r.sameSupersede(ctx, run)
-		for i := range others {
-			if !others[i].Status.Phase.Finished() {
-				q.Add(ctrl.Request{NamespacedName: client.ObjectKeyFromObject(&others[i])})
-			}
+// OnRunEvent returns the runs to wake because one more run shows their value of spec.supersede. before may be nil.
+func (r *WorkflowRunReconciler) OnRunEvent(ctx context.Context, before, run *v1alpha1.WorkflowRun) (wake []types.NamespacedName) {
+	if before != nil && before.UID == run.UID && supersedeValue(before) == supersedeValue(run) {
+		return nil
+	}
+	others := r.sameSupersede(ctx, run)
+	for i := range others {
+		if !others[i].Status.Phase.Finished() {
+			wake = append(wake, client.ObjectKeyFromObject(&others[i]))
 		}
 	}
-	return source.Kind(manager.GetCache(), &v1alpha1.WorkflowRun{}, handler.TypedFuncs[*v1alpha1.WorkflowRun, ctrl.Request]{
-		CreateFunc: func(ctx context.Context, e event.TypedCreateEvent[*v1alpha1.WorkflowRun], q queue) {
+	return wake
+}
+
+func (r *WorkflowRunReconciler) supersedeSource(manager ctrl.Manager) source.Source {
+	type run = *v1alpha1.WorkflowRun
+	onEvent := func(ctx context.Context, before, after run, q queue) {
+		for _, key := range r.OnRunEvent(ctx, before, after) {
+			q.Add(ctrl.Request{NamespacedName: key})
+		}
+	}
+	return source.Kind(manager.GetCache(), &v1alpha1.WorkflowRun{}, handler.TypedFuncs[run, ctrl.Request]{
+		CreateFunc: func(ctx context.Context, e event.TypedCreateEvent[run], q queue) {
 			if !e.IsInInitialList { // the controller begins with every run
-				wake(ctx, e.Object, q)
+				onEvent(ctx, nil, e.Object, q)
 			}
 		},
-		UpdateFunc: func(ctx context.Context, e event.TypedUpdateEvent[*v1alpha1.WorkflowRun], q queue) {
-			if supersedeValue(e.ObjectNew) != supersedeValue(e.ObjectOld) || e.ObjectNew.UID != e.ObjectOld.UID {
-				wake(ctx, e.ObjectNew, q)
-			}
+		UpdateFunc: func(ctx context.Context, e event.TypedUpdateEvent[run], q queue) {
+			onEvent(ctx, e.ObjectOld, e.ObjectNew, q)
 		},
 	})
 }

@@ -113,6 +113,9 @@ func (a *api) Get(_ context.Context, key client.ObjectKey, into client.Object, _
 
 func (a *api) List(_ context.Context, into client.ObjectList, options ...client.ListOption) error {
 	switch into := into.(type) {
+	case *v1alpha1.WorkflowRunList:
+		into.Items = a.m.superseding()
+		return nil
 	case *corev1.EventList:
 		return nil
 	case *v1alpha1.RunCheckpointList:

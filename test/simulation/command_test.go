@@ -41,6 +41,7 @@ func (p *pod) begin(assignment *protocol.Assignment) {
 	p.counts["command"]++
 	c := &command{Assignment: assignment, start: p.witnessStart(p, assignment), progress: progress, blobs: p.blobsOf(p.of)}
 	p.command = c
+	p.checkLocks(p)
 	if c.task.Role == record.RoleStep && c.step.Effect && p.chance(0.5) {
 		p.haveEffect(c)
 	}

@@ -58,6 +58,7 @@ func (w *world) startManager() {
 		Inbox: gateway.NewInbox(m.wake), Fleet: &pods.Fleet{Writer: cached, Reader: direct},
 	}
 	m.reconciler.Cache = &cacheindex.Index{Store: m.reconciler.Store, SizeLimit: cacheindex.DefaultSizeLimit}
+	m.watchLocks()
 	for _, r := range w.runs {
 		m.seeRun(r.key, r.object)
 	}
@@ -90,6 +91,7 @@ func (m *manager) seeRun(key types.NamespacedName, object *v1alpha1.WorkflowRun)
 		object = must(controllers.TrimForCache(new(*object))).(*v1alpha1.WorkflowRun)
 	}
 	m.cache[key] = object
+	m.wakeSuperseded(before, object)
 	if before == nil || object == nil || m.reconciler.NeedsReconcile(event.UpdateEvent{ObjectOld: before, ObjectNew: object}) {
 		m.wake(key)
 	}
@@ -227,7 +229,7 @@ func (m *manager) checkAwake() {
 			continue
 		}
 		hasPod := slices.ContainsFunc(m.pods, func(p *pod) bool { return p.of == r })
-		require(hasPod || len(m.reconciler.Inbox.Calls(r.key)) > 0 || !m.due[r.key].IsZero(),
+		require(hasPod || len(m.reconciler.Inbox.Calls(r.key)) > 0 || !m.due[r.key].IsZero() || m.awaitsLock(r),
 			"wedged: %s is %s, and has no pod, call or timer coming", r.key.Name, r.object.Status.Phase)
 	}
 }

@@ -53,6 +53,7 @@ type world struct {
 	// passes holds the files of each pass of each check.
 	passes       map[record.TaskID][]map[string]string
 	deletedNodes map[string]bool
+	lockWorld
 
 	counts     map[string]int
 	journalled hash.Hash64

@@ -27,6 +27,7 @@ type Metrics struct {
 
 	steps         *prometheus.HistogramVec
 	handOvers     prometheus.Histogram
+	lockWaits     prometheus.Histogram
 	pauses        *prometheus.CounterVec
 	resumes       *prometheus.CounterVec
 	spend         *prometheus.CounterVec
@@ -54,6 +55,7 @@ func New() *Metrics {
 			Namespace: namespace, Name: "handover_seconds", Help: "The time from a runner's report to its next assignment, checkpoint included.",
 			Buckets: prometheus.ExponentialBuckets(0.002, 2, 12),
 		}),
+		lockWaits:     newLockWaits(),
 		pauses:        prometheus.NewCounterVec(counter("pauses_total", "Pauses that were journalled."), []string{"reason"}),
 		resumes:       prometheus.NewCounterVec(counter("resumes_total", "Entries of spec.resume that were judged."), []string{"verdict"}),
 		spend:         prometheus.NewCounterVec(counter("spend_total", "Usage that steps have reported."), []string{"meter"}),
@@ -67,7 +69,7 @@ func New() *Metrics {
 
 // Collectors returns what there is to register.
 func (m *Metrics) Collectors() []prometheus.Collector {
-	return []prometheus.Collector{m.Triggers.events, m.Triggers.byReason, m.steps, m.handOvers, m.pauses, m.resumes, m.spend, m.cacheLookups, m.cacheSaves, m.reusedSteps, m.reusedSeconds}
+	return []prometheus.Collector{m.Triggers.events, m.Triggers.byReason, m.steps, m.handOvers, m.lockWaits, m.pauses, m.resumes, m.spend, m.cacheLookups, m.cacheSaves, m.reusedSteps, m.reusedSeconds}
 }
 
 // Committed counts events that are now in the journal and in the state. spent is the state's Spend before them.
@@ -85,6 +87,8 @@ func (m *Metrics) Committed(state *record.State, events []record.Event, spent ma
 		case *record.Judged:
 			m.resumes.WithLabelValues(string(change.Reason)).Inc()
 			saved = saved || (change.Accepted() && !change.Entry.Abandon && savesWork(state.LatestResume().Reason))
+		case *record.LockAcquired:
+			m.lockWaits.Observe(change.Waited.Seconds())
 		case *record.Forked:
 			saved = true
 		}

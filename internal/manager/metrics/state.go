@@ -57,6 +57,7 @@ func (c *StateCollector) Describe(to chan<- *prometheus.Desc) {
 	to <- pauseDesc
 	to <- storeDesc
 	describeCaches(to)
+	to <- lockRequestsDesc
 }
 
 // Collect implements prometheus.Collector.
@@ -68,6 +69,7 @@ func (c *StateCollector) Collect(to chan<- prometheus.Metric) {
 		to <- prometheus.MustNewConstMetric(storeDesc, prometheus.GaugeValue, float64(*size))
 	}
 	collectCaches(to, c.Cache.Usage())
+	c.collectLocks(to)
 	var runs v1alpha1.WorkflowRunList
 	if err := c.Runs.List(context.Background(), &runs, client.UnsafeDisableDeepCopy); err != nil {
 		to <- prometheus.NewInvalidMetric(runsDesc, err)

@@ -79,7 +79,7 @@ func (p *plugin) command(version string) *cobra.Command {
 	root.SetOut(p.out)
 	root.SetErr(p.errOut)
 	p.kube.AddFlags(root.PersistentFlags())
-	root.AddCommand(p.runCommand(), p.resumeCommand(), p.statusCommand(), p.lsCommand(), p.templatesCommand(), p.historyCommand(),
+	root.AddCommand(p.runCommand(), p.resumeCommand(), p.statusCommand(), p.lsCommand(), p.templatesCommand(), p.locksCommand(), p.historyCommand(),
 		p.debugCommand(), p.noteCommand(),
 		p.logsCommand(), p.cpCommand(), p.suspendCommand(), p.cancelCommand(), p.lintCommand(), p.cleanCommand(), p.cacheCommand(),
 		p.verifyCommand(), p.forkCommand(), p.reproduceCommand(), p.compareCommand(), p.uiCommand(), p.versionCommand())

@@ -186,6 +186,8 @@ func factRows(status *view.Status) [][]string {
 		}
 	}
 	add("Templates", strings.Join(templates, ", "))
+	add("Holds locks", describeLocks(status.Locks, v1alpha1.LockHeld))
+	add("Waits for locks", describeLocks(status.Locks, v1alpha1.LockWaiting))
 	if status.Revision > 0 {
 		add("Spec revision", strconv.Itoa(int(status.Revision)))
 	}

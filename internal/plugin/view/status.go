@@ -66,6 +66,7 @@ type Status struct {
 	Gaps      []v1alpha1.Gap                  `json:"gaps,omitempty"`
 	Anchors   []v1alpha1.AnchorStatus         `json:"anchors,omitempty"`
 	Hooks     []v1alpha1.HookStatus           `json:"hooks,omitempty"`
+	Locks     []v1alpha1.LockStatus           `json:"locks,omitempty"`
 	Debug     []v1alpha1.DebugStatus          `json:"debug,omitempty"`
 }
 
@@ -95,7 +96,7 @@ func StatusOf(run *v1alpha1.WorkflowRun) *Status {
 		Summary: summarize(run), Revision: from.Revision, StartedAt: from.StartedAt, FinishedAt: from.FinishedAt,
 		Budget: map[string]string{}, Steps: from.Steps, Plan: from.Plan, Resumes: from.Resumes, Notes: from.Notes,
 		Findings: from.Findings, Gaps: from.Gaps, Anchors: from.Anchors, Hooks: from.Hooks, Lineage: from.Lineage,
-		Outputs: from.Outputs, Templates: from.Templates, Debug: from.Debug,
+		Outputs: from.Outputs, Locks: from.Locks, Templates: from.Templates, Debug: from.Debug,
 	}
 	if ready := meta.FindStatusCondition(from.Conditions, v1alpha1.ConditionReady); ready != nil && from.Phase != v1alpha1.PhasePaused {
 		status.Message = ready.Message

@@ -17,6 +17,8 @@ export function record(run, link) {
     section(`Differences from ${run.lineage?.parent}`, run.lineage?.differences, difference => [badge('Differs', 'wait'), taskLink(difference.step),
       difference.outcome && `: ${difference.outcome}`, difference.outputs && [' · outputs ', h('code', some(difference.outputs))],
       difference.paths && [' · files ', h('code', some(difference.paths, difference.pathCount))]]),
+    section('Locks', run.locks, lock => [badge(lock.state, lock.state === 'Held' ? 'good' : 'wait'),
+      h('strong', lock.key ? `${lock.name}[${lock.key}]` : lock.name), lock.step ? [' for ', taskLink(lock.step)] : ' for the run']),
     section('Anchors', run.anchors, anchor => [anchor.drifted ? badge('Drifted') : badge('Unmoved', 'good'), h('strong', anchor.name), ' ',
       h('code', anchor.recorded), anchor.drifted && [' is now ', h('code', anchor.error || anchor.read)]]),
     section('Hooks', run.hooks, hook => [hook.dropped && !hook.pending ? badge('Dropped') : hook.error ? badge('Failing') : hook.pending ? badge('Pending') : badge('Delivered', 'good'),
