@@ -79,6 +79,7 @@ func TestDue(t *testing.T) {
 		{"past the deadline", "", 1, 1, "12:00", "13:01", [3]string{"", "12:00", "14:00"}},
 		{"after downtime", "", 1, 1, "06:00", "12:30", [3]string{"12:00", "06:00", "14:00"}},
 		{"created during downtime", "", 1, -1, "", "02:30", [3]string{"02:00", "", "04:00"}},
+		{"also edited then", "", 2, -1, "", "02:30", [3]string{"02:00", "", "04:00"}},
 		{"created after a tick", "", 1, -1, "", "00:40", [3]string{"", "", "02:00"}},
 		{"edited before its tick", "", 2, 1, "23:00", "12:10", [3]string{"", "", "14:00"}},
 		{"edited with a tick owed", "", 2, 1, "12:00", "12:10", [3]string{"12:00", "", "14:00"}},

@@ -20,7 +20,7 @@ func (t *Trigger) Due(now time.Time) Due {
 	switch object := t.Object; {
 	case t.Schedule == nil || object.Spec.Suspend:
 		return Due{}
-	case object.Status.ObservedGeneration < 1 && object.Generation == 1:
+	case object.Status.ObservedGeneration < 1:
 		return t.Schedule.Due(object.CreationTimestamp.Time, now)
 	case object.Status.NextTick != nil && (object.Status.ObservedGeneration == object.Generation || !object.Status.NextTick.After(now)):
 		return t.Schedule.Due(object.Status.NextTick.Time, now)

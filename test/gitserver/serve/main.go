@@ -1,4 +1,5 @@
-// Command serve runs a gitserver on port 8080, for the folder $ROOT and the token $TOKEN.
+// Command serve runs a gitserver on port 8080, for the folder $ROOT and the token $TOKEN. With the arguments
+// notify URL SECRET it is a post-receive hook that sends webhooks.
 package main
 
 import (
@@ -10,5 +11,14 @@ import (
 )
 
 func main() {
-	log.Fatal(http.ListenAndServe(":8080", gitserver.Handler(os.Getenv("ROOT"), os.Getenv("TOKEN"))))
+	if len(os.Args) == 4 && os.Args[1] == "notify" {
+		if err := gitserver.Notify(os.Stdin, os.Stdout, os.Args[2], os.Args[3]); err != nil {
+			log.Fatal(err)
+		}
+		return
+	}
+	mux := http.NewServeMux()
+	mux.Handle("/", gitserver.Handler(os.Getenv("ROOT"), os.Getenv("TOKEN")))
+	gitserver.HandleStatuses(mux, os.Getenv("TOKEN"))
+	log.Fatal(http.ListenAndServe(":8080", mux))
 }
