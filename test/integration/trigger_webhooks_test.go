@@ -5,6 +5,7 @@ import (
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -16,6 +17,7 @@ import (
 	. "github.com/onsi/gomega"
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/controller-runtime/pkg/client"
+	"sigs.k8s.io/yaml"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/protocol"
@@ -151,6 +153,18 @@ var _ = Describe("A trigger with a webhook", func() {
 			trigger.Await(HaveField("Events", ContainElement(HaveField("Message", got.Message))))
 		}
 		Expect(rig.JSON(space.Run(trigger.Runs()[0]).Get().Spec.Inputs)).To(Equal(`{"size":9007199254740993}`))
+	})
+
+	It("takes the script of its page, whose triggers are valid", func() {
+		_, url := listen("HMAC", askingRun)
+		Expect(space.Sh(fmt.Sprintf("SECRET='%s' URL=%s\n%s", webhookSecret, url, blocks("docs/triggers.md", "sh")[0]))).To(ContainSubstring(`"outcome":"Created"`))
+		var sample, shown v1alpha1.RunTrigger
+		manifests := blocks("docs/triggers.md", "yaml")
+		_, inSample, _ := strings.Cut(read("config", "samples", "triggers", "github-ci.yaml"), "\n---\n")
+		Expect(errors.Join(yaml.UnmarshalStrict([]byte(inSample), &sample), yaml.UnmarshalStrict([]byte(manifests[1]), &shown))).To(Succeed())
+		Expect(shown).To(Equal(sample))
+		space.Apply(manifests[0])
+		space.Trigger("nightly").Is(v1alpha1.TriggerScheduled)
 	})
 
 	It("holds a delivery while the manager is down, and answers once the run exists", func() {

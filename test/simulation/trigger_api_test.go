@@ -92,7 +92,7 @@ func (a *triggerAPI) Delete(_ context.Context, object client.Object, options ...
 			w.count("stale deletion refused", run.Name)
 			return errConflict
 		}
-		require(run.Status.Phase.Finished(), "the trigger has deleted %s, which is %s", run.Name, run.Status.Phase)
+		require(run.Status.Phase.Finished(), "lost run: the trigger has deleted %s, which is %s", run.Name, run.Status.Phase)
 		w.count("run pruned", run.Name)
 		w.storeRun(run.Name, nil)
 		return nil

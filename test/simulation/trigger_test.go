@@ -133,9 +133,9 @@ func (w *triggerWorld) witnessCreation(name string, undisturbed bool) {
 		require(!tick.After(time.Now()), "%s was created before its time", name)
 	}
 	if undisturbed {
-		require(!w.created[name], "%s was created a second time", name)
+		require(!w.created[name], "second run: %s was created again", name)
 		for _, other := range w.stored {
-			require(w.trigger.Spec.Overlap != v1alpha1.OverlapSkip || other.Status.Phase.Finished(), "%s was created while %s is %q", name, other.Name, other.Status.Phase)
+			require(w.trigger.Spec.Overlap != v1alpha1.OverlapSkip || other.Status.Phase.Finished(), "overlap: %s was created while %s is %q", name, other.Name, other.Status.Phase)
 		}
 	}
 	w.created[name] = true

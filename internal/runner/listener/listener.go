@@ -47,6 +47,8 @@ type Listener struct {
 	log        *log.Logger
 
 	memory *semaphore.Weighted
+	// turn keeps deliveries in order while they wait for the gateway. Otherwise an older push could supersede a newer one.
+	turn *semaphore.Weighted
 	// signed counts only the deliveries whose signature is right, so that strangers cannot use up the sender's rate.
 	signed *rate.Limiter
 	// refusals keeps strangers from filling the log.
@@ -57,7 +59,8 @@ type Listener struct {
 func New(config protocol.ListenerConfig, gateway Gateway, logger *log.Logger) *Listener {
 	return &Listener{
 		secretFile: config.SecretFile, sender: senderOf(config), gateway: gateway, log: logger,
-		memory: semaphore.NewWeighted(memoryBudget), signed: rate.NewLimiter(Rate, Burst), refusals: rate.NewLimiter(1, 20),
+		memory: semaphore.NewWeighted(memoryBudget), turn: semaphore.NewWeighted(1),
+		signed: rate.NewLimiter(Rate, Burst), refusals: rate.NewLimiter(1, 20),
 	}
 }
 
@@ -149,14 +152,22 @@ func (l *Listener) take(r *http.Request) (receipt protocol.Receipt, _ *refusal) 
 	if !l.signed.Allow() {
 		return receipt, refuse(http.StatusTooManyRequests, "the trigger takes %d deliveries a second", Rate)
 	}
-	// GitHub waits 10 s and never tries again. So a delivery goes on without its sender while the manager restarts.
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(r.Context()), protocol.DeliveryPatience)
-	defer cancel()
-	receipt, err := l.gateway.Deliver(ctx, l.sender.delivery(r.Header, body))
+	receipt, err := l.passOn(r.Context(), l.sender.delivery(r.Header, body))
 	if err != nil {
 		return receipt, refuse(http.StatusServiceUnavailable, "the delivery is not known to have a run, so send it again; the trigger's status may say why: %w", err)
 	}
 	return receipt, nil
+}
+
+// passOn goes on after the sender has hung up. GitHub waits 10 s and never tries again, and a manager may take longer to restart.
+func (l *Listener) passOn(ctx context.Context, delivery protocol.Delivery) (protocol.Receipt, error) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), protocol.DeliveryPatience)
+	defer cancel()
+	if err := l.turn.Acquire(ctx, 1); err != nil {
+		return protocol.Receipt{}, err
+	}
+	defer l.turn.Release(1)
+	return l.gateway.Deliver(ctx, delivery)
 }
 
 // readSigned returns the request's body if its signature is right.

@@ -207,3 +207,22 @@ func TestDeliveriesWaitForTheGatewayInBoundedMemory(t *testing.T) {
 		r.expect(t, http.StatusCreated, signed(large))
 	})
 }
+
+func TestDeliveriesThatWaitKeepTheirOrder(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		r := newRig(t, plain)
+		r.held = make(chan struct{})
+		var senders sync.WaitGroup
+		for i := range 20 {
+			senders.Go(func() { r.expect(t, http.StatusCreated, signed(fmt.Sprint(i))) })
+			synctest.Wait()
+		}
+		close(r.held)
+		senders.Wait()
+		for i, delivery := range r.passed {
+			if string(delivery.Body) != fmt.Sprint(i) {
+				t.Fatalf("delivery %s came at position %d", delivery.Body, i)
+			}
+		}
+	})
+}
