@@ -22,6 +22,7 @@ import (
 	"github.com/reprise-dev/reprise/internal/core/content"
 	"github.com/reprise-dev/reprise/internal/manager/gateway"
 	"github.com/reprise-dev/reprise/internal/protocol"
+	"github.com/reprise-dev/reprise/test/rig"
 )
 
 var _ = Describe("The gateway", func() {
@@ -65,6 +66,7 @@ steps:
 			status(ctx, token, http.MethodPost, "/v1/sync", "{}"),
 			status(ctx, token, http.MethodPost, "/v1/progress", fmt.Sprintf(`{"attempt":%d,"serial":9,"notes":["forged"]}`, victim)),
 			status(ctx, token, http.MethodPut, fmt.Sprintf("/v1/logs/%d/0", victim), "forged"),
+			status(ctx, token, http.MethodPost, "/v1/deliveries", "{}"),
 			status(ctx, token, http.MethodPut, blob, "x"),
 			status(ctx, token, http.MethodGet, blob+"?offset=0&length=1", ""),
 		}).To(HaveEach(http.StatusForbidden))
@@ -76,6 +78,17 @@ steps:
 		run.Succeeds()
 		Expect(run.Output("other", "x")).To(Equal("real"))
 		Expect(witnessed()).To(Equal([]string{"waiting"}))
+	})
+
+	It("lets a webhook's listener do nothing with its token but deliver", func(ctx context.Context) {
+		applyTrigger("webhook: {sender: HMAC, secretRef: {name: absent}}\n" + askingRun).Is(v1alpha1.TriggerWaitingForListener)
+		token := tokenOf(ctx, types.NamespacedName{Namespace: space.Namespace, Name: listenerPods()[0].Name}, protocol.Audience)
+		Expect([]int{
+			status(ctx, token, http.MethodPost, "/v1/sync", "{}"),
+			status(ctx, token, http.MethodPut, "/v1/blobs/"+string(content.Sum([]byte("x"))), "x"),
+			status(ctx, token, http.MethodPost, "/v1/deliveries", `{"id": "short"}`),
+			status(ctx, token, http.MethodPost, "/v1/deliveries", rig.JSON(protocol.Delivery{ID: content.Sum(nil), Body: []byte("{}")})),
+		}).To(Equal([]int{http.StatusForbidden, http.StatusForbidden, http.StatusBadRequest, http.StatusOK}))
 	})
 
 	It("gives a pod's token no run to read, no API, and nothing after its attempt or a restart", func(ctx context.Context) {

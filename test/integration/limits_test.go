@@ -65,6 +65,9 @@ var limitSources = map[string][]string{
 	"Pauses; verdicts; notes in status":                               {"internal/core/engine/status/status.go maxPauses", "internal/core/engine/status/status.go maxVerdicts", "internal/core/engine/status/status.go maxNotes"},
 	"Findings; gaps; differences; meters in status":                   {"internal/core/engine/status/status.go maxFindings", "internal/core/engine/checks/passes.go maxGaps", "internal/core/engine/status/status.go maxDifferences", "internal/core/engine/status/status.go maxMeters"},
 	"A pause's message":                                               {"internal/core/phrase/text.go MaxMessage"},
+	"A webhook's body":                                                {"internal/protocol/delivery.go MaxDeliverySize", "internal/protocol/delivery.go MaxDeliveryValues"},
+	"Signed deliveries to one trigger":                                {"internal/runner/listener/listener.go Burst", "internal/runner/listener/listener.go Rate", "internal/runner/listener/listener.go memoryBudget"},
+	"A trigger's `with`, for one event":                               {"internal/core/trigger/fire.go MaxValuesSize", "internal/core/trigger/fire.go MaxCost"},
 	"A blob in the store":                                             {"internal/core/content/content.go MaxBlobSize"},
 }
 

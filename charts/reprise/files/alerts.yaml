@@ -35,3 +35,16 @@ groups:
         annotations:
           summary: Steps wait more than a second for their checkpoints.
           description: The API server or the store is slow, or the manager lacks CPU.
+      - alert: RepriseTriggerNotReady
+        expr: sum by (reason) (reprise_triggers{reason=~"InvalidSpec|InvalidRun|CreateFailed|WaitingForListener"}) > 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: A trigger cannot start its runs ({{ $labels.reason }}).
+          description: '"kubectl get runtriggers -A" shows which, and its Ready condition has the cause.'
+      - alert: RepriseTriggerLostEvent
+        expr: sum by (outcome) (increase(reprise_trigger_events_total{outcome=~"Failed|Missed"}[1h])) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: A tick or a delivery has started no run ({{ $labels.outcome }}).
+          description: The trigger has a warning event, and its status.events has the cause.
