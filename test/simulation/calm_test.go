@@ -153,6 +153,9 @@ func (w *world) checkAtRest(r *run) {
 			require(false, "held: %s waits for a pause that is not before it: %s", held.ID, status.Pauses[0].Message)
 		}
 	}
+	for _, shell := range status.Debug {
+		require(shell.Phase.Over(), "wedged: %s is at rest and shows the shell %s as %s", name, shell.ID, shell.Phase)
+	}
 	for _, hook := range status.Hooks {
 		require(hook.Pending == 0 || hook.Failed, "wedged: %s does not deliver its hook", name)
 	}

@@ -132,6 +132,8 @@ func (p *pod) succeed() *protocol.Report {
 			report.Stdout, p.of.spent[effect] = "no", p.of.spent[effect] && underWay
 		}
 		report.Outputs = map[string]content.Value{tokenOutput: {Text: "confirmed"}}
+	case record.RoleShell:
+		p.useShell(report)
 	case record.RoleStep, record.RoleRecheck:
 		p.doStep(report)
 	default:

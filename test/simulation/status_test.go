@@ -28,6 +28,7 @@ func (w *world) witnessStatus(r *run) {
 	}
 	tasks := root.Tasks()
 	final := r.tokens(tasks)
+	maps.Copy(final, w.keptFilesOf(r, tasks, ready.Message))
 	for _, model := range tasks {
 		require(model.Done(r.state), "false Ready: %s has no result", model.ID)
 		for _, step := range append(slices.Clone(model.Around), model) {

@@ -44,6 +44,7 @@ type start struct {
 	lastResume int64
 	// overtaken says that a resume allowed a repeat of this effect before its runner had begun it.
 	overtaken bool
+	given     *protocol.Assignment
 	report    *protocol.Report
 }
 
@@ -87,6 +88,7 @@ func (w *world) witnessStart(p *pod, assignment *protocol.Assignment) *start {
 	s := r.starts[assignment.Attempt]
 	require(s != nil && r.state.Attempts[assignment.Attempt].Runner.UID == p.object.UID, "second start: %s begins, and the journal does not say so", title)
 	require(!s.begun, "second start: %s begins twice", title)
+	w.checkShell(r, s, assignment)
 	if s.begun = true; s.task.Role != record.RoleStep {
 		return s
 	}
@@ -164,6 +166,7 @@ func (w *world) witnessCheckpoint(r *run, checkpoint *v1alpha1.RunCheckpoint) {
 			r.witnessDiscard(event.Invalidated, resume, commit)
 		}
 		w.witnessGates(r, event)
+		w.witnessShell(r, event)
 		must(0, r.state.Apply(event, commit.Time))
 		w.witnessEvent(r, event)
 	}

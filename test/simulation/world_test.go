@@ -40,6 +40,8 @@ type world struct {
 	lost map[string][]byte
 	// config is the value in the ConfigMap.
 	config int
+	// debugs says that the user opens shells and leaves notes.
+	debugs bool
 	// nests says that runs have groups. templates holds the stored ones, of which the API server lacks those in missing.
 	nests     bool
 	templates outline.Templates
@@ -118,6 +120,7 @@ func require(holds bool, format string, args ...any) {
 // storm plays a run while things go wrong.
 func (w *world) storm() {
 	w.stormy, w.nests = true, w.chance(*nestedShare)
+	w.debugs = w.seed%3 == 0
 	w.startManager()
 	w.createRun("run", w.newSpec())
 	for range 15 + w.random.IntN(80) {
@@ -190,6 +193,9 @@ func (w *world) disturb() {
 	}
 	if w.mishap(w.climate.restore) && w.reconciling == 0 {
 		w.backUpOrRestore()
+	}
+	if w.debugs && w.mishap(0.08) {
+		w.debug()
 	}
 	if w.mishap(w.climate.loss) {
 		w.loseBlob()

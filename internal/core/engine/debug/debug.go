@@ -98,6 +98,9 @@ func ending(v *run.View, shell *record.Shell, end *record.Ended) *record.ShellCl
 		closed.Message += " Its files are not kept: " + objection + "."
 	default:
 		closed.Kept = &protocol.Snapshot{Files: end.Files, Home: end.Home}
+		if end.Home == nil {
+			closed.Kept.Home = shell.Home // a session belongs with its files
+		}
 		closed.Message += " The next resume starts " + attempt.Task.String() + " from the files that " + shell.Who() + " left."
 	}
 	return closed

@@ -42,12 +42,12 @@ type Wants struct {
 
 // Any reports whether anything is wanted.
 func (w *Wants) Any() bool {
-	return len(w.Blobs)+len(w.Merges)+len(w.Comparisons)+len(w.Divergences)+len(w.Audits)+len(w.ConfigMaps)+len(w.Templates)+len(w.Pasts) > 0 || w.ChainVerified || w.Writes() ||
+	return len(w.Blobs)+len(w.Merges)+len(w.Comparisons)+len(w.Divergences)+len(w.Audits)+len(w.ConfigMaps)+len(w.Templates) > 0 || w.ChainVerified || w.Writes() ||
 		len(w.Memos)+len(w.MemoSaves) > 0
 }
 
-// Writes reports whether answering changes the store or the lock table, so that the events so far must be journalled first.
-func (w *Wants) Writes() bool { return len(w.Marks) > 0 || w.Inheritance != nil || w.Locks }
+// Writes reports whether answering changes the store or the lock table or reads the journal, so that the events so far must be journalled first.
+func (w *Wants) Writes() bool { return len(w.Marks)+len(w.Pasts) > 0 || w.Inheritance != nil || w.Locks }
 
 // Answers holds what Wants asked for.
 type Answers struct {
