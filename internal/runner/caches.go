@@ -71,7 +71,8 @@ func (a *attempt) takeBackCaches(ctx context.Context) {
 	if a.caches == nil {
 		return
 	}
-	toSave := a.report.Outcome == protocol.Succeeded && !a.shutdown.begun()
+	// Other runs would take on whatever a person has done to them in a shell.
+	toSave := a.report.Outcome == protocol.Succeeded && !a.shutdown.begun() && !a.shells.wereEntered()
 	a.report.Caches, _ = within(ctx, func() ([]protocol.CacheUse, error) { // without the time for this, no files are saved either
 		a.saveLock.Lock()
 		defer a.saveLock.Unlock()

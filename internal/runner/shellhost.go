@@ -46,6 +46,7 @@ func (a *attempt) hostShell(command process.Command) error {
 	a.endProcesses(min(leftoverGrace, a.shutdown.termGrace))
 	stopControl()
 	releaseGit()
+	a.takeBackCaches(ctx)
 	a.report.Files, err = a.saveFiles(ctx)
 	if a.noteUnsaved("files", err); !a.assignment.DiscardFiles {
 		a.report.Home, err = a.saveFinalHome(ctx)

@@ -74,7 +74,12 @@ func closeShell(w *run.Writer, shell *record.Shell, message string) {
 func offer(w *run.Writer, queue *admit.Queue, shell *record.Shell) {
 	step, err := stepOf(w.View, shell)
 	if err == nil {
-		err = queue.Offer(step, record.Started{Task: shell.Task(), Input: w.State.Attempts[shell.Attempt].Input, Files: shell.Files, Home: shell.Home})
+		attempt := w.State.Attempts[shell.Attempt]
+		start := record.Started{Task: shell.Task(), Input: attempt.Input, Files: shell.Files, Home: shell.Home}
+		if !shell.Withheld && shell.Request.Image == "" { // a cache may hold credentials, and another image is not trusted with it
+			start.Caches = attempt.Caches
+		}
+		err = queue.Offer(step, start)
 	}
 	if err != nil && !errors.Is(err, facts.ErrWanted) {
 		closeShell(w, shell, phrase.Sentence("The attempt's settings cannot be worked out again: "+phrase.Clip(err.Error(), phrase.MaxCause)))
