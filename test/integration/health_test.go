@@ -118,6 +118,7 @@ var _ = Describe("GitOps: the health of a run", func() {
 		Entry(nil, v1alpha1.ReasonSuspended, waiting, "suspend resume", "stop: [a]\n"+succeeds, nil),
 		Entry(nil, v1alpha1.ReasonStepFailed, stalled, "suspend resume", `steps: [{name: a, run: exit 1}]`, nil),
 		Entry(nil, v1alpha1.ReasonUnconfirmed, stalled, "suspend", `steps: [{name: a, run: exit 1, effect: true}]`, nil),
+		Entry(nil, v1alpha1.ReasonDeadlock, stalled, "suspend resume", "locks: [{name: l}]\nsteps: [{name: a, run: x, locks: [{name: l}]}]", nil),
 		Entry(nil, v1alpha1.ReasonMissingProgram, stalled, "suspend resume", `steps: [{name: a, run: x, requires: [no-such-program]}]`, nil),
 		Entry(nil, v1alpha1.ReasonEnvironmentFault, stalled, "suspend resume", `steps: [{name: a, run: x, envFrom: [{secretRef: {name: absent}}], pod: {startDeadline: 0s}}]`, nil),
 		Entry(nil, v1alpha1.ReasonWorkspaceConflict, stalled, "suspend", `steps: [{name: a, forEach: {items: [a, b]}, run: echo $REPRISE_ITEM > file}]`, nil),

@@ -51,6 +51,7 @@ var _ = Describe("Every command that a pause prints", func() {
 		Entry(nil, v1alpha1.ReasonCheckRefused, 2, `steps: [{name: a, run: exit 1, check: {}}]`, nil),
 		Entry(nil, v1alpha1.ReasonNoProgress, 2, `steps: [{name: a, run: "true"}, {name: b, run: exit 1, check: {fix: [a]}}]`, nil),
 		Entry(nil, v1alpha1.ReasonDecisionRequired, 4, `steps: [{name: a, run: "true"}, {name: b, run: reprise finding --deferrable --fix a nit, check: {}}]`, nil),
+		Entry(nil, v1alpha1.ReasonDeadlock, 2, "locks: [{name: l, key: run.name}]\nsteps: [{name: a, run: x, locks: [{name: l, key: run.name}]}]", nil),
 		Entry(nil, v1alpha1.ReasonInvalidSpec, 1, `steps: [{name: a, run: x, needs: [b]}]`, nil),
 		Entry(nil, v1alpha1.ReasonSuspended, 2, "suspend: true\nsteps: [{name: a, run: x}]", nil),
 		Entry(nil, v1alpha1.ReasonSuspended, 2, "stop: [a]\nsteps: [{name: a, run: x}]", nil),

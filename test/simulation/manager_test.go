@@ -150,7 +150,7 @@ func (m *manager) reconcile(key types.NamespacedName) {
 	}
 	r := m.run(key.Name)
 	m.watchesConfig[key] = result.RequeueAfter > 29*time.Second && result.RequeueAfter <= 30*time.Second &&
-		r.object != nil && r.object.Status.Phase == v1alpha1.PhasePaused && m.watches(r)
+		r.object != nil && (r.object.Status.Phase == v1alpha1.PhasePaused || m.awaitsLock(r)) && m.watches(r)
 }
 
 // carryReplies sends off what the inbox has answered. What it answers after the process has died goes nowhere.

@@ -33,7 +33,8 @@ func (w *world) checkSuperseded(r *run) {
 	}
 	for _, other := range w.runs {
 		if other != r && other.object != nil && other.object.Status.Supersede != nil {
-			require(r.object.Status.Phase.Finished() || other.object.Status.Phase.Finished(), "wedged: %s and %s have one value, and both go on", r.key.Name, other.key.Name)
+			// A run that has succeeded may be paused for a hook or an edit, and is not cancelled for that.
+			require(r.state.Outcome != nil || other.state.Outcome != nil, "wedged: %s and %s have one value, and both go on", r.key.Name, other.key.Name)
 		}
 	}
 }
