@@ -169,6 +169,12 @@ steps:
 		sees("h1", "Succeeded")
 	})
 
+	It("names the trigger of a run", func() {
+		start("run", `steps: [{name: a, ask: {question: Why}}]`).Sh("kubectl label wfr run reprise.dev/trigger=nightly")
+		open(page("run"))
+		sees(".facts", "Trigger\nnightly")
+	})
+
 	It("says what is wrong when a run is not there, or the plugin has stopped", func() {
 		stop := open(page("nobody"))
 		sees(".problem", `There is no run "nobody"`)

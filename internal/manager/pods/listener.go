@@ -24,6 +24,7 @@ const (
 	listenerLabel     = "reprise.dev/listener"
 	listenerContainer = "listener"
 	listenerPort      = 8080
+	drainSeconds      = 3
 	secretVolume      = graph.OwnPrefix + "secret"
 	secretFolder      = graph.OwnFolder + "/secret"
 	defaultSecretKey  = "secret"
@@ -78,7 +79,7 @@ func (t Template) buildListener(trigger *v1alpha1.RunTrigger) *corev1.Pod {
 	secret := &corev1.SecretVolumeSource{SecretName: webhook.SecretRef.Name, Items: []corev1.KeyToPath{{Key: secretKey(webhook), Path: defaultSecretKey}}}
 	pod := &corev1.Pod{ObjectMeta: listenerMeta(trigger), Spec: corev1.PodSpec{
 		AutomountServiceAccountToken: new(false), EnableServiceLinks: new(false),
-		TerminationGracePeriodSeconds: new(int64(protocol.DeliveryPatience.Seconds()) + 10),
+		TerminationGracePeriodSeconds: new(int64(protocol.DeliveryPatience.Seconds()) + 2*drainSeconds),
 		NodeSelector:                  settings.NodeSelector, Tolerations: settings.Tolerations, ImagePullSecrets: settings.ImagePullSecrets,
 		Containers: []corev1.Container{t.listenerContainer(config, settings.Resources)},
 		Volumes:    []corev1.Volume{gatewayToken(), {Name: secretVolume, VolumeSource: corev1.VolumeSource{Secret: secret}}},
@@ -111,6 +112,8 @@ func (t Template) listenerContainer(config *protocol.ListenerConfig, resources *
 			ProbeHandler:  corev1.ProbeHandler{HTTPGet: &corev1.HTTPGetAction{Path: protocol.ListenerReadyPath, Port: intstr.FromInt32(listenerPort)}},
 			PeriodSeconds: 2, TimeoutSeconds: 5,
 		},
+		// Requests keep coming until every node has heard that the pod is terminating.
+		Lifecycle:                &corev1.Lifecycle{PreStop: &corev1.LifecycleHandler{Sleep: &corev1.SleepAction{Seconds: drainSeconds}}},
 		TerminationMessagePolicy: corev1.TerminationMessageFallbackToLogsOnError,
 		SecurityContext:          &corev1.SecurityContext{ReadOnlyRootFilesystem: new(true)},
 	}

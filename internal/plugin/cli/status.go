@@ -176,6 +176,9 @@ func factRows(status *view.Status) [][]string {
 			rows = append(rows, []string{name + ":", value})
 		}
 	}
+	if status.Trigger != "" {
+		add("Trigger", status.Trigger)
+	}
 	if lineage := status.Lineage; lineage != nil {
 		add("Parent", fmt.Sprintf("%s (%s, depth %d)", lineage.Parent, lineage.Mode, lineage.Depth))
 	}

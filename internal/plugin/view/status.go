@@ -46,6 +46,8 @@ type Status struct {
 	Summary
 	// Message gives the outcome, or what the run is doing. A paused run has its pauses in its place.
 	Message string `json:"message,omitempty"`
+	// Trigger names the RunTrigger whose run it is.
+	Trigger string `json:"trigger,omitempty"`
 	// Revision counts the specs that the run has accepted.
 	Revision   int32                 `json:"revision,omitempty"`
 	StartedAt  *metav1.Time          `json:"startedAt,omitempty"`
@@ -93,7 +95,7 @@ func (s Source) Status(ctx context.Context, key types.NamespacedName) (*Status, 
 func StatusOf(run *v1alpha1.WorkflowRun) *Status {
 	from := &run.Status
 	status := &Status{
-		Summary: summarize(run), Revision: from.Revision, StartedAt: from.StartedAt, FinishedAt: from.FinishedAt,
+		Summary: summarize(run), Trigger: run.Labels[v1alpha1.TriggerLabel], Revision: from.Revision, StartedAt: from.StartedAt, FinishedAt: from.FinishedAt,
 		Budget: map[string]string{}, Steps: from.Steps, Plan: from.Plan, Resumes: from.Resumes, Notes: from.Notes,
 		Findings: from.Findings, Gaps: from.Gaps, Anchors: from.Anchors, Hooks: from.Hooks, Lineage: from.Lineage,
 		Outputs: from.Outputs, Locks: from.Locks, Templates: from.Templates, Debug: from.Debug,

@@ -19,6 +19,7 @@ function heading(run) {
       fact('Spend', spend(run.spend, run.budget)),
       fact(run.finishedAt ? 'Finished' : 'Started', run.startedAt && [age(run.finishedAt ?? run.startedAt), ' ago']),
       fact('Revision', run.revision),
+      fact('Trigger', run.trigger),
       fact(lineage?.mode === 'Reproduce' ? 'Reproduces' : 'Forked from',
         lineage && [h('a', { href: `#/${run.namespace}/${lineage.parent}`, 'data-key': 'parent' }, lineage.parent), lineage.depth > 1 && ` (depth ${lineage.depth})`]))),
     h('p.outlook', run.message), // It keeps its line when it is empty, so the cards below stay still.
