@@ -27,7 +27,7 @@ var _ = Describe("A trigger", func() {
 		).Replace(string(sample)))
 		trigger.Is(v1alpha1.TriggerListening)
 		address := space.Sh("kubectl get service reprise-trigger-ci -o jsonpath='{.spec.clusterIP}'")
-		Eventually(space.Try).WithArguments("command kubectl -n "+space.Namespace+" exec forge -- wget -q -T 2 -O - http://"+address+"/readyz", "").Should(BeEmpty())
+		Eventually(space.Try).WithArguments("command kubectl -n "+space.Namespace+" exec forge -- timeout 2 wget -q -O - http://"+address+"/readyz", "").Should(BeEmpty())
 		server.Sh(`hook=/srv/app.git/hooks/post-receive; printf '#!/bin/sh\nexec gitserver notify http://` + address + ` s3cr3t\n' > $hook; chmod +x $hook`)
 
 		// The push prints the listener's answer, which names the run.
