@@ -36,6 +36,7 @@ func (r *WorkflowRunReconciler) act(ctx context.Context, run *v1alpha1.WorkflowR
 	r.Cache.Release(key, access.UsesCaches)
 	r.Metrics.HandedOver(p.known.Calls, p.decision.Replies, state, p.known.Now)
 	r.Metrics.Committed(state, p.events, p.spent)
+	r.Metrics.WaitedAhead(p.known, p.decision.Delete, p.events, state)
 	r.durations.remember(run, state)
 	p.broken = nil
 

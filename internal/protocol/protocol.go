@@ -294,6 +294,8 @@ type Report struct {
 	Message string `json:"message,omitempty"`
 	// Damaged is the blob that was missing or altered, if that left the attempt Unprepared.
 	Damaged content.Digest `json:"damaged,omitempty"`
+	// Restore is how long it took to put the files and inputs in place.
+	Restore time.Duration `json:"restore,omitempty"`
 	// Duration is how long the command ran.
 	Duration time.Duration `json:"duration,omitempty"`
 	// Files is the tree that the attempt left, or nil if none was saved.

@@ -3,6 +3,7 @@ package runner
 import (
 	"cmp"
 	"errors"
+	"time"
 
 	"github.com/reprise-dev/reprise/internal/core/content"
 	"github.com/reprise-dev/reprise/internal/protocol"
@@ -71,7 +72,9 @@ func (a *attempt) perform() error {
 		a.report.Outcome = protocol.Succeeded
 		return a.searchPath().require(a.assignment.Requires)
 	}
+	began := time.Now()
 	command, err := within(a.shutdown.running, a.prepare)
+	a.report.Restore = time.Since(began).Round(time.Millisecond)
 	if err = cmp.Or(err, a.shutdown.running.Err()); err == nil && a.assignment.Shell {
 		err = a.hostShell(command)
 	} else if err == nil {

@@ -32,6 +32,8 @@ type Started struct {
 	Task   TaskID    `json:"visit"`
 	Runner Runner    `json:"runner"`
 	Key    graph.Key `json:"key"`
+	// NewPod is set for the first attempt in a pod.
+	NewPod *NewPod `json:"newPod,omitempty"`
 	// Input is the tree that the results in Basis left, and Files the one that the attempt starts from.
 	Basis graph.Basis `json:"basis,omitempty"`
 	Input content.Ref `json:"input,omitzero"`
@@ -61,7 +63,9 @@ func (c *Started) apply(s *State, now time.Time) error {
 		return err
 	}
 	s.Shapes[c.Runner.Shape] = cmp.Or(s.Shapes[c.Runner.Shape], &ShapeHistory{})
+	attempt.ReadyAt = s.readyAt(attempt)
 	if s.Pods[c.Runner.UID] == nil {
+		attempt.SameShapeBefore = s.Shapes[c.Runner.Shape].Latest
 		s.Shapes[c.Runner.Shape].Pods++
 	}
 	s.Pods[c.Runner.UID], s.Running = attempt, append(s.Running, attempt)
@@ -198,6 +202,8 @@ type Ended struct {
 	ExitCode int             `json:"exitCode,omitempty"`
 	Until    time.Time       `json:"until,omitzero"`
 	Duration time.Duration   `json:"duration,omitempty"`
+	// Restore is how long the runner took to put the files and inputs in place.
+	Restore time.Duration `json:"restore,omitempty"`
 
 	// NotBegun says that the command is known not to have run.
 	NotBegun bool `json:"notBegun,omitempty"`

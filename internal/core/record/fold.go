@@ -50,6 +50,7 @@ func (s *State) Apply(event Event, now time.Time) error {
 	if err := change.apply(s, now); err != nil {
 		return fmt.Errorf("event %d: %w", s.Position, err)
 	}
+	s.noteTime(change, now)
 	return nil
 }
 

@@ -108,6 +108,7 @@ type State struct {
 	services  map[ServiceID]*Service
 	busy      time.Duration
 	busySince time.Time
+	wentOnAt  time.Time
 }
 
 // NewState returns the state of an empty journal.
@@ -174,9 +175,12 @@ type Attempt struct {
 	Ancestor   string
 	FirstOwner types.UID
 	// Image is as in Ended, or was learnt later.
-	Image      string
-	StartedAt  time.Time
-	SavePoints []content.Ref
+	Image     string
+	StartedAt time.Time
+	// ReadyAt is when it could have started. SameShapeBefore is set in a new pod, to the attempt that had ended last in one of its shape.
+	ReadyAt         time.Time
+	SameShapeBefore *Attempt
+	SavePoints      []content.Ref
 	// Snapshot is its latest save while it ran, and Chosen the latest that it asked for.
 	Snapshot, Chosen protocol.Snapshot
 
@@ -229,6 +233,8 @@ type Result struct {
 	// Records holds what its attempt put on record.
 	Records map[string]string `json:"records,omitempty"`
 	Intervention
+
+	madeAt time.Time
 }
 
 // ShapeHistory is what is known of the pods of one shape.

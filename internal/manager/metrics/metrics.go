@@ -35,6 +35,7 @@ type Metrics struct {
 	cacheSaves    *prometheus.CounterVec
 	reusedSteps   prometheus.Counter
 	reusedSeconds prometheus.Counter
+	aheadSeconds  *prometheus.CounterVec
 
 	mu     sync.Mutex
 	meters map[string]bool
@@ -63,13 +64,14 @@ func New() *Metrics {
 		cacheSaves:    prometheus.NewCounterVec(counter("cache_saves_total", "Saves of a step's cache."), []string{"outcome"}),
 		reusedSteps:   prometheus.NewCounter(counter("reused_steps_total", "Results that a resume or a fork did not have to make again.")),
 		reusedSeconds: prometheus.NewCounter(counter("reused_seconds_total", "How long the commands of those results had run.")),
+		aheadSeconds:  prometheus.NewCounterVec(counter("ahead_pod_seconds_total", "How long pods that were started ahead of their steps had no work."), []string{"outcome"}),
 		meters:        map[string]bool{},
 	}
 }
 
 // Collectors returns what there is to register.
 func (m *Metrics) Collectors() []prometheus.Collector {
-	return []prometheus.Collector{m.Triggers.events, m.Triggers.byReason, m.steps, m.handOvers, m.lockWaits, m.pauses, m.resumes, m.spend, m.cacheLookups, m.cacheSaves, m.reusedSteps, m.reusedSeconds}
+	return []prometheus.Collector{m.Triggers.events, m.Triggers.byReason, m.steps, m.handOvers, m.lockWaits, m.pauses, m.resumes, m.spend, m.cacheLookups, m.cacheSaves, m.reusedSteps, m.reusedSeconds, m.aheadSeconds}
 }
 
 // Committed counts events that are now in the journal and in the state. spent is the state's Spend before them.

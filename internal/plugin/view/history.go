@@ -29,6 +29,8 @@ type Entry struct {
 	// Details holds causes, messages and notes, and who asked.
 	Details []string          `json:"details,omitempty"`
 	Outputs map[string]Output `json:"outputs,omitempty"`
+	// Phases splits the time of an attempt that has ended.
+	Phases []Phase `json:"phases,omitempty"`
 }
 
 // Output is what may be shown of an output.
@@ -116,7 +118,7 @@ func (c *historyBuilder) explain(entry *Entry, event record.Event, state *record
 		c.starts[change.Task]++
 		c.numbers[protocol.AttemptID(position)] = c.starts[change.Task]
 		attempt(protocol.AttemptID(position))
-		entry.addDetails(strings.TrimSuffix("in pod "+change.Runner.Pod+" on "+change.Runner.Node, " on "))
+		entry.addDetails(strings.TrimSuffix("in pod "+change.Runner.Pod+" on "+change.Runner.Node, " on "), whyNewPod(state.Attempts[protocol.AttemptID(position)]))
 	case *record.Progressed:
 		attempt(change.Attempt)
 		entry.addDetails(change.Notes...)
@@ -139,9 +141,8 @@ func (c *historyBuilder) explain(entry *Entry, event record.Event, state *record
 	case *record.Ended:
 		attempt(change.Attempt)
 		entry.Outputs = shown(change.Outputs)
-		if entry.addDetails(change.Message); change.Duration > 0 {
-			entry.addDetails("after " + change.Duration.Round(time.Millisecond).String())
-		}
+		entry.Phases = phasesOf(state.Attempts[change.Attempt])
+		entry.addDetails(change.Message, describePhases(entry.Phases))
 		for _, use := range change.Caches {
 			entry.addDetails(describeCacheUse(use))
 		}

@@ -58,6 +58,9 @@ type Producer struct {
 	Spend map[string]float64 `json:"spend,omitempty"`
 	// Continued says that an attempt started on the files that an earlier one had saved.
 	Continued bool `json:"continued,omitempty"`
+	// Phases splits an attempt's time, and NewPod says why it did not get a pod that the run had used.
+	Phases []Phase `json:"phases,omitempty"`
+	NewPod string  `json:"newPod,omitempty"`
 	// Resume is the latest before an attempt, or the one that gave a result.
 	Resume    *record.Cause `json:"resume,omitempty"`
 	Artifacts []*Artifact   `json:"artifacts,omitempty"`
@@ -214,6 +217,7 @@ func attemptProducer(attempt *record.Attempt, number int) *Producer {
 	producer := &Producer{
 		Name: attempt.Task.String(), Attempt: number, Outcome: outcomeOf(attempt), Foreign: attempt.Ancestor != "", Source: attempt.Ancestor,
 		Image: attempt.Image, Node: attempt.Runner.Node, Pod: attempt.Runner.Pod, StartedAt: attempt.StartedAt, EndedAt: attempt.EndedAt,
+		Phases: phasesOf(attempt), NewPod: whyNewPod(attempt),
 		Revision: attempt.Revision, Resume: attempt.Resume, Caches: describeCaches(attempt), position: int64(attempt.ID),
 		Records: attempt.Records, Intervention: record.Intervention{JoinedBy: attempt.JoinedBy},
 		Spend: attempt.Usage, Continued: attempt.Files != attempt.Input,

@@ -19,7 +19,7 @@ const filesNeverArrived = "its command succeeded, but its files never arrived"
 // reported returns the ending that a runner's report amounts to.
 func reported(v *run.View, attempt *record.Attempt, report *protocol.Report) *record.Ended {
 	ending := &record.Ended{
-		Message: report.Message, ExitCode: report.ExitCode, Duration: report.Duration, Files: report.Files, Outputs: report.Outputs,
+		Message: report.Message, ExitCode: report.ExitCode, Duration: report.Duration, Restore: report.Restore, Files: report.Files, Outputs: report.Outputs,
 		Log: report.Log, LogTail: report.LogTail, Stdout: report.Stdout, Untouched: report.Untouched, Caches: report.Caches, Home: report.Home, Memo: report.Memo,
 	}
 	switch pod := v.Facts.PodOf(attempt); outcomeOf(v, attempt, report) {

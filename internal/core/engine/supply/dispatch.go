@@ -6,7 +6,8 @@
 package supply
 
 import (
-	"github.com/reprise-dev/reprise/internal/core/content"
+	"time"
+
 	"github.com/reprise-dev/reprise/internal/core/engine/actions"
 	"github.com/reprise-dev/reprise/internal/core/engine/admit"
 	"github.com/reprise-dev/reprise/internal/core/engine/caches"
@@ -36,7 +37,7 @@ func (s Stage) Dispatch() {
 			continue
 		}
 		if s.free(pod) && pod.Obstacle == nil {
-			s.bind(pod, call.Session)
+			s.bind(pod, call)
 		}
 		if attempt := s.State.Pods[pod.UID]; attempt != nil && attempt.End == nil {
 			s.deliver(call, attempt)
@@ -55,7 +56,7 @@ func (s Stage) mayServe(call facts.Call) bool {
 }
 
 // bind starts the first job that a pod can take, if there is one.
-func (s Stage) bind(pod *facts.Pod, session content.Digest) {
+func (s Stage) bind(pod *facts.Pod, call facts.Call) {
 	used := s.State.Pods[pod.UID] != nil
 	for _, job := range s.Queue.Jobs() {
 		if job.Kind == pod.Kind && (job.Step.Shape.Reusable || !used) && (pod.Image != "" || !job.Start.NeedsImage()) {
@@ -63,12 +64,24 @@ func (s Stage) bind(pod *facts.Pod, session content.Digest) {
 			if !caches.Grant(s.View, job.Step, &start) {
 				continue
 			}
-			start.Runner = record.Runner{Pod: pod.Name, UID: pod.UID, Node: pod.Node, Session: session, Shape: pod.Kind.Shape}
+			start.Runner = record.Runner{Pod: pod.Name, UID: pod.UID, Node: pod.Node, Session: call.Session, Shape: pod.Kind.Shape}
+			if !used {
+				start.NewPod = &record.NewPod{Created: pod.Created.UTC(), Ready: readySince(pod, call), Ahead: pod.Ahead != nil}
+			}
 			s.Emit(&start)
 			s.Queue.Remove(func(other *admit.Job) bool { return other == job })
 			return
 		}
 	}
+}
+
+// readySince returns when a runner first asked for work. It repeats its call while it waits, so the pod's own time may be the earlier.
+func readySince(pod *facts.Pod, call facts.Call) time.Time {
+	// Kubernetes gives whole seconds.
+	if running := pod.RunningSince.Add(time.Second); !pod.RunningSince.IsZero() && running.Before(call.Since) {
+		return running.UTC()
+	}
+	return call.Since.UTC().Truncate(time.Millisecond)
 }
 
 // deliver gives a runner its attempt, for the first time or again.

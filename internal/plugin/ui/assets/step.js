@@ -24,6 +24,13 @@ function provenance(attempt) {
   ].filter(Boolean).join(' · '));
 }
 
+function timing({ phases = [], newPod }) {
+  return h('p.provenance.timing', [
+    ...phases.map(({ name, seconds }) => `${name} ${duration(seconds * 1000)}`),
+    newPod && `in ${newPod}`,
+  ].filter(Boolean).join(' · '));
+}
+
 function outputTable(outputs, address) {
   const entries = Object.entries(outputs ?? {});
   return entries.length === 0 ? empty('No outputs.') : h('table.outputs', entries.map(([name, output]) => h('tr', h('th', { scope: 'row' }, name), h('td',
@@ -47,6 +54,7 @@ function taskPanel(path, link, selection, search, signal) {
     attempts.length > 1 && h('nav.attempts', { 'aria-label': 'Attempts' }, 'Attempt', attempts.map(other => h('a',
       { href: link({ step, item, attempt: other.attempt }), title: other.outcome, 'aria-current': other.attempt === chosen?.attempt, 'data-key': other.attempt }, other.attempt))),
     chosen && provenance(chosen),
+    chosen && timing(chosen),
     chosen?.caches?.map(line => h('p.provenance', line)),
   ]);
   const finder = h('input', { type: 'search', placeholder: 'Find an item', 'aria-label': 'Find an item', value: search.text, oninput: () => { search.text = finder.value; refresh(); } });
