@@ -128,7 +128,7 @@ var _ = Describe("Approvers and operators, set up as in the docs,", func() {
 		for field, value := range map[string]string{
 			"defaults": "{image: mine}", "hooks": "[{name: h, events: [started], run: mine}]", "templates": "[{name: t}]", "set": "{defaults.image: inputs.version}",
 			"git": "{url: mine}", "anchors": "[{name: a, read: mine}]", "services": "[{name: s, image: mine}]", "budget": "{usd: 100}", "cacheScope": "default",
-			"clean": "true", "purge": "true", "ttlAfterFinished": "1s", "workspace": "{exclude: [app]}",
+			"clean": "true", "purge": "true", "ttlAfterFinished": "1s", "workspace": "{exclude: [app]}", "locks": "[{name: l}]",
 		} {
 			fields, names = append(fields, field+": "+value), append(names, "spec."+field)
 		}
@@ -137,6 +137,9 @@ var _ = Describe("Approvers and operators, set up as in the docs,", func() {
 			Expect(reply).To(ContainSubstring(refused))
 			Expect(named.FindAllString(reply, -1)).To(ConsistOf(names))
 		}
+		// With the right to exec, only the operator's policy is left to refuse a shell that keeps files.
+		space.Sh("kubectl create role exec --verb create --resource pods/exec; kubectl create rolebinding exec --role exec --user eve")
+		Eventually(eve.patches).WithArguments(inTeam, "spec: {debug: [{id: abcdefgh, path: build, keep: true, by: eve}]}").Should(ContainSubstring(refused + "spec.debug"))
 		Expect(eve.creates("", "steps: [{name: a, image: mine, run: mine}]")).To(ContainSubstring(refused + "spec.steps"))
 		Expect(eve.creates("", "template: ship\nparent: {name: run}")).To(ContainSubstring(refused + "spec.parent"))
 		Expect(eve.creates("", "template: cluster/ship")).To(ContainSubstring("needs the verb start"))
@@ -168,6 +171,7 @@ var _ = Describe("Approvers and operators, set up as in the docs,", func() {
 		eve.exits(75, "resume run --pause "+run.Pauses(v1alpha1.ReasonSuspended).ID+inTeam)
 		Expect(run.Get().Spec.SuspendUntil).To(BeNil())
 		eve.exits(75, "resume run --from build"+inTeam)
+		eve.exits(0, "note run careful"+inTeam)
 		eve.exits(0, "cancel run"+inTeam)
 		for range 2 {
 			output, err := space.Try("kubectl apply -f - --as eve"+inTeam, rig.Manifest("dry", "{template: ship, inputs: {version: '3'}, dryRun: true}"))

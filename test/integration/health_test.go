@@ -59,6 +59,15 @@ var _ = Describe("GitOps: the health of a run", func() {
 		shows(run, unread, "")
 	})
 
+	It("is never good for a dry run, and offers no answer to approvers", func() {
+		run := start("dryRun: true\nsteps: [{name: a, ask: {question: Why, approvers: {users: [ada]}}}, {name: b, run: exit 1, effect: true}]")
+		pause := run.Pauses(v1alpha1.ReasonDecisionRequired)
+		shows(run, waiting, "suspend")
+		run.Patch("{resume: [{pause: " + pause.ID + ", answer: because, by: ada}]}")
+		run.Succeeds()
+		Expect(shows(run, waiting, "")).To(HavePrefix("This was a dry run"))
+	})
+
 	It("is bad once it is abandoned", func() {
 		run := start("abandonAfter: 0s\nsteps: [{name: a, run: exit 1}]")
 		run.Await(HaveField("Phase", v1alpha1.PhaseAbandoned))

@@ -43,6 +43,7 @@ var limitSources = map[string][]string{
 	"The value of a lock's `key`; of `supersede`":                     {"internal/core/graph/locks.go MaxLockKey", "internal/core/graph/supersede.go MaxSupersede"},
 	"The lock table of a namespace":                                   {"internal/core/locktable/journal.go MaxSize"},
 	"Locks in status":                                                 {"internal/core/engine/status/locks.go maxLocks"},
+	"Approvers: `users`; `groups`; `count`":                           {"spec.steps.ask.approvers.users", "spec.steps.ask.approvers.groups", "spec.steps.ask.approvers.count"},
 	"An expression":                                                   {"internal/core/expr/expr.go MaxLength"},
 	"One evaluation":                                                  {"internal/core/expr/expr.go costLimit", "internal/core/engine/expand/evaluate.go maxRead"},
 	"All values of a `forEach.key`":                                   {"internal/core/engine/expand/items.go maxKeysCost"},

@@ -91,7 +91,7 @@ func (c *AnchorObserved) apply(s *State, _ time.Time) error {
 
 func (*AnchorObserved) summary(*State) string { return "" }
 
-// AnchorDue says that an anchor must be compared before anything more starts, because an effect is next.
+// AnchorDue says that an anchor must be compared before anything more starts, because an effect or a question is next.
 type AnchorDue struct {
 	Anchor string `json:"anchor"`
 }
