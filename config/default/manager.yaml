@@ -55,7 +55,7 @@ rules:
     verbs: [get, list, watch, create, update, patch, operate]
   # The verb start is granted for each template, since one may take an image as a parameter, or be meant to follow an approval.
   - apiGroups: [reprise.dev]
-    resources: [runcheckpoints, runtemplates, clusterruntemplates, runtriggers, runlocktables]
+    resources: [runcheckpoints, runtemplates, clusterruntemplates, runtriggers, runlocktables, runnerpools]
     verbs: [get, list, watch]
   - apiGroups: [gateway.reprise.dev]
     resources: [runlogs/proxy]
