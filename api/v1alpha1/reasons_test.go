@@ -21,7 +21,7 @@ func TestEveryReasonHasOneDocumentedRow(t *testing.T) {
 		t.Errorf("the constants are %v, and the table has rows for %v", declared, rows)
 	}
 	undocumented := Reasons(func(info ReasonInfo) bool { return len(info.Pauses) == 0 && info.Rejects == "" && info.WaitsFor == "" })
-	if want := []Reason{ReasonAccepted, ReasonProgressing, ReasonSucceeded, ReasonAbandoned, ReasonCancelled}; !slices.Equal(undocumented, want) {
+	if want := []Reason{ReasonAccepted, ReasonProgressing, ReasonSucceeded, ReasonAbandoned, ReasonCancelled, ReasonDryRun}; !slices.Equal(undocumented, want) {
 		t.Errorf("%v have no Pauses, Rejects or WaitsFor; only %v need none", undocumented, want)
 	}
 }

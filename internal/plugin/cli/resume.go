@@ -84,6 +84,7 @@ A STEP is a path, such as sample[s1]/align. With -l, answer the pause of each ma
 	flags.BoolVar(&o.entry.Abandon, "abandon", false, "Stop the run's pods and end it for good")
 	flags.StringVar(&o.entry.Note, "note", "", "Keep this `TEXT` in the record, and give it to later attempts")
 	flags.StringVar(&o.entry.By, "by", "", "The `NAME` of who asks; the default is your user name in the cluster")
+	flags.StringVar(&o.entry.Group, "group", "", "The `GROUP` that makes you an approver; the default is the first of yours that does")
 	flags.BoolVar(&o.detach, "detach", false, "Return after the verdict")
 	p.addFormatFlag(command)
 	command.MarkFlagsMutuallyExclusive("pause", "step")

@@ -156,11 +156,11 @@ func (r Runs) Resume(ctx context.Context, run *v1alpha1.WorkflowRun, resume Resu
 	return run, verdict.Message, nil
 }
 
-// sign gives an entry the user's name, unless it has another's, and a group that makes them an approver of the
-// pause, which may be nil.
+// sign gives an entry the user's name, and a group that makes them an approver of the pause, unless it has
+// its own. The pause may be nil.
 func (r Runs) sign(ctx context.Context, entry v1alpha1.Resume, pause *v1alpha1.Pause) v1alpha1.Resume {
 	user, _ := r.User(ctx) // a cluster may keep it to itself
-	if entry.By = cmp.Or(entry.By, user.Username); entry.By != user.Username || pause == nil || pause.Approvers == nil {
+	if entry.By = cmp.Or(entry.By, user.Username); entry.By != user.Username || entry.Group != "" || pause == nil || pause.Approvers == nil {
 		return entry
 	}
 	if i := slices.IndexFunc(user.Groups, func(group string) bool { return slices.Contains(pause.Approvers.Groups, group) }); i >= 0 {
