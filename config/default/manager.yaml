@@ -699,7 +699,7 @@ spec:
   # Whoever may write a template can run any step anyway.
   matchConditions:
     - name: operator
-      expression: >-
+      expression: |-
         authorizer.requestResource.check("operate").allowed() &&
         !authorizer.group("reprise.dev").resource("runtemplates").namespace(request.namespace).check("create").allowed()
   # These lists say what is allowed, so that a field of a later release is refused until it is added here.
@@ -707,18 +707,18 @@ spec:
     - name: creating
       expression: request.operation == "CREATE"
     - name: specFields
-      expression: >-
+      expression: |-
         ["suspend", "suspendReason", "suspendUntil", "stop", "cancel"] + (variables.creating
           ? ["template", "inputs", "dryRun", "verify", "deadline", "failFast", "abandonAfter", "supersede"]
           : ["resume", "readAnchors", "notes"])
     - name: resumeOptions
-      expression: >-
+      expression: |-
         ["pause", "by", "group", "note", "choice", "answer", "allItems", "abandon", "from", "fresh", "refresh", "skip", "repeat",
           "prefer", "defer", "acceptDrift", "emptyServices", "keepFiles", "memory", "import"]
     - name: importFields
       expression: '["source", "item"]'
     - name: metadataFields
-      expression: >-
+      expression: |-
         ["managedFields", "generation", "resourceVersion", "annotations"] +
           (variables.creating ? ["name", "generateName", "namespace", "uid", "creationTimestamp", "labels"] : [])
 
@@ -727,23 +727,23 @@ spec:
     - name: old
       expression: 'variables.creating ? dyn({"metadata": {}, "spec": {}}) : dyn(oldObject)'
     - name: entries
-      expression: >-
+      expression: |-
         variables.new.spec.?resume.orValue([]).filter(e, !variables.old.spec.?resume.orValue([]).exists(old, old.pause == e.pause && old == e))
     - name: specRefused
-      expression: >-
+      expression: |-
         (variables.new.spec.map(f, f) + variables.old.spec.filter(f, !(f in variables.new.spec))).filter(f,
           !(f in variables.specFields) && variables.new.spec[?f] != variables.old.spec[?f]).map(f, "spec." + f)
     - name: metadataRefused
-      expression: >-
+      expression: |-
         (variables.new.metadata.map(f, f) + variables.old.metadata.filter(f, !(f in variables.new.metadata))).filter(f,
           !(f in variables.metadataFields) && variables.new.metadata[?f] != variables.old.metadata[?f]).map(f, "metadata." + f)
     # Reprise and GitOps tools act on other annotations, and Reprise on its own labels.
     - name: annotations
-      expression: >-
+      expression: |-
         [variables.new, variables.old].map(o, o.metadata.?annotations.orValue({}).transformMap(key, value,
           key != "kubectl.kubernetes.io/last-applied-configuration", value))
     - name: refused
-      expression: >-
+      expression: |-
         variables.specRefused + variables.metadataRefused +
         (variables.annotations[0] == variables.annotations[1] ? [] : ["metadata.annotations"]) +
         variables.new.metadata.?labels.orValue({}).filter(key,
@@ -758,7 +758,7 @@ spec:
       message: the role reprise-operate may only start a run from a template, and answer, resume, suspend or cancel one
       messageExpression: >-
         "the role reprise-operate may not write " + variables.refused.join(", ") + ". That needs the role edit or reprise-edit"
-    - expression: >-
+    - expression: |-
         !variables.creating || variables.template == "" || authorizer.group("reprise.dev")
           .resource(variables.template.startsWith("cluster/") ? "clusterruntemplates" : "runtemplates")
           .namespace(request.namespace).name(variables.template.replace("cluster/", "", 1)).check("start").allowed()

@@ -34,7 +34,7 @@ spec:
   # Whoever may write a template can run any step anyway.
   matchConditions:
     - name: operator
-      expression: >-
+      expression: |-
         authorizer.requestResource.check("operate").allowed() &&
         !authorizer.group("reprise.dev").resource("runtemplates").namespace(request.namespace).check("create").allowed()
   # These lists say what is allowed, so that a field of a later release is refused until it is added here.
@@ -42,18 +42,18 @@ spec:
     - name: creating
       expression: request.operation == "CREATE"
     - name: specFields
-      expression: >-
+      expression: |-
         ["suspend", "suspendReason", "suspendUntil", "stop", "cancel"] + (variables.creating
           ? ["template", "inputs", "dryRun", "verify", "deadline", "failFast", "abandonAfter", "supersede"]
           : ["resume", "readAnchors", "notes"])
     - name: resumeOptions
-      expression: >-
+      expression: |-
         ["pause", "by", "group", "note", "choice", "answer", "allItems", "abandon", "from", "fresh", "refresh", "skip", "repeat",
           "prefer", "defer", "acceptDrift", "emptyServices", "keepFiles", "memory", "import"]
     - name: importFields
       expression: '["source", "item"]'
     - name: metadataFields
-      expression: >-
+      expression: |-
         ["managedFields", "generation", "resourceVersion", "annotations"] +
           (variables.creating ? ["name", "generateName", "namespace", "uid", "creationTimestamp", "labels"] : [])
 
@@ -62,21 +62,21 @@ spec:
     - name: old
       expression: 'variables.creating ? dyn({"metadata": {}, "spec": {}}) : dyn(oldObject)'
     - name: entries
-      expression: >-
+      expression: |-
         variables.new.spec.?resume.orValue([]).filter(e, !variables.old.spec.?resume.orValue([]).exists(old, old.pause == e.pause && old == e))
     {{- range $part := list "spec" "metadata" }}
     - name: {{ $part }}Refused
-      expression: >-
+      expression: |-
         (variables.new.{{ $part }}.map(f, f) + variables.old.{{ $part }}.filter(f, !(f in variables.new.{{ $part }}))).filter(f,
           !(f in variables.{{ $part }}Fields) && variables.new.{{ $part }}[?f] != variables.old.{{ $part }}[?f]).map(f, "{{ $part }}." + f)
     {{- end }}
     # Reprise and GitOps tools act on other annotations, and Reprise on its own labels.
     - name: annotations
-      expression: >-
+      expression: |-
         [variables.new, variables.old].map(o, o.metadata.?annotations.orValue({}).transformMap(key, value,
           key != "kubectl.kubernetes.io/last-applied-configuration", value))
     - name: refused
-      expression: >-
+      expression: |-
         variables.specRefused + variables.metadataRefused +
         (variables.annotations[0] == variables.annotations[1] ? [] : ["metadata.annotations"]) +
         variables.new.metadata.?labels.orValue({}).filter(key,
@@ -91,7 +91,7 @@ spec:
       message: the role reprise-operate may only start a run from a template, and answer, resume, suspend or cancel one
       messageExpression: >-
         "the role reprise-operate may not write " + variables.refused.join(", ") + ". That needs the role edit or reprise-edit"
-    - expression: >-
+    - expression: |-
         !variables.creating || variables.template == "" || authorizer.group("reprise.dev")
           .resource(variables.template.startsWith("cluster/") ? "clusterruntemplates" : "runtemplates")
           .namespace(request.namespace).name(variables.template.replace("cluster/", "", 1)).check("start").allowed()
