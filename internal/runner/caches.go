@@ -72,7 +72,7 @@ func (a *attempt) takeBackCaches(ctx context.Context) {
 		return
 	}
 	// Other runs would take on whatever a person has done to them in a shell.
-	toSave := a.report.Outcome == protocol.Succeeded && !a.shutdown.begun() && !a.shells.wereEntered()
+	toSave := a.report.Outcome == protocol.Succeeded && !a.assignment.Shell && !a.shutdown.begun() && !a.shells.wereEntered()
 	a.report.Caches, _ = within(ctx, func() ([]protocol.CacheUse, error) { // without the time for this, no files are saved either
 		a.saveLock.Lock()
 		defer a.saveLock.Unlock()

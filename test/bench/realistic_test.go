@@ -16,19 +16,23 @@ import (
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 )
 
-// realImages puts three images with this machine's programs on the node, and returns their names. Each has a
-// home with files, a shell, and one of git, Perl and Go.
-func realImages(b *testing.B) []string {
-	shell(b, `
-		build() { # NAME PROGRAM FOLDER
+// buildImage defines a shell function that puts the image real-NAME:1 on the node, unless it is there.
+const buildImage = `
+		build() { # NAME PROGRAMS FOLDERS
 			! hack/cluster exec ctr -n k8s.io images ls -q | grep -q "/real-$1:1$" || return 0
 			root=$(mktemp -d); chmod 755 "$root"; mkdir -p "$root"/{bin,etc,opt,root,usr/bin}; install -d -m 1777 "$root"/{tmp,var/tmp}
 			cp "$(command -v busybox)" "$root/bin"; "$root/bin/busybox" --install "$root/bin"
 			echo root:x:0:0::/root:/bin/sh > "$root/etc/passwd"; cp /etc/skel/.profile "$root/root"
-			cp -rL --parents -t "$root" "$3"; cp -L "$2" "$root/usr/bin"
-			{ ldd "$2" || :; } | { grep -o '/[^ ]* (' || :; } | tr -d ' (' | xargs -r cp -L --parents -t "$root"
+			cp -rL --parents -t "$root" $3; cp -L $2 "$root/usr/bin"
+			{ ldd $2 || :; } | { grep -o '/[^ ]* (' || :; } | tr -d ' (' | sort -u | xargs -r cp -L --parents -t "$root"
 			hack/cluster image "real-$1:1" "$root"; rm -r "$root"
 		}
+`
+
+// realImages puts three images with this machine's programs on the node, and returns their names. Each has a
+// home with files, a shell, and one of git, Perl and Go.
+func realImages(b *testing.B) []string {
+	shell(b, buildImage+`
 		build git "$(command -v git)" /usr/share/git-core
 		build perl "$(command -v perl)" /usr/share/perl5
 		build go "$(go env GOROOT)/bin/gofmt" "$(go env GOROOT)"`)

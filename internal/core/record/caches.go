@@ -15,6 +15,8 @@ import (
 type CacheGrant struct {
 	cache.Access
 	Folders []CacheFolder `json:"folders"`
+	// ReadOnly says that nothing may be saved.
+	ReadOnly bool `json:"readOnly,omitempty"`
 }
 
 // CacheFolder is one cache of an attempt.

@@ -13,7 +13,10 @@ import (
 	"github.com/reprise-dev/reprise/internal/storage/cacheindex"
 )
 
-var errNoSuchCache = statusError{http.StatusConflict, errors.New("this runner has no attempt that uses the cache")}
+var (
+	errNoSuchCache = statusError{http.StatusConflict, errors.New("this runner has no attempt that uses the cache")}
+	errReadOnly    = statusError{http.StatusConflict, errors.New("this attempt may only read the cache")}
+)
 
 // cacheUse is a request's lease, and what the journal grants its attempt.
 type cacheUse struct {
@@ -42,6 +45,9 @@ func (g *Gateway) forCache(handle func(http.ResponseWriter, *http.Request, cache
 		attempt, name := access.CacheUsers[protocol.AttemptID(id)], r.PathValue("name")
 		if attempt == nil || attempt.Runner.UID != from.pod || attempt.Runner.Session != from.session || attempt.Caches.Folder(name) == nil {
 			return errNoSuchCache
+		}
+		if attempt.Caches.ReadOnly && r.Pattern != protocol.RouteFindCache && r.Pattern != protocol.RouteGetCacheBlob {
+			return errReadOnly
 		}
 		holder := cacheindex.Holder{Run: from.run, Attempt: attempt.ID, Task: attempt.Task.String(), Name: name}
 		lease, err := g.Cache.Lease(r.Context(), holder, attempt.Caches.Access)
