@@ -29,6 +29,7 @@ type command struct {
 	*start
 	progress protocol.Progress
 	blobs    blobs
+	cache    cacheContent
 }
 
 func (p *pod) begin(assignment *protocol.Assignment) {
@@ -40,7 +41,7 @@ func (p *pod) begin(assignment *protocol.Assignment) {
 	}
 	p.counts["command"]++
 	c := &command{Assignment: assignment, start: p.witnessStart(p, assignment), progress: progress, blobs: p.blobsOf(p.of)}
-	p.command = c
+	p.command, c.cache = c, p.restoreCache(p.of, c)
 	p.checkLocks(p)
 	if c.task.Role == record.RoleStep && c.step.Effect && p.chance(0.5) {
 		p.haveEffect(c)
@@ -100,6 +101,7 @@ func (p *pod) report(report *protocol.Report) {
 	if c.isAgent() {
 		c.finishAgent(report)
 	}
+	p.saveCache(c, report)
 	report.Progress, report.Duration = c.progress, pick(p.world, time.Millisecond, time.Second)
 	p.tell("%s reports %s %d for %s", p.object.Name, report.Outcome, report.ExitCode, c.Title)
 	c.report, p.command = report, nil

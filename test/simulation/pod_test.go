@@ -100,7 +100,7 @@ func (p *pod) moves(moves []func()) []func() {
 	case !p.started:
 		return append(moves, p.start)
 	default:
-		return p.runnerMoves(moves)
+		return p.runnerMoves(p.saveMoves(moves))
 	}
 }
 

@@ -18,6 +18,7 @@ type runner struct {
 	// sent holds its earlier messages, of which the network may still have a copy.
 	sent    []facts.Call
 	command *command
+	saves   []*cacheSave
 	// lastWords is its termination log.
 	lastWords string
 	// cutOff says that it does not hear of its pod's deletion.

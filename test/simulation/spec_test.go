@@ -54,6 +54,7 @@ func (w *world) newSpec() v1alpha1.WorkflowRunSpec {
 		spec.Parallelism = pick[int32](w, 0, 0, 0, 1, 2)
 	}
 	w.addGates(&spec)
+	w.addCaches(&spec)
 	return spec
 }
 
@@ -95,6 +96,7 @@ func (w *world) addSettings(step *v1alpha1.Step, producers []string) {
 	if w.chance(0.08) {
 		step.Env = readsConfig()
 	}
+	w.addSecret(step)
 	if w.chance(0.04) {
 		step.Requires = []string{"make"}
 	}

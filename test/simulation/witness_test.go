@@ -46,6 +46,11 @@ type start struct {
 	overtaken bool
 	given     *protocol.Assignment
 	report    *protocol.Report
+	// scope is its run's cache scope, and savedBefore holds its ancestors that had saved the cache or were saving it.
+	scope       string
+	savedBefore []*start
+	// hasSecret says that it or an ancestor has the Secret.
+	hasSecret bool
 }
 
 func newWitness() witness {
@@ -193,7 +198,10 @@ func (w *world) witnessEvent(r *run, event record.Event) {
 			w.countNesting(s)
 		}
 		require(s.step != nil || s.task.Role != record.RoleStep, "second start: %s starts, and the spec has no such task", s.task)
+		r.witnessCaches(s)
 		r.starts[protocol.AttemptID(r.state.Position)] = s
+	case *record.CachesSaved:
+		w.countCacheSave(r, change)
 	case *record.Ended:
 		w.witnessEnd(r, change)
 	case *record.Stopping:
@@ -212,6 +220,7 @@ func (w *world) witnessEvent(r *run, event record.Event) {
 	case *record.Finished:
 		if change.Phase == v1alpha1.PhaseSucceeded {
 			w.checkIntact(r)
+			require(len(r.state.SavingCaches) == 0, "wrong cache: the run succeeds while a cache is being saved")
 		}
 	case *record.Salvaged:
 		w.counts["chain salvaged"]++

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/reprise-dev/reprise/internal/core/content"
 	"github.com/reprise-dev/reprise/internal/core/record"
 	"github.com/reprise-dev/reprise/test/outline"
 )
@@ -55,6 +56,7 @@ type world struct {
 	// passes holds the files of each pass of each check.
 	passes       map[record.TaskID][]map[string]string
 	deletedNodes map[string]bool
+	cacheEntries map[content.Digest]cacheContent
 	lockWorld
 
 	counts     map[string]int
@@ -69,7 +71,7 @@ type climate struct {
 func newWorld(seed uint64, verbose bool) *world {
 	w := &world{
 		seed: seed, random: rand.New(rand.NewPCG(seed, 0)), verbose: verbose, began: time.Now(),
-		objects: map[string][]byte{}, deletedNodes: map[string]bool{}, counts: map[string]int{}, passes: map[record.TaskID][]map[string]string{},
+		objects: map[string][]byte{}, deletedNodes: map[string]bool{}, cacheEntries: map[content.Digest]cacheContent{}, counts: map[string]int{}, passes: map[record.TaskID][]map[string]string{},
 		journalled: fnv.New64(), lost: map[string][]byte{}, templates: outline.Templates{}, missing: map[string]bool{}, versions: map[string][]string{},
 	}
 	some := func(most float64) float64 { return max(0, most*(1.5*w.random.Float64()-0.5)) }

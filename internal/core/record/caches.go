@@ -32,6 +32,14 @@ type CacheLeft struct {
 	Entry   content.Digest     `json:"entry"`
 }
 
+// ForReading returns the grant without the leave to save. It may be nil.
+func (g *CacheGrant) ForReading() *CacheGrant {
+	if g == nil {
+		return nil
+	}
+	return &CacheGrant{Access: g.Access, Folders: g.Folders, ReadOnly: true}
+}
+
 // Folder returns the cache of that name, or nil. A nil grant has none.
 func (g *CacheGrant) Folder(name string) *CacheFolder {
 	if g == nil {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/reprise-dev/reprise/internal/core/cache"
 	"github.com/reprise-dev/reprise/internal/core/content"
 	"github.com/reprise-dev/reprise/internal/core/graph"
 	"github.com/reprise-dev/reprise/internal/core/memo"
@@ -38,6 +39,8 @@ type MemoHit struct {
 	Config map[string]content.Digest `json:"config,omitempty"`
 	// Records holds what the attempt that made it has recorded.
 	Records map[string]string `json:"records,omitempty"`
+	// Secrets is as in Started, for the attempt that the hit has spared.
+	Secrets cache.Secrets `json:"secrets,omitempty"`
 }
 
 // MemoMissed says that no entry has the result of a task with this key. It is not looked up again until it is released.

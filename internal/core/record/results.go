@@ -36,7 +36,9 @@ func (c *Resolved) Event() Event { return Event{Resolved: c} }
 
 func (c *Resolved) apply(s *State, _ time.Time) error {
 	task := s.task(c.Task)
-	s.resolve(task, *c)
+	if s.resolve(task, *c); c.Memo != nil {
+		s.Secrets = s.Secrets.With(c.Memo.Secrets)
+	}
 	if c.Task.Role != RoleInput {
 		s.Resolutions = append(s.Resolutions, task.Result)
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/reprise-dev/reprise/internal/core/cache"
 	"github.com/reprise-dev/reprise/internal/core/record"
+	"github.com/reprise-dev/reprise/internal/protocol"
 	"github.com/reprise-dev/reprise/internal/storage/cacheindex"
 )
 
@@ -22,6 +23,12 @@ func (m *Metrics) countCaches(event record.Event) {
 		for _, use := range change.Caches {
 			m.cacheLookups.WithLabelValues(string(cache.Folder), string(use.Outcome)).Inc()
 		}
+	case *record.Resolved:
+		if change.Memo != nil {
+			m.cacheLookups.WithLabelValues(string(cache.Result), string(protocol.CacheHit)).Inc()
+		}
+	case *record.MemoMissed:
+		m.cacheLookups.WithLabelValues(string(cache.Result), string(protocol.CacheMiss)).Inc()
 	case *record.CachesSaved:
 		for _, save := range change.Saves {
 			outcome := "saved"

@@ -83,7 +83,7 @@ func onEachStore(t *testing.T, test func(*rig)) {
 
 // restart forgets all that is not in the store.
 func (r *rig) restart() {
-	r.Index = &cacheindex.Index{Store: r.Store, SizeLimit: r.SizeLimit, Now: r.Now}
+	r.Index = &cacheindex.Index{Store: r.Store, SizeLimit: r.SizeLimit, Now: r.Now, Identify: r.Identify}
 }
 
 func (r *rig) wait(d time.Duration) { r.seconds.Add(int64(d / time.Second)) }

@@ -13,10 +13,6 @@ import (
 // Grant adds to a start what it means for caches. It reports false if the attempt has to wait, because an
 // ancestor is still saving one of them.
 func Grant(v *run.View, step *graph.Step, start *record.Started) bool {
-	if shell := v.State.ShellOf(start.Task); shell != nil {
-		start.Caches = grantOfShell(v.State, shell)
-		return true
-	}
 	rules, own := lifecycle.RulesOf(start.Task.Role), step.Secrets()
 	if (rules.KeepsFiles || rules.Judged) && !start.Task.Background() {
 		// Files, outputs and notes can carry a Secret's value to any attempt that starts later.
@@ -34,17 +30,4 @@ func Grant(v *run.View, step *graph.Step, start *record.Started) bool {
 		start.Caches.Folders = append(start.Caches.Folders, record.CacheFolder{Name: folder.Name, Left: left})
 	}
 	return true
-}
-
-// grantOfShell lets a debug shell read what the attempt that it looks into could, less what its user may not see.
-func grantOfShell(state *record.State, shell *record.Shell) *record.CacheGrant {
-	inspected := state.Attempts[shell.Attempt]
-	if inspected == nil || inspected.Caches == nil {
-		return nil
-	}
-	grant := *inspected.Caches
-	if grant.ReadOnly = true; shell.Withheld {
-		grant.Secrets = nil
-	}
-	return &grant
 }

@@ -77,7 +77,7 @@ func offer(w *run.Writer, queue *admit.Queue, shell *record.Shell) {
 		attempt := w.State.Attempts[shell.Attempt]
 		start := record.Started{Task: shell.Task(), Input: attempt.Input, Files: shell.Files, Home: shell.Home}
 		if !shell.Withheld && shell.Request.Image == "" { // a cache may hold credentials, and another image is not trusted with it
-			start.Caches = attempt.Caches
+			start.Caches = attempt.Caches.ForReading()
 		}
 		err = queue.Offer(step, start)
 	}

@@ -1,6 +1,7 @@
 package memoize
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -50,7 +51,7 @@ func entryOf(v *run.View, attempt *record.Attempt) cache.Entry {
 	report, task := attempt.End.Memo, attempt.Task.String()
 	parts := attempt.Memo.Parts.WithImage(attempt.Image).WithFiles(report.Given)
 	return cache.Entry{
-		Kind: cache.Result, Scope: attempt.Memo.Scope, Name: task, Key: parts.Key(), Parts: parts,
+		Kind: cache.Result, Scope: attempt.Memo.Scope, Name: task, Key: parts.Key(), Parts: parts, Secrets: cmp.Or(attempt.Caches, &record.CacheGrant{}).Secrets,
 		Source: cache.Source{Run: v.Object.Name, Task: task}, CreatedAt: attempt.EndedAt, Image: attempt.Image,
 		Before: report.Patch.Before, Files: report.Patch.After, Outputs: attempt.End.Outputs, Records: attempt.Records,
 	}

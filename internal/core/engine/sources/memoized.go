@@ -67,8 +67,12 @@ func (m memoized) query(step *graph.Step, start *record.MemoStart, id record.Tas
 		}
 		parts = parts.WithImage(image)
 	}
+	access := cache.Access{Scope: start.Scope}
+	if len(step.Caches) > 0 { // they are in no key, and may have given an entry the values of Secrets
+		access.Secrets = m.State.Secrets.With(step.Secrets())
+	}
 	return memo.Query{
-		Query: cache.Query{Access: cache.Access{Scope: start.Scope}, Kind: cache.Result, Name: id.String(), Parts: parts},
+		Query: cache.Query{Access: access, Kind: cache.Result, Name: id.String(), Parts: parts},
 		Input: input.Files, Baseline: checks.Baseline(m.View, step, input.Files), Patterns: step.Selection(input.Files, input.Files).Patterns,
 		Now: m.Facts.Now, MaxAge: step.Memoize.MaxAge,
 	}, nil
@@ -80,6 +84,9 @@ func (m memoized) hit(step *graph.Step, query memo.Query, answer memo.Answer) *R
 	return &Result{
 		Origin: v1alpha1.OriginMemoized, Outputs: entry.Outputs, Source: entry.Source.Run,
 		Changes: []trees.Change{{From: query.Input, To: answer.Files}},
-		Memo:    &record.MemoHit{Entry: entry.ID, Size: entry.Size, CreatedAt: entry.CreatedAt, Image: entry.Image, Config: config, Records: entry.Records},
+		Memo: &record.MemoHit{
+			Entry: entry.ID, Size: entry.Size, CreatedAt: entry.CreatedAt, Image: entry.Image, Config: config, Records: entry.Records,
+			Secrets: m.State.Secrets.Lacks(step.Secrets()),
+		},
 	}
 }
