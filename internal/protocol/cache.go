@@ -27,7 +27,8 @@ const (
 	// MaxCaches is how many caches one step may have.
 	MaxCaches = 16
 	// CacheSaveLimit is how long after its command an attempt may take to save its caches.
-	CacheSaveLimit = 10 * time.Minute
+	CacheSaveLimit   = cacheSaveMinutes * time.Minute
+	cacheSaveMinutes = 10
 	// HomePrefix starts a path that lies under $HOME.
 	HomePrefix = "~/"
 )

@@ -35,8 +35,8 @@ steps:
 			run := space.Run(string(rune('a' + name)))
 			space.Apply(rig.Manifest(run.Name, spec))
 			run.Succeeds()
-			Expect(run.Output("without", "seen")).To(Equal(". /go /go/pkg /go/pkg/mod /opt /opt/tool /opt/tool/own /root /root/.profile /tmp\n"))
-			Expect(run.Output("read", "seen")).To(Equal(seen + "\n"))
+			Expect(run.Output("without", "seen")).To(Equal(". /go /go/pkg /go/pkg/mod /opt /opt/tool /opt/tool/own /root /root/.profile /tmp"))
+			Expect(run.Output("read", "seen")).To(Equal(seen))
 			Expect(run.PodsUsed()).To(Equal(1), space.Sh("kubectl reprise history "+run.Name))
 		}
 		Expect(space.Sh("kubectl reprise history a fill")).To(And(ContainSubstring("cache home: miss"), ContainSubstring("home: saved, "), ContainSubstring("cache taken: unused (the folder has files")))

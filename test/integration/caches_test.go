@@ -8,12 +8,14 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	_ "gocloud.dev/blob/s3blob"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/record"
 	"github.com/reprise-dev/reprise/internal/core/tree/treetest"
 	"github.com/reprise-dev/reprise/internal/protocol"
 	"github.com/reprise-dev/reprise/test/rig"
+	"github.com/reprise-dev/reprise/test/seaweed"
 )
 
 func startAs(name, spec string) *rig.Run {
@@ -113,6 +115,48 @@ steps:
 		let()
 		run.Succeeds()
 		Expect(visit("b", "", "")).To(Equal("hit a long"))
+	})
+
+	It("works on S3, and counts what it does", func(ctx SpecContext) {
+		if os.Getenv("WEED") == "" {
+			Skip("WEED names no SeaweedFS; make test sets it")
+		}
+		server, err := seaweed.Start(ctx, "127.0.0.1", GinkgoT().TempDir())
+		Expect(err).NotTo(HaveOccurred())
+		DeferCleanup(server.Stop)
+		for name, value := range seaweed.Env {
+			GinkgoT().Setenv(name, value)
+		}
+		own := withOwnStore()
+		own.Store, own.MetricsBindAddress = server.URL("tests/caches"), freeAddress()
+		useManager(plane.Config, own)
+		Expect(visit("a", "", "")).To(Equal("miss"))
+		Expect(visit("b", "", "")).To(Equal("hit a"))
+		Expect(visit("c", "", "")).To(Equal("hit a b"))
+		Expect(get(own.MetricsBindAddress, "/metrics")).To(SatisfyAll(
+			ContainSubstring(`reprise_cache_lookups_total{kind="cache",outcome="hit"} 2`), ContainSubstring(`reprise_cache_lookups_total{kind="cache",outcome="miss"} 1`),
+			ContainSubstring(`reprise_cache_saves_total{outcome="saved"} 3`), ContainSubstring("reprise_cache_entries 3"),
+			MatchRegexp(`reprise_cache_bytes [1-9]`), MatchRegexp(`reprise_cache_transferred_bytes_total\{direction="restored"\} [1-9]`)))
+	})
+
+	It("runs the sample of the docs", func() {
+		for name, log := range []string{"computing\n", ""} {
+			run := space.Run(fmt.Sprint("cached-", name))
+			space.Apply(strings.Replace(blocks("docs/caches.md", "yaml")[0], "name: cached", "name: "+run.Name, 1))
+			run.Succeeds()
+			Expect(run.Text(lastAttemptOf(run, "compute").End.Log) + run.Text(lastAttemptOf(run, "show").End.Log)).To(Equal(log + "144\n"))
+		}
+	})
+
+	It("keeps a memoized result from a run that lacks a Secret of its cache", func() {
+		space.Sh("kubectl create secret generic npm --from-literal token=hunter22")
+		const steps = `steps:
+  - {name: login, run: 'true', memoize: {}, %s}
+  - {name: build, files: [none], memoize: {}, caches: [{name: c, path: c}], run: 'touch c/x; echo build >> $SCRATCH/ran'}`
+		for i, secret := range []string{"envFrom: [{secretRef: {name: npm}}]", "envFrom: [{secretRef: {name: npm}}]", ""} {
+			startAs(fmt.Sprint("run-", i), fmt.Sprintf(steps, secret)).Succeeds()
+			Expect(witnessed()).To(HaveLen(max(1, i)))
+		}
 	})
 
 	It("stays within the namespace's limit, and says when a folder is too large for it", func() {

@@ -80,6 +80,23 @@ steps:
 		Expect(witnessed()).To(Equal([]string{"waiting"}))
 	})
 
+	It("lets a step reach no cache with its pod's token", func(ctx context.Context) {
+		run := start(`
+cacheScope: pull/7
+steps: [{name: untrusted, caches: [{name: c, path: c}], run: 'reprise note begun; ` + untilLet + `'}]`)
+		token := tokenOf(ctx, run.Running("untrusted"), protocol.Audience)
+		root, digest := fmt.Sprintf("/v1/caches/%d/c", run.State().Step("untrusted").Attempts[0].ID), string(content.Sum([]byte("x")))
+		Expect([]int{
+			status(ctx, token, http.MethodPost, root+"/find", `{"key":"`+digest+`"}`),
+			status(ctx, token, http.MethodPut, root+"/blobs/"+digest, "x"),
+			status(ctx, token, http.MethodGet, root+"/blobs/"+digest+"?offset=0&length=1", ""),
+			status(ctx, token, http.MethodPost, root+"/save", `{"key":"`+digest+`","scope":"default"}`),
+		}).To(HaveEach(http.StatusConflict))
+		Expect(status(ctx, token, http.MethodGet, protocol.ReaderRoot+"/namespaces/"+space.Namespace+"/caches/entries/proxy/all", "")).To(Equal(http.StatusUnauthorized))
+		let()
+		run.Succeeds()
+	})
+
 	It("lets a webhook's listener do nothing with its token but deliver", func(ctx context.Context) {
 		applyTrigger("webhook: {sender: HMAC, secretRef: {name: absent}}\n" + askingRun).Is(v1alpha1.TriggerWaitingForListener)
 		token := tokenOf(ctx, types.NamespacedName{Namespace: space.Namespace, Name: listenerPods()[0].Name}, protocol.Audience)

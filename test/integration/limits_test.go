@@ -74,6 +74,11 @@ var limitSources = map[string][]string{
 	"Signed deliveries to one trigger":                                {"internal/runner/listener/listener.go Burst", "internal/runner/listener/listener.go Rate", "internal/runner/listener/listener.go memoryBudget"},
 	"A trigger's `with`, for one event":                               {"internal/core/trigger/fire.go MaxValuesSize", "internal/core/trigger/fire.go MaxCost"},
 	"A blob in the store":                                             {"internal/core/content/content.go MaxBlobSize"},
+
+	"A step's `caches`; a cache's `keyFiles`":                                         {"spec.steps.caches", "spec.steps.caches.keyFiles"},
+	"A namespace's caches and memoized results, unless `cache.sizeLimit` is set":      {"internal/storage/cacheindex/index.go DefaultSizeLimit", "internal/storage/cacheindex/index.go maxEntries"},
+	"Minutes to save a step's caches":                                                 {"internal/protocol/cache.go cacheSaveMinutes"},
+	"Parallel ancestors whose caches a step gets; results that are searched for them": {"internal/core/engine/caches/ancestors.go maxMerged", "internal/core/engine/caches/ancestors.go maxVisited"},
 }
 
 func limitIn(schema apiextensionsv1.JSONSchemaProps, source string) int64 {

@@ -45,6 +45,16 @@ var _ = Describe("The page", func() {
 		sees(".provenance", "exit code 1")
 	})
 
+	It("shows what a step found in its cache, and what it saved", func() {
+		start("run", `steps:
+- {name: fill, caches: [{name: tools, path: ~/tools}], run: touch ~/tools/x}
+- {name: use, caches: [{name: tools, path: ~/tools}], run: ls ~/tools}`).Succeeds()
+		task(page("run") + "?step=use")
+		sees(".step", "cache tools: hit from fill of run run, scope default")
+		press(".history summary", "events")
+		sees(".history", "cache tools: miss")
+	})
+
 	It("answers a choice and a question in free text", func() {
 		run := start("run", `
 steps:

@@ -16,6 +16,29 @@ var (
 	cacheEvictionsDesc = prometheus.NewDesc(namespace+"_cache_evictions_total", "Entries that went to keep a namespace within its limit.", nil, nil)
 )
 
+// The outcomes of a save.
+const (
+	saveSucceeded = "saved"
+	saveFailed    = "failed"
+)
+
+// newCacheLookups starts hits and misses at zero, so that their ratio is there from the first one on.
+func newCacheLookups() *prometheus.CounterVec {
+	lookups := prometheus.NewCounterVec(prometheus.CounterOpts{Namespace: namespace, Name: "cache_lookups_total", Help: "Looks for a cache or a memoized result."}, []string{"kind", "outcome"})
+	for _, kind := range []cache.Kind{cache.Folder, cache.Result} {
+		lookups.WithLabelValues(string(kind), string(protocol.CacheHit))
+		lookups.WithLabelValues(string(kind), string(protocol.CacheMiss))
+	}
+	return lookups
+}
+
+func newCacheSaves() *prometheus.CounterVec {
+	saves := prometheus.NewCounterVec(prometheus.CounterOpts{Namespace: namespace, Name: "cache_saves_total", Help: "Saves of a step's cache."}, []string{"outcome"})
+	saves.WithLabelValues(saveSucceeded)
+	saves.WithLabelValues(saveFailed)
+	return saves
+}
+
 // countCaches counts the hits, misses and saves that an event tells of.
 func (m *Metrics) countCaches(event record.Event) {
 	switch change := event.Change().(type) {
@@ -31,9 +54,9 @@ func (m *Metrics) countCaches(event record.Event) {
 		m.cacheLookups.WithLabelValues(string(cache.Result), string(protocol.CacheMiss)).Inc()
 	case *record.CachesSaved:
 		for _, save := range change.Saves {
-			outcome := "saved"
+			outcome := saveSucceeded
 			if save.Entry == "" {
-				outcome = "failed"
+				outcome = saveFailed
 			}
 			m.cacheSaves.WithLabelValues(outcome).Inc()
 		}
