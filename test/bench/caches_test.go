@@ -139,7 +139,7 @@ func (p project) measure(c cluster, namespace string) map[string]float64 {
 	warm, state := p.timeRun(c, namespace, "warm", p.checkout()+"; "+p.edit)
 	pods, restored := len(state.Pods), state.Step("step-0").Attempts[0].End.Caches[0]
 
-	p.steps = []string{fmt.Sprintf(`echo >> "$(find %s -type f -size +8 -size -40 | head -n 1 || :)"`, p.cache.Path)}
+	p.steps = []string{fmt.Sprintf(`echo >> "$(find %s/ -type f -size +8 -size -40 | head -n 1 || :)"`, p.cache.Path)}
 	_, state = p.timeRun(c, namespace, "change", p.checkout())
 	saved := state.Step("step-0").Attempts[0].CacheSaves[0]
 	if restored.Bytes == 0 || saved.Entry == "" {
