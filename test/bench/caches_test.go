@@ -46,6 +46,7 @@ func nodeProject(b *testing.B) project {
 		mkdir -p "$1/app/src"; (cd "$1/app"
 			echo '{"name": "app", "private": true, "dependencies": {"react": "18.3.1", "react-dom": "18.3.1", "react-scripts": "5.0.1", "typescript": "4.9.5"}}' > package.json
 			echo 'export const twice = (n: number): number => 2 * n;' > src/twice.ts
+			echo '{"compilerOptions": {"types": [], "outDir": "dist"}, "include": ["src"]}' > tsconfig.json
 			[ -e package-lock.json ] || npm install --cache ../cache --ignore-scripts --no-audit --no-fund
 			rm -rf node_modules)
 		build ci-node "$(command -v tar) $(command -v zstd) $(command -v node)" "$1 $2"`, folder, npm)
@@ -53,7 +54,7 @@ func nodeProject(b *testing.B) project {
 		image: "real-ci-node:1", source: folder + "/app",
 		steps: []string{
 			"node " + npm + "/bin/npm-cli.js install --offline --cache " + folder + "/cache --logs-dir /tmp --ignore-scripts --no-audit --no-fund --no-update-notifier --loglevel error",
-			"node node_modules/typescript/bin/tsc --types node --skipLibCheck --outDir dist src/twice.ts",
+			"node node_modules/typescript/bin/tsc",
 			"node node_modules/eslint/bin/eslint.js --no-eslintrc dist",
 		},
 		edit:  "echo '// A comment.' >> src/twice.ts",
@@ -77,11 +78,15 @@ func (p project) timeShell(c cluster, namespace string) (took inOneShell) {
 		tar cf - -C %[5]s . | zstd -1 > /work/packed; timed unpack; find /work/unpacked -type f | wc -l >> /dev/termination-log`,
 		uptime, commands, p.checkout(), p.edit, p.cache.Path))
 	step.Image, step.Env, step.VolumeMounts = p.image, p.env, []corev1.VolumeMount{{Name: "work", MountPath: "/work"}}
-	pod, err := c.pod(&corev1.Pod{
+	pod, err := createAndAwait(c, &corev1.Pod{
 		ObjectMeta: metav1.ObjectMeta{Namespace: namespace, Name: "shell"},
-		Spec:       corev1.PodSpec{Containers: []corev1.Container{step}, Volumes: []corev1.Volume{{Name: "work"}}},
+		Spec:       corev1.PodSpec{Containers: []corev1.Container{step}, Volumes: []corev1.Volume{{Name: "work"}}, RestartPolicy: corev1.RestartPolicyNever},
+	}, &corev1.PodList{}, func(pod *corev1.Pod) bool {
+		return pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed
 	})
-	check(c.b, err)
+	if check(c.b, err); pod.Status.Phase == corev1.PodFailed {
+		c.b.Fatal(shell(c.b, "kubectl logs shell -n "+namespace))
+	}
 	_, err = fmt.Sscan(pod.Status.ContainerStatuses[0].State.Terminated.Message, &took.cold, &took.warm, &took.unpack, &took.files)
 	check(c.b, err)
 	check(c.b, c.Delete(c.b.Context(), pod))
@@ -97,7 +102,15 @@ func (p project) timeRun(c cluster, namespace, name, first string) (float64, *re
 	}
 	run.Spec.Steps[0].Run = first + "\n" + p.steps[0]
 	c.quiet(namespace)
-	seconds := timed(func() { c.mustRun(run, v1alpha1.PhaseSucceeded) })
+	var err error
+	seconds := timed(func() {
+		run, err = createAndAwait(c, run, &v1alpha1.WorkflowRunList{}, func(run *v1alpha1.WorkflowRun) bool {
+			return run.Status.Phase == v1alpha1.PhaseSucceeded || run.Status.Phase == v1alpha1.PhasePaused
+		})
+	})
+	if check(c.b, err); len(run.Status.Pauses) > 0 {
+		c.b.Fatal(run.Status.Pauses[0].Message)
+	}
 	if testing.Verbose() {
 		c.b.Log(shell(c.b, `kubectl reprise history "$1" -n "$2" -o json | jq -r '.[] | [.time[17:23], .summary] + .details | join(" ")'`, name, namespace))
 	}

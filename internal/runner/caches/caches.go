@@ -24,6 +24,8 @@ type Folders struct {
 	Gateway func(attempt protocol.AttemptID, name string) Gateway
 
 	byName map[string]*folder
+	// latest holds the caches of the pod's latest attempt.
+	latest []protocol.Cache
 }
 
 // Site is where an attempt's caches go.
@@ -51,7 +53,8 @@ type use struct {
 
 // Restore begins to fill the folders of an assignment's caches, beside whatever else the attempt needs.
 func (f *Folders) Restore(ctx context.Context, assignment *protocol.Assignment) *Set {
-	if len(assignment.Caches) == 0 {
+	before := f.latest
+	if f.latest = assignment.Caches; len(assignment.Caches) == 0 {
 		return nil
 	}
 	if f.byName == nil {
@@ -64,10 +67,11 @@ func (f *Folders) Restore(ctx context.Context, assignment *protocol.Assignment) 
 		}
 		u, own := &use{spec: spec, report: protocol.CacheUse{Name: spec.Name}}, f.byName[spec.Name]
 		s.uses = append(s.uses, u)
+		untouched := slices.ContainsFunc(before, func(other protocol.Cache) bool { return other.Name == spec.Name })
 		s.restored.Go(func() {
 			err := u.readKey(ctx, f.Blobs, assignment.Files)
 			if err == nil {
-				err = own.take(ctx, f.Gateway(assignment.Attempt, spec.Name))
+				err = own.take(ctx, f.Gateway(assignment.Attempt, spec.Name), untouched)
 			}
 			if err == nil {
 				u.folder = own

@@ -35,7 +35,9 @@ type folder struct {
 
 	gateway Gateway
 	// shares says that a save may build on blobs that are stored already.
-	shares         bool
+	shares bool
+	// saved is the tree that the folder was last saved as, unless a command has run in the pod since.
+	saved          content.Ref
 	received, sent atomic.Int64
 }
 
@@ -48,14 +50,16 @@ func newFolder(root, name string) *folder {
 // forget drops what is known of the files, so that the next save stores them all.
 func (f *folder) forget() { f.files, f.shares = workspace.New(f.dir, f), false }
 
-// take waits for an earlier attempt's save to end.
-func (f *folder) take(ctx context.Context, gateway Gateway) error {
+// take waits for an earlier attempt's save to end. untouched says that no other attempt has come between.
+func (f *folder) take(ctx context.Context, gateway Gateway, untouched bool) error {
 	select {
 	case f.turn <- struct{}{}:
 	case <-ctx.Done():
 		return context.Cause(ctx)
 	}
-	f.gateway = gateway
+	if f.gateway = gateway; !untouched {
+		f.saved = content.Ref{}
+	}
 	f.received.Store(0)
 	f.sent.Store(0)
 	return nil
@@ -84,6 +88,7 @@ func (f *folder) PutAs(ctx context.Context, ref content.Ref, data []byte) error 
 // restore fills the folder, and returns the entries that it then holds. After damage it asks once more, since
 // the gateway may have another entry.
 func (f *folder) restore(ctx context.Context, key content.Digest) ([]protocol.CacheEntry, error) {
+	defer func() { f.saved = content.Ref{} }()
 	entries, err := f.restoreOnce(ctx, protocol.CacheQuery{Key: key})
 	if !content.IsDamage(err) {
 		return entries, err
@@ -100,7 +105,8 @@ func (f *folder) restoreOnce(ctx context.Context, query protocol.CacheQuery) ([]
 		return nil, err
 	}
 	files, err := f.union(ctx, match.Entries)
-	if err == nil {
+	if err == nil && (files != f.saved || files.IsZero()) {
+		f.saved = content.Ref{}
 		err = f.files.Restore(ctx, files)
 	}
 	if err != nil {
@@ -155,6 +161,7 @@ func (f *folder) saveOnce(ctx context.Context, key content.Digest) (content.Dige
 	if files.IsZero() {
 		return "", errors.New("the folder is empty")
 	}
+	f.saved = files
 	return f.gateway.Save(ctx, protocol.CacheTree{Key: key, Files: files})
 }
 
