@@ -53,7 +53,7 @@ func nodeProject(b *testing.B) project {
 	return project{
 		image: "real-ci-node:1", source: folder + "/app",
 		steps: []string{
-			"node " + npm + "/bin/npm-cli.js install --offline --cache " + folder + "/cache --logs-dir /tmp --ignore-scripts --no-audit --no-fund --no-update-notifier --loglevel error",
+			"node " + npm + "/bin/npm-cli.js install --no-save --offline --cache " + folder + "/cache --logs-dir /tmp --ignore-scripts --no-audit --no-fund --no-update-notifier --loglevel error",
 			"node node_modules/typescript/bin/tsc",
 			"node node_modules/eslint/bin/eslint.js --no-eslintrc dist",
 		},
@@ -93,14 +93,13 @@ func (p project) timeShell(c cluster, namespace string) (took inOneShell) {
 	return took
 }
 
-// timeRun returns the seconds of a run, whose first step begins with a script, and its state.
+// timeRun returns the seconds of a run, whose first step makes the source with a script, and its state.
 func (p project) timeRun(c cluster, namespace, name, first string) (float64, *record.State) {
-	run := row(namespace, name, len(p.steps), "")
-	run.Spec.Defaults = &v1alpha1.Settings{Image: p.image, Env: p.env, Caches: []v1alpha1.Cache{p.cache}}
+	run := row(namespace, name, 1+len(p.steps), first)
+	run.Spec.Defaults = &v1alpha1.Settings{Image: p.image, Env: p.env}
 	for i, script := range p.steps {
-		run.Spec.Steps[i].Run = script
+		run.Spec.Steps[1+i].Run, run.Spec.Steps[1+i].Caches = script, []v1alpha1.Cache{p.cache}
 	}
-	run.Spec.Steps[0].Run = first + "\n" + p.steps[0]
 	c.quiet(namespace)
 	var err error
 	seconds := timed(func() {
@@ -150,11 +149,11 @@ func (p project) measure(c cluster, namespace string) map[string]float64 {
 	check(c.b, c.DeleteAllOf(c.b.Context(), &corev1.Pod{}, client.InNamespace(namespace)))
 	cold, _ := p.timeRun(c, namespace, "cold", p.checkout())
 	warm, state := p.timeRun(c, namespace, "warm", p.checkout()+"; "+p.edit)
-	pods, restored := len(state.Pods), state.Step("step-0").Attempts[0].End.Caches[0]
+	pods, restored := len(state.Pods), state.Step("step-1").Attempts[0].End.Caches[0]
 
 	p.steps = []string{fmt.Sprintf(`echo >> "$(find %s/ -type f -size +8 -size -40 | head -n 1 || :)"`, p.cache.Path)}
 	_, state = p.timeRun(c, namespace, "change", p.checkout())
-	saved := state.Step("step-0").Attempts[0].CacheSaves[0]
+	saved := state.Step("step-1").Attempts[0].CacheSaves[0]
 	if restored.Bytes == 0 || saved.Entry == "" {
 		c.b.Fatalf("the cache did not work: %+v, %+v", restored, saved)
 	}
