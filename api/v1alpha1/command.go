@@ -66,7 +66,7 @@ func (c *Command) Answers() bool {
 // the plugin fills in and a fixed patch cannot.
 func (c *Command) pluginAnswer(run *WorkflowRun) string {
 	entry := c.Resume
-	line := fmt.Sprintf("kubectl reprise resume %s -n %s --pause %s", run.Name, run.Namespace, entry.Pause)
+	words := []string{"kubectl reprise resume", run.Name, "-n", run.Namespace, "--pause", entry.Pause}
 	for _, flag := range []struct {
 		text  string
 		given bool
@@ -75,10 +75,10 @@ func (c *Command) pluginAnswer(run *WorkflowRun) string {
 		{"--all-items", entry.AllItems}, {"--accept-drift", entry.AcceptDrift}, {"--adopt", entry.Adopt},
 	} {
 		if flag.given {
-			line += " " + flag.text
+			words = append(words, flag.text)
 		}
 	}
-	return line
+	return strings.Join(words, " ")
 }
 
 func (c *Command) mergePatch(run *WorkflowRun) string {

@@ -47,7 +47,9 @@ func (w *Wants) Any() bool {
 }
 
 // Writes reports whether answering changes the store or the lock table or reads the journal, so that the events so far must be journalled first.
-func (w *Wants) Writes() bool { return len(w.Marks)+len(w.Pasts) > 0 || w.Inheritance != nil || w.Locks }
+func (w *Wants) Writes() bool {
+	return len(w.Marks)+len(w.Pasts) > 0 || w.Inheritance != nil || w.Locks
+}
 
 // Answers holds what Wants asked for.
 type Answers struct {

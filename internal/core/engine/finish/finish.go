@@ -70,8 +70,8 @@ var notable = []struct{ kind, words string }{
 	{string(v1alpha1.OriginSkipped), "Skipped"},
 }
 
-// successMessage names every result that is not what its step's command made.
-func successMessage(v *run.View) string {
+// notableTasks returns the names that the message of a success lists, by the kinds in notable.
+func notableTasks(v *run.View) map[string][]string {
 	names := map[string][]string{}
 	for step := range v.Steps(v.Accepted) {
 		for _, task := range v.State.Step(step.Name).Tasks {
@@ -92,6 +92,12 @@ func successMessage(v *run.View) string {
 			}
 		}
 	}
+	return names
+}
+
+// successMessage names every result that is not what its step's command made.
+func successMessage(v *run.View) string {
+	names := notableTasks(v)
 	sentences := []string{phrase.Count(v.State.StepsDone(v.Accepted.Scope), "step") + " finished."}
 	for _, row := range notable {
 		if len(names[row.kind]) > 0 {

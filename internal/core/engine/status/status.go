@@ -101,10 +101,11 @@ func (in Input) Render() v1alpha1.WorkflowRunStatus {
 
 // PauseOf returns an open pause as status shows it, without its commands.
 func PauseOf(pause *record.Pause) v1alpha1.Pause {
-	message := pause.Message
+	lines := []string{pause.Message}
 	for _, approval := range pause.Approvals {
-		message += "\n" + phrase.Printable(strings.TrimSpace(approval.By+" has answered "+approval.Choice)+".")
+		lines = append(lines, phrase.Printable(strings.TrimSpace(approval.By+" has answered "+approval.Choice)+"."))
 	}
+	message := strings.Join(lines, "\n")
 	cause, details, _ := strings.Cut(message, "\n")
 	return v1alpha1.Pause{
 		ID: pause.ID, Reason: pause.Reason, Class: pause.Reason.Class(), Step: pause.Step, Message: message,
