@@ -63,10 +63,24 @@ func (b bucket) request(serve func() error) error {
 }
 
 func (b bucket) Attributes(_ context.Context, key string) (*driver.Attributes, error) {
-	if _, exists := b.m.objects[key]; !exists {
+	b.m.mu.Lock()
+	defer b.m.mu.Unlock()
+	data, exists := b.m.objects[key]
+	if !exists {
 		return nil, fs.ErrNotExist
 	}
-	return &driver.Attributes{}, nil
+	return &driver.Attributes{Size: int64(len(data))}, nil
+}
+
+func (b bucket) Copy(_ context.Context, to, from string, _ *driver.CopyOptions) error {
+	return b.request(func() error {
+		data, exists := b.m.objects[from]
+		if !exists {
+			return fs.ErrNotExist
+		}
+		b.m.objects[to] = data
+		return nil
+	})
 }
 
 func (b bucket) ListPaged(_ context.Context, options *driver.ListOptions) (*driver.ListPage, error) {

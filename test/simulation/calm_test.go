@@ -55,6 +55,11 @@ func (w *world) calm() {
 		w.settle()
 		w.seeThrough(w.runs[1])
 	}
+	if len(w.runs) == 1 && w.memoizes && len(w.lost) == 0 {
+		again := w.runAgain()
+		w.settle()
+		w.seeThrough(again)
+	}
 }
 
 // awaitConfigPoll lets the previews catch up with the ConfigMap.

@@ -35,7 +35,7 @@ type command struct {
 func (p *pod) begin(assignment *protocol.Assignment) {
 	p.tell("%s begins %s (%d)", p.object.Name, assignment.Title, assignment.Attempt)
 	progress := protocol.Progress{Attempt: assignment.Attempt}
-	if missing := cmp.Or(p.missingBlob(p.of, assignment.Files), p.missingSession(assignment)); missing != "" {
+	if missing := cmp.Or(p.missingBlob(p.of, assignment.Files), p.missingSession(assignment), p.missingForSelection(assignment)); missing != "" {
 		p.sync(&protocol.Report{Progress: progress, Outcome: protocol.Unprepared, Message: "its files are missing", Damaged: missing}, false)
 		return
 	}
@@ -62,6 +62,9 @@ func (b blobs) files(ref content.Ref) map[string]string {
 func (p *pod) save(files map[string]string) *content.Ref {
 	if p.command.DiscardFiles {
 		return nil
+	}
+	if p.command.Selection != nil {
+		return p.command.saveSelected(files)
 	}
 	return new(must(treetest.Extend(quiet, p.command.blobs, p.command.Files, files)))
 }
@@ -153,11 +156,12 @@ func (p *pod) doStep(report *protocol.Report) {
 		return
 	} else if c.Check != nil {
 		p.passes[c.task.As(record.RoleStep)] = append(p.passes[c.task.As(record.RoleStep)], c.blobs.files(c.Files))
+		p.reportMemo(report, nil)
 		return
 	}
 	files := map[string]string{fileOf(tokenFile, c.task): token}
 	if strings.HasPrefix(c.Script, quarrelsome) {
-		files["common"] = c.task.Step
+		files[unseenFile] = c.task.Step
 	}
 	if len(c.Context.Findings) > 0 && p.chance(0.9) {
 		files[fileOf("fixed by ", c.task)] = strconv.Itoa(c.Context.Round)
@@ -165,6 +169,7 @@ func (p *pod) doStep(report *protocol.Report) {
 	if c.step.Effect {
 		p.haveEffect(c)
 	}
+	p.reportMemo(report, files)
 	report.Files, p.lastWords = p.save(files), protocol.SucceededMessage(c.Attempt)
 }
 

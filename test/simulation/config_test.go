@@ -7,6 +7,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/content"
@@ -22,7 +23,7 @@ func readsConfig() []corev1.EnvVar {
 }
 
 func (w *world) configMap() *corev1.ConfigMap {
-	return &corev1.ConfigMap{Data: map[string]string{configKey: strconv.Itoa(w.config)}}
+	return &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{ResourceVersion: strconv.Itoa(w.config)}, Data: map[string]string{configKey: strconv.Itoa(w.config)}}
 }
 
 func (w *world) configDigest() content.Digest { return content.Sum([]byte(strconv.Itoa(w.config))) }

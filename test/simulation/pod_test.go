@@ -33,6 +33,8 @@ type pod struct {
 	started, exited bool
 	// config is what it read of the ConfigMap as it started.
 	config content.Digest
+	// ranImage is the image that it started with.
+	ranImage string
 	// restored says that etcd was turned back while it lived, so that the journal may not know of its work.
 	restored bool
 	runner
@@ -62,7 +64,7 @@ func (p *pod) change(edit func(*corev1.Pod)) {
 
 func (p *pod) setState(state corev1.ContainerState) {
 	p.change(func(object *corev1.Pod) {
-		object.Status.ContainerStatuses = []corev1.ContainerStatus{{Name: graph.StepContainer, ImageID: p.image() + "@sha256:1", State: state}}
+		object.Status.ContainerStatuses = []corev1.ContainerStatus{{Name: graph.StepContainer, ImageID: p.ranImage, State: state}}
 	})
 }
 
@@ -113,6 +115,8 @@ func (p *pod) timers() []time.Time {
 }
 
 func (p *pod) start() {
+	p.ranImage = p.imageID()
+	p.of.imagesRun[p.ranImage] = true
 	if p.started = true; p.mishap(p.climate.pod) {
 		p.count("container failed to start", p.object.Name)
 		p.exit(128)

@@ -93,6 +93,7 @@ func (w *world) addSettings(step *v1alpha1.Step, producers []string) {
 		step.Retry = &v1alpha1.Retry{Attempts: pick[int32](w, 1, 2, 3), Interruptions: new(pick[int32](w, 0, 1, 2))}
 	}
 	w.makeAgent(step)
+	w.addMemoize(step)
 	if w.chance(0.08) {
 		step.Env = readsConfig()
 	}

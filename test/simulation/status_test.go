@@ -40,7 +40,11 @@ func (w *world) witnessStatus(r *run) {
 		}
 		if token := tokenIn(task); token != "" {
 			sees := r.tokens(model.Before, model.Around...)
-			require(token == tokenOf(model.Run, r.ownImage(model.Image), model.Value, task.ID, sees), "false Ready: %s is not what an uninterrupted run would give", task.ID)
+			current := token == tokenOf(model.Run, r.ownImage(model.Image), model.Value, task.ID, sees)
+			if task.Result.Memo != nil {
+				current = w.hitIsCurrent(r, model, task.Result, sees)
+			}
+			require(current, "false Ready: %s is not what an uninterrupted run would give", task.ID)
 			require(model.Check == nil || model.CutOff(r.state) || w.passedOn(task.ID, final) || defers(task) || tasks.Outdone(model, r.state), "false Ready: %s never passed on the final files", task.ID)
 		}
 	}
@@ -81,6 +85,7 @@ func (w *world) passedOn(check record.TaskID, tokens map[string]string) bool {
 // exceptions holds what the message of Ready must say of results that no command gave.
 var exceptions = map[v1alpha1.Origin]string{
 	v1alpha1.OriginImported: "Imported", v1alpha1.OriginFailed: "Allowed to fail", v1alpha1.OriginSkipped: "Skipped",
+	v1alpha1.OriginMemoized: "Memoized",
 }
 
 func holdsAll(files, tokens map[string]string) bool {

@@ -27,10 +27,13 @@ type user struct {
 	previews map[string]preview
 	// configChanged says that the plan in status may be older than the ConfigMap.
 	configChanged bool
+	// imagesRun holds the images that the run's pods have started with.
+	imagesRun map[string]bool
 }
 
 func (w *world) createRun(name string, spec v1alpha1.WorkflowRunSpec) {
 	r := &run{key: types.NamespacedName{Namespace: "ns", Name: name}, witness: newWitness()}
+	r.imagesRun = map[string]bool{}
 	r.valid, r.previews = []v1alpha1.Workflow{spec.Workflow}, map[string]preview{}
 	w.runs = append(w.runs, r)
 	w.create(r, &spec)
@@ -91,6 +94,8 @@ func (w *world) useRun() {
 	case kind == 17 && w.chance(0.4):
 		w.count("cancel", r.key.Name)
 		w.update(r, func(spec *v1alpha1.WorkflowRunSpec) { spec.Cancel = "No longer needed." })
+	case kind > 17 && len(w.runs) == 1 && w.memoizes && w.chance(0.5):
+		w.runAgain()
 	case kind > 17 && len(w.runs) == 1 && r.state.Workflow != nil:
 		w.fork(r)
 	}

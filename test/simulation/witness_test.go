@@ -81,7 +81,7 @@ func (r *run) tokens(tasks outline.Tasks, inside ...*outline.Task) map[string]st
 }
 
 func tokenIn(task *record.Task) string {
-	if task.ID.Role != record.RoleStep || task.Result == nil || task.Result.Origin != v1alpha1.OriginRan {
+	if task.ID.Role != record.RoleStep || task.Result == nil || (task.Result.Origin != v1alpha1.OriginRan && task.Result.Memo == nil) {
 		return ""
 	}
 	return task.Result.Outputs[tokenOutput].Text
@@ -210,7 +210,9 @@ func (w *world) witnessEvent(r *run, event record.Event) {
 		r.notePause(change.ID)
 		w.counts["pause "+string(change.Reason)]++
 	case *record.Resolved:
-		w.counts["result "+string(change.Origin)]++
+		if w.counts["result "+string(change.Origin)]++; change.Memo != nil {
+			w.witnessHit(r, change)
+		}
 	case *record.SentBack:
 		r.mixed = true
 		w.countRound(r, change)

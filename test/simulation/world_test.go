@@ -59,6 +59,8 @@ type world struct {
 	cacheEntries map[content.Digest]cacheContent
 	lockWorld
 
+	memos
+
 	counts     map[string]int
 	journalled hash.Hash64
 }
@@ -74,6 +76,7 @@ func newWorld(seed uint64, verbose bool) *world {
 		objects: map[string][]byte{}, deletedNodes: map[string]bool{}, cacheEntries: map[content.Digest]cacheContent{}, counts: map[string]int{}, passes: map[record.TaskID][]map[string]string{},
 		journalled: fnv.New64(), lost: map[string][]byte{}, templates: outline.Templates{}, missing: map[string]bool{}, versions: map[string][]string{},
 	}
+	w.memos = memos{memoizes: seed%4 == 2, work: map[string][]memoWork{}}
 	some := func(most float64) float64 { return max(0, most*(1.5*w.random.Float64()-0.5)) }
 	w.climate = climate{
 		request: some(0.12), crash: some(0.04), leader: some(0.04), overtake: some(0.25), lag: some(0.9),
@@ -187,6 +190,7 @@ func (w *world) disturb() {
 	if w.mishap(0.01) {
 		w.anchor++
 	}
+	w.disturbMemos()
 	if w.mishap(0.02) {
 		w.changeConfig()
 	}
