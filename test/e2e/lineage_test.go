@@ -14,19 +14,22 @@ import (
 	"github.com/reprise-dev/reprise/test/rig"
 )
 
+// moveTag gives a tag to a new image, whose file /version holds this text.
+func moveTag(tag, version string) {
+	GinkgoHelper()
+	space.Sh(fmt.Sprintf(`root=%s; mkdir -p $root/bin; cp "$(command -v busybox)" $root/bin/; ln -sf busybox $root/bin/sh; ln -sf busybox $root/bin/cat
+				echo %s > $root/version; hack/cluster image %s-%[2]s $root; hack/cluster exec ctr -n k8s.io images tag --force docker.io/library/%[3]s-%[2]s docker.io/library/%[3]s`,
+		GinkgoT().TempDir(), version, tag))
+}
+
 var _ = Describe("Lineage", func() {
 	It("keeps the digest that ran when a tag moves, reproduces by it, and shows the difference", func() {
 		tag := "moving:" + space.Namespace
-		build := func(version string) {
-			space.Sh(fmt.Sprintf(`root=%s; mkdir -p $root/bin; cp "$(command -v busybox)" $root/bin/; ln -sf busybox $root/bin/sh; ln -sf busybox $root/bin/cat
-				echo %s > $root/version; hack/cluster image %s-%[2]s $root; hack/cluster exec ctr -n k8s.io images tag --force docker.io/library/%[3]s-%[2]s docker.io/library/%[3]s`,
-				GinkgoT().TempDir(), version, tag))
-		}
 		manifest := rig.Manifest("run", `steps: [{name: a, image: "`+tag+`", run: cat /version > $REPRISE_OUTPUTS/version}]`)
 		editor := grant("edit", space)
-		build("1")
+		moveTag(tag, "1")
 		editor.exits(0, "run -f - --name old", manifest)
-		build("2")
+		moveTag(tag, "2")
 		editor.exits(0, "run -f - --name new", manifest)
 
 		Expect(editor.exits(1, "compare old new", "")).To(SatisfyAll(

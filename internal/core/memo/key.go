@@ -7,6 +7,7 @@
 package memo
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"maps"
 	"slices"
@@ -67,6 +68,9 @@ func (p Parts) Key() string {
 
 // PinnedDigest returns the digest in the name of an image, or "" if it has only a tag.
 func PinnedDigest(image string) string {
+	if strings.HasPrefix(image, "sha256:") && len(image) == len("sha256:")+2*sha256.Size {
+		return image // it is the id of an image that was loaded onto a node
+	}
 	_, digest, _ := strings.Cut(image, "@")
 	return digest
 }
