@@ -73,6 +73,8 @@ func printProducer(w io.Writer, producer *view.Producer) {
 			times += " for " + producer.EndedAt.Sub(producer.StartedAt).String()
 		}
 		fmt.Fprintf(w, "  %s, spec revision %d, pod %s on %s\n", times, producer.Revision, producer.Pod, orDash(producer.Node))
+	}
+	if producer.Pod != "" || producer.Image != "" {
 		fmt.Fprintln(w, "  image", cmp.Or(producer.Image, "not recorded"))
 	}
 	for _, key := range slices.Sorted(maps.Keys(producer.Records)) {

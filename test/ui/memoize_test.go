@@ -1,0 +1,21 @@
+package ui
+
+import (
+	. "github.com/onsi/ginkgo/v2"
+)
+
+var _ = Describe("With a memoized step, the page", func() {
+	It("names the run that made its result, in the step and in the preview", func() {
+		const steps = "steps: [{name: build, memoize: {}, run: echo built > app}, {name: ship, run: cat app}]"
+		start("first", steps).Succeeds()
+		start("second", "stop: [ship]\n"+steps)
+		open(page("second"))
+		sees(".pause", "build (Memoized from first)")
+		press(".node", "build")
+		sees("aside", "Memoized")
+		sees("aside", "first")
+		press(".tabs a", "Files")
+		sees(".diff", "+built")
+		shoot("memoized")
+	})
+})
