@@ -50,7 +50,7 @@ func (s Source) Reproduction(ctx context.Context, key types.NamespacedName) (*Re
 		if task.Result != nil && task.ID.Item == "" {
 			shown.Origin = task.Result.Origin
 		}
-		if original := state.Original(task.ID).Attempt; task.Producer() != nil && (original == nil || original.Ended.Image == "") {
+		if task.Producer() != nil && state.Original(task.ID).Image() == "" {
 			shown.Unpinned = true
 		}
 	}
