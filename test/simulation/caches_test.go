@@ -63,7 +63,8 @@ func (r *run) witnessCaches(s *start) {
 // restoreCache checks the grant of a command that begins, and returns what its ancestors have left it.
 func (w *world) restoreCache(r *run, c *command) cacheContent {
 	grant, found := r.state.Attempts[c.Attempt].Caches, cacheContent{}
-	if len(c.Caches) == 0 {
+	if len(c.Caches) == 0 || c.Shell {
+		require(grant == nil || grant.ReadOnly, "poisoned cache: %s may save one", c.Title)
 		return nil
 	}
 	w.count("start with a cache", c.Title)

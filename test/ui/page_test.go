@@ -49,7 +49,7 @@ var _ = Describe("The page", func() {
 		start("run", `steps:
 - {name: fill, caches: [{name: tools, path: ~/tools}], run: touch ~/tools/x}
 - {name: use, caches: [{name: tools, path: ~/tools}], run: ls ~/tools}`).Succeeds()
-		task(page("run") + "?step=use")
+		open(page("run") + "?step=use")
 		sees(".step", "cache tools: hit from fill of run run, scope default")
 		press(".history summary", "events")
 		sees(".history", "cache tools: miss")
