@@ -26,6 +26,7 @@ var _ = Describe("The page", func() {
 		sees(".pause h2", "Step publish failed after 1 attempt")
 		sees(".pause", "A resume reuses 2 steps and runs 1")
 		sees(".command", space.Run("release").Pauses(v1alpha1.ReasonStepFailed).Commands[0].Run)
+		sees(".pause", "kubectl reprise debug release -n "+space.Namespace+" publish")
 		sees(".log", "token")
 		shoot("paused")
 

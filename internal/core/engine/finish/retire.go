@@ -16,8 +16,11 @@ func Finished(run *v1alpha1.WorkflowRun) bool {
 }
 
 // Settled reports whether a run has finished, and has nothing left to do in the background.
-func Settled(run *v1alpha1.WorkflowRun) bool {
-	return Finished(run) && !delivering(run) && !stillStopping(run) && !debugging(run) &&
+func Settled(run *v1alpha1.WorkflowRun) bool { return workIsDone(run) && !debugging(run) }
+
+// workIsDone is Settled but for debug shells, which someone who asks for the run's removal need not wait for.
+func workIsDone(run *v1alpha1.WorkflowRun) bool {
+	return Finished(run) && !delivering(run) && !stillStopping(run) &&
 		!meta.IsStatusConditionPresentAndEqual(run.Status.Conditions, v1alpha1.ConditionPurged, metav1.ConditionUnknown)
 }
 
@@ -42,7 +45,7 @@ func Cleanable(run *v1alpha1.WorkflowRun) bool {
 		return pause.Reason == v1alpha1.ReasonCheckpointExists || pause.Reason == v1alpha1.ReasonQuarantined
 	})
 	paused := run.Status.Phase == v1alpha1.PhasePaused && run.Status.ObservedGeneration == run.Generation && (adrift || !delivering(run))
-	return run.Spec.Clean && (paused || Settled(run)) &&
+	return run.Spec.Clean && (paused || workIsDone(run)) &&
 		(!run.Spec.Purge || meta.IsStatusConditionTrue(run.Status.Conditions, v1alpha1.ConditionPurged))
 }
 

@@ -29,3 +29,11 @@ func TestCleaningARunWithoutAJournalWaitsForNoHook(t *testing.T) {
 		}
 	}
 }
+
+func TestAnOpenShellPutsOffExpiryButNotCleaning(t *testing.T) {
+	run := &v1alpha1.WorkflowRun{}
+	run.Spec.Clean, run.Status.Phase, run.Status.Debug = true, v1alpha1.PhaseSucceeded, []v1alpha1.DebugStatus{{Phase: v1alpha1.DebugOpen}}
+	if finish.Settled(run) || !finish.Cleanable(run) {
+		t.Errorf("Settled is %t, and Cleanable %t", finish.Settled(run), finish.Cleanable(run))
+	}
+}
