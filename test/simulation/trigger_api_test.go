@@ -53,16 +53,20 @@ func (a *triggerAPI) List(_ context.Context, into client.ObjectList, _ ...client
 	if !ofRuns {
 		return nil // listeners are not modelled, and a journal always has its first checkpoint
 	}
-	list := func(from map[string]*v1alpha1.WorkflowRun) error {
+	list := func() error {
+		from := a.m.stored
+		if a.cached {
+			from = a.m.cache
+		}
 		for _, name := range slices.Sorted(maps.Keys(from)) {
 			runs.Items = append(runs.Items, *from[name])
 		}
 		return nil
 	}
 	if a.cached {
-		return list(a.m.cache)
+		return list()
 	}
-	return a.m.request(false, func() error { return list(a.m.stored) })
+	return a.m.request(false, list)
 }
 
 func (a *triggerAPI) Create(_ context.Context, object client.Object, options ...client.CreateOption) error {

@@ -5,9 +5,10 @@ import (
 	"fmt"
 	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/phrase"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
 // The types of events.

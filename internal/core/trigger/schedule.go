@@ -18,7 +18,7 @@ const (
 )
 
 // cronParser reads a line as crontab does: if both kinds of day are given, either one is enough.
-var cronParser = cron.NewParser(cron.Minute | cron.Hour | cron.Dom | cron.Month | cron.Dow | cron.Descriptor | cron.DowOrDom)
+var cronParser = cron.MustNewParser(cron.Minute | cron.Hour | cron.Dom | cron.Month | cron.Dow | cron.Descriptor | cron.DowOrDom)
 
 // Schedule is a series of ticks.
 type Schedule struct {

@@ -22,8 +22,9 @@ import (
 )
 
 const (
-	// Rate is how many signed deliveries are taken each second, after Burst at once.
-	Rate  = 5
+	// Rate is how many signed deliveries are taken each second.
+	Rate = 5
+	// Burst is how many are taken at once.
 	Burst = 100
 	// memoryBudget bounds the bodies that are being read or passed on. Each counts as overhead more than its size.
 	memoryBudget = 16 << 20
