@@ -59,6 +59,19 @@ steps:
 		Entry("through a sudo that cannot be read", "/usr/sbin/sudo /usr/bin/gnu-touch /root/deep/x", "setuid program /usr/sbin/sudo"),
 	)
 
+	It("is not reused after a write deep in the image, whose other folders are not examined", func() {
+		loadToolsImage()
+		run := space.Start(`
+defaults: {image: "tools:local"}
+steps:
+- {name: read, run: 'cat /usr/bin/* > /dev/null'}
+- {name: write, run: echo >> /usr/bin/gnu-touch}
+- {name: next, run: "true"}`)
+		run.Succeeds()
+		Expect(run.PodOf("write")).To(Equal(run.PodOf("read")))
+		Expect(run.State().Step("write").Attempts[0].End.Trace).To(Equal("/usr/bin/gnu-touch has changed"))
+	})
+
 	It("loses what a step added to the image's home, and is reused", func() {
 		loadToolsImage()
 		run := space.Start(`

@@ -96,6 +96,8 @@ func (a *api) Get(_ context.Context, key client.ObjectKey, into client.Object, _
 			return found(into, a.m.pods[i].object)
 		}
 		return errNotFound
+	case *v1alpha1.RunnerPool:
+		return found(into, a.m.pool)
 	case *corev1.ConfigMap:
 		a.m.mu.Lock()
 		defer a.m.mu.Unlock()
@@ -166,7 +168,10 @@ func (a *api) createPod(object *corev1.Pod) error {
 }
 
 // Delete only takes note, because deletions come in no fixed order. deletePods carries them out.
-func (a *api) Delete(_ context.Context, object client.Object, _ ...client.DeleteOption) error {
+func (a *api) Delete(ctx context.Context, object client.Object, options ...client.DeleteOption) error {
+	if ctx.Value(byPool{}) != nil {
+		return a.deleteForPool(object.GetName(), options)
+	}
 	if run, ok := object.(*v1alpha1.WorkflowRun); ok {
 		return a.deleteRun(run)
 	}
@@ -195,6 +200,9 @@ type statusWriter struct {
 
 // Patch knows the one patch that the reconciler makes: a test of the UID, and a whole status.
 func (s statusWriter) Patch(_ context.Context, target client.Object, patch client.Patch, _ ...client.SubResourcePatchOption) error {
+	if _, ok := target.(*v1alpha1.RunnerPool); ok {
+		return s.m.patchPoolStatus(must(patch.Data(target)))
+	}
 	test, status, _ := bytes.Cut(must(patch.Data(target)), []byte(`"path":"/status","value":`))
 	return s.m.write(func() error {
 		r := s.m.run(target.GetName())

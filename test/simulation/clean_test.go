@@ -2,6 +2,7 @@ package simulation
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -22,7 +23,8 @@ func (w *world) clean(r *run) {
 	w.stormy = false
 	w.settle()
 	w.awaitPoll()
-	require(r.object == nil && len(r.checkpoints) == 0 && len(w.pods) == 0, "wedged: %s is not cleaned", r.key.Name)
+	hasPod := slices.ContainsFunc(w.pods, func(p *pod) bool { return p.of == r })
+	require(r.object == nil && len(r.checkpoints) == 0 && !hasPod, "wedged: %s is not cleaned", r.key.Name)
 	for key := range w.objects {
 		require(!strings.HasPrefix(key, r.key.String()+"/"), "wedged: cleaning %s leaves %s", r.key.Name, key)
 	}

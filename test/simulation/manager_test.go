@@ -35,6 +35,9 @@ type manager struct {
 	name       string
 	reconciler *controllers.WorkflowRunReconciler
 	dead, busy bool
+	// poolDue and poolBusy are due and busy for the pool's reconciler.
+	poolDue  time.Time
+	poolBusy bool
 
 	cache map[types.NamespacedName]*v1alpha1.WorkflowRun
 	// runNews, podNews and templateNews hold what each watch has yet to deliver.
@@ -59,6 +62,8 @@ func (w *world) startManager() {
 	}
 	m.reconciler.Cache = &cacheindex.Index{Store: m.reconciler.Store, SizeLimit: cacheindex.DefaultSizeLimit}
 	m.watchLocks()
+	m.reconciler.Fleet.Pools.Wake = func(types.NamespacedName) { m.wakePool(250 * time.Millisecond) }
+	m.wakePool(0)
 	for _, r := range w.runs {
 		m.seeRun(r.key, r.object)
 	}
@@ -100,8 +105,10 @@ func (m *manager) seeRun(key types.NamespacedName, object *v1alpha1.WorkflowRun)
 func (m *manager) resync(key types.NamespacedName) { m.seeRun(key, m.cache[key]) }
 
 func (m *manager) seePod(object *corev1.Pod, gone bool) {
-	key, _ := m.reconciler.Fleet.OnPodEvent(object, gone)
-	m.wake(key)
+	m.reconciler.Fleet.Pools.OnPodEvent(object, gone)
+	if key, ours := m.reconciler.Fleet.OnPodEvent(object, gone); ours {
+		m.wake(key)
+	}
 }
 
 func (m *manager) moves(moves []func()) []func() {
@@ -116,6 +123,9 @@ func (m *manager) moves(moves []func()) []func() {
 		if !m.busy && reached(m.due[r.key]) {
 			moves = append(moves, func() { m.reconcile(r.key) })
 		}
+	}
+	if !m.poolBusy && reached(m.poolDue) {
+		moves = append(moves, m.reconcilePool)
 	}
 	return moves
 }

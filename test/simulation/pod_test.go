@@ -3,6 +3,7 @@ package simulation
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -20,10 +21,13 @@ const gracePeriod = 30 * time.Second
 // pod is a pod on a node of its own, as its kubelet sees it.
 type pod struct {
 	*world
+	// of is nil while it is a pool's.
 	of     *run
 	object *corev1.Pod
 	// madeAt is where the journal stood when it was made.
 	madeAt int64
+	// version is the object's resource version.
+	version int
 	// doomed says that a manager has asked for its deletion.
 	doomed bool
 	// gone says that the API server no longer has it. Its runner may live on until killAt.
@@ -38,6 +42,7 @@ type pod struct {
 	// restored says that etcd was turned back while it lived, so that the journal may not know of its work.
 	restored bool
 	runner
+	pooled
 }
 
 func (w *world) addPod(object *corev1.Pod) {
@@ -46,17 +51,32 @@ func (w *world) addPod(object *corev1.Pod) {
 	for _, container := range object.Spec.Containers {
 		require(!strings.Contains(fmt.Sprint(container.Command, container.Args, container.Env), quarrelsome), "leaked data: a script stands in a pod's spec")
 	}
-	p := &pod{world: w, of: w.run(object.Labels[v1alpha1.RunLabel]), object: object}
-	p.madeAt = p.of.state.Position
+	p := &pod{world: w, object: object}
+	if p.waits = object.Labels[v1alpha1.PoolLabel] != ""; !p.waits {
+		p.of = w.run(object.Labels[v1alpha1.RunLabel])
+		p.madeAt = p.of.state.Position
+	}
+	p.renumber(object)
 	w.pods = append(w.pods, p)
 	w.tell("%s is made", object.Name)
 	p.change(func(*corev1.Pod) {})
 }
 
 func (p *pod) change(edit func(*corev1.Pod)) {
-	object, gone := new(*p.object), p.gone
+	object := new(*p.object)
 	edit(object)
+	p.renumber(object)
 	p.object = object
+	p.notify()
+}
+
+func (p *pod) renumber(object *corev1.Pod) {
+	p.version++
+	object.ResourceVersion = strconv.Itoa(p.version)
+}
+
+func (p *pod) notify() {
+	object, gone := p.object, p.gone
 	for _, m := range p.managers {
 		m.podNews = append(m.podNews, func() { m.seePod(object, gone) })
 	}
@@ -70,7 +90,7 @@ func (p *pod) setState(state corev1.ContainerState) {
 
 func (w *world) deletePods() {
 	for _, p := range w.pods {
-		if p.doomed {
+		if p.announce(); p.doomed {
 			p.delete()
 		}
 	}
@@ -86,10 +106,16 @@ func (p *pod) delete() {
 }
 
 func (p *pod) ownerless() bool {
+	if p.of == nil {
+		return false // the pool's reconciler comes before the garbage collector
+	}
 	return p.of.object == nil || p.of.object.UID != p.object.OwnerReferences[0].UID
 }
 
 func (p *pod) moves(moves []func()) []func() {
+	if p.lateRequest != nil {
+		moves = append(moves, p.landLateRequest)
+	}
 	switch deleted := !p.killAt.IsZero(); {
 	case deleted && (p.exited || !p.started):
 		return append(moves, p.remove)
@@ -101,6 +127,8 @@ func (p *pod) moves(moves []func()) []func() {
 		return moves
 	case !p.started:
 		return append(moves, p.start)
+	case p.waits || p.of == nil:
+		return p.standbyMoves(moves)
 	default:
 		return p.runnerMoves(p.saveMoves(moves))
 	}
@@ -123,12 +151,14 @@ func (p *pod) start() {
 		return
 	}
 	p.setState(corev1.ContainerState{Running: &corev1.ContainerStateRunning{StartedAt: metav1.Now().Rfc3339Copy()}})
-	p.config = p.configDigest()
-	p.sync(nil, false)
+	if p.config = p.configDigest(); !p.waits {
+		p.sync(nil, false)
+	}
 }
 
 // stop ends the pod's processes.
 func (p *pod) stop() {
+	p.leaveStandby()
 	p.hangUp()
 	p.exited, p.command = true, nil
 }

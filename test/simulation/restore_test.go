@@ -35,6 +35,9 @@ func (w *world) backUpOrRestore() {
 	}
 	w.tell("etcd is backed up")
 	w.backup = &backup{runs: map[*run]savedRun{}, pods: slices.Clone(w.pods)}
+	for _, p := range w.pods {
+		p.backedUp = p.object
+	}
 	for _, r := range w.runs {
 		w.backup.runs[r] = savedRun{r.object, slices.Clone(r.checkpoints), slices.Clone(r.specs), r.invalid, maps.Clone(r.judged), maps.Clone(r.pauses)}
 	}
@@ -53,6 +56,7 @@ func (w *world) restore() {
 	for _, p := range w.pods {
 		p.hangUp()
 		p.restored = true
+		p.returnToPool()
 		if !slices.Contains(w.backup.pods, p) {
 			p.delete() // the kubelet ends a pod that the API server does not know
 			p.vanish()

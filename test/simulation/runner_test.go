@@ -47,6 +47,9 @@ func (p *pod) stopping() bool { return !p.killAt.IsZero() && !p.cutOff }
 func (p *pod) say(message facts.Call) {
 	p.hangUp()
 	message.Pod, message.Session = p.object.UID, content.Digest(p.object.UID)
+	if message.Sync != nil {
+		message.Sync.Taker = string(p.taker)
+	}
 	p.message = &message
 }
 

@@ -37,6 +37,7 @@ var features = []string{
 	"pause Budget", "pause Interrupted", "pause Unconfirmed", "pause StepFailed", "pause CheckRefused", "pause DecisionRequired",
 	"pause WorkspaceConflict", "pause SpecChanged", "pause InvalidSpec", "pause CheckpointExists", "pause Suspended",
 	"etcd restored", "chain salvaged", "blob lost", "blob restored", "pause Quarantined", "ConfigMap read", "preview of a choice checked", "clean",
+	"start in a pod from a pool", "pool pod contested", "pool pod outdated", "pool Yielding",
 	"start in a pod made ahead", "files fetched ahead",
 	"answer of two approvers", "answer of no approver", "approval edited", "drift accepted by onDrift", "dry run",
 	"agent continued", "session inherited",
@@ -111,12 +112,23 @@ func TestASeedGivesOneHistory(t *testing.T) {
 }
 
 func stormAndCalm(w *world) {
-	w.storm()
+	switch w.seed % 16 {
+	case 3:
+		w.crowd()
+	case 7, 11:
+		w.openPool(plainDefaults())
+		w.storm()
+	default:
+		w.storm()
+	}
 	w.calm()
 	// The longer ago the backup was, the more there is for the journal to forget.
 	if w.backup != nil && w.counts["clean"] == 0 {
 		w.restore()
 		w.calm()
+	}
+	if w.pool != nil {
+		w.awaitFullPool()
 	}
 }
 

@@ -3,7 +3,6 @@ package simulation
 import (
 	"fmt"
 
-	corev1 "k8s.io/api/core/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
@@ -25,7 +24,7 @@ func (w *world) author(root *outline.Step) outline.Author {
 
 func (w *world) newSpec() v1alpha1.WorkflowRunSpec {
 	var spec v1alpha1.WorkflowRunSpec
-	spec.Defaults = &v1alpha1.Settings{Image: outline.BaseImage, ImagePullPolicy: corev1.PullIfNotPresent} // so that pods may start ahead
+	spec.Defaults = plainDefaults()
 	author, steps := w.author(&outline.Step{}), 2+w.random.IntN(3)
 	if w.nests {
 		steps--

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/types"
+
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/record"
 	"github.com/reprise-dev/reprise/internal/protocol"
@@ -42,6 +44,8 @@ type start struct {
 	begun bool
 	// lastResume is the position of the latest resume before it.
 	lastResume int64
+	// owner is the UID of the run then.
+	owner types.UID
 	// overtaken says that a resume allowed a repeat of this effect before its runner had begun it.
 	overtaken bool
 	given     *protocol.Assignment
@@ -101,6 +105,7 @@ func (w *world) witnessStart(p *pod, assignment *protocol.Assignment) *start {
 	value := string(assignment.Inputs[outline.Value])
 	require(r.ownImage(p.image()) == r.ownImage(s.step.Image) && value == s.step.Value, "wrong value: %s runs in %s with %q", title, p.image(), value)
 	w.checkMadeAhead(p, assignment)
+	w.checkOneRun(p, assignment)
 	checkConfigRead(p, s, r.state.Attempts[assignment.Attempt].Config)
 	allowed := 1
 	if retry := s.step.Retry; retry != nil {
@@ -186,7 +191,7 @@ func (w *world) witnessCheckpoint(r *run, checkpoint *v1alpha1.RunCheckpoint) {
 func (w *world) witnessEvent(r *run, event record.Event) {
 	switch change := event.Change().(type) {
 	case *record.Started:
-		s := &start{task: change.Task, lastResume: r.state.LastResume}
+		s := &start{task: change.Task, lastResume: r.state.LastResume, owner: r.state.Owner}
 		if r.tries[s.task] == nil {
 			r.tries[s.task] = new(0)
 		}

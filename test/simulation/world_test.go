@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/content"
 	"github.com/reprise-dev/reprise/internal/core/record"
 	"github.com/reprise-dev/reprise/test/outline"
@@ -30,6 +31,7 @@ type world struct {
 
 	runs     []*run
 	pods     []*pod
+	pool     *v1alpha1.RunnerPool
 	managers []*manager
 	// serial numbers resource versions and all that needs a new name.
 	serial int
@@ -186,6 +188,9 @@ func (w *world) disturb() {
 		w.storeDown = w.chance(0.85)
 	} else if w.storeDown = w.mishap(w.climate.store); w.storeDown {
 		w.count("store outage", "")
+	}
+	if w.pool != nil && w.mishap(0.01) {
+		w.usePool()
 	}
 	if w.mishap(0.01) {
 		w.anchor++

@@ -17,6 +17,9 @@ import (
 	"github.com/moby/sys/mountinfo"
 )
 
+// clockSlack is how far the clock may have been set back without anything being doubted.
+const clockSlack = 100 * time.Millisecond
+
 // Container is a container as it was before its first step.
 type Container struct {
 	// system is "/" and listMounts the kernel's table, except in tests.
@@ -78,6 +81,7 @@ func (c *Container) classifyMounts(exempt []string) error {
 	if mounts[c.system] == nil {
 		return errors.New("the root filesystem is not among the mounts")
 	}
+	c.walk.overlay = overlayAt(mounts[c.system])
 	for _, path := range slices.Concat(exempt, slices.Collect(maps.Keys(mounts))) {
 		c.walk.skip[path] = true
 	}
@@ -174,7 +178,7 @@ func (c *Container) checkMounts() error {
 // checkClock reports a clock that was set back, after which a change could look older than the mark.
 func (c *Container) checkClock() error {
 	now := time.Now()
-	if steady, wall := now.Sub(c.snapshotAt), now.Round(0).Sub(c.snapshotAt); steady-wall > 100*time.Millisecond {
+	if steady, wall := now.Sub(c.snapshotAt), now.Round(0).Sub(c.snapshotAt); steady-wall > clockSlack {
 		return errors.New("the clock was set back")
 	}
 	return nil

@@ -121,6 +121,27 @@ func TestClean(t *testing.T) {
 	}
 }
 
+// No overlay is mounted here, so a change below an old folder shows whether that was entered.
+func TestAnOverlaySparesOnlyFoldersOlderThanItself(t *testing.T) {
+	root, other, markers := t.TempDir(), t.TempDir(), t.TempDir()
+	shell(t, other, "touch file")
+	shell(t, root, "mkdir -p old/deep; touch old/deep/file")
+	born, _ := mark(markers)
+	shell(t, root, "mkdir copied; touch copied/file")
+	since, _ := mark(markers)
+	w := walk{since: since, overlay: overlay{root, born}}
+	for _, c := range []struct{ folder, step, doubt string }{
+		{root, "echo >> old/deep/file", "<nil>"},
+		{other, "echo >> file", "file has changed"},
+		{root, "echo >> copied/file", "copied/file has changed"},
+	} {
+		shell(t, c.folder, c.step)
+		if err := w.run(t.Context(), c.folder); !strings.Contains(fmt.Sprint(err), c.doubt) {
+			t.Errorf("after %q: got %v, want %q", c.step, err, c.doubt)
+		}
+	}
+}
+
 // Without the wait for a tick, a change on either side of the mark would share its time.
 func TestMarkSeparatesChangesMadeRightAroundIt(t *testing.T) {
 	root, markers := t.TempDir(), t.TempDir()

@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/moby/sys/mountinfo"
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sys/unix"
 )
@@ -58,6 +59,26 @@ type walk struct {
 	mustEnter bool
 	listings  listings
 	examined  *atomic.Int64
+	// overlay is the root, if any, below which folders that are known to be the image's are not entered.
+	overlay overlay
+}
+
+// overlay is a root filesystem that lays the container's changes over its image. Before it changes anything, it copies
+// each folder above that into its upper layer. A folder whose ctime is older than that layer is therefore still the
+// image's, and so is all below it. That makes a walk as quick in a large image as in a small one.
+type overlay struct {
+	root string
+	// born is shortly before the upper layer was made.
+	born time.Time
+}
+
+// overlayAt returns the overlay that is mounted at root, or zero if it is another filesystem or its age is unknown.
+func overlayAt(root *mountinfo.Info) overlay {
+	// The root folder is the upper layer's own.
+	if born := birthTime(root.Mountpoint); root.FSType == "overlay" && !born.IsZero() && born.Before(time.Now()) {
+		return overlay{root.Mountpoint, born.Add(-clockSlack)}
+	}
+	return overlay{}
 }
 
 // run returns an error that names a change at or below one of roots, if there is any.
@@ -66,7 +87,11 @@ func (w walk) run(ctx context.Context, roots ...string) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(min(runtime.GOMAXPROCS(0), 8))
 	for _, root := range roots {
-		group.Go(func() error { return w.entry(ctx, group, unix.AT_FDCWD, root, root) })
+		below := w
+		if root != w.overlay.root {
+			below.overlay = overlay{}
+		}
+		group.Go(func() error { return below.entry(ctx, group, unix.AT_FDCWD, root, root) })
 	}
 	return group.Wait()
 }
@@ -86,7 +111,7 @@ func (w walk) entry(ctx context.Context, group *errgroup.Group, parent int, name
 			return err
 		}
 	}
-	if !isFolder(&stat) || group.TryGo(func() error { return w.folder(ctx, group, path) }) {
+	if !isFolder(&stat) || time.Unix(stat.Ctim.Unix()).Before(w.overlay.born) || group.TryGo(func() error { return w.folder(ctx, group, path) }) {
 		return nil
 	}
 	return w.folder(ctx, group, path)
