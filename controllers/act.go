@@ -41,9 +41,13 @@ func (r *WorkflowRunReconciler) act(ctx context.Context, run *v1alpha1.WorkflowR
 	p.broken = nil
 
 	lockErr := r.settleLocks(ctx, run, p) // before all else that takes time, since other runs wait for it
-	rejected, podErr := r.Fleet.Apply(ctx, run, p.known.Pods, p.decision)
+	rejected := r.Fleet.Supply(ctx, run, p.known.Pods, p.decision)
 	p.decision.Status.Head = new(p.journal.Head)
-	statusDue, statusErr := r.updateStatus(ctx, run, p.decision.Status)
+	statusDue, statusErr := r.firstStatusDue(run, p), error(nil)
+	if statusDue.IsZero() {
+		statusDue, statusErr = r.updateStatus(ctx, run, p.decision.Status)
+	}
+	podErr := r.Fleet.Delete(ctx, key, p.decision.Delete) // after status, for which someone may be waiting
 	if statusDue.IsZero() && state.HasWork() {
 		saveHead(ctx, p.journal)
 	}
@@ -75,7 +79,8 @@ func saveHead(ctx context.Context, stored *journal.Stored) {
 // next reconcile loads it again.
 func (r *WorkflowRunReconciler) showBrokenJournal(ctx context.Context, run *v1alpha1.WorkflowRun, p *pass) (ctrl.Result, error) {
 	r.Inbox.Answer(client.ObjectKeyFromObject(run), nil, p.decision.Replies, nil)
-	_, podErr := r.Fleet.Apply(ctx, run, p.known.Pods, p.decision)
+	r.Fleet.Supply(ctx, run, p.known.Pods, p.decision)
+	podErr := r.Fleet.Delete(ctx, client.ObjectKeyFromObject(run), p.decision.Delete)
 	// Readers without access to the store learn from status how many checkpoints there should be.
 	p.decision.Status.Head = cmp.Or(run.Status.Head, p.journal.SavedHead)
 	_, statusErr := r.updateStatus(ctx, run, p.decision.Status)

@@ -142,5 +142,5 @@ func (r *WorkflowRunReconciler) commit(ctx context.Context, p *pass) error {
 	}
 	summary := p.engine.State().Summarize(events)
 	ctrl.LoggerFrom(ctx).V(1).Info("Committing", "sequence", p.journal.Tail+1, "summary", summary)
-	return p.journal.Append(ctx, r.Client, p.journal.Blobs(), record.Commit{Time: p.known.Now, Events: events}, summary)
+	return p.journal.Commit(ctx, r.Client, record.Commit{Time: p.known.Now, Events: events}, summary)
 }

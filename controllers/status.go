@@ -26,6 +26,8 @@ const (
 	// checkpoints, so on a busy cluster they would crowd out the work itself.
 	progressRate  = 5
 	progressBurst = 20
+	// briefStep is how long a step may run before the first status of its run is written.
+	briefStep = 200 * time.Millisecond
 )
 
 // writtenStatus is the status that was last written to a run, which the cache may not show yet.
@@ -56,6 +58,28 @@ func (r *WorkflowRunReconciler) wroteSince(run *v1alpha1.WorkflowRun) bool {
 	written, ok := r.lastWritten(run)
 	order, err := resourceversion.CompareResourceVersion(run.ResourceVersion, written.resourceVersion)
 	return ok && err == nil && order <= 0
+}
+
+// firstStatusDue returns until when a run's first status can wait, or zero. A run that took its pods from a pool
+// may well be over before anyone could read that it has begun, and saying so would cost as much as its steps.
+func (r *WorkflowRunReconciler) firstStatusDue(run *v1alpha1.WorkflowRun, p *pass) time.Time {
+	status := urgentFields(p.decision.Status)
+	begun := v1alpha1.WorkflowRunStatus{ObservedGeneration: status.ObservedGeneration, Phase: status.Phase, Reason: status.Reason}
+	if run.Status.Phase != "" || status.Phase.Finished() || !equality.Semantic.DeepEqual(status, begun) {
+		return time.Time{}
+	}
+	taken := r.Fleet.TakenSince(client.ObjectKeyFromObject(run))
+	if taken.IsZero() {
+		return time.Time{}
+	}
+	moved := taken
+	for _, attempt := range p.engine.State().Running {
+		if attempt.StartedAt.After(moved) {
+			moved = attempt.StartedAt
+		}
+	}
+	due := earliest(moved.Add(briefStep), taken.Add(progressInterval))
+	return timeIf(time.Now().Before(due), due)
 }
 
 // updateStatus writes a run's status, or returns when it is due if it can wait.

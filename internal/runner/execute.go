@@ -175,9 +175,20 @@ func (r *runner) writeTerminationLog(message string) {
 	if r.config.TerminationLog == "" {
 		return
 	}
-	if err := os.WriteFile(r.config.TerminationLog, []byte(message), 0o644); err != nil && message != "" {
+	if err := overwrite(r.config.TerminationLog, message); err != nil && message != "" {
 		r.console.printf("the termination log could not be written: %v", err)
 	}
+}
+
+// overwrite is os.WriteFile, but cuts the file to length afterwards. A file that is emptied and then written is flushed to
+// disk as it is closed, on ext4 and XFS.
+func overwrite(path, text string) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o644)
+	if err != nil {
+		return err
+	}
+	_, err = file.WriteString(text)
+	return errors.Join(err, file.Truncate(int64(len(text))), file.Close())
 }
 
 func (a *attempt) putLog(ctx context.Context, offset int64, part []byte) error {

@@ -37,7 +37,7 @@ var features = []string{
 	"pause Budget", "pause Interrupted", "pause Unconfirmed", "pause StepFailed", "pause CheckRefused", "pause DecisionRequired",
 	"pause WorkspaceConflict", "pause SpecChanged", "pause InvalidSpec", "pause CheckpointExists", "pause Suspended",
 	"etcd restored", "chain salvaged", "blob lost", "blob restored", "pause Quarantined", "ConfigMap read", "preview of a choice checked", "clean",
-	"start in a pod from a pool", "pool pod contested", "pool pod outdated", "pool Yielding",
+	"start in a pod from a pool", "pool pod contested", "pool pod outdated",
 	"start in a pod made ahead", "files fetched ahead",
 	"answer of two approvers", "answer of no approver", "approval edited", "drift accepted by onDrift", "dry run",
 	"agent continued", "session inherited",

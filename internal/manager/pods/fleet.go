@@ -124,9 +124,9 @@ func (f *Fleet) Forget(run types.NamespacedName) {
 	})
 }
 
-// Apply carries out a journalled decision that was made on these pods. It reports whether a pod
-// was rejected, which the engine has yet to hear of.
-func (f *Fleet) Apply(ctx context.Context, run *v1alpha1.WorkflowRun, seen []facts.Pod, decision *engine.Decision) (bool, error) {
+// Supply gets the pods that a journalled decision demands, which was made on the pods seen. It reports
+// whether one was rejected, which the engine has yet to hear of.
+func (f *Fleet) Supply(ctx context.Context, run *v1alpha1.WorkflowRun, seen []facts.Pod, decision *engine.Decision) (rejected bool) {
 	key := client.ObjectKeyFromObject(run)
 	f.with(key, func(s *runPods) {
 		for _, pod := range seen {
@@ -140,16 +140,20 @@ func (f *Fleet) Apply(ctx context.Context, run *v1alpha1.WorkflowRun, seen []fac
 		}
 		maps.DeleteFunc(s.createFailures, func(kind facts.PodKind, _ facts.CreateFailure) bool { return !wanted[kind] })
 	})
-	rejected := false
 	for _, demand := range decision.Demand {
 		rejected = !f.create(ctx, run, demand) || rejected
 	}
+	return rejected
+}
+
+// Delete deletes the pods that a journalled decision gives up.
+func (f *Fleet) Delete(ctx context.Context, run types.NamespacedName, pods []*facts.Pod) error {
 	var deletions errgroup.Group
 	deletions.SetLimit(parallelRequests)
-	for _, pod := range decision.Delete {
-		deletions.Go(func() error { return f.delete(ctx, key, pod) })
+	for _, pod := range pods {
+		deletions.Go(func() error { return f.delete(ctx, run, pod) })
 	}
-	return rejected, deletions.Wait()
+	return deletions.Wait()
 }
 
 // create takes or makes the pods of a demand, and reports whether all were admitted.

@@ -12,8 +12,6 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client/fake"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
-	"github.com/reprise-dev/reprise/internal/core/engine"
-	"github.com/reprise-dev/reprise/internal/core/engine/actions"
 	"github.com/reprise-dev/reprise/internal/core/engine/facts"
 )
 
@@ -37,7 +35,7 @@ func TestAPodThatARestoreBringsBackIsNoLongerLeaving(t *testing.T) {
 				// The deletion goes to one API server, and the other stands for its restored state.
 				fleet := &Fleet{Writer: fake.NewFakeClient(pod.DeepCopy()), Reader: fake.NewFakeClient(pod.DeepCopy())}
 				fleet.OnPodEvent(pod, false)
-				g.Expect(fleet.Apply(t.Context(), run, nil, &engine.Decision{List: actions.List{Delete: []*facts.Pod{{Name: pod.Name, UID: pod.UID}}}})).To(BeFalse())
+				g.Expect(fleet.Delete(t.Context(), client.ObjectKeyFromObject(run), []*facts.Pod{{Name: pod.Name, UID: pod.UID}})).To(Succeed())
 				g.Expect(fleet.Idle(client.ObjectKeyFromObject(run))).To(BeTrue())
 
 				watch(fleet, pod)

@@ -2,6 +2,7 @@ package pods
 
 import (
 	"context"
+	"slices"
 	"sync/atomic"
 	"time"
 
@@ -9,6 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
@@ -48,6 +50,20 @@ func (f *Fleet) take(ctx context.Context, run *v1alpha1.WorkflowRun, demand acti
 		})
 	}
 	return int(taken.Load())
+}
+
+// TakenSince returns when a run first took one of its pods from a pool. It is zero if the run has had to create one.
+func (f *Fleet) TakenSince(run types.NamespacedName) (since time.Time) {
+	f.with(run, func(s *runPods) {
+		var times []time.Time
+		for _, known := range s.pods {
+			times = append(times, takenAt(known.pod))
+		}
+		if len(times) > 0 && len(s.createFailures) == 0 {
+			since = slices.MinFunc(times, time.Time.Compare)
+		}
+	})
+	return since
 }
 
 // ignoreChanged drops the errors that say a pod is gone, or is no longer as it was seen.

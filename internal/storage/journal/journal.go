@@ -43,12 +43,18 @@ func Name(run string, sequence int64) string { return fmt.Sprintf("%s-%06d", run
 // AlreadyExists error. After any error the commit may or may not have landed, so the journal must
 // be loaded again. Appending to a damaged chain sets all after its head aside.
 func (j *Journal) Append(ctx context.Context, api client.Writer, blobs content.Store, commit record.Commit, summary string) error {
+	_, err := j.create(ctx, api, blobs, commit, summary)
+	return err
+}
+
+// create is Append, and returns the checkpoint's resource version.
+func (j *Journal) create(ctx context.Context, api client.Writer, blobs content.Store, commit record.Commit, summary string) (string, error) {
 	spec := v1alpha1.RunCheckpointSpec{
 		Format: Format, Run: j.Run.Name, Journal: j.ID, Sequence: j.Tail + 1, Previous: j.Head.Digest, Skips: j.Tail - j.Head.Sequence,
 		Summary: summary,
 	}
 	if err := writeCommit(ctx, blobs, commit, &spec); err != nil {
-		return err
+		return "", err
 	}
 	spec.Digest = digest(&spec)
 	checkpoint := &v1alpha1.RunCheckpoint{Spec: spec, ObjectMeta: metav1.ObjectMeta{
@@ -58,10 +64,10 @@ func (j *Journal) Append(ctx context.Context, api client.Writer, blobs content.S
 		checkpoint.Labels[v1alpha1.FirstLabel] = "true"
 	}
 	if err := api.Create(ctx, checkpoint); err != nil {
-		return fmt.Errorf("writing checkpoint %s: %w", checkpoint.Name, err)
+		return "", fmt.Errorf("writing checkpoint %s: %w", checkpoint.Name, err)
 	}
 	j.Head, j.Tail = v1alpha1.Head{Sequence: spec.Sequence, Digest: spec.Digest}, spec.Sequence
-	return nil
+	return checkpoint.ResourceVersion, nil
 }
 
 // digest covers every other field. It leaves the namespace out, so that a run can be moved.

@@ -24,12 +24,16 @@ const (
 // scan calls visit for each of a run's checkpoints, in the order of their names, with the number in
 // its name. It holds one page at a time, and stops at the first error. A whole page passes the gate at
 // once, so that a load is turned back before it has built a state that it must drop.
-func scan(ctx context.Context, api client.Reader, run types.NamespacedName, visit func(int64, *v1alpha1.RunCheckpoint) error) error {
+// It reads the latest state, or any that is no older than the resource version since if there is one.
+func scan(ctx context.Context, api client.Reader, run types.NamespacedName, since string, visit func(int64, *v1alpha1.RunCheckpoint) error) error {
 	var total int64
 	for next, limit := "", firstPage; ; {
 		var page v1alpha1.RunCheckpointList
-		err := api.List(ctx, &page, client.InNamespace(run.Namespace), client.MatchingLabels{v1alpha1.RunLabel: run.Name},
-			client.Limit(limit), client.Continue(next))
+		options := &client.ListOptions{Namespace: run.Namespace, Limit: int64(limit), Continue: next}
+		if next == "" && since != "" {
+			options.Raw = &metav1.ListOptions{ResourceVersion: since, ResourceVersionMatch: metav1.ResourceVersionMatchNotOlderThan}
+		}
+		err := api.List(ctx, &page, options, client.MatchingLabels{v1alpha1.RunLabel: run.Name})
 		if err != nil {
 			return fmt.Errorf("listing checkpoints: %w", err)
 		}
@@ -59,7 +63,7 @@ func scan(ctx context.Context, api client.Reader, run types.NamespacedName, visi
 // fetch returns all of a run's checkpoints, without the metadata that a chain does not need.
 func fetch(ctx context.Context, api client.Reader, run types.NamespacedName) (checkpointSet, error) {
 	all := checkpointSet{}
-	return all, scan(ctx, api, run, func(sequence int64, checkpoint *v1alpha1.RunCheckpoint) error {
+	return all, scan(ctx, api, run, "", func(sequence int64, checkpoint *v1alpha1.RunCheckpoint) error {
 		all[sequence] = &v1alpha1.RunCheckpoint{ObjectMeta: metav1.ObjectMeta{Name: checkpoint.Name}, Spec: checkpoint.Spec}
 		return nil
 	})

@@ -22,6 +22,9 @@ type Source struct {
 	BeforeSpill func(sequence int64, spill content.Digest)
 	// Observe, if set, sees each commit just after it is folded into the state.
 	Observe func(sequence int64, commit record.Commit, state *record.State)
+
+	// since is as for scan.
+	since string
 }
 
 // Load reads, verifies and folds a run's journal, which is new if it has no checkpoints. The chain
@@ -51,7 +54,7 @@ func (s Source) stream(ctx context.Context, run types.NamespacedName, seen []*v1
 	if err := passGate(ctx, journal.Tail*checkpointOverhead); err != nil {
 		return nil, err
 	}
-	err := scan(ctx, s.API, run, func(sequence int64, checkpoint *v1alpha1.RunCheckpoint) error {
+	err := scan(ctx, s.API, run, s.since, func(sequence int64, checkpoint *v1alpha1.RunCheckpoint) error {
 		if sequence != journal.Head.Sequence+1 || checkpoint.Spec.Skips != 0 || journal.verifyAndMoveHead(checkpoint, knownDigests[sequence]) != nil {
 			return errIrregular
 		}

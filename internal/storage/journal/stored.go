@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"time"
 
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -31,6 +32,9 @@ type Stored struct {
 	SavedHead *v1alpha1.Head
 	// lastEffectMark holds the highest number among each effect's marks, once they have been listed.
 	lastEffectMark map[string]int
+	// committedVersion is the resource version of the checkpoint that Commit last wrote, at committedAt.
+	committedVersion string
+	committedAt      time.Time
 }
 
 // Open is Load for the manager, which also checks that the chain reaches the head saved in the store.
@@ -53,8 +57,22 @@ func Open(ctx context.Context, api client.Reader, all *store.Store, run types.Na
 // Blobs returns the journal's blobs.
 func (s *Stored) Blobs() *store.Area { return s.Store.Area(s.ID) }
 
-// Verify reports damage to the chain since it was loaded.
-func (s *Stored) Verify(ctx context.Context) error { return s.source.Verify(ctx, s.Journal) }
+// Commit is Append with the journal's own blobs.
+func (s *Stored) Commit(ctx context.Context, api client.Writer, commit record.Commit, summary string) (err error) {
+	s.committedAt = time.Now()
+	s.committedVersion, err = s.create(ctx, api, s.Blobs(), commit, summary)
+	return err
+}
+
+// Verify reports damage to the chain since it was loaded. It reads the chain as it is now, or as it was at a commit within
+// the last second. To prove that a list is the very latest can take the API server 100 ms, which is longer than a short run.
+func (s *Stored) Verify(ctx context.Context) error {
+	source := s.source
+	if time.Since(s.committedAt) < time.Second {
+		source.since = s.committedVersion
+	}
+	return source.Verify(ctx, s.Journal)
+}
 
 // Latest returns ErrOvertaken if the chain has gone on since it was loaded.
 func (s *Stored) Latest(ctx context.Context) error {
