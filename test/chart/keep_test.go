@@ -12,7 +12,7 @@ var _ = DescribeTable("Argo CD and Flux are told to keep all that holds runs and
 	for _, name := range []string{
 		"CustomResourceDefinition/workflowruns.reprise.dev", "CustomResourceDefinition/runcheckpoints.reprise.dev",
 		"CustomResourceDefinition/runlocktables.reprise.dev", "CustomResourceDefinition/runtemplates.reprise.dev", "CustomResourceDefinition/clusterruntemplates.reprise.dev",
-		"CustomResourceDefinition/runtriggers.reprise.dev",
+		"CustomResourceDefinition/runtriggers.reprise.dev", "CustomResourceDefinition/runnerpools.reprise.dev",
 		"PersistentVolumeClaim/reprise-store", "Service/reprise-gateway", "Namespace/" + ownNamespace,
 	} {
 		Expect(made).To(HaveKey(name))

@@ -25,7 +25,7 @@ var _ = Describe("The single manifest", func() {
 	It("applies to a cluster without the CRDs and again, without --server-side, and names the image of the release", func() {
 		folder := GinkgoT().TempDir()
 		space.Sh("make dist-chart IMAGE=example.com/team/reprise VERSION=1.2.3 DIST=" + folder)
-		space.Sh(fmt.Sprintf(`command kubectl delete crd {workflowruns,runcheckpoints,runlocktables,runtemplates,clusterruntemplates,runtriggers}.reprise.dev
+		space.Sh(fmt.Sprintf(`command kubectl delete crd {workflowruns,runcheckpoints,runlocktables,runtemplates,clusterruntemplates,runtriggers,runnerpools}.reprise.dev
 			for again in no yes; do command kubectl apply --warnings-as-errors -f %s/install.yaml; done
 			command kubectl wait --for condition=Established crd --all`, folder))
 		Expect(space.Sh("command kubectl get deployment reprise-manager -n " + ownNamespace + " -o jsonpath='{..image} {..env[0].value}'")).
