@@ -63,15 +63,18 @@ func (a *attempt) endLeftovers() (ended stopped) {
 	}
 	began, lastActive, isSaved := time.Now(), time.Now(), a.savedPaths()
 	var terminated time.Time
+	var writers []process.Leftover
 	for before := a.processes.Leftovers(); !a.processes.Await(linger); {
 		now := a.processes.Leftovers()
 		piped := filter(now, func(p process.Leftover) bool { return p.Piped })
-		writers := filter(now, func(p process.Leftover) bool { return isBusy(p, before) && len(savedFiles(p, isSaved)) > 0 })
+		// A writer that has just closed its file gets one more interval to end by itself.
+		wasWriting := len(writers) > 0
+		writers = filter(now, func(p process.Leftover) bool { return isBusy(p, before) && len(savedFiles(p, isSaved)) > 0 })
 		if len(writers) > 0 || slices.ContainsFunc(piped, func(p process.Leftover) bool { return isBusy(p, before) || isReading(p, before) }) {
 			lastActive = time.Now()
 		}
 		switch {
-		case len(piped)+len(writers) == 0, time.Since(began) > limit, time.Since(lastActive) > pipedIdleLimit, a.shutdown.begun():
+		case len(piped)+len(writers) == 0 && !wasWriting, time.Since(began) > limit, time.Since(lastActive) > pipedIdleLimit, a.shutdown.begun():
 			ended.add(now)
 			// An idle reader of an empty pipe is likely a server that was started from a here-document.
 			for _, p := range slices.Concat(writers, filter(piped, func(p process.Leftover) bool { return p.Unread })) {
@@ -79,7 +82,7 @@ func (a *attempt) endLeftovers() (ended stopped) {
 			}
 			a.endProcesses(termGrace)
 			return ended
-		case len(writers) > 0, len(piped) == len(now):
+		case len(writers) > 0, wasWriting, len(piped) == len(now):
 		case terminated.IsZero() || time.Since(terminated) > termGrace:
 			ended.add(filter(now, func(p process.Leftover) bool { return !p.Piped }))
 			if terminated.IsZero() {

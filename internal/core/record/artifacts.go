@@ -48,6 +48,9 @@ func Subjects(artifacts []Artifact) []audit.Subject {
 
 // String names the artifact to people, as in "output plan of draft".
 func (a Artifact) String() string {
+	if a.Task.Role == RoleInput {
+		return a.Task.String()
+	}
 	return strings.TrimSpace(string(a.Kind)+" "+a.Name) + " of " + a.Task.String()
 }
 

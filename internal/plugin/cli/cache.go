@@ -49,7 +49,8 @@ func (f *entryFilter) apply(entries []cache.Stored) (selected []cache.Stored, un
 func (p *plugin) cacheCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "cache", Short: "List and remove caches and memoized results", Args: cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error { return command.Help() },
+		Example: "  kubectl reprise cache ls",
+		RunE:    func(command *cobra.Command, _ []string) error { return command.Help() },
 	}
 	command.AddCommand(p.cacheLsCommand(), p.cacheRmCommand())
 	return command

@@ -20,7 +20,11 @@ func newPlugin() *plugin {
 }
 
 func TestExamplesAreUnderstood(t *testing.T) {
-	for _, described := range newPlugin().command("test").Commands() {
+	commands := newPlugin().command("test").Commands()
+	for _, parent := range commands {
+		commands = append(commands, parent.Commands()...)
+	}
+	for _, described := range commands {
 		if described.Example == "" {
 			t.Errorf("%s has no example", described.Name())
 		}
@@ -36,7 +40,7 @@ func TestExamplesAreUnderstood(t *testing.T) {
 			if err == nil {
 				err = command.ValidateArgs(command.Flags().Args())
 			}
-			if err != nil || command.Name() != described.Name() {
+			if err != nil || !strings.HasPrefix(command.CommandPath()+" ", described.CommandPath()+" ") {
 				t.Errorf("%q, an example of %s: %v", line, described.Name(), err)
 			}
 		}

@@ -42,7 +42,7 @@ The shell changes nothing of the run, unless --keep is given, and is listed in t
 The exit code is that of the shell or the command. It needs the right to create pods/exec.`,
 		Example: `  kubectl reprise debug release build
   kubectl reprise debug screen 'sample[s1]/align' --attempt 1 -- ls -l
-  kubectl reprise debug release build --keep && kubectl reprise resume release`,
+  kubectl reprise debug release build --keep`,
 		ValidArgsFunction: completeArguments(p.completeRuns, p.completeSteps),
 		Args: func(command *cobra.Command, args []string) error {
 			if dash := command.ArgsLenAtDash(); dash >= 0 {
