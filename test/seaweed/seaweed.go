@@ -39,7 +39,7 @@ func Start(ctx context.Context, ip, dir string, enter ...string) (*Server, error
 	}
 	args := slices.Concat(enter, []string{
 		os.Getenv("WEED"), "server", "-s3", "-dir=" + dir, "-ip=" + ip, "-ip.bind=" + ip, "-master.telemetry=false",
-		"-master.volumeSizeLimitMB=256", "-volume.max=100", "-volume.preStopSeconds=0",
+		"-master.peers=none", "-master.volumeSizeLimitMB=256", "-volume.max=100", "-volume.preStopSeconds=0",
 	})
 	for i, flag := range []string{"s3.port", "s3.port.grpc", "s3.port.iceberg", "master.port", "master.port.grpc", "volume.port", "volume.port.grpc", "filer.port", "filer.port.grpc"} {
 		args = append(args, "-"+flag+"="+ports[i])
@@ -53,18 +53,23 @@ func Start(ctx context.Context, ip, dir string, enter ...string) (*Server, error
 		return nil, err
 	}
 	var said []byte
-	put := func(ctx context.Context, path string) bool {
+	put := func(ctx context.Context, path, data string) bool {
 		curl := slices.Concat(enter, []string{
-			"curl", "-sS", "--noproxy", "*", "--max-time", "5", "-w", "%{http_code}", "-X", "PUT", "--aws-sigv4", "aws:amz:us-east-1:s3",
+			"curl", "-sS", "--noproxy", "*", "--max-time", "5", "-w", "%{http_code}", "-X", "PUT", "--data-binary", data, "--aws-sigv4", "aws:amz:us-east-1:s3",
 			"-H", "x-amz-content-sha256: UNSIGNED-PAYLOAD", "-u", Env["AWS_ACCESS_KEY_ID"] + ":" + Env["AWS_SECRET_ACCESS_KEY"], "http://" + s.address + path,
 		})
 		said, _ = exec.CommandContext(ctx, curl[0], curl[1:]...).CombinedOutput()
 		return bytes.HasSuffix(said, []byte("200"))
 	}
-	err = wait.PollUntilContextTimeout(ctx, 200*time.Millisecond, time.Minute, true, func(ctx context.Context) (bool, error) { return put(ctx, "/tests"), nil })
+	// A bucket can be made before there is a volume to hold its objects.
+	var hasBucket bool
+	err = wait.PollUntilContextTimeout(ctx, 200*time.Millisecond, time.Minute, true, func(ctx context.Context) (bool, error) {
+		hasBucket = hasBucket || put(ctx, "/tests", "")
+		return hasBucket && put(ctx, "/tests/ready", "ready"), nil
+	})
 	if err != nil {
 		s.Stop()
-		return nil, fmt.Errorf("making a bucket: %w: %s", err, said)
+		return nil, fmt.Errorf("writing to a new bucket: %w: %s", err, said)
 	}
 	return s, nil
 }

@@ -143,8 +143,9 @@ func (p *pod) timers() []time.Time {
 }
 
 func (p *pod) start() {
-	p.ranImage = p.imageID()
-	p.of.imagesRun[p.ranImage] = true
+	if p.ranImage = p.imageID(); p.of != nil {
+		p.of.imagesRun[p.ranImage] = true
+	}
 	if p.started = true; p.mishap(p.climate.pod) {
 		p.count("container failed to start", p.object.Name)
 		p.exit(128)

@@ -189,6 +189,7 @@ func (a *api) Patch(_ context.Context, target client.Object, patch client.Patch,
 		}
 		p.object, p.of, p.unannounced = patched, p.run(patched.Labels[v1alpha1.RunLabel]), true
 		p.madeAt = p.of.state.Position // a runner looks at its Secrets when it is taken
+		p.of.imagesRun[p.ranImage] = true
 		p.renumber(patched)
 		answer = patched
 		return nil
