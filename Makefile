@@ -52,9 +52,10 @@ dev: build ## Run the embedded control plane and the manager until Ctrl-C.
 	@$(WITH_ASSETS) go run ./hack/dev
 
 # No cached results: Go cannot see that a suite depends on the runner, which the suite builds itself.
+# The longest suites mostly wait, so they start first, and beside the others.
 .PHONY: test
 test: ## Run the tests that need no cluster.
-	$(WITH_ASSETS) $(WITH_S3) go test -count=1 -timeout 20m ./...
+	$(WITH_ASSETS) $(WITH_S3) go test -count=1 -timeout 20m -p $$(($$(getconf _NPROCESSORS_ONLN) + 1)) ./test/integration ./test/ui ./...
 	go -C hack/tools test ./...
 
 HISTORIES ?= 100000

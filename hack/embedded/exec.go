@@ -58,7 +58,7 @@ func (n *node) serveExec(ctx context.Context, callerFile string) (int32, error) 
 	server := &http.Server{Handler: routes, ReadHeaderTimeout: streamCreationTimeout}
 	context.AfterFunc(n.life, func() { _ = server.Close() })
 	go func() { _ = server.Serve(tls.NewListener(listener, config)) }() // it ends when it is closed
-	return int32(listener.Addr().(*net.TCPAddr).Port), nil              //nolint:errcheck,forcetypeassert // it listens on TCP
+	return int32(listener.Addr().(*net.TCPAddr).Port), nil              //nolint:forcetypeassert // it listens on TCP
 }
 
 func serverTLS(callers *x509.CertPool) (*tls.Config, error) {

@@ -81,7 +81,7 @@ var _ = Describe("A lock", func() {
 		AddReportEntry("passage", fmt.Sprintf("%d runs and %d kills in %v, with at most %d inside", len(names), kills, time.Since(began).Round(time.Second), most))
 	})
 
-	It("is freed when a deleted holder's pod has ended, and kept after a forced deletion", func(ctx context.Context) {
+	It("is freed when a deleted holder's pod has ended, and kept after a forced deletion", func() {
 		const spec = `{defaults: {image: "busybox:1.35"}, steps: [{name: a, locks: [{name: db}], run: 'reprise note begun; sleep 600'}]}`
 		first, second, third := space.Run("first"), space.Run("second"), space.Run("third")
 		space.Apply(rig.Manifest(first.Name, spec))

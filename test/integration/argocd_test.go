@@ -158,7 +158,7 @@ var _ = Describe("GitOps: an action of Argo CD", func() {
 		space.Sh(blocks("docs/gitops.md", "sh")[0]) // the later -n of the rig wins
 		var settings corev1.ConfigMap
 		Expect(cluster.Client.Get(context.Background(), client.ObjectKey{Namespace: space.Namespace, Name: "argocd-cm"}, &settings)).To(Succeed())
-		Expect(settings.Data).To(SatisfyAll(HaveLen(3), HaveKeyWithValue("url", "kept"), ContainElement(argo.healthScript)))
+		Expect(settings.Data).To(SatisfyAll(HaveLen(5), HaveKeyWithValue("url", "kept"), ContainElement(argo.healthScript)))
 	})
 
 	It("suspends and resumes, and leaves empty lists and maps and others' entries as they are", func() {

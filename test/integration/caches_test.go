@@ -48,7 +48,8 @@ steps:
 	It("restores the entry with the same key files, else the newest, also after a cleaning and a restart", func() {
 		Expect(visit("a", "", lock("one"))).To(Equal("miss"))
 		space.Run("a").Patch("{clean: true}")
-		Eventually(filepath.Join(options.Store, space.Namespace, "a")).ShouldNot(BeADirectory())
+		cleaned := filepath.Join(options.Store, space.Namespace, "a")
+		Eventually(cleaned).ShouldNot(BeADirectory())
 		restartManager()
 		Expect(visit("b", "", lock("two"))).To(Equal("partial a"))
 		Expect(visit("c", "", lock("one"))).To(Equal("hit a"))

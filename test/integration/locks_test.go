@@ -44,7 +44,7 @@ var _ = Describe("A lock", func() {
 		Entry("a deletion of its checkpoints too", "kubectl delete runcheckpoints -l reprise.dev/run=holder; kubectl delete wfr holder"),
 	)
 
-	It("is freed by a holder that is cleaned, or deleted while no manager runs", func(ctx context.Context) {
+	It("is freed by a holder that is cleaned, or deleted while no manager runs", func() {
 		first := startNamed("first", paused)
 		first.Pauses(v1alpha1.ReasonDecisionRequired)
 		second := startNamed("second", paused)

@@ -107,7 +107,8 @@ steps:
 		waiting := pool.Full()
 		before := runs("before")
 		Expect(waiting).To(ContainElement(before.PodOf("a")))
-		Expect(before.Text(before.State().Step("a").Attempts[0].End.Log) == "***\n").To(Equal(kind != "configmap"))
+		masked := before.Text(before.State().Step("a").Attempts[0].End.Log) == "***\n"
+		Expect(masked).To(Equal(kind != "configmap"))
 
 		write("the-second-value")
 		after := runs("after")

@@ -61,11 +61,11 @@ func Start(ctx context.Context, ip, dir string, enter ...string) (*Server, error
 		said, _ = exec.CommandContext(ctx, curl[0], curl[1:]...).CombinedOutput()
 		return bytes.HasSuffix(said, []byte("200"))
 	}
-	// A bucket can be made before there is a volume to hold its objects.
+	// A new server holds writes back for 15 s, as long as the store waits for an answer. The first write may slip through.
 	var hasBucket bool
 	err = wait.PollUntilContextTimeout(ctx, 200*time.Millisecond, time.Minute, true, func(ctx context.Context) (bool, error) {
 		hasBucket = hasBucket || put(ctx, "/tests", "")
-		return hasBucket && put(ctx, "/tests/ready", "ready"), nil
+		return hasBucket && put(ctx, "/tests/first", "data") && put(ctx, "/tests/second", "data"), nil
 	})
 	if err != nil {
 		s.Stop()

@@ -90,7 +90,7 @@ func (w *world) checkAgent(r *run, s *start, assignment *protocol.Assignment) {
 	if attempt.Files != attempt.Input {
 		require(session == edit, "wrong session: %s has the session %q and the edit %q", assignment.Title, session, edit)
 	} else if !r.mixed {
-		w.checkInheritedSession(r, s, session)
+		w.checkInheritedSession(s, session)
 	}
 	spent := 0.0
 	for before := attempt.Previous; before != nil && before.Resume == attempt.Resume; before = before.Previous {
@@ -102,7 +102,7 @@ func (w *world) checkAgent(r *run, s *start, assignment *protocol.Assignment) {
 }
 
 // checkInheritedSession checks that a session comes from an agent before the task, and is there if one of the run's own steps has left one.
-func (w *world) checkInheritedSession(r *run, s *start, session string) {
+func (w *world) checkInheritedSession(s *start, session string) {
 	agents := slices.DeleteFunc(slices.Clone(s.step.Before), func(task *outline.Task) bool { return len(task.KeepHome) == 0 })
 	if session == "" {
 		require(!slices.ContainsFunc(agents, func(task *outline.Task) bool {

@@ -91,9 +91,9 @@ func (w *world) addLocks(workflow *v1alpha1.Workflow, limits map[string]int32) {
 	root := outline.Read(workflow, w.templates)
 	for _, place := range root.Places() {
 		if place.IsGroup() {
-			place.Step.Locks = some(0.5, outer)
+			place.Locks = some(0.5, outer)
 		} else if place.Ask == nil {
-			place.Step.Locks = some(0.45, inner)
+			place.Locks = some(0.45, inner)
 		}
 	}
 	w.storeTemplates(root.Write(workflow))

@@ -137,7 +137,7 @@ func (w *world) witnessHit(r *run, hit *record.Resolved) {
 // wasDone reports whether a command of a hit's source has seen what the step would, and has left what the hit does.
 func (w *world) wasDone(r *run, step *outline.Task, hit *record.Resolved, config content.Digest) bool {
 	input, output := w.blobsOf(r).files(hit.Input), w.blobsOf(r).files(hit.Files)
-	return slices.ContainsFunc(w.memos.work[sight(hit.Task, step, hit.Memo.Image, config, input)], func(work memoWork) bool {
+	return slices.ContainsFunc(w.work[sight(hit.Task, step, hit.Memo.Image, config, input)], func(work memoWork) bool {
 		want := maps.Clone(input)
 		maps.Copy(want, work.wrote)
 		return work.run == hit.Source && work.token == hit.Outputs[tokenOutput].Text && maps.Equal(want, output)

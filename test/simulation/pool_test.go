@@ -142,7 +142,7 @@ func (m *manager) patchPoolStatus(patch []byte) error {
 			m.wakePool(0) // by the event of the other write
 			return errConflict
 		}
-		m.world.pool = before.DeepCopy()
+		m.pool = before.DeepCopy()
 		m.pool.Status = written.Status
 		m.counts["pool "+string(written.Status.Reason)]++
 		for _, other := range m.managers {

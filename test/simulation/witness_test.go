@@ -155,7 +155,8 @@ func (r *run) witnessReceipt(report *protocol.Report) {
 func (w *world) witnessCheckpoint(r *run, checkpoint *v1alpha1.RunCheckpoint) {
 	require(!r.damaged, "doubt: %s is written to a damaged chain", checkpoint.Name)
 	w.counts["checkpoint"]++
-	w.journalled.Write([]byte(checkpoint.Spec.Events))
+	// A journal's id is random, and stands in messages that quote the store.
+	w.journalled.Write([]byte(strings.ReplaceAll(checkpoint.Spec.Events, checkpoint.Spec.Journal, "")))
 	var commit record.Commit
 	must(0, json.Unmarshal([]byte(checkpoint.Spec.Events), &commit))
 	var resume *v1alpha1.Resume

@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	// Starting a pod costs its node far more than a short run does. So pods that were taken are replaced only once
-	// none has been for RefillAfter, or when runs have gone on taking them for refillAtLatest.
+	// RefillAfter is how long no pod must have been taken before the taken ones are replaced, since starting a pod
+	// costs its node far more than a short run does. While runs go on taking pods, the wait ends after refillAtLatest.
 	RefillAfter    = time.Second
 	refillAtLatest = 5 * time.Second
 	// A quarter of a pool's pods start at once, within these bounds.

@@ -64,7 +64,7 @@ func New() *Metrics {
 		cacheSaves:    newCacheSaves(),
 		reusedSteps:   prometheus.NewCounter(counter("reused_steps_total", "Results that a resume or a fork did not have to make again.")),
 		reusedSeconds: prometheus.NewCounter(counter("reused_seconds_total", "How long the commands of those results had run.")),
-		aheadSeconds:  prometheus.NewCounterVec(counter("ahead_pod_seconds_total", "How long pods that were started ahead of their steps had no work."), []string{"outcome"}),
+		aheadSeconds:  newAheadSeconds(),
 		meters:        map[string]bool{},
 	}
 }
