@@ -30,7 +30,7 @@ LINTER_VERSION := v2.15.0
 LINTER := bin/tools/golangci-lint-$(LINTER_VERSION)/golangci-lint
 
 MARKED := $(wildcard api controllers internal/manager)
-GENERATED := docs/api.md api/v1alpha1/zz_generated.deepcopy.go config/crd/bases config/rbac/role.yaml config/default/manager.yaml $(CHART)/generated
+GENERATED := config/schema.json docs/api.md api/v1alpha1/zz_generated.deepcopy.go config/crd/bases config/rbac/role.yaml config/default/manager.yaml $(CHART)/generated
 # These are written by hand, but for the passages that come from the table of reasons.
 PARTLY_GENERATED = $(shell go run ./hack/reasons -list)
 
@@ -109,12 +109,13 @@ lint: $(LINTER) ## Run golangci-lint.
 	cd hack/tools && ../../$(LINTER) run ./...
 
 .PHONY: generate
-generate: ## Generate deep copies, CRDs, the API reference, the lists of reasons and RBAC rules, the chart's copies of them, and the kustomization.
+generate: ## Generate deep copies, CRDs, the API reference, the schema for editors, the lists of reasons and RBAC rules, the chart's copies of them, and the kustomization.
 	go -C hack/tools build -o ../../bin/tools/ sigs.k8s.io/controller-tools/cmd/controller-gen ./patchcrd
 	bin/tools/controller-gen object crd paths=./api/... output:crd:dir=config/crd/bases
 	go run ./hack/reasons
 	bin/tools/patchcrd api/v1alpha1 config/crd/bases/*.yaml
 	go -C hack/tools run ./apidoc ../../config/crd/bases/reprise.dev_{workflowruns,runtemplates,runtriggers,runnerpools,runcheckpoints,runlocktables}.yaml > docs/api.md
+	go -C hack/tools run ./jsonschema ../../config/crd/bases/reprise.dev_{workflowruns,runtemplates,clusterruntemplates,runtriggers,runnerpools}.yaml > config/schema.json
 	bin/tools/controller-gen rbac:roleName=reprise-manager $(MARKED:%=paths=./%/...)
 	cp config/crd/bases/*.yaml config/rbac/{role,user_roles}.yaml $(CHART)/generated/
 	hack/manifest $(CHART) --set crds.enabled=false >config/default/manager.yaml
