@@ -79,7 +79,7 @@ func startCluster(t *testing.T, store string) *embedded.Cluster {
 	must(t, err)
 	must(t, run(plane.Kubectl, "--kubeconfig", plane.Kubeconfig, "apply", "-n", ownNamespace, "-f", repository+"/config/rbac/user_roles.yaml"))
 
-	options := manager.Options{Store: store, RunnerImage: "reprise", Namespace: ownNamespace, GatewayBindAddress: address, Retention: time.Hour}
+	options := manager.Options{Store: store, RunnerImage: "reprise", GitImage: "git", Namespace: ownNamespace, GatewayBindAddress: address, Retention: time.Hour}
 	stopped := make(chan error)
 	go func() { stopped <- manager.Run(t.Context(), plane.Config, options) }()
 	t.Cleanup(func() { must(t, <-stopped) })
@@ -127,24 +127,6 @@ func eventually(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(wait.PollUntilContextTimeout(context.Background(), 100*time.Millisecond, time.Minute, true, func(context.Context) (bool, error) {
 		return ts.Exec(args[1], args[2:]...) == nil && pattern.MatchString(ts.ReadFile("stdout")), nil
 	}))
-}
-
-var (
-	shellBlock = regexp.MustCompile("(?s)```sh\n(.*?)```")
-	statedExit = regexp.MustCompile(`# .*exits (\d+)`)
-)
-
-// document FILE runs each line of a page's sh blocks, which must succeed or exit as its comment says.
-func document(ts *testscript.TestScript, _ bool, args []string) {
-	for _, block := range shellBlock.FindAllStringSubmatch(ts.ReadFile(args[0]), -1) {
-		for line := range strings.Lines(block[1]) {
-			want := "0"
-			if stated := statedExit.FindStringSubmatch(line); stated != nil {
-				want = stated[1]
-			}
-			expectExit(ts, want, "sh", "-c", line)
-		}
-	}
 }
 
 func run(program string, args ...string) error {

@@ -1,9 +1,12 @@
 package integration
 
 import (
+	"cmp"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -36,10 +39,16 @@ func blocks(page, language string) (found []string) {
 }
 
 func pages() []string {
-	paths, _ := filepath.Glob(filepath.Join(rig.Root(), "docs", "*.md"))
-	names := []string{"README.md"}
-	for _, path := range paths {
-		names = append(names, filepath.Join("docs", filepath.Base(path)))
+	top, _ := fs.Glob(os.DirFS(rig.Root()), "docs/*.md")
+	sorted, _ := fs.Glob(os.DirFS(rig.Root()), "docs/*/*.md")
+	return slices.Concat([]string{"README.md", "CONTRIBUTING.md", "CHANGELOG.md"}, top, sorted)
+}
+
+// anchors returns the names by which links reach the headings of a page.
+func anchors(page string) (names []string) {
+	for _, heading := range regexp.MustCompile(`(?m)^#+ (.*)$`).FindAllStringSubmatch(read(page), -1) {
+		words := regexp.MustCompile(`[^\w -]`).ReplaceAllString(strings.ToLower(heading[1]), "")
+		names = append(names, strings.ReplaceAll(words, " ", "-"))
 	}
 	return names
 }
@@ -116,11 +125,16 @@ var _ = Describe("The docs", func() {
 		Expect(checked).To(BeNumerically(">=", 4))
 	})
 
-	It("link only to files that exist", func() {
+	It("link only to files and headings that exist", func() {
+		var broken []string
 		for _, page := range pages() {
-			for _, link := range regexp.MustCompile(`\]\(([^)#:]+)(?:#[^)]*)?\)`).FindAllStringSubmatch(read(page), -1) {
-				Expect(filepath.Join(rig.Root(), filepath.Dir(page), link[1])).To(BeAnExistingFile(), page)
+			for _, link := range regexp.MustCompile(`\]\(([\w./-]*)(?:#([\w-]+))?\)`).FindAllStringSubmatch(read(page), -1) {
+				target := filepath.Join(filepath.Dir(page), cmp.Or(link[1], filepath.Base(page)))
+				if _, err := os.Stat(filepath.Join(rig.Root(), target)); err != nil || (link[2] != "" && !slices.Contains(anchors(target), link[2])) {
+					broken = append(broken, page+": "+link[0])
+				}
 			}
 		}
+		Expect(broken).To(BeEmpty())
 	})
 })
