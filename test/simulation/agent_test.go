@@ -79,15 +79,12 @@ func (w *world) checkAgent(r *run, s *start, assignment *protocol.Assignment) {
 	}
 	blobs, attempt := w.blobsOf(r), r.state.Attempts[assignment.Attempt]
 	session, edit := blobs.files(assignment.Home[sessionPath])[sessionPath], blobs.files(assignment.Files)[fileOf(editFile, s.task)]
-	drifted := false
-	for _, anchor := range r.state.Anchors {
-		drifted = drifted || len(anchor.Drifts) > 0
-	}
-	if before := attempt.Previous; before != nil && before.End.Reason == v1alpha1.ReasonInterrupted && before.Left().Files != nil && !drifted {
-		require(assignment.Files == *before.Left().Files, "lost edit: %s does not continue from the last save before its interruption", assignment.Title)
+	if saved := r.continuesFrom(attempt.Previous); saved != nil {
+		require(assignment.Files == *saved, "lost edit: %s does not continue from its last save", assignment.Title)
 		w.count("agent continued", assignment.Title)
 	}
-	if attempt.Files != attempt.Input {
+	// A shell can change the files that the agent started from, which then still go with the session that it inherited.
+	if edit != blobs.files(attempt.Input)[fileOf(editFile, s.task)] {
 		require(session == edit, "wrong session: %s has the session %q and the edit %q", assignment.Title, session, edit)
 	} else if !r.mixed {
 		w.checkInheritedSession(s, session)
@@ -98,6 +95,21 @@ func (w *world) checkAgent(r *run, s *start, assignment *protocol.Assignment) {
 	}
 	if left, limited := assignment.Allowance[meter]; s.step.Budget != nil {
 		require(limited && left > 0 && left <= agentBudget-spent, "overspent: %s may spend %v after %v", assignment.Title, left, spent)
+	}
+}
+
+// continuesFrom returns the files that must follow an agent's attempt, which may be nil: those that a shell has kept, or
+// else its last save before an interruption. It returns nil if there are none, or a person may have dropped them for drift.
+func (r *run) continuesFrom(attempt *record.Attempt) *content.Ref {
+	switch {
+	case attempt == nil || r.driftAcceptedAt > int64(attempt.ID):
+		return nil
+	case r.keptAfter[attempt.ID] != nil:
+		return r.keptAfter[attempt.ID]
+	case attempt.End.Reason == v1alpha1.ReasonInterrupted:
+		return attempt.Left().Files
+	default:
+		return nil
 	}
 }
 

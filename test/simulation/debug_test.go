@@ -90,7 +90,13 @@ func (w *world) witnessShell(r *run, event record.Event) {
 		w.countIf(map[string]bool{"shell joined": change.Joined, "shell in a finished run": !change.Rejected && r.state.Outcome != nil})
 	case *record.ShellClosed:
 		w.countIf(map[string]bool{"shell closed": true, "shell's files kept": change.Kept != nil})
-		r.keptFiles = r.keptFiles || change.Kept != nil
+		r.noteKeptFiles(event)
+	}
+}
+
+func (r *run) noteKeptFiles(event record.Event) {
+	if closed := event.ShellClosed; closed != nil && closed.Kept != nil {
+		r.keptFiles, r.keptAfter[r.state.Shell(closed.ID).Attempt] = true, closed.Kept.Files
 	}
 }
 

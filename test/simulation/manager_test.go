@@ -212,9 +212,13 @@ func (m *manager) write(serve func() error) error {
 			m.count("write that timed out and landed", m.name)
 			_ = serve()
 		case 1:
+			erasures := m.erasures
 			m.late = append(m.late, func() {
-				m.count("write that landed late", m.name)
-				_ = serve()
+				// No manager can keep a late write from outlasting a clean, so the model leaves that out.
+				if m.erasures == erasures {
+					m.count("write that landed late", m.name)
+					_ = serve()
+				}
 			})
 		default:
 			m.count("write that failed", m.name)

@@ -71,10 +71,12 @@ func (r *run) turnBack(saved savedRun) {
 	if saved.specs != nil {
 		r.specs, r.invalid = saved.specs, saved.invalid
 	}
+	clear(r.keptAfter)
 	for _, checkpoint := range r.checkpoints {
 		var commit record.Commit
 		must(0, json.Unmarshal([]byte(checkpoint.Spec.Events), &commit))
 		for _, event := range commit.Events {
+			r.noteKeptFiles(event)
 			must(0, r.state.Apply(event, commit.Time))
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/core/content"
 	"github.com/reprise-dev/reprise/internal/core/record"
 	"github.com/reprise-dev/reprise/internal/protocol"
 	"github.com/reprise-dev/reprise/test/outline"
@@ -28,6 +29,10 @@ type witness struct {
 	answers        answers
 	// mixed says that a fix round or a fork may have given steps the files of others than their ancestors.
 	mixed, keptFiles bool
+	// keptAfter holds the files that a shell has kept last after each attempt.
+	keptAfter map[protocol.AttemptID]*content.Ref
+	// driftAcceptedAt is the position at which a person last accepted drift.
+	driftAcceptedAt int64
 	// outlined holds the tasks of the workflow outlinedFrom.
 	outlined     outline.Tasks
 	outlinedFrom *v1alpha1.Workflow
@@ -59,8 +64,8 @@ type start struct {
 
 func newWitness() witness {
 	return witness{
-		answers: answers{},
-		state:   record.NewState(), starts: map[protocol.AttemptID]*start{}, tries: map[record.TaskID]*int{},
+		answers: answers{}, keptAfter: map[protocol.AttemptID]*content.Ref{},
+		state: record.NewState(), starts: map[protocol.AttemptID]*start{}, tries: map[record.TaskID]*int{},
 		spent: map[record.TaskID]bool{}, happened: map[record.TaskID]bool{}, judged: map[string]bool{}, pauses: map[string]bool{},
 	}
 }
@@ -239,6 +244,9 @@ func (w *world) witnessEvent(r *run, event record.Event) {
 	case *record.AnchorRecorded:
 		if change.Drift {
 			w.counts["drift accepted"]++
+		}
+		if change.Drift && !change.Automatic {
+			r.driftAcceptedAt = r.state.Position
 		}
 	}
 }

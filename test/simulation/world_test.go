@@ -36,7 +36,9 @@ type world struct {
 	// serial numbers resource versions and all that needs a new name.
 	serial int
 	// late holds the writes that have timed out and are still on their way.
-	late      []func()
+	late []func()
+	// erasures counts how often spec.clean has had a run's checkpoints deleted.
+	erasures  int
 	objects   map[string][]byte
 	storeDown bool
 	// lost holds the blobs that have gone from the store.

@@ -87,7 +87,7 @@ func (s *State) start(c *Started, now time.Time) (*Attempt, error) {
 	}
 	attempt := &Attempt{
 		ID: protocol.AttemptID(s.Position), Started: *c, Round: task.Round, Number: 1, Previous: task.Last,
-		Revision: s.Revision, Resume: s.resume, StartedAt: now,
+		Revision: s.Revision, Resume: s.resume, StartedAt: now, kept: task.Kept,
 	}
 	if task.Last != nil {
 		attempt.Number = task.Last.Number + 1
@@ -97,7 +97,8 @@ func (s *State) start(c *Started, now time.Time) (*Attempt, error) {
 	}
 	task.Last, task.Released, task.Result, s.Attempts[attempt.ID] = attempt, false, nil, attempt
 	if c.Task.Role == RoleStep || c.Task.Role == RoleRecheck {
-		task.Charged = append(task.Charged, attempt)
+		own := s.task(c.Task.As(RoleStep))
+		own.Charged = append(own.Charged, attempt)
 	}
 	if c.Task.Role == RoleRecheck {
 		s.noteJudging(c.Task.Step)

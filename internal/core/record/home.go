@@ -26,8 +26,8 @@ func (s *State) HomeFor(id TaskID, paths []string, builtOn graph.Basis, before *
 	}
 	task, lineage, home := s.Task(id), s.Lineage(builtOn...), protocol.Home{}
 	for _, path := range paths {
-		// The latest of these has seen the others. The task's own round matters where its input does not
-		// lead back to it: for a check, and for an item beside others.
+		// The newest of three sessions wins: that of the steps before, that of the item before, and the task's own from
+		// its last fix round. The third is needed for a check and for parallel items, whose sessions no later input has.
 		latest := s.keeperOf(path, lineage)
 		for _, other := range []*Result{before, task.EarlierRound} {
 			if other.keeps(path) && (latest == nil || other.ID > latest.ID) {
@@ -40,10 +40,15 @@ func (s *State) HomeFor(id TaskID, paths []string, builtOn graph.Basis, before *
 				tree = own
 			}
 		}
-		if !tree.IsZero() {
-			home[path] = tree
-		}
+		home[path] = tree
 	}
+	return withoutAbsent(home)
+}
+
+// withoutAbsent returns the paths of a home at which there is something.
+func withoutAbsent(home protocol.Home) protocol.Home {
+	home = maps.Clone(home)
+	maps.DeleteFunc(home, func(_ string, tree content.Ref) bool { return tree.IsZero() })
 	return home
 }
 

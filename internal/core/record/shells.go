@@ -3,6 +3,7 @@ package record
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -72,9 +73,12 @@ func (c *ShellOpened) apply(s *State, now time.Time) error {
 	if attempt == nil {
 		return fmt.Errorf("shell %s is for attempt %d, which never started", c.Request.ID, c.Attempt)
 	}
-	if s.OpenShells = append(s.OpenShells, shell); c.Joined {
+	switch s.OpenShells = append(s.OpenShells, shell); {
+	case c.Joined:
 		attempt.JoinedBy = append(attempt.JoinedBy, shell.Who())
-	} else if c.Files != attempt.Input || len(c.Home) > 0 {
+	case c.Request.Before:
+		shell.Earlier = attempt.kept
+	default:
 		shell.Earlier = s.Task(attempt.Task).Kept
 	}
 	return nil
@@ -104,13 +108,16 @@ func (c *ShellClosed) apply(s *State, _ time.Time) error {
 		return fmt.Errorf("shell %s is not open", c.ID)
 	}
 	shell.Closed, s.OpenShells = c, slices.DeleteFunc(s.OpenShells, func(open *Shell) bool { return open == shell })
-	if c.Kept != nil {
-		attempt := s.Attempts[shell.Attempt]
-		task := s.task(attempt.Task)
-		task.noteSave(*c.Kept, true)
-		if task.Kept = shell; *c.Kept.Files == attempt.Input && len(c.Kept.Home) == 0 {
-			task.Kept = nil
-		}
+	if c.Kept == nil {
+		return nil
+	}
+	attempt := s.Attempts[shell.Attempt]
+	task := s.task(attempt.Task)
+	// The session is replaced even by an empty one, so that it is never ahead of the files.
+	task.Saved, task.SavedHome = c.Kept.Files, &c.Kept.Home
+	task.NextFiles, task.NextHome, task.Kept = task.Saved, task.SavedHome, shell
+	if *c.Kept.Files == attempt.Files && maps.Equal(withoutAbsent(c.Kept.Home), attempt.Home) {
+		task.Kept = attempt.kept // the shell has only put back what the attempt started from
 	}
 	return nil
 }

@@ -204,6 +204,8 @@ type Attempt struct {
 	EndedAt     time.Time
 
 	endedPosition int64
+	// kept is its task's Kept as it started.
+	kept *Shell
 }
 
 // Title names the attempt to people, as in "build, attempt 2".

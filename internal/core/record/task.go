@@ -100,7 +100,7 @@ type Task struct {
 	// SuppliedBy is the resume that last supplied a result.
 	SuppliedBy *Cause
 	Review     Review
-	// Charged holds the attempts that count toward its step's own budget.
+	// Charged holds the attempts that count toward its step's own budget. Those of a check include its rechecks.
 	Charged []*Attempt
 	// EarlierRound holds what it left under $HOME before the current fix round.
 	EarlierRound *Result

@@ -9,14 +9,14 @@ import (
 )
 
 // OverBudget returns the hold of a task that has used up its step's own budget, or nil.
-func OverBudget(v *run.View, step *graph.Step, task *record.Task) *hold.Hold {
+func OverBudget(v *run.View, step *graph.Step, id record.TaskID) *hold.Hold {
+	task := v.State.Task(id.As(record.RoleStep))
 	if len(task.Charged) == 0 {
 		return nil
 	}
-	// If the settings cannot be worked out, no attempt starts either.
-	step, err := v.SettingsOf(step, task.Charged[0])
-	if err != nil {
-		return nil
+	step, _ = v.SettingsOf(step, task.Charged[0])
+	if step == nil {
+		return nil // Without its settings no attempt starts either, and that says why.
 	}
 	meters := exhausted(step.Budget, task.Spent)
 	if len(meters) == 0 {
@@ -29,8 +29,8 @@ func OverBudget(v *run.View, step *graph.Step, task *record.Task) *hold.Hold {
 }
 
 // Allowance returns what a task has left of its step's own budget.
-func Allowance(step *graph.Step, task *record.Task) map[string]float64 {
-	left := map[string]float64{}
+func Allowance(v *run.View, step *graph.Step, id record.TaskID) map[string]float64 {
+	task, left := v.State.Task(id.As(record.RoleStep)), map[string]float64{}
 	for meter, limit := range step.Budget {
 		left[meter] = record.Remaining(limit, task.Spent(meter))
 	}
@@ -38,8 +38,8 @@ func Allowance(step *graph.Step, task *record.Task) map[string]float64 {
 }
 
 // Remaining returns what a task has left by the lower of its step's budget and the run's.
-func Remaining(v *run.View, step *graph.Step, task *record.Task) map[string]float64 {
-	left := Allowance(step, task)
+func Remaining(v *run.View, step *graph.Step, id record.TaskID) map[string]float64 {
+	left := Allowance(v, step, id)
 	for meter, limit := range v.Accepted.Budget {
 		ofRun := record.Remaining(limit, v.State.Spent(meter, v.Facts.Now))
 		if own, limited := left[meter]; !limited || ofRun < own {

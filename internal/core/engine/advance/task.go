@@ -125,7 +125,7 @@ func (p *pass) offer(l *expand.Layout, t *expand.Task, task *record.Task) (stand
 func (p *pass) retry(step *graph.Step, id record.TaskID) standing {
 	now := lifecycle.Of(p.State, id, "", step.Retry, p.Clock)
 	if now.Phase == lifecycle.Ready || now.Phase == lifecycle.BackingOff {
-		if held := admit.OverBudget(p.View, step, p.State.Task(id)); held != nil {
+		if held := admit.OverBudget(p.View, step, id); held != nil {
 			return standing{held: held}
 		}
 	}

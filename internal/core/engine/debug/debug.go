@@ -20,8 +20,12 @@ import (
 	"github.com/reprise-dev/reprise/internal/protocol"
 )
 
-// startLimit is how long a shell waits for its pod. Whoever asked for it may be gone.
-const startLimit = 15 * time.Minute
+const (
+	// startLimit is how long a shell waits for its pod. Whoever asked for it may be gone.
+	startLimit = 15 * time.Minute
+	// maxStarting is how many shells of a run wait for pods at once. Each keeps a copy of the run's state in memory meanwhile.
+	maxStarting = 2
+)
 
 // CloseEnded closes the shells whose pods have reported. It comes before resumes are judged, so that a resume
 // in the same decision starts from their files.
@@ -37,7 +41,7 @@ func CloseEnded(w *run.Writer) {
 }
 
 // Serve gives each new entry of spec.debug its verdict, offers the shells that lack a pod, and stops those
-// whose entries are gone.
+// that are no longer wanted.
 func Serve(w *run.Writer, queue *admit.Queue) {
 	for _, request := range w.Object.Spec.Debug {
 		if w.State.Shell(request.ID) == nil {
@@ -46,16 +50,16 @@ func Serve(w *run.Writer, queue *admit.Queue) {
 	}
 	var starting []protocol.AttemptID
 	for _, shell := range slices.Clone(w.State.OpenShells) {
-		switch own, wanted := w.State.Task(shell.Task()).Last, requested(w.Object, shell); {
-		case own != nil && own.End == nil && !wanted && !own.Stopping:
+		switch own, withdrawn := w.State.Task(shell.Task()).Last, withdrawal(w.Object, shell); {
+		case own != nil && own.End == nil && withdrawn != "" && !own.Stopping:
 			w.Emit(&record.Stopping{Attempt: own.ID})
 		case own != nil:
-		case !wanted:
-			closeShell(w, shell, "Its entry was taken out of spec.debug.")
+		case withdrawn != "":
+			closeShell(w, shell, withdrawn)
 		case shell.Joined:
 		case w.Clock.Reached(shell.Since.Add(startLimit)):
 			closeShell(w, shell, "It had no pod after "+startLimit.String()+".")
-		default:
+		case len(starting) < maxStarting:
 			starting = append(starting, shell.Attempt)
 			offer(w, queue, shell)
 		}
@@ -63,8 +67,16 @@ func Serve(w *run.Writer, queue *admit.Queue) {
 	w.KeepPasts(starting)
 }
 
-func requested(object *v1alpha1.WorkflowRun, shell *record.Shell) bool {
-	return slices.ContainsFunc(object.Spec.Debug, func(request v1alpha1.DebugRequest) bool { return request.ID == shell.Request.ID })
+// withdrawal says why the spec no longer wants an open shell, or returns "" if it still does.
+func withdrawal(object *v1alpha1.WorkflowRun, shell *record.Shell) string {
+	switch {
+	case !slices.ContainsFunc(object.Spec.Debug, func(request v1alpha1.DebugRequest) bool { return request.ID == shell.Request.ID }):
+		return "Its entry was taken out of spec.debug."
+	case object.Spec.Clean && !shell.Joined:
+		return "The run is being cleaned."
+	default:
+		return ""
+	}
 }
 
 func closeShell(w *run.Writer, shell *record.Shell, message string) {
@@ -89,8 +101,8 @@ func offer(w *run.Writer, queue *admit.Queue, shell *record.Shell) {
 // ending returns how a shell closes whose own attempt has ended.
 func ending(v *run.View, shell *record.Shell, end *record.Ended) *record.ShellClosed {
 	closed := &record.ShellClosed{ID: shell.Request.ID, Message: "The shell has ended."}
-	if end.Reason == v1alpha1.ReasonSuspended && !requested(v.Object, shell) {
-		closed.Message = "Its entry was taken out of spec.debug."
+	if withdrawn := withdrawal(v.Object, shell); end.Reason == v1alpha1.ReasonSuspended && withdrawn != "" {
+		closed.Message = withdrawn
 	} else if end.Reason != "" {
 		closed.Message = phrase.Sentence("The shell is over, because " + phrase.Clip(end.Message, phrase.MaxCause))
 	}

@@ -46,6 +46,9 @@ func stepOf(v *run.View, shell *record.Shell) (*graph.Step, error) {
 func obstacle(v *run.View, queue *admit.Queue, shell *record.Shell) string {
 	i := slices.IndexFunc(queue.Jobs(), func(job *admit.Job) bool { return job.Start.Task == shell.Task() })
 	if i < 0 {
+		if slices.ContainsFunc(queue.Jobs(), func(job *admit.Job) bool { return job.Start.Task.Role == record.RoleShell }) {
+			return "It waits for other shells of this run to start."
+		}
 		return ""
 	}
 	kind := queue.Jobs()[i].Kind

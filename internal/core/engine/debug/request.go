@@ -91,6 +91,8 @@ func objectionTo(v *run.View, request v1alpha1.DebugRequest, attempt *record.Att
 		return fmt.Sprintf("%s is running, and a shell that joins its pod takes none of image, before and keep", attempt.Task)
 	case running && guarded(v, attempt) && !request.Credentials:
 		return fmt.Sprintf("%s is running with its credentials, so to join its pod ask for credentials", attempt.Task)
+	case !running && v.Object.Spec.Clean:
+		return "the run is being cleaned"
 	case !request.Keep:
 		return ""
 	}

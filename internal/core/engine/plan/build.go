@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/core/engine/checks"
 	"github.com/reprise-dev/reprise/internal/core/engine/facts"
 	"github.com/reprise-dev/reprise/internal/core/engine/run"
 	"github.com/reprise-dev/reprise/internal/core/graph"
@@ -248,7 +249,7 @@ func (b *builder) staleness(step *graph.Step, task *record.Task, edit string) (s
 	}
 	switch {
 	case task.Result == nil:
-		return "", nil
+		return b.uncheckedProgress(step, task), nil
 	case b.staleFailure(step, task.Result):
 		return noLongerAllowed, nil
 	case b.request.Fork && step.HasApprovers() && task.Result.Origin != v1alpha1.OriginSkipped:
@@ -263,6 +264,19 @@ func (b *builder) staleness(step *graph.Step, task *record.Task, edit string) (s
 		return "", err
 	}
 	return "ConfigMap " + name + " changed", nil
+}
+
+// uncheckedProgress says why an unfinished task must not go on from its saved files, or "" if it may. An edit can make
+// a step a check, which must judge its input, or an effect, which must not act on a shell's files that no check has seen.
+func (b *builder) uncheckedProgress(step *graph.Step, task *record.Task) string {
+	switch {
+	case step.Check != nil && cmp.Or(task.NextFiles, task.Saved) != nil:
+		return "it has become a check"
+	case step.Effect && task.Kept != nil && len(checks.Passed(b.View, step)) > 0:
+		return "it has become an effect after a check"
+	default:
+		return ""
+	}
 }
 
 // gathersOtherwise reports whether an edit to an allowFailure changes whether a fan-out's failed items end the group around it.

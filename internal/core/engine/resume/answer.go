@@ -114,7 +114,10 @@ func (j *Judge) answerStepPause(entry v1alpha1.Resume, pause target) ([]record.C
 		release.Memory = entry.Memory.Value()
 	}
 	if pause.OwnBudget {
-		release.Refill = j.State.TasksOf(step.Name, func(task *record.Task) bool { return !task.IsWork() && admit.OverBudget(j.View, step, task) != nil })
+		release.Refill = j.State.TasksOf(step.Name, func(task *record.Task) bool {
+			finished := task.Result != nil && step.Check == nil // a check that has passed pays for its rechecks
+			return task.ID.Role == record.RoleStep && !finished && !task.Running() && admit.OverBudget(j.View, step, task.ID) != nil
+		})
 		release.Tasks = slices.DeleteFunc(j.heldTasks(step.Name, ""), func(id record.TaskID) bool { return j.State.Task(id).Refused() })
 	}
 	released := []record.Change{release}

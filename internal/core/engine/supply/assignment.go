@@ -84,9 +84,9 @@ func (a assigner) work() error {
 	a.to.Script, a.to.Command, a.to.Outputs = a.step.Script, a.step.Command, a.step.Outputs
 	a.to.ImageEntrypoint, a.to.IdempotencyKey = a.step.ImageEntrypoint, effects.IdempotencyKey(a.State, a.attempt)
 	a.to.Baseline, a.to.MustChange = checks.Baseline(a.View, a.step, a.attempt.Input), a.step.MustChange
-	task := a.State.Task(a.attempt.Task)
-	a.to.Context.Budget, a.to.LongStep = admit.Remaining(a.View, a.step, task), protocol.LongStep{
-		KeepHome: a.step.KeepHome, Home: a.attempt.Home, SaveEvery: a.step.SaveEvery, Usage: a.step.Usage, Allowance: admit.Allowance(a.step, task),
+	a.to.Context.Budget = admit.Remaining(a.View, a.step, a.attempt.Task)
+	a.to.LongStep = protocol.LongStep{
+		KeepHome: a.step.KeepHome, Home: a.attempt.Home, SaveEvery: a.step.SaveEvery, Usage: a.step.Usage, Allowance: admit.Allowance(a.View, a.step, a.attempt.Task),
 	}
 	if a.attempt.Caches != nil {
 		a.to.Caches = a.step.Caches
