@@ -51,7 +51,7 @@ func (r *WorkflowRunReconciler) answer(ctx context.Context, run *v1alpha1.Workfl
 		}
 		p.known.Marks[effect] = stored
 	}
-	sources := lookup.Sources{API: r.Reader, Namespace: run.Namespace, Blobs: p.journal.Blobs()}
+	sources := lookup.Sources{API: r.Reader, Namespace: run.Namespace, Blobs: p.journal.Blobs(), FullAudit: &p.fullAudit}
 	sources.Entries = cacheindex.ForRun{Index: r.Cache, Namespace: run.Namespace, Blobs: p.journal.Blobs()}
 	if wants.ChainVerified {
 		if err := p.journal.Verify(ctx); err != nil {

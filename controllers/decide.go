@@ -11,6 +11,7 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/core/audit"
 	"github.com/reprise-dev/reprise/internal/core/engine"
 	"github.com/reprise-dev/reprise/internal/core/engine/facts"
 	"github.com/reprise-dev/reprise/internal/core/record"
@@ -26,6 +27,8 @@ type loadedRun struct {
 	// broken is set if the state is that of only part of the journal.
 	broken    *facts.Break
 	templates readTemplates
+	// fullAudit holds the progress of spec.verify: Full, which can take more than one reconcile.
+	fullAudit audit.Full
 }
 
 // pass is a committed decision and the facts that it was made on.

@@ -26,6 +26,40 @@ type Subject struct {
 // present and of the right size, and those that reread accepts must match their digests. An error is a
 // failure to look, and says nothing about the data.
 func Check(ctx context.Context, blobs content.Inventory, subjects []Subject, reread func(content.Digest) bool) ([]error, error) {
+	return check(ctx, blobs, subjects, func(ctx context.Context, ref content.Ref) (err error) {
+		if reread(ref.Digest) {
+			_, err = content.Read(ctx, blobs, ref)
+		}
+		return err
+	})
+}
+
+// Full reads every blob, in as many calls as that takes. Its zero value is ready.
+type Full struct {
+	// whole holds the blobs that calls have read since one last came to its end.
+	whole sync.Map
+}
+
+// Check is the function Check, with every blob read. After an error, such as a timeout, the next call reads only the rest.
+func (f *Full) Check(ctx context.Context, blobs content.Inventory, subjects []Subject) ([]error, error) {
+	damage, err := check(ctx, blobs, subjects, func(ctx context.Context, ref content.Ref) error {
+		if _, known := f.whole.Load(ref); known {
+			return nil
+		}
+		_, err := content.Read(ctx, blobs, ref)
+		if err == nil {
+			f.whole.Store(ref, true)
+		}
+		return err
+	})
+	if err == nil {
+		f.whole.Clear()
+	}
+	return damage, err
+}
+
+// check calls read for each blob that is present and of the right size.
+func check(ctx context.Context, blobs content.Inventory, subjects []Subject, read func(context.Context, content.Ref) error) ([]error, error) {
 	if len(subjects) == 0 {
 		return nil, nil
 	}
@@ -39,11 +73,9 @@ func Check(ctx context.Context, blobs content.Inventory, subjects []Subject, rer
 			return &content.BlobError{Blob: ref.Digest, Err: content.ErrMissing}
 		case size != ref.Size:
 			return content.Corrupt(ref.Digest, "it has %d bytes in place of %d", size, ref.Size)
-		case !reread(ref.Digest):
-			return nil
+		default:
+			return read(ctx, ref)
 		}
-		_, err := content.Read(ctx, blobs, ref)
-		return err
 	})
 }
 

@@ -3,6 +3,7 @@
 package lookup
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -33,6 +34,8 @@ type Sources struct {
 	Blobs     audit.Store
 	// Entries is needed only to decide, and not to preview.
 	Entries Entries
+	// FullAudit lets an audit of every blob go on where an earlier Answer ran out of time. It may be nil.
+	FullAudit *audit.Full
 }
 
 // Answer adds the answers to all wants but marks, the chain and an inheritance, which are for the
@@ -109,7 +112,7 @@ func (s Sources) audit(ctx context.Context, audits []facts.Audit, answers *facts
 		byDepth[wanted.Depth] = append(byDepth[wanted.Depth], wanted.Subject)
 	}
 	for depth, subjects := range byDepth {
-		damage, err := audit.Check(ctx, s.Blobs, subjects, depth.Reads)
+		damage, err := s.check(ctx, subjects, depth)
 		if err != nil {
 			return err
 		}
@@ -118,6 +121,13 @@ func (s Sources) audit(ctx context.Context, audits []facts.Audit, answers *facts
 		}
 	}
 	return nil
+}
+
+func (s Sources) check(ctx context.Context, subjects []audit.Subject, depth facts.Depth) ([]error, error) {
+	if depth.Full {
+		return cmp.Or(s.FullAudit, &audit.Full{}).Check(ctx, s.Blobs, subjects)
+	}
+	return audit.Check(ctx, s.Blobs, subjects, func(blob content.Digest) bool { return blob == depth.Suspect })
 }
 
 func keep[K comparable, V any](mu *sync.Mutex, answers map[K]facts.Stored[V], key K, value V, err error) error {

@@ -150,9 +150,6 @@ type Depth struct {
 	Full    bool
 }
 
-// Reads reports whether a blob is read.
-func (d Depth) Reads(blob content.Digest) bool { return d.Full || blob == d.Suspect }
-
 // Difference is the answer to a Comparison or a Divergence.
 type Difference struct {
 	// Paths holds the first few of Count.
