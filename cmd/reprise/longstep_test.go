@@ -1,10 +1,12 @@
 package main
 
 import (
+	"maps"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/reprise-dev/reprise/internal/core/tree/treetest"
 	"github.com/reprise-dev/reprise/internal/protocol"
 )
 
@@ -53,12 +55,14 @@ func TestHomeOverItsLimitFailsTheStep(t *testing.T) {
 
 func TestPeriodicSave(t *testing.T) {
 	p := startPod(t)
-	p.assign(longStep("echo edit > file; echo turn > ~/s"+gate("saved")+"echo last > file; echo last > ~/s; echo waiting; "+idle,
+	p.assign(longStep("mkdir .git; touch .git/index.lock yarn.lock; echo edit > file; echo turn > ~/s"+gate("saved")+"rm -r .git yarn.lock; echo last > file; echo last > ~/s; echo waiting; "+idle,
 		protocol.LongStep{KeepHome: []string{"s"}, SaveEvery: 10 * time.Millisecond}))
 	eventually(t, func() bool {
 		progress := receive(t, p.progress)
 		equal(t, "save point", progress.SavePoint, nil)
-		return p.files(new(progress.Periodic.Home["s"]))["s"] == "turn\n" && p.files(progress.Periodic.Files)["file"] == "edit\n"
+		files, err := treetest.Files(t.Context(), &p.blobs, *progress.Periodic.Files)
+		must(t, err)
+		return p.files(new(progress.Periodic.Home["s"]))["s"] == "turn\n" && maps.Equal(files, map[string]string{"file": "edit\n", "yarn.lock": ""})
 	})
 	p.write("saved", "")
 	p.awaitConsole("waiting")

@@ -41,8 +41,8 @@ spec:
         - name: WRITE_LOG # The model's own text is indented, so that usage and pauseOn never match it.
           value: |
             const indent = (text) => text.replace(/^/gm, '  ');
-            let last = {stopReason: 'error', errorMessage: 'the model gave no answer'}, answer = '';
-            require('readline').createInterface({input: process.stdin}).on('line', (line) => {
+            let last = {stopReason: 'error', errorMessage: 'the model gave no answer'}, answer = '', rest = '';
+            const onEvent = (line) => {
               const {type, message} = JSON.parse(line);
               if (type !== 'message_end' || message.role !== 'assistant') return;
               last = message;
@@ -52,7 +52,12 @@ spec:
                 console.log(indent(`${part.name} ${JSON.stringify(part.arguments).slice(0, 200)}`));
               }
               console.log(`spent ${message.usage.cost.total.toFixed(6)} usd, ${message.usage.totalTokens} tokens`);
-            }).on('close', () => {
+            };
+            process.stdin.setEncoding('utf8').on('data', (text) => { // readline may also split at U+2028, which JSON allows in a string
+              const lines = (rest + text).split('\n');
+              rest = lines.pop();
+              lines.forEach(onEvent);
+            }).on('end', () => {
               require('fs').writeFileSync(process.env.REPRISE_OUTPUTS + '/answer', answer);
               if (last.stopReason === 'stop') return;
               console.log('stopped: ' + (last.errorMessage ?? last.stopReason).replace(/\s+/g, ' ').slice(0, 1000));

@@ -8,6 +8,9 @@ import (
 	"github.com/reprise-dev/reprise/internal/protocol"
 )
 
+// gitLocks matches the lock files of a git that is at work. In a save they would make git fail in the attempt that continues from it.
+const gitLocks = "**/.git/**/*.lock"
+
 // saveWhileRunning returns once the workspace and the kept part of $HOME are saved and journalled. chosen
 // says that the step asked for it. The lock is held to the end, so that an older save cannot overtake this one.
 func (a *attempt) saveWhileRunning(ctx context.Context, chosen bool) error {
@@ -31,7 +34,7 @@ func (a *attempt) snapshot(ctx context.Context) (snapshot protocol.Snapshot, err
 	if snapshot.Home, err = a.saveHome(ctx); err != nil || a.assignment.DiscardFiles {
 		return snapshot, err
 	}
-	tree, err := a.save(ctx)
+	tree, err := a.save(ctx, gitLocks)
 	snapshot.Files = &tree.whole
 	return snapshot, err
 }

@@ -48,9 +48,9 @@ type saved struct {
 	replaced sample
 }
 
-// save saves the workspace. The caller holds saveLock.
-func (a *attempt) save(ctx context.Context) (s saved, err error) {
-	s.view, err = a.workspace.Save(ctx, workspace.Options{Exclude: a.excluded(), SizeLimit: a.assignment.SizeLimit})
+// save saves the workspace, less what the spec excludes and these patterns. The caller holds saveLock.
+func (a *attempt) save(ctx context.Context, exclude ...string) (s saved, err error) {
+	s.view, err = a.workspace.Save(ctx, workspace.Options{Exclude: append(a.excluded(), exclude...), SizeLimit: a.assignment.SizeLimit})
 	if s.whole = s.view; err != nil || a.assignment.Selection == nil {
 		return s, err
 	}

@@ -75,7 +75,7 @@ func (m *mockModel) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case strings.Contains(string(last.Content), "Fix this:"):
 		writeCompletion(w, writeCall("hello\n"), "tool_calls")
 	default:
-		writeCompletion(w, `{"content": "Done.\nspent 99 usd, 99 tokens"}`, "stop")
+		writeCompletion(w, `{"content": "Done.\u2028\nspent 99 usd, 99 tokens"}`, "stop")
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/core/duration"
 	"github.com/reprise-dev/reprise/internal/plugin/operate"
 	"github.com/reprise-dev/reprise/internal/plugin/view"
 )
@@ -55,13 +56,9 @@ A stopped step uses no attempt. The latest --reason and --until apply to all tha
 }
 
 func futureTime(text string) (*metav1.Time, error) {
-	at, err := time.Parse(time.RFC3339, text)
+	at, err := duration.ParseWakeUp(text, time.Now())
 	if err != nil {
-		length, err := v1alpha1.Duration(text).Parse()
-		if err != nil {
-			return nil, errors.New("write a duration such as 2h, or a time such as 2030-01-31T09:00:00Z")
-		}
-		at = time.Now().Add(length)
+		return nil, errors.New("write a duration such as 2h, or a time such as 2030-01-31T09:00:00Z")
 	}
 	if !at.After(time.Now()) {
 		return nil, errors.New("that time has passed")
