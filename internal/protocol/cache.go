@@ -52,6 +52,8 @@ type CacheQuery struct {
 // CacheMatch holds the entries to restore: none, one, or those of parallel ancestors, the latest first.
 type CacheMatch struct {
 	Entries []CacheEntry `json:"entries,omitempty"`
+	// Lacking is as in cache.Match.
+	Lacking cache.Secrets `json:"lacking,omitempty"`
 }
 
 // CacheEntry is an entry that was found.
@@ -61,7 +63,7 @@ type CacheEntry struct {
 	Source cache.Source `json:"source"`
 	// Exact says that it has the key that was asked for, or that an ancestor of the step left it.
 	Exact bool `json:"exact,omitempty"`
-	// Repack says that many saves have left its blobs full of what it no longer holds, so the next should share none.
+	// Repack asks for the next save to send the whole folder, since much of the blobs is files that the entry no longer has.
 	Repack bool `json:"repack,omitempty"`
 }
 

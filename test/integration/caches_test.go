@@ -9,6 +9,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	_ "gocloud.dev/blob/s3blob"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/record"
@@ -17,12 +18,6 @@ import (
 	"github.com/reprise-dev/reprise/test/rig"
 	"github.com/reprise-dev/reprise/test/seaweed"
 )
-
-func startAs(name, spec string) *rig.Run {
-	GinkgoHelper()
-	space.Apply(rig.Manifest(name, withDefaults(spec)))
-	return space.Run(name)
-}
 
 func lastAttemptOf(run *rig.Run, step string) *record.Attempt {
 	GinkgoHelper()
@@ -33,7 +28,7 @@ var _ = Describe("Caches", func() {
 	// visit runs a step that adds a file of its run's name to a cache, and returns what it found there and how.
 	visit := func(name, spec, step string) string {
 		GinkgoHelper()
-		run := startAs(name, spec+fmt.Sprintf(`
+		run := startNamed(name, spec+fmt.Sprintf(`
 steps:
   - {name: lock, run: 'printf %%s "${LOCK:-}" > lock', %s}
   - name: use
@@ -138,6 +133,14 @@ steps:
 			ContainSubstring(`reprise_cache_lookups_total{kind="cache",outcome="hit"} 2`), ContainSubstring(`reprise_cache_lookups_total{kind="cache",outcome="miss"} 1`),
 			ContainSubstring(`reprise_cache_saves_total{outcome="saved"} 3`), ContainSubstring("reprise_cache_entries 3"),
 			MatchRegexp(`reprise_cache_bytes [1-9]`), MatchRegexp(`reprise_cache_transferred_bytes_total\{direction="restored"\} [1-9]`)))
+
+		const memoized = `steps:
+  - {name: make, memoize: {}, run: 'head -c 300000 /dev/urandom > data; cksum data > sum'}
+  - {name: read, run: 'cksum data | cmp - sum'}`
+		startNamed("made", memoized).Succeeds()
+		space.Run("made").Patch("{clean: true}")
+		Eventually(func() error { return space.Client.Get(ctx, space.Run("made").Key(), &v1alpha1.WorkflowRun{}) }).Should(MatchError(apierrors.IsNotFound, "IsNotFound"))
+		Expect(startNamed("taken", memoized).Succeeds().Steps[0].Source).To(Equal("made"))
 	})
 
 	It("runs the sample of the docs", func() {
@@ -155,9 +158,12 @@ steps:
   - {name: login, run: 'true', memoize: {}, %s}
   - {name: build, files: [none], memoize: {}, caches: [{name: c, path: c}], run: 'touch c/x; echo build >> $SCRATCH/ran'}`
 		for i, secret := range []string{"envFrom: [{secretRef: {name: npm}}]", "envFrom: [{secretRef: {name: npm}}]", ""} {
-			startAs(fmt.Sprint("run-", i), fmt.Sprintf(steps, secret)).Succeeds()
+			startNamed(fmt.Sprint("run-", i), fmt.Sprintf(steps, secret)).Succeeds()
 			Expect(witnessed()).To(HaveLen(max(1, i)))
 		}
+		const cause = "its entry may hold credentials that this run has not used so far: npm"
+		Expect(memoStory(space.Run("run-2"))).To(HaveSuffix(cause))
+		Expect(lastAttemptOf(space.Run("run-2"), "build").End.Caches).To(ConsistOf(HaveField("Message", cause)))
 	})
 
 	It("stays within the namespace's limit, and says when a folder is too large for it", func() {
@@ -167,12 +173,12 @@ steps:
 		fill := func(name string, size int) string {
 			return fmt.Sprintf("  - {name: %s, caches: [{name: %.1s, path: c}], run: '[ -e c/x ] || head -c %d /dev/urandom > c/x'}\n", name, name, size)
 		}
-		startAs("first", "steps:\n"+fill("a", 100_000)+fill("b", 100_000)).Succeeds()
-		startAs("second", "steps:\n"+fill("a", 0)).Succeeds()
-		third := startAs("third", "steps:\n"+fill("c", 100_000)+fill("huge", 600_000))
+		startNamed("first", "steps:\n"+fill("a", 100_000)+fill("b", 100_000)).Succeeds()
+		startNamed("second", "steps:\n"+fill("a", 0)).Succeeds()
+		third := startNamed("third", "steps:\n"+fill("c", 100_000)+fill("huge", 600_000))
 		Expect(third.Succeeds().Phase).To(Equal(v1alpha1.PhaseSucceeded))
 		Expect(lastAttemptOf(third, "huge").CacheSaves).To(ConsistOf(HaveField("Message", ContainSubstring("cache.sizeLimit"))))
-		last := startAs("last", "steps:\n"+fill("a", 1)+fill("b", 1)+fill("c", 1))
+		last := startNamed("last", "steps:\n"+fill("a", 1)+fill("b", 1)+fill("c", 1))
 		last.Succeeds()
 		for name, outcome := range map[string]protocol.CacheOutcome{"a": protocol.CacheHit, "b": protocol.CacheMiss, "c": protocol.CacheHit} {
 			Expect(lastAttemptOf(last, name).End.Caches[0].Outcome).To(Equal(outcome), name)

@@ -3,6 +3,8 @@ package cache
 import (
 	"slices"
 	"strings"
+
+	"github.com/reprise-dev/reprise/internal/core/phrase"
 )
 
 // DefaultScope is the scope that every run reads.
@@ -37,6 +39,11 @@ func (s Secrets) With(more Secrets) Secrets {
 	all := slices.Concat(s, more)
 	slices.Sort(all)
 	return slices.Compact(all)
+}
+
+// Explain says in a clause that an entry is not given to a run which lacks these credentials.
+func (s Secrets) Explain() string {
+	return "its entry may hold credentials that this run has not used so far: " + phrase.Names(s)
 }
 
 // Lacks returns those of the wanted credentials that s does not cover.

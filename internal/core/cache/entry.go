@@ -42,7 +42,6 @@ type Entry struct {
 	Files   content.Ref              `json:"files,omitzero"`
 	Outputs map[string]content.Value `json:"outputs,omitempty"`
 	Records map[string]string        `json:"records,omitempty"`
-	Log     content.Value            `json:"log,omitzero"`
 }
 
 // Source is the work that made an entry.
@@ -65,7 +64,7 @@ type Stored struct {
 
 // Subjects returns the tree and the blobs that the entry names.
 func (e *Entry) Subjects() []audit.Subject {
-	subjects := []audit.Subject{{Ref: e.Before, Tree: true}, {Ref: e.Files, Tree: true}, {Ref: e.Log.Blob}}
+	subjects := []audit.Subject{{Ref: e.Before, Tree: true}, {Ref: e.Files, Tree: true}}
 	for _, output := range e.Outputs {
 		subjects = append(subjects, audit.Subject{Ref: output.Blob})
 	}
@@ -91,6 +90,14 @@ type Query struct {
 	Kind      Kind
 	Name, Key string
 	Parts     map[string]string
+}
+
+// Match is what a Query finds.
+type Match struct {
+	// Entry has the query's key, or else is the nearest one of its name. It is nil if the query may read neither.
+	Entry *Stored
+	// Lacking names the Secrets for want of which the query may not read a better entry.
+	Lacking Secrets
 }
 
 // Listing is what a namespace holds.

@@ -146,6 +146,7 @@ func (s *stages) decide() {
 	pods.Scale(supply.Outlook{Moving: s.working(), Coming: s.progress.Coming, Next: next, Services: serving})
 	s.guard.Poll()
 
+	s.decision.Lingers = s.decision.Lingers || len(s.w.State.SavingCaches) > 0 // the last step of a hook may be saving
 	s.decision.Status = status.Input{
 		Loaded: s.w.Loaded, Object: s.w.Object, Now: s.w.Clock.Now, Activity: s.activity(), Forecast: forecast(s.judge, s.progress.Final), Purged: purged,
 		Shells: debug.Status(s.w, s.queue),

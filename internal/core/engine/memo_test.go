@@ -25,7 +25,8 @@ type index struct {
 // entries is the index as one world's run uses it.
 type entries struct{ *world }
 
-func (e entries) Find(_ context.Context, query cache.Query) (nearest *cache.Stored, _ error) {
+func (e entries) Find(_ context.Context, query cache.Query) (cache.Match, error) {
+	var nearest *cache.Stored
 	e.index.mu.Lock()
 	defer e.index.mu.Unlock()
 	for _, entry := range e.index.entries {
@@ -33,7 +34,7 @@ func (e entries) Find(_ context.Context, query cache.Query) (nearest *cache.Stor
 			nearest = &entry
 		}
 	}
-	return nearest, nil
+	return cache.Match{Entry: nearest}, nil
 }
 
 func (e entries) Take(ctx context.Context, id content.Digest) error {

@@ -23,11 +23,11 @@ var aheadLimits = corev1.ResourceList{
 // little, runs none of the spec's programs meanwhile, and would not get another image later.
 func (s *Shape) MayStartAhead() bool {
 	_, queued := s.Pod.Labels[queueLabel]
-	return ptr.Deref(s.Pod.StartAhead, true) && !queued && len(s.companions()) == 0 && !s.followsTag() && s.holdsLittle()
+	return ptr.Deref(s.Pod.StartAhead, true) && !queued && len(s.companions()) == 0 && !s.FollowsTag() && s.holdsLittle()
 }
 
-// followsTag reports whether each new pod asks the registry what the image's tag means. The step before may be pushing it.
-func (s *Shape) followsTag() bool {
+// FollowsTag reports whether each new pod asks the registry what the image's tag means. The step before may be pushing it.
+func (s *Shape) FollowsTag() bool {
 	image := s.Container.Image
 	if image == RunnerImage || image == GitImage || strings.Contains(image, "@") {
 		return false

@@ -1,9 +1,9 @@
 // Package memo makes the key under which a step's result is shared with other runs, and tells why a look-up has missed. It is pure.
 //
 // A key covers all that a step can see, by content. A look-up makes it from what an attempt would be given. An entry
-// is saved under the key made from what its attempt was given in fact: the image that the kubelet reports, the files that
-// the runner restored, and ConfigMaps that were not written from before its pod was made until it had ended. So whatever
-// changes between the look-up and the attempt, an entry's key is true of its result.
+// is saved under a key that is made again from what its attempt really had: the image that the kubelet reports, and the
+// files that the runner restored. No entry is saved if a ConfigMap was written during the life of the pod. So a change
+// between the look-up and the attempt cannot put a result under the wrong key.
 package memo
 
 import (
@@ -77,7 +77,7 @@ func PinnedDigest(image string) string {
 
 // Query asks for a task's result.
 type Query struct {
-	// Query lacks its Key, and the parts that follow from the trees.
+	// Query has no Key yet, and none of the parts that are read from Input and Baseline.
 	cache.Query
 	// Patterns selects what the task is given of Input and Baseline.
 	Input, Baseline content.Ref
@@ -91,13 +91,16 @@ type Answer struct {
 	// Entry is the hit, whose blobs the run now has. Files is the query's Input with its changes.
 	Entry *cache.Stored
 	Files content.Ref
-	// Miss is a clause.
+	// Miss is the cause of a miss, as a clause.
 	Miss string
 }
 
-// Miss says why the entry that an index has found is no hit, or returns "" if it is one. found may be nil.
-func (q Query) Miss(found *cache.Stored) string {
-	if found == nil {
+// Miss says why what an index has found is no hit, or returns "" if it is one.
+func (q Query) Miss(match cache.Match) string {
+	found := match.Entry
+	if match.Lacking != nil {
+		return match.Lacking.Explain()
+	} else if found == nil {
 		return "there is no entry for this step in scope " + strings.Join(q.Scopes(), " or ")
 	}
 	nearest, differing := "the nearest entry, from run "+found.Source.Run, found.Differences(q.Parts)

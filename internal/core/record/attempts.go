@@ -64,15 +64,19 @@ func (c *Started) apply(s *State, now time.Time) error {
 	}
 	s.Shapes[c.Runner.Shape] = cmp.Or(s.Shapes[c.Runner.Shape], &ShapeHistory{})
 	attempt.ReadyAt = s.readyAt(attempt)
-	if s.Pods[c.Runner.UID] == nil {
-		attempt.SameShapeBefore = s.Shapes[c.Runner.Shape].Latest
+	if before := s.Pods[c.Runner.UID]; before != nil {
+		attempt.FirstInPod = before.FirstInPod
+	} else {
+		attempt.FirstInPod, attempt.SameShapeBefore = attempt.ID, s.Shapes[c.Runner.Shape].Latest
 		s.Shapes[c.Runner.Shape].Pods++
 	}
 	s.Pods[c.Runner.UID], s.Running = attempt, append(s.Running, attempt)
 	s.step(c.Task.Step).Running++
 	s.Locks.started(attempt)
-	s.Secrets = s.Secrets.With(c.Secrets)
-	if !c.Task.Background() {
+	if c.Task.Background() {
+		s.hookSecrets = s.hookSecrets.With(c.Secrets)
+	} else {
+		s.Secrets = s.Secrets.With(c.Secrets)
 		s.busy, s.busySince, s.StartedAt = s.Busy(now), now, cmp.Or(s.StartedAt, now)
 		s.Foreground++
 	}

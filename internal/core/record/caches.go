@@ -32,7 +32,7 @@ type CacheLeft struct {
 	Entry   content.Digest     `json:"entry"`
 }
 
-// ForReading returns the grant without the leave to save. It may be nil.
+// ForReading returns a copy of the grant that may not save. It may be nil.
 func (g *CacheGrant) ForReading() *CacheGrant {
 	if g == nil {
 		return nil
@@ -49,6 +49,14 @@ func (g *CacheGrant) Folder(name string) *CacheFolder {
 		return &g.Folders[i]
 	}
 	return nil
+}
+
+// SecretsFor names the credentials whose values could reach a task in files and outputs. What a hook leaves reaches no step of the run.
+func (s *State) SecretsFor(task TaskID) cache.Secrets {
+	if task.Background() {
+		return s.Secrets.With(s.hookSecrets)
+	}
+	return s.Secrets
 }
 
 // CachesSaved ends the saving of an attempt's caches, which goes on beside and after its report.

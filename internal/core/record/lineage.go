@@ -35,8 +35,9 @@ type Forked struct {
 	Anchors  map[string]*Anchor   `json:"anchors,omitempty"`
 	// ApprovalEdits holds those of the parent, and how the run's spec changes the parent's approvals.
 	ApprovalEdits []graph.ApprovalEdit `json:"approvalEdits,omitempty"`
-	// Secrets is as in the parent's State.
-	Secrets cache.Secrets `json:"secrets,omitempty"`
+	// Secrets and CacheScope are as in the parent's State.
+	Secrets    cache.Secrets `json:"secrets,omitempty"`
+	CacheScope string        `json:"cacheScope,omitempty"`
 	// Pinned holds the templates of a reproduction, which are those of its parent.
 	Pinned graph.Pinned `json:"pinned,omitzero"`
 }
@@ -94,7 +95,7 @@ func (c *Forked) Event() Event { return Event{Forked: c} }
 func (c *Forked) apply(s *State, _ time.Time) error {
 	s.Fork, s.Position = c, max(s.Position, c.Position+1)
 	s.ApprovalEdits = slices.Clone(c.ApprovalEdits)
-	s.Secrets = s.Secrets.With(c.Secrets)
+	s.Secrets, s.CacheScope = s.Secrets.With(c.Secrets), cmp.Or(s.CacheScope, c.CacheScope)
 	for name := range c.Prefer {
 		s.inheritPreference(name)
 	}

@@ -16,7 +16,7 @@ import (
 type MemoStart struct {
 	// Scope is the one that its entry belongs to.
 	Scope string `json:"scope"`
-	// Parts holds the key, less what only the pod and the runner can tell.
+	// Parts holds the parts of the key that are known at the start. The files, and the image of a tag, are added at the end.
 	Parts memo.Parts `json:"parts"`
 	// Exclude is the workspace's, as the key has it.
 	Exclude []string `json:"exclude,omitempty"`
@@ -39,7 +39,7 @@ type MemoHit struct {
 	Config map[string]content.Digest `json:"config,omitempty"`
 	// Records holds what the attempt that made it has recorded.
 	Records map[string]string `json:"records,omitempty"`
-	// Secrets is as in Started, for the attempt that the hit has spared.
+	// Secrets is as in Started, for the attempt that would have run.
 	Secrets cache.Secrets `json:"secrets,omitempty"`
 }
 
@@ -55,22 +55,22 @@ func (c *MemoMissed) Event() Event { return Event{MemoMissed: c} }
 
 func (c *MemoMissed) apply(s *State, _ time.Time) error {
 	task := s.task(c.Task)
-	task.missed = task.occasion(c.Key)
+	task.missed = task.lookUpID(c.Key)
 	return nil
 }
 
 func (c *MemoMissed) summary(*State) string { return c.Task.String() + " has no memoized result" }
 
-// occasion is one reason to look a task up.
-type occasion struct {
+// lookUpID tells a task's look-ups apart. Another key, an invalidation and a resume each call for a new one.
+type lookUpID struct {
 	key             graph.Key
 	round, releases int
 }
 
-func (v *Task) occasion(key graph.Key) occasion { return occasion{key, v.Round, v.Releases} }
+func (v *Task) lookUpID(key graph.Key) lookUpID { return lookUpID{key, v.Round, v.Releases} }
 
 // Missed reports whether the task has been looked up in vain with this key, since it was last invalidated or released.
-func (v *Task) Missed(key graph.Key) bool { return v.missed == v.occasion(key) }
+func (v *Task) Missed(key graph.Key) bool { return v.missed == v.lookUpID(key) }
 
 // MemoSaved says that the success of a memoized attempt has become an entry, or why it has not.
 type MemoSaved struct {

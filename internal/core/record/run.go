@@ -49,6 +49,7 @@ func (c *Accepted) apply(s *State, _ time.Time) error {
 		return errors.New("no workflow was accepted")
 	}
 	s.Workflow, s.Pinned, s.Generation = c.Workflow, c.Pinned, c.Generation
+	s.CacheScope = cmp.Or(c.Workflow.CacheScope, s.CacheScope)
 	s.Revision++
 	if c.Reopens {
 		s.Outcome = nil

@@ -49,6 +49,9 @@ type State struct {
 	SavingCaches []*Attempt
 	// Secrets names the credentials whose values could be in the run's files and outputs by now.
 	Secrets cache.Secrets
+	// CacheScope is the latest that the spec of the run, or of an ancestor, has named. Leaving it out of an edit or a
+	// fork does not make the run's files trusted.
+	CacheScope string
 	// Pods holds the latest attempt of each pod that has had one.
 	Pods map[types.UID]*Attempt
 	// ImageUnknown holds, by pod, the attempts at steps that have ended and whose image is not known.
@@ -109,6 +112,9 @@ type State struct {
 	busy      time.Duration
 	busySince time.Time
 	wentOnAt  time.Time
+
+	// hookSecrets is as Secrets, for the files that the steps of hooks pass to each other.
+	hookSecrets cache.Secrets
 }
 
 // NewState returns the state of an empty journal.
@@ -180,7 +186,9 @@ type Attempt struct {
 	// ReadyAt is when it could have started. SameShapeBefore is set in a new pod, to the attempt that had ended last in one of its shape.
 	ReadyAt         time.Time
 	SameShapeBefore *Attempt
-	SavePoints      []content.Ref
+	// FirstInPod is the first attempt that its pod had.
+	FirstInPod protocol.AttemptID
+	SavePoints []content.Ref
 	// Snapshot is its latest save while it ran, and Chosen the latest that it asked for.
 	Snapshot, Chosen protocol.Snapshot
 

@@ -107,7 +107,7 @@ type Task struct {
 	// earlierRounds names who had a hand in the results that the current fix round builds on.
 	earlierRounds Intervention
 
-	missed occasion
+	missed lookUpID
 	// EarlierRounds holds what a fixer did to the files before its current fix round, oldest first.
 	// It has a meaning only while its step has a Fix.
 	EarlierRounds []FileChange

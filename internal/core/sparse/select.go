@@ -44,17 +44,17 @@ func (t Trees) View(ctx context.Context, whole content.Ref, selection protocol.S
 
 // Fingerprints identifies what patterns select of an attempt's files and of its baseline. It reads no file's content.
 func Fingerprints(ctx context.Context, forest *tree.Forest, files, baseline content.Ref, patterns []string) (given protocol.Fingerprints, err error) {
-	if given.Files, err = fingerprint(ctx, forest, files, patterns); err != nil || baseline == files {
+	if given.Files, err = Fingerprint(ctx, forest, files, patterns); err != nil || baseline == files {
 		given.Baseline = given.Files
 		return given, err
 	}
-	given.Baseline, err = fingerprint(ctx, forest, baseline, patterns)
+	given.Baseline, err = Fingerprint(ctx, forest, baseline, patterns)
 	return given, err
 }
 
-// fingerprint returns a digest of the names, kinds, modes and content in a view, which is all there is to one whose
-// times are hidden. That of an empty view is empty.
-func fingerprint(ctx context.Context, forest *tree.Forest, whole content.Ref, patterns []string) (content.Digest, error) {
+// Fingerprint returns a digest of the names, kinds, modes and content of what patterns select in a tree, or "" if
+// they select nothing. Times and hard links do not count.
+func Fingerprint(ctx context.Context, forest *tree.Forest, whole content.Ref, patterns []string) (content.Digest, error) {
 	hash, empty := sha256.New(), true
 	err := visitSelected(ctx, forest, whole, protocol.Selection{Patterns: patterns}, func(entry tree.Entry) error {
 		if empty = false; entry.Kind != tree.Symlink {

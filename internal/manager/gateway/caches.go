@@ -46,7 +46,8 @@ func (g *Gateway) forCache(handle func(http.ResponseWriter, *http.Request, cache
 		if attempt == nil || attempt.Runner.UID != from.pod || attempt.Runner.Session != from.session || attempt.Caches.Folder(name) == nil {
 			return errNoSuchCache
 		}
-		if attempt.Caches.ReadOnly && r.Pattern != protocol.RouteFindCache && r.Pattern != protocol.RouteGetCacheBlob {
+		// It may still store blobs, which merging the entries of parallel ancestors takes. No entry comes to list them.
+		if attempt.Caches.ReadOnly && r.Pattern == protocol.RouteSaveCache {
 			return errReadOnly
 		}
 		holder := cacheindex.Holder{Run: from.run, Attempt: attempt.ID, Task: attempt.Task.String(), Name: name}

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/reprise-dev/reprise/internal/core/content"
+	"github.com/reprise-dev/reprise/internal/core/sparse"
 	"github.com/reprise-dev/reprise/internal/core/tree"
 	"github.com/reprise-dev/reprise/internal/protocol"
 )
@@ -46,7 +47,7 @@ type use struct {
 	spec   protocol.Cache
 	key    content.Digest
 	report protocol.CacheUse
-	// folder is set while the attempt has its turn there, and placed while the step can see it.
+	// folder is set while the attempt holds the folder's lock, and placed while the step can see the folder.
 	folder *folder
 	placed *placement
 }
@@ -83,22 +84,31 @@ func (f *Folders) Restore(ctx context.Context, assignment *protocol.Assignment) 
 	return s
 }
 
-func (u *use) readKey(ctx context.Context, blobs content.Reader, files content.Ref) (err error) {
-	var matched int
-	if u.key, matched, err = keyOf(ctx, blobs, files, u.spec.KeyFiles); len(u.spec.KeyFiles) > 0 && matched == 0 {
-		u.report.Message = "keyFiles match no file"
+func (u *use) readKey(ctx context.Context, blobs content.Reader, files content.Ref) error {
+	selected, err := sparse.Fingerprint(ctx, tree.NewForest(blobs), files, u.spec.KeyFiles)
+	if u.key = content.Sum([]byte(selected)); selected == "" && len(u.spec.KeyFiles) > 0 {
+		u.remark("keyFiles match no file")
 	}
 	return err
+}
+
+// remark adds a clause to what the attempt reports of the cache.
+func (u *use) remark(clause string) {
+	u.report.Message = strings.TrimPrefix(u.report.Message+"; "+clause, "; ")
 }
 
 // restore returns an error only if the folder cannot even be empty.
 func (u *use) restore(ctx context.Context) error {
 	began := time.Now()
-	entries, err := u.folder.restore(ctx, u.key)
+	match, err := u.folder.restore(ctx, u.key)
 	u.report.Bytes, u.report.Duration = u.folder.received.Load(), time.Since(began)
-	if entries == nil {
+	if match.Lacking != nil {
+		u.remark(match.Lacking.Explain())
+	}
+	entries := match.Entries
+	if len(entries) == 0 {
 		if u.report.Outcome = protocol.CacheMiss; err != nil {
-			u.report.Message = withoutContext(err).Error()
+			u.remark(withoutContext(err).Error())
 		}
 		return u.folder.empty(ctx)
 	}
@@ -107,7 +117,7 @@ func (u *use) restore(ctx context.Context) error {
 		u.report.Outcome = protocol.CacheHit
 	}
 	if len(entries) > 1 {
-		u.report.Message = fmt.Sprintf("merged from %d steps", len(entries))
+		u.remark(fmt.Sprintf("merged from %d steps", len(entries)))
 	}
 	return nil
 }
@@ -184,7 +194,7 @@ func (s *Set) Paths() (paths []string) {
 }
 
 // TakeBack removes the folders from their paths once the step's processes have ended, and returns what the attempt
-// reports. If they are to be saved and any use says that it is, the caller must call Save.
+// reports. If any of those uses is Saving, the caller must call Save. An empty folder is not saved.
 func (s *Set) TakeBack(toSave bool) (uses []protocol.CacheUse) {
 	if s == nil {
 		return nil
@@ -194,9 +204,9 @@ func (s *Set) TakeBack(toSave bool) (uses []protocol.CacheUse) {
 			continue
 		}
 		if err := u.placed.takeBack(); err != nil && toSave {
-			u.report.Message = "not saved, because " + err.Error()
+			u.remark("not saved, because " + err.Error())
 		} else {
-			u.report.Saving = toSave
+			u.report.Saving = toSave && !isEmpty(u.folder.dir)
 		}
 		if u.placed = nil; !u.report.Saving {
 			u.release()

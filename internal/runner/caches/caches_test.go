@@ -97,6 +97,8 @@ func TestAStepFindsTheEntryWhateverHappenedInThePod(t *testing.T) {
 	p.Expect(os.WriteFile(filepath.Join(p.folders.Root, "c", "a"), []byte("two"), 0o600)).To(Succeed())
 	p.Expect(p.sees(true, "rm -r c")).To(Equal("one"))
 	p.Expect(p.sees(true, "chmod 500 c")).To(Equal("one"))
+	_, use := p.attempt("c", "rm c/a", true)
+	p.Expect(use.Saving).To(BeFalse(), "an empty folder is saved")
 	p.gateway.fault = errors.New("the store is down")
 	output, use := p.attempt("c", "ls c", false)
 	p.Expect(output).To(BeEmpty())

@@ -30,8 +30,9 @@ type Gateway interface {
 type folder struct {
 	dir   string
 	files *workspace.Workspace
-	// turn is full from the start of a restore to the end of the save. Whoever has filled it owns the fields below.
-	turn chan struct{}
+	// lock is held from the start of a restore to the end of the save, and guards the fields below. It is a channel
+	// so that the wait for it can be cancelled.
+	lock chan struct{}
 
 	gateway Gateway
 	// shares says that a save may build on blobs that are stored already.
@@ -42,7 +43,7 @@ type folder struct {
 }
 
 func newFolder(root, name string) *folder {
-	f := &folder{dir: filepath.Join(root, name), turn: make(chan struct{}, 1)}
+	f := &folder{dir: filepath.Join(root, name), lock: make(chan struct{}, 1)}
 	f.forget()
 	return f
 }
@@ -50,10 +51,10 @@ func newFolder(root, name string) *folder {
 // forget drops what is known of the files, so that the next save stores them all.
 func (f *folder) forget() { f.files, f.shares = workspace.New(f.dir, f), false }
 
-// take waits for an earlier attempt's save to end. untouched says that no other attempt has come between.
+// take locks the folder, which waits for an earlier attempt's save. untouched says that no command has run in the pod since that attempt.
 func (f *folder) take(ctx context.Context, gateway Gateway, untouched bool) error {
 	select {
-	case f.turn <- struct{}{}:
+	case f.lock <- struct{}{}:
 	case <-ctx.Done():
 		return context.Cause(ctx)
 	}
@@ -65,7 +66,7 @@ func (f *folder) take(ctx context.Context, gateway Gateway, untouched bool) erro
 	return nil
 }
 
-func (f *folder) release() { <-f.turn }
+func (f *folder) release() { <-f.lock }
 
 // ReadRange implements content.Reader.
 func (f *folder) ReadRange(ctx context.Context, blob content.Digest, offset, length int64) ([]byte, error) {
@@ -87,22 +88,22 @@ func (f *folder) PutAs(ctx context.Context, ref content.Ref, data []byte) error 
 
 // restore fills the folder, and returns the entries that it then holds. After damage it asks once more, since
 // the gateway may have another entry.
-func (f *folder) restore(ctx context.Context, key content.Digest) ([]protocol.CacheEntry, error) {
+func (f *folder) restore(ctx context.Context, key content.Digest) (protocol.CacheMatch, error) {
 	defer func() { f.saved = content.Ref{} }()
-	entries, err := f.restoreOnce(ctx, protocol.CacheQuery{Key: key})
+	match, err := f.restoreOnce(ctx, protocol.CacheQuery{Key: key})
 	if !content.IsDamage(err) {
-		return entries, err
+		return match, err
 	}
-	if entries, _ := f.restoreOnce(ctx, protocol.CacheQuery{Key: key, Damaged: content.DamagedBlob(err)}); entries != nil {
-		return entries, nil
+	if match, _ = f.restoreOnce(ctx, protocol.CacheQuery{Key: key, Damaged: content.DamagedBlob(err)}); len(match.Entries) > 0 {
+		return match, nil
 	}
-	return nil, errors.New("the entry was damaged")
+	return match, errors.New("the entry was damaged")
 }
 
-func (f *folder) restoreOnce(ctx context.Context, query protocol.CacheQuery) ([]protocol.CacheEntry, error) {
+func (f *folder) restoreOnce(ctx context.Context, query protocol.CacheQuery) (protocol.CacheMatch, error) {
 	match, err := f.gateway.Find(ctx, query)
 	if err != nil || len(match.Entries) == 0 {
-		return nil, err
+		return protocol.CacheMatch{Lacking: match.Lacking}, err
 	}
 	files, err := f.union(ctx, match.Entries)
 	if err == nil && (files != f.saved || files.IsZero()) {
@@ -110,12 +111,12 @@ func (f *folder) restoreOnce(ctx context.Context, query protocol.CacheQuery) ([]
 		err = f.files.Restore(ctx, files)
 	}
 	if err != nil {
-		return nil, err
+		return protocol.CacheMatch{}, err
 	}
 	if f.shares = true; match.Entries[0].Repack {
 		f.forget()
 	}
-	return match.Entries, nil
+	return match, nil
 }
 
 // union returns a tree with the files of all entries. Where they differ, the first wins.
@@ -165,7 +166,7 @@ func (f *folder) saveOnce(ctx context.Context, key content.Digest) (content.Dige
 	return f.gateway.Save(ctx, protocol.CacheTree{Key: key, Files: files})
 }
 
-// withoutContext drops the words with which a Workspace says that it is the workspace.
+// withoutContext drops the start of a Workspace's error, such as "saving the workspace", which would mislead here.
 func withoutContext(err error) error {
 	if cause := errors.Unwrap(err); cause != nil {
 		return cause

@@ -2,6 +2,7 @@ package caches
 
 import (
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -48,7 +49,7 @@ func place(own, path string) (*placement, error) {
 
 func (p *placement) makeRoom() error {
 	if info, err := os.Lstat(p.path); err == nil {
-		if names, _ := os.ReadDir(p.path); !info.IsDir() || len(names) > 0 {
+		if !info.IsDir() || !isEmpty(p.path) {
 			return errHasFiles
 		}
 		if err := keepingTime(filepath.Dir(p.path), func() error { return os.Remove(p.path) }); err != nil {
@@ -68,6 +69,17 @@ func (p *placement) makeRoom() error {
 	return nil
 }
 
+// isEmpty reports whether a folder can be read and has nothing in it.
+func isEmpty(path string) bool {
+	dir, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer dir.Close()
+	_, err = dir.Readdirnames(1)
+	return errors.Is(err, io.EOF)
+}
+
 // splitExisting returns the longest start of a path that exists, and the names after it.
 func splitExisting(path string) (existing string, missing []string) {
 	for existing = path; ; existing = filepath.Dir(existing) {
@@ -78,7 +90,7 @@ func splitExisting(path string) (existing string, missing []string) {
 	}
 }
 
-// takeBack brings the folder home. An error says that it no longer holds what the step left at the path.
+// takeBack removes the folder from its path. An error says that the runner's folder is not what the step left there.
 func (p *placement) takeBack() error {
 	defer p.tidy()
 	info, err := os.Lstat(p.path)

@@ -3,17 +3,23 @@ package cacheindex
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/reprise-dev/reprise/internal/core/cache"
 	"github.com/reprise-dev/reprise/internal/core/content"
 )
 
-// maxCompared is how many entries of a name are compared with a miss.
-const maxCompared = 64
+const (
+	// maxCompared is how many entries of a name are compared with a miss.
+	maxCompared = 64
+	// An eviction takes at least one entry in evictedShare, so that a full namespace is not sorted for every save.
+	evictedShare = 100
+)
 
-// entry is a record in memory. Only UsedAt and the fields after it change.
+// entry is a record in memory. Only usedAt and writtenUse change.
 type entry struct {
 	record
 	id content.Digest
@@ -45,16 +51,18 @@ type catalog struct {
 	entries map[content.Digest]*entry
 	// byKey and byName hold entries oldest first.
 	byKey, byName map[label][]*entry
-	// users holds the entries that need each blob.
-	users map[content.Digest]map[*entry]bool
+	// users counts the entries that need each blob.
+	users map[content.Digest]int
 	// size is the length of the records, and of each blob that has a user.
 	size int64
+	// recordBytes is the length of the records alone. It can be read without the lock.
+	recordBytes atomic.Int64
 }
 
 func newCatalog() *catalog {
 	return &catalog{
 		entries: map[content.Digest]*entry{}, byKey: map[label][]*entry{}, byName: map[label][]*entry{},
-		users: map[content.Digest]map[*entry]bool{},
+		users: map[content.Digest]int{},
 	}
 }
 
@@ -63,15 +71,15 @@ func (c *catalog) add(e *entry) {
 		return
 	}
 	c.entries[e.id], c.size = e, c.size+e.recordSize
+	c.recordBytes.Add(e.recordSize)
 	c.editLists(e, func(list []*entry) []*entry {
 		at, _ := slices.BinarySearchFunc(list, e, byAge)
 		return slices.Insert(list, at, e)
 	})
 	for _, blob := range e.Blobs {
-		if c.users[blob.Digest] == nil {
-			c.users[blob.Digest], c.size = map[*entry]bool{}, c.size+blob.Size
+		if c.users[blob.Digest]++; c.users[blob.Digest] == 1 {
+			c.size += blob.Size
 		}
-		c.users[blob.Digest][e] = true
 	}
 }
 
@@ -82,11 +90,12 @@ func (c *catalog) remove(e *entry) (unused []content.Digest) {
 	}
 	delete(c.entries, e.id)
 	c.size -= e.recordSize
+	c.recordBytes.Add(-e.recordSize)
 	c.editLists(e, func(list []*entry) []*entry {
 		return slices.DeleteFunc(list, func(other *entry) bool { return other == e })
 	})
 	for _, blob := range e.Blobs {
-		if delete(c.users[blob.Digest], e); len(c.users[blob.Digest]) == 0 {
+		if c.users[blob.Digest]--; c.users[blob.Digest] == 0 {
 			delete(c.users, blob.Digest)
 			unused, c.size = append(unused, blob.Digest), c.size-blob.Size
 		}
@@ -107,30 +116,41 @@ func (c *catalog) editLists(e *entry, edit func([]*entry) []*entry) {
 }
 
 // find implements Index.Find.
-func (c *catalog) find(query cache.Query) (nearest *entry) {
-	for _, scope := range query.Scopes() {
-		for _, e := range slices.Backward(c.byKey[label{query.Kind, scope, query.Key}]) {
-			if query.MayRead(&e.Entry) {
-				return e
-			}
+func (c *catalog) find(query cache.Query) (found *entry, lacking cache.Secrets) {
+	exact, lacking := readable(c.byKey, query, query.Key, 1)
+	if len(exact) > 0 {
+		return exact[0], nil
+	}
+	named, lackingForName := readable(c.byName, query, query.Name, maxCompared)
+	if len(named) == 0 {
+		return nil, lackingForName
+	}
+	fewest := math.MaxInt
+	for _, e := range named {
+		if differing := len(e.Differences(query.Parts)); differing < fewest {
+			found, fewest = e, differing
 		}
 	}
-	fewest := 0
+	return found, lacking
+}
+
+// readable returns the newest entries with a key or a name that a query may read, up to limit from each of its
+// scopes. lacking names the Secrets that kept it from the first entry which it passed over.
+func readable(lists map[label][]*entry, query cache.Query, text string, limit int) (found []*entry, lacking cache.Secrets) {
 	for _, scope := range query.Scopes() {
-		compared := 0
-		for _, e := range slices.Backward(c.byName[label{query.Kind, scope, query.Name}]) {
-			if !query.MayRead(&e.Entry) {
-				continue
+		full := len(found) + limit
+		for _, e := range slices.Backward(lists[label{query.Kind, scope, text}]) {
+			if query.MayRead(&e.Entry) {
+				found = append(found, e)
+			} else if lacking == nil {
+				lacking = query.Secrets.Lacks(e.Secrets)
 			}
-			if differing := len(e.Differences(query.Parts)); nearest == nil || differing < fewest {
-				nearest, fewest = e, differing
-			}
-			if compared++; compared == maxCompared {
+			if len(found) == full {
 				break
 			}
 		}
 	}
-	return nearest
+	return found, lacking
 }
 
 // versionsOf returns the entries that differ from e only in their content, oldest first. The last replaces the others.
@@ -160,14 +180,21 @@ func (c *catalog) current() (stored []cache.Stored) {
 }
 
 func (c *catalog) needing(blob content.Digest) []*entry {
-	return slices.Collect(maps.Keys(c.users[blob]))
+	if c.users[blob] == 0 {
+		return nil
+	}
+	return slices.DeleteFunc(c.all(), func(e *entry) bool {
+		_, needs := findBlob(e.Blobs, blob)
+		return !needs
+	})
 }
 
 func (c *catalog) all() []*entry { return slices.Collect(maps.Values(c.entries)) }
 
 // surplus returns the entries that have to go for the rest to fit: replaced ones first, then the least recently used.
-func (c *catalog) surplus(sizeLimit int64) []*entry {
-	if c.size <= sizeLimit && len(c.entries) <= maxEntries {
+func (c *catalog) surplus(sizeLimit, recordLimit int64) []*entry {
+	size, recordBytes := c.size, c.recordBytes.Load()
+	if size <= sizeLimit && recordBytes <= recordLimit {
 		return nil
 	}
 	var replaced, current []*entry
@@ -178,14 +205,14 @@ func (c *catalog) surplus(sizeLimit int64) []*entry {
 			current = append(current, e)
 		}
 	}
-	order, size, gone := slices.Concat(replaced, current), c.size, map[content.Digest]int{}
+	order, gone := slices.Concat(replaced, current), map[content.Digest]int{}
 	for i, e := range order {
-		if size <= sizeLimit && len(order)-i <= maxEntries {
-			return order[:i]
+		if size <= sizeLimit && recordBytes <= recordLimit {
+			return order[:max(i, len(order)/evictedShare)]
 		}
-		size -= e.recordSize
+		size, recordBytes = size-e.recordSize, recordBytes-e.recordSize
 		for _, blob := range e.Blobs {
-			if gone[blob.Digest]++; gone[blob.Digest] == len(c.users[blob.Digest]) {
+			if gone[blob.Digest]++; gone[blob.Digest] == c.users[blob.Digest] {
 				size -= blob.Size
 			}
 		}

@@ -28,8 +28,8 @@ import (
 const (
 	// DefaultSizeLimit is the size limit of a namespace unless the installation gives another.
 	DefaultSizeLimit = 5 << 30
-	// maxEntries bounds the memory that one namespace takes.
-	maxEntries = 50_000
+	// defaultRecordLimit is enough for about 50,000 memoized results.
+	defaultRecordLimit = 64 << 20
 	// loadTimeout is how long the records of a namespace may take to read.
 	loadTimeout = 5 * time.Minute
 )
@@ -42,6 +42,9 @@ type Index struct {
 	Store *store.Store
 	// SizeLimit is the most bytes that the entries of one namespace take together.
 	SizeLimit int64
+	// RecordLimit is the most bytes that the records of all namespaces take together. It bounds the index's memory.
+	// The default is 64 MiB.
+	RecordLimit int64
 	// Namespace is the only one that the manager serves, unless it is empty.
 	Namespace string
 	// Identify returns the UID of a namespace, or "" if there is none. Without it, namespaces are known by name alone.
@@ -101,16 +104,17 @@ func (x *Index) load(ctx context.Context, name string) (*namespace, error) {
 }
 
 // Find returns the newest entry with the query's key, from the first of its scopes that has one. Failing that it
-// returns the nearest entry of that name: the newest of those with the fewest differing parts. It returns nil if
-// there is neither. An entry that the query may not read is never returned. Finding an entry is no use of it.
-func (x *Index) Find(ctx context.Context, namespace string, query cache.Query) (*cache.Stored, error) {
+// returns the nearest entry of that name: the newest of those with the fewest differing parts. An entry that the
+// query may not read is never returned. Finding an entry does not count as using it.
+func (x *Index) Find(ctx context.Context, namespace string, query cache.Query) (cache.Match, error) {
 	n, err := x.open(ctx, namespace)
 	if err != nil {
-		return nil, err
+		return cache.Match{}, err
 	}
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	return n.catalog.find(query).describe(), nil
+	found, lacking := n.catalog.find(query)
+	return cache.Match{Entry: found.describe(), Lacking: lacking}, nil
 }
 
 // List returns the entries of a namespace, newest first, less those that a newer one has replaced.
@@ -136,8 +140,8 @@ func (x *Index) Remove(ctx context.Context, namespace string, ids ...content.Dig
 	})
 }
 
-// Suspect verifies a blob that a runner says is damaged, and if it is, deletes the entries that need it. The
-// runner's word alone would let untrusted work empty another scope.
+// Suspect verifies a blob that a runner says is damaged, and if it is, deletes the entries that need it. If the
+// runner were believed, untrusted work could empty another scope.
 func (x *Index) Suspect(ctx context.Context, namespace string, blob content.Digest) error {
 	n, err := x.open(ctx, namespace)
 	if err != nil {

@@ -15,10 +15,17 @@ import (
 	"github.com/reprise-dev/reprise/internal/protocol"
 )
 
-// An entry is repacked once saving changes has doubled it, and added this much besides.
+// An entry is sent whole again once saves of changes have made it twice as large, plus this much.
 const (
 	repackSlack = 64 << 20
 	repackBlobs = 256
+)
+
+// A lease stores at most spareBlobs blobs, and one more for each smallestAverage bytes of the size limit. Runners
+// send packs of a few MiB, and each blob takes memory here however small it is.
+const (
+	spareBlobs      = 1024
+	smallestAverage = 512 << 10
 )
 
 // Holder is an attempt that uses one cache.
@@ -38,10 +45,12 @@ type Lease struct {
 	hold   *hold
 
 	mu sync.Mutex
-	// sizes holds the blobs that may be read, and stored how many bytes of them the lease has added.
-	sizes  map[content.Digest]int64
-	stored int64
-	found  []*entry
+	// sizes holds the blobs that may be read.
+	sizes map[content.Digest]int64
+	// sent holds the blobs that the runner has begun to store, and sentBytes their length.
+	sent      map[content.Ref]bool
+	sentBytes int64
+	found     []*entry
 }
 
 // Lease returns a holder's lease, which lasts until Release. A new leader knows none, so it starts empty.
@@ -57,7 +66,7 @@ func (x *Index) Lease(ctx context.Context, holder Holder, access cache.Access) (
 	}
 	leases := n.leases[holder.Run.Name]
 	if leases[holder] == nil {
-		leases[holder] = &Lease{n: n, holder: holder, access: access, hold: n.newHold(nil), sizes: map[content.Digest]int64{}}
+		leases[holder] = &Lease{n: n, holder: holder, access: access, hold: n.newHold(nil), sizes: map[content.Digest]int64{}, sent: map[content.Ref]bool{}}
 	}
 	return leases[holder], nil
 }
@@ -98,8 +107,11 @@ func (l *Lease) Find(ctx context.Context, key content.Digest, left []content.Dig
 		}
 	}
 	inherited := found != nil
-	if e := n.catalog.find(query); e != nil && !inherited {
-		found = append(found, e)
+	if !inherited {
+		var newest *entry
+		if newest, match.Lacking = n.catalog.find(query); newest != nil {
+			found = append(found, newest)
+		}
 	}
 	for _, e := range found {
 		for _, blob := range e.Blobs {
@@ -121,7 +133,9 @@ func (l *Lease) Find(ctx context.Context, key content.Digest, left []content.Dig
 func (l *Lease) allow(e *entry) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.found = append(l.found, e)
+	if !slices.Contains(l.found, e) {
+		l.found = append(l.found, e)
+	}
 	for _, blob := range e.Blobs {
 		l.sizes[blob.Digest] = blob.Size
 	}
@@ -159,12 +173,7 @@ func (l *Lease) ReadRange(ctx context.Context, blob content.Digest, offset, leng
 
 // Put stores a body of that size, if it matches its digest.
 func (l *Lease) Put(ctx context.Context, blob content.Ref, body io.Reader) error {
-	l.mu.Lock()
-	l.stored += blob.Size
-	// A save that shares nothing may follow one that does, so there is room for two.
-	full := l.stored > 2*l.n.index.SizeLimit
-	l.mu.Unlock()
-	if full {
+	if !l.makeRoom(blob) {
 		return ErrTooLarge
 	}
 	l.n.reserve(l.hold, blob.Digest)
@@ -176,6 +185,20 @@ func (l *Lease) Put(ctx context.Context, blob content.Ref, body io.Reader) error
 	defer l.mu.Unlock()
 	l.sizes[blob.Digest] = blob.Size
 	return nil
+}
+
+// makeRoom counts a blob that is about to be stored, and reports whether one entry could hold all that the lease has sent.
+func (l *Lease) makeRoom(blob content.Ref) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.sent[blob] {
+		return true
+	}
+	if limit := l.n.index.SizeLimit; l.sentBytes+blob.Size > limit || int64(len(l.sent)) >= spareBlobs+limit/smallestAverage {
+		return false
+	}
+	l.sent[blob], l.sentBytes = true, l.sentBytes+blob.Size
+	return true
 }
 
 // Save makes an entry of a tree in the holder's scope, and returns its id. If the lease has found that very

@@ -77,6 +77,23 @@ func TestALeaseReachesNothingOfAnotherScope(t *testing.T) {
 	r.Expect(r.user("again", "c", cache.Access{Scope: "private"}).find()).To(Equal(private))
 }
 
+func TestALeaseStoresNoMoreThanAnEntryCouldHold(t *testing.T) {
+	r := newRig(t, "mem://")
+	r.SizeLimit = 300_000
+	large, blob := r.user("large", "c", trusted), []byte(noise(200_000))
+	for range 3 {
+		r.Expect(large.Put(r.ctx, blob)).Error().NotTo(HaveOccurred())
+	}
+	_, err := large.Put(r.ctx, []byte(noise(200_000)))
+	r.Expect(err).To(MatchError(cacheindex.ErrTooLarge))
+
+	many := r.user("many", "c", trusted)
+	for i := range 1100 {
+		_, err = many.Put(r.ctx, fmt.Append(nil, i))
+	}
+	r.Expect(err).To(MatchError(cacheindex.ErrTooLarge))
+}
+
 func TestEvictionSparesWhatIsInUse(t *testing.T) {
 	onEachStore(t, func(r *rig) {
 		r.SizeLimit = 300_000

@@ -28,8 +28,8 @@ type namespace struct {
 	name  string
 	store *store.Cache
 
-	// deleting is held exclusively while files are deleted. Whoever writes a record, or takes hold of a blob that
-	// no entry needs, shares it, and so cannot lose that file to a deletion that was decided before.
+	// deleting is held exclusively while files are deleted. It is held for reading to write a record or to
+	// reserve a blob, so that a deletion which is under way cannot remove the new file.
 	deleting sync.RWMutex
 
 	// mu guards the rest, and is never held during I/O.
@@ -139,7 +139,7 @@ func (n *namespace) reserve(h *hold, blob content.Digest) (present bool) {
 	defer n.deleting.RUnlock()
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	if h.blobs[blob], present = true, n.catalog.users[blob] != nil; !present {
+	if h.blobs[blob], present = true, n.catalog.users[blob] > 0; !present {
 		n.unusedBlobs[blob] = true
 	}
 	return present

@@ -42,11 +42,14 @@ type envelope struct {
 }
 
 func newEntry(r record, encoded []byte, usedAt time.Time) *entry {
-	e := &entry{record: r, id: content.Sum(encoded), recordSize: int64(len(encoded)), usedAt: usedAt, writtenUse: usedAt}
-	for _, blob := range r.Blobs {
-		e.size += blob.Size
+	return &entry{record: r, id: content.Sum(encoded), size: sizeOf(r.Blobs), recordSize: int64(len(encoded)), usedAt: usedAt, writtenUse: usedAt}
+}
+
+func sizeOf(blobs []content.Ref) (size int64) {
+	for _, blob := range blobs {
+		size += blob.Size
 	}
-	return e
+	return size
 }
 
 func (r record) encode(usedAt time.Time) (*entry, []byte, error) {

@@ -51,13 +51,6 @@ func (x *Index) Save(ctx context.Context, namespace string, saved cache.Entry, f
 	return e.id, nil
 }
 
-func sizeOf(blobs []content.Ref) (size int64) {
-	for _, blob := range blobs {
-		size += blob.Size
-	}
-	return size
-}
-
 // Take links the blobs of an entry into a run's area, where they stay whatever becomes of the entry. It counts as
 // a use. If content.IsDamage holds for the error, the entry is gone or was damaged, and Find no longer returns it.
 func (x *Index) Take(ctx context.Context, namespace string, id content.Digest, to *store.Area) error {

@@ -1,8 +1,10 @@
 package cacheindex_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -18,22 +20,22 @@ func TestAnEntryOutlastsItsRunAndARunItsEntry(t *testing.T) {
 	onEachStore(t, func(r *rig) {
 		text := noise(6 << 20)
 		entry := r.result("first", text)
-		log, err := r.area("first").Put(r.ctx, []byte("a log"))
+		output, err := r.area("first").Put(r.ctx, []byte("a long output"))
 		r.Expect(err).NotTo(HaveOccurred())
-		entry.Log.Blob = log
+		entry.Outputs = map[string]content.Value{"long": {Blob: output}}
 		id := r.save(entry)
 		r.Expect(r.save(entry)).To(Equal(id))
 		r.Expect(r.Store.Run(ns, "first").Remove(r.ctx)).To(Succeed())
 		r.restart()
 
-		r.Expect(r.Find(r.ctx, ns, cache.Query{Access: trusted, Kind: cache.Result, Key: "first"})).To(HaveField("Entry", entry))
+		r.Expect(r.Find(r.ctx, ns, cache.Query{Access: trusted, Kind: cache.Result, Key: "first"})).To(HaveField("Entry.Entry", entry))
 		r.Expect(r.Take(r.ctx, ns, id, r.area("second"))).To(Succeed())
 		r.Expect(r.Take(r.ctx, ns, id, r.area("second"))).To(Succeed())
 		r.Expect(r.Remove(r.ctx, ns, id)).To(Succeed())
 		r.Expect(r.storedBytes()).To(BeZero())
 		files, err := treetest.Files(r.ctx, r.area("second"), entry.Files)
 		r.Expect(err == nil && files["file"] == text).To(BeTrue(), "the run that took the entry has lost it: %v", err)
-		r.Expect(entry.Log.Bytes(r.ctx, r.area("second"))).To(BeEquivalentTo("a log"))
+		r.Expect(entry.Outputs["long"].Bytes(r.ctx, r.area("second"))).To(BeEquivalentTo("a long output"))
 		r.Expect(r.Take(r.ctx, ns, id, r.area("third"))).To(MatchError(content.ErrMissing))
 	})
 }
@@ -71,12 +73,16 @@ func TestFind(t *testing.T) {
 		{trusted, "missing", "main"},
 	} {
 		query := cache.Query{Access: c.access, Kind: cache.Result, Name: "build", Key: c.key, Parts: parts}
-		r.Expect(r.Find(r.ctx, ns, query)).To(HaveField("Source.Run", c.want), "%+v", c)
-		r.Expect(r.Find(r.ctx, "elsewhere", query)).To(BeNil())
+		r.Expect(r.Find(r.ctx, ns, query)).To(And(HaveField("Entry.Source.Run", c.want), HaveField("Lacking", BeEmpty())), "%+v", c)
+		r.Expect(r.Find(r.ctx, "elsewhere", query)).To(BeZero())
 	}
 	nearest, _ := r.Find(r.ctx, ns, cache.Query{Access: trusted, Kind: cache.Result, Name: "build", Parts: parts})
-	r.Expect(nearest.Differences(parts)).To(Equal([]string{"run"}))
-	r.Expect(r.Find(r.ctx, ns, cache.Query{Access: trusted, Kind: cache.Folder, Name: "build", Key: "a"})).To(BeNil())
+	r.Expect(nearest.Entry.Differences(parts)).To(Equal([]string{"run"}))
+	r.Expect(r.Find(r.ctx, ns, cache.Query{Access: trusted, Kind: cache.Folder, Name: "build", Key: "a"})).To(BeZero())
+
+	add("private", "default", "c", nil, "npm", "cloud/token")
+	query := cache.Query{Access: cache.Access{Scope: "pull", Secrets: cache.Secrets{"cloud"}}, Kind: cache.Result, Name: "build", Key: "c"}
+	r.Expect(r.Find(r.ctx, ns, query)).To(And(HaveField("Entry.Key", Not(Equal("c"))), HaveField("Lacking", ConsistOf("npm"))))
 }
 
 func TestTheLeastRecentlyUsedGoFirst(t *testing.T) {
@@ -96,6 +102,25 @@ func TestTheLeastRecentlyUsedGoFirst(t *testing.T) {
 		r.restart()
 		r.Expect(r.keys()).To(Equal([]string{"d", "c", "a"}))
 	})
+}
+
+func TestManyEntriesCostOnlyTheirOwnNamespaceItsRecords(t *testing.T) {
+	r := newRig(t, "mem://")
+	r.RecordLimit = 20_000
+	fill := func(namespace string, count int) {
+		for i := range count {
+			entry := cache.Entry{Kind: cache.Result, Scope: cache.DefaultScope, Key: fmt.Sprint(i), CreatedAt: r.Now(), Records: map[string]string{"r": strings.Repeat("x", 800)}}
+			r.Expect(r.Save(r.ctx, namespace, entry, r.area("run"))).Error().NotTo(HaveOccurred())
+		}
+	}
+	fill(ns, 100)
+	r.Expect(r.keys()).To(And(ContainElement("99"), HaveLen(20)))
+	fill("modest", 5)
+	r.Expect(r.Sweep(r.ctx)).To(Succeed())
+	r.Expect(r.keys()).To(HaveLen(15))
+	fill(ns, 100)
+	r.Expect(r.List(r.ctx, "modest")).To(HaveField("Entries", HaveLen(5)))
+	r.Expect(r.Usage().Bytes).To(BeNumerically("<=", r.RecordLimit))
 }
 
 func TestDamageIsAMiss(t *testing.T) {

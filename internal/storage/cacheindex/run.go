@@ -16,7 +16,7 @@ type ForRun struct {
 }
 
 // Find is Index.Find.
-func (r ForRun) Find(ctx context.Context, query cache.Query) (*cache.Stored, error) {
+func (r ForRun) Find(ctx context.Context, query cache.Query) (cache.Match, error) {
 	return r.Index.Find(ctx, r.Namespace, query)
 }
 

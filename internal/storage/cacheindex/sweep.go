@@ -1,6 +1,7 @@
 package cacheindex
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -50,9 +51,22 @@ func (x *Index) expired(c *catalog) []*entry {
 }
 
 func (x *Index) evicted(c *catalog) []*entry {
-	surplus := c.surplus(x.SizeLimit)
+	surplus := c.surplus(x.SizeLimit, x.recordShare(c))
 	x.evictions.Add(int64(len(surplus)))
 	return surplus
+}
+
+// recordShare returns how much of RecordLimit a namespace may take: what the others leave, and at least an equal
+// part. So only the namespaces that have more than their part lose entries to that limit.
+func (x *Index) recordShare(own *catalog) int64 {
+	limit := cmp.Or(x.RecordLimit, defaultRecordLimit)
+	left, sharers := limit, int64(1)
+	for _, loaded := range x.namespaces.Range {
+		if other := loaded.(*namespace).catalog; other != own && other.recordBytes.Load() > 0 {
+			left, sharers = left-other.recordBytes.Load(), sharers+1
+		}
+	}
+	return max(left, limit/sharers)
 }
 
 // Usage is what an index holds, and has done since it was made.

@@ -24,12 +24,12 @@ const maxEntryText = 2 << 10
 
 // Entries is the index of a namespace as one run uses it. Its methods are those of cacheindex.Index.
 type Entries interface {
-	Find(ctx context.Context, query cache.Query) (*cache.Stored, error)
+	Find(ctx context.Context, query cache.Query) (cache.Match, error)
 	Take(ctx context.Context, id content.Digest) error
 	Save(ctx context.Context, entry cache.Entry) error
 }
 
-// answerMemos has a group look up and save the memoized results that are wanted.
+// answerMemos adds to a group the look-ups and saves of memoized results that are wanted.
 func (s Sources) answerMemos(ctx context.Context, group *errgroup.Group, mu *sync.Mutex, wants *facts.Wants, answers *facts.Answers) {
 	finder := &memoFinder{entries: s.Entries, trees: sparse.In(s.Blobs)}
 	for name, query := range wants.Memos {
@@ -95,11 +95,11 @@ func (f *memoFinder) find(ctx context.Context, query memo.Query) (memo.Answer, e
 	}
 	parts := memo.Parts(query.Parts).WithFiles(given)
 	query.Parts, query.Key = parts, parts.Key()
-	found, err := f.entries.Find(ctx, query.Query)
-	if miss := query.Miss(found); err != nil || miss != "" {
+	match, err := f.entries.Find(ctx, query.Query)
+	if miss := query.Miss(match); err != nil || miss != "" {
 		return memo.Answer{Miss: miss}, err
 	}
-	files := query.Input
+	found, files := match.Entry, query.Input
 	if err = f.entries.Take(ctx, found.ID); err == nil {
 		// The files get the time that running the step would have given them, since later steps may compare times.
 		files, err = f.trees.Apply(ctx, query.Input, protocol.Patch{Before: found.Before, After: found.Files}, sparse.Options{Time: query.Now})

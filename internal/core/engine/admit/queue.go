@@ -93,13 +93,17 @@ func (q *Queue) JobFor(step *graph.Step, start record.Started) (_ *Job, err erro
 	}
 	if start.Memo != nil && len(start.Memo.ConfigVersions) > 0 {
 		// A pod from before a write may hold what was written, even if that has been undone since.
-		job.Kind.Config = string(content.Sum(expr.Encode([]any{job.Kind.Config, start.Memo.ConfigVersions}))[:16])
+		job.Kind = job.Kind.With(start.Memo.ConfigVersions)
+	}
+	if effect := q.view.State.LastEffect.Position; effect > 0 && start.NeedsImage() && shape.FollowsTag() {
+		// The effect may have pushed the tag, and a pod from before it still has the old image.
+		job.Kind = job.Kind.With(effect)
 	}
 	if job.Shape.SharesWorkspace && start.Task.Role == record.RoleProbe {
-		job.Kind.Config, job.Shape = string(content.Sum(expr.Encode([]any{job.Kind.Config, start.Task.Role}))[:16]), job.Shape.WithoutFiles()
+		job.Kind, job.Shape = job.Kind.With(start.Task.Role), job.Shape.WithoutFiles()
 	} else if job.Shape.SharesWorkspace {
 		selection := q.view.SelectionFor(step, &start)
-		job.Kind.Config = string(content.Sum(expr.Encode([]any{job.Kind.Config, start.Files, selection}))[:16])
+		job.Kind = job.Kind.With(start.Files, selection)
 		job.Shape = job.Shape.WithFiles(start.Files, selection)
 	}
 	return job, nil

@@ -10,18 +10,18 @@ import (
 	"github.com/reprise-dev/reprise/internal/core/record"
 )
 
-// Grant adds to a start what it means for caches. It reports false if the attempt has to wait, because an
-// ancestor is still saving one of them.
+// Grant adds to a start the Secrets that it brings into the run, and the caches that it may use. It reports
+// false if the attempt has to wait, because an ancestor is still saving one of them.
 func Grant(v *run.View, step *graph.Step, start *record.Started) bool {
-	rules, own := lifecycle.RulesOf(start.Task.Role), step.Secrets()
-	if (rules.KeepsFiles || rules.Judged) && !start.Task.Background() {
+	rules, earlier, own := lifecycle.RulesOf(start.Task.Role), v.State.SecretsFor(start.Task), step.Secrets()
+	if rules.KeepsFiles || rules.Judged {
 		// Files, outputs and notes can carry a Secret's value to any attempt that starts later.
-		start.Secrets = v.State.Secrets.Lacks(own)
+		start.Secrets = earlier.Lacks(own)
 	}
 	if len(step.Caches) == 0 || !rules.Judged || v.CacheScope() == "" {
 		return true
 	}
-	start.Caches = &record.CacheGrant{Access: cache.Access{Scope: v.CacheScope(), Secrets: v.State.Secrets.With(own)}}
+	start.Caches = &record.CacheGrant{Access: cache.Access{Scope: v.CacheScope(), Secrets: earlier.With(own)}}
 	for _, folder := range step.Caches {
 		left, settled := leftBy(v.State, step, start, folder.Name)
 		if !settled {

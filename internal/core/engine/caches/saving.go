@@ -12,10 +12,10 @@ import (
 	"github.com/reprise-dev/reprise/internal/protocol"
 )
 
-// patience is how long a runner has to tell of its saves, even if it has given up on them.
-const patience = protocol.CacheSaveLimit + time.Minute
+// reportLimit is how long a runner has to report its saves, including those that it has given up on.
+const reportLimit = protocol.CacheSaveLimit + time.Minute
 
-// Collect journals the saves that runners have told of, and gives up on those that will not end. It comes after
+// Collect journals the saves that runners have reported, and gives up on those that will not end. It comes after
 // the reports have been collected, which also answers the calls.
 func Collect(w *run.Writer) {
 	for _, call := range w.Facts.Calls {
@@ -38,14 +38,14 @@ func whyLost(w *run.Writer, attempt *record.Attempt, pod *facts.Pod) string {
 	switch {
 	case pod == nil || pod.Leaving() || pod.Exit != nil:
 		return "its pod ended first"
-	case w.Clock.Reached(attempt.EndedAt.Add(patience)):
+	case w.Clock.Reached(attempt.EndedAt.Add(reportLimit)):
 		return "its runner did not finish in time"
 	default:
 		return ""
 	}
 }
 
-// Abandon gives up on the saves of a run that has been given up, whose pods are about to go.
+// Abandon gives up on the saves of an abandoned run, whose pods are about to go.
 func Abandon(w *run.Writer) {
 	if !w.State.Abandoned() {
 		return

@@ -10,7 +10,7 @@ import (
 
 // Memo looks a memoized result up.
 func (r *Reader) Memo(query memo.Query) (memo.Answer, error) {
-	name := fmt.Sprint(memo.Parts(query.Parts).Key(), query.Scope, query.Input, query.Baseline, query.Patterns, query.MaxAge)
+	name := fmt.Sprint(memo.Parts(query.Parts).Key(), query.Access, query.Input, query.Baseline, query.Patterns, query.MaxAge)
 	return lookUp(r.Memos, &r.Wants.Memos, name, query)
 }
 

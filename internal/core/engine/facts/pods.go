@@ -17,6 +17,12 @@ type PodKind struct {
 	Config string
 }
 
+// With returns a kind whose pods are also set apart by these values.
+func (k PodKind) With(values ...any) PodKind {
+	k.Config = string(content.Sum(expr.Encode(append([]any{k.Config}, values...)))[:16])
+	return k
+}
+
 // ConfigID returns the Config of a pod that reads these digests of ConfigMaps, and has nothing else to set it apart.
 func ConfigID(digests map[string]content.Digest) string {
 	if len(digests) == 0 {

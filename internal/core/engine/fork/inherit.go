@@ -52,7 +52,8 @@ func newPlanner(view *run.View, parent *graph.Graph) *planner {
 	from := view.Object.Spec.Parent
 	return &planner{view, parent, &record.Forked{
 		Parent: from.Name, Mode: from.ModeOrDefault(), Depth: cmp.Or(view.State.Fork, &record.Forked{}).Depth + 1, Position: view.State.Position,
-		Fixes: map[string]*record.FixStart{}, Prefer: map[string][]string{}, Requests: map[string][]record.Request{}, Secrets: view.State.Secrets,
+		Fixes: map[string]*record.FixStart{}, Prefer: map[string][]string{}, Requests: map[string][]record.Request{},
+		Secrets: view.State.Secrets, CacheScope: view.State.CacheScope,
 	}}
 }
 

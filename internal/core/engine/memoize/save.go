@@ -14,7 +14,7 @@ import (
 // while the store does not work, and a failure costs only the entry.
 func Save(w *run.Writer) {
 	for _, attempt := range slices.Clone(w.State.MemosDue) {
-		withheld, err := objection(w.View, attempt)
+		withheld, err := whyWithheld(w.View, attempt)
 		if err == nil && withheld == "" {
 			withheld, err = w.Facts.SaveMemo(attempt.ID, entryOf(w.View, attempt))
 		}
@@ -24,8 +24,8 @@ func Save(w *run.Writer) {
 	}
 }
 
-// objection says why an attempt's key may not be true of its result, or why a hit could not stand in for it. It returns "" if neither is so.
-func objection(v *run.View, attempt *record.Attempt) (string, error) {
+// whyWithheld says why an attempt's result may not become an entry, or returns "".
+func whyWithheld(v *run.View, attempt *record.Attempt) (string, error) {
 	switch {
 	case attempt.End.Memo.Withheld != "":
 		return attempt.End.Memo.Withheld, nil
@@ -34,12 +34,12 @@ func objection(v *run.View, attempt *record.Attempt) (string, error) {
 	case len(attempt.JoinedBy) > 0:
 		return "a debug shell joined its pod", nil
 	case attempt.Notes > 0:
-		return "it left a note, which a hit would not", nil
+		return "it left a note, which a later hit could not repeat", nil
 	case attempt.NeedsImage() && attempt.Image == "":
 		return "its pod was gone before it told which image it ran", nil
 	}
 	for _, name := range slices.Sorted(maps.Keys(attempt.Memo.ConfigVersions)) {
-		// Its content may be the same again, and have been another while the pod read it.
+		// Versions are compared, since a write that was undone leaves the same content.
 		if version, err := v.Facts.ConfigVersion(name); err != nil || version != attempt.Memo.ConfigVersions[name] {
 			return "ConfigMap " + name + " was written while it ran", err
 		}
@@ -50,8 +50,10 @@ func objection(v *run.View, attempt *record.Attempt) (string, error) {
 func entryOf(v *run.View, attempt *record.Attempt) cache.Entry {
 	report, task := attempt.End.Memo, attempt.Task.String()
 	parts := attempt.Memo.Parts.WithImage(attempt.Image).WithFiles(report.Given)
+	// The key covers the step's own Secrets. Its caches are in no key, and may have brought the values of others.
+	secrets := cmp.Or(attempt.Caches, &record.CacheGrant{}).Secrets
 	return cache.Entry{
-		Kind: cache.Result, Scope: attempt.Memo.Scope, Name: task, Key: parts.Key(), Parts: parts, Secrets: cmp.Or(attempt.Caches, &record.CacheGrant{}).Secrets,
+		Kind: cache.Result, Scope: attempt.Memo.Scope, Name: task, Key: parts.Key(), Parts: parts, Secrets: secrets,
 		Source: cache.Source{Run: v.Object.Name, Task: task}, CreatedAt: attempt.EndedAt, Image: attempt.Image,
 		Before: report.Patch.Before, Files: report.Patch.After, Outputs: attempt.End.Outputs, Records: attempt.Records,
 	}

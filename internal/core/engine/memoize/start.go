@@ -15,7 +15,7 @@ import (
 	"github.com/reprise-dev/reprise/internal/core/record"
 )
 
-// imageLifetime is how long a pod's word on what a tag means is good for.
+// imageLifetime is how long after an attempt the image of its pod is taken for the meaning of its tag.
 const imageLifetime = 5 * time.Minute
 
 // Start returns what makes a task's next attempt a memoized one, or nil if it is to be an ordinary one.
@@ -51,7 +51,10 @@ func KnownImage(v *run.View, step *graph.Step) (id string) {
 	since := max(v.State.LastResume, v.State.LastWake, v.State.LastEffect.Position)
 	for _, shape := range []*graph.Shape{step.Shape, step.ImageProbe().Shape} {
 		latest := cmp.Or(v.State.Shapes[shape.ID], &record.ShapeHistory{}).Latest
-		if latest != nil && latest.Image != "" && int64(latest.ID) > since && v.Facts.Now.Sub(latest.EndedAt) < imageLifetime {
+		if latest == nil || (shape.FollowsTag() && int64(latest.FirstInPod) < v.State.LastEffect.Position) {
+			continue
+		}
+		if latest.Image != "" && int64(latest.ID) > since && v.Facts.Now.Sub(latest.EndedAt) < imageLifetime {
 			id, since = latest.Image, int64(latest.ID)
 		}
 	}

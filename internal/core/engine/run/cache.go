@@ -11,7 +11,7 @@ import (
 // CacheScope returns the scope whose entries the run writes, or "" while its checkout has yet to tell.
 // The checkout is the runner's own code, and ends before any step of the spec begins.
 func (v *View) CacheScope() string {
-	if scope := v.Accepted.Workflow.CacheScope; scope != "" || v.Accepted.Git == nil {
+	if scope := v.State.CacheScope; scope != "" || v.Accepted.Git == nil {
 		return cmp.Or(scope, cache.DefaultScope)
 	}
 	checkout := v.State.Result(graph.CheckoutName)

@@ -67,10 +67,7 @@ func (m memoized) query(step *graph.Step, start *record.MemoStart, id record.Tas
 		}
 		parts = parts.WithImage(image)
 	}
-	access := cache.Access{Scope: start.Scope}
-	if len(step.Caches) > 0 { // they are in no key, and may have given an entry the values of Secrets
-		access.Secrets = m.State.Secrets.With(step.Secrets())
-	}
+	access := cache.Access{Scope: start.Scope, Secrets: m.State.Secrets.With(step.Secrets())}
 	return memo.Query{
 		Query: cache.Query{Access: access, Kind: cache.Result, Name: id.String(), Parts: parts},
 		Input: input.Files, Baseline: checks.Baseline(m.View, step, input.Files), Patterns: step.Selection(input.Files, input.Files).Patterns,
