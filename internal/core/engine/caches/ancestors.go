@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	// maxMerged is how many parallel ancestors' entries a step is given.
-	maxMerged = 8
+	// MaxMerged is how many parallel ancestors' entries a step is given.
+	MaxMerged = 8
 	// maxVisited bounds the search for ancestors, which each item of a long fan-out repeats.
 	maxVisited = 1000
 )
@@ -19,7 +19,7 @@ const (
 // leftBy returns what the nearest ancestors of a start have left in a cache, and false while one is still saving it.
 func leftBy(state *record.State, step *graph.Step, start *record.Started, name string) (left []record.CacheLeft, settled bool) {
 	s := search{state: state, name: name, seen: map[int64]bool{}}
-	if !s.take(itemBefore(state, step, start.Task)) {
+	if !step.Chained() || !s.earlierItem(start.Task) {
 		s.basis(start.Basis)
 	}
 	slices.SortFunc(s.found, func(a, b *record.Attempt) int { return cmp.Or(b.EndedAt.Compare(a.EndedAt), cmp.Compare(b.ID, a.ID)) })
@@ -29,24 +29,11 @@ func leftBy(state *record.State, step *graph.Step, start *record.Started, name s
 		switch known := slices.ContainsFunc(left, func(l record.CacheLeft) bool { return l.Entry == entry }); {
 		case entry == "":
 			return nil, false
-		case !known && !included[attempt.ID] && len(left) < maxMerged:
+		case !known && !included[attempt.ID] && len(left) < MaxMerged:
 			left = append(left, record.CacheLeft{Attempt: attempt.ID, Entry: entry})
 		}
 	}
 	return left, true
-}
-
-// itemBefore returns the attempt that an item of a sequential step follows, or nil. Its basis does not lead there.
-func itemBefore(state *record.State, step *graph.Step, task record.TaskID) *record.Attempt {
-	if !step.Chained() {
-		return nil
-	}
-	for _, attempt := range slices.Backward(state.Step(task.Step).Attempts) {
-		if attempt.Task != task && state.Task(attempt.Task).Producer() == attempt {
-			return attempt
-		}
-	}
-	return nil
 }
 
 // search goes back through the results that a start builds on, as far as the attempts that saved a cache.
@@ -55,6 +42,18 @@ type search struct {
 	name  string
 	seen  map[int64]bool
 	found []*record.Attempt
+}
+
+// earlierItem takes the latest item before one of a sequential step that has saved the cache, and reports whether there
+// is one. An item's basis does not lead to the others.
+func (s *search) earlierItem(task record.TaskID) bool {
+	attempts := s.state.Step(task.Step).Attempts
+	for _, attempt := range slices.Backward(attempts[max(0, len(attempts)-maxVisited):]) {
+		if attempt.Task != task && s.state.Task(attempt.Task).Producer() == attempt && s.take(attempt) {
+			return true
+		}
+	}
+	return false
 }
 
 func (s *search) basis(ids graph.Basis) {
@@ -71,7 +70,7 @@ func (s *search) result(result *record.Result) {
 	if task := s.state.Task(result.Task); task.Result == result && s.take(task.Producer()) {
 		return
 	}
-	for _, item := range result.Items[max(0, len(result.Items)-maxMerged):] {
+	for _, item := range result.Items[max(0, len(result.Items)-MaxMerged):] {
 		s.result(s.state.Task(record.TaskID{Step: result.Task.Step, Item: item}).Result)
 	}
 	s.basis(result.Basis)
@@ -86,8 +85,8 @@ func (s *search) take(attempt *record.Attempt) bool {
 	return saves
 }
 
-// includedInOthers returns the attempts whose entries those found have started from. Merging one of them again
-// would bring back what has been deleted since.
+// includedInOthers returns the attempts whose entries were restored by those that the search has found. Merging such
+// an entry again would bring back what has been deleted since.
 func (s *search) includedInOthers() map[protocol.AttemptID]bool {
 	included := map[protocol.AttemptID]bool{}
 	if len(s.found) < 2 {
