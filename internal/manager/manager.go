@@ -81,6 +81,7 @@ type Options struct {
 
 // Run runs a manager until the context ends.
 func Run(ctx context.Context, config *rest.Config, options Options) error {
+	ctx = ctrl.LoggerInto(ctx, ctrl.Log)
 	blobs, err := store.Open(ctx, options.Store)
 	if err != nil {
 		return err
@@ -151,6 +152,8 @@ func newManager(config *rest.Config, options Options, relay *gateway.Relay) (ctr
 	}
 	return ctrl.NewManager(config, ctrl.Options{
 		Scheme: scheme,
+		// Without this, only reconcilers would find a logger in their context.
+		BaseContext: func() context.Context { return ctrl.LoggerInto(context.Background(), ctrl.Log) },
 		Cache: cache.Options{
 			DefaultNamespaces: map[string]cache.Config{options.WatchNamespace: {}},
 			DefaultTransform:  cache.TransformStripManagedFields(),

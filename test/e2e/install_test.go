@@ -159,6 +159,7 @@ steps: [{name: a, run: id -u > $REPRISE_OUTPUTS/user}]`)
 		release.sh("unset -f kubectl\n" + apply + startManager + own + " rollout status deployment/reprise-manager --timeout 2m")
 		run.Pauses(v1alpha1.ReasonCheckpointExists)
 		Expect(os.ReadFile(filepath.Join(storeFolder, "reprise-owner.json"))).To(ContainSubstring(label))
+		Expect(space.Sh(own + " logs deployment/reprise-manager")).To(ContainSubstring("Took the store over"))
 		// The Service takes a moment to find the new manager.
 		Eventually(space.Try).WithArguments("kubectl reprise verify run >/dev/null", "").Should(BeEmpty())
 		space.Sh("kubectl reprise resume run")
