@@ -98,6 +98,20 @@ chaos: ## Inject FAULTS (300) real faults, drawn from SEED (1), into runs on a n
 	$(WITH_CLUSTER) go test -count=1 -timeout 0 -tags e2e ./test/chaos -v -faults $(or $(FAULTS),300) -seed $(or $(SEED),1)
 	hack/cluster down
 
+RELEASED ?= 74f6a1c
+
+# A cluster of its own, as for chaos.
+.PHONY: upgrade
+upgrade: export CLUSTER_DIR = /var/tmp/cluster-upgrade
+upgrade: export CLUSTER_PORT = 16743
+upgrade: ## Install the commit RELEASED on a new local cluster, leave runs in each state, and upgrade.
+	hack/cluster down
+	hack/cluster up
+	rm -rf $(DIST)/released; mkdir -p $(DIST)/released; git archive $(RELEASED) | tar -C $(DIST)/released -xf -
+	$(MAKE) --no-print-directory -C $(DIST)/released cluster VERSION=released
+	$(WITH_CLUSTER) go test -count=1 -timeout 20m -tags e2e ./test/upgrade -ginkgo.v -release $(abspath $(DIST))/released
+	hack/cluster down
+
 .PHONY: vet
 vet: ## Run go vet.
 	go vet -tags e2e ./...
