@@ -14,7 +14,7 @@ func (a *attempt) prepare() (process.Command, error) {
 	ctx := a.shutdown.running
 	a.caches = a.cacheFolders.Restore(ctx, a.assignment)
 	a.awaitSnapshot()
-	a.prefetching.Wait()
+	a.stopPrefetch()
 	a.writeTerminationLog("")
 	if err := a.maskSecretOutputs(ctx); err != nil {
 		return process.Command{}, err

@@ -36,8 +36,8 @@ type runner struct {
 	cacheFolders *caches.Folders
 	// knownSecretParts holds the Secrets' values in each secret output that has been read.
 	knownSecretParts map[content.Value][]string
-	// prefetching counts the restore that began before the first work.
-	prefetching sync.WaitGroup
+	// stopPrefetch cuts short the fetching that began before the first work, which may need none of the rest.
+	stopPrefetch func()
 	// taker is the UID of the run that took the pod from a pool, if one did.
 	taker string
 	// saveLock keeps two saves of the workspace apart.
@@ -80,7 +80,7 @@ func Serve(ctx context.Context, config protocol.Config, out io.Writer) error {
 }
 
 func newRunner(ctx context.Context, config protocol.Config, out io.Writer) (*runner, error) {
-	r := &runner{config: config, shutdown: newShutdown(ctx, config.Grace), knownSecretParts: map[content.Value][]string{}}
+	r := &runner{config: config, shutdown: newShutdown(ctx, config.Grace), knownSecretParts: map[content.Value][]string{}, stopPrefetch: func() {}}
 	r.secrets = mask.NewSecrets(secretValues(os.Environ()), slices.Concat([]string{config.TokenFile}, config.SecretPaths, gitaccess.SecretFiles(config.GitSecret)))
 	r.console = newConsole(out, r.secrets)
 

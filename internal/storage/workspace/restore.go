@@ -31,6 +31,11 @@ type restorer struct {
 	listed bool
 	// kept holds the first name of each file that stays and has several.
 	kept map[inode]string
+	// prefetched is set if the folder is as Prefetch left it. If changed is too, only the folders in it can be wrong.
+	prefetched *prefetched
+	changed    pathSet
+	// linked gathers the paths that lead to the tree's hard links.
+	linked pathSet
 
 	// levels leads from the top to the current folder.
 	levels  []*level
@@ -58,24 +63,36 @@ type deferred struct {
 }
 
 func (w *Workspace) restore(ctx context.Context, ref content.Ref) (*listing, error) {
-	top, err := w.openTop()
+	r, err := w.newRestorer(ref)
 	if err != nil {
 		return nil, err
 	}
-	defer top.close()
-	r := &restorer{
-		forest: w.forest, ref: ref, top: top, owner: *w.owner,
-		last: w.listing, next: newListing(), known: w.listing.read(), kept: map[inode]string{},
-		listed: ref == w.ref && !w.listing.partial,
-	}
-	if r.mounts, err = mountsIn(w.dir); err != nil {
-		return nil, err
-	}
+	defer r.top.close()
 	if err := r.run(ctx); err != nil {
 		return nil, err
 	}
 	r.next.taken = time.Now()
-	return r.next, unlessDenied(top.setTime(".", r.next.taken))
+	return r.next, unlessDenied(r.top.setTime(".", r.next.taken))
+}
+
+// newRestorer returns a restorer whose top folder the caller closes.
+func (w *Workspace) newRestorer(ref content.Ref) (_ *restorer, err error) {
+	r := &restorer{
+		forest: w.forest, ref: ref, last: w.listing, next: newListing(), listed: ref == w.ref && !w.listing.partial,
+		kept: map[inode]string{}, linked: pathSet{},
+	}
+	if r.prefetched, w.prefetched = w.prefetched, nil; r.prefetched != nil {
+		r.last, r.listed = r.prefetched.listing, false
+	}
+	if r.top, err = w.openTop(); err != nil {
+		return nil, err
+	}
+	if r.mounts, err = mountsIn(w.dir); err != nil {
+		r.top.close()
+		return nil, err
+	}
+	r.owner, r.known = *w.owner, r.last.read()
+	return r, nil
 }
 
 // openTop puts the workspace's own folder back as it was at first, as far as it is ours.
@@ -115,6 +132,9 @@ func unlessDenied(err error) error {
 }
 
 func (r *restorer) run(ctx context.Context) error {
+	if err := r.findChanges(ctx); err != nil {
+		return err
+	}
 	r.writers, ctx = errgroup.WithContext(ctx)
 	r.writers.SetLimit(tree.Parallelism() + 2)
 	r.writers.Go(func() error { return r.compare(ctx) })
@@ -203,7 +223,12 @@ func (r *restorer) reach(path string) (s status, exists bool, err error) {
 func (r *restorer) compareAll(ctx context.Context) (err error) {
 	if !r.listed {
 		return r.forest.Walk(ctx, r.ref, "", func(entry tree.Entry) error {
-			return r.at(entry.Path, func(s status, exists bool) error { return r.compareOne(ctx, entry, s, exists) })
+			return r.at(entry.Path, func(s status, exists bool) error {
+				if exists && r.keepFolder(entry) {
+					return tree.ErrSkipFolder
+				}
+				return r.compareOne(ctx, entry, s, exists)
+			})
 		})
 	}
 	for ; err == nil && !r.known.done(); r.known.next() {
@@ -254,7 +279,7 @@ func (r *restorer) compareListed(ctx context.Context, s status, exists bool) (er
 }
 
 func (r *restorer) compareOne(ctx context.Context, entry tree.Entry, s status, exists bool) (err error) {
-	if entry.Kind == tree.File {
+	if r.linked.addLink(entry); entry.Kind == tree.File {
 		if entry.Target, err = r.forest.LinkTarget(ctx, r.ref, entry); err != nil {
 			return err
 		}

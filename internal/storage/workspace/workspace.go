@@ -40,6 +40,8 @@ type Workspace struct {
 	// stay true: whatever was done meanwhile shows as a change.
 	ref     content.Ref
 	listing *listing
+	// prefetched is set from a Prefetch to the next call.
+	prefetched *prefetched
 }
 
 // New returns the workspace at dir, which need not exist yet.
@@ -52,6 +54,7 @@ func New(dir string, store content.Store) *Workspace {
 func (w *Workspace) Save(ctx context.Context, options Options) (content.Ref, error) {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
+	w.prefetched = nil
 	exclude, err := gitignore.Parse(options.Exclude)
 	if err != nil {
 		return content.Ref{}, err
@@ -86,6 +89,7 @@ func (w *Workspace) Restore(ctx context.Context, ref content.Ref) error {
 func (w *Workspace) Adopt(ctx context.Context, ref content.Ref) error {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
+	w.prefetched = nil
 	mounts, err := mountsIn(w.dir)
 	if err != nil {
 		return err

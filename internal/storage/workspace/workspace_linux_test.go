@@ -153,6 +153,59 @@ func TestAUsedFolderEndsLikeANewOne(t *testing.T) {
 	}
 }
 
+func TestAPrefetchedFolderEndsLikeANewOne(t *testing.T) {
+	for name, script := range mischief {
+		t.Run(name, func(t *testing.T) {
+			f := newFixture(t)
+			f.run("mkdir ../outside; echo safe > ../outside/f;" + sample)
+			before := f.save()
+			f.run(script)
+			after := f.save()
+			for _, refs := range [][2]content.Ref{{before, after}, {after, before}} {
+				next := newFixtureOn(t, f.store)
+				next.Prefetch(t.Context(), refs[0])
+				next.restore(refs[1])
+				f.Expect(next.save()).To(Equal(refs[1]))
+				f.Expect(next.describe()).To(Equal(f.elsewhere(refs[1]).describe()))
+				next.run("chmod u+rwx .; rm -rf empty; mkdir empty; touch empty/new")
+				f.Expect(f.elsewhere(next.save()).describe()).To(Equal(next.describe()), "a later change")
+			}
+		})
+	}
+}
+
+// unreachable fails the reads that follow the first few.
+type unreachable struct {
+	*treetest.Meter
+	after int64
+}
+
+func (s *unreachable) ReadRange(ctx context.Context, blob content.Digest, offset, length int64) ([]byte, error) {
+	if s.Reads.Load() >= s.after {
+		return nil, context.Canceled
+	}
+	return s.Meter.ReadRange(ctx, blob, offset, length)
+}
+
+func TestWhatAPrefetchFetchedBeforeItWasCutShortIsKept(t *testing.T) {
+	f := newFixture(t)
+	f.run("for i in 1 2 3 4 5 6 7 8 9; do mkdir $i; head -c 4500000 /dev/urandom > $i/file; done")
+	ref := f.save()
+	f.store.Reset()
+	f.elsewhere(ref)
+	all := f.store.Reads.Load()
+
+	next, store := newFixtureOn(t, f.store), &unreachable{Meter: f.store, after: all - 2}
+	next.Workspace = workspace.New(next.dir, store)
+	f.store.Reset()
+	next.Prefetch(t.Context(), ref)
+	f.store.Reset()
+	store.after = all
+	next.restore(ref)
+	f.Expect(f.store.Reads.Load()).To(BeNumerically("<", all-2))
+	f.Expect(next.describe()).To(Equal(f.describe()))
+}
+
 func TestChangesToSettledFilesAreUndone(t *testing.T) {
 	for name, script := range mischief {
 		t.Run(name, func(t *testing.T) {
