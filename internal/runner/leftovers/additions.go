@@ -22,6 +22,8 @@ type listings map[string]listing
 // listing is a folder as it was before the first step.
 type listing struct {
 	stat unix.Stat_t
+	// attributes names its extended attributes, such as an ACL that new files would inherit.
+	attributes string
 	// names is sorted.
 	names []string
 }
@@ -50,6 +52,7 @@ func (l listings) addOne(path string) []os.DirEntry {
 	for _, entry := range entries {
 		folder.names = append(folder.names, entry.Name())
 	}
+	folder.attributes = attributesOf(path)
 	l[path] = folder
 	return entries
 }
@@ -75,6 +78,10 @@ func (l listing) removeAdditions(path string, now *unix.Stat_t) error {
 	if now.Mode != l.stat.Mode || now.Uid != l.stat.Uid || now.Gid != l.stat.Gid {
 		return fmt.Errorf("the mode or the owner of %s has changed", path)
 	}
+	// The files of a folder that was renamed to this place look as old as they are.
+	if now.Ino != l.stat.Ino || attributesOf(path) != l.attributes {
+		return fmt.Errorf("%s was replaced, or has other extended attributes", path)
+	}
 	for _, name := range l.names {
 		if _, err := os.Lstat(filepath.Join(path, name)); err != nil {
 			return fmt.Errorf("%s was removed", filepath.Join(path, name))
@@ -87,6 +94,12 @@ func (l listing) removeAdditions(path string, now *unix.Stat_t) error {
 		}
 	}
 	return err
+}
+
+func attributesOf(path string) string {
+	names := make([]byte, 1<<10)
+	size, _ := unix.Llistxattr(path, names) // a filesystem may have none
+	return string(names[:max(0, size)])
 }
 
 // Remove deletes an entry of a folder, and all below it, whatever its modes.

@@ -81,6 +81,9 @@ func TestClean(t *testing.T) {
 		"a removal there":     {step: "rm root/.config/tool; touch root/.config/other", doubt: "root/.config/tool was removed"},
 		"a replacement there": {step: "touch root/new; mv root/new root/.profile", doubt: "root/.profile has changed"},
 		"a link for a folder": {step: "mv root/.config root/moved; ln -s moved root/.config", doubt: "root/.config has changed"},
+		"swapped folders": {
+			setup: "mkdir root/other; touch root/other/tool", step: "cd root; mv other x; mv .config other; mv x .config", doubt: "was replaced",
+		},
 		"the home's mode":     {step: "chmod 711 root", doubt: "the mode or the owner"},
 		"an injected home":    {setup: "mount /root rw disk", step: "touch root/x", doubt: "root/x has changed", after: "test -e root/x"},
 		"a VOLUME with files": {setup: "volume /data; touch data/kept", step: "touch data/x", doubt: "data/x has changed"},
