@@ -152,7 +152,7 @@ build: ## Build the programs into bin/.
 image: ## Build the image archive into dist/ for each ARCH, and with PUSH=1 push it as IMAGE. Needs no Docker.
 	for arch in $(ARCH); do GOOS=linux GOARCH=$$arch go build $(BUILD_FLAGS) -o $(DIST)/linux-$$arch/ $(IN_IMAGE:%=./cmd/%); done
 	go -C hack/tools build -o ../../bin/tools/ ./image
-	bin/tools/image -name $(IMAGE):$(VERSION) -output $(ARCHIVE) $(if $(filter 1,$(PUSH)),-push) \
+	bin/tools/image -name $(IMAGE):$(VERSION) -output $(ARCHIVE) $(if $(filter 1,$(PUSH)),-push) -runner reprise \
 		$(foreach arch,$(ARCH),-folder $(arch)=$(DIST)/linux-$(arch)) $(IN_IMAGE)
 
 .PHONY: dist

@@ -4,6 +4,8 @@ image:
   # The default is the chart's appVersion.
   tag: ""
   pullPolicy: IfNotPresent
+  # Have pods mount the runner in place of copying it, so that they start sooner. Every node must support image volumes.
+  mountRunner: false
 
 # Pull secrets of the manager's pod, as in [{name: registry}]. A step's pod names its own.
 imagePullSecrets: []

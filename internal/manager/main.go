@@ -37,6 +37,7 @@ func runProgram(log logr.Logger, version string) error {
 	flag.StringVar(&options.TakeOver, "take-over", "", "A label that makes this cluster the store's owner. Each label does so only once.")
 	flag.StringVar(&options.RunnerImage, "runner-image", "", "The image from which pods copy the runner.")
 	pullPolicy := flag.String("runner-image-pull-policy", string(corev1.PullIfNotPresent), "When that image is pulled.")
+	flag.BoolVar(&options.MountRunner, "mount-runner", false, "Have pods mount the runner as an image volume in place of copying it. Every node must support that.")
 	flag.StringVar(&options.GitImage, "git-image", "", "The image of a checkout that names none.")
 	flag.StringVar(&options.Namespace, "namespace", "reprise-system", "The manager's own namespace.")
 	flag.StringVar(&options.GatewayService, "gateway-service", protocol.ServiceName, "The Service through which runners reach the gateway.")

@@ -51,6 +51,8 @@ type Options struct {
 	TakeOver         string
 	RunnerImage      string
 	RunnerPullPolicy corev1.PullPolicy
+	// MountRunner has pods mount the runner as an image volume, which every node must support.
+	MountRunner bool
 	// GitImage is the image of a checkout that names none.
 	GitImage string
 	// Namespace is the manager's own, which holds its CA and its lease.
@@ -189,7 +191,8 @@ func wire(ctx context.Context, manager ctrl.Manager, options Options, index *cac
 		}
 	}
 	fleet.Template = pods.Template{
-		RunnerImage: options.RunnerImage, RunnerPullPolicy: options.RunnerPullPolicy, GitImage: options.GitImage, Gateways: addresses, CA: ca,
+		RunnerImage: options.RunnerImage, RunnerPullPolicy: options.RunnerPullPolicy, MountRunner: options.MountRunner,
+		GitImage: options.GitImage, Gateways: addresses, CA: ca,
 	}
 	if err := (&controllers.RunnerPoolReconciler{Client: cached, Reader: direct, Fleet: fleet}).SetupWithManager(manager); err != nil {
 		return err

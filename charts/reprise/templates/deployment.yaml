@@ -58,6 +58,9 @@ spec:
             {{- end }}
             - --runner-image=$(RUNNER_IMAGE)
             - --runner-image-pull-policy={{ .Values.image.pullPolicy }}
+            {{- if .Values.image.mountRunner }}
+            - --mount-runner
+            {{- end }}
             - --git-image={{ .Values.git.image }}
             - --namespace=$(POD_NAMESPACE)
             - --gateway-service=reprise-gateway

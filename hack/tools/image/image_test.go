@@ -34,7 +34,7 @@ func programs(t *testing.T) (arguments []string) {
 		check(t, os.WriteFile(filepath.Join(folder, "manager"), []byte(arch), 0o600))
 		arguments = append(arguments, "-folder", arch+"="+folder)
 	}
-	return append(arguments, "manager")
+	return append(arguments, "-runner", "manager", "manager")
 }
 
 func expectPrograms(t *testing.T, index v1.ImageIndex) {
@@ -56,6 +56,10 @@ func expectPrograms(t *testing.T, index v1.ImageIndex) {
 		check(t, err)
 		if arch := architectures[i]; entry.Platform.String() != "linux/"+arch || header.Name != "bin/manager" || string(program) != arch {
 			t.Errorf("the image for %s is marked %s, and its %s holds %q", arch, entry.Platform, header.Name, program)
+		}
+		link, err := archive.Next()
+		if check(t, err); link.Name != "runner/manager" || link.Linkname != "bin/manager" {
+			t.Errorf("%s links to %q", link.Name, link.Linkname)
 		}
 	}
 }

@@ -1,9 +1,10 @@
 // Command image makes an image that holds static programs and nothing else. The same programs
 // always give the same image.
 //
-//	image -name reprise:0.1.0 [-output reprise.tar] [-push] -folder ARCH=FOLDER... PROGRAM...
+//	image -name reprise:0.1.0 [-output reprise.tar] [-push] [-runner PROGRAM] -folder ARCH=FOLDER... PROGRAM...
 //
 // Each architecture's programs are taken from its folder and put in /bin. The first is the entrypoint.
+// The runner is also linked into /runner, which pods can mount without the others.
 package main
 
 import (
@@ -40,6 +41,7 @@ func run(args []string) error {
 	reference := flags.String("name", "", "name and tag of the image")
 	output := flags.String("output", "", "archive to write")
 	pushes := flags.Bool("push", false, "push the image to the registry in its name")
+	runner := flags.String("runner", "", "the program that is also linked into /runner")
 	var folders []string
 	flags.Func("folder", "`ARCH=FOLDER` with the programs; once for each architecture", func(value string) error {
 		folders = append(folders, value)
@@ -55,7 +57,7 @@ func run(args []string) error {
 	images := make([]v1.Image, len(folders))
 	for i, argument := range folders {
 		arch, folder, _ := strings.Cut(argument, "=")
-		if images[i], err = build(arch, folder, flags.Args()); err != nil {
+		if images[i], err = build(arch, folder, *runner, flags.Args()); err != nil {
 			return fmt.Errorf("%s: %w", argument, err)
 		}
 	}
@@ -68,7 +70,7 @@ func run(args []string) error {
 	return err
 }
 
-func build(arch, folder string, programs []string) (v1.Image, error) {
+func build(arch, folder, runner string, programs []string) (v1.Image, error) {
 	image, err := mutate.ConfigFile(empty.Image, &v1.ConfigFile{
 		OS:           "linux",
 		Architecture: arch,
@@ -79,7 +81,7 @@ func build(arch, folder string, programs []string) (v1.Image, error) {
 		return nil, err
 	}
 	for _, program := range programs {
-		layer, err := programLayer(filepath.Join(folder, program))
+		layer, err := programLayer(filepath.Join(folder, program), program == runner)
 		if err != nil {
 			return nil, err
 		}
@@ -90,18 +92,24 @@ func build(arch, folder string, programs []string) (v1.Image, error) {
 	return image, nil
 }
 
-func programLayer(path string) (v1.Layer, error) {
+func programLayer(path string, isRunner bool) (v1.Layer, error) {
 	program, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
 	var archive bytes.Buffer
 	writer := tar.NewWriter(&archive)
-	if err := writer.WriteHeader(&tar.Header{Name: "bin/" + filepath.Base(path), Mode: 0o755, Size: int64(len(program))}); err != nil {
+	file := filepath.Base(path)
+	if err := writer.WriteHeader(&tar.Header{Name: "bin/" + file, Mode: 0o755, Size: int64(len(program))}); err != nil {
 		return nil, err
 	}
 	if _, err := writer.Write(program); err != nil {
 		return nil, err
+	}
+	if isRunner {
+		if err := writer.WriteHeader(&tar.Header{Typeflag: tar.TypeLink, Name: "runner/" + file, Linkname: "bin/" + file, Mode: 0o755}); err != nil {
+			return nil, err
+		}
 	}
 	if err := writer.Close(); err != nil {
 		return nil, err

@@ -24,7 +24,7 @@ import (
 const (
 	shapeLabel  = "reprise.dev/shape"
 	configLabel = "reprise.dev/config"
-	// aheadLabel marks a pod that was started before its step was ready, with the journal's position then.
+	// aheadLabel marks a pod that was started before its step was ready, with the generation of the run's spec then.
 	aheadLabel = "reprise.dev/ahead"
 
 	installContainer = graph.OwnPrefix + "install"
@@ -38,6 +38,8 @@ const (
 	binFolder   = graph.OwnFolder + "/bin"
 	tokenFolder = graph.OwnFolder + "/token"
 
+	// runnerFolder is where Reprise's image has the runner without its other programs, since binFolder is on a step's PATH.
+	runnerFolder = "runner"
 	// nonRootUser is the user of the runner's image.
 	nonRootUser = 65532
 )
@@ -46,6 +48,8 @@ const (
 type Template struct {
 	RunnerImage      string
 	RunnerPullPolicy corev1.PullPolicy
+	// MountRunner has pods mount the runner from its image, in place of copying it with an init container.
+	MountRunner bool
 	// GitImage is the image of a checkout that names none.
 	GitImage string
 	// Gateways and CA are as in protocol.Config.
@@ -117,16 +121,25 @@ func (t Template) build(owner metav1.Object, ownerKind string, shape *graph.Shap
 		step.ImagePullPolicy = corev1.PullIfNotPresent
 	}
 	pod.Spec.InitContainers, pod.Spec.Containers = initContainers, []corev1.Container{step}
-	pod.Spec.Volumes = slices.Concat(ownVolumes(settings), pullSecretVolumes(shape), settings.Volumes)
+	pod.Spec.Volumes = slices.Concat(t.ownVolumes(shape), pullSecretVolumes(shape), settings.Volumes)
 	return pod
 }
 
-func ownVolumes(settings *v1alpha1.Pod) []corev1.Volume {
+func (t Template) ownVolumes(shape *graph.Shape) []corev1.Volume {
+	bin := corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}}
+	if t.mountsRunner(shape) {
+		bin = corev1.VolumeSource{Image: &corev1.ImageVolumeSource{Reference: t.RunnerImage, PullPolicy: t.RunnerPullPolicy}}
+	}
 	return []corev1.Volume{
-		{Name: binVolume, VolumeSource: corev1.VolumeSource{EmptyDir: &corev1.EmptyDirVolumeSource{}}},
-		{Name: rootVolume, VolumeSource: workspaceSource(settings.Workspace)},
+		{Name: binVolume, VolumeSource: bin},
+		{Name: rootVolume, VolumeSource: workspaceSource(shape.Pod.Workspace)},
 		gatewayToken(),
 	}
+}
+
+// mountsRunner reports whether a pod needs no copy of the runner. One that looks up an entrypoint writes that beside the copy.
+func (t Template) mountsRunner(shape *graph.Shape) bool {
+	return t.MountRunner && !shape.ReadsEntrypoint
 }
 
 // gatewayToken returns the volume with a token that is bound to its pod, and good only for the gateway.
@@ -158,9 +171,13 @@ func configVariable(config protocol.Config) corev1.EnvVar {
 	return corev1.EnvVar{Name: protocol.ConfigVariable, Value: literal(string(encoded))}
 }
 
-func runnerMounts() []corev1.VolumeMount {
+func (t Template) runnerMounts(shape *graph.Shape) []corev1.VolumeMount {
+	bin := corev1.VolumeMount{Name: binVolume, MountPath: binFolder, ReadOnly: true}
+	if t.mountsRunner(shape) {
+		bin.SubPath = runnerFolder
+	}
 	return []corev1.VolumeMount{
-		{Name: binVolume, MountPath: binFolder, ReadOnly: true},
+		bin,
 		{Name: rootVolume, MountPath: graph.RunnerRoot},
 		{Name: tokenVolume, MountPath: tokenFolder, ReadOnly: true},
 	}
@@ -199,7 +216,7 @@ func (t Template) stepContainer(shape *graph.Shape, grace time.Duration) corev1.
 	container.Command = []string{protocol.RunnerPath, "serve"}
 	// A runner that is killed with its step cannot report the end of the log, so the kubelet does.
 	container.TerminationMessagePolicy = corev1.TerminationMessageFallbackToLogsOnError
-	container.VolumeMounts = append(runnerMounts(), container.VolumeMounts...)
+	container.VolumeMounts = append(t.runnerMounts(shape), container.VolumeMounts...)
 	if slices.ContainsFunc(container.VolumeMounts, inWorkspace) {
 		// The container runtime would make the folder on its way to the mount, and only root could write it.
 		container.VolumeMounts = slices.Insert(container.VolumeMounts, 2,

@@ -25,6 +25,18 @@ Pod: {volumes: [{name: vault, csi: {driver: secrets-store.csi.k8s.io}}, {name: b
 	g.Expect(config.SecretPaths).To(ConsistOf("/vault"))
 }
 
+func TestAPodThatMountsTheRunnerHasNoContainerToCopyIt(t *testing.T) {
+	g, template := NewWithT(t), Template{RunnerImage: "reprise:1", RunnerPullPolicy: corev1.PullNever, MountRunner: true}
+	spec := template.Build(&v1alpha1.WorkflowRun{}, facts.PodKind{}, &graph.Shape{}).Spec
+	g.Expect(spec.InitContainers).To(BeEmpty())
+	g.Expect(spec.Volumes[0].Image).To(Equal(&corev1.ImageVolumeSource{Reference: "reprise:1", PullPolicy: corev1.PullNever}))
+	g.Expect(spec.Containers[0].VolumeMounts[0]).To(Equal(corev1.VolumeMount{Name: spec.Volumes[0].Name, MountPath: "/reprise/bin", SubPath: "runner", ReadOnly: true}))
+
+	spec = template.Build(&v1alpha1.WorkflowRun{}, facts.PodKind{}, &graph.Shape{ReadsEntrypoint: true}).Spec
+	g.Expect(spec.InitContainers[0].Name).To(Equal(installContainer))
+	g.Expect(spec.Volumes[0].EmptyDir).NotTo(BeNil(), "the entrypoint is written there")
+}
+
 func TestAPlainKillIsOutOfMemoryOnlyWithALimitAndNoOtherCause(t *testing.T) {
 	const (
 		limited = "spec: {containers: [{name: step, resources: {limits: {memory: 64Mi}}}]}\n"

@@ -16,10 +16,12 @@ const pullSecretsFolder = graph.OwnFolder + "/pull-secrets"
 
 // initContainers returns all that starts before the step: Reprise's own containers, the spec's init
 // containers, and its sidecars.
-func (t Template) initContainers(shape *graph.Shape, step corev1.Container) []corev1.Container {
-	install := t.ownContainer(installContainer, shape, "/bin/reprise", "install", "/install")
-	install.VolumeMounts = []corev1.VolumeMount{{Name: binVolume, MountPath: "/install"}}
-	containers := []corev1.Container{install}
+func (t Template) initContainers(shape *graph.Shape, step corev1.Container) (containers []corev1.Container) {
+	if !t.mountsRunner(shape) {
+		install := t.ownContainer(installContainer, shape, "/bin/reprise", "install", "/install")
+		install.VolumeMounts = []corev1.VolumeMount{{Name: binVolume, MountPath: "/install"}}
+		containers = append(containers, install)
+	}
 	if folders := foldersAboveMounts(step); len(folders) > 0 || shape.SharesWorkspace || shape.ReadsEntrypoint || t.standby.WatchesSecrets() {
 		containers = append(containers, t.prepareContainer(shape, step, folders))
 	}
@@ -75,7 +77,7 @@ func (t Template) prepareContainer(shape *graph.Shape, step corev1.Container, fo
 	return corev1.Container{
 		Name: prepareContainer, Image: step.Image, ImagePullPolicy: step.ImagePullPolicy,
 		Command: []string{path.Join(binFolder, "reprise"), "prepare"},
-		Env:     []corev1.EnvVar{configVariable(config)}, VolumeMounts: runnerMounts(),
+		Env:     []corev1.EnvVar{configVariable(config)}, VolumeMounts: t.runnerMounts(shape),
 		Resources: graph.QuotaResources(step.Resources), SecurityContext: step.SecurityContext.DeepCopy(),
 		TerminationMessagePolicy: corev1.TerminationMessageFallbackToLogsOnError,
 	}
