@@ -46,29 +46,35 @@ var works = []work{
 // writes for a step, and the peak memory of a manager that started before the first.
 func BenchmarkRuns(b *testing.B) {
 	shell(b, "kubectl -n reprise-system rollout restart deployment/reprise-manager; kubectl -n reprise-system rollout status deployment/reprise-manager")
-	bare := map[shape]float64{}
 	for _, w := range works {
 		b.Run(w.name, func(b *testing.B) {
 			c := local(b)
-			if bare[w.shape] == 0 {
-				c.within(func(namespace string) { bare[w.shape] = timed(func() { check(b, w.bare(c, namespace)) }) })
-			}
-			var seconds, writes float64
+			bare := c.timeBareOnce(w.shape)
+			var seconds []float64
+			var writes float64
 			for b.Loop() {
 				c.within(func(namespace string) {
-					seconds += timed(func() { check(b, w.reprise(c, namespace)) })
+					c.quiet(namespace)
+					seconds = append(seconds, timed(func() { check(b, w.reprise(c, namespace)) }))
 					c.awaitNoPods(namespace)
 					writes += c.writes(namespace, ".")
 				})
 			}
-			b.ReportMetric(seconds/float64(b.N), "s")
-			b.ReportMetric(bare[w.shape], "s-bare")
-			b.ReportMetric(seconds/float64(b.N)/bare[w.shape], "of-bare")
+			reportRounds(b, seconds, bare)
 			b.ReportMetric(writes/float64(b.N*w.runs*w.steps), "writes/step")
 			b.ReportMetric(c.peakMiB(`$(pgrep -nf '^/bin/manager ')`), "MiB")
-			b.ReportMetric(0, "ns/op")
 		})
 	}
+}
+
+// bareSeconds holds what bare pods have taken in this process.
+var bareSeconds = map[shape]float64{}
+
+func (c cluster) timeBareOnce(s shape) float64 {
+	if bareSeconds[s] == 0 {
+		bareSeconds[s] = c.timeBare(func(namespace string) { check(c.b, s.bare(c, namespace)) })
+	}
+	return bareSeconds[s]
 }
 
 func (w work) reprise(c cluster, namespace string) error {

@@ -6,9 +6,11 @@ package bench
 import (
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -29,6 +31,17 @@ import (
 )
 
 const image = "busybox:1.35"
+
+// usedLabel marks the namespaces of benchmarks.
+const usedLabel = "reprise.dev/benchmark"
+
+// TestMain deletes the namespaces only at the end, since each deletion keeps the API server busy some seconds later.
+func TestMain(m *testing.M) {
+	m.Run()
+	if output, err := exec.Command("kubectl", "delete", "namespaces", "--wait=false", "-l", usedLabel).CombinedOutput(); err != nil {
+		fmt.Printf("The namespaces are left: %v: %s", err, output)
+	}
+}
 
 // cluster is one with Reprise installed.
 type cluster struct {
@@ -66,7 +79,7 @@ func (c cluster) until(done func() bool) {
 
 // within does some work in a new namespace, and returns once the node is rid of its pods.
 func (c cluster) within(work func(namespace string)) {
-	ctx, namespace := c.b.Context(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{GenerateName: "bench-"}}
+	ctx, namespace := c.b.Context(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{GenerateName: "bench-", Labels: map[string]string{usedLabel: ""}}}
 	check(c.b, c.Create(ctx, namespace))
 	c.until(func() bool {
 		return c.Get(ctx, client.ObjectKey{Namespace: namespace.Name, Name: "default"}, &corev1.ServiceAccount{}) == nil
@@ -77,7 +90,6 @@ func (c cluster) within(work func(namespace string)) {
 	for _, kind := range []client.Object{&v1alpha1.WorkflowRun{}, &v1alpha1.RunCheckpoint{}} {
 		check(c.b, c.DeleteAllOf(ctx, kind, client.InNamespace(namespace.Name)))
 	}
-	check(c.b, c.Delete(ctx, namespace))
 }
 
 func (c cluster) awaitNoPods(namespace string) {
@@ -91,6 +103,36 @@ func timed(work func()) float64 {
 	began := time.Now()
 	work()
 	return time.Since(began).Seconds()
+}
+
+var skipBare = flag.Bool("skip-bare", false, "time no bare pods, which spares most of the time while tuning")
+
+// timeBare times some work with bare pods, or returns zero if they are skipped.
+func (c cluster) timeBare(work func(namespace string)) (seconds float64) {
+	if !*skipBare {
+		c.within(func(namespace string) { seconds = timed(func() { work(namespace) }) })
+	}
+	return seconds
+}
+
+func reportShare(b *testing.B, ours, bare float64) {
+	b.ReportMetric(0, "ns/op")
+	if b.ReportMetric(ours, "s"); !*skipBare {
+		b.ReportMetric(bare, "s-bare")
+		b.ReportMetric(ours/bare, "of-bare")
+	}
+}
+
+// reportRounds reports the mean of some rounds, and the slowest.
+func reportRounds(b *testing.B, seconds []float64, bare float64) {
+	var sum float64
+	for _, round := range seconds {
+		sum += round
+	}
+	b.Logf("%.2f", seconds)
+	if reportShare(b, sum/float64(len(seconds)), bare); !*skipBare {
+		b.ReportMetric(slices.Max(seconds)/bare, "worst-of-bare")
+	}
 }
 
 // shell runs a script at the root of the repository, and returns its output.

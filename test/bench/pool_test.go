@@ -3,7 +3,6 @@
 package bench
 
 import (
-	"flag"
 	"slices"
 	"testing"
 	"time"
@@ -14,27 +13,19 @@ import (
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 )
 
-var skipBare = flag.Bool("skip-bare", false, "time only Reprise in BenchmarkPool")
-
 // BenchmarkPool times the four kinds of trivial work with a full pool, which has a pod for each that the work asks for.
 // Bare pods are timed once, with busybox. The real image is that of the Go toolchain.
 func BenchmarkPool(b *testing.B) {
-	bare := map[shape]float64{}
 	forImages(b, func(b *testing.B, images []string) {
 		for _, w := range works[:4] {
 			w.step = func(_ int, step *v1alpha1.Step) { step.Image = images[len(images)-1] }
 			b.Run(w.name, func(b *testing.B) {
 				c := local(b)
-				if bare[w.shape] == 0 && !*skipBare {
-					c.within(func(namespace string) { bare[w.shape] = timed(func() { check(b, w.bare(c, namespace)) }) })
-				}
+				bare := c.timeBareOnce(w.shape)
 				seconds := c.timeWithPool(w, images[len(images)-1])
 				slices.Sort(seconds)
-				if b.Log(seconds); *skipBare {
-					b.ReportMetric(seconds[len(seconds)/2], "s")
-				} else {
-					reportShare(b, seconds[len(seconds)/2], bare[w.shape])
-				}
+				b.Log(seconds)
+				reportShare(b, seconds[len(seconds)/2], bare)
 			})
 		}
 	})

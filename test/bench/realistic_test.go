@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"sigs.k8s.io/yaml"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 )
@@ -48,17 +49,28 @@ func forImages(b *testing.B, run func(b *testing.B, images []string)) {
 	b.Run("real", func(b *testing.B) { run(b, realImages(b)) })
 }
 
-// timeOurs returns the mean seconds of a run that makeRun gives.
-func (c cluster) timeOurs(makeRun func(namespace string) *v1alpha1.WorkflowRun) (seconds float64) {
+// timeOurs returns the seconds of each round's run, less those that its commands sleep. It also reports how long the
+// pods that a run has started ahead were there without work.
+func (c cluster) timeOurs(asleep float64, makeRun func(namespace string) *v1alpha1.WorkflowRun) (seconds []float64) {
+	before := c.aheadSeconds()
 	for c.b.Loop() {
-		c.within(func(namespace string) {
-			c.quiet(namespace)
-			run := makeRun(namespace)
-			run.Name = fmt.Sprint("run-", rand.Int()) // so that no run knows how long its steps take
-			seconds += timed(func() { c.mustRun(run, v1alpha1.PhaseSucceeded) })
-		})
+		c.within(func(namespace string) { seconds = append(seconds, c.timeNew(makeRun(namespace))-asleep) })
 	}
-	return seconds / float64(c.b.N)
+	c.b.ReportMetric((c.aheadSeconds()-before)/float64(c.b.N), "pod-s-ahead")
+	return seconds
+}
+
+// timeNew times a run under a new name, so that the manager does not know how long its steps take.
+func (c cluster) timeNew(run *v1alpha1.WorkflowRun) float64 {
+	c.quiet(run.Namespace)
+	run.Name = fmt.Sprint("run-", rand.Int())
+	return timed(func() { c.mustRun(run, v1alpha1.PhaseSucceeded) })
+}
+
+func (c cluster) aheadSeconds() float64 {
+	return c.number(`pod=$(kubectl -n reprise-system get pods --sort-by .metadata.creationTimestamp -o name | tail -n 1)
+		kubectl get --raw "/api/v1/namespaces/reprise-system/pods/${pod#pod/}:8080/proxy/metrics" |
+		awk '/^reprise_ahead_pod_seconds_total/ {sum += $2} END {print sum + 0}'`)
 }
 
 func (c cluster) barePod(namespace, image, script string) error {
@@ -68,33 +80,25 @@ func (c cluster) barePod(namespace, image, script string) error {
 	return err
 }
 
-func reportShare(b *testing.B, ours, bare float64) {
-	b.ReportMetric(ours, "s")
-	b.ReportMetric(bare, "s-bare")
-	b.ReportMetric(ours/bare, "of-bare")
-	b.ReportMetric(0, "ns/op")
-}
-
 // BenchmarkMixed times nine steps in a row, in three images by turns. Each writes outside its workspace and
 // sleeps for three seconds. The figures are the time beyond those 27 seconds.
 func BenchmarkMixed(b *testing.B) {
 	const steps, sleep, script = 9, 3, "touch /bin/trace; sleep 3"
 	forImages(b, func(b *testing.B, images []string) {
 		c := local(b)
-		var bare float64
-		c.within(func(namespace string) {
+		bare := c.timeBare(func(namespace string) {
 			for i := range steps {
-				bare += timed(func() { check(b, c.barePod(namespace, images[i%len(images)], script)) })
+				check(b, c.barePod(namespace, images[i%len(images)], script))
 			}
 		})
-		ours := c.timeOurs(func(namespace string) *v1alpha1.WorkflowRun {
+		ours := c.timeOurs(steps*sleep, func(namespace string) *v1alpha1.WorkflowRun {
 			run := row(namespace, "", steps, script)
 			for i := range run.Spec.Steps {
 				run.Spec.Steps[i].Image = images[i%len(images)]
 			}
 			return run
 		})
-		reportShare(b, ours-steps*sleep, bare-steps*sleep)
+		reportRounds(b, ours, bare-steps*sleep)
 	})
 }
 
@@ -103,17 +107,14 @@ func BenchmarkWide(b *testing.B) {
 	const steps, script = 60, "sleep 5"
 	forImages(b, func(b *testing.B, images []string) {
 		c := local(b)
-		var bare float64
-		c.within(func(namespace string) {
+		bare := c.timeBare(func(namespace string) {
 			var pods errgroup.Group
-			bare = timed(func() {
-				for range steps {
-					pods.Go(func() error { return c.barePod(namespace, images[0], script) })
-				}
-				check(b, pods.Wait())
-			})
+			for range steps {
+				pods.Go(func() error { return c.barePod(namespace, images[0], script) })
+			}
+			check(b, pods.Wait())
 		})
-		reportShare(b, c.timeOurs(func(namespace string) *v1alpha1.WorkflowRun {
+		reportRounds(b, c.timeOurs(0, func(namespace string) *v1alpha1.WorkflowRun {
 			run := row(namespace, "", steps, script)
 			for i := range run.Spec.Steps {
 				run.Spec.Steps[i].Image, run.Spec.Steps[i].Needs = images[0], []string{}
@@ -126,13 +127,17 @@ func BenchmarkWide(b *testing.B) {
 // BenchmarkGap times the way from the end of a three-second command to the start of the next in another
 // image, with the Go toolchain as the workspace. It takes the median of a run's gaps, against one bare pod.
 func BenchmarkGap(b *testing.B) {
-	const steps = 6
+	const steps, barePods = 6, 3
 	c, images := local(b), realImages(b)
 	var gaps []float64
-	var bare float64
+	// One bare pod takes anything up to a second more than another, by where it falls in the kubelet's tick.
+	bare := c.timeBare(func(namespace string) {
+		for range barePods {
+			check(b, c.barePod(namespace, images[0], "true"))
+		}
+	})
 	for b.Loop() {
 		c.within(func(namespace string) {
-			bare += timed(func() { check(b, c.barePod(namespace, images[0], "true")) })
 			run := row(namespace, fmt.Sprint("run-", time.Now().UnixNano()), steps, uptime+"; echo $REPRISE_STEP >> VERSION; sleep 3; "+uptime)
 			for i := range run.Spec.Steps {
 				run.Spec.Steps[i].Image = images[(i+2)%len(images)]
@@ -148,5 +153,31 @@ func BenchmarkGap(b *testing.B) {
 		})
 	}
 	slices.Sort(gaps)
-	reportShare(b, gaps[len(gaps)/2], bare/float64(b.N))
+	b.Logf("%.2f", gaps)
+	reportShare(b, gaps[len(gaps)/2], bare/barePods)
+}
+
+// BenchmarkOwnWork times what a probe, an anchor that is read three times and a required hook add to two steps of two
+// seconds, the second an effect. The anchor and the hook have another image, and no pod can be reused.
+func BenchmarkOwnWork(b *testing.B) {
+	for name, ahead := range map[string]bool{"ahead": true, "not ahead": false} {
+		b.Run(name, func(b *testing.B) {
+			c, images := local(b), realImages(b)
+			var added []float64
+			for b.Loop() {
+				c.within(func(namespace string) {
+					run := row(namespace, "", 2, "sleep 2")
+					run.Spec.Defaults = &v1alpha1.Settings{Image: images[0], Pod: &v1alpha1.Pod{Reuse: new(false), StartAhead: &ahead}}
+					run.Spec.Steps[1].Effect = true
+					plain := c.timeNew(run.DeepCopy())
+					check(b, yaml.Unmarshal(fmt.Appendf(nil, `
+anchors: [{name: schema, read: echo 1, image: %q}]
+hooks: [{name: tell, events: [succeeded], required: true, run: "true", image: %q}]`, images[1], images[1]), &run.Spec))
+					run.Spec.Defaults.Requires = []string{"git"}
+					added = append(added, c.timeNew(run)-plain)
+				})
+			}
+			reportRounds(b, added, c.timeBareOnce(works[0].shape))
+		})
+	}
 }
