@@ -72,7 +72,7 @@ func (r *WorkflowRunReconciler) decide(ctx context.Context, run *v1alpha1.Workfl
 	}
 	p := &pass{loadedRun: loaded, kept: kept, starting: observed.Starting, spent: maps.Clone(loaded.engine.State().Spend), known: &facts.Facts{
 		Now: time.Now().UTC().Truncate(time.Millisecond), Pods: observed.Pods, CreateFailures: observed.CreateFailures,
-		QuotaFull: r.Fleet.QuotaFull(run.Namespace), PastDurations: r.durations.recall(run),
+		ShortOfRoom: r.Fleet.ShortOfRoom(run.Namespace), PastDurations: r.durations.recall(run),
 		Calls: r.Inbox.Calls(key), StoreFault: r.Inbox.StoreFault(key), TakeOvers: r.Store.TakeOvers(), Break: loaded.broken, Answers: facts.NewAnswers(),
 		Successor:       r.successor(ctx, run),
 		NamesUnverified: r.NamesUnverified,

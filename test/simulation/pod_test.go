@@ -24,8 +24,8 @@ type pod struct {
 	// of is nil while it is a pool's.
 	of     *run
 	object *corev1.Pod
-	// madeAt is where the journal stood when it was made.
-	madeAt int64
+	// madeIn is the generation of the run's spec when it was made.
+	madeIn int
 	// version is the object's resource version.
 	version int
 	// doomed says that a manager has asked for its deletion.
@@ -54,7 +54,7 @@ func (w *world) addPod(object *corev1.Pod) {
 	p := &pod{world: w, object: object}
 	if p.waits = object.Labels[v1alpha1.PoolLabel] != ""; !p.waits {
 		p.of = w.run(object.Labels[v1alpha1.RunLabel])
-		p.madeAt = p.of.state.Position
+		p.madeIn = len(p.of.specs)
 	}
 	p.renumber(object)
 	w.pods = append(w.pods, p)

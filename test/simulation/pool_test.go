@@ -188,8 +188,8 @@ func (a *api) Patch(_ context.Context, target client.Object, patch client.Patch,
 			p.broken = "shared pod: " + p.object.Name + " is taken a second time"
 		}
 		p.object, p.of, p.unannounced = patched, p.run(patched.Labels[v1alpha1.RunLabel]), true
-		p.madeAt = p.of.state.Position // a runner looks at its Secrets when it is taken
 		p.of.imagesRun[p.ranImage] = true
+		p.madeIn = len(p.of.specs) // a runner looks at its Secrets when it is taken
 		p.renumber(patched)
 		answer = patched
 		return nil

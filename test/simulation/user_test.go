@@ -19,6 +19,8 @@ import (
 type user struct {
 	// specs holds each generation of the current object.
 	specs []*v1alpha1.WorkflowRunSpec
+	// resumedIn is the one that brought the latest accepted resume, or zero.
+	resumedIn int
 	// valid holds each valid workflow that was written, and invalid says that the latest is not one.
 	valid   []v1alpha1.Workflow
 	invalid bool
@@ -40,7 +42,7 @@ func (w *world) createRun(name string, spec v1alpha1.WorkflowRunSpec) {
 }
 
 func (w *world) create(r *run, spec *v1alpha1.WorkflowRunSpec) {
-	r.specs = nil
+	r.specs, r.resumedIn = nil, 0
 	w.write(r, &v1alpha1.WorkflowRun{ObjectMeta: metav1.ObjectMeta{Namespace: r.key.Namespace, Name: r.key.Name, UID: types.UID(fmt.Sprint("uid-", w.next()))}}, spec)
 }
 

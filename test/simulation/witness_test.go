@@ -47,8 +47,8 @@ type start struct {
 	sees  map[string]string
 	tries *int
 	begun bool
-	// lastResume is the position of the latest resume before it.
-	lastResume int64
+	// resumedIn is the generation that brought the latest resume before it.
+	resumedIn int
 	// owner is the UID of the run then.
 	owner types.UID
 	// overtaken says that a resume allowed a repeat of this effect before its runner had begun it.
@@ -197,7 +197,7 @@ func (w *world) witnessCheckpoint(r *run, checkpoint *v1alpha1.RunCheckpoint) {
 func (w *world) witnessEvent(r *run, event record.Event) {
 	switch change := event.Change().(type) {
 	case *record.Started:
-		s := &start{task: change.Task, lastResume: r.state.LastResume, owner: r.state.Owner}
+		s := &start{task: change.Task, resumedIn: r.resumedIn, owner: r.state.Owner}
 		if r.tries[s.task] == nil {
 			r.tries[s.task] = new(0)
 		}
@@ -211,6 +211,10 @@ func (w *world) witnessEvent(r *run, event record.Event) {
 		require(s.step != nil || s.task.Role != record.RoleStep, "second start: %s starts, and the spec has no such task", s.task)
 		r.witnessCaches(s)
 		r.starts[protocol.AttemptID(r.state.Position)] = s
+	case *record.Judged:
+		if change.Reason == v1alpha1.ReasonAccepted && r.object != nil && r.object.UID == r.state.Owner {
+			r.resumedIn = r.generationOf(change.Entry.Pause)
+		}
 	case *record.CachesSaved:
 		w.countCacheSave(r, change)
 	case *record.Ended:

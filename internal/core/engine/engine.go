@@ -142,7 +142,7 @@ func (s *stages) decide() {
 		s.locks.Release() // the run may have ended just now
 	}
 	serving := services.Scale(s.w, s.progress.Services, s.moving(), &s.decision.List)
-	next := ahead.Jobs(s.w, s.queue, s.progress.FanOuts)
+	next := ahead.Decide(s.w, s.queue, s.progress.FanOuts)
 	pods.Scale(supply.Outlook{Moving: s.working(), Coming: s.progress.Coming, Next: next, Services: serving})
 	s.guard.Poll()
 

@@ -147,7 +147,7 @@ func (w *world) stateAt(position int64) *record.State {
 // decide returns a whole decision, with the events of all its rounds.
 func (w *world) decide(run *engine.Run, object *v1alpha1.WorkflowRun, marks map[string][]string) *engine.Decision {
 	known := &facts.Facts{Now: w.now, CreateFailures: w.refusals, Break: w.broken, TakeOvers: w.takeOvers, Answers: facts.NewAnswers()}
-	known.QuotaFull = !w.roomy
+	known.ShortOfRoom = !w.roomy
 	known.Successor = w.successor
 	known.NamesUnverified = w.namesUnverified
 	table, locks := w.tellLocks(w.locks, run)

@@ -49,6 +49,12 @@ type Anchor struct {
 	AcceptsDrift bool
 }
 
+// ReadBefore reports whether the anchor is compared before a step goes on. The run's history tells its own pushes
+// from those of others, so the git anchor is compared only if its drift is accepted.
+func (a *Anchor) ReadBefore(step *Step) bool {
+	return (step.Effect && !a.Git) || (a.AcceptsDrift && (step.Effect || step.Ask != nil))
+}
+
 // Hook is a listener to the run's events.
 type Hook struct {
 	*Step

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/utils/ptr"
 )
@@ -20,16 +21,22 @@ var aheadLimits = corev1.ResourceList{
 }
 
 // MayStartAhead reports whether a pod of this shape may be started before its step is ready: it holds
-// little, runs none of the spec's programs meanwhile, and would not get another image later.
+// little, preempts no pod, runs none of the spec's programs meanwhile, and would not get another image later.
 func (s *Shape) MayStartAhead() bool {
 	_, queued := s.Pod.Labels[queueLabel]
-	return ptr.Deref(s.Pod.StartAhead, true) && !queued && len(s.companions()) == 0 && !s.FollowsTag() && s.holdsLittle()
+	return ptr.Deref(s.Pod.StartAhead, true) && !queued && s.Pod.PriorityClassName == "" && len(s.companions()) == 0 && !s.FollowsTag() && s.holdsLittle()
+}
+
+// Tagged reports whether the step's image is the spec's and is named without a digest, so that a step could push another.
+func (s *Shape) Tagged() bool {
+	image := s.Container.Image
+	return image != RunnerImage && image != GitImage && !strings.Contains(image, "@")
 }
 
 // FollowsTag reports whether each new pod asks the registry what the image's tag means. The step before may be pushing it.
 func (s *Shape) FollowsTag() bool {
 	image := s.Container.Image
-	if image == RunnerImage || image == GitImage || strings.Contains(image, "@") {
+	if !s.Tagged() {
 		return false
 	}
 	if policy := s.Container.ImagePullPolicy; policy != "" {
@@ -56,6 +63,13 @@ func (s *Shape) holdsLittle() bool {
 	return len(s.Pod.ResourceClaims) == 0 && !claimsWorkspace && !slices.ContainsFunc(s.Pod.Volumes, func(v corev1.Volume) bool {
 		return v.EmptyDir == nil && v.ConfigMap == nil && v.Secret == nil && v.Projected == nil && v.DownwardAPI == nil
 	})
+}
+
+// HasRoomOf reports whether the files that fit in a pod of another shape are sure to be within this one's limits.
+func (s *Shape) HasRoomOf(other *Shape) bool {
+	limit := s.Container.Resources.Limits.StorageEphemeral()
+	return (limit.IsZero() || limit.Equal(*other.Container.Resources.Limits.StorageEphemeral())) &&
+		(s.Pod.Workspace == nil || equality.Semantic.DeepEqual(s.Pod.Workspace, other.Pod.Workspace))
 }
 
 // ReadsSecrets reports whether the pod takes anything from a Secret as it starts.

@@ -45,8 +45,8 @@ func describe(pod *corev1.Pod, run types.UID) facts.Pod {
 	if owner := metav1.GetControllerOfNoCopy(pod); owner != nil && owner.UID == run {
 		fact.Kind = facts.PodKind{Shape: pod.Labels[shapeLabel], Config: pod.Labels[configLabel]}
 	}
-	if position, err := strconv.ParseInt(pod.Labels[aheadLabel], 10, 64); err == nil {
-		fact.Ahead = &facts.Ahead{Position: position}
+	if generation, err := strconv.ParseInt(pod.Labels[aheadLabel], 10, 64); err == nil {
+		fact.Ahead = &facts.Ahead{Generation: generation}
 	}
 	if step.State.Running != nil {
 		fact.RunningSince = step.State.Running.StartedAt.Time

@@ -38,8 +38,8 @@ type Fleet struct {
 
 	mu   sync.Mutex
 	runs map[types.NamespacedName]*runPods
-	// quotaRefusals holds when each namespace's quota last refused a pod.
-	quotaRefusals map[string]time.Time
+	// shortages holds when a pod last lacked room in each namespace.
+	shortages map[string]time.Time
 }
 
 // runPods holds the pods of one run.
@@ -51,6 +51,8 @@ type runPods struct {
 type trackedPod struct {
 	pod  *corev1.Pod
 	gone bool
+	// createdAt is when the fleet created the pod, if it did. Kubernetes keeps only whole seconds.
+	createdAt time.Time
 	// deletedAt is when the fleet deleted the pod, until the watch shows that. A restore of etcd can undo it.
 	deletedAt time.Time
 	// unwatchedSince is set until the watch shows the pod.
@@ -85,6 +87,9 @@ func (f *Fleet) with(run types.NamespacedName, use func(*runPods)) {
 // OnPodEvent records a watch event. It returns the pod's run, if it has one.
 func (f *Fleet) OnPodEvent(pod *corev1.Pod, gone bool) (types.NamespacedName, bool) {
 	run, ours := RunOf(pod)
+	if ours && !gone && fitsNoNode(pod) {
+		f.noteShortage(pod.Namespace)
+	}
 	if ours {
 		f.with(run, func(s *runPods) {
 			known := cmp.Or(s.pods[pod.UID], &trackedPod{})
@@ -102,6 +107,16 @@ func (f *Fleet) OnPodEvent(pod *corev1.Pod, gone bool) (types.NamespacedName, bo
 func (f *Fleet) track(run types.NamespacedName, pod *corev1.Pod, gone bool) {
 	f.with(run, func(s *runPods) {
 		s.pods[pod.UID] = cmp.Or(s.pods[pod.UID], &trackedPod{pod: pod, gone: gone, unwatchedSince: time.Now()})
+	})
+}
+
+// trackCreated records a pod that the fleet has just created.
+func (f *Fleet) trackCreated(run types.NamespacedName, pod *corev1.Pod) {
+	f.track(run, pod, false)
+	f.with(run, func(s *runPods) {
+		if known := s.pods[pod.UID]; known != nil {
+			known.createdAt = time.Now().Truncate(time.Millisecond)
+		}
 	})
 }
 
@@ -165,13 +180,13 @@ func (f *Fleet) create(ctx context.Context, run *v1alpha1.WorkflowRun, demand ac
 	createOne := func() error {
 		pod, err := f.createPod(ctx, run, demand)
 		if err == nil {
-			f.track(key, pod, false)
+			f.trackCreated(key, pod)
 		}
 		return err
 	}
 	err := repeat(demand.Create-f.take(ctx, run, demand), createOne)
 	if err != nil && createFailureKind(err) == facts.OverQuota {
-		f.noteQuotaRefusal(run.Namespace)
+		f.noteQuotaRefusal(run.Namespace, demand)
 	}
 	f.with(key, func(s *runPods) {
 		if err == nil {
@@ -241,7 +256,7 @@ func (f *Fleet) submit(ctx context.Context, shape graph.Shape, build func(*graph
 
 func markAhead(pod *corev1.Pod, demand actions.Demand) {
 	if demand.Ahead != nil {
-		pod.Labels[aheadLabel] = strconv.FormatInt(demand.Ahead.Position, 10)
+		pod.Labels[aheadLabel] = strconv.FormatInt(demand.Ahead.Generation, 10)
 	}
 }
 

@@ -46,3 +46,19 @@ func TestAPodThatARestoreBringsBackIsNoLongerLeaving(t *testing.T) {
 		})
 	}
 }
+
+func TestAPodThatFitsNoNodeEmptiesPoolsOnlyIfItIsNeeded(t *testing.T) {
+	for ahead, needed := range map[string]bool{"": true, "1": false} {
+		g, fleet, pool := NewWithT(t), &Fleet{}, client.ObjectKey{Namespace: "team", Name: "pool"}
+		fleet.Pools.Observe(pool, "pool", "revision")
+		pod := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{
+			Namespace: "team", UID: "pod", Labels: map[string]string{v1alpha1.RunLabel: "run", shapeLabel: "shape", aheadLabel: ahead},
+		}}
+		pod.Status.Conditions = []corev1.PodCondition{{Type: corev1.PodScheduled, Status: corev1.ConditionFalse, Message: "0/1 nodes are available: 1 Insufficient cpu."}}
+		fleet.OnPodEvent(pod, false)
+		fleet.Pools.OnPodEvent(pod, false)
+		g.Expect(fleet.ShortOfRoom("team")).To(BeTrue())
+		g.Expect(fleet.ShortOfRoom("other")).To(BeFalse())
+		g.Expect(fleet.Pools.Observe(pool, "pool", "revision").ShortAt.IsZero()).To(Equal(!needed))
+	}
+}

@@ -78,7 +78,7 @@ func (f *Fleet) Observe(ctx context.Context, run *v1alpha1.WorkflowRun, running 
 
 func (t trackedPod) describe(run types.UID) facts.Pod {
 	fact := describe(t.pod, run)
-	fact.Gone = t.gone
+	fact.Gone, fact.Created = t.gone, cmp.Or(t.createdAt, fact.Created)
 	if fact.Deadline.IsZero() && !t.deletedAt.IsZero() {
 		fact.Deadline = t.deletedAt
 		if grace := t.pod.Spec.TerminationGracePeriodSeconds; grace != nil {

@@ -36,7 +36,7 @@ type pooledNamespace struct {
 	pods map[types.UID]*pooledPod
 	// pools holds those that have been reconciled and still exist.
 	pools map[string]*poolState
-	// unschedulable holds the pods of runs for which no node has room.
+	// unschedulable holds the pods that runs need, and for which no node has room.
 	unschedulable map[types.UID]bool
 	// shortAt is when a run last lacked room for a pod.
 	shortAt time.Time
@@ -107,7 +107,7 @@ func (p *Pools) wake(n *pooledNamespace, pools ...string) {
 func (p *Pools) OnPodEvent(pod *corev1.Pod, gone bool) {
 	p.with(pod.Namespace, func(n *pooledNamespace) {
 		_, ofRun := RunOf(pod)
-		if lacksRoom := ofRun && !gone && fitsNoNode(pod); lacksRoom != n.unschedulable[pod.UID] {
+		if lacksRoom := ofRun && !gone && !StartedAhead(pod) && fitsNoNode(pod); lacksRoom != n.unschedulable[pod.UID] {
 			if n.unschedulable[pod.UID] = true; !lacksRoom {
 				delete(n.unschedulable, pod.UID)
 			}

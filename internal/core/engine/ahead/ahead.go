@@ -22,12 +22,12 @@ const (
 	// lead is how long before a step's usual end the next pod is started, and holdLimit how long it then waits.
 	lead      = 5 * time.Second
 	holdLimit = 30 * time.Second
-	// reuseDelay is how long a step runs before a spare for its own pod is started. A shorter one has seldom changed it.
-	reuseDelay = 250 * time.Millisecond
+	// spareDelay is how long a step runs before a spare for its own pod is started. A shorter one has seldom changed it.
+	spareDelay = time.Second
 	// handOver is how long a new pod is held back after a step has been given its files, so that it does not slow their restore.
 	handOver = 200 * time.Millisecond
-	// quotaPoll is how often a run with such pods looks whether another pod needs their room.
-	quotaPoll = time.Second
+	// roomPoll is how often a run with such pods looks whether another pod needs their room.
+	roomPoll = time.Second
 )
 
 // Job is one that is likely to come next. A pod that it lacks is made at NotBefore.
@@ -36,27 +36,41 @@ type Job struct {
 	NotBefore time.Time
 }
 
-// Jobs returns the jobs that are likely to come next and should have a pod now. Their files are those known so far.
-func Jobs(w *run.Writer, q *admit.Queue, fanOuts map[string]*expand.Layout) (jobs []Job) {
-	if w.Facts.QuotaFull || w.State.Halted() || w.State.Outcome != nil || !w.Accepted.Runnable() {
-		return nil
+// Plan says which pods are worth having before their steps are ready.
+type Plan struct {
+	// Jobs are likely to come next. Their files are those known so far.
+	Jobs []Job
+	// NoOthers says that a pod which was started for another job should go at once: its room is wanted, or what
+	// it has read may be changing.
+	NoOthers bool
+}
+
+// Decide returns the plan for now.
+func Decide(w *run.Writer, q *admit.Queue, fanOuts map[string]*expand.Layout) (plan Plan) {
+	if !w.Accepted.Runnable() {
+		return plan
+	}
+	risks := risksOf(w.View, q)
+	if plan.NoOthers = w.Facts.ShortOfRoom || risks.secrets; w.Facts.ShortOfRoom || w.State.Halted() {
+		return plan
 	}
 	for _, next := range nextSteps(w, q, fanOuts) {
-		if next.step = firstToStart(w.View, next); next.step == nil || len(jobs) == maxPods || !mayStart(next) || !isDue(w, next) {
+		if next.step = firstToStart(w.View, next); next.step == nil || len(plan.Jobs) == maxPods || !mayStart(w.View, next.step, risks) || !isDue(w, next) {
 			continue
 		}
 		// A ConfigMap that cannot be read is reported when the step is ready.
 		if job, err := q.JobFor(next.step, record.Started{Task: record.TaskID{Step: next.step.Name}, Files: knownFiles(next)}); err == nil {
-			jobs = append(jobs, Job{job, notBefore(next)})
-			w.Clock.Wake(w.Clock.Now.Add(quotaPoll))
+			plan.Jobs = append(plan.Jobs, Job{job, notBefore(next)})
+			w.Clock.Wake(w.Clock.Now.Add(roomPoll))
 		}
 	}
-	return jobs
+	return plan
 }
 
-// knownFiles returns the files that are worth fetching for a step. One that selects its files needs few of them.
+// knownFiles returns the files that are worth fetching for a step. One that selects its files needs few of them, and
+// one with less room may be able to hold only what the work before it leaves.
 func knownFiles(next nextStep) content.Ref {
-	if next.step.Files != nil || next.step.Memoize != nil {
+	if next.fileless || next.step.Files != nil || next.step.Memoize != nil || len(next.after) == 0 || !next.step.Shape.HasRoomOf(next.after[0].step.Shape) {
 		return content.Ref{}
 	}
 	return next.after[0].files
@@ -85,27 +99,58 @@ func firstToStart(v *run.View, next nextStep) *graph.Step {
 	return step.ImageProbe()
 }
 
-// mayStart reports whether a step's pod is known, holds little, and will be the same as one started later.
-func mayStart(next nextStep) bool {
-	step := next.step
-	if len(step.Set) > 0 || !step.Shape.MayStartAhead() {
-		return false
+// risks says what the work under way may change of what a pod reads as it starts.
+type risks struct{ secrets, images bool }
+
+func risksOf(v *run.View, q *admit.Queue) (r risks) {
+	add := func(step *graph.Step) {
+		if step != nil && step.Shape != nil {
+			r.secrets, r.images = r.secrets || step.Effect || step.Shape.MountsToken(), r.images || step.Effect
+		}
 	}
-	return !step.Shape.ReadsSecrets() || !slices.ContainsFunc(next.after, func(before work) bool { return mayChangeSecrets(before.step) })
+	for _, attempt := range v.State.Running {
+		if attempt.Task.Role == record.RoleStep {
+			add(v.Accepted.Step(attempt.Task.Step))
+		}
+	}
+	for _, job := range q.Jobs() {
+		if job.Start.Task.Role == record.RoleStep {
+			add(job.Step)
+		}
+	}
+	return r
 }
 
-func mayChangeSecrets(step *graph.Step) bool { return step.Effect || step.Shape.MountsToken() }
+// mayStart reports whether a step's pod is known, holds little, and will be the same as one started later.
+func mayStart(v *run.View, step *graph.Step, r risks) bool {
+	shape, anchor := step.Shape, v.Accepted.Anchor(step.Name)
+	switch {
+	case len(step.Set) > 0 || !shape.MayStartAhead():
+		return false
+	case anchor != nil && anchor.Git:
+		return true // it reads its Secret from a volume as it works, and the kubelet keeps that current
+	case r.images && shape.Tagged() && v.State.Shapes[shape.ID] == nil:
+		return false // a node keeps the first image that it has pulled under a tag
+	default:
+		return !r.secrets || !shape.ReadsSecrets()
+	}
+}
 
 // isDue reports whether the work before a step is near its end, and has not kept a pod waiting for too long.
 func isDue(w *run.Writer, next nextStep) bool {
+	if len(next.after) == 0 {
+		return true
+	}
 	var due time.Time
 	for _, before := range next.after {
 		delay := max(0, before.usual-lead)
 		if shape := next.step.Shape; before.step.Shape.ID == shape.ID && shape.Reusable {
-			if history := w.State.Shapes[shape.ID]; history != nil && history.Latest != nil && !history.Latest.End.PodSpent {
+			if history := w.State.Shapes[shape.ID]; history == nil || history.Latest == nil {
+				// On a node that is slow to start pods every step looks long, and spares would only slow it further.
+				delay = max(delay, spareDelay, before.podStart/2)
+			} else if !history.Latest.End.PodSpent {
 				return false // the step will likely have that work's pod
 			}
-			delay = max(delay, reuseDelay)
 		}
 		if delay > 0 && !before.running {
 			return false

@@ -13,20 +13,19 @@ import (
 // with its input.
 //
 // A change that is first seen after an effect counts as its doing, so an anchor must have been read since the steps
-// before the effect ended. The git anchor needs none of this, because the run's history tells its own pushes from
-// those of others. An anchor that accepts drift is read as late as can be, so that the task has the newest files.
+// before the effect ended. An anchor that accepts drift is read as late as can be, so that the task has the newest files.
 func (a *Watcher) Uncompared(l *expand.Layout, task record.TaskID, input expand.Input) []*graph.Anchor {
 	state := a.w.State
 	return slices.DeleteFunc(Recorded(state, a.w.Accepted), func(anchor *graph.Anchor) bool {
 		var lastWork int64
 		switch {
+		case !anchor.ReadBefore(l.Step):
+			return true
 		case anchor.AcceptsDrift:
 			lastWork = max(lastCommand(state, slices.Concat(l.Basis, input.From)), lastRecheck(state))
 			if state.Task(task).Last != nil {
 				lastWork = max(lastWork, state.LastEffect.Position)
 			}
-		case anchor.Git || !l.Step.Effect:
-			return true
 		default:
 			lastWork = lastCommand(state, l.Basis)
 		}

@@ -18,8 +18,8 @@ type Facts struct {
 	// Calls holds the runners' open requests, oldest first.
 	Calls          []Call
 	CreateFailures map[PodKind]CreateFailure
-	// QuotaFull says that the namespace's quota has refused a pod of late.
-	QuotaFull bool
+	// ShortOfRoom says that a pod in the namespace has of late been refused by a quota, or fitted no node.
+	ShortOfRoom bool
 	// PastDurations holds how long the steps took in an earlier run of the same pipeline, as in record.State.
 	PastDurations map[string]time.Duration
 	// Break is set if the journal is damaged.

@@ -62,8 +62,8 @@ type Pod struct {
 
 // Ahead marks a pod that starts before its step is ready.
 type Ahead struct {
-	// Position is where the journal stood then.
-	Position int64
+	// Generation is that of the run's spec then.
+	Generation int64
 }
 
 // Stuck reports whether a pod has ended or met a fault in place of starting.
@@ -72,9 +72,9 @@ func (p *Pod) Stuck() bool {
 }
 
 // FailedAhead reports whether a pod that was started ahead has failed to. That says nothing of a pod made
-// now: the step before may have made its image or its Secret since.
+// now: the step before may have made its image or its Secret since, and others make room only for a pod that is needed.
 func (p *Pod) FailedAhead() bool {
-	return p.Ahead != nil && (p.Exit != nil || (p.Obstacle != nil && p.Obstacle.Reason == v1alpha1.ReasonWaitingForPod))
+	return p.Ahead != nil && p.Stuck() && (p.Exit != nil || p.Obstacle.Reason != v1alpha1.ReasonQueued)
 }
 
 // Leaving reports whether the pod has been deleted. Its processes may still run.

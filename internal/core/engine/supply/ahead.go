@@ -28,7 +28,7 @@ func (s Stage) reserve(pod *facts.Pod, next *[]ahead.Job) bool {
 // demandAhead asks for a pod for each job that is still to come. A kind that was refused is not tried again until it has work.
 func (s Stage) demandAhead(next []ahead.Job) {
 	for _, job := range next {
-		demand := actions.Demand{Kind: job.Kind, Shape: job.Shape, Ahead: &facts.Ahead{Position: s.State.Position}}
+		demand := actions.Demand{Kind: job.Kind, Shape: job.Shape, Ahead: &facts.Ahead{Generation: s.Object.Generation}}
 		if _, failed := s.Facts.CreateFailures[job.Kind]; !failed && s.Clock.Reached(job.NotBefore) {
 			demand.Create = 1
 		}

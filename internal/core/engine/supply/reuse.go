@@ -21,8 +21,8 @@ type Outlook struct {
 	// Moving says that the run goes on without a resume, and Coming holds the shapes of work that has yet to start.
 	Moving bool
 	Coming map[string]bool
-	// Next holds the jobs that are likely to come next, and should have a pod now.
-	Next []ahead.Job
+	// Next says which pods should start before their steps are ready.
+	Next ahead.Plan
 	// Services holds the pods that services have or wait for.
 	Services map[types.UID]bool
 }
@@ -35,7 +35,7 @@ func (s Stage) free(pod *facts.Pod) bool {
 	latest := s.State.Pods[pod.UID]
 	// A pod reads Secrets into its variables once, and a resume often follows a change to one.
 	if latest == nil {
-		return pod.Ahead == nil || pod.Ahead.Position >= s.State.LastResume
+		return pod.Ahead == nil || pod.Ahead.Generation == s.Object.Generation
 	}
 	return latest.End != nil && !latest.End.PodSpent && latest.JoinedBy == nil && int64(latest.ID) > s.State.LastResume
 }
@@ -50,10 +50,10 @@ func (s Stage) keep(pod *facts.Pod, p *pool, outlook *Outlook) bool {
 		// An effect is left to end even if its result is no longer wanted, so that its outcome is known.
 		return !s.Stopping(latest) && (!latest.Superseded || latest.Effect)
 	case latest == nil && pod.FailedAhead():
-		return s.reserve(pod, &outlook.Next) // so that no other is tried before there is work
+		return s.reserve(pod, &outlook.Next.Jobs) // so that no other is tried before there is work
 	case latest == nil && pod.Exit != nil && !s.Clock.Reached(pod.Created.Add(podstart.RetryAfter)):
 		// Counting it as a pod that is on its way keeps the next one from being made at once.
-		p.coming++
+		p.count(pod)
 		return p.jobs > 0
 	case latest == nil && pod.Exit != nil:
 		return p.jobs > 0 && s.failedToStart(pod) // nothing else remembers the failure
@@ -63,13 +63,13 @@ func (s Stage) keep(pod *facts.Pod, p *pool, outlook *Outlook) bool {
 		return false
 	case p.coming < p.jobs && (latest == nil || p.first.Step.Shape.Reusable):
 		// One that waits for a node or a queue does not hold others back, since an autoscaler must see them all.
-		if p.coming++; !pod.Stuck() {
+		if p.count(pod); !pod.Stuck() {
 			p.starting++
 		}
 		return true
-	case s.reserve(pod, &outlook.Next):
+	case s.reserve(pod, &outlook.Next.Jobs):
 		return true
-	case latest == nil && pod.Ahead != nil && s.Facts.QuotaFull:
+	case latest == nil && pod.Ahead != nil && outlook.Next.NoOthers:
 		return false
 	case !outlook.Coming[pod.Kind.Shape] || !outlook.Moving || pod.Obstacle != nil:
 		return false

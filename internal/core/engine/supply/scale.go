@@ -7,6 +7,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/engine/actions"
 	"github.com/reprise-dev/reprise/internal/core/engine/admit"
 	"github.com/reprise-dev/reprise/internal/core/engine/caches"
@@ -22,9 +23,13 @@ const (
 	largestBatch = 64
 	slowCommand  = 250 * time.Millisecond
 	slowAttempt  = 2 * slowCommand
+	// While nothing is known of the work, a second batch follows as the first waits for the kubelet. If the first
+	// takes until slowStart, as with a pull or a new node, it is not worth waiting to learn more.
+	secondBatchAfter = 600 * time.Millisecond
+	slowStart        = 5 * time.Second
 	// A node starts pods side by side, so more than startingPerNode only delay each other, while the first
 	// ones could be at work and then take further jobs.
-	startingPerNode = 12
+	startingPerNode = 16
 	// Work that is known to take as long as longCommand gets its pods at once.
 	longCommand = 2 * time.Second
 )
@@ -37,7 +42,19 @@ type pool struct {
 	coming int
 	// starting counts those of them that a node may be starting.
 	starting int
-	busy     []*record.Attempt
+	// since is when the oldest of them was made.
+	since time.Time
+	// failing says that one of them cannot start, for another reason than the lack of a node.
+	failing bool
+	busy    []*record.Attempt
+}
+
+// count adds a pod to those that are coming. Pods are counted oldest first.
+func (p *pool) count(pod *facts.Pod) {
+	if p.coming++; p.coming == 1 {
+		p.since = pod.Created
+	}
+	p.failing = p.failing || (pod.Stuck() && (pod.Exit != nil || pod.Obstacle.Reason != v1alpha1.ReasonWaitingForNode))
 }
 
 // Scale keeps the pods that have a use, deletes the others, and asks for those that are lacking.
@@ -57,7 +74,7 @@ func (s Stage) Scale(outlook Outlook) {
 			s.Actions.Demand = append(s.Actions.Demand, actions.Demand{Kind: job.Kind, Shape: job.Shape, Create: s.batch(p)})
 		}
 	}
-	s.demandAhead(outlook.Next)
+	s.demandAhead(outlook.Next.Jobs)
 	s.dismiss()
 }
 
@@ -74,6 +91,11 @@ func (s Stage) batch(p *pool) int {
 		room = min(largestBatch-p.coming, s.roomOnNodes(p))
 	case history != nil && s.slow(p, history):
 		room = min(min(max(firstBatch, 3*history.Pods), largestBatch)-p.coming, s.roomOnNodes(p))
+	case history != nil || p.coming == 0 || p.coming >= p.jobs || p.failing:
+	case s.Clock.Reached(p.since.Add(slowStart)):
+		room = min(largestBatch-p.coming, s.roomOnNodes(p))
+	case s.Clock.Reached(p.since.Add(secondBatchAfter)):
+		room += firstBatch
 	}
 	return max(0, min(room, p.jobs-p.coming))
 }
