@@ -8,10 +8,10 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"strings"
 	"syscall"
 	"time"
 
+	"github.com/reprise-dev/reprise/internal/core/phrase"
 	"github.com/reprise-dev/reprise/internal/protocol"
 	"github.com/reprise-dev/reprise/internal/runner/control"
 )
@@ -41,7 +41,7 @@ func EnterShell(config protocol.Config, request control.Shell, args []string, hi
 			return fmt.Errorf("the image has neither bash nor sh; %w", ErrNoProgram)
 		}
 		if len(setup.Command) > 0 {
-			fmt.Fprintln(hints, "The step's command:", quoted(setup.Command))
+			fmt.Fprintln(hints, "The step's command:", phrase.ShellWords(setup.Command...))
 		}
 	}
 	program, err := search.find(args[0])
@@ -66,14 +66,3 @@ func PassHeartbeats(config protocol.Config, id string, from io.Reader) {
 }
 
 func socketIn(root string) string { return filepath.Join(root, "socket") }
-
-// quoted writes a command as a POSIX shell would take it.
-func quoted(args []string) string {
-	words := make([]string, len(args))
-	for i, arg := range args {
-		if words[i] = arg; arg == "" || strings.ContainsAny(arg, " \t\n\"'\\$`*?[]{}()<>|&;#~!") {
-			words[i] = "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(words, " ")
-}

@@ -24,7 +24,7 @@ func BenchmarkSaveEvery(b *testing.B) {
 		done
 		wait`, runtime.NumCPU(), edited)
 	// The order cancels out a machine that speeds up or slows down.
-	intervals := []v1alpha1.Duration{"0s", "10s", "2s", "2s", "10s", "0s"}
+	intervals := []v1alpha1.Duration{"0s", "5s", "1s", "1s", "5s", "0s"}
 	steps := []v1alpha1.Step{{Name: "fill", Run: "cp -a /source/. .; sync"}}
 	for i, interval := range intervals {
 		step := v1alpha1.Step{Name: fmt.Sprint("edit", i), Run: script}
@@ -43,8 +43,8 @@ func BenchmarkSaveEvery(b *testing.B) {
 			b.Logf("saveEvery %s: %v", interval, attempt.End.Duration)
 		}
 		figures.add("s-without", seconds["0s"])
-		figures.add("x-every-10s", seconds["10s"]/seconds["0s"])
-		figures.add("x-every-2s", seconds["2s"]/seconds["0s"])
+		figures.add("x-every-5s", seconds["5s"]/seconds["0s"])
+		figures.add("x-every-1s", seconds["1s"]/seconds["0s"])
 	}
 	figures.report(b)
 }

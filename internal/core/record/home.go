@@ -18,8 +18,8 @@ func (a *Attempt) Left() protocol.Snapshot {
 	return protocol.Snapshot{Files: a.End.Files, Home: a.End.Home}
 }
 
-// HomeFor returns what a task's next attempt finds of some paths under $HOME. builtOn holds the results
-// that left its files, and before is the result of the item before it, if the step's items are chained.
+// HomeFor returns the trees that a task's next attempt starts with at these paths of keepHome. builtOn holds the
+// results that its input comes from, and before is the result of the item before it, if the step's items run in sequence.
 func (s *State) HomeFor(id TaskID, paths []string, builtOn graph.Basis, before *Result) protocol.Home {
 	if len(paths) == 0 {
 		return nil
@@ -29,7 +29,7 @@ func (s *State) HomeFor(id TaskID, paths []string, builtOn graph.Basis, before *
 		// The newest of three sessions wins: that of the steps before, that of the item before, and the task's own from
 		// its last fix round. The third is needed for a check and for parallel items, whose sessions no later input has.
 		latest := s.keeperOf(path, lineage)
-		for _, other := range []*Result{before, task.EarlierRound} {
+		for _, other := range []*Result{before, task.earlierSession} {
 			if other.keeps(path) && (latest == nil || other.ID > latest.ID) {
 				latest = other
 			}
@@ -102,9 +102,9 @@ func (p *Progress) noteSave(saved protocol.Snapshot, continues bool) {
 // carryOver keeps a task's spend and its $HOME for a fix round. Any other invalidation starts it over.
 func (v *Task) carryOver(fixRound bool) {
 	if !fixRound {
-		v.Charged, v.EarlierRound = nil, nil
+		v.Charged, v.earlierSession = nil, nil
 	} else if last := v.LastEnded(); last != nil && last.End.Home != nil {
-		v.EarlierRound = &Result{ID: last.endedPosition, Resolved: Resolved{Home: last.End.Home}}
+		v.earlierSession = &Result{ID: last.endedPosition, Resolved: Resolved{Home: last.End.Home}}
 	}
 }
 

@@ -141,7 +141,7 @@ func (i Intervention) Intervened() bool { return len(i.ChangedBy)+len(i.JoinedBy
 
 // Intervention returns who has had a hand in the task's files so far, in this fix round and those before.
 func (v *Task) Intervention() Intervention {
-	changed, joined := slices.Clone(v.earlierRounds.ChangedBy), slices.Clone(v.earlierRounds.JoinedBy)
+	changed, joined := slices.Clone(v.earlierIntervention.ChangedBy), slices.Clone(v.earlierIntervention.JoinedBy)
 	for shell := v.Kept; shell != nil; shell = shell.Earlier {
 		changed = append(changed, shell.Who())
 	}
@@ -174,8 +174,8 @@ func (s *State) ChangedBy(step string) (names []string) {
 // carryIntervention is called as the task is invalidated. A fix round builds on the files of the round before.
 func (v *Task) carryIntervention(fix bool) {
 	if !fix {
-		v.earlierRounds = Intervention{}
+		v.earlierIntervention = Intervention{}
 	} else if v.Result != nil {
-		v.earlierRounds = v.Result.Intervention
+		v.earlierIntervention = v.Result.Intervention
 	}
 }

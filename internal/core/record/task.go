@@ -102,10 +102,10 @@ type Task struct {
 	Review     Review
 	// Charged holds the attempts that count toward its step's own budget. Those of a check include its rechecks.
 	Charged []*Attempt
-	// EarlierRound holds what it left under $HOME before the current fix round.
-	EarlierRound *Result
-	// earlierRounds names who had a hand in the results that the current fix round builds on.
-	earlierRounds Intervention
+	// earlierSession holds what it left under $HOME before the current fix round. Only its ID and Home are set.
+	earlierSession *Result
+	// earlierIntervention names the people whose shells affected the results that the current fix round builds on.
+	earlierIntervention Intervention
 
 	missed lookUpID
 	// EarlierRounds holds what a fixer did to the files before its current fix round, oldest first.
@@ -134,7 +134,7 @@ type Progress struct {
 	Failures, Interruptions int
 	// NextFiles is the tree that the next attempt starts from, if not its input.
 	NextFiles *content.Ref
-	// Kept is the latest debug shell whose files NextFiles has been, if any.
+	// Kept is the latest debug shell whose files were kept for it, if any. Later saves may have built on them.
 	Kept *Shell
 	// Saved is the latest tree that any attempt saved.
 	Saved    *content.Ref

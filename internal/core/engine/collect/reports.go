@@ -86,7 +86,8 @@ func (c collector) end(attempt *record.Attempt, ending *record.Ended) {
 	}
 	ending.KeepFiles = ending.KeepFiles || continuesAfter(judgedStep(c.View, attempt), ending)
 	if pod.Gone && ending.KeepFiles && ending.Reason != v1alpha1.ReasonBudget {
-		ending.Files, ending.Home = nil, nil // see noteSaves
+		// The kubelet empties the volumes of a pod that was deleted by force, so the periodic save before that counts.
+		ending.Files, ending.Home = nil, nil
 	}
 	ending.Attempt, ending.Image = attempt.ID, pod.Image
 	c.Emit(ending)
@@ -121,8 +122,8 @@ func (c collector) progress(attempt *record.Attempt, progress *protocol.Progress
 	}
 }
 
-// noteSaves adds to a change the saves that the journal lacks, and reports whether there are any. The kubelet
-// empties the volumes of a pod that was deleted by force, so nothing continues from what that pod saves unasked.
+// noteSaves adds to a change the saves that the journal lacks, and reports whether there are any. It ignores the
+// periodic saves of a pod that was deleted by force, whose volumes the kubelet may have emptied.
 func noteSaves(attempt *record.Attempt, progress *protocol.Progress, change *record.Progressed, pod *facts.Pod) bool {
 	chosen := protocol.Snapshot{Files: progress.SavePoint, Home: progress.SavePointHome}
 	isNew := !chosen.Equal(attempt.Chosen)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/content"
@@ -107,8 +106,8 @@ func objectionTo(v *run.View, request v1alpha1.DebugRequest, attempt *record.Att
 	return ""
 }
 
-// keepObjection says why the files of a shell cannot be those that follow an attempt, if they cannot. Checks
-// judge the files of other steps, and an effect starts only on files that the checks before it have passed.
+// keepObjection says why the next attempt may not start from the files of a shell into this one, or returns "" if it may.
+// A check judges the files of other steps, and an effect starts only on files that the checks before it have passed.
 func keepObjection(v *run.View, attempt *record.Attempt) string {
 	id := attempt.Task
 	step, task := v.Accepted.Step(id.Step), v.State.Task(id)
@@ -128,7 +127,7 @@ func keepObjection(v *run.View, attempt *record.Attempt) string {
 	}
 }
 
-// guarded reports whether an attempt's credentials change the outside world, so that a shell must ask for them.
+// guarded reports whether an attempt has credentials that can change the outside world. A shell gets those only if it asks.
 func guarded(v *run.View, attempt *record.Attempt) bool {
 	step := v.Accepted.Step(attempt.Task.Step)
 	return attempt.Effect || (step != nil && step.Effect) || attempt.Task.Step == graph.CheckoutName || record.IsHelper(attempt.Task.Step)
@@ -158,16 +157,8 @@ func Command(v *run.View, pause *record.Pause) string {
 	for _, task := range v.State.Step(pause.Step).Tasks {
 		if role := task.ID.Role; (role == record.RoleStep || role == record.RoleRecheck) && task.Unanswered() && task.Last.Ancestor == "" &&
 			!record.IsHelper(pause.Step) && (!task.Last.End.NotBegun || task.Last.End.Reason == v1alpha1.ReasonMissingProgram) {
-			return fmt.Sprintf("kubectl reprise debug %s -n %s %s", v.Object.Name, v.Object.Namespace, shellWord(task.ID.As(record.RoleStep).String()))
+			return phrase.ShellWords("kubectl", "reprise", "debug", v.Object.Name, "-n", v.Object.Namespace, task.ID.As(record.RoleStep).String())
 		}
 	}
 	return ""
-}
-
-// shellWord quotes a path for a POSIX shell. Only a key can hold anything that needs it.
-func shellWord(path string) string {
-	if !strings.Contains(path, "[") {
-		return path
-	}
-	return "'" + strings.ReplaceAll(path, "'", `'\''`) + "'"
 }
