@@ -48,8 +48,8 @@ func (r *WorkflowRunReconciler) answerLocks(ctx context.Context, p *pass) {
 	}
 }
 
-// inLockTable reports whether a run has requests in the lock table that are still its own to release, and
-// that do not come from the journal except.
+// inLockTable reports whether a run's name has requests in the lock table that wait or are held. It leaves out
+// those of the journal with the id except.
 func (r *WorkflowRunReconciler) inLockTable(run types.NamespacedName, except string) bool {
 	return slices.ContainsFunc(r.Locks.Latest(run.Namespace).Of(run.Name), func(request *locktable.Request) bool {
 		return request.State != v1alpha1.LockUnconfirmed && request.Journal != except

@@ -113,7 +113,7 @@ func earlierPods(pods []facts.Pod) (lost []v1alpha1.LockPod, ended bool) {
 	return lost, true
 }
 
-// endRequests takes requests out of the table. If processes may live, those that are held become unconfirmed instead.
+// endRequests takes requests out of the table. If their processes may still run, those that are held become unconfirmed instead.
 func (r *WorkflowRunReconciler) endRequests(ctx context.Context, namespace string, ended []*locktable.Request, mayLive bool, pods []v1alpha1.LockPod) error {
 	return r.Locks.Edit(ctx, namespace, func(requests []locktable.Request) []locktable.Request {
 		for i := range requests {

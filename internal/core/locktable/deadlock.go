@@ -12,7 +12,7 @@ type wait struct {
 	lock           *Queue
 }
 
-// cycle is waits of which each one's holder cannot end before the next one's waiter is granted. The waiter
+// cycle is a deadlock: the holder of each wait cannot end until the waiter of the next is granted. The waiter
 // that asked last comes first.
 type cycle []wait
 
@@ -21,27 +21,28 @@ func (t *Table) findDeadlock() cycle {
 	if len(t.around) == 0 {
 		return nil
 	}
-	stuck := t.stuck(noHolder, t.full)
+	stuck := t.stuck(noHolder, aheadOfAll)
 	if len(stuck) == 0 {
 		return nil
 	}
 	inside := t.holdersAround(stuck)
 	cannotEnd := func(holder *Request) bool { return inside[holder] != nil }
+	taken := t.takenBy(cannotEnd)
 	var path cycle
 	for waiter := stuck[0]; ; waiter = inside[path[len(path)-1].holder] {
 		if i := slices.IndexFunc(path, func(w wait) bool { return w.waiter == waiter }); i >= 0 {
 			return path[i:].fromLatest(stuck)
 		}
-		lock := t.full(waiter, cannotEnd, nil)
+		lock := t.fullLock(waiter, taken, aheadOfAll)
 		path = append(path, wait{waiter, lock.Holders[slices.IndexFunc(lock.Holders, cannotEnd)], lock})
 	}
 }
 
-// fromLatest turns the cycle to start at the waiter that is last in an order.
-func (c cycle) fromLatest(order []*Request) cycle {
+// fromLatest rotates the cycle to start at the waiter that comes last in a queue.
+func (c cycle) fromLatest(queue []*Request) cycle {
 	latest := 0
 	for i, w := range c {
-		if slices.Index(order, w.waiter) > slices.Index(order, c[latest].waiter) {
+		if slices.Index(queue, w.waiter) > slices.Index(queue, c[latest].waiter) {
 			latest = i
 		}
 	}

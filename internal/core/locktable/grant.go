@@ -1,6 +1,7 @@
 package locktable
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -24,98 +25,101 @@ func (t *Table) Apply(now time.Time, edits ...Edit) []Request {
 	return requests
 }
 
-// due returns waiters that can be granted together. Each waiter keeps a place in all its locks from those
-// that asked later. Only one that would otherwise wait for ever goes ahead of others.
+// due returns the waiters that can be granted now. A waiter keeps its place in each of its locks against all that
+// asked later. The one exception is a request inside a holder, which goes ahead if the order would deadlock it.
 func (t *Table) due() (due []*Request) {
-	ahead := places{}
+	taken := t.takenBy(everyHolder)
 	for _, waiter := range t.waiters {
-		if t.fullInOrder(waiter, everyHolder, ahead) == nil {
+		if t.fullLock(waiter, taken, inOrder) == nil {
 			due = append(due, waiter)
 		}
-		ahead.take(waiter)
+		taken.add(waiter)
 	}
 	if len(due) > 0 || len(t.around) == 0 {
 		return due
 	}
-	for _, waiter := range t.stuck(noHolder, t.fullInOrder) {
-		if len(t.around[waiter]) > 0 && t.full(waiter, everyHolder, nil) == nil {
+	held := t.takenBy(everyHolder)
+	for _, waiter := range t.stuck(noHolder, inOrder) {
+		if len(t.around[waiter]) > 0 && t.fullLock(waiter, held, aheadOfAll) == nil {
 			return []*Request{waiter}
 		}
 	}
 	return nil
 }
 
-// places counts the places that waiters keep in each lock.
-type places map[v1alpha1.LockID]int
+// order is how a waiter treats the other waiters of its locks.
+type order int
 
-func (p places) take(waiter *Request) {
-	for _, claim := range waiter.Locks {
-		p[claim.LockID]++
+const (
+	// inOrder leaves them their places, and keeps to their limits too.
+	inOrder order = iota
+	// aheadOfAll keeps only to its own limit and those of the holders.
+	aheadOfAll
+)
+
+// places holds how many places are taken in each lock, and the smallest limit among those who have them.
+type places map[v1alpha1.LockID]struct{ count, limit int32 }
+
+func (p places) add(request *Request) {
+	for _, claim := range request.Locks {
+		taken := p[claim.LockID]
+		taken.count, taken.limit = taken.count+1, min(cmp.Or(taken.limit, claim.Limit), claim.Limit)
+		p[claim.LockID] = taken
 	}
 }
 
-// holderTest chooses the holders that count.
+// holderTest chooses some of a table's holders.
 type holderTest func(*Request) bool
 
 func everyHolder(*Request) bool { return true }
 
 func noHolder(*Request) bool { return false }
 
-// obstacle returns the queue of a lock that has no place for a waiter, or nil.
-type obstacle func(waiter *Request, counts holderTest, ahead places) *Queue
-
-// fullInOrder is the obstacle of a waiter that keeps to the order of asking.
-func (t *Table) fullInOrder(waiter *Request, counts holderTest, ahead places) *Queue {
-	for _, claim := range waiter.Locks {
-		queue, taken := t.queues[claim.LockID], ahead[claim.LockID]
-		for i := 0; i < len(queue.Holders) && taken < int(queue.Limit); i++ {
-			if counts(queue.Holders[i]) {
-				taken++
-			}
+func (t *Table) takenBy(counts holderTest) places {
+	taken := places{}
+	for _, holder := range t.holders {
+		if counts(holder) {
+			taken.add(holder)
 		}
-		if taken >= int(queue.Limit) {
+	}
+	return taken
+}
+
+// fullLock returns the queue of a lock that has no place left for a waiter, or nil.
+func (t *Table) fullLock(waiter *Request, taken places, how order) *Queue {
+	for _, claim := range waiter.Locks {
+		queue, used := t.queues[claim.LockID], taken[claim.LockID]
+		limit := queue.Limit
+		if how == aheadOfAll {
+			limit = min(cmp.Or(used.limit, claim.Limit), claim.Limit)
+		}
+		if used.count >= limit {
 			return queue
 		}
 	}
 	return nil
 }
 
-// full is the obstacle of a waiter that goes ahead of all others. Only its own limit and those of the holders apply.
-func (t *Table) full(waiter *Request, counts holderTest, _ places) *Queue {
-	for _, claim := range waiter.Locks {
-		queue, taken, limit := t.queues[claim.LockID], int32(0), claim.Limit
-		for _, holder := range queue.Holders {
-			if counts(holder) {
-				i := slices.IndexFunc(holder.Locks, func(held v1alpha1.LockClaim) bool { return held.LockID == claim.LockID })
-				taken, limit = taken+1, min(limit, holder.Locks[i].Limit)
-			}
-		}
-		if taken >= limit {
-			return queue
-		}
-	}
-	return nil
-}
-
-// stuck returns the waiters that are left if every holder ends that can. One cannot if it stays, or while
-// something inside it waits.
-func (t *Table) stuck(stays holderTest, blocked obstacle) []*Request {
+// stuck returns the waiters that would still wait after every holder had ended that can. A holder cannot end if
+// stays chooses it, or while a request inside it waits.
+func (t *Table) stuck(stays holderTest, how order) []*Request {
 	left := slices.Clone(t.waiters)
 	for before := -1; len(left) != before; {
 		before = len(left)
-		waitsInside, ahead := t.holdersAround(left), places{}
+		waitsInside := t.holdersAround(left)
+		taken := t.takenBy(func(holder *Request) bool { return waitsInside[holder] != nil || stays(holder) })
 		left = slices.DeleteFunc(left, func(waiter *Request) bool {
-			if blocked(waiter, func(holder *Request) bool { return waitsInside[holder] != nil || stays(holder) }, ahead) == nil {
-				return true
+			granted := t.fullLock(waiter, taken, how) == nil
+			if !granted && how == inOrder {
+				taken.add(waiter)
 			}
-			ahead.take(waiter)
-			return false
+			return granted
 		})
 	}
 	return left
 }
 
-// holdersAround returns the holders that wait for some waiters, each with one of those.
+// holdersAround maps each holder that has one of these waiters inside it to such a waiter.
 func (t *Table) holdersAround(waiters []*Request) map[*Request]*Request {
 	inside := map[*Request]*Request{}
 	for _, waiter := range waiters {

@@ -14,8 +14,7 @@ import (
 )
 
 const (
-	// MaxSize is the size in bytes past which the table takes no more requests, so that it fits etcd. One that
-	// a holder waits for may fill it to twice that, or a full table would never empty.
+	// MaxSize is the size in bytes past which the table is full, so that it fits etcd. sizeLimit has the exceptions.
 	MaxSize = 512 << 10
 	// maxPods is how many pods an unconfirmed request names. With more it names none, and only a person can release it.
 	maxPods = 8
@@ -28,7 +27,8 @@ type Journal struct {
 	State   *record.State
 }
 
-// released reports whether the journal has released a request. One beyond its end may be another manager's, and stays.
+// released reports whether the journal has released a request. A request whose position lies past the journal's end
+// may come from a manager that knows more, so it does not count as released.
 func (j Journal) released(request *Request) bool {
 	if request.Run != j.Run || request.Journal != j.ID || request.Position > j.State.Position || request.State == v1alpha1.LockUnconfirmed {
 		return false
@@ -59,25 +59,39 @@ func (j Journal) Follow(requests []Request) []Request {
 		if pods := j.State.Locks.Unconfirmed[request.Position]; len(pods) > 0 && request.State == v1alpha1.LockHeld && j.released(request) {
 			Unconfirm(request, pods)
 		}
-		if request.Run == j.Run && request.Journal == j.ID && !j.released(request) {
+		if request.Run == j.Run && request.Journal == j.ID && !j.released(request) && j.State.Locks.Find(request.Position) != nil {
 			listed[request.Position] = true
 		}
 	}
 	requests = slices.DeleteFunc(requests, func(request Request) bool { return j.released(&request) })
-	size := -1
+	if len(listed) == len(j.State.Locks.Open) {
+		return requests
+	}
+	size := len(expr.Encode(requests))
 	for _, open := range j.State.Locks.Open {
-		if listed[open.ID] {
-			continue
-		}
-		if size < 0 {
-			size = len(expr.Encode(requests))
-		}
-		request := j.requestOf(open)
-		if more := len(expr.Encode(request)); size+more <= MaxSize || (len(open.Within) > 0 && size+more <= 2*MaxSize) {
-			requests, size = insert(requests, request), size+more
+		if !listed[open.ID] && size < j.sizeLimit(open, requests) {
+			request := j.requestOf(open)
+			requests, size = insert(requests, request), size+len(expr.Encode(request))
 		}
 	}
 	return requests
+}
+
+// sizeLimit returns the size of the table from which a request has to wait outside it.
+func (j Journal) sizeLimit(open *record.LockRequest, requests []Request) int {
+	sharesLock := func(other Request) bool {
+		return slices.ContainsFunc(other.Locks, func(claim v1alpha1.LockClaim) bool {
+			return slices.ContainsFunc(open.Locks, func(own v1alpha1.LockClaim) bool { return own.LockID == claim.LockID })
+		})
+	}
+	switch {
+	case len(open.Within) > 0: // a holder waits for it, so a full table would otherwise never empty
+		return 2 * MaxSize
+	case len(j.State.Locks.Open) == 1 && !slices.ContainsFunc(requests, sharesLock): // the queues of other locks must not stall its run
+		return MaxSize + MaxSize/2
+	default:
+		return MaxSize
+	}
 }
 
 // Unconfirm keeps the locks of a request taken, because processes may still run in these pods.

@@ -15,7 +15,7 @@ type Standing struct {
 	Obstacle string
 	// OnOwnRun says that it cannot be granted before its own run releases another request.
 	OnOwnRun bool
-	// Deadlock tells the cycle that the request has closed, if it has.
+	// Deadlock describes the cycle that the request has closed, if it has closed one.
 	Deadlock string
 }
 
@@ -24,7 +24,7 @@ func (t *Table) Standings(run, journal string) map[int64]Standing {
 	ownHolder := func(r *Request) bool { return r.Run == run && r.Journal == journal && r.State == v1alpha1.LockHeld }
 	var onOwnRun []*Request
 	if requests := t.Of(run); len(requests) > 1 && slices.ContainsFunc(requests, ownHolder) {
-		onOwnRun = t.stuck(ownHolder, t.fullInOrder)
+		onOwnRun = t.stuck(ownHolder, inOrder)
 	}
 	var standings map[int64]Standing
 	for _, request := range t.Of(run) {
@@ -56,10 +56,13 @@ func Describe(request *Request) string {
 
 func (t *Table) describeObstacle(waiter *Request) string {
 	const shown = 3
-	queue := t.fullInOrder(waiter, everyHolder, nil)
-	if queue == nil {
+	full := slices.IndexFunc(waiter.Locks, func(claim v1alpha1.LockClaim) bool {
+		return len(t.queues[claim.LockID].Holders) >= int(t.queues[claim.LockID].Limit)
+	})
+	if full < 0 {
 		return t.describeEarlier(waiter)
 	}
+	queue := t.queues[waiter.Locks[full].LockID]
 	var names []string
 	for _, holder := range queue.Holders[:min(shown, len(queue.Holders))] {
 		names = append(names, Describe(holder))
@@ -90,8 +93,8 @@ func DescribeUnconfirmed(request *Request) string {
 	return fmt.Sprintf("Nobody saw the processes of run %s end%s. Make sure that they are gone, then run: kubectl reprise locks --release %[1]s", request.Run, where)
 }
 
-// Changes returns the runs that should look at the table again, now that it is no longer as before. Those with 0
-// have something to do. The others only wait behind another holder than they did, and have their place in the queue.
+// Changes returns the runs that the change from before concerns. A run that has something to do maps to 0. One whose
+// message only has to name a new holder maps to its place in the queue, so that the caller can spread those out.
 func (t *Table) Changes(before *Table) map[string]int {
 	runs := map[string]int{}
 	for id, queue := range t.queues {

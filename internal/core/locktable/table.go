@@ -27,9 +27,10 @@ type Table struct {
 
 	queues map[v1alpha1.LockID]*Queue
 	byRun  map[string][]*Request
-	// waiters holds all that wait, and around the granted requests that wait for each of them.
-	waiters []*Request
-	around  map[*Request][]*Request
+	// holders includes the requests that are unconfirmed.
+	holders, waiters []*Request
+	// around maps a waiter to the holders that cannot end until it is granted.
+	around map[*Request][]*Request
 	// deadlock holds the waits that form a cycle, if any do.
 	deadlock cycle
 }
@@ -55,6 +56,8 @@ func index(requests []Request) *Table {
 		request := &requests[i]
 		if t.byRun[request.Run] = append(t.byRun[request.Run], request); request.State == v1alpha1.LockWaiting {
 			t.waiters = append(t.waiters, request)
+		} else {
+			t.holders = append(t.holders, request)
 		}
 		for _, claim := range request.Locks {
 			t.enqueue(request, claim)

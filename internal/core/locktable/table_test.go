@@ -84,7 +84,7 @@ func TestAnOldJournalLeavesNewerRequestsAlone(t *testing.T) {
 	}
 }
 
-func TestAFullTableTakesOnlyRequestsInsideHolders(t *testing.T) {
+func TestAFullTableTakesOnlyRequestsInsideHoldersOrForOtherLocks(t *testing.T) {
 	var changes []record.Change
 	for i := range 4000 {
 		changes = append(changes, &record.LockRequested{Holder: record.TaskID{Step: "step", Item: fmt.Sprint(i)}, Locks: parse("a:x1")[0].Locks})
@@ -93,9 +93,33 @@ func TestAFullTableTakesOnlyRequestsInsideHolders(t *testing.T) {
 	if size := len(expr.Encode(full)); len(full) == len(changes) || size > locktable.MaxSize*101/100 {
 		t.Fatalf("the table has taken %d requests, in %d bytes", len(full), size)
 	}
+	for lock, enters := range map[string]bool{"b:x1": false, "b:z1": true} {
+		other := journalOf(t, &record.LockRequested{Locks: parse(lock)[0].Locks})
+		other.Run, other.ID = "b", "b"
+		if table := locktable.New(locktable.New(full).Apply(time.Time{}, other.Follow)); table.Standings("b", "b")[1].Granted != enters || table.Follows(other) != enters {
+			t.Errorf("the full table says %+v of %s", table.Standings("b", "b"), lock)
+		}
+	}
 	changes = append(changes, &record.LockRequested{Holder: record.TaskID{Step: "inner"}, Locks: parse("a:y1")[0].Locks, Within: []int64{1}})
 	after := locktable.New(full).Apply(time.Time{}, journalOf(t, changes...).Follow)
 	if last := after[len(after)-1]; len(after) != len(full)+1 || last.Step != "inner" || last.State != v1alpha1.LockHeld {
 		t.Errorf("the table has grown from %d to %d requests, and ends with %+v", len(full), len(after), last)
+	}
+}
+
+// BenchmarkChain times a change to a table in which each of many holders waits for the next one's lock, and for a
+// lock that they all share. That takes the search for a deadlock the most rounds.
+func BenchmarkChain(b *testing.B) {
+	const holders = 900
+	var requests []locktable.Request
+	for _, who := range []string{"+%d:x1,y1", "%d/:x1,y1"} {
+		for i := range holders {
+			request := parse(fmt.Sprintf(who, i))[0]
+			request.Locks[0].Limit, request.Locks[1].Key = 1000, fmt.Sprint(i+len(request.Within))
+			requests = append(requests, request)
+		}
+	}
+	for b.Loop() {
+		locktable.New(locktable.New(requests).Apply(time.Time{}))
 	}
 }

@@ -21,7 +21,8 @@ type Locks struct {
 	ChangedAt int64
 
 	byHolder map[TaskID]*LockRequest
-	waiting  map[string]int
+	// waiting and alike count the requests that have not been acquired: by step, and by what they ask for.
+	waiting, alike map[string]int
 }
 
 // LockRequest is a request that has not been released.
@@ -45,6 +46,19 @@ func (l *Locks) Of(holder TaskID) *LockRequest { return l.byHolder[holder] }
 
 // Waiting counts the open requests of a step that have not been acquired.
 func (l *Locks) Waiting(step string) int { return l.waiting[step] }
+
+// WaitingLike counts the open requests that have not been acquired, and ask for the same locks inside the same holders.
+func (l *Locks) WaitingLike(request *LockRequested) int { return l.alike[request.likeness()] }
+
+func (c *LockRequested) likeness() string { return fmt.Sprintf("%#v %v", c.Locks, c.Within) }
+
+func (l *Locks) countWaiting(request *LockRequested, change int) {
+	likeness := request.likeness()
+	l.waiting[request.Holder.Step] += change
+	if l.alike[likeness] += change; l.alike[likeness] == 0 {
+		delete(l.alike, likeness)
+	}
+}
 
 // Find returns the open request with that id, or nil.
 func (l *Locks) Find(id int64) *LockRequest {
@@ -89,7 +103,7 @@ func (l *Locks) ended(attempt *Attempt) {
 	}
 }
 
-// vouch takes a resume of a step's pause to say that the step's lost processes are gone, as the pause has asked.
+// vouch records that a step's lost processes are gone. Its pause has asked the user to make sure of that before resuming.
 func (l *Locks) vouch(step string) {
 	for _, request := range l.Open {
 		if !request.Inherited {
@@ -124,11 +138,11 @@ func (c *LockRequested) apply(s *State, now time.Time) error {
 		return fmt.Errorf("%s asks for locks while it has a request", c.Holder)
 	}
 	if l.byHolder == nil {
-		l.byHolder, l.waiting, l.Unconfirmed = map[TaskID]*LockRequest{}, map[string]int{}, map[int64][]v1alpha1.LockPod{}
+		l.byHolder, l.waiting, l.alike, l.Unconfirmed = map[TaskID]*LockRequest{}, map[string]int{}, map[string]int{}, map[int64][]v1alpha1.LockPod{}
 	}
 	request := &LockRequest{ID: s.Position, LockRequested: *c, RequestedAt: now}
 	l.Open, l.byHolder[c.Holder], l.ChangedAt = append(l.Open, request), request, s.Position
-	l.waiting[c.Holder.Step]++
+	l.countWaiting(c, 1)
 	return nil
 }
 
@@ -162,7 +176,7 @@ func (c *LockAcquired) apply(s *State, _ time.Time) error {
 		return fmt.Errorf("%s does not wait for locks", c.Holder)
 	}
 	request.Acquired, s.LastWake = true, s.Position
-	s.Locks.waiting[c.Holder.Step]--
+	s.Locks.countWaiting(&request.LockRequested, -1)
 	return nil
 }
 
@@ -186,7 +200,7 @@ func (c *LockReleased) apply(s *State, _ time.Time) error {
 		return fmt.Errorf("%s has asked for no locks", c.Holder)
 	}
 	if !request.Acquired {
-		l.waiting[c.Holder.Step]--
+		l.countWaiting(&request.LockRequested, -1)
 	}
 	if len(c.MayLive) > 0 {
 		l.Unconfirmed[request.ID] = c.MayLive

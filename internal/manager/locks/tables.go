@@ -26,7 +26,8 @@ import (
 // +kubebuilder:rbac:groups=reprise.dev,resources=runlocktables,verbs=get;list;watch;create
 // +kubebuilder:rbac:groups=reprise.dev,resources=runlocktables/status,verbs=update
 
-// refreshPerPlace paces the runs that only have a new holder to show. Otherwise each release would load all that wait.
+// refreshPerPlace delays, for each place in the queue, a waiter whose message only has to name a new holder. Otherwise
+// each release would load every run that waits.
 const refreshPerPlace = time.Second
 
 // Tables holds the lock tables of all namespaces. It is safe for concurrent use.
@@ -184,10 +185,15 @@ func (t *Tables) swap(ctx context.Context, ns *namespace, edits []locktable.Edit
 	return nil
 }
 
+// read asks the API server for the table.
 func (t *Tables) read(ctx context.Context, ns *namespace) error {
 	known, object := ns.latest.Load(), &v1alpha1.RunLockTable{}
 	err := t.Reader.Get(ctx, types.NamespacedName{Namespace: ns.name, Name: v1alpha1.LockTableName}, object)
 	if err == nil {
+		// This read is never behind, so an older version means that etcd has been restored. OnEvent would ignore it.
+		if order, _ := resourceversion.CompareResourceVersion(object.ResourceVersion, known.meta.ResourceVersion); order < 0 {
+			ns.latest.CompareAndSwap(known, &Version{Table: known.Table})
+		}
 		t.OnEvent(object, false)
 	} else if apierrors.IsNotFound(err) && known.meta.UID != "" {
 		t.OnEvent(&v1alpha1.RunLockTable{ObjectMeta: known.meta}, true)

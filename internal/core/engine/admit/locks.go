@@ -13,6 +13,10 @@ import (
 	"github.com/reprise-dev/reprise/internal/core/record"
 )
 
+// queueShare is how many requests for the same locks a run has waiting at once, unless their limit is higher. Further
+// items ask as those are granted, so that a fan-out neither fills the lock table nor puts all its items before other runs.
+const queueShare = 16
+
 // Locks keeps work out of the queue until it holds its locks. The run, each group and each task asks when
 // the walk over the steps comes to it, and Release then ends the requests that nothing needs any more.
 type Locks struct {
@@ -20,6 +24,8 @@ type Locks struct {
 	queue *Queue
 	// asked holds the holders that this walk has come to.
 	asked map[record.TaskID]asking
+	// putOff says that a holder has not asked, because the run has its share of that queue.
+	putOff bool
 }
 
 // asking is how a walk has asked for a holder's locks.
@@ -89,7 +95,7 @@ func (l *Locks) HoldAgain(check *graph.Step, t *expand.Task, waiter *graph.Step)
 	return l.holdFor(check, t, waiter)
 }
 
-// Keep leaves a task its request, if it has one, while it lacks only room to start.
+// Keep keeps the request of a task that is ready but cannot start yet, if it has one.
 func (l *Locks) Keep(task record.TaskID) {
 	if l.w.State.Locks.Of(task) != nil {
 		l.note(task, asking{})
@@ -111,7 +117,7 @@ func holderOf(step *graph.Step, item string) record.TaskID {
 	return record.TaskID{Step: step.Name, Item: item}
 }
 
-// holdFor is Hold on behalf of a waiter, unless that is nil.
+// holdFor does the work of Hold and HoldAgain. waiter is the step for which a check runs again, or nil.
 func (l *Locks) holdFor(step *graph.Step, t *expand.Task, waiter *graph.Step) (bool, error) {
 	if len(step.Locks) == 0 {
 		return true, nil
@@ -120,7 +126,7 @@ func (l *Locks) holdFor(step *graph.Step, t *expand.Task, waiter *graph.Step) (b
 	if before, asked := l.asked[holder]; asked && waiter != nil {
 		return before.held, nil
 	}
-	// A waiter takes none of the run's room, which its holder may need. But a fan-out asks only for as many items as could start.
+	// A waiter does not count against parallelism, since the holder may need the room. But a fan-out asks only for as many items as could start.
 	if step.Group == nil && step.ForEach != nil && locks.Of(holder) == nil && locks.Waiting(step.Name) >= l.queue.Room(step) {
 		return false, nil
 	}
@@ -173,12 +179,21 @@ func (l *Locks) hold(wanted record.LockRequested, recheck bool) bool {
 		if state.Halted() {
 			return false
 		}
+		if state.Locks.WaitingLike(&wanted) >= shareOf(wanted.Locks) {
+			l.putOff = true
+			return false
+		}
 		l.w.Emit(&wanted)
 	}
 	request := state.Locks.Of(wanted.Holder)
 	held := request.Acquired && l.granted(request)
 	l.note(wanted.Holder, asking{held: held, recheck: recheck})
 	return held
+}
+
+func shareOf(claims []v1alpha1.LockClaim) int {
+	smallest := slices.MinFunc(claims, func(a, b v1alpha1.LockClaim) int { return cmp.Compare(a.Limit, b.Limit) })
+	return max(queueShare, int(smallest.Limit))
 }
 
 // suffices reports whether an open request is as good as the one that is wanted. A holder does not lose

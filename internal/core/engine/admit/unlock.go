@@ -24,7 +24,7 @@ func (l *Locks) Release() {
 			l.release(request, nil)
 		}
 	}
-	waits := slices.ContainsFunc(state.Locks.Open, func(request *record.LockRequest) bool { return !l.granted(request) })
+	waits := l.putOff || slices.ContainsFunc(state.Locks.Open, func(request *record.LockRequest) bool { return !l.granted(request) })
 	if waits && l.w.Facts.Locks.AsOf < state.Locks.ChangedAt {
 		l.w.Facts.Wants.Locks = true
 	}
@@ -39,7 +39,7 @@ func (l *Locks) release(request *record.LockRequest, lost []*record.Attempt) {
 	l.w.Emit(released)
 }
 
-// needed reports whether a request under which nothing runs has a use.
+// needed reports whether to keep a request under which no attempt runs.
 func (l *Locks) needed(request *record.LockRequest, preparing bool) bool {
 	state, holder := l.w.State, request.Holder
 	if !l.w.Accepted.Runnable() {
@@ -62,7 +62,7 @@ func (l *Locks) needed(request *record.LockRequest, preparing bool) bool {
 	case asked:
 		return how.recheck || l.underWay(step, holder.Item)
 	default:
-		// Its grant has had drift noticed, and the sync and the checks that follow would be in vain without the lock.
+		// Drift was found after its grant. The lock is kept through the sync and the rechecks, or the anchor could move again.
 		return preparing && !request.Used && l.underWay(step, holder.Item)
 	}
 }
