@@ -114,8 +114,8 @@ func (r *RunTriggerReconciler) tick(ctx context.Context, compiled *trigger.Trigg
 	return nil
 }
 
-// nextLook returns when to reconcile a trigger if no event comes first. Its Service is not watched, nor is a status
-// that a former leader wrote, and a timer does not follow a clock that is set.
+// nextLook returns when to reconcile a trigger if no event comes first. That is within ResyncPeriod, because nothing
+// reports a deleted Service, a status that a former leader wrote, or a change to the system's clock.
 func nextLook(object *v1alpha1.RunTrigger) ctrl.Result {
 	resync := time.Now().Add(ResyncPeriod)
 	switch {

@@ -46,14 +46,23 @@ func (r *RunTriggerReconciler) Deliver(ctx context.Context, key types.Namespaced
 	} else if unreadable != nil {
 		outcome = trigger.Failed(event, unreadable)
 	} else if outcome, err = r.fire(ctx, compiled, event); err != nil {
+		// The listener tries again for a while. If a quota or a policy stays in the way, this is the delivery's only trace.
+		refused := trigger.Failed(event, err)
+		if apierrors.IsForbidden(err) && (len(object.Status.Events) == 0 || object.Status.Events[0].Message != refused.Message) {
+			r.recordDelivery(ctx, object, refused)
+		}
 		return protocol.Receipt{}, err
 	}
+	r.recordDelivery(ctx, object, outcome)
+	return protocol.Receipt{Outcome: string(outcome.Outcome), Run: outcome.Run, Message: outcome.Message}, nil
+}
+
+// recordDelivery records an outcome and writes the status. Nothing depends on the list of events, so a failed write is only logged.
+func (r *RunTriggerReconciler) recordDelivery(ctx context.Context, object *v1alpha1.RunTrigger, outcome v1alpha1.TriggerEvent) {
 	r.record(ctx, object, outcome)
 	if err := r.Client.Status().Update(ctx, object); err != nil {
-		// Nothing depends on the list of events, so the sender need not wait for it.
 		ctrl.LoggerFrom(ctx).V(1).Info("Cannot list a delivery in its trigger's status", "cause", err.Error())
 	}
-	return protocol.Receipt{Outcome: string(outcome.Outcome), Run: outcome.Run, Message: outcome.Message}, nil
 }
 
 // fire creates an event's run if it should have one, and has not had it. After an error it is safe to call again.
@@ -84,7 +93,7 @@ func (r *RunTriggerReconciler) fire(ctx context.Context, compiled *trigger.Trigg
 	return outcome, nil
 }
 
-// hasExisted also knows a deleted run, by its checkpoints. A run that was deleted before it had any has done no work.
+// hasExisted reports whether a run exists, or has left checkpoints. One that was deleted before it had any has done no work.
 func (r *RunTriggerReconciler) hasExisted(ctx context.Context, run types.NamespacedName) (bool, error) {
 	if err := r.Reader.Get(ctx, run, v1alpha1.RunMetadata()); !apierrors.IsNotFound(err) {
 		return err == nil, err
@@ -98,7 +107,7 @@ func isRejection(err error) bool {
 	return apierrors.IsInvalid(err) || apierrors.IsBadRequest(err) || apierrors.IsRequestEntityTooLargeError(err)
 }
 
-// record puts an outcome in the object's status, the metrics and the log. One that loses a run also gets a Kubernetes event.
+// record puts an outcome in the object's status, the metrics and the log. A run that was wanted and not created is also a Kubernetes warning.
 func (r *RunTriggerReconciler) record(ctx context.Context, object *v1alpha1.RunTrigger, event v1alpha1.TriggerEvent) {
 	trigger.Record(&object.Status, event)
 	r.Metrics.Triggers.Count(event.Outcome)

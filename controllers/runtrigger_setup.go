@@ -25,7 +25,7 @@ import (
 // triggerWorkers lets the many ticks at the top of an hour wait for the API server side by side.
 const triggerWorkers = 4
 
-// SetupWithManager has the manager run the reconciler. Its only new watch is that of the triggers' metadata.
+// SetupWithManager has the manager run the reconciler.
 func (r *RunTriggerReconciler) SetupWithManager(manager ctrl.Manager) error {
 	templates := handler.EnqueueRequestsFromMapFunc(func(_ context.Context, template client.Object) []ctrl.Request {
 		return r.states.templateChanged(template.GetNamespace())
@@ -59,14 +59,14 @@ func triggerOfPod(_ context.Context, pod client.Object) []ctrl.Request {
 	return nil
 }
 
-// ConcernsTrigger passes over the changes of a run that moves or is paused, which are nearly all.
+// ConcernsTrigger reports whether a change to a run matters to its trigger. Most changes to an unfinished run do not.
 func ConcernsTrigger(update event.UpdateEvent) bool {
 	before, after := update.ObjectOld.(*v1alpha1.WorkflowRun), update.ObjectNew.(*v1alpha1.WorkflowRun)
 	return before.ResourceVersion != after.ResourceVersion &&
 		(finish.Finished(before) || finish.Finished(after) || before.UID != after.UID || before.Labels[v1alpha1.TriggerLabel] != after.Labels[v1alpha1.TriggerLabel])
 }
 
-// triggerState is what the manager keeps of a trigger between its reconciles. None of it has to last.
+// triggerState is what the manager keeps of a trigger between its reconciles. None of it has to survive a restart.
 type triggerState struct {
 	// turn is held while a reconcile or a delivery works on the trigger, so that overlap: Skip sees the run of the one before.
 	turn chan struct{}

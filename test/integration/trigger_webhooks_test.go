@@ -183,6 +183,25 @@ var _ = Describe("A trigger with a webhook", func() {
 		Expect(trigger.Runs()).To(HaveLen(1))
 	})
 
+	It("shows that a quota keeps a delivery's run out, and creates the run once there is room", func() {
+		trigger, url := listen("HMAC", askingRun)
+		space.Sh(`kubectl create quota runs --hard count/workflowruns.reprise.dev=0
+			kubectl patch quota runs --subresource status --type merge -p '{"status": {"hard": {"count/workflowruns.reprise.dev": "0"}, "used": {"count/workflowruns.reprise.dev": "0"}}}'`)
+		Eventually(func() string {
+			output, _ := space.Try("kubectl create --dry-run=server -f -", rig.Manifest("trial", "template: any"))
+			return output
+		}).Should(ContainSubstring("exceeded quota"))
+		answered := make(chan webhookReply, 1)
+		go func() {
+			defer GinkgoRecover()
+			answered <- deliver(url, webhookSecret, "", "{}")
+		}()
+		trigger.Await(HaveField("Events", ConsistOf(HaveField("Message", ContainSubstring("exceeded quota")))))
+		space.Sh("kubectl delete quota runs")
+		Eventually(answered).Should(Receive(HaveField("Status", http.StatusCreated)))
+		trigger.Await(HaveField("Events", HaveExactElements(HaveField("Outcome", v1alpha1.OutcomeCreated), HaveField("Outcome", v1alpha1.OutcomeFailed))))
+	})
+
 	It("waits for its Secret, and has one listener that follows its spec and goes with it", func() {
 		trigger := applyTrigger("webhook: {sender: HMAC, secretRef: {name: hook}}\n" + askingRun)
 		Expect(trigger.Is(v1alpha1.TriggerWaitingForListener)).To(ContainSubstring("the key secret of the Secret hook"))

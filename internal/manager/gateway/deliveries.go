@@ -24,6 +24,11 @@ func (g *Gateway) deliver(w http.ResponseWriter, r *http.Request, from caller) e
 	if from.triggerUID == "" {
 		return ErrNoTrigger
 	}
+	// A listener sends one delivery at a time. More would each hold a body in memory while they wait for the trigger.
+	if _, busy := g.delivering.LoadOrStore(from.pod, true); busy {
+		return errTooMany
+	}
+	defer g.delivering.Delete(from.pod)
 	var delivery protocol.Delivery
 	if err := protocol.ReadCall(r.Body, &delivery); err != nil {
 		return badRequest(err)

@@ -11,6 +11,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"sync"
 	"time"
 
 	"github.com/go-logr/logr"
@@ -33,6 +34,9 @@ type Gateway struct {
 	Pools         *pods.Pools
 	Listener      net.Listener
 	Certificate   tls.Certificate
+
+	// delivering holds the UIDs of the listeners that have a delivery under way.
+	delivering sync.Map
 }
 
 // Start serves until the context ends. It implements manager.Runnable.
@@ -82,6 +86,7 @@ type statusError struct {
 var (
 	errDismissed = statusError{http.StatusForbidden, errors.New("the gateway has no use for this runner")}
 	errLater     = statusError{http.StatusServiceUnavailable, errors.New("the run is not ready for this; try again")}
+	errTooMany   = statusError{http.StatusTooManyRequests, errors.New("this pod has too many open requests")}
 )
 
 func badRequest(err error) error { return statusError{http.StatusBadRequest, err} }
@@ -153,7 +158,7 @@ func (g *Gateway) forward(r *http.Request, from caller, call facts.Call, body pr
 	case reply.Rejected:
 		return protocol.Reply{}, errDismissed
 	case !answered && ctx.Err() == nil:
-		return protocol.Reply{}, statusError{http.StatusTooManyRequests, errors.New("this pod has too many open requests")}
+		return protocol.Reply{}, errTooMany
 	case !answered:
 		return protocol.Reply{}, errLater
 	}

@@ -26,9 +26,6 @@ const (
 	Rate = 5
 	// Burst is how many are taken at once.
 	Burst = 100
-	// memoryBudget bounds the bodies that are being read or passed on. Each counts as overhead more than its size.
-	memoryBudget = 16 << 20
-	overhead     = 32 << 10
 	// readLimit is how long a sender may take over its request.
 	readLimit     = 10 * time.Second
 	maxHeaderSize = 16 << 10
@@ -47,7 +44,7 @@ type Listener struct {
 	gateway    Gateway
 	log        *log.Logger
 
-	memory *semaphore.Weighted
+	room room
 	// turn keeps deliveries in order while they wait for the gateway. Otherwise an older push could supersede a newer one.
 	turn *semaphore.Weighted
 	// signed counts only the deliveries whose signature is right, so that strangers cannot use up the sender's rate.
@@ -60,8 +57,7 @@ type Listener struct {
 func New(config protocol.ListenerConfig, gateway Gateway, logger *log.Logger) *Listener {
 	return &Listener{
 		secretFile: config.SecretFile, sender: senderOf(config), gateway: gateway, log: logger,
-		memory: semaphore.NewWeighted(memoryBudget), turn: semaphore.NewWeighted(1),
-		signed: rate.NewLimiter(Rate, Burst), refusals: rate.NewLimiter(1, 20),
+		turn: semaphore.NewWeighted(1), signed: rate.NewLimiter(Rate, Burst), refusals: rate.NewLimiter(1, 20),
 	}
 }
 
@@ -99,7 +95,7 @@ func (l *Listener) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		}
 		return
 	}
-	receipt, refused := l.take(r)
+	receipt, refused := l.take(w, r)
 	if refused != nil {
 		l.sendRefusal(w, refused)
 		return
@@ -128,25 +124,26 @@ func (l *Listener) sendRefusal(w http.ResponseWriter, refused *refusal) {
 	http.Error(w, refused.Error(), refused.status)
 }
 
-var errTooLarge = refuse(http.StatusRequestEntityTooLarge, "the body has more than %d MiB", protocol.MaxDeliverySize>>20)
+var (
+	errTooLarge = refuse(http.StatusRequestEntityTooLarge, "the body has more than %d MiB", protocol.MaxDeliverySize>>20)
+	errNoRoom   = refuse(http.StatusTooManyRequests, "too many deliveries are under way")
+)
 
-func (l *Listener) take(r *http.Request) (receipt protocol.Receipt, _ *refusal) {
-	size := r.ContentLength
-	if size < 0 {
-		size = protocol.MaxDeliverySize
-	}
+func (l *Listener) take(w http.ResponseWriter, r *http.Request) (receipt protocol.Receipt, _ *refusal) {
+	signature := r.Header.Get(l.sender.signatureHeader)
 	switch {
 	case r.Method != http.MethodPost:
 		return receipt, refuse(http.StatusMethodNotAllowed, "a delivery is a POST")
-	case r.Header.Get(l.sender.signatureHeader) == "":
+	case signature == "":
 		return receipt, refuse(http.StatusUnauthorized, "the header %s is missing; give the sender the trigger's secret", l.sender.signatureHeader)
-	case size > protocol.MaxDeliverySize:
+	case r.ContentLength > protocol.MaxDeliverySize:
 		return receipt, errTooLarge
-	case !l.memory.TryAcquire(size + overhead):
-		return receipt, refuse(http.StatusTooManyRequests, "too many deliveries are under way")
 	}
-	defer l.memory.Release(size + overhead)
-	body, refused := l.readSigned(r)
+	arriving := l.room.enter(http.MaxBytesReader(nil, r.Body, protocol.MaxDeliverySize), func() {
+		_ = http.NewResponseController(w).SetReadDeadline(time.Now()) // if this fails, readLimit ends the read
+	})
+	defer arriving.leave()
+	body, refused := l.readSigned(arriving, signature)
 	if refused != nil {
 		return receipt, refused
 	}
@@ -172,19 +169,24 @@ func (l *Listener) passOn(ctx context.Context, delivery protocol.Delivery) (prot
 }
 
 // readSigned returns the request's body if its signature is right.
-func (l *Listener) readSigned(r *http.Request) ([]byte, *refusal) {
+func (l *Listener) readSigned(arriving *arrival, signature string) ([]byte, *refusal) {
 	secret, refused := l.secret()
 	if refused != nil {
 		return nil, refused
 	}
-	body, err := io.ReadAll(http.MaxBytesReader(nil, r.Body, protocol.MaxDeliverySize))
+	body, err := io.ReadAll(arriving)
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		return nil, errTooLarge
+	} else if errors.Is(err, errNoRoom) {
+		return nil, errNoRoom
 	} else if err != nil {
 		return nil, refuse(http.StatusBadRequest, "the body did not arrive whole within %v", readLimit)
 	}
-	if !l.sender.verify(r.Header.Get(l.sender.signatureHeader), secret, body) {
+	if !l.sender.verify(signature, secret, body) {
 		return nil, refuse(http.StatusUnauthorized, "the header %s does not match the trigger's secret", l.sender.signatureHeader)
+	}
+	if !arriving.keep() {
+		return nil, errNoRoom
 	}
 	return body, nil
 }

@@ -1,6 +1,7 @@
 package listener
 
 import (
+	"bufio"
 	"context"
 	"crypto/hmac"
 	"crypto/sha256"
@@ -9,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"log"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
@@ -208,13 +210,36 @@ func TestDeliveriesWaitForTheGatewayInBoundedMemory(t *testing.T) {
 	})
 }
 
+func TestRequestsThatStallMakeRoomForADelivery(t *testing.T) {
+	r, large := newRig(t, plain), strings.Repeat("x", protocol.MaxDeliverySize)
+	server := httptest.NewServer(r)
+	defer server.Close()
+	answers := make(chan string, memoryBudget/protocol.MaxDeliverySize)
+	for range cap(answers) {
+		connection, err := new(net.Dialer).DialContext(t.Context(), "tcp", server.Listener.Addr().String())
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer connection.Close()
+		go func() {
+			fmt.Fprintf(connection, "POST / HTTP/1.1\r\nHost: a\r\nX-Signature-256: 00\r\nContent-Length: %d\r\n\r\n%s", len(large), large[1:])
+			status, _ := bufio.NewReader(connection).ReadString('\n')
+			answers <- status
+		}()
+	}
+	<-answers // they do not all fit, so the room is full when the first is cut off
+	r.expect(t, http.StatusCreated, signed(large))
+}
+
 func TestDeliveriesThatWaitKeepTheirOrder(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		r := newRig(t, plain)
 		r.held = make(chan struct{})
 		var senders sync.WaitGroup
 		for i := range 20 {
-			senders.Go(func() { r.expect(t, http.StatusCreated, signed(fmt.Sprint(i))) })
+			request := signed(fmt.Sprint(i))
+			request.ContentLength = -1 // a body that comes in chunks counts only for what it has
+			senders.Go(func() { r.expect(t, http.StatusCreated, request) })
 			synctest.Wait()
 		}
 		close(r.held)
