@@ -765,6 +765,13 @@ spec:
       reason: Forbidden
       messageExpression: >-
         "an operator needs the verb start on the template " + variables.template + ", which " + request.userInfo.username + " does not have"
+    # A run with the name of a deleted one can go on from its checkpoints, approvals included. Status may not show that
+    # pause yet, and its id can be worked out, so a status without pauses is no proof that there is none.
+    - expression: |-
+        variables.entries.all(e, e.?fresh.orValue(false) || e.?abandon.orValue(false)) ||
+        [variables.old.?status.?pauses.orValue([])].all(open, size(open) > 0 && open.all(p, p.reason != "CheckpointExists"))
+      reason: Forbidden
+      message: the role reprise-operate may only answer an open pause, and may only start fresh where a deleted run has left checkpoints
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding

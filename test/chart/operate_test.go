@@ -173,8 +173,16 @@ var _ = Describe("Approvers and operators, set up as in the docs,", func() {
 		eve.exits(75, "resume run --from build"+inTeam)
 		eve.exits(0, "note run careful"+inTeam)
 		eve.exits(0, "cancel run"+inTeam)
+
+		By("keeping an operator from going on with a deleted run's work, which may have been approved")
+		space.Sh("kubectl delete wfr run")
+		output, err := space.Try("kubectl create -f - --as eve"+inTeam, rig.Manifest("run", "{template: ship, inputs: {version: '2'}}"))
+		Expect(err).NotTo(HaveOccurred(), output)
+		left := run.Pauses(v1alpha1.ReasonCheckpointExists).ID
+		Expect(eve.patches(inTeam, "spec: {resume: [{pause: "+left+"}]}")).To(ContainSubstring("may only start fresh"))
+		Expect(eve.exits(75, "resume run --fresh"+inTeam)).To(ContainSubstring("Deploy this?"))
 		for range 2 {
-			output, err := space.Try("kubectl apply -f - --as eve"+inTeam, rig.Manifest("dry", "{template: ship, inputs: {version: '3'}, dryRun: true}"))
+			output, err = space.Try("kubectl apply -f - --as eve"+inTeam, rig.Manifest("dry", "{template: ship, inputs: {version: '3'}, dryRun: true}"))
 			Expect(err).NotTo(HaveOccurred(), output)
 		}
 	})
