@@ -239,7 +239,7 @@ func (w *world) checkLocks(begun *pod) {
 	running, believed := holders{}, holders{}
 	for _, p := range w.pods {
 		c := p.command
-		if c == nil || c.step == nil || c.task.Role == record.RoleProbe || p.declaredDead() {
+		if c == nil || c.step == nil || c.task.Role == record.RoleProbe || c.task.Role == record.RoleImage || p.declaredDead() {
 			continue
 		}
 		hold := func(kind, path string, locks []v1alpha1.Lock) {

@@ -83,7 +83,7 @@ func (c *LockRequested) Covers(task TaskID) bool {
 
 // started puts an attempt under the locks that cover it. Helper tasks and probes run none of a step's commands.
 func (l *Locks) started(attempt *Attempt) {
-	if len(l.Open) == 0 || IsHelper(attempt.Task.Step) || attempt.Task.Role == RoleProbe {
+	if len(l.Open) == 0 || IsHelper(attempt.Task.Step) || attempt.Task.Role.OnlyInspects() {
 		return
 	}
 	for _, request := range l.Open {

@@ -38,6 +38,9 @@ const (
 	RoleShell Role = "shell"
 )
 
+// OnlyInspects reports whether a task of this role only looks at its step's image, and runs none of the step's commands.
+func (r Role) OnlyInspects() bool { return r == RoleProbe || r == RoleImage }
+
 // TaskID names a unit of work. A fan-out has a task for each item, and one without an item whose
 // result is that of the whole step.
 type TaskID struct {

@@ -43,7 +43,7 @@ func (p placed) users(state *record.State) iter.Seq[*graph.Step] {
 // runningUsers returns the running attempts that have been given the service's address.
 func (p placed) runningUsers(v *run.View) (attempts []*record.Attempt) {
 	for _, attempt := range v.State.Running {
-		if attempt.Task.Role != record.RoleProbe && attempt.Task.Role != record.RoleImage && p.usedBy(v.Accepted.Step(attempt.Task.Step)) {
+		if !attempt.Task.Role.OnlyInspects() && p.usedBy(v.Accepted.Step(attempt.Task.Step)) {
 			attempts = append(attempts, attempt)
 		}
 	}
