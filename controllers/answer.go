@@ -11,9 +11,11 @@ import (
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/engine/facts"
 	"github.com/reprise-dev/reprise/internal/core/graph"
+	"github.com/reprise-dev/reprise/internal/core/phrase"
 	"github.com/reprise-dev/reprise/internal/storage/cacheindex"
 	"github.com/reprise-dev/reprise/internal/storage/journal"
 	"github.com/reprise-dev/reprise/internal/storage/lookup"
+	"github.com/reprise-dev/reprise/internal/storage/store"
 )
 
 // answerTimeout keeps a store that hangs from holding a worker for good.
@@ -68,7 +70,7 @@ func (r *WorkflowRunReconciler) answer(ctx context.Context, run *v1alpha1.Workfl
 	}
 	if wants.Inheritance != nil {
 		var err error
-		if p.known.Inheritance, err = r.inherit(ctx, run, *wants.Inheritance, sources); err != nil {
+		if p.known.Inheritance, err = r.inherit(ctx, run, *wants.Inheritance, p.journal.Blobs()); err != nil {
 			p.known.Inheritance = nil
 			return err
 		}
@@ -78,7 +80,7 @@ func (r *WorkflowRunReconciler) answer(ctx context.Context, run *v1alpha1.Workfl
 }
 
 // inherit reads a run's parent, whose object may be gone.
-func (r *WorkflowRunReconciler) inherit(ctx context.Context, run *v1alpha1.WorkflowRun, pinned graph.Pinned, sources lookup.Sources) (*facts.Inheritance, error) {
+func (r *WorkflowRunReconciler) inherit(ctx context.Context, run *v1alpha1.WorkflowRun, pinned graph.Pinned, into *store.Area) (*facts.Inheritance, error) {
 	key, object := types.NamespacedName{Namespace: run.Namespace, Name: run.Spec.Parent.Name}, &v1alpha1.WorkflowRun{}
 	if err := r.Reader.Get(ctx, key, object); client.IgnoreNotFound(err) != nil {
 		return nil, err
@@ -89,5 +91,12 @@ func (r *WorkflowRunReconciler) inherit(ctx context.Context, run *v1alpha1.Workf
 	} else if err != nil {
 		return nil, err
 	}
-	return sources.Inherit(ctx, run, pinned, state, parent.Blobs(), time.Now())
+	sources := lookup.Sources{API: r.Reader, Namespace: run.Namespace, Blobs: store.Limited{Area: into}}
+	inheritance, err := sources.Inherit(ctx, run, pinned, state, parent.Blobs(), time.Now())
+	if over, ok := errors.AsType[*store.LimitError](err); ok {
+		// The figures that change are left out, since each new message would be a new pause.
+		return facts.NoInheritance(v1alpha1.ReasonStoreLimit, key.Name, "cannot be copied within the namespace's limit of %s in the store. "+
+			"See kubectl reprise du, and the run goes on by itself once there is room", phrase.Bytes(over.Limit)), nil
+	}
+	return inheritance, err
 }

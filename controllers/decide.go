@@ -1,6 +1,7 @@
 package controllers
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -79,12 +80,14 @@ func (r *WorkflowRunReconciler) decide(ctx context.Context, run *v1alpha1.Workfl
 		Locks:           r.knownLocks(loaded),
 	}}
 	r.recallTemplates(run, loaded.templates, &p.known.Answers)
-	_, err = facts.Resolve(p.known, r.answerer(ctx, run, p), func() (*engine.Decision, *facts.Wants) {
-		p.decision = loaded.engine.Decide(run, p.known)
+	stopped, err := facts.Resolve(p.known, r.answerer(ctx, run, p), func() (stopped error, _ *facts.Wants) {
+		if p.decision, stopped = r.compute(ctx, run, p); stopped != nil {
+			return stopped, &facts.Wants{}
+		}
 		p.events = append(p.events, p.decision.Events...)
-		return p.decision, &p.decision.Wants
+		return nil, &p.decision.Wants
 	})
-	if err == nil {
+	if err = cmp.Or(err, stopped); err == nil {
 		err = r.commit(ctx, p)
 	}
 	if err != nil {

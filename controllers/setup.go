@@ -18,11 +18,12 @@ import (
 	"sigs.k8s.io/controller-runtime/pkg/source"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/manager/fair"
 )
 
 const (
-	// workers is high because a reconcile mostly waits, and a slow one must not hold other runs up.
-	workers      = 32
+	// workers is high because a reconcile mostly waits, and a slow one must not hold other runs up. One namespace gets at most half.
+	workers      = 64
 	firstBackoff = 5 * time.Millisecond
 	maxBackoff   = 10 * time.Second
 	// ResyncPeriod is how often a run that is paused or waits for a lock is reconciled without an event. Checkpoints
@@ -53,8 +54,12 @@ func (w *Waker) WakeAfter(run types.NamespacedName, delay time.Duration) {
 // SetupWithManager has the manager run the reconciler.
 func (r *WorkflowRunReconciler) SetupWithManager(manager ctrl.Manager, waker *Waker) error {
 	r.loadQueue.wake = waker.Wake
+	deleted := func(e event.DeleteEvent) bool {
+		r.OnRunDeleted(e.Object)
+		return true
+	}
 	return ctrl.NewControllerManagedBy(manager).
-		For(&v1alpha1.WorkflowRun{}, builder.WithPredicates(predicate.Funcs{UpdateFunc: r.NeedsReconcile})).
+		For(&v1alpha1.WorkflowRun{}, builder.WithPredicates(predicate.Funcs{UpdateFunc: r.NeedsReconcile, DeleteFunc: deleted})).
 		WatchesRawSource(source.Kind(manager.GetCache(), &corev1.Pod{}, podHandler(r.onPodEvent))).
 		WatchesRawSource(r.templateSource(manager, v1alpha1.TemplateKind)).
 		WatchesRawSource(r.templateSource(manager, v1alpha1.ClusterTemplateKind)).
@@ -65,11 +70,10 @@ func (r *WorkflowRunReconciler) SetupWithManager(manager ctrl.Manager, waker *Wa
 			go r.findOrphans(ctx, waker.Wake)
 			return nil
 		})).
-		WithOptions(controller.Options{
-			MaxConcurrentReconciles: workers,
-			RateLimiter:             workqueue.NewTypedItemExponentialFailureRateLimiter[ctrl.Request](firstBackoff, maxBackoff),
-			SkipNameValidation:      new(true), // tests start one manager after another
-		}).
+		WithOptions(fair.Workers(workers, controller.Options{
+			RateLimiter:        workqueue.NewTypedItemExponentialFailureRateLimiter[ctrl.Request](firstBackoff, maxBackoff),
+			SkipNameValidation: new(true), // tests start one manager after another
+		})).
 		Complete(r)
 }
 

@@ -17,6 +17,7 @@ import (
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/engine/finish"
 	"github.com/reprise-dev/reprise/internal/core/engine/status"
+	"github.com/reprise-dev/reprise/internal/manager/fair"
 	"github.com/reprise-dev/reprise/internal/manager/gateway"
 	"github.com/reprise-dev/reprise/internal/manager/locks"
 	"github.com/reprise-dev/reprise/internal/manager/metrics"
@@ -52,10 +53,16 @@ type WorkflowRunReconciler struct {
 	Retention time.Duration
 	// NamesUnverified says that the admission policy is not installed, so that no answer counts as an approver's.
 	NamesUnverified bool
+	// Allowance takes the place of defaultAllowance, unless it is zero.
+	Allowance int64
 
+	// deciding holds a context.CancelCauseFunc for the UID of each run that is being decided.
+	deciding   sync.Map
+	processors fair.Processors
 	// kept holds a *loadedRun or an *idleRun for each unfinished run between its reconciles.
 	kept      sync.Map
 	loadQueue loadQueue
+	uploads   strayUploads
 	templates templateReaders
 	durations pastDurations
 	// statuses holds the writtenStatus of each unfinished run.
@@ -67,8 +74,25 @@ type WorkflowRunReconciler struct {
 	orphans sync.Map
 }
 
-// Reconcile takes one run as far as it can go now.
+// Reconcile takes one run as far as it can go now, and then tidies its part of the store.
 func (r *WorkflowRunReconciler) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
+	result, err := r.drive(ctx, request)
+	if err != nil {
+		return result, err
+	}
+	next := timeIf(result.RequeueAfter > 0, time.Now().Add(result.RequeueAfter))
+	releaseAt, err := r.releaseUploads(ctx, request.NamespacedName)
+	if err != nil {
+		ctrl.LoggerFrom(ctx).Error(err, "Cannot release the uploads that no checkpoint names")
+		releaseAt = time.Now().Add(time.Minute)
+	}
+	if releaseAt.IsZero() {
+		return result, nil
+	}
+	return requeueAt(next, releaseAt), nil
+}
+
+func (r *WorkflowRunReconciler) drive(ctx context.Context, request ctrl.Request) (ctrl.Result, error) {
 	// A run that was queued may be handed its lane at any moment, and must keep it for its next reconcile.
 	queued := false
 	defer func() {
@@ -89,6 +113,9 @@ func (r *WorkflowRunReconciler) Reconcile(ctx context.Context, request ctrl.Requ
 
 	run := &v1alpha1.WorkflowRun{}
 	if err := r.Client.Get(ctx, request.NamespacedName, run, client.UnsafeDisableDeepCopy); apierrors.IsNotFound(err) {
+		if loaded != nil && len(loaded.engine.State().Running) > 0 {
+			r.uploads.expect(request.NamespacedName, reportTime)
+		}
 		return r.reconcileDeleted(ctx, request.NamespacedName)
 	} else if err != nil {
 		return ctrl.Result{}, err
@@ -107,7 +134,12 @@ func (r *WorkflowRunReconciler) Reconcile(ctx context.Context, request ctrl.Requ
 	if err != nil {
 		return ctrl.Result{}, client.IgnoreNotFound(err) // the deletion event queues it again
 	}
-	pass, err := r.decide(ctx, run, loaded)
+	deciding, decided := r.untilDeleted(ctx, run)
+	defer decided()
+	pass, err := r.decide(deciding, run, loaded)
+	if err != nil && errors.Is(context.Cause(deciding), errRunDeleted) {
+		return ctrl.Result{}, nil // the deletion event has queued it again
+	}
 	if queued = errors.Is(err, errLaneTaken); queued {
 		// It is woken for its turn, and before that to move up the queue when one of its pauses ends.
 		now := time.Now()
@@ -119,6 +151,10 @@ func (r *WorkflowRunReconciler) Reconcile(ctx context.Context, request ctrl.Requ
 	if pass == nil {
 		return ctrl.Result{}, nil // the cache is stale, and its next event queues the run again
 	}
+	if kept == nil {
+		r.noteLoaded(request.NamespacedName, pass.engine.State())
+	}
+	r.noteEndings(request.NamespacedName, pass.events)
 	return r.act(ctx, run, pass)
 }
 

@@ -24,6 +24,7 @@ const (
 	ReasonQuarantined       Reason = "Quarantined"
 	ReasonServiceLost       Reason = "ServiceLost"
 	ReasonDeadlock          Reason = "Deadlock"
+	ReasonStoreLimit        Reason = "StoreLimit"
 )
 
 // The verdicts on a resume that are not also reasons of a pause.
@@ -178,6 +179,20 @@ var reasons = []ReasonInfo{
 			Cause:   "The step waits for a [lock](locks.md#deadlocks) whose holder cannot end without this step. The message has the cycle",
 			Cost:    "None",
 			WayOn:   "Give one of the runs up, or edit the locks. Then resume",
+		}},
+	},
+	{
+		Reason: ReasonStoreLimit, Phrase: "has no room in the store",
+		Pauses: []PauseCase{{
+			Symptom: `"has no room in the store"`,
+			Cause:   "What the step left would take its namespace past its [limit](tenants.md#the-store). The message says what the run and the namespace hold",
+			Cost:    "No attempt, but the step runs again",
+			WayOn:   "Clean runs that `kubectl reprise du` lists, add to `workspace.exclude`, or have the limit raised. Then resume",
+		}, {
+			Symptom: `"cannot be copied"`,
+			Cause:   "The same, for the files that a fork takes from its parent",
+			Cost:    "None",
+			WayOn:   "Make room, and the run goes on by itself",
 		}},
 	},
 	{

@@ -58,7 +58,7 @@ rules:
     resources: [runcheckpoints, runtemplates, clusterruntemplates, runtriggers, runlocktables, runnerpools]
     verbs: [get, list, watch]
   - apiGroups: [gateway.reprise.dev]
-    resources: [runlogs/proxy]
+    resources: [runlogs/proxy, stores/proxy]
     verbs: [get]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -240,6 +240,7 @@ rules:
   resources:
   - runlogs/proxy
   - caches/proxy
+  - stores/proxy
   verbs:
   - get
 ---
@@ -279,6 +280,7 @@ rules:
   - runlogs/proxy
   - runfiles/proxy
   - caches/proxy
+  - stores/proxy
   verbs:
   - get
 ---
@@ -339,6 +341,7 @@ rules:
   - gateway.reprise.dev
   resources:
   - runlogs/proxy
+  - stores/proxy
   verbs:
   - get
 - apiGroups:

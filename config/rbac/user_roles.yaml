@@ -14,7 +14,7 @@ rules:
     resources: [runlocktables]
     verbs: [get, list, watch]
   - apiGroups: [gateway.reprise.dev]
-    resources: [runlogs/proxy, caches/proxy]
+    resources: [runlogs/proxy, caches/proxy, stores/proxy]
     verbs: [get]
 ---
 # Also files and secret outputs, for someone who is to change nothing.
@@ -30,7 +30,7 @@ rules:
     resources: [runlocktables]
     verbs: [get, list, watch]
   - apiGroups: [gateway.reprise.dev]
-    resources: [runlogs/proxy, runfiles/proxy, caches/proxy]
+    resources: [runlogs/proxy, runfiles/proxy, caches/proxy, stores/proxy]
     verbs: [get]
 ---
 # Also changes to runs, RunTemplates and RunTriggers, and the upload of an import's files. No role writes ClusterRunTemplates.
@@ -55,7 +55,7 @@ rules:
     resources: [runlocktables]
     verbs: [get, list, watch, patch]
   - apiGroups: [gateway.reprise.dev]
-    resources: [runlogs/proxy]
+    resources: [runlogs/proxy, stores/proxy]
     verbs: [get]
   - apiGroups: [gateway.reprise.dev]
     resources: [runfiles/proxy]

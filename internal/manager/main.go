@@ -6,16 +6,20 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"strings"
 	"time"
 
+	"github.com/KimMachineGun/automemlimit/memlimit"
 	"github.com/go-logr/logr"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
+	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/klog/v2"
 	ctrl "sigs.k8s.io/controller-runtime"
 
 	"github.com/reprise-dev/reprise/internal/protocol"
 	"github.com/reprise-dev/reprise/internal/storage/cacheindex"
+	"github.com/reprise-dev/reprise/internal/storage/store"
 )
 
 // Main is the manager as a program: its flags, its log and its signals.
@@ -46,6 +50,8 @@ func runProgram(log logr.Logger, version string) error {
 	flag.DurationVar(&options.Retention, "retention", 7*24*time.Hour, "How long a deleted run's checkpoints and files are kept; 0 is for ever.")
 	cacheLimit := resource.QuantityValue{Quantity: *resource.NewQuantity(cacheindex.DefaultSizeLimit, resource.BinarySI)}
 	flag.Var(&cacheLimit, "cache-size-limit", "The most that the caches and memoized results of one namespace take.")
+	flag.Func("namespace-limit", "The most that the runs of a namespace hold in the store: SIZE for all, or NAMESPACE=SIZE. The default is half of a volume, and 1Ti of a bucket.",
+		func(value string) error { return addLimit(&options.StoreLimits, value) })
 	flag.BoolVar(&options.LeaderElect, "leader-elect", false, "Wait for a lease before doing anything.")
 	flag.StringVar(&options.AdvertiseAddress, "advertise-address", "", "The IP address at which standbys reach this replica.")
 	flag.StringVar(&options.MetricsBindAddress, "metrics-bind-address", ":8080", "The address of /metrics, or empty for none.")
@@ -65,10 +71,37 @@ func runProgram(log logr.Logger, version string) error {
 	if options.CacheSizeLimit = cacheLimit.Value(); options.CacheSizeLimit <= 0 {
 		return errors.New("--cache-size-limit must be a size above 0, such as 5Gi")
 	}
+	// Go collects garbage harder as it nears the container's limit, where the kernel would kill it.
+	memoryLimit, err := memlimit.Set()
+	if err != nil {
+		log.Error(err, "Cannot read the container's memory limit")
+	}
 	config, err := ctrl.GetConfig()
 	if err != nil {
 		return err
 	}
-	log.Info("Starting", "version", version)
+	log.Info("Starting", "version", version, "goMemoryLimit", memoryLimit)
 	return Run(ctrl.SetupSignalHandler(), config, options)
+}
+
+// addLimit reads a value of --namespace-limit.
+func addLimit(limits *store.Limits, value string) error {
+	namespace, text, named := strings.Cut(value, "=")
+	if !named {
+		text = value
+	}
+	size, err := resource.ParseQuantity(text)
+	switch {
+	case err != nil || size.Sign() <= 0:
+		return errors.New("it needs a size above 0, such as 10Gi")
+	case !named:
+		limits.Default = size.Value()
+	case validation.IsDNS1123Label(namespace) != nil:
+		return fmt.Errorf("%q is not the name of a namespace", namespace)
+	case limits.ByNamespace == nil:
+		limits.ByNamespace = map[string]int64{namespace: size.Value()}
+	default:
+		limits.ByNamespace[namespace] = size.Value()
+	}
+	return nil
 }

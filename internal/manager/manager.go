@@ -74,7 +74,9 @@ type Options struct {
 	Retention time.Duration
 	// CacheSizeLimit is the most bytes of caches and memoized results that a namespace keeps.
 	CacheSizeLimit int64
-	LeaderElect    bool
+	// StoreLimits bounds what the runs of each namespace hold.
+	StoreLimits store.Limits
+	LeaderElect bool
 	// AdvertiseAddress is the host at which standbys reach this replica, if not the one that it listens on.
 	AdvertiseAddress string
 	// NamesUnverified says that the chart's admission policy is not installed.
@@ -89,6 +91,7 @@ func Run(ctx context.Context, config *rest.Config, options Options) error {
 		return err
 	}
 	defer blobs.Close()
+	blobs.SetLimits(options.StoreLimits)
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", options.GatewayBindAddress)
 	if err != nil {
 		return err
@@ -212,6 +215,10 @@ func wire(ctx context.Context, manager ctrl.Manager, options Options, index *cac
 	readers, err := addReaders(ctx, manager, options, blobs, ca)
 	if err != nil {
 		return err
+	}
+	readers.OnUpload = func(run types.NamespacedName) {
+		reconciler.OnUpload(run)
+		waker.Wake(run)
 	}
 	return manager.Add(&gateway.Gateway{
 		Inbox: inbox, Store: blobs, Cache: index, Authenticator: gateway.NewAuthenticator(cached, direct), Readers: readers, Triggers: triggers,

@@ -14,7 +14,7 @@ import (
 //
 // A runner repeats a request after a network error, 401, 429 or any 5xx. 403 is final and means
 // that the runner is dismissed and should exit. On a blob, 404 is content.ErrMissing and 416 is
-// content.ErrCorrupt. The body of an error is one line of text.
+// content.ErrCorrupt. 413 means that the namespace is at its limit in the store. The body of an error is one line of text.
 const (
 	// RouteSync takes a Sync and answers with a Reply.
 	RouteSync = "POST /v1/sync"
@@ -294,6 +294,8 @@ type Report struct {
 	Message string `json:"message,omitempty"`
 	// Damaged is the blob that was missing or altered, if that left the attempt Unprepared.
 	Damaged content.Digest `json:"damaged,omitempty"`
+	// OverLimit says that the store refused some of what the attempt left, because its namespace is at its limit.
+	OverLimit bool `json:"overLimit,omitempty"`
 	// Restore is how long it took to put the files and inputs in place.
 	Restore time.Duration `json:"restore,omitempty"`
 	// Duration is how long the command ran.

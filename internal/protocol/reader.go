@@ -24,6 +24,8 @@ const (
 	RunFiles Resource = "runfiles"
 	// Caches holds the entries of a namespace's caches and memoized results. Its one object is CacheIndex.
 	Caches Resource = "caches"
+	// Stores tells what runs hold in the store. Its one object is StoreName.
+	Stores Resource = "stores"
 )
 
 const (
@@ -59,6 +61,16 @@ const (
 	RouteListEntries = "GET " + entriesPath + "all"
 	// RouteRemoveEntry removes the entry with an id, if it exists.
 	RouteRemoveEntry = "DELETE " + entriesPath + "{digest}"
+)
+
+// StoreName is the name of the one object of Stores.
+const StoreName = "default"
+
+// Routes that return a list of NamespaceUsage. Only a ClusterRoleBinding grants the one for all namespaces.
+const (
+	usagePath      = string(Stores) + "/" + StoreName + "/" + ReaderSubresource + "/usage"
+	RouteReadUsage = "GET " + inNamespace + usagePath
+	RouteAllUsage  = "GET " + ReaderRoot + "/" + usagePath
 )
 
 const (

@@ -6,15 +6,21 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"time"
 
 	"github.com/reprise-dev/reprise/internal/core/content"
 	"github.com/reprise-dev/reprise/internal/protocol"
+	"github.com/reprise-dev/reprise/internal/runner/client"
 	"github.com/reprise-dev/reprise/internal/storage/workspace"
 )
+
+const maxWaitForRoom = time.Hour
 
 // finish stores what the command left, and meanwhile readies the pod for another step. Only a
 // success can turn into a failure here. Any other outcome stays as the command left it.
 func (a *attempt) finish(ctx context.Context) {
+	// Giving up loses the command's work, so room in the store is worth as long a wait as that took.
+	ctx = client.WaitForRoom(ctx, min(a.report.Duration, maxWaitForRoom))
 	written, contractErr := readOutputs(a.layout.outputs.Path, a.assignment.Outputs)
 
 	a.takeBackCaches(ctx)
@@ -53,6 +59,7 @@ func (a *attempt) finish(ctx context.Context) {
 
 func (a *attempt) noteUnsaved(what string, cause error) {
 	if cause != nil {
+		a.report.OverLimit = a.report.OverLimit || errors.Is(cause, client.ErrOverLimit)
 		a.failSuccess(protocol.Unsaved, fmt.Sprintf("the %s could not be saved: %v", what, cause))
 	}
 }

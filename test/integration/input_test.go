@@ -40,6 +40,7 @@ var _ = Describe("A manifest", func() {
 		Entry("for a runaway expression", `[{name: a, run: x, when: 'lists.range(999999).distinct() == []'}]`, "cost limit"),
 		Entry("for keys that are costly only together",
 			`[{name: a, run: x, forEach: {items: lists.range(50000), key: 'item + lists.range(999999).size()'}}]`, "together exceed the cost limit"),
+		Entry("for values that are costly only together", `[{name: a, run: x, with: `+costlyValues("A", "B", "C", "D", "E", "F", "G")+`}]`, "together exceed the cost limit"),
 		Entry("for a cycle", `[{name: a, run: x, needs: [b]}, {name: b, run: x}]`, "a needs b needs a"),
 		Entry("for a quantity that only the schema accepts", `[{name: a, run: x, resources: {limits: {cpu: "1e1.5"}}}]`, "quantities must"),
 		Entry("for settings that make no pod", `[{name: a, run: x, resources: {requests: {cpu: "2"}, limits: {cpu: "1"}}}]`, "resources.requests"),
@@ -153,3 +154,10 @@ var _ = Describe("The CRDs", func() {
 		Eventually(space.Try).WithArguments("kubectl explain wfr.spec.steps.needs", "").Should(ContainSubstring("every step above"))
 	})
 })
+
+// costlyValues returns a map in which each name has an expression of about 4,000,000 operations.
+func costlyValues(names ...string) string {
+	return "{" + strings.Join(names, costlyValue+", ") + costlyValue + "}"
+}
+
+const costlyValue = `: "[1, 2, 3, 4].all(i, lists.range(999999).size() > size(run.name))"`

@@ -46,6 +46,8 @@ var limitSources = map[string][]string{
 	"An expression":                                             {"internal/core/expr/expr.go MaxLength"},
 	"One evaluation":                                            {"internal/core/expr/expr.go costLimit", "internal/core/engine/expand/evaluate.go maxRead"},
 	"All values of a `forEach.key`":                             {"internal/core/engine/expand/items.go maxKeysCost"},
+	"All values of one `with`, `set` or group's `outputs`":      {"internal/core/engine/expand/evaluate.go maxListCost"},
+	"A run's `set` and `supersede` together":                    {"internal/core/graph/expressions.go maxCompileCost"},
 	"Text that counts as one operation":                         {"internal/core/expr/cost.go bytesPerOperation"},
 	"The steps' distinct settings, each with the defaults":      {"internal/core/graph/settings.go maxSettingsSize"},
 	"Lines or JSON values of a declared output":                 {"internal/protocol/protocol.go MaxOutputValues"},

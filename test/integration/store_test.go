@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"syscall"
 	"time"
@@ -121,6 +122,44 @@ var _ = Describe("The store", func() {
 		useManager(plane.Config, own)
 		Expect(run.Waits(v1alpha1.ReasonWaitingForStore)).To(ContainSubstring(refusal))
 		Expect(filesOf(own.Store)).To(Equal(before))
+	})
+
+	It("pauses the run that takes its namespace past the limit, and releases what that had uploaded", func() {
+		own.StoreLimits.Default = 40 << 20
+		useManager(plane.Config, own)
+		held := func(run string) int {
+			size, _ := strconv.Atoi(strings.TrimSpace(space.Sh(fmt.Sprintf("du -sm %s/%s/%s | cut -f1", own.Store, space.Namespace, run))))
+			return size
+		}
+		space.Apply(rig.Manifest("old", withDefaults("steps: [{name: a, run: head -c 20M /dev/urandom > file}]")))
+		space.Run("old").Succeeds()
+		run := start("steps: [{name: a, run: head -c 2M /dev/urandom > kept}, {name: b, run: head -c 30M /dev/urandom > file}, {name: c, run: wc -c kept file}]")
+		pause := run.Pauses(v1alpha1.ReasonStoreLimit)
+		Expect(pause.Message).To(MatchRegexp(`^Step b has no room in the store: .* limit of 40.0 MiB in the store: its runs hold [\d.]+ MiB, and this one [\d.]+ MiB of that`))
+		Eventually(held).WithArguments("run").Should(Equal(3))
+
+		space.Apply(rig.Manifest("fork", withDefaults("parent: {name: old}\nsteps: [{name: a, run: head -c 20M /dev/urandom > file}]")))
+		Expect(space.Run("fork").Pauses(v1alpha1.ReasonStoreLimit).Message).To(HavePrefix("The parent old cannot be copied"))
+		for _, name := range []string{"fork", "old"} {
+			space.Run(name).Patch("{clean: true}")
+			Eventually(filepath.Join(own.Store, space.Namespace, name)).ShouldNot(BeADirectory())
+		}
+		space.Sh("command " + pause.Commands[0].Run)
+		run.Succeeds()
+	})
+
+	It("lets a long step wait for room, so that its work is not lost", func() {
+		own.StoreLimits.Default = 3 << 20
+		useManager(plane.Config, own)
+		const twoMiB = "head -c 2M /dev/urandom > file"
+		run := start("steps: [{name: a, run: 'echo a >> $SCRATCH/ran; sleep 5.5; " + untilLet + "; " + twoMiB + "'}]")
+		space.Apply(rig.Manifest("old", withDefaults("steps: [{name: a, run: "+twoMiB+"}]")))
+		space.Run("old").Succeeds()
+		let()
+		Expect(run.Waits(v1alpha1.ReasonWaitingForStore)).To(ContainSubstring("has reached its limit of 3.0 MiB"))
+		space.Run("old").Patch("{clean: true}")
+		run.Succeeds()
+		Expect(witnessed()).To(Equal([]string{"a"}))
 	})
 
 	It("holds no worker when it hangs, so a run that does not need it goes on", func() {

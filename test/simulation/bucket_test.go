@@ -103,6 +103,9 @@ func (b bucket) ListPaged(_ context.Context, options *driver.ListOptions) (*driv
 
 func (b bucket) Delete(_ context.Context, key string, _ *driver.DeleteOptions) error {
 	return b.request(func() error {
+		if bytes.HasPrefix(b.m.objects[key], []byte(strayUpload)) && b.m.counts["clean"] == 0 {
+			b.m.counts["stray upload released"]++
+		}
 		delete(b.m.objects, key)
 		return nil
 	})

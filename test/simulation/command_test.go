@@ -86,6 +86,8 @@ func (p *pod) work() {
 		c.progress.Usage = map[string]float64{meter: float64(c.progress.Serial)}
 		c.progress.SavePoint = p.save(map[string]string{fileOf("saved by ", c.task): "half"})
 		p.say(facts.Call{Progress: new(c.progress)})
+	case p.limited() && c.task.Role == record.RoleStep && !c.step.Effect && !c.DiscardFiles && p.mishap(0.1):
+		p.report(p.exceedLimit())
 	case p.mishap(p.climate.command / 2):
 		p.report(p.fail())
 	default:
@@ -95,7 +97,7 @@ func (p *pod) work() {
 
 func (p *pod) report(report *protocol.Report) {
 	c := p.command
-	if report.Outcome != protocol.Succeeded && c.task.Role == record.RoleStep && !c.step.Effect && report.ExitCode != 75 {
+	if report.Outcome != protocol.Succeeded && c.task.Role == record.RoleStep && !c.step.Effect && report.ExitCode != 75 && !report.OverLimit {
 		report.Files = p.save(map[string]string{debrisFile: "left"})
 	}
 	if c.task.Role == record.RoleStep {

@@ -57,7 +57,7 @@ func (w *world) startManager() {
 	w.tell("%s starts", m.name)
 	cached, direct := &api{m: m, cached: true}, &api{m: m}
 	m.reconciler = &controllers.WorkflowRunReconciler{
-		Client: cached, Reader: direct, Recorder: &events.FakeRecorder{}, Store: m.openStore(), Metrics: counters,
+		Client: cached, Reader: direct, Recorder: &events.FakeRecorder{}, Store: m.openStore(), Metrics: counters, Allowance: w.allowance(),
 		Inbox: gateway.NewInbox(m.wake), Fleet: &pods.Fleet{Writer: cached, Reader: direct},
 	}
 	m.reconciler.Cache = &cacheindex.Index{Store: m.reconciler.Store, SizeLimit: cacheindex.DefaultSizeLimit}

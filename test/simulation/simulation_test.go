@@ -44,6 +44,7 @@ var features = []string{
 	"shell compared with its attempt", "shell joined", "shell in a finished run", "shell's files kept", "Ready with kept files",
 	"cache from an ancestor", "cache from parallel ancestors", "cache saved before its report", "cache save lost",
 	"result Memoized", "hit from another run", "hit in a group", "tag moved",
+	"pause StoreLimit", "stray upload released",
 	"end Succeeded", "end Abandoned", "cancel",
 	"start in a group in a group", "start in a loop", "start in a parallel item", "start in a sequential item", "start in a template", "start with set",
 	"effect in a group", "recheck in a group", "fix round in a group", "fix round to a group", "fix round to an outer step",

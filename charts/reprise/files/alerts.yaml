@@ -15,6 +15,13 @@ groups:
         annotations:
           summary: The store is full or out of reach.
           description: The Ready condition of a waiting run has the cause.
+      - alert: RepriseNamespaceNearStoreLimit
+        expr: max(reprise_store_fullest_namespace_ratio) > 0.9
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: A namespace holds more than 90% of its limit in the store.
+          description: '"kubectl reprise du -A" shows which. At the limit, its runs pause as StoreLimit.'
       - alert: RepriseRunQuarantined
         expr: sum(reprise_runs{reason="Quarantined"}) > 0
         for: 5m

@@ -56,6 +56,12 @@ spec:
             {{- with .Values.storage.takeOver }}
             - --take-over={{ . }}
             {{- end }}
+            {{- with .Values.storage.namespaceLimit }}
+            - --namespace-limit={{ . }}
+            {{- end }}
+            {{- range $namespace, $limit := .Values.storage.namespaceLimits }}
+            - --namespace-limit={{ $namespace }}={{ $limit }}
+            {{- end }}
             - --runner-image=$(RUNNER_IMAGE)
             - --runner-image-pull-policy={{ .Values.image.pullPolicy }}
             {{- if .Values.image.mountRunner }}

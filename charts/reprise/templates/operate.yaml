@@ -15,7 +15,7 @@ rules:
     resources: [runcheckpoints, runtemplates, clusterruntemplates, runtriggers, runlocktables, runnerpools]
     verbs: [get, list, watch]
   - apiGroups: [gateway.reprise.dev]
-    resources: [runlogs/proxy]
+    resources: [runlogs/proxy, stores/proxy]
     verbs: [get]
 ---
 apiVersion: admissionregistration.k8s.io/v1

@@ -1,6 +1,7 @@
 package expr
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -67,5 +68,22 @@ func TestLargeHonestExpressionsPass(t *testing.T) {
 		if value, _, err := compiled.Eval(large); err != nil || len(Render(value)) != want {
 			t.Errorf("%s gave %d bytes, %v", source, len(Render(value)), err)
 		}
+	}
+}
+
+func TestAPacerEndsAnEvaluation(t *testing.T) {
+	compiled, err := Compile("lists.range(100000).all(i, i >= 0) || true", func(string) bool { return false })
+	if err != nil {
+		t.Fatal(err)
+	}
+	calls := 0
+	_, cost, err := compiled.EvalPaced(nil, func() error {
+		if calls++; calls == 3 {
+			return errors.New("the run was deleted")
+		}
+		return nil
+	})
+	if err == nil || !strings.Contains(err.Error(), "the run was deleted") || cost > 150_000 {
+		t.Errorf("it went on for %d operations, and ended with %v", cost, err)
 	}
 }

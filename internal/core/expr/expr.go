@@ -164,13 +164,31 @@ func (s Scope) variables() map[string]any {
 	return variables
 }
 
+// Pacer is called between short stretches of work. It may block, to leave the processor to others, and an error from
+// it ends the work. It may be nil.
+type Pacer func() error
+
+// Pace calls the pacer, if there is one.
+func (p Pacer) Pace() error {
+	if p == nil {
+		return nil
+	}
+	return p()
+}
+
 // Eval returns the expression's value as a JSON value, and the operations that it took.
-func (e *Expr) Eval(scope Scope) (value any, cost int64, err error) {
+func (e *Expr) Eval(scope Scope) (value any, cost int64, err error) { return e.EvalPaced(scope, nil) }
+
+// EvalPaced is Eval under a pacer.
+func (e *Expr) EvalPaced(scope Scope, pacer Pacer) (value any, cost int64, err error) {
+	if err := pacer.Pace(); err != nil {
+		return nil, 0, err
+	}
 	program, err := e.program()
 	if err != nil {
 		return nil, 0, err
 	}
-	variables, m := scope.variables(), &meter{operands: make([]ref.Val, e.slots)}
+	variables, m := scope.variables(), &meter{operands: make([]ref.Val, e.slots), pacer: pacer}
 	variables[meterVariable] = m
 	result, _, err := program.Eval(variables)
 	if err != nil {

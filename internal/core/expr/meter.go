@@ -16,12 +16,18 @@ const (
 	meterVariable = "@meter"
 )
 
+// paceEvery operations take about a millisecond.
+const paceEvery = 20_000
+
 var errTooCostly = fmt.Errorf("it exceeds the cost limit of %d operations; work the value out in a step", costLimit)
 
 // meter counts the operations of one evaluation. CEL's own limit charges a call once it has returned,
 // by when a single replace or distinct can have taken all of the manager's memory, or hours.
 type meter struct {
 	spent int64
+	pacer Pacer
+	// pacedAt is what had been spent when the pacer was last called.
+	pacedAt int64
 	// operands holds the latest value of each operand, by its slot.
 	operands []ref.Val
 }
@@ -29,6 +35,12 @@ type meter struct {
 func (m *meter) charge(cost int64) {
 	if m.spent += cost; m.spent > costLimit {
 		panic(interpreter.EvalCancelledError{Cause: interpreter.CostLimitExceeded, Message: errTooCostly.Error()})
+	}
+	if m.spent-m.pacedAt >= paceEvery {
+		m.pacedAt = m.spent
+		if err := m.pacer.Pace(); err != nil {
+			panic(interpreter.EvalCancelledError{Cause: interpreter.ContextCancelled, Message: err.Error()})
+		}
 	}
 }
 

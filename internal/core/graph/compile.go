@@ -42,6 +42,8 @@ type compiler struct {
 	// settings and exprs spare a long spec the same work for each of its steps.
 	settings map[settingsID]*Settings
 	exprs    map[string]*expr.Expr
+	// evaluated counts the operations of the expressions that have been evaluated.
+	evaluated int64
 }
 
 // CompileSpec compiles a spec's workflow and checks its controls against it.

@@ -87,9 +87,25 @@ func (c *compiler) parse(source string) (*expr.Expr, error) {
 	if known := c.exprs[source]; known != nil {
 		return known, nil
 	}
+	if err := c.environment.Pacer.Pace(); err != nil {
+		return nil, err
+	}
 	compiled, err := expr.Compile(source, func(word string) bool { return c.names[word] })
 	c.exprs[source] = compiled
 	return compiled, err
+}
+
+// maxCompileCost bounds the operations of all expressions that are evaluated before a run starts.
+const maxCompileCost = 10_000_000
+
+// evaluate returns the value of an expression that reads nothing but the run and these inputs.
+func (c *compiler) evaluate(compiled *expr.Expr, inputs map[string]any) (any, error) {
+	if c.limited && c.evaluated > maxCompileCost {
+		return nil, fmt.Errorf("the expressions that are evaluated before the run starts together exceed the cost limit of %d operations", maxCompileCost)
+	}
+	value, cost, err := compiled.EvalPaced(expr.Scope{expr.Inputs: inputs, expr.Run: c.environment.Run.Value()}, c.environment.Pacer)
+	c.evaluated += cost
+	return value, err
 }
 
 // checkRefs reports whether an expression names only what it can read.

@@ -146,7 +146,11 @@ func declaredType(compiled *expr.Expr, scope *Scope) string {
 }
 
 // evaluateNow evaluates an expression if it reads nothing but the run and these inputs, and reports whether it has.
+// That only finds faults early, so it leaves half of maxCompileCost to the expressions that must be evaluated.
 func (c *compiler) evaluateNow(compiled *expr.Expr, inputs map[string]any) (value any, constant bool, err error) {
+	if c.evaluated > maxCompileCost/2 {
+		return nil, false, nil
+	}
 	for _, ref := range compiled.Refs {
 		if ref.Variable == expr.Run {
 			continue
@@ -158,6 +162,6 @@ func (c *compiler) evaluateNow(compiled *expr.Expr, inputs map[string]any) (valu
 			return nil, false, nil
 		}
 	}
-	value, _, err = compiled.Eval(expr.Scope{expr.Inputs: inputs, expr.Run: c.environment.Run.Value()})
+	value, err = c.evaluate(compiled, inputs)
 	return value, err == nil, err
 }

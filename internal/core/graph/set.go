@@ -86,7 +86,7 @@ func (c *compiler) applyRunSet() {
 				continue
 			}
 		} else if compiled != nil && err == nil {
-			value, _, err = compiled.Eval(expr.Scope{expr.Inputs: c.graph.Inputs, expr.Run: c.environment.Run.Value()})
+			value, err = c.evaluate(compiled, c.graph.Inputs)
 		}
 		if err != nil {
 			at.report("%v", err)

@@ -25,7 +25,7 @@ func (c *compiler) textBeforeSteps(at place, source string, limit int) string {
 	if compiled == nil || c.needsCaller(compiled) {
 		return ""
 	}
-	value, _, err := compiled.Eval(expr.Scope{expr.Inputs: c.graph.Inputs, expr.Run: c.environment.Run.Value()})
+	value, err := c.evaluate(compiled, c.graph.Inputs)
 	switch text := expr.Render(value); {
 	case err != nil:
 		at.report("%q: %v", source, err)

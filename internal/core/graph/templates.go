@@ -41,6 +41,8 @@ type Environment struct {
 	// If Template is nil, there are none.
 	Template func(name string) (*v1alpha1.TemplateSpec, error)
 	Run      RunInfo
+	// Pacer paces the work on expressions. A graph is of no use if it has returned an error.
+	Pacer expr.Pacer
 
 	// noCaller says that a template is compiled by itself.
 	noCaller bool
@@ -50,7 +52,7 @@ type Environment struct {
 
 // Over returns an environment that has what is pinned, and otherwise what live has.
 func (p Pinned) Over(live Environment) Environment {
-	return Environment{Run: *cmp.Or(p.Run, &live.Run), Template: func(name string) (*v1alpha1.TemplateSpec, error) {
+	return Environment{Run: *cmp.Or(p.Run, &live.Run), Pacer: live.Pacer, Template: func(name string) (*v1alpha1.TemplateSpec, error) {
 		if pinned := p.Templates[name]; pinned != nil || live.Template == nil {
 			return pinned, nil
 		}

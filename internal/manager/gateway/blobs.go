@@ -49,7 +49,32 @@ func (g *Gateway) putBlob(w http.ResponseWriter, r *http.Request, from caller) e
 	return g.noteWrite(w, r, from, err)
 }
 
+// admit reserves room for a request's body.
+func admit(r *http.Request, area *store.Area) (done func(), _ error) {
+	size := r.ContentLength
+	if size < 0 || size > content.MaxBlobSize {
+		size = content.MaxBlobSize
+	}
+	done, err := area.Admit(r.Context(), size)
+	if err != nil {
+		discardBody(r)
+	}
+	return done, err
+}
+
+// discardBody reads the rest of a blob. A client that is still sending may otherwise never see the answer.
+func discardBody(r *http.Request) { _, _ = io.CopyN(io.Discard, r.Body, content.MaxBlobSize) }
+
 func receiveBlob(r *http.Request, area *store.Area) error {
+	done, err := admit(r, area)
+	if err != nil {
+		return err
+	}
+	defer done()
+	return storeBlob(r, area)
+}
+
+func storeBlob(r *http.Request, area *store.Area) error {
 	digest, err := digestOf(r)
 	if err != nil {
 		return err
@@ -64,7 +89,7 @@ func receiveBlob(r *http.Request, area *store.Area) error {
 // noteWrite answers a write to the store, and records a failure for the run's status.
 func (g *Gateway) noteWrite(w http.ResponseWriter, r *http.Request, from caller, err error) error {
 	if r.Context().Err() == nil {
-		g.Inbox.noteStore(from.run, err)
+		g.Inbox.noteStore(from.run, r.ContentLength, err)
 	}
 	if err == nil {
 		w.WriteHeader(http.StatusNoContent)
@@ -82,7 +107,7 @@ func (g *Gateway) getBlob(w http.ResponseWriter, r *http.Request, from caller) e
 	}
 	err = serveBlob(w, r, area)
 	if _, told := errors.AsType[statusError](err); err != nil && !told && r.Context().Err() == nil {
-		g.Inbox.noteStore(from.run, err)
+		g.Inbox.noteStore(from.run, 0, err)
 	}
 	return err
 }

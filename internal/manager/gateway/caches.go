@@ -28,7 +28,7 @@ type cacheUse struct {
 func (g *Gateway) addCacheRoutes(mux *http.ServeMux) {
 	mux.Handle(protocol.RouteFindCache, g.forCache(g.findCache))
 	mux.Handle(protocol.RouteGetCacheBlob, g.forCache(func(w http.ResponseWriter, r *http.Request, use cacheUse) error { return serveBlob(w, r, use) }))
-	mux.Handle(protocol.RoutePutCacheBlob, g.forCache(putCacheBlob))
+	mux.Handle(protocol.RoutePutCacheBlob, g.forCache(g.putCacheBlob))
 	mux.Handle(protocol.RouteSaveCache, g.forCache(saveCache))
 	mux.Handle(protocol.RouteListEntries, g.forNamespace(g.listEntries))
 	mux.Handle(protocol.RouteRemoveEntry, g.forNamespace(g.removeEntry))
@@ -86,7 +86,7 @@ func (g *Gateway) findCache(w http.ResponseWriter, r *http.Request, use cacheUse
 	return serveJSON(w, use.Find(r.Context(), query.Key, left))
 }
 
-func putCacheBlob(w http.ResponseWriter, r *http.Request, use cacheUse) error {
+func (g *Gateway) putCacheBlob(w http.ResponseWriter, r *http.Request, use cacheUse) error {
 	digest, err := digestOf(r)
 	if err != nil {
 		return err
@@ -94,6 +94,11 @@ func putCacheBlob(w http.ResponseWriter, r *http.Request, use cacheUse) error {
 	if r.ContentLength < 0 || r.ContentLength > content.MaxBlobSize {
 		return badRequest(errors.New("a blob needs a length of at most 64 MiB"))
 	}
+	done, err := admit(r, &g.Store.Cache(use.namespace).Area)
+	if err != nil {
+		return err
+	}
+	defer done()
 	if err := use.Put(r.Context(), content.Ref{Digest: digest, Size: r.ContentLength}, r.Body); err != nil {
 		return err
 	}

@@ -18,6 +18,7 @@ var discovery = map[string]any{
 		GroupVersion: protocol.ReaderGroup + "/" + protocol.ReaderVersion,
 		APIResources: slices.Concat(
 			describe(protocol.RunLogs, "RunLog", "get"), describe(protocol.RunFiles, "RunFile", "get", "update"), describe(protocol.Caches, "Cache", "get", "delete"),
+			describe(protocol.Stores, "Store", "get"),
 		),
 	},
 	// The API has no schemas. Without these documents the API server would keep logging errors.

@@ -72,6 +72,8 @@ func (g *Gateway) routes() http.Handler {
 	mux.Handle(protocol.RouteImage, g.forPod(g.image))
 	mux.Handle(protocol.RouteStandby, g.forPod(g.standby))
 	mux.Handle(protocol.RouteDeliver, g.forPod(g.deliver))
+	mux.Handle(protocol.RouteReadUsage, g.forNamespace(g.usage))
+	mux.Handle(protocol.RouteAllUsage, g.Readers.proxied(func(w http.ResponseWriter, r *http.Request) error { return g.usage(w, r, "") }))
 	g.addCacheRoutes(mux)
 	g.Readers.addRoutes(mux)
 	return mux
@@ -95,6 +97,8 @@ func badRequest(err error) error { return statusError{http.StatusBadRequest, err
 func respond(w http.ResponseWriter, err error) {
 	if known, ok := errors.AsType[statusError](err); ok {
 		http.Error(w, err.Error(), known.status)
+	} else if _, over := errors.AsType[*store.LimitError](err); over {
+		http.Error(w, err.Error(), http.StatusRequestEntityTooLarge)
 	} else if err != nil {
 		http.Error(w, err.Error(), http.StatusServiceUnavailable)
 	}

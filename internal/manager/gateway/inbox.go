@@ -34,6 +34,8 @@ type runInbox struct {
 	// storeFault is the store's latest failure for this run, unless it has worked since.
 	storeFault string
 	faultAt    time.Time
+	// faultSize is that of the write which failed. A store that is short of room still takes smaller ones.
+	faultSize int64
 }
 
 type pendingCall struct {
@@ -129,6 +131,9 @@ func (i *Inbox) Answer(run types.NamespacedName, seen []facts.Call, replies map[
 			reply, answered := replies[p.ID]
 			if answered {
 				p.reply <- reply
+				if p.Sync != nil && p.Sync.Report != nil && p.Sync.Report.OverLimit {
+					b.storeFault = "" // its runner waits for room no longer
+				}
 			}
 			return answered || (p.HungUp && len(seen) > 0 && p.ID <= seen[len(seen)-1].ID && !b.access.awaitsReport(p.Call))
 		})
@@ -176,15 +181,18 @@ func (i *Inbox) StoreFault(run types.NamespacedName) (fault string) {
 	return fault
 }
 
-// noteStore records how a use of the store went.
-func (i *Inbox) noteStore(run types.NamespacedName, err error) {
+// noteStore records how a use of the store went, which was to write that many bytes.
+func (i *Inbox) noteStore(run types.NamespacedName, size int64, err error) {
 	fault, news := "", false
 	if err != nil {
 		fault = err.Error()
 	}
 	i.with(run, func(b *runInbox) {
+		if err == nil && b.storeFault != "" && size < b.faultSize {
+			return
+		}
 		if news = (b.storeFault == "") != (fault == "") || (err != nil && time.Since(b.faultAt) >= FaultLifetime); news {
-			b.storeFault = fault
+			b.storeFault, b.faultSize = fault, size
 		}
 		b.faultAt = time.Now()
 	})

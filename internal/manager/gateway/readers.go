@@ -31,6 +31,8 @@ var errNoJournal = statusError{http.StatusGone, errors.New("the run has no such 
 type Readers struct {
 	// FrontProxy admits only the API server's requests. A Registration keeps it up to date.
 	FrontProxy FrontProxy
+	// OnUpload, if set, is called before a person's upload to a run is stored.
+	OnUpload func(types.NamespacedName)
 
 	api      client.Reader
 	store    *store.Store
@@ -65,6 +67,9 @@ func (s *Readers) addRoutes(mux *http.ServeMux) {
 		return serveBlob(w, r, read.blobs)
 	}))
 	mux.Handle(protocol.RouteUpload, s.forJournal(func(_ http.ResponseWriter, r *http.Request, read readTarget) error {
+		if s.OnUpload != nil {
+			s.OnUpload(read.run)
+		}
 		return receiveBlob(r, read.blobs)
 	}))
 }
@@ -141,4 +146,13 @@ func serveLog(w http.ResponseWriter, r *http.Request, read readTarget) error {
 	w.Header().Set("Content-Length", strconv.Itoa(len(log)))
 	_, _ = w.Write(log) // a body that falls short of its length is an error to the client
 	return nil
+}
+
+// usage tells what a namespace holds in the store, or for an empty name what each one does.
+func (g *Gateway) usage(w http.ResponseWriter, r *http.Request, namespace string) error {
+	usages, err := g.Store.Usage(r.Context(), namespace)
+	if err != nil {
+		return err
+	}
+	return serveJSON(w, usages)
 }

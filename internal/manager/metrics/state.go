@@ -19,6 +19,9 @@ var (
 	runsDesc  = prometheus.NewDesc(namespace+"_runs", "Runs that exist.", []string{"phase", "reason"}, nil)
 	pauseDesc = prometheus.NewDesc(namespace+"_oldest_pause_age_seconds", "For how long the oldest open pause has waited.", []string{"reason"}, nil)
 	storeDesc = prometheus.NewDesc(namespace+"_store_bytes", "What the store held when it was last measured.", nil, nil)
+
+	fullestDesc  = prometheus.NewDesc(namespace+"_store_fullest_namespace_ratio", "The largest share of its limit that a namespace uses.", nil, nil)
+	refusalsDesc = prometheus.NewDesc(namespace+"_store_refused_writes_total", "Writes that the limit of a namespace has refused.", nil, nil)
 )
 
 // StateCollector reports gauges for the runs and the store. Only the leader starts it, so that replicas do not add up.
@@ -28,8 +31,7 @@ type StateCollector struct {
 	Store *store.Store
 	Cache *cacheindex.Index
 
-	started    atomic.Bool
-	storeBytes atomic.Pointer[int64]
+	started atomic.Bool
 }
 
 // Start measures the store until the context ends. It implements manager.Runnable.
@@ -37,9 +39,7 @@ func (c *StateCollector) Start(ctx context.Context) error {
 	c.started.Store(true)
 	for {
 		began := time.Now()
-		if size, err := c.Store.Size(ctx); err == nil {
-			c.storeBytes.Store(&size)
-		} else if ctx.Err() == nil {
+		if _, err := c.Store.Size(ctx); err != nil && ctx.Err() == nil {
 			logr.FromContextOrDiscard(ctx).Error(err, "Cannot measure the store")
 		}
 		// Measuring lists every object, so a large store is measured seldom.
@@ -56,6 +56,8 @@ func (c *StateCollector) Describe(to chan<- *prometheus.Desc) {
 	to <- runsDesc
 	to <- pauseDesc
 	to <- storeDesc
+	to <- fullestDesc
+	to <- refusalsDesc
 	describeCaches(to)
 	to <- lockRequestsDesc
 }
@@ -65,8 +67,10 @@ func (c *StateCollector) Collect(to chan<- prometheus.Metric) {
 	if !c.started.Load() {
 		return
 	}
-	if size := c.storeBytes.Load(); size != nil {
-		to <- prometheus.MustNewConstMetric(storeDesc, prometheus.GaugeValue, float64(*size))
+	if totals := c.Store.Totals(); totals.Measured {
+		to <- prometheus.MustNewConstMetric(storeDesc, prometheus.GaugeValue, float64(totals.Bytes))
+		to <- prometheus.MustNewConstMetric(fullestDesc, prometheus.GaugeValue, totals.Fullest)
+		to <- prometheus.MustNewConstMetric(refusalsDesc, prometheus.CounterValue, float64(totals.Refusals))
 	}
 	collectCaches(to, c.Cache.Usage())
 	c.collectLocks(to)

@@ -36,6 +36,8 @@ type Fleet struct {
 	// Pools holds the pods that runs can take in place of creating their own.
 	Pools Pools
 
+	quotas quotas
+
 	mu   sync.Mutex
 	runs map[types.NamespacedName]*runPods
 	// shortages holds when a pod last lacked room in each namespace.
@@ -86,6 +88,9 @@ func (f *Fleet) with(run types.NamespacedName, use func(*runPods)) {
 
 // OnPodEvent records a watch event. It returns the pod's run, if it has one.
 func (f *Fleet) OnPodEvent(pod *corev1.Pod, gone bool) (types.NamespacedName, bool) {
+	if gone || pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed {
+		f.quotas.noteRoom(pod.Namespace)
+	}
 	run, ours := RunOf(pod)
 	if ours && !gone && fitsNoNode(pod) {
 		f.noteShortage(pod.Namespace)
@@ -129,6 +134,17 @@ func (f *Fleet) Idle(run types.NamespacedName) bool {
 		}
 	})
 	return idle
+}
+
+// Empty reports whether all pods of a run are gone.
+func (f *Fleet) Empty(run types.NamespacedName) bool {
+	empty := true
+	f.with(run, func(s *runPods) {
+		for _, known := range s.pods {
+			empty = empty && known.gone
+		}
+	})
+	return empty
 }
 
 // Forget drops what is known of a run's past pods. Those that exist stay.
@@ -178,11 +194,13 @@ func (f *Fleet) create(ctx context.Context, run *v1alpha1.WorkflowRun, demand ac
 	}
 	key := client.ObjectKeyFromObject(run)
 	createOne := func() error {
-		pod, err := f.createPod(ctx, run, demand)
-		if err == nil {
-			f.trackCreated(key, pod)
-		}
-		return err
+		return f.quotas.ask(run.Namespace, demand.Kind.Shape, func() error {
+			pod, err := f.createPod(ctx, run, demand)
+			if err == nil {
+				f.trackCreated(key, pod)
+			}
+			return err
+		})
 	}
 	err := repeat(demand.Create-f.take(ctx, run, demand), createOne)
 	if err != nil && createFailureKind(err) == facts.OverQuota {

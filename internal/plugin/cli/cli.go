@@ -81,7 +81,7 @@ func (p *plugin) command(version string) *cobra.Command {
 	p.kube.AddFlags(root.PersistentFlags())
 	root.AddCommand(p.runCommand(), p.resumeCommand(), p.statusCommand(), p.lsCommand(), p.templatesCommand(), p.locksCommand(), p.historyCommand(),
 		p.debugCommand(), p.noteCommand(),
-		p.logsCommand(), p.cpCommand(), p.suspendCommand(), p.cancelCommand(), p.lintCommand(), p.cleanCommand(), p.cacheCommand(),
+		p.logsCommand(), p.cpCommand(), p.suspendCommand(), p.cancelCommand(), p.lintCommand(), p.cleanCommand(), p.cacheCommand(), p.duCommand(),
 		p.verifyCommand(), p.forkCommand(), p.reproduceCommand(), p.compareCommand(), p.uiCommand(), p.versionCommand())
 	// The kubeconfig flags would bury a command's own, so only the top lists them.
 	usage := strings.Replace(root.UsageTemplate(), "{{.InheritedFlags.FlagUsages | trimTrailingWhitespaces}}",

@@ -55,7 +55,11 @@ func (c *Cluster) send(ctx context.Context, r request) ([]byte, error) {
 }
 
 func (c *Cluster) sendOnce(ctx context.Context, r request) ([]byte, error) {
-	address := c.server.JoinPath(protocol.ReaderRoot, "namespaces", r.run.Namespace, string(r.resource), r.run.Name, protocol.ReaderSubresource, r.journal, r.what)
+	address := c.server.JoinPath(protocol.ReaderRoot)
+	if r.run.Namespace != "" {
+		address = address.JoinPath("namespaces", r.run.Namespace)
+	}
+	address = address.JoinPath(string(r.resource), r.run.Name, protocol.ReaderSubresource, r.journal, r.what)
 	address.RawQuery = r.query.Encode()
 	request, err := http.NewRequestWithContext(ctx, r.method, address.String(), bytes.NewReader(r.body))
 	if err != nil {
@@ -94,6 +98,10 @@ func (r request) serverError(response *http.Response, body []byte) error {
 
 // missingRight says what the user would need for the request.
 func (r request) missingRight() string {
+	if r.resource == protocol.Stores {
+		return fmt.Sprintf("reading what runs hold in the store is forbidden: you need the ClusterRole view or reprise-view, or a rule that allows get on %s/%s "+
+			"in API group %s; for all namespaces, by a ClusterRoleBinding", r.resource, protocol.ReaderSubresource, protocol.ReaderGroup)
+	}
 	if r.resource == protocol.Caches {
 		return fmt.Sprintf("this is forbidden in namespace %s: listing caches needs the ClusterRole view or reprise-view, and removing them edit or reprise-edit; "+
 			"or a rule that allows get and delete on %s/%s in API group %s", r.run.Namespace, r.resource, protocol.ReaderSubresource, protocol.ReaderGroup)

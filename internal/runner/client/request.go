@@ -37,7 +37,15 @@ type statusError struct {
 	text   string
 }
 
+// Is makes a refusal for lack of room an ErrOverLimit.
+func (e *statusError) Is(target error) bool {
+	return target == ErrOverLimit && e.status == http.StatusRequestEntityTooLarge
+}
+
 func (e *statusError) Error() string {
+	if e.Is(ErrOverLimit) {
+		return e.text
+	}
 	return fmt.Sprintf("the gateway answered %d: %s", e.status, e.text)
 }
 

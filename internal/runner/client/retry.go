@@ -31,6 +31,10 @@ func (c *Client) call(ctx context.Context, r request) ([]byte, error) {
 		case status == http.StatusForbidden:
 			c.dismissed()
 			return nil, fmt.Errorf("%w: %w", ErrDismissed, err)
+		case status == http.StatusRequestEntityTooLarge:
+			if !awaitRoom(ctx) {
+				return nil, err
+			}
 		case status == 0:
 			c.turn.CompareAndSwap(turn, turn+1)
 		case status != http.StatusUnauthorized && status != http.StatusTooManyRequests && status < 500:

@@ -39,19 +39,28 @@ type Stored struct {
 
 // Open is Load for the manager, which also checks that the chain reaches the head saved in the store.
 func Open(ctx context.Context, api client.Reader, all *store.Store, run types.NamespacedName, seen *v1alpha1.Head) (*Stored, *record.State, error) {
+	s, err := openStored(ctx, api, all, run)
+	if err != nil {
+		return s, nil, err
+	}
+	var state *record.State
+	s.Journal, state, err = s.source.Load(ctx, run, s.SavedHead, seen)
+	return s, state, err
+}
+
+// openStored returns a run's part of the store and its saved head, with no journal yet.
+func openStored(ctx context.Context, api client.Reader, all *store.Store, run types.NamespacedName) (*Stored, error) {
 	s := &Stored{Store: all.Run(run.Namespace, run.Name)}
 	s.source = Source{API: api, Blobs: func(id string) content.Reader { return s.Store.Area(id) }}
 	mark, err := s.Store.ReadMark(ctx, headMark)
 	if err != nil {
-		return s, nil, err
+		return s, err
 	}
 	// The saved head is only an extra check, so one that cannot be decoded is ignored.
 	if head := new(v1alpha1.Head); json.Unmarshal(mark, head) == nil && head.Sequence > 0 {
 		s.SavedHead = head
 	}
-	var state *record.State
-	s.Journal, state, err = s.source.Load(ctx, run, s.SavedHead, seen)
-	return s, state, err
+	return s, nil
 }
 
 // Blobs returns the journal's blobs.

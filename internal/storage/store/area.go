@@ -12,6 +12,8 @@ import (
 	"io/fs"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/types"
+
 	"github.com/reprise-dev/reprise/internal/core/content"
 )
 
@@ -21,13 +23,21 @@ var ErrTooLarge = fmt.Errorf("a blob holds at most %d MiB", content.MaxBlobSize>
 // Area is the part of the store that holds the blobs and live logs of one journal.
 type Area struct {
 	backend backend
-	prefix  string
+	ledger  *ledger
+	// folder names the run or the cache whose account the area is counted in.
+	folder types.NamespacedName
+	prefix string
 }
 
 var _ content.Store = (*Area)(nil)
 
-// Put implements content.Store.
+// Put implements content.Store. It is for what the manager itself must write, which counts toward a limit and is never refused.
 func (a *Area) Put(ctx context.Context, data []byte) (content.Ref, error) {
+	defer a.ledger.noteChange(a.folder, int64(len(data)))
+	return a.putBytes(ctx, data)
+}
+
+func (a *Area) putBytes(ctx context.Context, data []byte) (content.Ref, error) {
 	if len(data) > content.MaxBlobSize {
 		return content.Ref{}, ErrTooLarge
 	}
@@ -39,6 +49,7 @@ func (a *Area) Put(ctx context.Context, data []byte) (content.Ref, error) {
 }
 
 // PutStream stores body durably if it matches digest, and else returns content.ErrCorrupt or ErrTooLarge.
+// The caller has had the write admitted.
 func (a *Area) PutStream(ctx context.Context, digest content.Digest, body io.Reader) error {
 	if !digest.Valid() {
 		return malformed(digest)

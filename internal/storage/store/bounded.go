@@ -105,8 +105,12 @@ func (m *boundedBackend) list(ctx context.Context, prefix string) ([]*blob.ListO
 	return runBounded(ctx, m, m.probeReads, func(ctx context.Context) ([]*blob.ListObject, error) { return m.inner.list(ctx, prefix) })
 }
 
-func (m *boundedBackend) size(ctx context.Context) (int64, error) {
-	return runBounded(ctx, m, m.probeReads, m.inner.size)
+func (m *boundedBackend) measure(ctx context.Context, prefix string) (measurement, error) {
+	return runBounded(ctx, m, m.probeReads, func(ctx context.Context) (measurement, error) { return m.inner.measure(ctx, prefix) })
+}
+
+func (m *boundedBackend) volume(ctx context.Context) (volume, error) {
+	return runBounded(ctx, m, m.probeReads, m.inner.volume)
 }
 
 func (m *boundedBackend) open(ctx context.Context, key string, offset, length int64) (object, error) {

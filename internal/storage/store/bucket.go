@@ -161,10 +161,13 @@ func (b bucket) list(ctx context.Context, prefix string) (objects []*blob.ListOb
 	return objects, err
 }
 
-func (b bucket) size(ctx context.Context) (sum int64, err error) {
-	err = b.each(ctx, nil, func(object *blob.ListObject) { sum += object.Size })
-	return sum, err
+func (b bucket) measure(ctx context.Context, prefix string) (measurement, error) {
+	found := newMeasurement()
+	err := b.each(ctx, &blob.ListOptions{Prefix: prefix}, func(object *blob.ListObject) { found.add(object.Key, object.Size) })
+	return found, err
 }
+
+func (bucket) volume(context.Context) (volume, error) { return volume{}, nil }
 
 func (b bucket) each(ctx context.Context, options *blob.ListOptions, visit func(*blob.ListObject)) error {
 	for listing := b.List(options); ; {

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/reprise-dev/reprise/internal/core/content"
@@ -21,7 +22,8 @@ type Cache struct{ Area }
 
 // Cache returns the cache of a namespace.
 func (s *Store) Cache(namespace string) *Cache {
-	return &Cache{Area{backend: s.backend, prefix: segment(namespace) + "/" + cacheFolder + "/"}}
+	folder := types.NamespacedName{Namespace: namespace, Name: cacheFolder}
+	return &Cache{Area{backend: s.backend, ledger: s.ledger, folder: folder, prefix: runPrefix(folder)}}
 }
 
 // CacheNamespaces returns the namespaces that have a cache.
@@ -73,19 +75,20 @@ func (c *Cache) RemoveRecords(ctx context.Context, ids []content.Digest) error {
 }
 
 // RemoveBlobs deletes blobs that may be absent. An area into which one was linked keeps it.
-func (c *Cache) RemoveBlobs(ctx context.Context, blobs []content.Digest) error {
-	return c.removeAll(ctx, blobs, c.blobKey)
+func (a *Area) RemoveBlobs(ctx context.Context, blobs []content.Digest) error {
+	return a.removeAll(ctx, blobs, a.blobKey)
 }
 
 // removeAll passes over names that are no digests, and so are not of files that Reprise has finished writing.
-func (c *Cache) removeAll(ctx context.Context, names []content.Digest, keyOf func(content.Digest) string) error {
+func (a *Area) removeAll(ctx context.Context, names []content.Digest, keyOf func(content.Digest) string) error {
 	var keys []string
 	for _, name := range names {
 		if name.Valid() {
 			keys = append(keys, keyOf(name))
 		}
 	}
-	return c.backend.remove(ctx, keys...)
+	defer a.ledger.noteChange(a.folder, 0)
+	return a.backend.remove(ctx, keys...)
 }
 
 // Link gives the area a blob of another, without reading it: as a hard link in a folder, and as a copy that the
@@ -95,6 +98,7 @@ func (a *Area) Link(ctx context.Context, from *Area, blob content.Ref) error {
 	if !blob.Digest.Valid() {
 		return malformed(blob.Digest)
 	}
+	defer a.ledger.noteChange(a.folder, blob.Size)
 	switch err := a.backend.link(ctx, from.blobKey(blob.Digest), a.blobKey(blob.Digest), blob.Size); {
 	case errors.Is(err, fs.ErrNotExist):
 		return &content.BlobError{Blob: blob.Digest, Err: content.ErrMissing}

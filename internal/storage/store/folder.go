@@ -147,24 +147,20 @@ func (f *folder) list(ctx context.Context, prefix string) ([]*blob.ListObject, e
 	return objects, err
 }
 
-// size passes over what it cannot read, such as lost+found and what is deleted meanwhile. A file with several
-// names counts once.
-func (f *folder) size(ctx context.Context) (sum int64, err error) {
-	counted := map[fileID]bool{}
-	err = filepath.WalkDir(f.root, func(_ string, entry fs.DirEntry, unreadable error) error {
+// measure passes over what it cannot read, such as lost+found and what is deleted meanwhile. The names of one
+// file share its size.
+func (f *folder) measure(ctx context.Context, prefix string) (measurement, error) {
+	found := newMeasurement()
+	err := fs.WalkDir(os.DirFS(f.root), cmp.Or(strings.TrimSuffix(prefix, "/"), "."), func(key string, entry fs.DirEntry, unreadable error) error {
 		watchdogOf(ctx).progress()
 		if unreadable == nil && entry.Type().IsRegular() {
 			if info, err := entry.Info(); err == nil {
-				if id, shared := sharedFile(info); !shared {
-					sum += info.Size()
-				} else if !counted[id] {
-					sum, counted[id] = sum+info.Size(), true
-				}
+				found.add(key, info.Size()/namesOf(info))
 			}
 		}
 		return ctx.Err()
 	})
-	return sum, cmp.Or(err, f.present())
+	return found, cmp.Or(err, f.present())
 }
 
 // remove also prunes the folders that it leaves empty.

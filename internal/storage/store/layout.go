@@ -201,6 +201,7 @@ func (r Run) Remove(ctx context.Context) error {
 	if files > 0 {
 		logr.FromContextOrDiscard(ctx).Info("Removing a run's files from the store", "folder", r.prefix, "files", files, "bytes", bytes, "foreignEntriesKept", foreign)
 	}
+	defer r.ledger.noteChange(r.name, 0)
 	if err := r.backend.remove(ctx, keys...); err != nil {
 		return err
 	}

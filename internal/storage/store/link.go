@@ -54,9 +54,6 @@ func (f *folder) copy(ctx context.Context, from, to string) error {
 	return f.write(ctx, to, watchedBody{source, watchdogOf(ctx)}, replace)
 }
 
-// fileID tells files apart, whatever their names.
-type fileID struct{ device, inode uint64 }
-
 func (b bucket) link(ctx context.Context, from, to string, size int64) error {
 	return b.onObject(ctx, from, func() error {
 		source, err := b.Attributes(ctx, from)

@@ -4,4 +4,4 @@ package store
 
 import "io/fs"
 
-func sharedFile(fs.FileInfo) (id fileID, shared bool) { return fileID{}, false }
+func namesOf(fs.FileInfo) int64 { return 1 }

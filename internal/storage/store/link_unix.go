@@ -7,13 +7,10 @@ import (
 	"syscall"
 )
 
-// sharedFile identifies a file that has several names.
-//
-//nolint:unconvert // The widths differ between platforms.
-func sharedFile(info fs.FileInfo) (id fileID, shared bool) {
-	stat, ok := info.Sys().(*syscall.Stat_t)
-	if !ok || stat.Nlink < 2 {
-		return fileID{}, false
+// namesOf returns how many names a file has.
+func namesOf(info fs.FileInfo) int64 {
+	if stat, ok := info.Sys().(*syscall.Stat_t); ok {
+		return max(1, int64(stat.Nlink))
 	}
-	return fileID{uint64(stat.Dev), stat.Ino}, true
+	return 1
 }

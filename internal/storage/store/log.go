@@ -22,6 +22,11 @@ func (a *Area) PutLog(ctx context.Context, attempt, offset int64, data []byte) e
 	if offset < 0 {
 		return fmt.Errorf("log of attempt %d: offset %d is negative", attempt, offset)
 	}
+	done, err := a.Admit(ctx, int64(len(data)))
+	if err != nil {
+		return err
+	}
+	defer done()
 	return a.backend.write(ctx, a.logKey(attempt, offset), bytes.NewReader(data), replace)
 }
 
@@ -61,6 +66,7 @@ func (a *Area) DeleteLog(ctx context.Context, attempt int64) error {
 	for i, offset := range offsets {
 		keys[i] = a.logKey(attempt, offset)
 	}
+	defer a.ledger.noteChange(a.folder, 0)
 	return a.backend.remove(ctx, keys...)
 }
 

@@ -9,6 +9,7 @@
 //
 // An operation passes through three layers. ownedBackend rejects changes by a cluster that does not own the
 // store, boundedBackend gives up on a store that does not answer, and a folder or a bucket does the work.
+// Beside them, a ledger counts what each run and namespace holds.
 package store
 
 import (
@@ -41,7 +42,9 @@ type backend interface {
 	// link gives an object of that size a second key, without reading it. It returns fs.ErrNotExist or errWrongSize
 	// if there is no such object, and keeps one of that size which has the second key already.
 	link(ctx context.Context, from, to string, size int64) error
-	size(ctx context.Context) (int64, error)
+	// measure adds up all that lies under a prefix that is empty or ends in a slash.
+	measure(ctx context.Context, prefix string) (measurement, error)
+	volume(ctx context.Context) (volume, error)
 	Close() error
 }
 
@@ -64,6 +67,7 @@ const (
 type Store struct {
 	backend backend
 	owner   *ownership
+	ledger  *ledger
 }
 
 // Open opens a folder, which it creates if need be, or the URL of any linked gocloud.dev/blob driver.
@@ -74,7 +78,7 @@ func Open(ctx context.Context, urlOrFolder string) (*Store, error) {
 	}
 	bounded := bound(backend)
 	owner := &ownership{backend: bounded}
-	return &Store{backend: ownedBackend{bounded, owner}, owner: owner}, nil
+	return &Store{backend: ownedBackend{bounded, owner}, owner: owner, ledger: &ledger{backend: bounded, namespaces: map[string]*namespaceAccount{}}}, nil
 }
 
 func openBackend(ctx context.Context, location string) (backend, error) {
@@ -97,12 +101,10 @@ func openBackend(ctx context.Context, location string) (backend, error) {
 // Close releases the store.
 func (s *Store) Close() error { return s.backend.Close() }
 
-// Size returns the length of all that the store holds.
-func (s *Store) Size(ctx context.Context) (int64, error) { return s.backend.size(ctx) }
-
 // Run returns the part of the store that belongs to one run.
 func (s *Store) Run(namespace, name string) Run {
-	return Run{backend: s.backend, owner: s.owner, prefix: runPrefix(types.NamespacedName{Namespace: namespace, Name: name})}
+	run := types.NamespacedName{Namespace: namespace, Name: name}
+	return Run{backend: s.backend, owner: s.owner, ledger: s.ledger, name: run, prefix: runPrefix(run)}
 }
 
 func runPrefix(run types.NamespacedName) string {
@@ -123,12 +125,14 @@ func segment(name string) string {
 type Run struct {
 	backend backend
 	owner   *ownership
+	ledger  *ledger
+	name    types.NamespacedName
 	prefix  string
 }
 
 // Area returns the area of the journal with that ID.
 func (r Run) Area(id string) *Area {
-	return &Area{backend: r.backend, prefix: r.prefix + segment(id) + "/"}
+	return &Area{backend: r.backend, ledger: r.ledger, folder: r.name, prefix: r.prefix + segment(id) + "/"}
 }
 
 // Mark writes value durably unless the mark exists, and returns what is stored. A mark is a small named

@@ -80,7 +80,7 @@ func (p *pass) advanceItem(l *expand.Layout, t *expand.Task) (goesOn bool) {
 		if _, ended := p.Expand.Basis(scope.End); !ended {
 			return goesOn
 		}
-		err = p.completeItem(scope, t)
+		err = p.Facts.Effort.Once(func() error { return p.completeItem(scope, t) })
 	}
 	if err != nil {
 		p.pauseOrWait(record.TaskID{Step: scope.End.Name}, err)
@@ -90,7 +90,7 @@ func (p *pass) advanceItem(l *expand.Layout, t *expand.Task) (goesOn bool) {
 
 // enter gives the steps of a task their input.
 func (p *pass) enter(l *expand.Layout, t *expand.Task) error {
-	if _, err := p.Expand.Arguments(t); err != nil {
+	if err := p.Expand.CheckArguments(t); err != nil {
 		return err
 	}
 	p.giveInput(l, t)

@@ -4,6 +4,7 @@ package advance
 
 import (
 	"cmp"
+	"slices"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
@@ -68,7 +69,15 @@ type pass struct {
 }
 
 // Run advances the run's steps.
-func (s Stage) Run() Result {
+func (s Stage) Run() (result Result) {
+	if s.Facts.Effort.Bound(func() { result = s.passes() }) {
+		result.Waits = slices.Insert(result.Waits, 0, run.Wait{Reason: v1alpha1.ReasonProgressing, Message: "Evaluating expressions"})
+		s.Clock.DecideAgain()
+	}
+	return result
+}
+
+func (s Stage) passes() Result {
 	result := Result{Coming: map[string]bool{}}
 	for {
 		p := &pass{Stage: s, sources: sources.For(s.View, s.Holds.Halt(s.State)), proofs: map[proof]bool{}}

@@ -38,6 +38,8 @@ func (p *pass) advanceTask(l *expand.Layout, t *expand.Task) (standing, error) {
 		return standing{busy: true}, nil
 	}
 	switch found, err := p.takeFromSource(l, t); {
+	case errors.Is(err, facts.ErrPostponed):
+		return standing{busy: true}, nil
 	case errors.Is(err, facts.ErrWanted) && !p.Facts.Exhausted:
 		// The other items say what they want too, so that a long fan-out is not decided once for each.
 		// A look-up may miss and is not free, so there are only as many at once as there could be attempts.

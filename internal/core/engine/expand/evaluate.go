@@ -70,19 +70,43 @@ func (e *Expander) Evaluate(site Site, field string, expression *expr.Expr) (Val
 	// The output of a group is an expression too, so evaluations nest.
 	outer := e.Cache.values.current
 	e.Cache.values.current = read
-	data, cost, err := expression.Eval(scope)
+	data, cost, err := expression.EvalPaced(scope, e.Facts.Effort.Pacer)
 	e.Cache.values.current = outer
+	e.Facts.Effort.Count(cost)
 	switch {
 	case read.size > maxRead:
-		return Value{}, invalid(field, expression, fmt.Errorf("it reads more than %d MiB of outputs; pass that much as files", maxRead>>20))
+		return Value{cost: cost}, invalid(field, expression, fmt.Errorf("it reads more than %d MiB of outputs; pass that much as files", maxRead>>20))
 	case read.failure != nil:
-		return Value{}, read.failure
+		return Value{cost: cost}, read.failure
 	case err != nil && len(read.secrets) > 0:
-		return Value{}, invalid(field, expression, errors.New("it failed on a value that holds a Secret"))
+		return Value{cost: cost}, invalid(field, expression, errors.New("it failed on a value that holds a Secret"))
 	case err != nil:
-		return Value{}, invalid(field, expression, err)
+		return Value{cost: cost}, invalid(field, expression, err)
 	}
 	return Value{data, read.secrets, cost}, nil
+}
+
+// once is Effort.Once for work that may have no expression to evaluate, and is then never postponed.
+func (e *Expander) once(evaluates bool, work func() error) error {
+	if !evaluates {
+		return work()
+	}
+	return e.Facts.Effort.Once(work)
+}
+
+// valueList evaluates the entries of one field, such as `with`, within a limit on their operations together.
+type valueList struct{ spent int64 }
+
+// maxListCost also bounds the size of the values, which are all in memory at once.
+const maxListCost = 20_000_000
+
+func (l *valueList) evaluate(e *Expander, site Site, field string, expression *expr.Expr) (Value, error) {
+	if l.spent > maxListCost {
+		return Value{}, invalid(field, expression, fmt.Errorf("the values before it together exceed the cost limit of %d operations; work them out in a step", maxListCost))
+	}
+	value, err := e.Evaluate(site, field, expression)
+	l.spent += value.cost
+	return value, err
 }
 
 // bind gives a variable the value that one use of it needs.

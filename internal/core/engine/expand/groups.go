@@ -86,6 +86,7 @@ func (e *Expander) Arguments(t *Task) (_ map[string]Value, failure error) {
 	if t.arguments != nil && !e.addresses {
 		return t.arguments, nil
 	}
+	var list valueList
 	arguments := map[string]Value{}
 	for _, parameter := range t.of.Group.Parameters {
 		arguments[parameter.Name] = Value{Data: parameter.Default}
@@ -94,7 +95,7 @@ func (e *Expander) Arguments(t *Task) (_ map[string]Value, failure error) {
 			continue
 		}
 		given := t.of.With[i]
-		value, err := e.Evaluate(t.site(), given.Field, given.Expr)
+		value, err := list.evaluate(e, t.site(), given.Field, given.Expr)
 		if misfit := parameter.Check(value.Data); err == nil && misfit != nil {
 			err = invalid(given.Field, given.Expr, misfit)
 		}
@@ -104,6 +105,14 @@ func (e *Expander) Arguments(t *Task) (_ map[string]Value, failure error) {
 		t.arguments = arguments
 	}
 	return arguments, failure
+}
+
+// CheckArguments returns the error of Arguments for a task that is about to be entered.
+func (e *Expander) CheckArguments(t *Task) error {
+	return e.once(len(t.of.With) > 0, func() error {
+		_, err := e.Arguments(t)
+		return err
+	})
 }
 
 // InputKey returns the key of the input that a task of a group gives to its steps.

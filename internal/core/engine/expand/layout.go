@@ -143,19 +143,7 @@ func (e *Expander) Layout(step *graph.Step) (*Layout, error) {
 		return known, nil
 	}
 	l := &Layout{Step: step, Basis: basis, byItem: map[string]*Task{}}
-	runs, err := e.condition(step)
-	switch {
-	case err != nil:
-	case !runs:
-		l.Skip = true
-	case step.ForEach != nil:
-		err = e.addItems(l)
-	case step.HasItems():
-		l.add("1", Value{})
-		err = e.checkSize(l, step.Group.Loop.Max)
-	default:
-		l.add("", Value{})
-	}
+	err := e.once(step.When != nil || step.ForEach != nil, func() error { return e.addTasks(l) })
 	if held := hold.From(err); held != nil && held.Reason == v1alpha1.ReasonInvalidSpec {
 		e.Cache.layouts[step] = &Layout{Basis: basis, fault: held}
 	}
@@ -164,6 +152,23 @@ func (e *Expander) Layout(step *graph.Step) (*Layout, error) {
 	}
 	e.Cache.layouts[step] = l
 	return l, nil
+}
+
+func (e *Expander) addTasks(l *Layout) error {
+	runs, err := e.condition(l.Step)
+	switch {
+	case err != nil:
+	case !runs:
+		l.Skip = true
+	case l.Step.ForEach != nil:
+		err = e.addItems(l)
+	case l.Step.HasItems():
+		l.add("1", Value{})
+		err = e.checkSize(l, l.Step.Group.Loop.Max)
+	default:
+		l.add("", Value{})
+	}
+	return err
 }
 
 // condition reports whether a step runs. A check or an ask that has judged always does, and so does a group

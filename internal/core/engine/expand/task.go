@@ -23,8 +23,9 @@ type Inputs struct {
 // Render evaluates bindings. It goes on after a failure, so that all lacking facts are asked for at once.
 func (e *Expander) Render(site Site, bindings []graph.Binding) (inputs Inputs, failure error) {
 	inputs.Values = make(map[string][]byte, len(bindings))
+	var list valueList
 	for _, binding := range bindings {
-		result, err := e.Evaluate(site, binding.Field, binding.Expr)
+		result, err := list.evaluate(e, site, binding.Field, binding.Expr)
 		if failure == nil {
 			failure = err
 		}
@@ -37,6 +38,8 @@ func (e *Expander) Render(site Site, bindings []graph.Binding) (inputs Inputs, f
 
 func (t *Task) site() Site { return Site{Scope: t.of.Scope, Task: t} }
 
+func (t *Task) hasValues() bool { return len(t.of.With)+len(t.of.Set) > 0 }
+
 // With returns the values that a task receives.
 func (e *Expander) With(t *Task) (Inputs, error) { return e.Render(t.site(), t.of.With) }
 
@@ -46,8 +49,9 @@ func (e *Expander) StepFor(t *Task) (_ *graph.Step, failure error) {
 		return cmp.Or(t.withSet, t.of), nil
 	}
 	values := make([]any, len(t.of.Set))
+	var list valueList
 	for i, setter := range t.of.Set {
-		value, err := e.evaluateSetter(t, setter)
+		value, err := e.evaluateSetter(&list, t, setter)
 		if err == nil && value.Secret() {
 			err = invalid(setter.Field, setter.Expr, errors.New("its value holds a Secret, which would be shown in the pod; pass it in with"))
 		}
@@ -63,7 +67,7 @@ func (e *Expander) StepFor(t *Task) (_ *graph.Step, failure error) {
 }
 
 // evaluateSetter evaluates an entry of `set` where it is written, which may be on a group around the task.
-func (e *Expander) evaluateSetter(t *Task, setter graph.Setter) (Value, error) {
+func (e *Expander) evaluateSetter(list *valueList, t *Task, setter graph.Setter) (Value, error) {
 	site, scope := t.site(), t.of.Scope
 	for range setter.Up - 1 {
 		scope = scope.Group.Scope
@@ -77,28 +81,33 @@ func (e *Expander) evaluateSetter(t *Task, setter graph.Setter) (Value, error) {
 		}
 		site = group.site()
 	}
-	return e.Evaluate(site, setter.Field, setter.Expr)
+	return list.evaluate(e, site, setter.Field, setter.Expr)
 }
 
 // Key returns a task's key.
 func (e *Expander) Key(l *Layout, t *Task) (key graph.Key, err error) {
 	if t.key == "" {
-		t.key, err = e.KeyOn(t, e.BasisOf(l, t))
+		err = e.once(t.hasValues(), func() (err error) {
+			t.key, err = e.KeyOn(t, e.BasisOf(l, t))
+			return err
+		})
 	}
 	return t.key, err
 }
 
 // MemoParts returns the parts of a memoized task's key that follow from its definition and its values. The caller must not change them.
-func (e *Expander) MemoParts(t *Task) (memo.Parts, error) {
+func (e *Expander) MemoParts(t *Task) (_ memo.Parts, err error) {
 	if t.memoParts == nil {
-		with, err := e.With(t)
-		step, setErr := e.StepFor(t)
-		if err = cmp.Or(err, setErr); err != nil {
-			return nil, err
-		}
-		t.memoParts = step.MemoParts(t.ID.String(), with.Values)
+		err = e.once(t.hasValues(), func() error {
+			with, err := e.With(t)
+			step, setErr := e.StepFor(t)
+			if err = cmp.Or(err, setErr); err == nil {
+				t.memoParts = step.MemoParts(t.ID.String(), with.Values)
+			}
+			return err
+		})
 	}
-	return t.memoParts, nil
+	return t.memoParts, err
 }
 
 // BasisOf returns the results that a task builds on: those of its step, and that of the item before it if they are chained.

@@ -33,6 +33,7 @@ type Facts struct {
 	// Successor is the newest run that supersedes this one, if any does.
 	Successor Successor
 	Locks     Locks
+	Effort    Effort
 
 	Answers
 	// Exhausted says that no more Answers can be had for now.

@@ -94,7 +94,7 @@ func (g *Guard) ReleaseDamaged() {
 // about damage, which quarantines the whole run. Lacking facts are added to waits.
 func (g *Guard) PauseOrWait(task record.TaskID, err error, waits *run.Waits) {
 	switch held := hold.From(err); {
-	case errors.Is(err, admit.ErrUnderWay):
+	case errors.Is(err, admit.ErrUnderWay) || errors.Is(err, facts.ErrPostponed):
 	case held == nil:
 		waits.Add(v1alpha1.ReasonWaitingForStore, "%s waits for stored data", hold.Subject(task.String()))
 	case g.writer.State.StepPause(task.Step) == nil && !g.quarantines(held.Damaged, waits):

@@ -25,7 +25,8 @@ func (v *View) compile() {
 func (v *View) compileWith(pinned graph.Pinned) {
 	v.unpinned, v.compiledFrom = map[string]content.Digest{}, specVersion{}
 	v.Desired, v.Problems = graph.Admit(&v.Object.Spec, v.Accepted, pinned.Over(graph.Environment{
-		Run: graph.RunInfo{Name: v.Object.Name, Namespace: v.Object.Namespace, Labels: v.Object.Labels},
+		Run:   graph.RunInfo{Name: v.Object.Name, Namespace: v.Object.Namespace, Labels: v.Object.Labels},
+		Pacer: v.Facts.Effort.Pacer,
 		Template: func(name string) (*v1alpha1.TemplateSpec, error) {
 			template, err := v.Facts.Template(name)
 			v.unpinned[name], v.SpecPending = template.Digest, v.SpecPending || err != nil
