@@ -48,7 +48,8 @@ func (r *WorkflowRunReconciler) act(ctx context.Context, run *v1alpha1.WorkflowR
 		statusDue, statusErr = r.updateStatus(ctx, run, p.decision.Status)
 	}
 	podErr := r.Fleet.Delete(ctx, key, p.decision.Delete) // after status, for which someone may be waiting
-	if statusDue.IsZero() && state.HasWork() {
+	// While a step runs another reconcile is sure to come, so this one does not wait to save the head.
+	if statusDue.IsZero() && state.HasWork() && (state.Foreground == 0 || !p.journal.HeadBusy()) {
 		saveHead(ctx, p.journal)
 	}
 	r.emitEvents(ctx, run, state, p.events)

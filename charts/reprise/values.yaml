@@ -22,6 +22,8 @@ storage:
   # A label, such as restore-1, that makes this cluster the owner of the volume or bucket. Each label does so
   # only once, so it can stay set. Give a new one with each restore.
   takeOver: ""
+  # The PEM of a private CA that has signed the bucket's server. The public CAs stay trusted.
+  ca: ""
   # The most that the runs of one namespace hold, such as 50Gi. The default is half of the volume, and 1Ti of a bucket.
   namespaceLimit: ""
   # Other limits for some namespaces, as in {genomics: 2Ti}.

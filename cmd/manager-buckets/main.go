@@ -3,10 +3,13 @@
 package main
 
 import (
+	"crypto/x509"
+	"log"
+	"os"
+
 	_ "gocloud.dev/blob/azureblob"
 	_ "gocloud.dev/blob/gcsblob"
 	_ "gocloud.dev/blob/s3blob"
-	_ "golang.org/x/crypto/x509roots/fallback" // the image has no CA bundle
 
 	"github.com/reprise-dev/reprise/internal/manager"
 	release "github.com/reprise-dev/reprise/internal/version"
@@ -15,4 +18,11 @@ import (
 // version is set by the linker.
 var version = release.Unknown
 
-func main() { manager.Main(release.Of(version)) }
+func main() {
+	trusted, err := roots(os.Getenv(caVariable))
+	if err != nil {
+		log.Fatal(err)
+	}
+	x509.SetFallbackRoots(trusted)
+	manager.Main(release.Of(version))
+}

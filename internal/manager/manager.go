@@ -181,13 +181,17 @@ func newManager(config *rest.Config, options Options, relay *gateway.Relay) (ctr
 	})
 }
 
-func wire(ctx context.Context, manager ctrl.Manager, options Options, index *cacheindex.Index, listener net.Listener, counters *metrics.Metrics, fleet *pods.Fleet) error {
+func wire(ctx context.Context, manager ctrl.Manager, options Options, index *cacheindex.Index, relay *gateway.Relay, counters *metrics.Metrics, fleet *pods.Fleet) error {
 	cached, direct, blobs := manager.GetClient(), manager.GetAPIReader(), index.Store
 	certificate, ca, err := gateway.IssueCertificate(ctx, cached, options.gatewayService())
 	if err != nil {
 		return err
 	}
-	addresses := []string{listener.Addr().String()}
+	replica := gateway.NewReplica(relay, blobs, certificate, ca, counters.StandbyBytes.WithLabelValues("served"), counters.StandbyBytes.WithLabelValues("received"))
+	if err := manager.Add(replica); err != nil {
+		return err
+	}
+	addresses := []string{relay.Addr().String()}
 	if options.GatewayService != "" {
 		if addresses, err = serviceAddresses(ctx, direct, options.gatewayService()); err != nil {
 			return err
@@ -222,7 +226,7 @@ func wire(ctx context.Context, manager ctrl.Manager, options Options, index *cac
 	}
 	return manager.Add(&gateway.Gateway{
 		Inbox: inbox, Store: blobs, Cache: index, Authenticator: gateway.NewAuthenticator(cached, direct), Readers: readers, Triggers: triggers,
-		Pools: &fleet.Pools, Listener: listener, Certificate: certificate,
+		Pools: &fleet.Pools, Listener: relay, Certificate: certificate,
 	})
 }
 

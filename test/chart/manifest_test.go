@@ -68,6 +68,8 @@ var _ = Describe("The chart", func() {
 		Entry("replicas on a volume", "replicas=2", "needs storage.url"),
 		Entry("a misspelt value", "storage.sise=1Gi", "sise"),
 		Entry("a store that is no bucket", "storage.url=/data", "url"),
+		Entry("a CA that is no certificate", "storage.ca=ca.pem", "/ca"),
+		Entry("a limit that is no size", "storage.namespaceLimits.team=much", "namespaceLimits"),
 		Entry("a retention in days", "retention=7d", "retention"),
 	)
 

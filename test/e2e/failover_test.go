@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"context"
+	"crypto/rand"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -20,8 +21,8 @@ import (
 // nodeIP is the local cluster's, in a network namespace of its own.
 const nodeIP = "10.244.0.1"
 
-var _ = Describe("Two replicas on S3", Serial, func() {
-	It("lose and repeat nothing when the leader is killed during a step", func(ctx context.Context) {
+var _ = Describe("Two replicas on S3, over HTTPS with a private CA,", Serial, func() {
+	It("both carry files, and lose and repeat nothing when the leader is killed during a step", func(ctx context.Context) {
 		enter, err := filepath.Abs(filepath.Join(rig.Root(), "hack", "cluster"))
 		Expect(err).NotTo(HaveOccurred())
 		server, err := seaweed.Start(ctx, nodeIP, GinkgoT().TempDir(), enter, "exec")
@@ -32,8 +33,9 @@ var _ = Describe("Two replicas on S3", Serial, func() {
 			env = append(env, corev1.EnvVar{Name: name, Value: value})
 		}
 		const upgrade = "helm upgrade reprise charts/reprise -n " + ownNamespace + " --reuse-values --force-conflicts --wait --timeout 3m "
-		DeferCleanup(space.Sh, upgrade+"--set storage.url=,replicas=1 --set-json env=[]")
-		space.Sh(upgrade + fmt.Sprintf("--set replicas=2 --set-literal 'storage.url=%s' --set-json 'env=%s'", server.URL("tests/e2e"), rig.JSON(env)))
+		DeferCleanup(space.Sh, upgrade+"--set storage.url=,storage.ca=,replicas=1 --set-json env=[]")
+		space.Sh(upgrade + fmt.Sprintf("--set replicas=2 --set-literal 'storage.url=%s' --set-literal 'storage.ca=%s' --set-json 'env=%s'",
+			server.SecureURL("tests/e2e"), server.CA, rig.JSON(env)))
 
 		run := start(`
 steps:
@@ -46,6 +48,18 @@ steps:
 			return strings.TrimSuffix(address, ":8443")
 		}
 		first := leader()
+		// The Service picks a replica for each connection, so runs are made until the standby has had its share of both ways.
+		standby := strings.TrimSpace(space.Sh("command kubectl get pods -n " + ownNamespace + " --field-selector status.podIP!=" + first + ",status.phase=Running -o jsonpath='{.items[0].status.podIP}'"))
+		Eventually(func() string {
+			name := "files-" + strings.ToLower(rand.Text())
+			space.Apply(rig.Manifest(name, `
+defaults: {image: "busybox:1.35", pod: {reuse: false}}
+steps:
+- {name: make, forEach: {items: lists.range(2)}, run: 'head -c 20000000 /dev/urandom > data-$REPRISE_ITEM; md5sum data-$REPRISE_ITEM > sum-$REPRISE_ITEM'}
+- {name: use, run: cat sum-* | md5sum -c}`))
+			space.Run(name).Succeeds()
+			return space.Sh("hack/cluster exec curl -sS --noproxy '*' http://" + standby + ":8080/metrics | grep ^reprise_standby")
+		}).Should(MatchRegexp(`"received"} [\d.]+e\+0[67]\n.*"served"} [\d.]+e\+0[678]`))
 		space.Sh(fmt.Sprintf(`
 			manager=(command kubectl -n %s)
 			read -r name id < <("${manager[@]}" get pods --field-selector status.podIP=%s -o jsonpath='{.items[0].metadata.name} {.items[0].status.containerStatuses[0].containerID}{"\n"}')

@@ -5,17 +5,21 @@ package seaweed
 
 import (
 	"bytes"
+	"cmp"
 	"context"
+	"encoding/pem"
 	"fmt"
 	"net"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"syscall"
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/util/cert"
 )
 
 // Env gives the AWS SDK static credentials, and keeps it from looking for others.
@@ -26,25 +30,34 @@ var Env = map[string]string{
 
 // Server is an S3 server, whose bucket "tests" exists.
 type Server struct {
-	address string
-	command *exec.Cmd
+	// CA is the PEM of the private CA that has signed the server's certificate.
+	CA string
+
+	address, secureAddress string
+	command                *exec.Cmd
 }
 
 // Start runs the program that WEED names on an address of this machine, with its data in dir. enter is
 // a command that gets it into another network namespace, if it is to run in one.
 func Start(ctx context.Context, ip, dir string, enter ...string) (*Server, error) {
-	ports, err := freePorts(9)
+	ports, err := freePorts(10)
 	if err != nil {
 		return nil, err
 	}
+	chain, key, err := cert.GenerateSelfSignedCertKey(ip, nil, nil)
+	if err = cmp.Or(err, os.WriteFile(filepath.Join(dir, "tls.crt"), chain, 0o600), os.WriteFile(filepath.Join(dir, "tls.key"), key, 0o600)); err != nil {
+		return nil, err
+	}
+	_, ca := pem.Decode(chain)
 	args := slices.Concat(enter, []string{
 		os.Getenv("WEED"), "server", "-s3", "-dir=" + dir, "-ip=" + ip, "-ip.bind=" + ip, "-master.telemetry=false",
 		"-master.peers=none", "-master.volumeSizeLimitMB=256", "-volume.max=100", "-volume.preStopSeconds=0",
+		"-s3.port.https=" + ports[9], "-s3.cert.file=tls.crt", "-s3.key.file=tls.key",
 	})
 	for i, flag := range []string{"s3.port", "s3.port.grpc", "s3.port.iceberg", "master.port", "master.port.grpc", "volume.port", "volume.port.grpc", "filer.port", "filer.port.grpc"} {
 		args = append(args, "-"+flag+"="+ports[i])
 	}
-	s := &Server{address: net.JoinHostPort(ip, ports[0]), command: exec.Command(args[0], args[1:]...)}
+	s := &Server{CA: string(ca), address: net.JoinHostPort(ip, ports[0]), secureAddress: net.JoinHostPort(ip, ports[9]), command: exec.Command(args[0], args[1:]...)}
 	s.command.Dir, s.command.SysProcAttr, s.command.Env = dir, &syscall.SysProcAttr{Setpgid: true}, os.Environ()
 	for name, value := range Env {
 		s.command.Env = append(s.command.Env, name+"="+value)
@@ -89,6 +102,11 @@ func freePorts(count int) (ports []string, err error) {
 // URL returns that of a store at a bucket's name and a path.
 func (s *Server) URL(path string) string {
 	return "s3://" + path + "?use_path_style=true&endpoint=http://" + s.address
+}
+
+// SecureURL is URL over HTTPS.
+func (s *Server) SecureURL(path string) string {
+	return "s3://" + path + "?use_path_style=true&endpoint=https://" + s.secureAddress
 }
 
 // ObjectURL returns the HTTP address of an object, given its bucket's name and its key as a path.

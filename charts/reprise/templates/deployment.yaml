@@ -98,6 +98,10 @@ spec:
             - name: POD_IP
               valueFrom:
                 fieldRef: {fieldPath: status.podIP}
+            {{- with .Values.storage.ca }}
+            - name: REPRISE_STORE_CA
+              value: {{ quote . }}
+            {{- end }}
             {{- with .Values.env }}
             {{- toYaml . | nindent 12 }}
             {{- end }}

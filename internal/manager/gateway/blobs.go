@@ -97,11 +97,17 @@ func (g *Gateway) noteWrite(w http.ResponseWriter, r *http.Request, from caller,
 	return err
 }
 
-func (g *Gateway) getBlob(w http.ResponseWriter, r *http.Request, from caller) error {
+// areaToRead returns the area of a caller that has been assigned work, or is preparing for it.
+func (g *Gateway) areaToRead(ctx context.Context, from caller) (*store.Area, error) {
 	area, _, err := g.areaOf(from)
 	if errors.Is(err, errDismissed) {
-		area, err = g.areaToPrepareFrom(r.Context(), from)
+		return g.areaToPrepareFrom(ctx, from)
 	}
+	return area, err
+}
+
+func (g *Gateway) getBlob(w http.ResponseWriter, r *http.Request, from caller) error {
+	area, err := g.areaToRead(r.Context(), from)
 	if err != nil {
 		return err
 	}

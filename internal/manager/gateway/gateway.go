@@ -41,10 +41,14 @@ type Gateway struct {
 
 // Start serves until the context ends. It implements manager.Runnable.
 func (g *Gateway) Start(ctx context.Context) error {
+	return serve(ctx, g.Listener, g.Certificate, g.routes())
+}
+
+func serve(ctx context.Context, listener net.Listener, certificate tls.Certificate, handler http.Handler) error {
 	// The API server shows a client certificate, which Readers verifies. Runners show a token.
-	config := &tls.Config{Certificates: []tls.Certificate{g.Certificate}, ClientAuth: tls.RequestClientCert, MinVersion: tls.VersionTLS13}
+	config := &tls.Config{Certificates: []tls.Certificate{certificate}, ClientAuth: tls.RequestClientCert, MinVersion: tls.VersionTLS13}
 	server := &http.Server{
-		Handler:           g.routes(),
+		Handler:           handler,
 		TLSConfig:         config,
 		ReadHeaderTimeout: 30 * time.Second,
 		IdleTimeout:       2 * time.Minute,
@@ -56,7 +60,7 @@ func (g *Gateway) Start(ctx context.Context) error {
 	// context ends, and a connection that stayed open then would keep its runner from the next gateway.
 	defer server.Close()
 	defer context.AfterFunc(ctx, func() { _ = server.Close() })()
-	if err := server.ServeTLS(g.Listener, "", ""); !errors.Is(err, http.ErrServerClosed) && !errors.Is(err, net.ErrClosed) {
+	if err := server.ServeTLS(listener, "", ""); !errors.Is(err, http.ErrServerClosed) && !errors.Is(err, net.ErrClosed) {
 		return err
 	}
 	return nil
@@ -68,6 +72,8 @@ func (g *Gateway) routes() http.Handler {
 	mux.Handle(protocol.RouteProgress, g.forRunner(g.progress))
 	mux.Handle(protocol.RoutePutBlob, g.forRunner(g.putBlob))
 	mux.Handle(protocol.RouteGetBlob, g.forRunner(g.getBlob))
+	mux.Handle(routeGrantRead, g.forRunner(g.grantRead))
+	mux.Handle(routeGrantWrite, g.forRunner(g.grantWrite))
 	mux.Handle(protocol.RoutePutLog, g.forRunner(g.putLog))
 	mux.Handle(protocol.RouteImage, g.forPod(g.image))
 	mux.Handle(protocol.RouteStandby, g.forPod(g.standby))

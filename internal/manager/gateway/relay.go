@@ -9,18 +9,25 @@ import (
 	"time"
 
 	"sigs.k8s.io/controller-runtime/pkg/log"
+
+	"github.com/reprise-dev/reprise/internal/protocol"
 )
 
 const (
 	firstAcceptDelay = 5 * time.Millisecond
 	maxAcceptDelay   = time.Second
+	dialTimeout      = 3 * time.Second
+	helloTimeout     = 10 * time.Second
 )
 
-// Relay lets a replica use one listener both as a standby and as the leader. A standby passes each connection on to
-// the leader, unopened, so that a Service may send it to any replica. The leader's own gateway accepts them.
+// Relay lets a replica use one listener both as a standby and as the leader, so that a Service may send a connection to
+// any replica. The leader's own gateway accepts them all. A standby gives those of runners to its Replica, and passes the
+// others on to the leader unopened, since the leader must see the API server's certificate.
 type Relay struct {
 	net.Listener
 	own chan net.Conn
+	// runners is nil unless there is a Replica. It is set before Start.
+	runners *handedListener
 
 	mu     sync.Mutex
 	leader string
@@ -47,6 +54,15 @@ func (r *Relay) Follow(leader string) {
 		r.leaderTerm, r.endTerm = context.WithCancel(context.Background())
 	}
 }
+
+// Leader returns the address that Follow was last given.
+func (r *Relay) Leader() string {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.leader
+}
+
+func (r *Relay) keepRunners() { r.runners = newHandedListener(r.Addr()) }
 
 // Accept returns the next connection. From its first call on, this replica leads.
 func (r *Relay) Accept() (net.Conn, error) {
@@ -77,7 +93,7 @@ func (r *Relay) Start(ctx context.Context) error {
 		leads, leader, term := r.leads, r.leader, r.leaderTerm
 		r.mu.Unlock()
 		if !leads {
-			go proxy(term, connection, leader)
+			go r.standBy(term, connection, leader)
 			continue
 		}
 		select {
@@ -105,10 +121,23 @@ func (r *Relay) acceptNext(ctx context.Context) (net.Conn, error) {
 	}
 }
 
+// standBy deals with a connection that comes while another replica leads, or none does. It ends with the term.
+func (r *Relay) standBy(term context.Context, caller net.Conn, leader string) {
+	if r.runners == nil || leader == "" {
+		proxy(term, caller, leader)
+		return
+	}
+	if peeked, name := peekServerName(term, caller); name == protocol.ServerName {
+		r.runners.hand(peeked)
+	} else {
+		proxy(term, peeked, leader)
+	}
+}
+
 // proxy joins a connection to the leader until either side or the term ends. Callers repeat what is cut off.
 func proxy(term context.Context, caller net.Conn, address string) {
 	defer caller.Close()
-	leader, err := (&net.Dialer{Timeout: 3 * time.Second}).DialContext(term, "tcp", address)
+	leader, err := (&net.Dialer{Timeout: dialTimeout}).DialContext(term, "tcp", address)
 	if err != nil {
 		return
 	}

@@ -24,6 +24,8 @@ const (
 // Metrics counts what one manager does. It is safe for concurrent use.
 type Metrics struct {
 	Triggers *Triggers
+	// StandbyBytes has the label direction.
+	StandbyBytes *prometheus.CounterVec
 
 	steps         *prometheus.HistogramVec
 	handOvers     prometheus.Histogram
@@ -47,7 +49,8 @@ func New() *Metrics {
 		return prometheus.CounterOpts{Namespace: namespace, Name: name, Help: help}
 	}
 	return &Metrics{
-		Triggers: newTriggers(),
+		Triggers:     newTriggers(),
+		StandbyBytes: prometheus.NewCounterVec(counter("standby_transferred_bytes_total", "Bytes of blobs that this replica has carried while it did not lead."), []string{"direction"}),
 		steps: prometheus.NewHistogramVec(prometheus.HistogramOpts{
 			Namespace: namespace, Name: "step_duration_seconds", Help: "How long the commands of steps ran.",
 			Buckets: []float64{0.1, 1, 5, 15, 60, 300, 900, 3600, 4 * 3600, 24 * 3600},
@@ -71,7 +74,7 @@ func New() *Metrics {
 
 // Collectors returns what there is to register.
 func (m *Metrics) Collectors() []prometheus.Collector {
-	return []prometheus.Collector{m.Triggers.events, m.Triggers.byReason, m.steps, m.handOvers, m.lockWaits, m.pauses, m.resumes, m.spend, m.cacheLookups, m.cacheSaves, m.reusedSteps, m.reusedSeconds, m.aheadSeconds}
+	return []prometheus.Collector{m.StandbyBytes, m.Triggers.events, m.Triggers.byReason, m.steps, m.handOvers, m.lockWaits, m.pauses, m.resumes, m.spend, m.cacheLookups, m.cacheSaves, m.reusedSteps, m.reusedSeconds, m.aheadSeconds}
 }
 
 // Committed counts events that are now in the journal and in the state. spent is the state's Spend before them.

@@ -92,6 +92,9 @@ func (s *Stored) Latest(ctx context.Context) error {
 	return ErrOvertaken
 }
 
+// HeadBusy reports whether SaveHead would have to wait for the store.
+func (s *Stored) HeadBusy() bool { return s.Store.MarkBusy(headMark) }
+
 // SaveHead saves the current head in the store.
 func (s *Stored) SaveHead(ctx context.Context) error {
 	if s.SavedHead != nil && *s.SavedHead == s.Head {

@@ -10,6 +10,7 @@ import (
 	"hash"
 	"io"
 	"io/fs"
+	"path"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/types"
@@ -30,6 +31,9 @@ type Area struct {
 }
 
 var _ content.Store = (*Area)(nil)
+
+// Journal returns the ID of the area's journal.
+func (a *Area) Journal() string { return path.Base(a.prefix) }
 
 // Put implements content.Store. It is for what the manager itself must write, which counts toward a limit and is never refused.
 func (a *Area) Put(ctx context.Context, data []byte) (content.Ref, error) {

@@ -82,7 +82,12 @@ func (b bucket) write(ctx context.Context, key string, body io.Reader, mode writ
 		return err
 	}
 	whole := io.Reader(bytes.NewReader(start))
-	if len(start) > smallWriteSize {
+	options := &blob.WriterOptions{ContentType: "application/octet-stream", IfNotExist: mode == exclusive}
+	if len(start) <= smallWriteSize {
+		// Small writes take no turns, and a driver would give each a buffer of up to 16 MiB. With a byte to
+		// spare, it sees the end and makes one request.
+		options.BufferSize = len(start) + 1
+	} else {
 		watchdogOf(ctx).pause()
 		if err := b.largeWrites.Acquire(ctx, 1); err != nil {
 			return err
@@ -94,7 +99,7 @@ func (b bucket) write(ctx context.Context, key string, body io.Reader, mode writ
 	// Closing a writer commits what it holds, unless its context has ended.
 	ctx, abort := context.WithCancel(ctx)
 	defer abort()
-	writer, err := b.NewWriter(ctx, key, &blob.WriterOptions{ContentType: "application/octet-stream", IfNotExist: mode == exclusive})
+	writer, err := b.NewWriter(ctx, key, options)
 	if err != nil {
 		return err
 	}

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/url"
+	"runtime"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -203,5 +204,22 @@ func TestAServerThatNeverAnswersIsGivenUp(t *testing.T) {
 	close(errs)
 	for err := range errs {
 		g.Expect(err).To(MatchError(store.ErrStalled))
+	}
+}
+
+func TestASmallWriteGetsASmallBuffer(t *testing.T) {
+	for name, cloud := range clouds {
+		t.Run(name, func(t *testing.T) {
+			const writes = 10
+			g := NewWithT(t)
+			s, _ := cloud.start(t)
+			var before, after runtime.MemStats
+			runtime.ReadMemStats(&before)
+			for i := range writes {
+				g.Expect(s.Run("ns", "a").Area(journalID).PutLog(t.Context(), 1, int64(i), []byte("a line"))).To(Succeed())
+			}
+			runtime.ReadMemStats(&after)
+			g.Expect((after.TotalAlloc - before.TotalAlloc) / writes).To(BeNumerically("<", 2<<20))
+		})
 	}
 }

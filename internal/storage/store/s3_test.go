@@ -52,3 +52,9 @@ func TestOnlyAnEmptyOrMarkedBucketBecomesAStore(t *testing.T) {
 	t.Setenv("AWS_SECRET_ACCESS_KEY", "wrong")
 	g.Expect(store.Open(ctx, server.URL("tests/other"))).Error().To(MatchError(ContainSubstring("403")))
 }
+
+func TestAServerWithAPrivateCAIsRefusedUnlessThatIsTrusted(t *testing.T) {
+	server := s3(t)
+	t.Setenv("AWS_MAX_ATTEMPTS", "1")
+	NewWithT(t).Expect(store.Open(t.Context(), server.SecureURL("tests/secure"))).Error().To(MatchError(ContainSubstring("unknown authority")))
+}

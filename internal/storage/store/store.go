@@ -9,7 +9,7 @@
 //
 // An operation passes through three layers. ownedBackend rejects changes by a cluster that does not own the
 // store, boundedBackend gives up on a store that does not answer, and a folder or a bucket does the work.
-// Beside them, a ledger counts what each run and namespace holds.
+// For some services pacedBackend stands before boundedBackend. Beside them, a ledger counts what each run and namespace holds.
 package store
 
 import (
@@ -68,6 +68,8 @@ type Store struct {
 	backend backend
 	owner   *ownership
 	ledger  *ledger
+	// paced is nil unless the service limits the writes to a key.
+	paced *pacedBackend
 }
 
 // Open opens a folder, which it creates if need be, or the URL of any linked gocloud.dev/blob driver.
@@ -76,9 +78,18 @@ func Open(ctx context.Context, urlOrFolder string) (*Store, error) {
 	if err != nil {
 		return nil, fmt.Errorf("opening the store: %w", err)
 	}
-	bounded := bound(backend)
-	owner := &ownership{backend: bounded}
-	return &Store{backend: ownedBackend{bounded, owner}, owner: owner, ledger: &ledger{backend: bounded, namespaces: map[string]*namespaceAccount{}}}, nil
+	return newStore(bound(backend), limitsWritesToAKey(urlOrFolder)), nil
+}
+
+func newStore(inner backend, paced bool) *Store {
+	s := &Store{ledger: &ledger{backend: inner, namespaces: map[string]*namespaceAccount{}}}
+	if paced {
+		s.paced = pace(inner)
+		inner = s.paced
+	}
+	s.owner = &ownership{backend: inner}
+	s.backend = ownedBackend{inner, s.owner}
+	return s
 }
 
 func openBackend(ctx context.Context, location string) (backend, error) {
@@ -104,7 +115,7 @@ func (s *Store) Close() error { return s.backend.Close() }
 // Run returns the part of the store that belongs to one run.
 func (s *Store) Run(namespace, name string) Run {
 	run := types.NamespacedName{Namespace: namespace, Name: name}
-	return Run{backend: s.backend, owner: s.owner, ledger: s.ledger, name: run, prefix: runPrefix(run)}
+	return Run{backend: s.backend, owner: s.owner, ledger: s.ledger, paced: s.paced, name: run, prefix: runPrefix(run)}
 }
 
 func runPrefix(run types.NamespacedName) string {
@@ -126,6 +137,7 @@ type Run struct {
 	backend backend
 	owner   *ownership
 	ledger  *ledger
+	paced   *pacedBackend
 	name    types.NamespacedName
 	prefix  string
 }
@@ -133,6 +145,13 @@ type Run struct {
 // Area returns the area of the journal with that ID.
 func (r Run) Area(id string) *Area {
 	return &Area{backend: r.backend, ledger: r.ledger, folder: r.name, prefix: r.prefix + segment(id) + "/"}
+}
+
+// GrantedArea is Area for a replica that does not lead. The leader has checked who owns the store, so it does not.
+func (r Run) GrantedArea(id string) *Area {
+	area := r.Area(id)
+	area.backend = r.owner.backend
+	return area
 }
 
 // Mark writes value durably unless the mark exists, and returns what is stored. A mark is a small named
