@@ -36,7 +36,15 @@ cache:
 
 # The image that checks out spec.git, unless a run names its own. It needs git, and ssh for SSH.
 git:
-  image: alpine/git:2.49.1
+  image: docker.io/alpine/git:2.49.1
+
+gateway:
+  # The port of the manager's pod, which the API server must reach. A private GKE cluster lets it reach only this one and 443.
+  # On EKS Fargate, where the kubelet has it, choose another. The Service's port is always 8443.
+  port: 10250
+
+# Whether the platform gives each pod its user and group, and refuses one that names them. By default that is so on OpenShift.
+assignedUsers: auto
 
 # How long checkpoints and files outlive their deleted run.
 retention: 168h
@@ -117,6 +125,7 @@ podSecurityContext:
 
 podLabels: {}
 podAnnotations: {}
-nodeSelector: {}
+nodeSelector:
+  kubernetes.io/os: linux
 tolerations: []
 affinity: {}

@@ -72,13 +72,18 @@ func launch(args []string) error {
 	return runner.Launch(args[0])
 }
 
+// stopSignals are those with which a step's image may have its container stopped: httpd names SIGWINCH, HAProxy SIGUSR1,
+// and images with an init system SIGPWR or SIGRTMIN+3, which are 30 and 37 on Linux.
+var stopSignals = []os.Signal{
+	syscall.SIGTERM, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGHUP, syscall.SIGWINCH, syscall.SIGUSR1, syscall.SIGUSR2, syscall.Signal(30), syscall.Signal(37),
+}
+
 func serve(args []string) error {
 	config, err := podConfig(args)
 	if err != nil {
 		return err
 	}
-	// The step's image chooses the signal that stops its container.
-	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGINT, syscall.SIGQUIT, syscall.SIGHUP)
+	ctx, stop := signal.NotifyContext(context.Background(), stopSignals...)
 	defer stop()
 	// A closed log must not end the runner. Ignoring the signal would pass that on to the step.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)

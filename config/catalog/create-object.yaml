@@ -9,7 +9,7 @@ spec:
     - {name: until, description: "What to wait for, as kubectl wait --for takes it, such as condition=Complete."}
     - {name: serviceAccount, description: "An account that may create, get, list and watch such objects."}
     - {name: timeout, default: 10m, description: How long to wait before the step fails. A resume waits again.}
-    - {name: image, default: "alpine/kubectl:1.34.1", description: An image with sh and kubectl.}
+    - {name: image, default: "docker.io/alpine/kubectl:1.34.1", description: An image with sh and kubectl.}
   set:
     defaults.image: inputs.image
     defaults.pod.serviceAccountName: inputs.serviceAccount

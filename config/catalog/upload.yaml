@@ -13,7 +13,7 @@ spec:
         A Secret with the key token, which is sent as a bearer token, or for a bucket with AWS_ACCESS_KEY_ID,
         AWS_SECRET_ACCESS_KEY and perhaps AWS_SESSION_TOKEN. By default the request is anonymous.
     - {name: region, default: us-east-1, description: The bucket's region.}
-    - {name: image, default: "curlimages/curl:8.16.0", description: An image with sh and curl 7.75 or later.}
+    - {name: image, default: "docker.io/curlimages/curl:8.16.0", description: An image with sh and curl 7.75 or later.}
   steps:
     - name: put
       set:

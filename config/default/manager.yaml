@@ -531,6 +531,8 @@ spec:
         runAsNonRoot: true
         seccompProfile:
           type: RuntimeDefault
+      nodeSelector:
+        kubernetes.io/os: linux
       containers:
         - name: manager
           image: "reprise:0.2.0"
@@ -539,10 +541,10 @@ spec:
             - "--store=/var/lib/reprise"
             - --runner-image=$(RUNNER_IMAGE)
             - --runner-image-pull-policy=IfNotPresent
-            - --git-image=alpine/git:2.49.1
+            - --git-image=docker.io/alpine/git:2.49.1
             - --namespace=$(POD_NAMESPACE)
             - --gateway-service=reprise-gateway
-            - --gateway-bind-address=:8443
+            - --gateway-bind-address=:10250
             - --health-probe-bind-address=:8081
             - --cache-size-limit=5Gi
             - --retention=168h
@@ -560,7 +562,7 @@ spec:
               valueFrom:
                 fieldRef: {fieldPath: status.podIP}
           ports:
-            - {name: gateway, containerPort: 8443}
+            - {name: gateway, containerPort: 10250}
             - {name: metrics, containerPort: 8080}
             - {name: health, containerPort: 8081}
           startupProbe:

@@ -43,9 +43,10 @@ func runProgram(log logr.Logger, version string) error {
 	pullPolicy := flag.String("runner-image-pull-policy", string(corev1.PullIfNotPresent), "When that image is pulled.")
 	flag.BoolVar(&options.MountRunner, "mount-runner", false, "Have pods mount the runner as an image volume in place of copying it. Every node must support that.")
 	flag.StringVar(&options.GitImage, "git-image", "", "The image of a checkout that names none.")
+	flag.BoolVar(&options.AssignedUsers, "assigned-users", false, "The platform gives each pod its user, as OpenShift does, so name none.")
 	flag.StringVar(&options.Namespace, "namespace", "reprise-system", "The manager's own namespace.")
 	flag.StringVar(&options.GatewayService, "gateway-service", protocol.ServiceName, "The Service through which runners reach the gateway.")
-	flag.StringVar(&options.GatewayBindAddress, "gateway-bind-address", ":8443", "The address that the gateway listens on.")
+	flag.StringVar(&options.GatewayBindAddress, "gateway-bind-address", ":10250", "The address that the gateway listens on.")
 	flag.StringVar(&options.HealthBindAddress, "health-probe-bind-address", ":8081", "The address of /healthz and /readyz.")
 	flag.DurationVar(&options.Retention, "retention", 7*24*time.Hour, "How long a deleted run's checkpoints and files are kept; 0 is for ever.")
 	cacheLimit := resource.QuantityValue{Quantity: *resource.NewQuantity(cacheindex.DefaultSizeLimit, resource.BinarySI)}

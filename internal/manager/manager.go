@@ -55,6 +55,8 @@ type Options struct {
 	MountRunner bool
 	// GitImage is the image of a checkout that names none.
 	GitImage string
+	// AssignedUsers says that the platform gives each pod its user, as OpenShift does.
+	AssignedUsers bool
 	// Namespace is the manager's own, which holds its CA and its lease.
 	Namespace string
 
@@ -199,7 +201,7 @@ func wire(ctx context.Context, manager ctrl.Manager, options Options, index *cac
 	}
 	fleet.Template = pods.Template{
 		RunnerImage: options.RunnerImage, RunnerPullPolicy: options.RunnerPullPolicy, MountRunner: options.MountRunner,
-		GitImage: options.GitImage, Gateways: addresses, CA: ca,
+		GitImage: options.GitImage, AssignedUsers: options.AssignedUsers, Gateways: addresses, CA: ca,
 	}
 	if err := (&controllers.RunnerPoolReconciler{Client: cached, Reader: direct, Fleet: fleet}).SetupWithManager(manager); err != nil {
 		return err

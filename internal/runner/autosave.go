@@ -3,6 +3,7 @@ package runner
 import (
 	"context"
 	"fmt"
+	"sync"
 	"time"
 
 	"github.com/reprise-dev/reprise/internal/protocol"
@@ -60,4 +61,28 @@ func (a *attempt) savePeriodically(ctx context.Context) {
 			}
 		}
 	})
+}
+
+// slowStop is how long a command may take to end, once its pod is told to stop, before its files are saved beside it.
+const slowStop = 2 * time.Second
+
+// saveIfSlowToStop saves the files of a command that outlasts slowStop. A node can go well before the grace period
+// ends, as a spot instance does, and the save after the command would then never come. The function that it returns
+// says that the command has ended, and waits for any save.
+func (a *attempt) saveIfSlowToStop() (ended func()) {
+	over := make(chan struct{})
+	var saving sync.WaitGroup
+	saving.Go(func() {
+		select {
+		case <-over:
+		case <-time.After(slowStop):
+			if a.shutdown.begun() {
+				_ = a.saveWhileRunning(a.shutdown.saving, false) // the save after the command reports any failure
+			}
+		}
+	})
+	return func() {
+		close(over)
+		saving.Wait()
+	}
 }

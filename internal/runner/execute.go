@@ -130,7 +130,9 @@ func (a *attempt) await(exited <-chan process.Exit) (settled bool) {
 		a.exited(<-exited)
 		return false
 	}
+	awaitSave := a.saveIfSlowToStop()
 	a.endProcesses(a.shutdown.termGrace)
+	awaitSave()
 	if len(exited) > 0 {
 		a.report.ExitCode = (<-exited).Code
 	}

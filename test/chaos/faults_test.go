@@ -210,7 +210,7 @@ func (w *world) cutOff(_ context.Context, random *rand.Rand) error {
 		return errMissed
 	}
 	defer cut.Delete(address)
-	rule := []string{"FORWARD", "--source", address, "--protocol", "tcp", "--dport", "8443", "--jump", "DROP"}
+	rule := []string{"FORWARD", "--source", address, "--protocol", "tcp", "--dport", "10250", "--jump", "DROP"}
 	if _, err := iptables("--insert", rule...); err != nil {
 		return err
 	}

@@ -67,11 +67,14 @@ func install(flags string) {
 }
 
 // startManager runs a manager for the spec's namespace, with only the rights that the chart gave it.
-func startManager() {
+func startManager(changes ...func(*manager.Options)) {
 	config := rest.CopyConfig(plane.Config)
 	config.Impersonate.UserName = managerAccount
 	options := manager.Options{
 		Store: GinkgoT().TempDir(), RunnerImage: "reprise", Namespace: ownNamespace, WatchNamespace: space.Namespace, GatewayBindAddress: "127.0.0.1:0",
+	}
+	for _, change := range changes {
+		change(&options)
 	}
 	ctx, cancel := context.WithCancel(context.Background())
 	stopped := make(chan error, 1)

@@ -45,7 +45,7 @@ steps:
 		pod := run.Running("long")
 		leader := func() string {
 			_, address, _ := strings.Cut(space.Sh("command kubectl get lease reprise-manager -n "+ownNamespace+" -o jsonpath='{.spec.holderIdentity}'"), "@")
-			return strings.TrimSuffix(address, ":8443")
+			return strings.TrimSuffix(address, ":10250")
 		}
 		first := leader()
 		// The Service picks a replica for each connection, so runs are made until the standby has had its share of both ways.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"strings"
 	"sync/atomic"
@@ -125,6 +126,27 @@ var _ = Describe("A pod", func() {
 		Expect(witnessed()).To(Equal([]string{"a"}))
 	})
 
+	It("that an API server refuses while it starts is asked for again", func() {
+		var refusals atomic.Int32
+		starting := rest.CopyConfig(plane.Config)
+		starting.Wrap(func(next http.RoundTripper) http.RoundTripper {
+			return answerer(func(r *http.Request) (*http.Response, error) {
+				if r.Method != http.MethodPost || !strings.HasSuffix(r.URL.Path, "/pods") || refusals.Add(1) > 1 {
+					return next.RoundTrip(r)
+				}
+				answer := httptest.NewRecorder()
+				answer.Header().Set("Content-Type", "application/json")
+				answer.WriteHeader(http.StatusForbidden)
+				_, _ = answer.WriteString(`{"kind": "Status", "apiVersion": "v1", "status": "Failure", "reason": "Forbidden", "code": 403,
+					"message": "pods \"run-\" is forbidden: not yet ready to handle request"}`)
+				return answer.Result(), nil
+			})
+		})
+		useManager(starting, options)
+		start(`steps: [{name: a, run: "true"}]`).Succeeds()
+		Expect(refusals.Load()).To(BeNumerically(">", 1))
+	})
+
 	It("that is deleted pauses the step, which has used no attempt", func() {
 		run := start("steps:" + hangs)
 		space.Sh("kubectl delete pod --wait=false " + run.Running("work").Name)
@@ -217,3 +239,8 @@ steps:
 		Expect(witnessed()).To(Equal([]string{"made"}))
 	})
 })
+
+// answerer is a function as an http.RoundTripper.
+type answerer func(*http.Request) (*http.Response, error)
+
+func (a answerer) RoundTrip(r *http.Request) (*http.Response, error) { return a(r) }

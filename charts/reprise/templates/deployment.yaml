@@ -30,7 +30,7 @@ spec:
       {{- end }}
     spec:
       serviceAccountName: reprise-manager
-      securityContext: {{- toYaml .Values.podSecurityContext | nindent 8 }}
+      securityContext: {{- include "reprise.podSecurityContext" . | nindent 8 }}
       {{- range $field := list "imagePullSecrets" "nodeSelector" "tolerations" "affinity" }}
       {{- with get $.Values $field }}
       {{ $field }}: {{- toYaml . | nindent 8 }}
@@ -68,9 +68,12 @@ spec:
             - --mount-runner
             {{- end }}
             - --git-image={{ .Values.git.image }}
+            {{- if include "reprise.assignedUsers" . }}
+            - --assigned-users
+            {{- end }}
             - --namespace=$(POD_NAMESPACE)
             - --gateway-service=reprise-gateway
-            - --gateway-bind-address=:8443
+            - --gateway-bind-address=:{{ include "reprise.gatewayPort" . }}
             - --health-probe-bind-address=:8081
             {{- with .Values.cache }}
             - --cache-size-limit={{ .sizeLimit }}
@@ -109,7 +112,7 @@ spec:
           envFrom: {{- toYaml . | nindent 12 }}
           {{- end }}
           ports:
-            - {name: gateway, containerPort: 8443}
+            - {name: gateway, containerPort: {{ include "reprise.gatewayPort" . }}}
             - {name: metrics, containerPort: 8080}
             - {name: health, containerPort: 8081}
           startupProbe:

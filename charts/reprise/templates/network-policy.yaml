@@ -15,7 +15,7 @@ spec:
     matchLabels: {{- include "reprise.selector" . | nindent 6 }}
   policyTypes: [Ingress]
   ingress:
-    - ports: [{port: 8443}]
+    - ports: [{port: {{ include "reprise.gatewayPort" $ }}}]
       {{- with .Values.networkPolicy.apiServerFrom }}
       from:
         {{- toYaml . | nindent 8 }}
@@ -45,7 +45,7 @@ spec:
   podSelector: {{- include "reprise.stepPods" $ | nindent 4 }}
   policyTypes: [Egress]
   egress:
-    - ports: [{port: 8443}]
+    - ports: [{port: {{ include "reprise.gatewayPort" $ }}}]
       to:
         - namespaceSelector:
             matchLabels: {kubernetes.io/metadata.name: {{ quote $.Release.Namespace }}}

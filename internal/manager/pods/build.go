@@ -52,6 +52,8 @@ type Template struct {
 	MountRunner bool
 	// GitImage is the image of a checkout that names none.
 	GitImage string
+	// AssignedUsers says that the platform gives each pod its user, and refuses one that names another.
+	AssignedUsers bool
 	// Gateways and CA are as in protocol.Config.
 	Gateways []string
 	CA       string
@@ -100,7 +102,7 @@ func (t Template) build(owner metav1.Object, ownerKind string, shape *graph.Shap
 			AutomountServiceAccountToken: new(shape.MountsToken()),
 			EnableServiceLinks:           new(false),
 
-			NodeSelector: settings.NodeSelector, Affinity: settings.Affinity, Tolerations: settings.Tolerations,
+			NodeSelector: onLinux(settings.NodeSelector), Affinity: settings.Affinity, Tolerations: settings.Tolerations,
 			TopologySpreadConstraints: settings.TopologySpreadConstraints, SchedulerName: settings.SchedulerName,
 			RuntimeClassName: settings.RuntimeClassName, PriorityClassName: settings.PriorityClassName,
 			SecurityContext: settings.SecurityContext, ImagePullSecrets: settings.ImagePullSecrets,
@@ -191,7 +193,7 @@ func (t Template) stepContainer(shape *graph.Shape, grace time.Duration) corev1.
 		restrict(&container, shape.Pod.SecurityContext, nil)
 	case graph.GitImage:
 		container.Image = t.GitImage
-		restrict(&container, shape.Pod.SecurityContext, new(int64(nobody)))
+		restrict(&container, shape.Pod.SecurityContext, t.gitUser())
 	}
 	requestWorkspace(&container.Resources, shape.Pod.Workspace)
 	config := t.config(shape)

@@ -241,7 +241,7 @@ func createFailureKind(err error) facts.CreateFailureKind {
 	switch {
 	case says("exceeded quota", "status unknown for quota"):
 		return facts.OverQuota
-	case says("error looking up service account"):
+	case says("error looking up service account", "not yet ready to handle request"): // a starting API server says the latter with 403
 		return facts.FailedForNow
 	case says("denied request", "denied the request"), apierrors.IsForbidden(err), apierrors.IsBadRequest(err):
 		return facts.DeniedByPolicy

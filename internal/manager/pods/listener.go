@@ -80,7 +80,7 @@ func (t Template) buildListener(trigger *v1alpha1.RunTrigger) *corev1.Pod {
 	pod := &corev1.Pod{ObjectMeta: listenerMeta(trigger), Spec: corev1.PodSpec{
 		AutomountServiceAccountToken: new(false), EnableServiceLinks: new(false),
 		TerminationGracePeriodSeconds: new(int64(protocol.DeliveryPatience.Seconds()) + 2*drainSeconds),
-		NodeSelector:                  settings.NodeSelector, Tolerations: settings.Tolerations, ImagePullSecrets: settings.ImagePullSecrets,
+		NodeSelector:                  onLinux(settings.NodeSelector), Tolerations: settings.Tolerations, ImagePullSecrets: settings.ImagePullSecrets,
 		Containers: []corev1.Container{t.listenerContainer(config, settings.Resources)},
 		Volumes:    []corev1.Volume{gatewayToken(), {Name: secretVolume, VolumeSource: corev1.VolumeSource{Secret: secret}}},
 	}}
