@@ -11,7 +11,7 @@ VERSION ?= $(shell sed -n 's/^appVersion: //p' $(CHART)/Chart.yaml)
 IMAGE ?= reprise
 ARCH ?= $(shell go env GOARCH)
 # The first is the entrypoint.
-IN_IMAGE := manager manager-buckets reprise reprise-entrypoint reprise-listener
+IN_IMAGE := manager manager-buckets reprise reprise-entrypoint reprise-listener reprise-ui
 DIST ?= dist
 ARCHIVE = $(DIST)/reprise-$(VERSION)-$(if $(word 2,$(ARCH)),multiarch,$(ARCH)).tar
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64

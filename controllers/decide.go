@@ -77,6 +77,7 @@ func (r *WorkflowRunReconciler) decide(ctx context.Context, run *v1alpha1.Workfl
 		Calls: r.Inbox.Calls(key), StoreFault: r.Inbox.StoreFault(key), TakeOvers: r.Store.TakeOvers(), Break: loaded.broken, Answers: facts.NewAnswers(),
 		Successor:       r.successor(ctx, run),
 		NamesUnverified: r.NamesUnverified,
+		UIURL:           r.UIURL,
 		Locks:           r.knownLocks(loaded),
 	}}
 	r.recallTemplates(run, loaded.templates, &p.known.Answers)

@@ -55,6 +55,8 @@ type WorkflowRunReconciler struct {
 	NamesUnverified bool
 	// Allowance takes the place of defaultAllowance, unless it is zero.
 	Allowance int64
+	// UIURL is where a team opens the web page. Hooks get links to it.
+	UIURL string
 
 	// deciding holds a context.CancelCauseFunc for the UID of each run that is being decided.
 	deciding   sync.Map

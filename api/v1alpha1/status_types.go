@@ -124,6 +124,10 @@ type WorkflowRunStatus struct {
 	// +optional
 	Debug []DebugStatus `json:"debug,omitempty"`
 
+	// Reports counts the attempts that have left a summary or the results of tests, which "kubectl reprise status" shows.
+	// +optional
+	Reports int32 `json:"reports,omitempty"`
+
 	// Notes holds the latest 10 notes from steps, resumes and spec.notes.
 	// +listType=atomic
 	// +optional

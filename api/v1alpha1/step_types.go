@@ -147,6 +147,15 @@ type Step struct {
 	// +optional
 	MustChange []string `json:"mustChange,omitempty"`
 
+	// Reports holds gitignore patterns for the JUnit XML files that the command writes. The web page and the plugin's
+	// status then name its failed tests. The exit code alone decides whether the step fails.
+	// +listType=atomic
+	// +kubebuilder:validation:MaxItems=64
+	// +kubebuilder:validation:items:MinLength=1
+	// +kubebuilder:validation:items:MaxLength=1024
+	// +optional
+	Reports []string `json:"reports,omitempty"`
+
 	Settings `json:",inline"`
 }
 

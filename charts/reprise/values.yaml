@@ -76,6 +76,20 @@ admission:
     users: []
     groups: []
 
+# The web page for a team, as the Service reprise-ui. It has no rights, and acts with each viewer's own token.
+# Put HTTPS in front of it.
+ui:
+  enabled: false
+  # Where people open it, as in https://reprise.example.com. Hooks get links to it in event.url.
+  url: ""
+  replicas: 1
+  resources:
+    requests:
+      cpu: 50m
+      memory: 128Mi
+    limits:
+      memory: 1Gi
+
 # The first two need the Prometheus operator's CRDs. Labels are for whatever selects the object.
 metrics:
   serviceMonitor:

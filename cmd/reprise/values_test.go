@@ -38,6 +38,7 @@ func TestEnvironment(t *testing.T) {
 		"REPRISE_RUN=run",
 		"REPRISE_SOCKET=" + root + "/socket",
 		"REPRISE_STEP=step",
+		"REPRISE_SUMMARY=" + root + "/summary.md",
 		"REPRISE_WORKSPACE=" + root + "/workspace",
 		"SET=$(step) $$",
 		"TMPDIR=" + root + "/tmp",
@@ -123,7 +124,7 @@ func TestLongLogIsCapped(t *testing.T) {
 	p := startPod(t)
 	report := p.succeed(script(`echo start; head -c 20000000 < <(yes €€€); printf '\377 end'`))
 	log := p.text(report.Log)
-	marker := fmt.Sprintf("\n[reprise: %d bytes of the log are left out here]\n",
+	marker := fmt.Sprintf("\n[reprise: %d bytes of the log are left out here, in 322280 lines]\n",
 		20_000_011-protocol.LogHeadSize-protocol.LogTailSize)
 	equal(t, "place of the marker", strings.Index(log, marker), protocol.LogHeadSize)
 	equal(t, "size", len(log), protocol.LogHeadSize+len(marker)+protocol.LogTailSize)

@@ -17,6 +17,7 @@ import (
 	"k8s.io/klog/v2"
 	ctrl "sigs.k8s.io/controller-runtime"
 
+	"github.com/reprise-dev/reprise/internal/core/link"
 	"github.com/reprise-dev/reprise/internal/protocol"
 	"github.com/reprise-dev/reprise/internal/storage/cacheindex"
 	"github.com/reprise-dev/reprise/internal/storage/store"
@@ -59,6 +60,10 @@ func runProgram(log logr.Logger, version string) error {
 	flag.StringVar(&options.PprofBindAddress, "pprof-bind-address", "", "The address of /debug/pprof, if it is to be served.")
 	flag.StringVar(&options.WatchNamespace, "watch-namespace", "", "The only namespace whose runs are driven; the default is all.")
 	flag.BoolVar(&options.NamesUnverified, "names-unverified", false, "No admission policy checks who resumes a run, so let no answer count as an approver's.")
+	flag.Func("ui-url", "The address at which people open the web page, for event.url.", func(base string) error {
+		options.UIURL = base
+		return link.CheckBase(base)
+	})
 	printVersion := flag.Bool("version", false, "Print the version and exit.")
 	flag.Parse()
 	if *printVersion {

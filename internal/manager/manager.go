@@ -83,6 +83,8 @@ type Options struct {
 	AdvertiseAddress string
 	// NamesUnverified says that the chart's admission policy is not installed.
 	NamesUnverified bool
+	// UIURL is where a team opens the web page, or empty.
+	UIURL string
 }
 
 // Run runs a manager until the context ends.
@@ -211,7 +213,7 @@ func wire(ctx context.Context, manager ctrl.Manager, options Options, index *cac
 	reconciler := &controllers.WorkflowRunReconciler{
 		Client: cached, Reader: direct, Recorder: manager.GetEventRecorder("reprise"),
 		Store: blobs, Cache: index, Inbox: inbox, Metrics: counters, Retention: options.Retention, Namespace: options.WatchNamespace,
-		NamesUnverified: options.NamesUnverified, Fleet: fleet,
+		NamesUnverified: options.NamesUnverified, UIURL: options.UIURL, Fleet: fleet,
 		Locks: locks.Tables{Client: cached, Reader: direct, Wake: waker.WakeAfter},
 	}
 	triggers := &controllers.RunTriggerReconciler{Client: cached, Reader: direct, Recorder: reconciler.Recorder, Metrics: counters, Pods: reconciler.Fleet.Template}

@@ -73,7 +73,7 @@ func (s *Sync) validate() error {
 	}
 	err := cmp.Or(r.validate(), validRef(r.Files), r.Home.validate(), r.Memo.validate(), validRef(&r.Log.Blob), atMost(MaxTailSize, len(r.LogTail), "bytes of a log's tail"),
 		atMost(MaxOutputs, len(r.Outputs), "outputs"), atMost(MaxFindings, len(r.Findings), "findings"))
-	err = cmp.Or(err, validCacheUses(r.Caches))
+	err = cmp.Or(err, validCacheUses(r.Caches), r.Reports.validate())
 	outputs, findings := int64(0), 0
 	for _, output := range r.Outputs {
 		err, outputs = cmp.Or(err, validRef(&output.Blob), atMost(MaxOutputSize, output.Size(), "bytes of an output")), outputs+output.Size()

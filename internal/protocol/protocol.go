@@ -117,6 +117,8 @@ type Assignment struct {
 	SecretOutputs []content.Value `json:"secretOutputs,omitempty"`
 	// Outputs is the contract that a successful command must meet.
 	Outputs []Output `json:"outputs,omitempty"`
+	// Reports holds patterns for the JUnit files that the command writes.
+	Reports []string `json:"reports,omitempty"`
 	// Timeout limits the command alone. Zero is no limit.
 	Timeout time.Duration `json:"timeout,omitempty"`
 
@@ -308,6 +310,8 @@ type Report struct {
 	Memo *MemoReport `json:"memo,omitempty"`
 	// Outputs holds what the command wrote, also when it failed.
 	Outputs map[string]content.Value `json:"outputs,omitempty"`
+	// Reports is set if the command wrote a summary, or its assignment has Reports.
+	Reports *Reports `json:"reports,omitempty"`
 	// Log is the whole log, capped. LogTail is its end, as valid UTF-8.
 	Log     content.Value `json:"log,omitzero"`
 	LogTail string        `json:"logTail,omitempty"`

@@ -8,6 +8,9 @@ const (
 	IdempotencyKeyVariable = "REPRISE_IDEMPOTENCY_KEY"
 )
 
+// SummaryVariable names the file to which a step may write Markdown for people to read.
+const SummaryVariable = "REPRISE_SUMMARY"
+
 // The exit codes of a step that have a meaning.
 const (
 	// ExitPause asks for a pause. `reprise pause` exits with it, so a script that stops there does just that.

@@ -26,6 +26,8 @@ type attempt struct {
 	report     protocol.Report
 	// keptHome holds the paths of keepHome.
 	keptHome map[string]keptPath
+	// givenJUnit holds the files that matched reports before the command began.
+	givenJUnit map[string]time.Time
 	// overBudget is told when the attempt has spent its allowance of a meter.
 	overBudget chan struct{}
 	// views holds the workspace as each save has found it, and finalView as the command left it.

@@ -87,6 +87,7 @@ func (e environment) forStep(assignment *protocol.Assignment, l *layout) variabl
 		protocol.WorkspaceVariable:      l.workspace.Path,
 		protocol.OutputsVariable:        l.outputs.Path,
 		protocol.InputsVariable:         l.inputs.Path,
+		protocol.SummaryVariable:        l.summary(),
 		"REPRISE_CONTEXT":               l.context(),
 		protocol.IdempotencyKeyVariable: assignment.IdempotencyKey,
 		"REPRISE_RUN":                   assignment.Context.Run,

@@ -50,6 +50,7 @@ func (a *attempt) execute(command process.Command) error {
 		command.Stdout = output.stderr
 	}
 
+	a.givenJUnit = a.junitFiles()
 	oomKills, began := a.oomKills(), time.Now()
 	exited, err := a.processes.Start(command)
 	if err != nil {
@@ -76,12 +77,7 @@ func (a *attempt) execute(command process.Command) error {
 		leftovers = a.endLeftovers()
 	}
 	stopControl()
-	if a.baseline.abandoned.Load() {
-		a.notReusable = errors.New("the step ended while its baseline was being restored")
-	}
-	if a.shells.wereEntered() {
-		a.notReusable = errors.New("a debug shell has joined it")
-	}
+	a.noteDisturbances()
 	a.report.Findings = a.findings.report()
 	a.report.Stdout = maskAndTruncate(a.secrets, output.close(), protocol.MaxMessageSize)
 	usage.flush()
@@ -95,6 +91,16 @@ func (a *attempt) execute(command process.Command) error {
 	a.reportStopped(leftovers)
 	a.reportMemo(ctx)
 	return nil
+}
+
+// noteDisturbances keeps a pod from being reused in which more than the command may have been at work.
+func (a *attempt) noteDisturbances() {
+	if a.baseline.abandoned.Load() {
+		a.notReusable = errors.New("the step ended while its baseline was being restored")
+	}
+	if a.shells.wereEntered() {
+		a.notReusable = errors.New("a debug shell has joined it")
+	}
 }
 
 func startError(program string, cause error) error {

@@ -22,6 +22,7 @@ func (a *attempt) finish(ctx context.Context) {
 	// Giving up loses the command's work, so room in the store is worth as long a wait as that took.
 	ctx = client.WaitForRoom(ctx, min(a.report.Duration, maxWaitForRoom))
 	written, contractErr := readOutputs(a.layout.outputs.Path, a.assignment.Outputs)
+	reports := a.readReports()
 
 	a.takeBackCaches(ctx)
 	home, homeErr := a.saveFinalHome(ctx) // before the pod is cleaned
@@ -31,6 +32,7 @@ func (a *attempt) finish(ctx context.Context) {
 	storeLog := sync.OnceFunc(func() { a.storeLog(ctx) })
 	work.Go(func() { a.report.Files, filesErr = a.saveFiles(ctx); storeLog() })
 	work.Go(func() { a.report.Outputs, outputsErr = a.storeOutputs(ctx, written) })
+	work.Go(func() { a.report.Reports = a.storeReports(ctx, reports) })
 	if a.assignment.Selection == nil { // otherwise saving the files may add to the log
 		work.Go(storeLog)
 	}

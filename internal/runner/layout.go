@@ -72,6 +72,7 @@ func (l *layout) context() string  { return filepath.Join(l.root.Path, "context.
 func (l *layout) script() string   { return filepath.Join(l.root.Path, "script") }
 func (l *layout) socket() string   { return socketIn(l.root.Path) }
 func (l *layout) launch() string   { return filepath.Join(l.root.Path, "launch.json") }
+func (l *layout) summary() string  { return filepath.Join(l.root.Path, "summary.md") }
 func (l *layout) stdout() string   { return filepath.Join(l.root.Path, "stdout") }
 
 func (l *layout) workingDir(launch protocol.Launch) string {

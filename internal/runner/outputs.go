@@ -69,21 +69,30 @@ func outputNames(dir string, declared []protocol.Output) ([]string, error) {
 }
 
 func readOutput(path string, limit int) ([]byte, error) {
-	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NOFOLLOW|syscall.O_NONBLOCK, 0)
-	if err != nil {
-		return nil, fmt.Errorf("cannot be read: %w", err)
-	}
-	defer file.Close()
-	// One byte more for the final newline, and one to see that there is too much.
-	data, err := io.ReadAll(io.LimitReader(file, int64(limit)+2))
-	if err != nil {
-		return nil, fmt.Errorf("cannot be read: %w", err)
-	}
-	if data = bytes.TrimSuffix(data, []byte("\n")); len(data) > limit {
+	data, err := readAtMost(path, limit+len("\n"))
+	if data = bytes.TrimSuffix(data, []byte("\n")); errors.Is(err, errTooLarge) || len(data) > limit {
 		return nil, fmt.Errorf("is too large: one may have %d MiB, and all together %d MiB",
 			protocol.MaxOutputSize>>20, protocol.MaxOutputsSize>>20)
+	} else if err != nil {
+		return nil, fmt.Errorf("cannot be read: %w", err)
 	}
 	return data, nil
+}
+
+var errTooLarge = errors.New("the file is too large")
+
+// readAtMost reads a file that a step has left, which may be a link or a pipe in place of one.
+func readAtMost(path string, limit int) ([]byte, error) {
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NOFOLLOW|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, int64(limit)+1))
+	if len(data) > limit {
+		return nil, errTooLarge
+	}
+	return data, err
 }
 
 // storeOutputs returns the outputs that could be stored, even with an error.

@@ -74,7 +74,7 @@ var _ = Describe("The chart", func() {
 	)
 
 	It("makes valid objects with every option on", func() {
-		everything := render + `--set crds.enabled=false,replicas=2,storage.url='s3://b?region=x&prefix=y/',logLevel=debug,podLabels.team=a \
+		everything := render + `--set crds.enabled=false,replicas=2,storage.url='s3://b?region=x&prefix=y/',logLevel=debug,podLabels.team=a,ui.enabled=true,ui.url=https://reprise.example \
 			--set 'env[0].name=A,env[0].value=b,envFrom[0].secretRef.name=s3,serviceAccount.annotations.role=r,metrics.dashboard.enabled=true' \
 			--set 'networkPolicy.enabled=true,networkPolicy.apiServerFrom[0].ipBlock.cidr=192.0.2.0/28,networkPolicy.egressNamespaces={default}'`
 		install("")
@@ -85,6 +85,8 @@ var _ = Describe("The chart", func() {
 			Expect(made).To(HaveKey(name))
 		}
 		Expect(made).NotTo(HaveKey("PersistentVolumeClaim/reprise-store"))
+		Expect(rig.JSON(made["Deployment/reprise-manager"].Object)).To(ContainSubstring("--ui-url=https://reprise.example"))
+		Expect(rig.JSON(made["Deployment/reprise-ui"].Object)).To(SatisfyAll(ContainSubstring(`"automountServiceAccountToken":false`), Not(ContainSubstring("serviceAccountName"))))
 		Expect(made["ConfigMap/reprise-dashboard"].Object["data"]).To(HaveKeyWithValue("reprise.json", read("charts/reprise/files/dashboard.json")))
 		Expect(yaml.Marshal(made["PrometheusRule/reprise"].Object["spec"])).To(MatchYAML(read("charts/reprise/files/alerts.yaml")))
 	})

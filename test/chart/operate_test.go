@@ -42,6 +42,12 @@ func (p person) creates(metadata, spec string) string {
 // presses has a person's web page carry out one of a pause's commands, and returns the reply.
 func (p person) presses(ctx context.Context, pause, purpose string, groups ...string) string {
 	GinkgoHelper()
+	return p.callsPage(ctx, http.MethodPost, "runs/"+space.Namespace+"/run/act", fmt.Sprintf(`{"pause":%q,"purpose":%q}`, pause, purpose), groups...)
+}
+
+// callsPage returns the reply of the server of a person's web page.
+func (p person) callsPage(ctx context.Context, method, path, body string, groups ...string) string {
+	GinkgoHelper()
 	config := p.config()
 	config.Impersonate.Groups = groups
 	connection, err := remote.Connect(config)
@@ -51,8 +57,7 @@ func (p person) presses(ctx context.Context, pause, purpose string, groups ...st
 	server, err := ui.Listen(ctx, operate.Runs{Source: view.Source{Cluster: connection}}, ui.Options{Namespace: space.Namespace})
 	Expect(err).NotTo(HaveOccurred())
 	go func() { _ = server.Serve(ctx) }() // a failure shows in the request
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, server.URL()+"api/runs/"+space.Namespace+"/run/act",
-		strings.NewReader(fmt.Sprintf(`{"pause":%q,"purpose":%q}`, pause, purpose)))
+	request, err := http.NewRequestWithContext(ctx, method, server.URL()+"api/"+path, strings.NewReader(body))
 	Expect(err).NotTo(HaveOccurred())
 	response, err := http.DefaultClient.Do(request)
 	Expect(err).NotTo(HaveOccurred())
@@ -103,7 +108,11 @@ var _ = Describe("Approvers and operators, set up as in the docs,", func() {
 		question()
 		Expect(eve.exits(65, "resume run --choice ship --inspect"+inTeam)).To(ContainSubstring("would be refused (NotApprover)"))
 		Expect(eve.exits(65, "resume run --choice ship"+inTeam)).To(ContainSubstring("NotApprover"))
-		Expect(eve.presses(ctx, question().ID, "choose ship", "team")).To(ContainSubstring("NotApprover"))
+		Expect(eve.presses(ctx, question().ID, "choose ship", "team")).To(ContainSubstring("an answer from"))
+		Expect(eve.callsPage(ctx, http.MethodGet, "runs/"+space.Namespace+"/run", "", "team")).To(SatisfyAll(
+			ContainSubstring("You are not among this question's approvers."), ContainSubstring(`"change":true,"files":false,"confined":true`)))
+		Expect(eve.callsPage(ctx, http.MethodGet, "namespaces/"+space.Namespace+"/templates", "", "team")).To(ContainSubstring(`"mayStart":true`))
+		Expect(eve.callsPage(ctx, http.MethodPost, "runs/"+space.Namespace+"/run/fork", "{}", "team")).To(HavePrefix("the role reprise-operate may not write spec.parent"))
 		Expect(run.Get().Status.Resumes).To(SatisfyAll(HaveLen(6), HaveEach(HaveField("Reason", v1alpha1.ReasonNotApprover))))
 
 		By("counting each approver once")

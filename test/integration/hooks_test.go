@@ -124,10 +124,11 @@ steps: [{name: deploy, run: echo half > state; exit 1}]`)
 	It("posts the Slack sample's message as JSON with a text in which markup is escaped", func() {
 		to := newReceiver(nil)
 		space.Sh("kubectl create secret generic slack --from-literal=url=" + to.URL + "/services/T0/B0/hunter2; kubectl apply -f config/samples/hooks/slack.yaml")
+		link := "https://reprise.example/#/" + space.Namespace + "/slack?pause=" + space.Run("slack").Pauses(v1alpha1.ReasonDecisionRequired).ID + "&amp;step=approve"
 		Eventually(to.all).Should(ConsistOf(SatisfyAll(
 			HaveField("Path", "POST /services/T0/B0/hunter2"),
 			HaveField("Header", HaveKeyWithValue("Content-Type", ConsistOf("application/json"))),
-			HaveField("Body", MatchJSON(`{"text": "Run slack paused. Step approve asks: Ship build &lt;42&gt; &amp; its docs? The choices are ship, drop."}`)),
+			HaveField("Body", MatchJSON(`{"text": "Run slack paused. Step approve asks: Ship build &lt;42&gt; &amp; its docs? The choices are ship, drop. <`+link+`|Open it>"}`)),
 		)))
 		Expect(space.Sh("kubectl get wfr,rcp,pods -o yaml")).NotTo(ContainSubstring("hunter2"))
 	})

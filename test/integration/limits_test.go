@@ -76,7 +76,10 @@ var limitSources = map[string][]string{
 	"A trigger's `with`, for one event":                         {"internal/core/trigger/fire.go MaxValuesSize", "internal/core/trigger/fire.go MaxCost"},
 	"A blob in the store":                                       {"internal/core/content/content.go MaxBlobSize"},
 
-	"A step's `with`; `outputs`; `pauseOn`; `requires`; `mustChange`; `files`":        {"spec.steps.with", "spec.steps.outputs", "spec.steps.pauseOn", "spec.steps.requires", "spec.steps.mustChange", "spec.steps.files"},
+	"A step's `with`; `outputs`; `pauseOn`; `requires`; `mustChange`; `files`": {"spec.steps.with", "spec.steps.outputs", "spec.steps.pauseOn", "spec.steps.requires", "spec.steps.mustChange", "spec.steps.files"},
+	"A step's `reports`":                                                              {"spec.steps.reports"},
+	"An attempt's summary; its JUnit files together":                                  {"internal/protocol/reports.go MaxSummarySize", "internal/protocol/reports.go MaxJUnitSize"},
+	"Failed tests of an attempt that are named; the message of each":                  {"internal/protocol/reports.go MaxFailedTests", "internal/protocol/reports.go MaxTestMessageSize"},
 	"A step's `caches`; a cache's `keyFiles`":                                         {"spec.steps.caches", "spec.steps.caches.keyFiles"},
 	"A namespace's caches and memoized results, unless `cache.sizeLimit` is set":      {"internal/storage/cacheindex/index.go DefaultSizeLimit", "internal/storage/cacheindex/index.go maxEntries"},
 	"Minutes to save a step's caches":                                                 {"internal/protocol/cache.go cacheSaveMinutes"},

@@ -57,7 +57,7 @@ var _ = BeforeSuite(func(ctx context.Context) {
 	// Runners outlive a manager, so each one listens on the same port.
 	options = manager.Options{
 		Store: filepath.Join(GinkgoT().TempDir(), "store"), RunnerImage: "reprise", GitImage: "git", Namespace: "default",
-		GatewayBindAddress: freeAddress(), Retention: time.Hour,
+		GatewayBindAddress: freeAddress(), Retention: time.Hour, UIURL: "https://reprise.example",
 	}
 	blobs, err := store.Open(ctx, options.Store)
 	Expect(err).NotTo(HaveOccurred())

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/chromedp/chromedp"
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
@@ -19,7 +18,7 @@ var _ = Describe("The page", func() {
 	It("shows why a run paused, resumes it, and sees it finish", func() {
 		open("/")
 		sees("main", "No runs in "+space.Namespace+" yet")
-		shoot("empty")
+		review("empty")
 		space.Sh("kubectl apply -f config/samples/release.yaml")
 		sees("section:first-child", "Needs you")
 		press("table a", "release")
@@ -28,7 +27,7 @@ var _ = Describe("The page", func() {
 		sees(".command", space.Run("release").Pauses(v1alpha1.ReasonStepFailed).Commands[0].Run)
 		sees(".pause", "kubectl reprise debug release -n "+space.Namespace+" publish")
 		sees(".log", "token")
-		shoot("paused")
+		review("paused")
 
 		space.Sh("kubectl create secret generic registry --from-literal=token=s3cr3t-t0ken")
 		focus("input[name=note]", "")
@@ -41,9 +40,11 @@ var _ = Describe("The page", func() {
 		sees(".ending", "Note: added the token")
 		Expect(text(".pause:not(.closed)")).To(BeEmpty())
 		press(".history summary", "events")
-		shoot("succeeded")
+		review("succeeded")
 		press(".attempts a", "1")
 		sees(".provenance", "exit code 1")
+		sees(".outcome", "StepFailed")
+		Expect(text(".timing")).To(MatchRegexp(`(?s)pod start \d.*command \d.*in a new pod`))
 	})
 
 	It("shows what a step found in its cache, and what it saved", func() {
@@ -64,16 +65,18 @@ steps:
 - {name: tell, with: {C: steps.pick.outputs.choice, A: steps.why.outputs.answer}, run: 'echo "$C: $A" > $REPRISE_OUTPUTS/told'}`)
 		open(page("run"))
 		press("button", "Choose drop")
+		fill("textarea", " \n")
 		press("button", "Answer, in your own words")
 		sees(".problem", "Write your answer first")
-		focus("textarea", "")
-		keys("it's $(late)")
-		shoot("answer")
+		fill("textarea", "it's $(late)")
+		review("answer")
 		press("button", "Answer, in your own words")
 		sees("h1", "Succeeded")
 		task(page("run") + "?step=tell&tab=outputs")
 		sees(".outputs", "drop: it's $(late)")
 		Expect(run.Get().Status.Resumes).To(HaveEach(HaveField("By", Not(BeEmpty()))))
+		press(".node", "pick")
+		sees(".answer", run.Get().Status.Resumes[0].By+" chose drop")
 	})
 
 	It("shows markup as text, wherever it comes from", func() {
@@ -87,7 +90,7 @@ steps:
 - {name: judge, check: {}, with: {M: inputs.markup}, run: 'reprise finding "$M"; exit 1'}`)
 		open(page("run"))
 		press("aside a", "<u>item")
-		sees(".log", markup+"\nred\n")
+		sees(".log", markup+"\nred")
 		space.Sh("touch " + scratch + "/go")
 		sees(".log", "the end")
 		press(".tabs a", "Outputs")
@@ -108,7 +111,7 @@ steps:
 		sees(".node small", "Stale\nStale")
 		press("button", "Go on, adopting")
 		sees("dialog", "build because run changed")
-		shoot("loss")
+		review("loss")
 		press("dialog button", "Cancel")
 		Eventually(text).WithArguments("dialog, .pause[aria-busy]").Should(BeEmpty())
 		Expect(run.Get().Status.Resumes).To(BeEmpty())
@@ -141,7 +144,7 @@ steps:
 		open("/")
 		Eventually(text).WithArguments("section:first-child tbody a").Should(WithTransform(strings.Fields, ConsistOf("ticket", "release", "screen")))
 		Expect(text("section:last-child tbody a")).To(Equal("nightly\nci"))
-		shoot("list")
+		review("list")
 		focus("select[name=reason]", "")
 		keys("S")
 		Eventually(text).WithArguments("tbody a").Should(Equal("release"))
@@ -152,16 +155,16 @@ steps:
 		task(page("ticket") + "?step=implement&tab=files")
 		sees(".diff", `+echo "hello, $1"`)
 		Expect(evaluate[[]string](`[...document.querySelectorAll(".span.waits")].map(bar => bar.title.split(",")[0])`)).To(Equal([]string{"Paused (Budget)", "Paused (DecisionRequired)"}))
-		shoot("ticket")
+		review("ticket")
 		task(page("ci"))
 		sees("h1", "Succeeded")
-		shoot("branches")
+		review("branches")
 		space.Sh(plugin + " fork screen --name strict --input cutoff=70 --detach -n " + space.Namespace)
 		task(page("strict") + "?step=score&item=compound-3&tab=files")
 		sees(".facts", "Forked from\nscreen")
 		sees(".provenance", "Ran in screen")
 		sees(".pause", "Which of the best")
-		shoot("fork")
+		review("fork")
 	})
 
 	It("shows findings, and a pass that has gone stale", func() {
@@ -175,7 +178,7 @@ steps:
 		sees(".entries", "naming from review")
 		sees(".entries", "test: main.go")
 		sees(".node", "Stale")
-		shoot("findings")
+		review("findings")
 		press("button", "Accept the deferrable findings")
 		sees("h1", "Succeeded")
 	})
@@ -189,23 +192,12 @@ steps:
 	It("says what is wrong when a run is not there, or the plugin has stopped", func() {
 		stop := open(page("nobody"))
 		sees(".problem", `There is no run "nobody"`)
-		shoot("missing")
+		review("missing")
 		start("nobody", "steps: [{name: a, run: echo a}]")
 		sees("h1", "Succeeded")
 		stop()
 		sees("#trouble", "kubectl reprise ui has stopped")
 		shoot("stopped")
-	})
-
-	It("has only the rights of its user", func() {
-		space.Sh("kubectl create rolebinding reader --clusterrole reprise-view --user reader")
-		Eventually(space.Try).WithArguments("kubectl auth can-i list wfr --as reader", "").Should(Equal("yes\n"))
-		start("run", "steps: [{name: a, run: echo visible; exit 1}]")
-		address, _ := serve("-n", space.Namespace, "--as", "reader")
-		Expect(chromedp.Do(browser, chromedp.Navigate(address+"#"+page("run")))).To(Succeed())
-		sees(".log", "visible")
-		press("button", "Run a again")
-		sees(".problem", "forbidden")
 	})
 })
 

@@ -89,6 +89,11 @@ steps:
 			press("button", "Start")
 			Eventually(text).WithArguments(".log").Should(HavePrefix("1\n2\n"))
 		})
+		timed("a search", func() {
+			fill("input[name=find]", "6234567")
+			sees(".line.marked", "6234567")
+		})
+		Expect(evaluate[string]("document.querySelector('.marked a').dataset.number")).To(Equal("6234567"))
 		shoot("log")
 	})
 })

@@ -6,6 +6,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io"
+	"mime"
+	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -28,7 +31,11 @@ import (
 
 func TestUI(t *testing.T) {
 	RegisterFailHandler(Fail)
-	SetDefaultEventuallyTimeout(time.Minute)
+	patience, err := time.ParseDuration(cmp.Or(os.Getenv("PATIENCE"), "1m"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	SetDefaultEventuallyTimeout(patience)
 	SetDefaultEventuallyPollingInterval(50 * time.Millisecond)
 	RunSpecs(t, "Web page")
 }
@@ -38,6 +45,9 @@ var (
 	cluster *rig.Cluster
 	plugin  string
 	browser context.Context
+
+	options     manager.Options
+	stopManager func()
 
 	space *rig.Space
 	// scratch is a folder that steps know as $SCRATCH.
@@ -55,19 +65,16 @@ var _ = BeforeSuite(func() {
 	plane, err = embedded.Start(ctx, embedded.Options{})
 	Expect(err).NotTo(HaveOccurred())
 	DeferCleanup(plane.Stop)
+	DeferCleanup(stop)
 	gateway, err := plane.ExposeGateway(ctx, "default")
 	Expect(err).NotTo(HaveOccurred())
 	cluster = &rig.Cluster{Client: rig.NewClient(plane.Config), Kubeconfig: plane.Kubeconfig, Programs: filepath.Dir(plane.Kubectl)}
 	plugin = filepath.Join(GinkgoT().TempDir(), "kubectl-reprise")
 	(&rig.Space{Cluster: cluster, Namespace: "default"}).Sh("go build -ldflags=-s -o " + plugin + " ./cmd/kubectl-reprise; kubectl apply -f config/rbac/user_roles.yaml")
 
-	options := manager.Options{Store: GinkgoT().TempDir(), RunnerImage: "reprise", Namespace: "default", GatewayBindAddress: gateway}
-	stopped := make(chan error)
-	go func() { stopped <- manager.Run(ctx, plane.Config, options) }()
-	DeferCleanup(func() error {
-		stop()
-		return <-stopped
-	})
+	options = manager.Options{Store: GinkgoT().TempDir(), RunnerImage: "reprise", Namespace: "default", GatewayBindAddress: gateway}
+	startManager()
+	DeferCleanup(func() { stopManager() })
 
 	flags := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(chromium), chromedp.DisableGPU, chromedp.WindowSize(1280, 900),
 		chromedp.Flag("disable-component-update", true), chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))
@@ -77,6 +84,16 @@ var _ = BeforeSuite(func() {
 	DeferCleanup(release)
 	Expect(chromedp.Do(browser, chromedp.Navigate("about:blank"))).To(Succeed())
 })
+
+func startManager() {
+	ctx, stop := context.WithCancel(context.Background())
+	stopped := make(chan error)
+	go func() { stopped <- manager.Run(ctx, plane.Config, options) }()
+	stopManager = sync.OnceFunc(func() {
+		stop()
+		Expect(<-stopped).To(Succeed())
+	})
+}
 
 var _ = BeforeEach(func(ctx context.Context) {
 	namespace, err := plane.NewNamespace(ctx)
@@ -111,13 +128,24 @@ func serve(args ...string) (address string, stop func()) {
 func open(fragment string) (stop func()) {
 	GinkgoHelper()
 	address, stop := serve("-n", space.Namespace)
-	Expect(chromedp.Do(browser, chromedp.Navigate(address))).To(Succeed())
-	evaluate[bool](`window.faults = []; onerror = message => faults.push(message); onunhandledrejection = event => faults.push(String(event.reason)); true`)
-	DeferCleanup(func() {
-		Expect(evaluate[[]string]("faults")).To(BeEmpty(), "the page was never reloaded, and threw nothing")
-	})
+	visit(address)
 	task(fragment)
 	return stop
+}
+
+// visit loads an address. The spec fails if the page's script does, or the page is loaded again but by visit.
+func visit(address string) {
+	GinkgoHelper()
+	Expect(evaluate[[]string]("window.faults ?? []")).To(BeEmpty())
+	Expect(chromedp.Do(browser, chromedp.Navigate("about:blank"), chromedp.Navigate(address))).To(Succeed())
+	evaluate[bool](`window.faults = []; onerror = message => faults.push(message); onunhandledrejection = event => faults.push(String(event.reason));
+		navigator.clipboard.writeText = async text => { window.copied = text }; true`)
+	DeferCleanup(func() {
+		if CurrentSpecReport().Failed() {
+			GinkgoWriter.Println("The page showed:\n" + text("body"))
+		}
+		Expect(evaluate[[]string]("faults.splice(0)")).To(BeEmpty(), "the page was never reloaded, and threw nothing")
+	})
 }
 
 func task(fragment string) {
@@ -162,6 +190,50 @@ func press(selector, words string) {
 	GinkgoHelper()
 	focus(selector, words)
 	keys("\r")
+}
+
+// fill replaces what a field holds.
+func fill(selector, typed string) {
+	GinkgoHelper()
+	focus(selector, "")
+	evaluate[bool]("document.execCommand('selectAll'); document.execCommand('insertText', false, " + rig.JSON(typed) + ")")
+}
+
+func count(selector string) int {
+	GinkgoHelper()
+	return evaluate[int](fmt.Sprintf("document.querySelectorAll(%q).length", selector))
+}
+
+// inView reports whether the top of an element is on the screen, and nothing hides it.
+func inView(selector string) bool {
+	GinkgoHelper()
+	return evaluate[bool](fmt.Sprintf(`(element => (box => Boolean(box) && element.contains(document.elementFromPoint(box.x + box.width / 2, box.y + 5)))(
+		element?.getBoundingClientRect()))(document.querySelector(%q))`, selector))
+}
+
+// download returns the name and the content of what a link downloads.
+func download(selector, words string) (name string, content []byte) {
+	GinkgoHelper()
+	focus(selector, words)
+	got := evaluate[string]("document.activeElement.href")
+	response, err := http.Get(got)
+	Expect(err).NotTo(HaveOccurred())
+	defer response.Body.Close()
+	kind, parameters, _ := mime.ParseMediaType(response.Header.Get("Content-Disposition"))
+	content, err = io.ReadAll(response.Body)
+	Expect(kind, err).To(Equal("attachment"))
+	return parameters["filename"], content
+}
+
+// review checks that the page is no wider than a phone or a laptop, and cuts no name short. It shoots both.
+func review(name string) {
+	GinkgoHelper()
+	for _, width := range []int64{390, 1280} {
+		Expect(chromedp.Do(browser, chromedp.EmulateViewport(width, 800))).To(Succeed())
+		shoot(fmt.Sprint(name, "-", width))
+		Expect(evaluate[[]string](`[document.documentElement, ...document.querySelectorAll('dialog, h1, h3, th, .node > *, aside a > *, .timeline > a')]
+			.filter(element => element.scrollWidth > element.clientWidth + 1).map(element => element.tagName + ' ' + element.innerText.slice(0, 60))`)).To(BeEmpty(), "%s at %d px", name, width)
+	}
 }
 
 // shoot saves the page in both themes, if SCREENSHOTS names a folder.

@@ -9372,6 +9372,17 @@ spec:
                               x-kubernetes-preserve-unknown-fields: true
                           type: object
                       type: object
+                    reports:
+                      description: |-
+                        Reports holds gitignore patterns for the JUnit XML files that the command writes. The web page and the plugin's
+                        status then name its failed tests. The exit code alone decides whether the step fails.
+                      items:
+                        maxLength: 1024
+                        minLength: 1
+                        type: string
+                      maxItems: 64
+                      type: array
+                      x-kubernetes-list-type: atomic
                     requires:
                       description: Requires names programs that the image must have.
                         They are looked for before any step runs.
@@ -10864,6 +10875,11 @@ spec:
                 description: Reason says why the run is paused or what it waits for,
                   or that it was cancelled or a dry run.
                 type: string
+              reports:
+                description: Reports counts the attempts that have left a summary
+                  or the results of tests, which "kubectl reprise status" shows.
+                format: int32
+                type: integer
               resumes:
                 description: 'Resumes holds verdicts, oldest first: the latest 10,
                   and one for each judged entry that is still in spec.resume.'

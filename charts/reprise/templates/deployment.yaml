@@ -89,6 +89,9 @@ spec:
             {{- if not .Values.admission.enabled }}
             - --names-unverified
             {{- end }}
+            {{- with (.Values.ui).url }}
+            - {{ print "--ui-url=" . | quote }}
+            {{- end }}
             - --metrics-bind-address=:8080
             - --log-level={{ .Values.logLevel }}
           env:

@@ -9052,6 +9052,17 @@ spec:
                               x-kubernetes-preserve-unknown-fields: true
                           type: object
                       type: object
+                    reports:
+                      description: |-
+                        Reports holds gitignore patterns for the JUnit XML files that the command writes. The web page and the plugin's
+                        status then name its failed tests. The exit code alone decides whether the step fails.
+                      items:
+                        maxLength: 1024
+                        minLength: 1
+                        type: string
+                      maxItems: 64
+                      type: array
+                      x-kubernetes-list-type: atomic
                     requires:
                       description: Requires names programs that the image must have.
                         They are looked for before any step runs.

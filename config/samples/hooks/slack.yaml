@@ -13,10 +13,11 @@ spec:
       events: [paused, succeeded, abandoned]
       webhook:
         urlFrom: {name: slack, key: url}
-        # Slack reads &, < and > as markup, and a message can quote a log.
+        # Slack reads &, < and > as markup, and a message can quote a log. The link needs the chart's ui.url.
         body: |
           {"text": ("Run " + event.run + " " + event.type + ". " + event.message)
-            .replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")}
+            .replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;") +
+            (event.url == "" ? "" : " <" + event.url.replace("&", "&amp;") + "|Open it>")}
   steps:
     - name: approve
       ask:

@@ -470,6 +470,9 @@ func (w *world) describe(assignment *protocol.Assignment) string {
 	if len(assignment.MustChange) > 0 {
 		parts = append(parts, fmt.Sprint("mustChange=", assignment.MustChange))
 	}
+	if len(assignment.Reports) > 0 {
+		parts = append(parts, fmt.Sprint("reports=", assignment.Reports))
+	}
 	if assignment.Memoize {
 		parts = append(parts, "memoized")
 	}

@@ -133,6 +133,8 @@ type Step struct {
 	Confirm    string
 	Check      *Check
 	MustChange []string
+	// Reports holds patterns for JUnit files. It is in no key, since no result depends on it.
+	Reports []string
 	// Fault, if set, replaces StepFailed as the reason of a pause. The checkout has it, since its failures are the environment's.
 	Fault v1alpha1.Reason
 	*Settings

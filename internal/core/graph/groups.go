@@ -36,7 +36,7 @@ func compileGroup(n *node, step *Step) {
 	if fields := fieldsSet(map[string]bool{
 		"run": spec.Run != "", "command": spec.Command != nil, "args": spec.Args != nil, "ask": spec.Ask != nil, "effect": spec.Effect,
 		"confirm": spec.Confirm != "", "check": spec.Check != nil, "mustChange": spec.MustChange != nil, "files": spec.Files != nil,
-		"memoize": spec.Memoize != nil,
+		"memoize": spec.Memoize != nil, "reports": spec.Reports != nil,
 	}); len(fields) > 0 {
 		at.report("a group runs nothing itself, so it cannot have %s; give that to one of its steps", strings.Join(fields, " or "))
 	}

@@ -48,6 +48,7 @@ func (c *compiler) compileStep(scope *Scope, index int, n *node) *Step {
 		return step
 	}
 	step.Check, step.MustChange = compileCheck(at, spec), patterns(at.child("mustChange"), spec.MustChange)
+	step.Reports = patterns(at.child("reports"), spec.Reports)
 	for i, output := range spec.Outputs {
 		step.Outputs = append(step.Outputs, compileOutput(at.child("outputs").index(i), output))
 	}
@@ -72,6 +73,9 @@ func compileAsk(at place, spec *v1alpha1.Step, step *Step) {
 	step.Outputs = []protocol.Output{{Name: OutputExpired, Type: protocol.TypeBoolean}}
 	if spec.Files != nil {
 		at.child("files").report("a question is given no files")
+	}
+	if spec.Reports != nil {
+		at.child("reports").report("a question runs no tests")
 	}
 	if spec.Memoize != nil {
 		at.child("memoize").report("a question is put in every run, so it cannot be memoized")

@@ -13,7 +13,7 @@ import (
 // ArtifactKind says what an artifact is.
 type ArtifactKind string
 
-// The kinds of artifact. All but outputs and logs are trees.
+// The kinds of artifact. All but outputs, logs and reports are trees.
 const (
 	KindInput     ArtifactKind = "input"
 	KindSavePoint ArtifactKind = "save point"
@@ -21,20 +21,21 @@ const (
 	KindHome      ArtifactKind = "home"
 	KindOutput    ArtifactKind = "output"
 	KindLog       ArtifactKind = "log"
+	KindReport    ArtifactKind = "report"
 )
 
 // Artifact is a thing that a journal holds or names.
 type Artifact struct {
 	Task TaskID
 	Kind ArtifactKind
-	// Name is an output's, or the path under $HOME.
+	// Name is an output's or a report's, or the path under $HOME.
 	Name  string
 	Value content.Value
 }
 
 // Subject returns what the store must hold for the artifact, whose Ref is zero if that is nothing.
 func (a Artifact) Subject() audit.Subject {
-	return audit.Subject{Ref: a.Value.Blob, Tree: a.Kind != KindOutput && a.Kind != KindLog}
+	return audit.Subject{Ref: a.Value.Blob, Tree: a.Kind != KindOutput && a.Kind != KindLog && a.Kind != KindReport}
 }
 
 // Subjects returns the Subject of each artifact.
@@ -74,6 +75,12 @@ func (a *artifacts) outputs(outputs map[string]content.Value) {
 	}
 }
 
+func (a *artifacts) report(name string, value content.Value) {
+	if value.Size() > 0 {
+		a.all = append(a.all, Artifact{Task: a.task, Kind: KindReport, Name: name, Value: value})
+	}
+}
+
 // Artifacts returns what an attempt was given and has left.
 func (a *Attempt) Artifacts() []Artifact {
 	list := artifacts{task: a.Task}
@@ -89,6 +96,10 @@ func (a *Attempt) Artifacts() []Artifact {
 	list.trees(KindSnapshot, *cmp.Or(a.End.Files, &content.Ref{}))
 	if list.outputs(a.End.Outputs); a.End.Log.Size() > 0 {
 		list.all = append(list.all, Artifact{Task: a.Task, Kind: KindLog, Value: a.End.Log})
+	}
+	if reports := a.End.Reports; reports != nil {
+		list.report("summary", reports.Summary)
+		list.report("failed tests", reports.Failures)
 	}
 	return list.all
 }

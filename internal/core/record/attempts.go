@@ -242,6 +242,8 @@ type Ended struct {
 	Log     content.Value            `json:"log,omitzero"`
 	LogTail string                   `json:"logTail,omitempty"`
 	Stdout  string                   `json:"verdict,omitempty"`
+	// Reports holds the summary and the tests that the command left, if any.
+	Reports *protocol.Reports `json:"reports,omitempty"`
 	// Memo is set for the success of a memoized attempt.
 	Memo *protocol.MemoReport `json:"memo,omitempty"`
 	// Untouched holds the patterns of mustChange that the attempt did not meet.
@@ -303,6 +305,9 @@ func (s *State) end(attempt *Attempt, ending *Ended, now time.Time) {
 		s.ImageUnknown[attempt.Runner.UID] = append(s.ImageUnknown[attempt.Runner.UID], attempt)
 	}
 	s.Shapes[attempt.Runner.Shape].Latest = attempt
+	if ending.Reports != nil {
+		s.Reports++
+	}
 	if path, err := taskpath.Parse(attempt.Task.Step); err == nil && ending.Reason == "" && attempt.Task.Role == RoleStep {
 		s.Durations[path.Definition().String()] = ending.Duration
 	}

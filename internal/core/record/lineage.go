@@ -127,6 +127,9 @@ func (c *Forked) apply(s *State, _ time.Time) error {
 	}
 	for _, inherited := range c.Inherited {
 		s.inherit(inherited)
+		if inherited.Attempt != nil && inherited.Attempt.Ended.Reports != nil {
+			s.Reports++
+		}
 	}
 	return nil
 }

@@ -45,6 +45,8 @@ type State struct {
 	Running []*Attempt
 	// Foreground counts those of them that are not in the background.
 	Foreground int
+	// Reports counts the attempts that have ended with protocol.Reports, inherited ones included.
+	Reports int32
 	// SavingCaches holds the attempts that have ended and are still saving their caches, oldest first.
 	SavingCaches []*Attempt
 	// Secrets names the credentials whose values could be in the run's files and outputs by now.

@@ -2,7 +2,7 @@ package record
 
 import "github.com/reprise-dev/reprise/internal/core/content"
 
-// Viewable returns the blobs of the commit's logs, and of its outputs that hold no Secret's value.
+// Viewable returns the blobs of the commit's logs and reports, and of its outputs that hold no Secret's value.
 // Whoever may read a run's logs may read these.
 func (c Commit) Viewable() []content.Digest {
 	var digests []content.Digest

@@ -27,6 +27,7 @@ type copyJob struct {
 	selector view.Selector
 	outputs  bool
 	home     bool
+	allItems bool
 	// source is a path in the workspace or the name of an output, or empty for all.
 	source, destination string
 	blobs               content.Reader
@@ -42,7 +43,8 @@ destination, where they replace files of the same name. The destination - is sta
 		Example: `  kubectl reprise cp release build ./built
   kubectl reprise cp release publish:app ./app --attempt 1
   kubectl reprise cp release build:checksum - --outputs
-  kubectl reprise cp screen 'sample[s1]/align:out.bam' .`,
+  kubectl reprise cp screen 'sample[s1]/align:out.bam' .
+  kubectl reprise cp screen sample/align:out.bam ./aligned --all-items`,
 		Args: cobra.ExactArgs(3), ValidArgsFunction: completeArguments(p.completeRuns, p.completeSteps, completeFiles),
 		RunE: p.onRun(func(ctx context.Context, t target, args []string) error {
 			step, source, _ := cutPath(args[0], ':')
@@ -58,7 +60,9 @@ destination, where they replace files of the same name. The destination - is sta
 	addSelectorFlags(command, &c.selector)
 	command.Flags().BoolVar(&c.outputs, "outputs", false, "Copy outputs in place of files; PATH then names one")
 	command.Flags().BoolVar(&c.home, "home", false, "Copy what keepHome has kept in place of files; PATH is then under $HOME")
+	command.Flags().BoolVar(&c.allItems, "all-items", false, "Copy from every item of a fan-out, each into a folder that is named after its key")
 	command.MarkFlagsMutuallyExclusive("outputs", "home")
+	command.MarkFlagsMutuallyExclusive("all-items", "item")
 	return command
 }
 
@@ -67,7 +71,13 @@ func (c *copyJob) run(ctx context.Context, t target) error {
 	if err != nil {
 		return err
 	}
-	c.blobs = journal.Store
+	if c.blobs = journal.Store; c.allItems {
+		return c.copyAllItems(ctx, journal)
+	}
+	return c.copyFrom(ctx, journal)
+}
+
+func (c *copyJob) copyFrom(ctx context.Context, journal *view.Journal) error {
 	switch left, err := journal.SavedWork(c.selector); {
 	case err != nil:
 		return err

@@ -39,6 +39,8 @@ func printPreview(w io.Writer, preview *view.Preview) {
 	}
 	if preview.FilesUnchecked {
 		fmt.Fprintln(w, "You may not read the run's files, so this takes them to be intact. A resume checks them.")
+	} else if preview.ManagerDown {
+		fmt.Fprintln(w, "The manager does not answer, so this takes the run's files to be intact. A resume checks them.")
 	}
 	for _, problem := range preview.Problems {
 		fmt.Fprintln(w, oneLine(problem))

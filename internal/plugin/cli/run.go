@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 	"k8s.io/apimachinery/pkg/types"
@@ -71,9 +70,8 @@ func (o runOptions) reuse() operate.Reuse {
 
 // manifestToRun returns the run of the file, or else one of the template or the trigger.
 func (p *plugin) manifestToRun(ctx context.Context, runs operate.Runs, namespace string, o runOptions) (*manifest.Manifest, error) {
-	cluster := runs.ForNewRun(ctx, namespace)
 	if o.template+o.trigger == "" {
-		return p.readRun(o.file, o.overrides, cluster)
+		return p.readRun(o.file, o.overrides, runs.ForNewRun(ctx, namespace))
 	}
 	if o.overrides.Name == "" && o.reuse() != operate.FailIfExists {
 		return nil, view.BadRequest("--resume and --fresh need the name of the earlier run, in --name")
@@ -81,9 +79,7 @@ func (p *plugin) manifestToRun(ctx context.Context, runs operate.Runs, namespace
 	if o.trigger != "" {
 		return runs.ManifestOfTrigger(ctx, types.NamespacedName{Namespace: namespace, Name: o.trigger}, o.overrides)
 	}
-	run := &v1alpha1.WorkflowRun{}
-	run.Name, run.Spec.Template = operate.NewName(strings.TrimPrefix(o.template, v1alpha1.ClusterTemplatePrefix), ""), o.template
-	return manifest.Of("the run of template "+o.template, run, o.overrides, cluster)
+	return runs.ManifestOfTemplate(ctx, namespace, o.template, o.overrides)
 }
 
 func (p *plugin) run(ctx context.Context, o runOptions) error {

@@ -22,9 +22,9 @@ func (p *plugin) statusCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "status RUN [STEP]",
 		Short: "Show where a run stands, and the ways on",
-		Long: `Show a run's outcome, spec revision, steps, outputs, spend, notes, findings and gaps, and each pause with its
-cause and commands. Of a group's items it lists those that run or are paused. With the path of a group or an
-item, list all steps in that, and nothing else.`,
+		Long: `Show a run's outcome, spec revision, steps, outputs, failed tests, summaries, spend, notes, findings and gaps, and
+each pause with its cause and commands. Of a group's items it lists those that run or are paused. With the path of
+a group or an item, list all steps in that with their tests and summaries, and nothing else.`,
 		Example: `  kubectl reprise status release
   kubectl reprise status release -o json
   kubectl reprise status screen 'sample[s1]'`,
@@ -41,7 +41,14 @@ func (p *plugin) status(ctx context.Context, t target, path string) error {
 		if err != nil {
 			return err
 		}
-		return show(p, steps, func(w io.Writer, steps []v1alpha1.StepStatus) { printTable(w, stepRows(steps)) })
+		var reports *view.Reports
+		if p.format == "" {
+			reports, err = t.Reports(ctx, t.key, path)
+		}
+		return cmp.Or(show(p, steps, func(w io.Writer, steps []v1alpha1.StepStatus) {
+			printTable(w, stepRows(steps))
+			printReports(w, reports)
+		}), err)
 	}
 	status, err := t.StatusWithAllPauses(ctx, t.key)
 	if err != nil {
@@ -76,6 +83,7 @@ func printStatus(w io.Writer, status *view.Status) {
 		fmt.Fprintf(w, "%d more steps are not listed.\n", status.Unlisted)
 	}
 	printOutputs(w, status)
+	printReports(w, status.Reports)
 	printEvidence(w, status)
 	printAnchors(w, status.Anchors)
 	printHooks(w, status.Hooks)

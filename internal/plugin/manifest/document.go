@@ -124,6 +124,8 @@ func (d document) line(field string) int {
 	return d.lines[path]
 }
 
+const invalidYAML = "invalid YAML: "
+
 var syntaxMessage = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`)
 
 func syntaxProblems(err error) Problems {
@@ -135,10 +137,10 @@ func syntaxProblems(err error) Problems {
 	for i, message := range messages {
 		parts := syntaxMessage.FindStringSubmatch(message)
 		line, _ := strconv.Atoi(cmp.Or(parts[1], "0")) // the pattern admits only digits
-		problems[i] = Problem{Line: line, Detail: "invalid YAML: " + parts[2]}
+		problems[i] = Problem{Line: line, Detail: invalidYAML + parts[2]}
 		if strings.HasSuffix(message, "cannot start any token") {
 			// The parser names neither the character nor, if it is the first, the line.
-			problems[i] = Problem{Line: max(1, line), Detail: "invalid YAML: a tab cannot indent, and ` or @ cannot start a value without quotes"}
+			problems[i] = Problem{Line: max(1, line), Detail: invalidYAML + "a tab cannot indent, and ` or @ cannot start a value without quotes"}
 		}
 	}
 	return problems

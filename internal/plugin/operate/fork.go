@@ -23,6 +23,8 @@ type Fork struct {
 	// Manifest is the new run's. Without one, Overrides apply to the parent's workflow.
 	Manifest  *manifest.Manifest
 	Overrides manifest.Overrides
+	// Anew takes only the parent's workflow. The run has no parent, and does all its work itself.
+	Anew bool
 }
 
 // ForkName returns a new name for a run that is made from a parent.
@@ -48,14 +50,16 @@ func (r Runs) Fork(ctx context.Context, namespace string, fork Fork) (*v1alpha1.
 	if from := fork.Parent.From; from != "" && child.Graph != nil && !child.Graph.Has(from) {
 		return nil, view.BadRequest("--from: there is no step %q", from)
 	}
-	parent, err := runtime.DefaultUnstructuredConverter.ToUnstructured(&fork.Parent)
-	if err = cmp.Or(err, unstructured.SetNestedMap(child.Object.Object, parent, "spec", "parent")); err != nil {
-		return nil, err
+	if !fork.Anew {
+		parent, err := runtime.DefaultUnstructuredConverter.ToUnstructured(&fork.Parent)
+		if err = cmp.Or(err, unstructured.SetNestedMap(child.Object.Object, parent, "spec", "parent")); err != nil {
+			return nil, err
+		}
 	}
 	child.Object.SetNamespace(namespace)
-	run, earlier, err := r.Start(ctx, child, FailIfExists)
-	if earlier && errors.As(err, new(*view.RequestError)) {
-		err = view.BadRequest("a run named %s or its checkpoints exist; choose another --name", child.Run.Name)
+	run, _, err := r.Start(ctx, child, FailIfExists)
+	if taken, ok := errors.AsType[*NameTakenError](err); ok {
+		taken.error = view.BadRequest("a run named %s or its checkpoints exist; choose another --name", taken.Name)
 	}
 	return run, err
 }

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -25,7 +26,11 @@ import (
 const fieldManager = "reprise-plugin"
 
 // Runs changes the runs of one cluster.
-type Runs struct{ view.Source }
+type Runs struct {
+	view.Source
+	// Patience, unless it is zero, bounds each wait for the manager, which then ends with ErrPending.
+	Patience time.Duration
+}
 
 // Existing returns a run that has not been deleted.
 func (r Runs) Existing(ctx context.Context, key types.NamespacedName) (*v1alpha1.WorkflowRun, error) {

@@ -74,12 +74,12 @@ func Choices(run *v1alpha1.WorkflowRun, open []v1alpha1.Pause) []v1alpha1.Pause 
 // An entry without a verdict may be for a pause that status has no room for.
 func beingAnswered(run *v1alpha1.WorkflowRun) bool {
 	unjudged := func(entry v1alpha1.Resume) bool { return listedVerdict(run, entry.Pause) == nil }
-	return slices.ContainsFunc(run.Status.Pauses, func(pause v1alpha1.Pause) bool { return answered(run, pause) }) ||
+	return slices.ContainsFunc(run.Status.Pauses, func(pause v1alpha1.Pause) bool { return Answered(run, pause) }) ||
 		run.Status.UnlistedPauses > 0 && slices.ContainsFunc(run.Spec.Resume, unjudged)
 }
 
-// answered reports whether the spec holds an answer to a pause that is still open.
-func answered(run *v1alpha1.WorkflowRun, pause v1alpha1.Pause) bool {
+// Answered reports whether the spec holds an answer to a pause that is still open.
+func Answered(run *v1alpha1.WorkflowRun, pause v1alpha1.Pause) bool {
 	if pause.Reason == v1alpha1.ReasonSuspended && !isSuspended(&run.Spec.Controls, pause.Step) {
 		return true
 	}
@@ -212,7 +212,7 @@ func (r Runs) precheck(ctx context.Context, run *v1alpha1.WorkflowRun, resume Re
 }
 
 func (resume Resume) specChange(run *v1alpha1.WorkflowRun, pause *v1alpha1.Pause) (fields specChange, err error) {
-	if pause == nil || answered(run, *pause) {
+	if pause == nil || Answered(run, *pause) {
 		return nil, alreadyAnswered(resume.Entry.Pause)
 	}
 	if fields = (specChange{}); resume.Edit != nil {

@@ -3,6 +3,7 @@ package operate
 import (
 	"context"
 	"errors"
+	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -50,8 +51,24 @@ func (r Runs) Start(ctx context.Context, from *manifest.Manifest, reuse Reuse) (
 	return run, true, err
 }
 
+// NameTakenError reports that a run of a name exists, or has left checkpoints.
+type NameTakenError struct {
+	Name string
+	// error is a view.RequestError that gives the flags with which to go on.
+	error
+}
+
+func (e *NameTakenError) Unwrap() error { return e.error }
+
 func nameTakenError(name string) error {
-	return view.BadRequest("a run named %s or its checkpoints exist; go on with --resume, start over with --fresh, or choose another --name", name)
+	return &NameTakenError{name, view.BadRequest("a run named %s or its checkpoints exist; go on with --resume, start over with --fresh, or choose another --name", name)}
+}
+
+// ManifestOfTemplate returns a run of a stored template, with a new name unless the overrides give one.
+func (r Runs) ManifestOfTemplate(ctx context.Context, namespace, template string, overrides manifest.Overrides) (*manifest.Manifest, error) {
+	run := &v1alpha1.WorkflowRun{}
+	run.Name, run.Spec.Template = NewName(strings.TrimPrefix(template, v1alpha1.ClusterTemplatePrefix), ""), template
+	return manifest.Of("the run of template "+template, run, overrides, r.ForNewRun(ctx, namespace))
 }
 
 func (r Runs) create(ctx context.Context, from *manifest.Manifest, options ...client.CreateOption) (*v1alpha1.WorkflowRun, error) {

@@ -19,6 +19,9 @@ import (
 // managerTimeout is how long the manager has to act on a change.
 const managerTimeout = 2 * time.Minute
 
+// ErrPending reports that a change is in the run's spec, and that the manager has not carried it out within Runs.Patience.
+var ErrPending = errors.New("the manager has yet to act on the change")
+
 // Follow shows each version of a run until it is paused or finished, and returns that one.
 func (r Runs) Follow(ctx context.Context, run *v1alpha1.WorkflowRun, show func(*v1alpha1.WorkflowRun)) (*v1alpha1.WorkflowRun, error) {
 	return r.watch(ctx, run, func(run *v1alpha1.WorkflowRun) bool {
@@ -46,6 +49,11 @@ func (r Runs) await(ctx context.Context, run *v1alpha1.WorkflowRun, done func(*v
 
 // watch returns the first version of a run, from the given one on, that done accepts.
 func (r Runs) watch(ctx context.Context, run *v1alpha1.WorkflowRun, done func(*v1alpha1.WorkflowRun) bool) (*v1alpha1.WorkflowRun, error) {
+	if r.Patience > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, r.Patience, ErrPending)
+		defer cancel()
+	}
 	uid, only := run.UID, []client.ListOption{client.InNamespace(run.Namespace), client.MatchingFields{"metadata.name": run.Name}}
 	watcher := &cache.ListWatch{WatchFuncWithContext: func(ctx context.Context, options metav1.ListOptions) (watch.Interface, error) {
 		return r.API.Watch(ctx, &v1alpha1.WorkflowRunList{}, append(only, &client.ListOptions{Raw: &options})...)

@@ -14,11 +14,7 @@ import (
 
 // MayExec reports whether the user may run commands in the pods of a namespace.
 func (c *Cluster) MayExec(ctx context.Context, namespace string) (bool, error) {
-	review := &authorizationv1.SelfSubjectAccessReview{Spec: authorizationv1.SelfSubjectAccessReviewSpec{
-		ResourceAttributes: &authorizationv1.ResourceAttributes{Namespace: namespace, Verb: "create", Resource: "pods", Subresource: "exec"},
-	}}
-	err := c.API.Create(ctx, review)
-	return review.Status.Allowed, err
+	return c.Allowed(ctx, authorizationv1.ResourceAttributes{Namespace: namespace, Verb: "create", Resource: "pods", Subresource: "exec"})
 }
 
 // Exec runs a command in a container as kubectl exec does. An exit code other than 0 is an exec.CodeExitError.

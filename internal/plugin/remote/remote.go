@@ -7,6 +7,7 @@ import (
 	"context"
 	"net/http"
 	"net/url"
+	"time"
 
 	authenticationv1 "k8s.io/api/authentication/v1"
 	authorizationv1 "k8s.io/api/authorization/v1"
@@ -23,6 +24,8 @@ import (
 type Cluster struct {
 	// API knows runs, templates, checkpoints and ConfigMaps. It has no cache.
 	API client.WithWatch
+	// UnreachableTimeout is how long a request to the gateway is repeated before it fails with ErrUnreachable.
+	UnreachableTimeout time.Duration
 
 	config *rest.Config
 	http   *http.Client
@@ -38,7 +41,7 @@ func Connect(config *rest.Config) (*Cluster, error) {
 	if err = cmp.Or(err, corev1.AddToScheme(scheme), authenticationv1.AddToScheme(scheme), authorizationv1.AddToScheme(scheme), v1alpha1.AddToScheme(scheme)); err != nil {
 		return nil, err
 	}
-	c := &Cluster{config: config, server: server}
+	c := &Cluster{UnreachableTimeout: unreachableTimeout, config: config, server: server}
 	if c.http, err = rest.HTTPClientFor(config); err != nil {
 		return nil, err
 	}
@@ -62,4 +65,11 @@ func (c *Cluster) User(ctx context.Context) (authenticationv1.UserInfo, error) {
 	review := &authenticationv1.SelfSubjectReview{}
 	err := c.API.Create(ctx, review)
 	return review.Status.UserInfo, err
+}
+
+// Allowed reports whether the API server would authorize a request of the user.
+func (c *Cluster) Allowed(ctx context.Context, request authorizationv1.ResourceAttributes) (bool, error) {
+	review := &authorizationv1.SelfSubjectAccessReview{Spec: authorizationv1.SelfSubjectAccessReviewSpec{ResourceAttributes: &request}}
+	err := c.API.Create(ctx, review)
+	return review.Status.Allowed, err
 }

@@ -26,7 +26,8 @@ const (
 	retryInterval      = 250 * time.Millisecond
 )
 
-var errUnreachable = errors.New("the API server cannot reach the gateway")
+// ErrUnreachable reports that the manager is down, or that the API server has no way to it.
+var ErrUnreachable = errors.New("the API server cannot reach the gateway")
 
 // request is one to the gateway's aggregated API.
 type request struct {
@@ -43,7 +44,7 @@ type request struct {
 func (c *Cluster) send(ctx context.Context, r request) ([]byte, error) {
 	for began := time.Now(); ; {
 		body, err := c.sendOnce(ctx, r)
-		if !errors.Is(err, errUnreachable) || time.Since(began) > unreachableTimeout {
+		if !errors.Is(err, ErrUnreachable) || time.Since(began) > c.UnreachableTimeout {
 			return body, err
 		}
 		select {
@@ -87,7 +88,7 @@ func (r request) serverError(response *http.Response, body []byte) error {
 	switch code := response.StatusCode; {
 	case code == http.StatusNotFound || code >= http.StatusInternalServerError:
 		return fmt.Errorf("%w (%s). Is the manager running? Its log says why, as does: kubectl get apiservice %s.%s",
-			errUnreachable, response.Status, protocol.ReaderVersion, protocol.ReaderGroup)
+			ErrUnreachable, response.Status, protocol.ReaderVersion, protocol.ReaderGroup)
 	case !isStatus:
 		return fmt.Errorf("the API server answered %s", response.Status)
 	case code == http.StatusForbidden && status.Details != nil && status.Details.Group == protocol.ReaderGroup:

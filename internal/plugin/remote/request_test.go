@@ -31,7 +31,7 @@ func TestAbsentGatewayIsNoMissingData(t *testing.T) {
 	read := request{method: http.MethodGet, resource: protocol.RunLogs}
 
 	answers <- http.StatusNotFound
-	if _, err := cluster.sendOnce(t.Context(), read); !errors.Is(err, errUnreachable) || content.IsDamage(err) || apierrors.IsNotFound(err) {
+	if _, err := cluster.sendOnce(t.Context(), read); !errors.Is(err, ErrUnreachable) || content.IsDamage(err) || apierrors.IsNotFound(err) {
 		t.Errorf("got %v, want an unreachable gateway", err)
 	}
 	answers <- http.StatusNotFound

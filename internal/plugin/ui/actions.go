@@ -1,10 +1,9 @@
 package ui
 
 import (
-	"cmp"
-	"encoding/json"
-	"io"
+	"errors"
 	"slices"
+	"strings"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/content"
@@ -13,33 +12,6 @@ import (
 	"github.com/reprise-dev/reprise/internal/plugin/operate"
 	"github.com/reprise-dev/reprise/internal/plugin/view"
 )
-
-// action is one of a pause's commands, as the page offers it.
-type action struct {
-	v1alpha1.Command
-	// Answers says that it needs the user's own words, and Chooses that it is one answer among equals.
-	Answers  bool `json:"answers,omitempty"`
-	Chooses  bool `json:"chooses,omitempty"`
-	Abandons bool `json:"abandons,omitempty"`
-
-	resume operate.Resume
-}
-
-func actionsOf(pause string, commands []v1alpha1.Command) []action {
-	actions := []action{}
-	for _, command := range commands {
-		if command.Resume == nil && !command.Unsuspend && command.Unstop == "" {
-			continue // This release does not know what the command asks, so it must not guess.
-		}
-		// Resuming a suspension lifts it, and also records who did.
-		entry := *cmp.Or(command.Resume, &v1alpha1.Resume{Pause: pause})
-		actions = append(actions, action{
-			Command: command, Answers: entry.Answer != "", Chooses: entry.Choice != "" || entry.Prefer != "", Abandons: entry.Abandon,
-			resume: operate.Resume{Entry: entry, Budget: command.Budget},
-		})
-	}
-	return actions
-}
 
 // actionRequest is what the page sends when an action's button is pressed.
 type actionRequest struct {
@@ -51,10 +23,21 @@ type actionRequest struct {
 	Accepts content.Digest `json:"accepts"`
 }
 
-// actionResult has the verdict's message, or else a loss that the user has yet to accept.
-type actionResult struct {
+// outcome answers a request to act.
+type outcome struct {
+	// Message is the verdict's. Pending says that the change is in the spec, and the manager has yet to act on it.
 	Message string `json:"message,omitempty"`
-	Loss    *loss  `json:"loss,omitempty"`
+	Pending bool   `json:"pending,omitempty"`
+	// Loss is set if nothing was done, because the user has yet to accept that.
+	Loss *loss `json:"loss,omitempty"`
+}
+
+// outcomeOf takes a manager that is slow or down for no error.
+func outcomeOf(message string, err error) (outcome, error) {
+	if errors.Is(err, operate.ErrPending) {
+		return outcome{Pending: true}, nil
+	}
+	return outcome{Message: message}, err
 }
 
 // loss is what cannot be had back after a resume.
@@ -71,42 +54,44 @@ type loss struct {
 }
 
 // act carries out one of the commands that a pause prints, and no other.
-func (s *Server) act(r request) (actionResult, error) {
-	var asked actionRequest
-	if err := json.NewDecoder(io.LimitReader(r.Body, 1<<20)).Decode(&asked); err != nil {
-		return actionResult{}, view.BadRequest("the request cannot be read: %v", err)
-	}
-	run, err := s.runs.Existing(r.Context(), r.key)
+func act(r request, asked actionRequest) (outcome, error) {
+	run, pause, err := r.openPause(asked.Pause)
 	if err != nil {
-		return actionResult{}, err
+		return outcome{}, err
 	}
-	pause, err := s.runs.OpenPause(r.Context(), run, asked.Pause)
+	commands, err := r.runs.Commands(r.Context(), run, pause)
 	if err != nil {
-		return actionResult{}, err
-	} else if pause == nil {
-		return actionResult{}, asked.stale()
-	}
-	commands, err := s.runs.Commands(r.Context(), run, pause)
-	if err != nil {
-		return actionResult{}, err
+		return outcome{}, err
 	}
 	resume, err := asked.resume(commands)
 	if err != nil {
-		return actionResult{}, err
+		return outcome{}, err
 	}
-	preview, err := s.runs.Inspect(r.Context(), run, resume)
+	preview, err := r.runs.Inspect(r.Context(), run, resume)
 	if err != nil {
-		return actionResult{}, err
+		return outcome{}, err
 	}
 	if lost := lossOf(pause.Step, resume.Entry, preview.Plan); lost != nil && lost.Digest != asked.Accepts {
-		return actionResult{Loss: lost}, nil
+		return outcome{Loss: lost}, nil
 	}
-	_, message, err := s.runs.Resume(r.Context(), run, resume)
-	return actionResult{Message: message}, err
+	_, message, err := r.runs.Resume(r.Context(), run, resume)
+	return outcomeOf(message, err)
 }
 
-func (a actionRequest) stale() error {
-	return operate.StalePause("Pause %s has changed or ended, so nothing was done.", a.Pause)
+func (r request) openPause(id string) (*v1alpha1.WorkflowRun, *v1alpha1.Pause, error) {
+	run, err := r.runs.Existing(r.Context(), r.key)
+	if err != nil {
+		return nil, nil, err
+	}
+	pause, err := r.runs.OpenPause(r.Context(), run, id)
+	if err == nil && pause == nil {
+		err = stalePause(id)
+	}
+	return run, pause, err
+}
+
+func stalePause(id string) error {
+	return operate.StalePause("Pause %s has changed or ended, so nothing was done.", id)
 }
 
 // resume returns the resume that was asked for, if that is among its pause's commands.
@@ -114,11 +99,11 @@ func (a actionRequest) resume(commands []v1alpha1.Command) (operate.Resume, erro
 	actions := actionsOf(a.Pause, commands)
 	i := slices.IndexFunc(actions, func(offered action) bool { return offered.Purpose == a.Purpose })
 	if i < 0 {
-		return operate.Resume{}, a.stale()
+		return operate.Resume{}, stalePause(a.Pause)
 	}
 	resume := actions[i].resume
 	if resume.Entry.Note = a.Note; actions[i].Answers {
-		if resume.Entry.Answer = a.Answer; a.Answer == "" {
+		if resume.Entry.Answer = a.Answer; strings.TrimSpace(a.Answer) == "" {
 			return resume, view.BadRequest("Write your answer first.")
 		}
 	}
@@ -131,7 +116,7 @@ func lossOf(step string, entry v1alpha1.Resume, plan *v1alpha1.Plan) *loss {
 		lost.Imports = record.TaskID{Step: step, Item: entry.Import.Item}.String()
 	}
 	if plan != nil {
-		lost.Steps = slices.DeleteFunc(plan.Run, func(step v1alpha1.PlannedStep) bool { return !step.Again })
+		lost.Steps = slices.DeleteFunc(slices.Clone(plan.Run), func(step v1alpha1.PlannedStep) bool { return !step.Again })
 		for _, name := range plan.Remove {
 			lost.Steps = append(lost.Steps, v1alpha1.PlannedStep{Step: name, Cause: "it is no longer in the spec"})
 		}

@@ -3,172 +3,150 @@ package ui
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
+	"io"
+	"mime"
 	"net/http"
-	"slices"
 	"strconv"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/validation"
 
-	"github.com/reprise-dev/reprise/internal/core/content"
 	"github.com/reprise-dev/reprise/internal/core/record"
-	"github.com/reprise-dev/reprise/internal/plugin/operate"
 	"github.com/reprise-dev/reprise/internal/plugin/view"
 )
 
-// logWindow is how much of a log the page holds at once.
-const logWindow = 128 << 10
+const maxRequestSize = 1 << 20
 
-// request is a call about one run.
+func (s *site) addRoutes(mux *http.ServeMux) {
+	const namespace, run = "/api/namespaces/{namespace}", "/api/runs/{namespace}/{name}"
+	for pattern, handler := range map[string]http.Handler{
+		"GET /api/about": answer(s, s.describe),
+		"GET /api/runs":  answer(s, s.listRuns),
+
+		"GET " + namespace + "/templates": answer(s, listTemplates),
+		"GET " + namespace + "/triggers":  answer(s, listTriggers),
+		"GET " + namespace + "/locks":     answer(s, listLocks),
+		"GET " + namespace + "/caches":    answer(s, listCaches),
+		"POST " + namespace + "/start":    answer(s, withBody(start)),
+
+		"GET " + run:                 answer(s, s.page),
+		"GET " + run + "/step":       answer(s, stepDetail),
+		"GET " + run + "/step-text":  answer(s, stepText),
+		"GET " + run + "/inputs":     answer(s, inputs),
+		"GET " + run + "/reports":    answer(s, reports),
+		"GET " + run + "/compare":    answer(s, compare),
+		"GET " + run + "/output":     answer(s, output),
+		"GET " + run + "/log":        answer(s, s.logWindow),
+		"GET " + run + "/log-search": answer(s, s.searchLog),
+		"GET " + run + "/whole-log":  answer(s, wholeLog),
+		"GET " + run + "/changes":    answer(s, changes),
+		"GET " + run + "/diff":       answer(s, diff),
+		"GET " + run + "/browse":     answer(s, browse),
+		"GET " + run + "/download":   answer(s, downloadFile),
+		"POST " + run + "/act":       answer(s, withBody(act)),
+		"POST " + run + "/repair":    answer(s, withBody(repair)),
+		"POST " + run + "/suspend":   answer(s, withBody(suspend)),
+		"POST " + run + "/cancel":    answer(s, withBody(cancel)),
+		"POST " + run + "/fork":      answer(s, withBody(fork)),
+	} {
+		mux.Handle(pattern, handler)
+	}
+}
+
+// request is a call of the API. Only one about a run has a session and a selector, and a name in its key.
 type request struct {
 	*http.Request
+	*viewer
 	key      types.NamespacedName
 	session  *view.Session
 	selector view.Selector
 }
 
-func (s *Server) addRoutes(mux *http.ServeMux) {
-	const run = "/api/runs/{namespace}/{name}"
-	mux.HandleFunc("GET /reasons.js", serveReasons)
-	mux.HandleFunc("GET /api/runs", func(w http.ResponseWriter, r *http.Request) {
-		runs, err := s.watcher.List(r.Context())
-		reply(w, listing{Namespace: s.namespace, Runs: runs}, err)
-	})
-	mux.Handle("GET "+run, runHandler(s, s.page))
-	mux.Handle("GET "+run+"/step", runHandler(s, func(r request) (*view.StepDetail, error) {
-		return r.session.Step(r.Context(), r.selector, r.FormValue("search"))
-	}))
-	mux.Handle("GET "+run+"/changes", runHandler(s, func(r request) (*view.Changes, error) { return r.session.Changes(r.Context(), r.selector) }))
-	mux.Handle("GET "+run+"/diff", runHandler(s, func(r request) (*view.Diff, error) {
-		return r.session.Diff(r.Context(), r.selector, r.FormValue("path"))
-	}))
-	mux.Handle("GET "+run+"/log", runHandler(s, logPart))
-	mux.Handle("GET "+run+"/whole-log", runHandler(s, func(r request) (plainText, error) {
-		log, err := r.session.Log(r.Context(), r.selector, 0, content.MaxBlobSize)
-		return log.Data, err
-	}))
-	mux.Handle("GET "+run+"/output", runHandler(s, func(r request) (plainText, error) {
-		return r.session.Output(r.Context(), r.selector, r.FormValue("output"))
-	}))
-	mux.Handle("POST "+run+"/act", runHandler(s, s.act))
-	mux.Handle("POST "+run+"/cancel", runHandler(s, s.cancel))
-}
-
-// runHandler returns the handler of a call about one run.
-func runHandler[T any](s *Server, answer func(request) (T, error)) http.HandlerFunc {
-	return func(w http.ResponseWriter, r *http.Request) {
-		query := r.URL.Query()
-		key := types.NamespacedName{Namespace: r.PathValue("namespace"), Name: r.PathValue("name")}
-		attempt, err := strconv.Atoi(cmp.Or(query.Get("attempt"), "0"))
-		if err != nil || validation.IsDNS1123Label(key.Namespace) != nil || validation.IsDNS1123Subdomain(key.Name) != nil {
-			reply(w, nil, view.BadRequest("the address names no run or attempt"))
+// answer returns the handler of a call.
+func answer[T any](s *site, respond func(request) (T, error)) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		r.Body = http.MaxBytesReader(w, r.Body, maxRequestSize)
+		call, err := s.read(r)
+		if err != nil {
+			replyWithError(w, err)
 			return
 		}
-		selector := view.Selector{Task: record.TaskID{Step: query.Get("step"), Item: query.Get("item")}, Attempt: attempt}
-		value, err := answer(request{r, key, s.session(key), selector})
+		value, err := respond(call)
 		reply(w, value, err)
+	})
+}
+
+func (s *site) read(r *http.Request) (call request, err error) {
+	call.Request, call.key = r, types.NamespacedName{Namespace: r.PathValue("namespace"), Name: r.PathValue("name")}
+	if call.viewer, err = s.viewerOf(r); err != nil || call.key.Namespace == "" {
+		return call, err
+	}
+	if err := checkNamespace(call.key.Namespace); err != nil || call.key.Name == "" {
+		return call, err
+	}
+	query := r.URL.Query()
+	attempt, err := strconv.Atoi(cmp.Or(query.Get("attempt"), "0"))
+	if err != nil || validation.IsDNS1123Subdomain(call.key.Name) != nil {
+		return call, view.BadRequest("the address names no run or attempt")
+	}
+	task := view.TaskNamed(query.Get("step"))
+	task.Item, task.Role = cmp.Or(query.Get("item"), task.Item), record.Role(query.Get("role"))
+	call.session, call.selector = s.session(call.viewer, call.key), view.Selector{Task: task, Attempt: attempt}
+	return call, nil
+}
+
+func checkNamespace(name string) error {
+	if validation.IsDNS1123Label(name) != nil {
+		return view.BadRequest("%.80q is not the name of a namespace", name)
+	}
+	return nil
+}
+
+// withBody gives a call's JSON to the function that answers it.
+func withBody[B, T any](respond func(request, B) (T, error)) func(request) (T, error) {
+	return func(r request) (none T, _ error) {
+		var body B
+		if err := json.NewDecoder(r.Body).Decode(&body); err != nil {
+			return none, view.BadRequest("the request cannot be read: %v", err)
+		}
+		return respond(r, body)
 	}
 }
 
-// plainText is a reply that is sent as it is.
-type plainText []byte
+// download is a reply with content from a run, which a browser must save or show as a picture, and never open.
+type download struct {
+	name string
+	// pictureType is the media type of a picture, or empty.
+	pictureType string
+	write       func(io.Writer) error
+}
+
+func downloadOf(name string, data []byte) download {
+	return download{name: name, write: func(to io.Writer) error {
+		_, err := to.Write(data)
+		return err
+	}}
+}
 
 func reply(w http.ResponseWriter, value any, err error) {
-	switch text, plain := value.(plainText); {
+	switch file, isDownload := value.(download); {
 	case err != nil:
-		http.Error(w, err.Error(), statusOf(err))
-	case plain:
-		w.Header().Set("Content-Type", "text/plain; charset=utf-8")
-		_, _ = w.Write(text) // the page has gone
+		replyWithError(w, err)
+	case isDownload:
+		w.Header().Set("Content-Security-Policy", filePolicy)
+		w.Header().Set("Content-Type", cmp.Or(file.pictureType, "application/octet-stream"))
+		w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": file.name}))
+		if file.write(w) != nil {
+			panic(http.ErrAbortHandler) // so that the browser does not take a part for the whole
+		}
 	default:
 		w.Header().Set("Content-Type", "application/json")
-		_ = json.NewEncoder(w).Encode(value) // likewise
+		_ = json.NewEncoder(w).Encode(value) // the page has gone
 	}
 }
 
-func statusOf(err error) int {
-	switch {
-	case errors.As(err, new(*view.RequestError)):
-		return http.StatusNotFound
-	case errors.As(err, new(*operate.RejectedError)):
-		return http.StatusConflict
-	case apierrors.IsForbidden(err):
-		return http.StatusForbidden
-	default:
-		return http.StatusBadGateway
-	}
-}
-
-type listing struct {
-	// Namespace is the only one that is listed, if not all are.
-	Namespace string         `json:"namespace"`
-	Runs      []view.Summary `json:"runs"`
-}
-
-// page is all that a run's page shows but the panel of the chosen step.
-type page struct {
-	*view.Overview
-	Levels []level `json:"levels"`
-	// AlsoPaused names the first of the AlsoPausedCount steps whose pauses have no card.
-	AlsoPaused      []string `json:"alsoPaused,omitempty"`
-	AlsoPausedCount int      `json:"alsoPausedCount,omitempty"`
-	// Actions holds those of each pause, by its id.
-	Actions map[string][]action `json:"actions"`
-	// CardStates holds the state of each pause that the page has a card for and status does not list.
-	CardStates map[string]view.PauseState `json:"cardStates"`
-}
-
-// level is one graph of the page.
-type level struct {
-	view.Level
-	// Layout is absent if the graph is too large to draw.
-	Layout *layout `json:"layout,omitempty"`
-}
-
-// maxAlsoPaused is how many steps without a card are named.
-const maxAlsoPaused = 10
-
-func (s *Server) page(r request) (*page, error) {
-	overview, err := r.session.Overview(r.Context(), r.selector.Task.String())
-	if err != nil {
-		return nil, err
-	}
-	p := &page{Overview: overview, Actions: map[string][]action{}}
-	for _, open := range overview.Levels {
-		p.Levels = append(p.Levels, level{open, s.layOut(open.Nodes)})
-	}
-	for _, pause := range overview.Pauses {
-		p.Actions[pause.ID] = actionsOf(pause.ID, pause.Commands)
-	}
-	unlisted := slices.DeleteFunc(r.URL.Query()["card"], func(id string) bool { return p.Actions[id] != nil })
-	for _, paused := range overview.Paused {
-		if p.Actions[paused.Pause] != nil || slices.Contains(unlisted, paused.Pause) {
-			continue
-		}
-		if p.AlsoPausedCount++; len(p.AlsoPaused) < maxAlsoPaused {
-			p.AlsoPaused = append(p.AlsoPaused, paused.Step.Name)
-		}
-	}
-	p.CardStates, err = r.session.PauseStates(r.Context(), unlisted)
-	return p, err
-}
-
-type logText struct {
-	Text   string `json:"text"`
-	Offset int64  `json:"offset"`
-	End    int64  `json:"end"`
-	Size   int64  `json:"size"`
-	Window int64  `json:"window"`
-}
-
-// logPart returns a window of a log, which is its end unless an offset is given.
-func logPart(r request) (logText, error) {
-	offset, err := strconv.ParseInt(cmp.Or(r.FormValue("offset"), "-1"), 10, 64)
-	if err != nil {
-		return logText{}, view.BadRequest("the offset is no number")
-	}
-	log, err := r.session.Log(r.Context(), r.selector, offset, logWindow)
-	return logText{string(log.Data), log.Offset, log.Offset + int64(len(log.Data)), log.Size, logWindow}, err
+func (s *site) describe(r request) (about, error) {
+	served := s.about
+	served.User, served.SignedIn = r.user.Username, served.Team && r.Header.Get("Authorization") == ""
+	return served, nil
 }

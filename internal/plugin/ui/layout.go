@@ -34,12 +34,12 @@ type box struct {
 type point [2]float64
 
 // layOut returns nil for a graph that cannot be drawn.
-func (s *Server) layOut(nodes []view.Node) *layout {
+func (s *site) layOut(nodes []view.Node) *layout {
 	in, places := dagro.DefaultLayoutInput(), map[string]int{}
 	in.RankDir, in.RankSep, in.NodeSep = "LR", 34, 14
 	for i, node := range nodes {
 		places[node.Name] = i
-		in.Nodes = append(in.Nodes, dagro.LayoutNode{ID: node.Name, Parent: -1, Width: float64(max(126, 50+8*len(node.Label))), Height: nodeHeight})
+		in.Nodes = append(in.Nodes, dagro.LayoutNode{ID: node.Name, Parent: -1, Width: float64(max(minWidth(node), 50+9*len(node.Label))), Height: nodeHeight})
 		for _, need := range node.Needs {
 			in.Edges = append(in.Edges, dagro.NewLayoutEdge(places[need], i))
 		}
@@ -73,4 +73,12 @@ func (s *Server) layOut(nodes []view.Node) *layout {
 	}
 	s.layouts.Add(key, placed)
 	return placed
+}
+
+// minWidth leaves room for the line below a node's name.
+func minWidth(node view.Node) int {
+	if node.HasItems {
+		return 176
+	}
+	return 152
 }

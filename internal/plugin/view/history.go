@@ -69,19 +69,23 @@ type historyBuilder struct {
 	open  map[*record.Pause]*Span
 	// answeredAlong holds the verdict for each pause that the resume of another item has answered.
 	answeredAlong map[string]*record.Judged
+	// refusals holds what each attempt of a check has found, and answers those that each question has had.
+	refusals map[protocol.AttemptID][]protocol.Finding
+	answers  map[string][]Answer
 }
 
 func newHistoryBuilder() *historyBuilder {
 	return &historyBuilder{
 		entries: []Entry{}, starts: map[record.TaskID]int{}, numbers: map[protocol.AttemptID]int{}, pauses: map[string]string{},
 		open: map[*record.Pause]*Span{}, answeredAlong: map[string]*record.Judged{},
+		refusals: map[protocol.AttemptID][]protocol.Finding{}, answers: map[string][]Answer{},
 	}
 }
 
 func (c *historyBuilder) observe(sequence int64, commit record.Commit, state *record.State) {
 	for i, event := range commit.Events {
 		if verdict, ok := event.Change().(*record.Judged); ok && verdict.Accepted() && verdict.Entry.AllItems {
-			c.noteAllItems(verdict, state)
+			c.noteAllItems(verdict, state, commit.Time)
 		}
 		entry := Entry{Checkpoint: sequence, Time: commit.Time, Summary: state.Describe(event)}
 		if c.explain(&entry, event, state, state.Position-int64(len(commit.Events)-1-i)); entry.Summary != "" {
@@ -92,12 +96,14 @@ func (c *historyBuilder) observe(sequence int64, commit record.Commit, state *re
 }
 
 // noteAllItems finds the pauses that an accepted resume for all items has ended besides its own.
-func (c *historyBuilder) noteAllItems(verdict *record.Judged, state *record.State) {
+func (c *historyBuilder) noteAllItems(verdict *record.Judged, state *record.State, now time.Time) {
 	step, _ := definitionOf(c.pauses[verdict.Entry.Pause])
 	stillOpen := sets.New(state.Pauses...)
 	for pause, span := range c.open {
 		if span.Step == step && !stillOpen.Has(pause) {
-			c.answeredAlong[pause.ID] = verdict
+			if c.answeredAlong[pause.ID] = verdict; pause.ID != verdict.Entry.Pause {
+				c.noteAnswer(pause.Step, verdict, now)
+			}
 		}
 	}
 }
@@ -194,6 +200,7 @@ func (c *historyBuilder) explainRunEvent(entry *Entry, change record.Change) {
 		entry.Step = change.Step
 	case *record.Refused:
 		entry.Step, entry.Item, entry.Attempt = change.Task.Step, change.Task.Item, c.numbers[change.Attempt]
+		c.refusals[change.Attempt] = change.Findings
 		for _, finding := range change.Findings {
 			entry.addDetails(finding.ID + ": " + finding.Message)
 		}
@@ -227,10 +234,17 @@ func (c *historyBuilder) explainVerdict(entry *Entry, verdict *record.Judged) {
 	if verdict.NewID != "" {
 		c.pauses[verdict.NewID] = entry.Step
 	}
+	c.noteAnswer(entry.Step, verdict, entry.Time)
 	if verdict.Entry.By != "" {
 		entry.addDetails("by " + verdict.Entry.By)
 	}
 	entry.addDetails(verdict.Entry.Note, verdict.Message)
+}
+
+func (c *historyBuilder) noteAnswer(step string, verdict *record.Judged, now time.Time) {
+	if given := verdict.Entry; verdict.Accepted() && given.Choice+given.Answer != "" {
+		c.answers[step] = append(c.answers[step], Answer{By: given.By, Time: now, Choice: given.Choice, Answer: given.Answer, Note: given.Note})
+	}
 }
 
 func (e *Entry) addDetails(details ...string) {

@@ -29,6 +29,8 @@ type Node struct {
 	Needs []string `json:"needs,omitempty"`
 	// HasItems says that it is a fan-out or a loop.
 	HasItems bool `json:"hasItems,omitempty"`
+	// PassedOver counts the items that failed, and that allowFailure or a resume has let the run go on without.
+	PassedOver int `json:"passedOver,omitempty"`
 	// Reason is that of its pause, or of one inside a group that is paused.
 	Reason v1alpha1.Reason `json:"reason,omitempty"`
 	// Stale says why its result no longer stands, if it does not.
@@ -74,6 +76,12 @@ func (j *Journal) nodeOf(step *graph.Step, status v1alpha1.StepStatus) Node {
 	node := Node{StepStatus: status, Label: step.LocalName, Kind: kindOf(step), HasItems: step.HasItems()}
 	for _, need := range step.Needs {
 		node.Needs = append(node.Needs, need.Name)
+	}
+	for _, task := range j.State.Step(step.Name).Tasks {
+		if result := task.Result; task.ID.Item != "" && task.ID.Role == record.RoleStep && result != nil &&
+			(result.Origin.Phase() == v1alpha1.StepFailed || result.Origin == v1alpha1.OriginOmitted) {
+			node.PassedOver++
+		}
 	}
 	if i := slices.IndexFunc(j.State.Pauses, func(pause *record.Pause) bool {
 		return pause.Step == step.Name || step.Group != nil && status.Phase == v1alpha1.StepPaused && taskpath.Covers(step.Name, pause.Step)

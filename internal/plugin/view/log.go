@@ -3,8 +3,8 @@ package view
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
+	"slices"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -40,13 +40,13 @@ func (s Source) Await(ctx context.Context, j *Journal, selector Selector) (attem
 
 // WriteLog writes an attempt's log as far as it goes.
 func (j *Journal) WriteLog(ctx context.Context, attempt *record.Attempt, to io.Writer) error {
-	_, err := (&logCursor{Journal: j, attempt: attempt, to: to}).advance(ctx, false)
+	_, err := (&logCursor{reader: j.logReader(attempt), to: to}).advance(ctx, false)
 	return err
 }
 
 // FollowLog writes an attempt's log as it grows, until the attempt ends.
 func (s Source) FollowLog(ctx context.Context, j *Journal, attempt *record.Attempt, to io.Writer) error {
-	return s.follow(ctx, j, (&logCursor{Journal: j, attempt: attempt, to: to}).advance)
+	return s.follow(ctx, j, (&logCursor{reader: j.logReader(attempt), to: to}).advance)
 }
 
 // follow calls step at intervals until it is done. live says that the run exists: a deleted run's
@@ -72,53 +72,32 @@ func isTransient(err error) bool {
 		!apierrors.IsNotFound(err)
 }
 
-// logCursor writes each byte of a log once, whether it comes from the streamed parts or the whole.
+// logCursor writes each byte of a log once. A follower of a long log gets more of it than is kept.
 type logCursor struct {
-	*Journal
-	attempt *record.Attempt
-	to      io.Writer
-	written int64
+	reader *LogReader
+	to     io.Writer
+	// pastHead counts the bytes after the log's head that have been written, or said to be left out.
+	pastHead int64
 }
 
 // advance writes what is new. It reports whether that was all, or the writer has failed.
 func (c *logCursor) advance(ctx context.Context, more bool) (done bool, err error) {
-	if c.attempt.End == nil {
-		streamed, err := c.Store.ReadLog(ctx, c.attempt.ID, c.written)
-		if err != nil {
-			return false, err
-		}
-		// The parts are deleted after the end is journalled, so they were whole if it still is not.
-		if err := c.catchUp(ctx); err != nil {
-			return false, err
-		}
-		if c.attempt.End == nil {
-			if more {
-				// What follows the head of a long log is replaced as the log grows. It waits for the end.
-				streamed = streamed[:min(int64(len(streamed)), protocol.LogHeadSize-c.written)]
-			}
-			err := c.write(streamed)
-			return !more || err != nil, err
-		}
-	}
-	rest, err := c.rest(ctx)
+	part, err := c.reader.Next(ctx)
 	if err != nil {
-		return false, fmt.Errorf("reading the log: %w", err)
+		return false, err
 	}
-	return true, c.write(rest)
+	err = c.write(part)
+	return part.Last || !more || err != nil, err
 }
 
-func (c *logCursor) rest(ctx context.Context) ([]byte, error) {
-	log := c.attempt.End.Log
-	if log.Size() == 0 {
-		// A pod that died sent no report, and its parts are all there is.
-		return c.Store.ReadLog(ctx, c.attempt.ID, c.written)
+func (c *logCursor) write(part LogPart) error {
+	gap, tail := protocol.CutLogGap(part.Ending)
+	missed := gap
+	if c.pastHead > 0 {
+		missed = protocol.LogGap{Bytes: gap.Bytes - c.pastHead}
 	}
-	whole, err := log.Bytes(ctx, c.Store)
-	return whole[min(c.written, int64(len(whole))):], err
-}
-
-func (c *logCursor) write(data []byte) error {
-	n, err := c.to.Write(data)
-	c.written += int64(n)
+	unwritten := tail[min(max(0, -missed.Bytes), int64(len(tail))):]
+	c.pastHead = max(c.pastHead, gap.Bytes+int64(len(tail)))
+	_, err := c.to.Write(slices.Concat(part.Head, missed.Marker(), unwritten))
 	return err
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/core/expr"
 	"github.com/reprise-dev/reprise/internal/core/record"
 )
 
@@ -24,6 +25,10 @@ type Overview struct {
 	Earlier int     `json:"earlier,omitempty"`
 	// Tasks holds the step and item behind each name in Findings, Gaps and Lineage.
 	Tasks map[string]record.TaskID `json:"tasks,omitempty"`
+	// ReportsVersion changes with the reports that stand, and is empty if there are none.
+	ReportsVersion string `json:"reportsVersion,omitempty"`
+	// Run is nil if it was deleted.
+	Run *v1alpha1.WorkflowRun `json:"-"`
 	// Damage says why the journal is shown only in part, if it is.
 	Damage string `json:"damage,omitempty"`
 }
@@ -49,6 +54,7 @@ func (s *Session) Overview(ctx context.Context, path string) (overview *Overview
 		}
 		overview.Levels, overview.Paused = s.journal.levels(focus, item), s.journal.pausesOfSteps()
 		overview.addBudget(s.journal.Graph())
+		overview.Run, overview.ReportsVersion = run, s.journal.reportsVersion("")
 		overview.annotate()
 		overview.Tasks = tasksNamedIn(overview.Status)
 		return nil
@@ -76,4 +82,19 @@ func (o *Overview) annotate() {
 			node.Stale, node.Items = stale[node.Name], cmp.Or(node.Items, items[node.Name])
 		}
 	}
+}
+
+// Inputs returns the values of the inputs that the run follows, its template's defaults included, as --input takes them.
+func (s *Session) Inputs(ctx context.Context) (inputs map[string]string, err error) {
+	err = s.with(ctx, func(*v1alpha1.WorkflowRun) error {
+		if s.journal.Graph() == nil {
+			return BadRequest("run %s has not started", s.key.Name)
+		}
+		inputs = map[string]string{}
+		for name, value := range s.journal.Graph().Inputs {
+			inputs[name] = string(expr.Render(value))
+		}
+		return nil
+	})
+	return inputs, err
 }

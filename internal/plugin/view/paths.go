@@ -33,6 +33,19 @@ func (j *Journal) checkStep(path string) error {
 	return BadRequest("run %s has no step %q", j.chain.Run.Name, path)
 }
 
+// CheckPath reports a run that is not there, or a path at which it has no step. The path may be empty.
+func (s Source) CheckPath(ctx context.Context, key types.NamespacedName, path string) error {
+	if path == "" {
+		_, err := s.Get(ctx, key)
+		return err
+	}
+	j, err := s.Journal(ctx, key)
+	if err != nil {
+		return err
+	}
+	return j.checkStep(path)
+}
+
 // unkeyedGroup returns the outermost group with items around a step of which its path names no item, or nil.
 // The step then stands for the same step in every item.
 func unkeyedGroup(step *graph.Step) (group *graph.Step) {
@@ -124,4 +137,40 @@ func itemRole(step *graph.Step) record.Role {
 		return record.RoleInput
 	}
 	return record.RoleStep
+}
+
+// ItemTask is the task of a step in one item.
+type ItemTask struct {
+	Task record.TaskID
+	// Keys holds those that the step's path left open, outermost first.
+	Keys []string
+}
+
+// ItemsAt returns the tasks that a path stands for in all items that have begun.
+func (j *Journal) ItemsAt(id record.TaskID) (items []ItemTask, _ error) {
+	if err := j.checkStep(id.Step); err != nil {
+		return nil, err
+	}
+	step, _ := j.find(id.Step)
+	wanted, err := taskpath.Parse(id.String())
+	if err != nil || step == nil || (unkeyedGroup(step) == nil && (!step.HasItems() || id.Item != "")) {
+		return nil, BadRequest("%s is neither a fan-out nor a step in every item of one", id)
+	}
+	for _, task := range j.tasks() {
+		path, err := taskpath.Parse(task.ID.String())
+		if err != nil || len(path) != len(wanted) || !wanted.Covers(path) || step.HasItems() == (task.ID.Item == "") {
+			continue
+		}
+		item := ItemTask{Task: task.ID}
+		for i, segment := range path {
+			if segment.Key != wanted[i].Key {
+				item.Keys = append(item.Keys, segment.Key)
+			}
+		}
+		items = append(items, item)
+	}
+	if len(items) == 0 {
+		return nil, BadRequest("no item of %s has begun", id)
+	}
+	return items, nil
 }

@@ -47,7 +47,7 @@ func (s Source) OpenPause(ctx context.Context, run *v1alpha1.WorkflowRun, id str
 	return nil, err
 }
 
-// StatusWithAllPauses is Status with the pauses of OpenPauses, and with a budget that a template or set gives.
+// StatusWithAllPauses is Status with the pauses of OpenPauses, the reports, and a budget that a template or set gives.
 func (s Source) StatusWithAllPauses(ctx context.Context, key types.NamespacedName) (*Status, error) {
 	run, err := s.Get(ctx, key)
 	if err != nil {
@@ -60,6 +60,11 @@ func (s Source) StatusWithAllPauses(ctx context.Context, key types.NamespacedNam
 	if len(status.Spend) > 0 && (run.Spec.Template != "" || run.Spec.Set != nil) {
 		if j, err := s.Journal(ctx, key); err == nil { // status must also show a run whose journal is damaged
 			status.addBudget(j.Graph())
+		}
+	}
+	if run.Status.Reports > 0 {
+		if status.Reports, err = s.Reports(ctx, key, ""); err != nil { // status must also work while the gateway is down
+			status.Reports = &Reports{Problems: []TaskText{{run.Name, err.Error()}}}
 		}
 	}
 	status.Pauses, err = s.OpenPauses(ctx, run)

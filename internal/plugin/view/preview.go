@@ -2,6 +2,7 @@ package view
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/engine/facts"
+	"github.com/reprise-dev/reprise/internal/plugin/remote"
 	"github.com/reprise-dev/reprise/internal/storage/lookup"
 )
 
@@ -24,6 +26,8 @@ type Preview struct {
 	AnchorsRead bool                    `json:"anchorsRead,omitempty"`
 	// FilesUnchecked says that the user may not read the run's files, so that Verdict takes them to be intact.
 	FilesUnchecked bool `json:"filesUnchecked,omitempty"`
+	// ManagerDown says that the files could not be checked for that reason.
+	ManagerDown bool `json:"managerDown,omitempty"`
 }
 
 // Preview has the engine judge an entry under a run's spec, which may be an edit that is not applied.
@@ -40,7 +44,7 @@ func (s Source) Preview(ctx context.Context, run *v1alpha1.WorkflowRun, entry v1
 		known.Templates[name] = facts.NewTemplate(spec)
 	}
 	preview := &Preview{}
-	inspection, err := j.engine().Inspect(run, entry, known, preview.withoutForbiddenAudits(answer))
+	inspection, err := j.engine().Inspect(run, entry, known, preview.withoutFailedAudits(answer))
 	if err != nil {
 		return nil, err
 	}
@@ -54,18 +58,18 @@ func (s Source) Preview(ctx context.Context, run *v1alpha1.WorkflowRun, entry v1
 	return preview, nil
 }
 
-// withoutForbiddenAudits lets someone who may resume a run, but not read its files, have a preview.
-func (p *Preview) withoutForbiddenAudits(answer facts.Answerer) facts.Answerer {
+// withoutFailedAudits lets someone who may resume a run, but cannot read its files, have a preview.
+func (p *Preview) withoutFailedAudits(answer facts.Answerer) facts.Answerer {
 	return func(wants *facts.Wants, answers *facts.Answers) error {
 		err := answer(wants, answers)
-		if len(wants.Audits) == 0 || !apierrors.IsForbidden(err) {
+		if len(wants.Audits) == 0 || !apierrors.IsForbidden(err) && !errors.Is(err, remote.ErrUnreachable) {
 			return err
 		}
 		rest := *wants
 		for wanted := range wants.Audits {
 			answers.Audits[wanted] = facts.Stored[struct{}]{}
 		}
-		p.FilesUnchecked, rest.Audits = true, nil
+		p.FilesUnchecked, p.ManagerDown, rest.Audits = apierrors.IsForbidden(err), !apierrors.IsForbidden(err), nil
 		return answer(&rest, answers)
 	}
 }

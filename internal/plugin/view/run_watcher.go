@@ -52,7 +52,7 @@ func (s Source) RunWatcher(ctx context.Context, namespace string) *RunWatcher {
 // trimForList keeps what a list shows of a run.
 func trimForList(object any) (any, error) {
 	if run, ok := object.(*v1alpha1.WorkflowRun); ok {
-		run.Spec, run.ManagedFields, run.Annotations = v1alpha1.WorkflowRunSpec{}, nil, nil
+		run.Spec, run.ManagedFields, run.Annotations = v1alpha1.WorkflowRunSpec{Workflow: v1alpha1.Workflow{Template: run.Spec.Template}}, nil, nil
 		run.Status.Steps, run.Status.Conditions, run.Status.Plan, run.Status.Outputs = nil, nil, nil, nil
 		for i := range run.Status.Pauses {
 			pause := &run.Status.Pauses[i]

@@ -27,6 +27,8 @@ type Summary struct {
 	Namespace   string               `json:"namespace"`
 	Name        string               `json:"name"`
 	Created     metav1.Time          `json:"created"`
+	Labels      map[string]string    `json:"labels,omitempty"`
+	Template    string               `json:"template,omitempty"`
 	Phase       v1alpha1.Phase       `json:"phase"`
 	Reason      v1alpha1.Reason      `json:"reason,omitempty"`
 	Progress    string               `json:"progress,omitempty"`
@@ -70,6 +72,8 @@ type Status struct {
 	Hooks     []v1alpha1.HookStatus           `json:"hooks,omitempty"`
 	Locks     []v1alpha1.LockStatus           `json:"locks,omitempty"`
 	Debug     []v1alpha1.DebugStatus          `json:"debug,omitempty"`
+	// Reports is set only by StatusWithAllPauses.
+	Reports *Reports `json:"reports,omitempty"`
 }
 
 // Status returns the status of a run, or of what it has left.
@@ -133,7 +137,7 @@ func summarize(run *v1alpha1.WorkflowRun) Summary {
 	summary := Summary{
 		Namespace: run.Namespace, Name: run.Name, Created: run.CreationTimestamp, Phase: cmp.Or(from.Phase, v1alpha1.PhasePending),
 		Reason: from.Reason, Progress: from.Progress, StepCounts: from.StepCounts, CurrentStep: from.CurrentStep, Spend: from.Spend,
-		Outdated: from.ObservedGeneration != run.Generation,
+		Labels: run.Labels, Template: run.Spec.Template, Outdated: from.ObservedGeneration != run.Generation,
 	}
 	for _, pause := range from.Pauses {
 		pause.Message = pause.Explanation()

@@ -1,13 +1,17 @@
 package view
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/content"
+	"github.com/reprise-dev/reprise/internal/core/graph"
 	"github.com/reprise-dev/reprise/internal/core/record"
+	"github.com/reprise-dev/reprise/internal/protocol"
 )
 
 // Bounds on a StepDetail.
@@ -24,13 +28,36 @@ type StepDetail struct {
 	// Items holds those of a fan-out or a loop that match a search, the ones that need attention first.
 	Items     []Item `json:"items,omitempty"`
 	ItemCount int    `json:"itemCount,omitempty"`
-	// Attempts holds the latest of the task's.
-	Attempts []*Producer `json:"attempts,omitempty"`
+	// Attempts holds the latest of the task's, with its rechecks, confirms and probes, oldest first.
+	Attempts []AttemptDetail `json:"attempts,omitempty"`
+	// Answers holds the latest that a question has had.
+	Answers []Answer `json:"answers,omitempty"`
+	// Reports changes with the reports that stand at or inside the task, and is empty if there are none.
+	Reports string `json:"reports,omitempty"`
 	// Finished says that the task has a result.
 	Finished bool `json:"finished,omitempty"`
 	// Source is where the result was imported, replayed or memoized from, if it was.
 	Source  string            `json:"source,omitempty"`
 	Outputs map[string]Output `json:"outputs,omitempty"`
+}
+
+// AttemptDetail is an attempt and how it ended. Its number counts those of its role.
+type AttemptDetail struct {
+	*Producer
+	Role record.Role `json:"role,omitempty"`
+	// Cause says why it did not succeed, and Findings what a check found in it.
+	Cause      string             `json:"cause,omitempty"`
+	Findings   []protocol.Finding `json:"findings,omitempty"`
+	HasReports bool               `json:"hasReports,omitempty"`
+}
+
+// Answer is what someone has said to a question.
+type Answer struct {
+	By     string    `json:"by,omitempty"`
+	Time   time.Time `json:"time,omitzero"`
+	Choice string    `json:"choice,omitempty"`
+	Answer string    `json:"answer,omitempty"`
+	Note   string    `json:"note,omitempty"`
 }
 
 // Item is one of a fan-out that has started.
@@ -52,13 +79,11 @@ func (s *Session) Step(ctx context.Context, selector Selector, search string) (*
 		} else {
 			detail.setItems(startedItems(state.Step(selector.Task.Step)), search)
 		}
-		for i, attempt := range s.journal.starts(selector.Task) {
-			detail.Attempts = append(detail.Attempts, attemptProducer(attempt, i+1))
-		}
-		detail.Attempts = detail.Attempts[max(0, len(detail.Attempts)-maxAttempts):]
-		if result := state.Task(selector.Task).Result; result != nil {
+		own := selector.Task.As(record.RoleStep)
+		detail.Attempts, detail.Answers, detail.Reports = s.attemptsOf(own), s.answersTo(own), s.journal.reportsVersion(own.String())
+		if result := state.Task(own).Result; result != nil {
 			detail.Finished, detail.Source = true, result.Source
-		} else if len(detail.Attempts) == 0 {
+		} else if !slices.ContainsFunc(detail.Attempts, func(attempt AttemptDetail) bool { return attempt.Role == selector.Task.Role }) {
 			return nil
 		}
 		left, err := s.journal.SavedWork(selector)
@@ -67,16 +92,39 @@ func (s *Session) Step(ctx context.Context, selector Selector, search string) (*
 	})
 }
 
+func (s *Session) attemptsOf(task record.TaskID) (details []AttemptDetail) {
+	numbers := map[record.Role]int{}
+	for _, attempt := range s.journal.attempts(func(attempt *record.Attempt) bool {
+		return attempt.Task.As(record.RoleStep) == task && attempt.Task.Role != record.RoleImage
+	}) {
+		role, end := attempt.Task.Role, cmp.Or(attempt.End, &record.Ended{})
+		numbers[role]++
+		details = append(details, AttemptDetail{
+			Producer: attemptProducer(attempt, numbers[role]), Role: role, Cause: end.Message, Findings: s.history.refusals[attempt.ID], HasReports: end.Reports != nil,
+		})
+	}
+	return details[max(0, len(details)-maxAttempts):]
+}
+
+func (s *Session) answersTo(task record.TaskID) []Answer {
+	answers, result := s.history.answers[task.Step], s.journal.State.Task(task).Result
+	if len(answers) == 0 && result != nil && result.Origin == v1alpha1.OriginAnswered && result.Resume != nil { // in the run's parent
+		return []Answer{{By: result.Resume.By, Note: result.Resume.Note, Choice: result.Outputs[graph.OutputChoice].Text, Answer: result.Outputs[graph.OutputAnswer].Text}}
+	}
+	return slices.Clone(answers[max(0, len(answers)-maxAttempts):])
+}
+
 func startedItems(step *record.Step) (items []Item) {
 	for _, task := range step.Tasks {
 		if task.ID.Item == "" || task.ID.Role != record.RoleStep {
 			continue
 		}
-		if task.Result != nil && task.Result.Memo != nil {
+		switch {
+		case task.Result != nil && task.Result.Memo != nil:
 			items = append(items, Item{task.ID.Item, string(task.Result.Origin)})
-		} else if task.Result != nil {
+		case task.Result != nil:
 			items = append(items, Item{task.ID.Item, string(task.Result.Origin.Phase())})
-		} else if task.Last != nil {
+		case task.Last != nil:
 			items = append(items, Item{task.ID.Item, outcomeOf(task.Last)})
 		}
 	}

@@ -2,9 +2,11 @@
 package steplog
 
 import (
-	"fmt"
+	"bytes"
 	"slices"
 	"sync"
+
+	"github.com/reprise-dev/reprise/internal/protocol"
 )
 
 // Log keeps the head and the tail of all that is written to it. It is safe for concurrent use.
@@ -16,8 +18,8 @@ type Log struct {
 	head []byte
 	// tail grows to twice tailSize before it is cut, which makes cutting cheap.
 	tail []byte
-	// pastHead counts the bytes written after the head was full.
-	pastHead int64
+	// pastHead counts the bytes written after the head was full, and linesPastHead the line ends among them.
+	pastHead, linesPastHead int64
 }
 
 // New returns a Log that keeps the first headSize and the last tailSize bytes.
@@ -33,6 +35,7 @@ func (l *Log) Write(p []byte) (int, error) {
 	l.head = append(l.head, p[:room]...)
 
 	l.pastHead += int64(len(p) - room)
+	l.linesPastHead += lineEnds(p[room:])
 	rest := last(p[room:], l.tailSize)
 	if len(l.tail)+len(rest) > 2*l.tailSize {
 		l.tail = append(l.tail[:0], last(l.tail, l.tailSize)...)
@@ -63,11 +66,9 @@ func (l *Log) ending() []byte {
 }
 
 func (l *Log) marker() []byte {
-	omitted := l.pastHead - int64(l.tailSize)
-	if omitted <= 0 {
-		return nil
-	}
-	return fmt.Appendf(nil, "\n[reprise: %d bytes of the log are left out here]\n", omitted)
+	return protocol.LogGap{Bytes: l.pastHead - int64(l.tailSize), Lines: l.linesPastHead - lineEnds(last(l.tail, l.tailSize))}.Marker()
 }
+
+func lineEnds(data []byte) int64 { return int64(bytes.Count(data, []byte("\n"))) }
 
 func last(data []byte, n int) []byte { return data[max(0, len(data)-n):] }

@@ -4,12 +4,13 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/reprise-dev/reprise/internal/protocol"
 )
 
 const headSize, tailSize = 20, 8
@@ -29,8 +30,11 @@ func TestLogKeepsHeadAndTail(t *testing.T) {
 		}
 		want := all
 		if omitted := len(all) - headSize - tailSize; omitted > 0 {
-			want = fmt.Appendf(nil, "%s\n[reprise: %d bytes of the log are left out here]\n%s",
-				all[:headSize], omitted, all[len(all)-tailSize:])
+			gap := protocol.LogGap{Bytes: int64(omitted), Lines: int64(bytes.Count(all[headSize:][:omitted], []byte("\n")))}
+			want = slices.Concat(all[:headSize], gap.Marker(), all[len(all)-tailSize:])
+			if read, tail := protocol.CutLogGap(log.ending()); read != gap || len(tail) != tailSize {
+				t.Fatalf("the ending reads as %v and %q, want %v", read, tail, gap)
+			}
 		}
 		if got := log.Bytes(); !bytes.Equal(got, want) {
 			t.Fatalf("got %q, want %q", got, want)

@@ -11,7 +11,7 @@ const (
 	// partSize bounds both the number of parts and the cost of sending a growing one again.
 	partSize = 256 << 10
 	// endingRounds is how many intervals pass between two versions of the ending, which is large.
-	endingRounds = 15
+	endingRounds = 5
 )
 
 // PutFunc stores the part of a log that starts at offset, replacing an earlier part there.

@@ -21,6 +21,7 @@ func reported(v *run.View, attempt *record.Attempt, report *protocol.Report) *re
 	ending := &record.Ended{
 		Message: report.Message, ExitCode: report.ExitCode, Duration: report.Duration, Restore: report.Restore, Files: report.Files, Outputs: report.Outputs,
 		Log: report.Log, LogTail: report.LogTail, Stdout: report.Stdout, Untouched: report.Untouched, Caches: report.Caches, Home: report.Home, Memo: report.Memo,
+		Reports: report.Reports,
 	}
 	switch pod := v.Facts.PodOf(attempt); outcomeOf(v, attempt, report) {
 	case protocol.Returned:

@@ -66,7 +66,7 @@ func obstacle(v *run.View, queue *admit.Queue, shell *record.Shell) string {
 func Adapt(assignment *protocol.Assignment, shell *record.Shell, own *record.Attempt) {
 	assignment.Attempt, assignment.Title, assignment.Shell = own.ID, own.Task.String(), true
 	assignment.Files, assignment.DiscardFiles, assignment.LastInPod = own.Files, !shell.Request.Keep, true
-	assignment.Timeout, assignment.Requires, assignment.Outputs, assignment.MustChange = 0, nil, nil, nil
+	assignment.Timeout, assignment.Requires, assignment.Outputs, assignment.MustChange, assignment.Reports = 0, nil, nil, nil, nil
 	assignment.LongStep = protocol.LongStep{KeepHome: assignment.KeepHome, Home: own.Home}
 	if selection := assignment.Selection; selection != nil && own.Files != own.Input {
 		selection.Since = &own.Input // the shell also sees what the attempt has written

@@ -30,6 +30,8 @@ type Facts struct {
 	TakeOvers int
 	// NamesUnverified says that no admission policy holds the names in a spec to those of their writers.
 	NamesUnverified bool
+	// UIURL is where a team opens the web page, if the install says.
+	UIURL string
 	// Successor is the newest run that supersedes this one, if any does.
 	Successor Successor
 	Locks     Locks

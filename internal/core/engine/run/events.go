@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/reprise-dev/reprise/internal/core/content"
+	"github.com/reprise-dev/reprise/internal/core/link"
 	"github.com/reprise-dev/reprise/internal/core/record"
 )
 
@@ -21,5 +22,6 @@ func (v *View) NextEvent(hook string) map[string]any {
 		"id":   string(content.Sum(fmt.Append(nil, v.State.FirstOwner, hook, event.Key))[:32]),
 		"type": string(event.Type), "time": event.Time.Format(time.RFC3339Nano), "run": v.Object.Name, "namespace": v.Object.Namespace,
 		"pause": event.Pause, "step": event.Step, "reason": string(event.Reason), "message": event.Message, "by": event.By,
+		"url": link.Target{Namespace: v.Object.Namespace, Run: v.Object.Name, Path: event.Step, Pause: event.Pause}.URL(v.Facts.UIURL),
 	}
 }

@@ -84,6 +84,7 @@ func (in Input) Render() v1alpha1.WorkflowRunStatus {
 			Pause: verdict.Entry.Pause, Accepted: verdict.Accepted(), Reason: verdict.Reason, Message: verdict.Message, By: verdict.Entry.By,
 		})
 	}
+	status.Reports = in.State.Reports
 	for _, note := range in.State.Notes[max(0, len(in.State.Notes)-maxNotes):] {
 		status.Notes = append(status.Notes, v1alpha1.Note{Step: note.Step, By: note.By, Text: phrase.Excerpt(note.Text, phrase.MaxCause)})
 	}

@@ -81,7 +81,7 @@ func assignShell(v *run.View, shell *record.Shell, own *record.Attempt) (*protoc
 }
 
 func (a assigner) work() error {
-	a.to.Script, a.to.Command, a.to.Outputs = a.step.Script, a.step.Command, a.step.Outputs
+	a.to.Script, a.to.Command, a.to.Outputs, a.to.Reports = a.step.Script, a.step.Command, a.step.Outputs, a.step.Reports
 	a.to.ImageEntrypoint, a.to.IdempotencyKey = a.step.ImageEntrypoint, effects.IdempotencyKey(a.State, a.attempt)
 	a.to.Baseline, a.to.MustChange = checks.Baseline(a.View, a.step, a.attempt.Input), a.step.MustChange
 	a.to.Context.Budget = admit.Remaining(a.View, a.step, a.attempt.Task)

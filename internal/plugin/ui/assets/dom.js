@@ -48,6 +48,21 @@ export function region(kind, draw) {
   return element;
 }
 
+// textRegion is a region whose text people copy. It is not redrawn while any of that is selected.
+export function textRegion(kind, draw) {
+  const element = region(kind, draw), { show } = element;
+  element.show = (...data) => holdsSelection(element) || show(...data);
+  return element;
+}
+
+export function holdsSelection(element) {
+  const selection = getSelection();
+  return !selection.isCollapsed && (element.contains(selection.anchorNode) || element.contains(selection.focusNode));
+}
+
+// problem takes an error or its text. That starts with a capital, unless it starts with the name of a field.
+export const problem = error => h('p.problem', (error.message ?? error).replace(/^[a-z](?=[a-z]* )/, first => first.toUpperCase()));
+
 export const empty = (...text) => h('p.empty', text);
 
 export const query = values => new URLSearchParams(Object.entries(values).filter(([, value]) => value || value === 0)).toString();

@@ -32,6 +32,8 @@ export const count = (n, noun) => `${n.toLocaleString()} ${noun}${n === 1 ? '' :
 
 export const capital = text => text.charAt(0).toUpperCase() + text.slice(1);
 
+export const shellWord = text => /^[\w/.-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+
 export const spend = (spent = {}, budget = {}) =>
   Object.entries(spent).map(([meter, total]) => [total, budget[meter] && `of ${budget[meter]}`, meter !== 'time' && meter].filter(Boolean).join(' ')).join(' · ');
 

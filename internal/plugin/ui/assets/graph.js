@@ -1,6 +1,7 @@
 // The graph of steps, as the plugin has laid it out, or a grid if it is too large to draw.
 import { empty, h, svg } from './dom.js';
 import { count, tone } from './format.js';
+import { oneStop } from './keyboard.js';
 
 const gridSize = 300;
 const marks = { good: '✓', kept: '↺', busy: '', wait: '', bad: '!', idle: '' };
@@ -10,11 +11,12 @@ export const stateOf = node => node.stale ? 'Stale' : node.result ?? node.phase;
 export const isGroup = node => node.kind === 'group' || node.kind === 'loop';
 
 function box(node, chosen, link, style) {
-  const state = stateOf(node), colour = tone(node.reason ?? state), { items, attempts } = node;
-  const detail = items ? `${items.done.toLocaleString()}/${items.total.toLocaleString()}` : attempts > 1 ? `${attempts} tries` : node.kind;
+  const state = stateOf(node), { items, attempts, passedOver } = node, partial = passedOver > 0 && !node.reason && node.phase !== 'Running';
+  const colour = partial ? 'wait' : tone(node.reason ?? state);
+  const detail = items ? `${(items.done - (passedOver ?? 0)).toLocaleString()}/${items.total.toLocaleString()}${passedOver ? `, ${passedOver.toLocaleString()} failed` : ''}` : attempts > 1 ? `${attempts} tries` : node.kind;
   return h(`a.node.${colour}.${isGroup(node) ? 'group' : ''}`, { href: link({ step: node.name }), style, title: node.stale ?? state, 'data-key': node.name, 'aria-current': node.name === chosen },
-    h('span.mark', { 'aria-hidden': true }, state === 'Stale' ? '~' : ['Skipped', 'Omitted', 'Cancelled'].includes(state) ? '–' : marks[colour]),
-    h('strong', node.label), h('small', items?.total > 99 ? detail : [state, detail].filter(Boolean).join(' · ')));
+    h('span.mark', { 'aria-hidden': true }, state === 'Stale' ? '~' : partial ? '!' : ['Skipped', 'Omitted', 'Cancelled'].includes(state) ? '–' : marks[colour]),
+    h('strong', node.label), h('small', items?.total > 99 || passedOver ? detail : [state, detail].filter(Boolean).join(' · ')));
 }
 
 const curve = points => points.map(([x, y], i) => {
@@ -29,7 +31,7 @@ function grid(nodes, group, chosen, link) {
   return h('div.card',
     h('p.toolbar', h('span.faint', `Too many to draw. These are ${start + 1} to ${end} of ${count(nodes.length, 'step')}, in order.`),
       jump('Earlier', nodes[start - 1]), jump('Later', nodes[end])),
-    h('div.grid', { 'data-key': ` grid ${group}` }, shown.map(node => box(node, chosen, link, {}))));
+    oneStop(h('div.grid', { 'data-key': ` grid ${group}` }, shown.map(node => box(node, chosen, link, {})))));
 }
 
 // reveal scrolls each graph, and not the page, to its chosen step if that is out of sight.
@@ -59,7 +61,7 @@ function graph({ nodes, layout, group = '' }, chosen, link) {
   if (!layout) return grid(nodes, group, chosen, link);
   const { width, height, boxes, edges } = layout;
   const place = ({ x, y, width, height }) => ({ left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` });
-  return h('div.card.graph', { 'data-key': ` graph ${group}` }, h('div.canvas', { style: { width: `${width}px`, height: `${height}px` } },
+  return oneStop(h('div.card.graph', { 'data-key': ` graph ${group}` }, h('div.canvas', { style: { width: `${width}px`, height: `${height}px` } },
     svg('svg', { width, height, 'aria-hidden': true }, edges.map(points => svg('path', { d: curve(points) }))),
-    nodes.map((node, i) => box(node, chosen, link, place(boxes[i])))));
+    nodes.map((node, i) => box(node, chosen, link, place(boxes[i]))))));
 }

@@ -1,25 +1,14 @@
-// The card of each pause, with its actions. A card belongs to one pause id for good. When that pause
-// ends, the card stays where it is and says how; the next pause gets a new card below it.
+// The card of a pause, with its actions. A card belongs to one pause id for good.
+import { copyButton } from './address.js';
 import { call } from './api.js';
 import { confirm, untilNavigation } from './confirm.js';
-import { h, put, region } from './dom.js';
+import { h, problem, put, region } from './dom.js';
 import { age, badge, capital, count, tone } from './format.js';
+import { planPreview } from './plan.js';
 import { stableOrder, steadily } from './pointer.js';
-
-const shellWord = text => /^[\w/.-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+import { editStep, importResult } from './repair.js';
 
 const label = action => capital(action.purpose);
-
-function preview(plan) {
-  const steps = plan.run ?? [], memoized = plan.memoized ?? {};
-  return h('details.preview', { 'data-key': 'preview' },
-    h('summary', { 'data-key': 'summary' }, `A resume reuses ${count(plan.reuseCount, 'step')} and runs ${plan.runCount.toLocaleString()}`,
-      steps.some(step => step.again) && h('strong', ', some of them again')),
-    h('table',
-      plan.reuse && h('tr', h('td', badge('Reused')), h('td', { colspan: 2 }, plan.reuse.map(step => Object.hasOwn(memoized, step) ? `${step} (Memoized from ${memoized[step]})` : step).join(', '))),
-      steps.map(step => h('tr', h('td', badge(step.again ? 'Again' : 'Runs', step.again ? 'wait' : 'busy')), h('td', step.step), h('td.faint', step.cause, step.memoize && '; it runs only if no entry has its result'))),
-      plan.remove && h('tr', h('td', badge('Dropped')), h('td', { colspan: 2 }, plan.remove.join(', ')))));
-}
 
 // sendsBack names the finished steps that a choice would run again, although the preview counts them as reused.
 function sendsBack({ choice, runAgain, runAgainCount }) {
@@ -29,8 +18,7 @@ function sendsBack({ choice, runAgain, runAgainCount }) {
 }
 
 function commandLine(action) {
-  const copy = h('button.quiet', { 'aria-label': `Copy the command to ${action.purpose}`, 'data-key': action.run, disabled: action.gone, onblur: () => put(copy, 'Copy'),
-    onclick: () => navigator.clipboard.writeText(action.run).then(() => put(copy, 'Copied')) }, 'Copy');
+  const copy = copyButton('Copy', () => action.run, { class: 'quiet', 'aria-label': `Copy the command to ${action.purpose}`, 'data-key': action.run, disabled: action.gone });
   return h('div.command', h('code', { title: action.run }, action.run), copy);
 }
 
@@ -43,67 +31,75 @@ function endingOf(verdict) {
   return { badge: 'Answered', title: `Answered by ${who}${choice || prefer ? `, who chose ${choice || prefer}` : ''}.`, details };
 }
 
-function pauseCard(id, run, link, { refresh, dismiss }) {
+export function pauseCard(id, run, dismiss) {
   // What is typed outlasts a redrawing of the rest.
   const answer = h('textarea', { rows: 2, name: 'answer' });
-  const note = h('input', { name: 'note', maxlength: 4096, 'aria-label': 'Note', placeholder: 'Add a note for the record and the next attempt (optional)' });
+  const note = h('input', { name: 'note', maxlength: 4096, 'aria-label': 'Note', placeholder: 'Note for the record and the next attempt' });
   const cause = region('div', (pause, plan, ending) => {
     element.className = `card pause ${ending ? 'closed idle' : tone(pause.reason)}`;
     return [
-      h('header', ending ? badge(ending.badge) : badge(pause.reason), pause.step && h('a', { href: link({ step: pause.step }), 'data-key': 'step' }, pause.step),
+      h('header', ending ? badge(ending.badge) : badge(pause.reason), pause.step && h('a', { href: run.link({ step: pause.step }), 'data-key': 'step' }, pause.step),
         ending ? h('button.quiet', { onclick: () => steadily(dismiss), 'data-key': 'dismiss' }, 'Dismiss') :
           h('span.faint', 'waiting for ', age(pause.since), pause.until && `, until ${new Date(pause.until).toLocaleString()}`)),
       h('h2', pause.cause),
       pause.details && h('pre', { tabindex: 0, 'data-key': 'details' }, pause.details),
       pause.debug && !ending && h('p.faint', 'To open a shell in it: ', h('code', pause.debug)),
-      plan && preview(plan),
+      plan && planPreview(plan),
       plan?.choices?.filter(choice => choice.pause === id).map(sendsBack),
     ];
   });
   const words = region('div.words', (answers, any) => [answers && h('label', 'Your answer', answer), any && note]);
-  const choices = region('div.actions', (actions, ending) => [
+  const choices = region('div.actions', (actions, ending, { editable, import: form }) => [
     actions.map((action, i) => [
       h(`button.${action.abandons ? 'grave' : (i === 0 || action.chooses) ? 'primary' : ''}`,
-        { 'data-key': action.purpose, disabled: Boolean(ending || action.gone), onclick: () => press(action) }, label(action)),
+        { 'data-key': action.purpose, disabled: Boolean(ending || action.gone || action.denied), onclick: () => attempt(() => press(action)) }, label(action)),
       commandLine(action),
     ]),
+    (editable || form) && h('div.repairs',
+      editable && h('button.quiet', { 'data-key': 'edit', disabled: Boolean(ending), onclick: () => attempt(() => editStep(run, shown.pause)) }, 'Edit the step…'),
+      form && h('button.quiet', { 'data-key': 'import', disabled: Boolean(ending), onclick: () => importResult(run, shown.pause, form) }, 'Import a result…')),
     ending && h('p.ending', { role: 'status' }, h('strong', ending.title), ending.details.map(line => `\n${line}`)),
   ]);
-  const problem = h('div', { role: 'alert' });
-  const element = h('section', { 'aria-label': `Pause ${id}`, 'data-key': id }, cause, words, choices, problem);
+  const denial = region('div', notice => notice && h('p.denial', notice));
+  const failure = h('div', { role: 'alert' });
+  const element = h('section', { 'aria-label': `Pause ${id}`, 'data-key': id, tabindex: -1 }, cause, words, choices, denial, failure);
   const ordered = stableOrder(element, action => action.purpose);
-  let shown, ending, closing = new AbortController();
+  let shown, ending, sent = false, closing = new AbortController();
 
-  async function press(action) {
+  async function attempt(work) {
     if (element.ariaBusy) return;
     element.ariaBusy = 'true';
+    steadily(() => put(failure));
+    await work().catch(error => steadily(() => put(failure, problem(error))));
+    element.ariaBusy = null;
+    run.refresh();
+  }
+
+  async function press(action) {
     const order = { pause: id, purpose: action.purpose, answer: answer.value, note: note.value };
     const question = { run, step: shown.pause.step, label: label(action), navigated: untilNavigation(), closed: closing.signal };
-    try {
-      steadily(() => put(problem));
-      let { loss } = await call(`${run.path}/act`, { body: order });
-      while (loss && await confirm(question, loss)) ({ loss } = await call(`${run.path}/act`, { body: { ...order, accepts: loss.digest } }));
-    } catch (error) {
-      steadily(() => put(problem, h('p.problem', capital(error.message))));
-    }
-    element.ariaBusy = null;
-    refresh();
+    let { loss } = await call(`${run.path}/act`, { body: order });
+    while (loss && await confirm(question, loss)) ({ loss } = await call(`${run.path}/act`, { body: { ...order, accepts: loss.digest } }));
+    sent ||= !loss;
   }
 
   function draw() {
-    const { pause, plan, actions } = shown;
+    const { pause, plan, actions, offer } = shown, usable = actions.filter(action => !action.denied || answer.value || note.value || offer.waits);
     answer.readOnly = note.readOnly = Boolean(ending);
     cause.show(pause, pause.reason === 'Quarantined' ? undefined : plan, ending);
-    words.show(actions.some(action => action.answers), actions.length > 0);
-    choices.show(actions, ending);
+    words.show(usable.some(action => action.answers), usable.length > 0);
+    choices.show(actions, ending, offer);
+    denial.show(!ending && offer.notice || undefined);
   }
 
   return {
     element, answer, note,
     isClosed: () => Boolean(ending),
-    show(pause, plan, actions) {
+    hasUnsentText: () => !sent && Boolean(answer.value || note.value),
+    asks: step => shown.pause.step === step && shown.pause.reason === 'DecisionRequired',
+    show(pause, plan, offer) {
       if (ending) closing = new AbortController(); // A restored backup can bring a pause back.
-      [shown, ending] = [{ pause, plan, actions: ordered(actions) }, undefined];
+      [shown, ending] = [{ pause, plan, offer, actions: ordered(offer.actions) }, undefined];
       draw();
     },
     close(verdict) {
@@ -111,44 +107,12 @@ function pauseCard(id, run, link, { refresh, dismiss }) {
       closing.abort(ending.title);
       draw();
     },
-  };
-}
-
-export function pauseCards(run, link, refresh) {
-  const cards = new Map();
-  const list = h('div');
-  const others = region('div', (steps, total) => steps.length > 0 && h('p.outlook',
-    `Also paused: ${steps.join(', ')}${total > steps.length ? ` and ${count(total - steps.length, 'other step')}` : ''}. Their cards appear as these are answered. To answer one now, use `,
-    h('code', `kubectl reprise resume ${run.name} -n ${run.namespace} --step ${shellWord(steps[0])}`)));
-  // drafts holds, by its new id, the card that a pause had before a resume was rejected.
-  const drafts = new Map();
-  const open = () => [...cards].filter(([, card]) => !card.isClosed());
-
-  function add(id) {
-    const card = pauseCard(id, run, link, { refresh, dismiss() { card.element.remove(); cards.delete(id); } });
-    for (const field of ['answer', 'note']) card[field].value = drafts.get(id)?.[field].value ?? '';
-    cards.set(id, card);
-    list.append(card.element);
-    return card;
-  }
-
-  function show({ pauses = [], plan, actions, cardStates, alsoPaused = [], alsoPausedCount }) {
-    // A pause that is missing from the list may only have made room for a more pressing one.
-    for (const [id, card] of open()) {
-      const state = cardStates[id];
-      if (!state || state.open) continue;
-      card.close(state.verdict);
-      if (state.verdict?.newID) drafts.set(state.verdict.newID, card);
-    }
-    for (const pause of pauses) (cards.get(pause.id) ?? add(pause.id)).show(pause, plan, actions[pause.id]);
-    const answerable = pauses.length > 0 && pauses[0].reason !== 'Quarantined';
-    others.show(answerable ? alsoPaused : [], alsoPausedCount);
-  }
-
-  return {
-    element: h('div', list, others), show,
-    // query names the open cards, so that the plugin can say what has become of their pauses.
-    query: () => new URLSearchParams(open().map(([id]) => ['card', id])),
-    closeAll() { for (const [, card] of open()) card.close(); },
+    // outdate says on the card that a failure has followed, and reports whether its pause had ended well.
+    outdate() {
+      if (!ending || ending.badge === 'Refused') return false;
+      ending = { ...ending, details: ['The run has failed since. See below.'] };
+      draw();
+      return true;
+    },
   };
 }

@@ -5,7 +5,7 @@ import { badge } from './format.js';
 const some = (names = [], total = 0) => names.join(', ') + (total > names.length ? ` and ${total - names.length} more` : '');
 
 export function record(run, link) {
-  const taskLink = name => h('a', { href: link(run.tasks[name]) }, name);
+  const taskLink = name => h('a', { href: link(run.tasks?.[name] ?? { step: name }) }, name);
   const section = (title, entries, draw) => entries?.length > 0 &&
     h('section', h('h2', title), h('ul.card.entries', entries.map(entry => { const [mark, ...text] = draw(entry); return h('li', mark, h('div', text)); })));
   return [

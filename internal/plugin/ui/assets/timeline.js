@@ -1,6 +1,7 @@
 // Attempts and pauses against time, and the events in words.
 import { empty, h } from './dom.js';
 import { count, duration, tone } from './format.js';
+import { oneStop } from './keyboard.js';
 
 const maxRows = 60, maxBars = 200;
 
@@ -39,12 +40,12 @@ export function timeline(all, now, link) {
   };
   const time = moment => h('span', new Date(moment).toLocaleString());
   const notes = [rows.size > maxRows && `The latest ${maxRows} of ${count(rows.size, 'step')}.`, all.some(span => span.pause) && 'Hatched bars are pauses.', shortened && 'Long waits are drawn shorter.'];
-  return h('div.card.timeline',
+  return oneStop(h('div.card.timeline',
     shown.map(([step, spans]) => [step ? h('a', { href: link({ step }), 'data-key': step }, step) : h('span.faint', 'whole run'), h('div.lane', spans.map(bar))]),
-    h('div.axis', time(start), h('span', notes.filter(Boolean).join(' ')), time(end)));
+    h('div.axis', time(start), h('span', notes.filter(Boolean).join(' ')), time(end))));
 }
 
-export function history(entries, earlier = 0) {
+export function events(entries, earlier = 0) {
   return entries.length > 0 && h('details.card.history', { 'data-key': 'history' },
     h('summary', { 'data-key': 'summary' }, earlier ? `The latest ${entries.length} of ${count(entries.length + earlier, 'event')}` : count(entries.length, 'event')),
     h('table', entries.map(entry => h('tr', h('td.faint', new Date(entry.time).toLocaleTimeString()), h('td', entry.summary), h('td.faint', entry.details?.join('; ').split('\n')[0])))));
