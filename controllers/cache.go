@@ -12,7 +12,7 @@ import (
 )
 
 // TrimForCache is the cache's transform for runs. Finished ones are the great majority, so it keeps only the
-// fields that metrics, retention and supersede need.
+// fields that metrics, retention, compaction and supersede need.
 func TrimForCache(object any) (any, error) {
 	run, ok := object.(*v1alpha1.WorkflowRun)
 	if !ok {
@@ -22,7 +22,7 @@ func TrimForCache(object any) (any, error) {
 	if status := run.Status; finish.Settled(run) {
 		run.Spec.Workflow, run.Spec.Resume = v1alpha1.Workflow{}, nil
 		run.Status = v1alpha1.WorkflowRunStatus{
-			ObservedGeneration: status.ObservedGeneration, Phase: status.Phase, FinishedAt: status.FinishedAt, Supersede: status.Supersede,
+			ObservedGeneration: status.ObservedGeneration, Phase: status.Phase, FinishedAt: status.FinishedAt, Supersede: status.Supersede, Head: status.Head,
 		}
 		if purged := meta.FindStatusCondition(status.Conditions, v1alpha1.ConditionPurged); purged != nil {
 			run.Status.Conditions = []metav1.Condition{*purged}

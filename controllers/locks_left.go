@@ -56,7 +56,7 @@ func (r *WorkflowRunReconciler) releaseDeleted(ctx context.Context, key types.Na
 	now := time.Now().UTC().Truncate(time.Millisecond)
 	decision := engine.ReleaseLocks(state, &facts.Facts{Now: now, Pods: observed.Pods})
 	if len(decision.Events) > 0 {
-		if err := stored.Append(ctx, r.Client, stored.Blobs(), record.Commit{Time: now, Events: decision.Events}, state.Summarize(decision.Events)); err != nil {
+		if err := stored.Commit(ctx, r.Client, record.Commit{Time: now, Events: decision.Events}, state.Summarize(decision.Events)); err != nil {
 			return err
 		}
 	}

@@ -4,6 +4,7 @@ import metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 // RunCheckpoint is one immutable commit in the journal of a WorkflowRun. Only the manager writes
 // checkpoints. They outlive their run, so that a new run of the same name can go on from them.
+// Compaction moves them into the store, and replaces the first with one that says where they are.
 // +kubebuilder:object:root=true
 // +kubebuilder:resource:shortName=rcp
 // +kubebuilder:printcolumn:name="Run",type=string,JSONPath=`.spec.run`
@@ -14,7 +15,7 @@ type RunCheckpoint struct {
 	metav1.ObjectMeta `json:"metadata,omitempty"`
 
 	// Spec is the commit.
-	// +kubebuilder:validation:XValidation:rule="self == oldSelf",message="a checkpoint is immutable"
+	// +kubebuilder:validation:XValidation:rule="self == oldSelf || (has(self.archive) && oldSelf.sequence == 1 && self.journal == oldSelf.journal && (!has(oldSelf.archive) || self.archive.through > oldSelf.archive.through))",message="a checkpoint is immutable, but for compaction"
 	Spec RunCheckpointSpec `json:"spec"`
 }
 
@@ -72,6 +73,30 @@ type RunCheckpointSpec struct {
 	// +listType=atomic
 	// +optional
 	SpillRest []Blob `json:"spillRest,omitempty"`
+
+	// Archive is set only on the first checkpoint of a compacted journal, which then holds no commit.
+	// +optional
+	Archive *Archive `json:"archive,omitempty"`
+}
+
+// Archive names the blobs that hold a journal's earlier checkpoints, the original first one among them.
+type Archive struct {
+	// Through is the number of the last checkpoint in it. Any other object with a number up to this is a leftover.
+	// +kubebuilder:validation:Minimum=1
+	Through int64 `json:"through"`
+
+	// Parts hold the checkpoints, in order.
+	// +listType=atomic
+	Parts []ArchivePart `json:"parts"`
+}
+
+// ArchivePart is a blob of checkpoints.
+type ArchivePart struct {
+	Blob `json:",inline"`
+
+	// Through is the number of the last checkpoint in it.
+	// +kubebuilder:validation:Minimum=1
+	Through int64 `json:"through"`
 }
 
 // Blob names bytes in the store.

@@ -49,6 +49,9 @@ assignedUsers: auto
 # How long checkpoints and files outlive their deleted run.
 retention: 168h
 
+# How long after a run's end its checkpoints move from etcd into the store. At least 10s; 0 is never.
+compactAfter: 45s
+
 # More than one needs storage.url. One leads, and the others stand by.
 replicas: 1
 

@@ -167,9 +167,11 @@ rules:
     - runcheckpoints
     verbs:
     - create
+    - delete
     - deletecollection
     - get
     - list
+    - update
   - apiGroups:
     - reprise.dev
     resources:
@@ -548,6 +550,7 @@ spec:
             - --health-probe-bind-address=:8081
             - --cache-size-limit=5Gi
             - --retention=168h
+            - --compact-after=45s
             - --leader-elect=false
             - --metrics-bind-address=:8080
             - --log-level=info

@@ -23,6 +23,7 @@ import (
 	"k8s.io/klog/v2"
 	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 
+	"github.com/reprise-dev/reprise/controllers"
 	"github.com/reprise-dev/reprise/hack/embedded"
 	"github.com/reprise-dev/reprise/internal/manager"
 )
@@ -78,6 +79,7 @@ func run(ctx context.Context, command []string) (err error) {
 			GitImage:           "git",
 			Namespace:          "default",
 			GatewayBindAddress: gateway,
+			CompactAfter:       controllers.DefaultCompactAfter,
 			Retention:          7 * 24 * time.Hour,
 		})
 	})

@@ -17,6 +17,7 @@ import (
 	"k8s.io/klog/v2"
 	ctrl "sigs.k8s.io/controller-runtime"
 
+	"github.com/reprise-dev/reprise/controllers"
 	"github.com/reprise-dev/reprise/internal/core/link"
 	"github.com/reprise-dev/reprise/internal/protocol"
 	"github.com/reprise-dev/reprise/internal/storage/cacheindex"
@@ -50,6 +51,7 @@ func runProgram(log logr.Logger, version string) error {
 	flag.StringVar(&options.GatewayBindAddress, "gateway-bind-address", ":10250", "The address that the gateway listens on.")
 	flag.StringVar(&options.HealthBindAddress, "health-probe-bind-address", ":8081", "The address of /healthz and /readyz.")
 	flag.DurationVar(&options.Retention, "retention", 7*24*time.Hour, "How long a deleted run's checkpoints and files are kept; 0 is for ever.")
+	flag.DurationVar(&options.CompactAfter, "compact-after", controllers.DefaultCompactAfter, "How long after a run's end its checkpoints move into the store, at least 10s; 0 is never.")
 	cacheLimit := resource.QuantityValue{Quantity: *resource.NewQuantity(cacheindex.DefaultSizeLimit, resource.BinarySI)}
 	flag.Var(&cacheLimit, "cache-size-limit", "The most that the caches and memoized results of one namespace take.")
 	flag.Func("namespace-limit", "The most that the runs of a namespace hold in the store: SIZE for all, or NAMESPACE=SIZE. The default is half of a volume, and 1Ti of a bucket.",

@@ -74,6 +74,8 @@ type Options struct {
 	WatchNamespace string
 	// Retention is how long the checkpoints and blobs of a deleted run are kept. Zero is for ever.
 	Retention time.Duration
+	// CompactAfter is how long checkpoints stay in the API server once they are due to move into the store. Zero is for ever.
+	CompactAfter time.Duration
 	// CacheSizeLimit is the most bytes of caches and memoized results that a namespace keeps.
 	CacheSizeLimit int64
 	// StoreLimits bounds what the runs of each namespace hold.
@@ -219,6 +221,12 @@ func wire(ctx context.Context, manager ctrl.Manager, options Options, index *cac
 	triggers := &controllers.RunTriggerReconciler{Client: cached, Reader: direct, Recorder: reconciler.Recorder, Metrics: counters, Pods: reconciler.Fleet.Template}
 	if err := cmp.Or(controllers.IndexSupersede(ctx, manager.GetFieldIndexer()), reconciler.SetupWithManager(manager, waker), triggers.SetupWithManager(manager)); err != nil {
 		return err
+	}
+	if options.CompactAfter > 0 {
+		compaction := &controllers.CompactionReconciler{Client: cached, Reader: direct, Store: blobs, Namespace: options.WatchNamespace, After: options.CompactAfter}
+		if err := compaction.SetupWithManager(manager); err != nil {
+			return err
+		}
 	}
 	readers, err := addReaders(ctx, manager, options, blobs, ca)
 	if err != nil {

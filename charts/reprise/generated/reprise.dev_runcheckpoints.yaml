@@ -32,6 +32,7 @@ spec:
         description: |-
           RunCheckpoint is one immutable commit in the journal of a WorkflowRun. Only the manager writes
           checkpoints. They outlive their run, so that a new run of the same name can go on from them.
+          Compaction moves them into the store, and replaces the first with one that says where they are.
         properties:
           apiVersion:
             type: string
@@ -42,6 +43,46 @@ spec:
           spec:
             description: Spec is the commit.
             properties:
+              archive:
+                description: Archive is set only on the first checkpoint of a compacted
+                  journal, which then holds no commit.
+                properties:
+                  parts:
+                    description: Parts hold the checkpoints, in order.
+                    items:
+                      description: ArchivePart is a blob of checkpoints.
+                      properties:
+                        digest:
+                          description: Digest is their SHA-256 sum.
+                          type: string
+                        size:
+                          description: Size is their length.
+                          format: int64
+                          minimum: 0
+                          type: integer
+                        through:
+                          description: Through is the number of the last checkpoint
+                            in it.
+                          format: int64
+                          minimum: 1
+                          type: integer
+                      required:
+                      - digest
+                      - size
+                      - through
+                      type: object
+                    type: array
+                    x-kubernetes-list-type: atomic
+                  through:
+                    description: Through is the number of the last checkpoint in it.
+                      Any other object with a number up to this is a leftover.
+                    format: int64
+                    minimum: 1
+                    type: integer
+                required:
+                - parts
+                - through
+                type: object
               digest:
                 description: Digest covers every other field.
                 type: string
@@ -127,8 +168,10 @@ spec:
             - summary
             type: object
             x-kubernetes-validations:
-            - message: a checkpoint is immutable
-              rule: self == oldSelf
+            - message: a checkpoint is immutable, but for compaction
+              rule: self == oldSelf || (has(self.archive) && oldSelf.sequence == 1
+                && self.journal == oldSelf.journal && (!has(oldSelf.archive) || self.archive.through
+                > oldSelf.archive.through))
         required:
         - spec
         type: object

@@ -101,9 +101,11 @@ rules:
   - runcheckpoints
   verbs:
   - create
+  - delete
   - deletecollection
   - get
   - list
+  - update
 - apiGroups:
   - reprise.dev
   resources:

@@ -79,6 +79,7 @@ spec:
             - --cache-size-limit={{ .sizeLimit }}
             {{- end }}
             - --retention={{ .Values.retention }}
+            - --compact-after={{ .Values.compactAfter }}
             - --leader-elect={{ $elects }}
             {{- if $elects }}
             - --advertise-address=$(POD_IP)

@@ -88,6 +88,8 @@ func (j *Journal) verifyAndMoveHead(checkpoint *v1alpha1.RunCheckpoint, knownDig
 	switch spec := &checkpoint.Spec; {
 	case spec.Format > Format:
 		return newerFormatError(checkpoint)
+	case isLost(checkpoint):
+		return &DamageError{Checkpoint: checkpoint.Name, Fault: "cannot be read from the archive: " + spec.Summary}
 	case !isIntact(checkpoint, j.Run):
 		return &DamageError{Checkpoint: checkpoint.Name, Fault: "was altered"}
 	case spec.Previous != j.Head.Digest:

@@ -25,14 +25,17 @@ func passGate(ctx context.Context, size int64) error {
 	return nil
 }
 
-// sizeOf returns about how many bytes checkpoints hold, with their spills.
-func sizeOf(checkpoints []v1alpha1.RunCheckpoint) (size int64) {
+// tally is about how many bytes the checkpoints of one load hold, with their spills.
+type tally struct{ size int64 }
+
+// add counts more checkpoints, and passes the gate.
+func (t *tally) add(ctx context.Context, checkpoints []v1alpha1.RunCheckpoint) error {
 	for i := range checkpoints {
 		spec := &checkpoints[i].Spec
-		size += checkpointOverhead + int64(len(spec.Events))
+		t.size += checkpointOverhead + int64(len(spec.Events))
 		for _, blob := range Spills(spec) {
-			size += blob.Size
+			t.size += blob.Size
 		}
 	}
-	return size
+	return passGate(ctx, t.size)
 }

@@ -11,15 +11,13 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/content"
 	"github.com/reprise-dev/reprise/internal/core/record"
 )
 
 // Format is the version of the format that this release writes, and the newest that it reads.
-const Format = 3
+const Format = 4
 
 // Journal is the writable end of one run's chain.
 type Journal struct {
@@ -42,6 +40,7 @@ func Name(run string, sequence int64) string { return fmt.Sprintf("%s-%06d", run
 // Append writes the next checkpoint. Creating its name is the lock: of two writers, one gets an
 // AlreadyExists error. After any error the commit may or may not have landed, so the journal must
 // be loaded again. Appending to a damaged chain sets all after its head aside.
+// Compaction frees names, so whoever acts on a commit must use Stored.Commit, which allows for that.
 func (j *Journal) Append(ctx context.Context, api client.Writer, blobs content.Store, commit record.Commit, summary string) error {
 	_, err := j.create(ctx, api, blobs, commit, summary)
 	return err
@@ -79,14 +78,28 @@ func digest(spec *v1alpha1.RunCheckpointSpec) string {
 	if spec.Skips != 0 {
 		body = fmt.Appendf(body, " skips %d", spec.Skips)
 	}
+	if archive := spec.Archive; archive != nil {
+		body = fmt.Appendf(body, " archive %d", archive.Through)
+		for _, part := range archive.Parts {
+			body = fmt.Appendf(body, " %s %d %d", part.Digest, part.Size, part.Through)
+		}
+	}
 	return string(content.Sum(fmt.Appendf(nil, "%d\n%s\n%s\n%d\n%s\n%s\n%s",
 		spec.Format, spec.Run, spec.Journal, spec.Sequence, spec.Previous, body, spec.Summary)))
 }
 
-// First returns the earliest checkpoint that a run has, or nil.
+// Get returns the object that has the name of one of a run's checkpoints, or nil. It does not look into the archive.
+func Get(ctx context.Context, api client.Reader, run types.NamespacedName, sequence int64) (*v1alpha1.RunCheckpoint, error) {
+	checkpoint := &v1alpha1.RunCheckpoint{}
+	if err := api.Get(ctx, types.NamespacedName{Namespace: run.Namespace, Name: Name(run.Name, sequence)}, checkpoint); err != nil {
+		return nil, client.IgnoreNotFound(err)
+	}
+	return checkpoint, nil
+}
+
+// First returns the earliest checkpoint that a run has, or nil. Compaction replaces that object and never deletes it.
 func First(ctx context.Context, api client.Reader, run types.NamespacedName) (*v1alpha1.RunCheckpoint, error) {
-	first := &v1alpha1.RunCheckpoint{}
-	if err := api.Get(ctx, types.NamespacedName{Namespace: run.Namespace, Name: Name(run.Name, 1)}, first); !apierrors.IsNotFound(err) {
+	if first, err := Get(ctx, api, run, 1); first != nil || err != nil {
 		return first, err
 	}
 	var page v1alpha1.RunCheckpointList

@@ -16,14 +16,14 @@ import (
 type Source struct {
 	// API must not be a cache, which could show a chain without its latest checkpoints.
 	API client.Reader
-	// Blobs returns the blobs of the journal with that ID.
+	// Blobs returns the blobs of the journal with that ID, or of the archive with an ID from store.ArchiveID.
 	Blobs func(id string) content.Reader
-	// BeforeSpill, if set, is told of each blob of a spilled commit just before it is read.
+	// BeforeSpill, if set, is told of each blob of a spilled commit or of the archive just before it is read.
 	BeforeSpill func(sequence int64, spill content.Digest)
 	// Observe, if set, sees each commit just after it is folded into the state.
 	Observe func(sequence int64, commit record.Commit, state *record.State)
 
-	// since is as for scan.
+	// since is as for list.
 	since string
 }
 
@@ -54,7 +54,7 @@ func (s Source) stream(ctx context.Context, run types.NamespacedName, seen []*v1
 	if err := passGate(ctx, journal.Tail*checkpointOverhead); err != nil {
 		return nil, err
 	}
-	err := scan(ctx, s.API, run, s.since, func(sequence int64, checkpoint *v1alpha1.RunCheckpoint) error {
+	err := s.scan(ctx, run, func(sequence int64, checkpoint *v1alpha1.RunCheckpoint) error {
 		if sequence != journal.Head.Sequence+1 || checkpoint.Spec.Skips != 0 || journal.verifyAndMoveHead(checkpoint, knownDigests[sequence]) != nil {
 			return errIrregular
 		}
@@ -68,7 +68,7 @@ func (s Source) stream(ctx context.Context, run types.NamespacedName, seen []*v1
 
 // loadWhole is Load for any chain, at the cost of holding all of its checkpoints beside the state.
 func (s Source) loadWhole(ctx context.Context, run types.NamespacedName, seen []*v1alpha1.Head) (*Journal, *record.State, error) {
-	all, err := fetch(ctx, s.API, run)
+	all, err := s.fetch(ctx, run)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -97,7 +97,8 @@ func (s Source) Verify(ctx context.Context, journal *Journal) error {
 	if !errors.Is(err, errIrregular) {
 		return err
 	}
-	all, err := fetch(ctx, s.API, journal.Run)
+	s.since = ""
+	all, err := s.fetch(ctx, journal.Run)
 	if err != nil {
 		return err
 	}
@@ -110,20 +111,47 @@ func (s Source) Verify(ctx context.Context, journal *Journal) error {
 
 // CatchUp folds in the checkpoints that were written since a journal was loaded.
 func (s Source) CatchUp(ctx context.Context, journal *Journal, state *record.State) error {
-	for {
-		var next v1alpha1.RunCheckpoint
-		name := types.NamespacedName{Namespace: journal.Run.Namespace, Name: Name(journal.Run.Name, journal.Head.Sequence+1)}
-		if err := s.API.Get(ctx, name, &next); err != nil {
-			return client.IgnoreNotFound(err)
-		}
+	advance := func(_ int64, next *v1alpha1.RunCheckpoint) error {
 		advanced := *journal
-		if err := advanced.verifyAndMoveHead(&next, ""); err != nil {
+		if err := advanced.verifyAndMoveHead(next, ""); err != nil {
 			return err
 		}
-		if err := s.fold(ctx, &next, state); err != nil {
+		if err := s.fold(ctx, next, state); err != nil {
 			return err
 		}
 		*journal = advanced
+		return nil
+	}
+	later, err := s.objectsAfter(ctx, journal.Run, journal.Head.Sequence)
+	if err != nil {
+		return err
+	}
+	// The archive is read last, since it tells whether those names had been freed.
+	first, err := s.archiveBeyond(ctx, journal.Run, journal.Head.Sequence)
+	if err != nil {
+		return err
+	} else if first != nil {
+		if err := s.unpack(ctx, first, journal.Head.Sequence, &tally{}, advance); err != nil {
+			return err
+		}
+		return s.CatchUp(ctx, journal, state)
+	}
+	for _, next := range later {
+		if err := advance(next.Spec.Sequence, next); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// objectsAfter returns the objects with the numbers that follow one, up to the first that is missing.
+func (s Source) objectsAfter(ctx context.Context, run types.NamespacedName, sequence int64) (later []*v1alpha1.RunCheckpoint, _ error) {
+	for {
+		next, err := Get(ctx, s.API, run, sequence+int64(len(later))+1)
+		if next == nil {
+			return later, err
+		}
+		later = append(later, next)
 	}
 }
 

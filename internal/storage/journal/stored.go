@@ -35,6 +35,8 @@ type Stored struct {
 	// committedVersion is the resource version of the checkpoint that Commit last wrote, at committedAt.
 	committedVersion string
 	committedAt      time.Time
+	// currentAt is a time at which no checkpoint beyond the tail had been written.
+	currentAt time.Time
 }
 
 // Open is Load for the manager, which also checks that the chain reaches the head saved in the store.
@@ -50,27 +52,47 @@ func Open(ctx context.Context, api client.Reader, all *store.Store, run types.Na
 
 // openStored returns a run's part of the store and its saved head, with no journal yet.
 func openStored(ctx context.Context, api client.Reader, all *store.Store, run types.NamespacedName) (*Stored, error) {
-	s := &Stored{Store: all.Run(run.Namespace, run.Name)}
+	s := &Stored{Store: all.Run(run.Namespace, run.Name), currentAt: time.Now()}
 	s.source = Source{API: api, Blobs: func(id string) content.Reader { return s.Store.Area(id) }}
-	mark, err := s.Store.ReadMark(ctx, headMark)
-	if err != nil {
-		return s, err
-	}
+	var err error
+	s.SavedHead, err = SavedHead(ctx, s.Store)
+	return s, err
+}
+
+// SavedHead returns the head that the store remembers of a run, or nil.
+func SavedHead(ctx context.Context, run store.Run) (*v1alpha1.Head, error) {
+	mark, err := run.ReadMark(ctx, headMark)
 	// The saved head is only an extra check, so one that cannot be decoded is ignored.
-	if head := new(v1alpha1.Head); json.Unmarshal(mark, head) == nil && head.Sequence > 0 {
-		s.SavedHead = head
+	if head := new(v1alpha1.Head); err == nil && json.Unmarshal(mark, head) == nil && head.Sequence > 0 {
+		return head, nil
 	}
-	return s, nil
+	return nil, err
 }
 
 // Blobs returns the journal's blobs.
 func (s *Stored) Blobs() *store.Area { return s.Store.Area(s.ID) }
 
-// Commit is Append with the journal's own blobs.
+// Commit is Append with the journal's own blobs. It returns ErrOvertaken if the name was free only because compaction
+// had deleted its checkpoint. What it has written is then a leftover, which every reader ignores.
 func (s *Stored) Commit(ctx context.Context, api client.Writer, commit record.Commit, summary string) (err error) {
+	tail := s.Tail
 	s.committedAt = time.Now()
-	s.committedVersion, err = s.create(ctx, api, s.Blobs(), commit, summary)
-	return err
+	if s.committedVersion, err = s.create(ctx, api, s.Blobs(), commit, summary); err != nil {
+		return err
+	}
+	return s.confirmUnused(ctx, tail, s.committedAt)
+}
+
+// confirmUnused makes sure that the name after a tail, which a request begun at asked has found free, had never been used.
+// Compaction deletes no checkpoint that is younger than MinAge, so a journal that was current a moment ago need not ask.
+func (s *Stored) confirmUnused(ctx context.Context, tail int64, asked time.Time) error {
+	if time.Since(s.currentAt) >= MinAge/2 {
+		if first, err := s.source.archiveBeyond(ctx, s.Run, tail); first != nil || err != nil {
+			return cmp.Or(err, ErrOvertaken)
+		}
+	}
+	s.currentAt = asked
+	return nil
 }
 
 // Verify reports damage to the chain since it was loaded. It reads the chain as it is now, or as it was at a commit within
@@ -85,11 +107,11 @@ func (s *Stored) Verify(ctx context.Context) error {
 
 // Latest returns ErrOvertaken if the chain has gone on since it was loaded.
 func (s *Stored) Latest(ctx context.Context) error {
-	next := types.NamespacedName{Namespace: s.Run.Namespace, Name: Name(s.Run.Name, s.Tail+1)}
-	if err := s.source.API.Get(ctx, next, &v1alpha1.RunCheckpoint{}); err != nil {
-		return client.IgnoreNotFound(err)
+	asked := time.Now()
+	if next, err := Get(ctx, s.source.API, s.Run, s.Tail+1); next != nil || err != nil {
+		return cmp.Or(err, ErrOvertaken)
 	}
-	return ErrOvertaken
+	return s.confirmUnused(ctx, s.Tail, asked)
 }
 
 // HeadBusy reports whether SaveHead would have to wait for the store.

@@ -24,15 +24,15 @@ const OrphanMark = "orphaned"
 const (
 	journalPattern = `[a-z2-7]{26}`
 	// leafPattern matches the folders of a journal that hold files.
-	leafPattern = journalPattern + `/(blobs|logs/\d+)/`
+	leafPattern = journalPattern + `(/blobs|/logs/\d+|` + archiveSuffix + `/blobs)/`
 )
 
 var (
 	journalName = regexp.MustCompile(`^` + journalPattern + `$`)
 	leafFolder  = regexp.MustCompile(`^` + leafPattern + `$`)
-	ownFolder   = regexp.MustCompile(`^(marks/|` + journalPattern + `/(logs/)?|` + leafPattern + `)$`)
+	ownFolder   = regexp.MustCompile(`^(marks/|` + journalPattern + `(/|/logs/|` + archiveSuffix + `/)|` + leafPattern + `)$`)
 	ownFile     = regexp.MustCompile(`^(` + strings.Join([]string{
-		journalPattern + `/blobs/[0-9a-f]{64}`,
+		journalPattern + `(` + archiveSuffix + `)?/blobs/[0-9a-f]{64}`,
 		journalPattern + `/logs/\d+/\d+`,
 		`marks/effect-[0-9a-f]{32}-[^/]+`,
 		`(marks/|` + leafPattern + `)` + regexp.QuoteMeta(partialPrefix) + `\d+`,

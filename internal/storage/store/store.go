@@ -3,6 +3,7 @@
 //	reprise-owner.json
 //	<namespace>/<run>/<journal>/blobs/<digest>
 //	<namespace>/<run>/<journal>/logs/<attempt>/<offset>
+//	<namespace>/<run>/<journal>-archive/blobs/<digest>
 //	<namespace>/<run>/marks/<name>
 //	<namespace>/_cache/blobs/<digest>
 //	<namespace>/_cache/entries/<digest>
@@ -153,6 +154,12 @@ func (r Run) GrantedArea(id string) *Area {
 	area.backend = r.owner.backend
 	return area
 }
+
+const archiveSuffix = "-archive"
+
+// ArchiveID returns the ID of the area that holds a journal's compacted checkpoints. They are kept apart from its
+// blobs, which runners can reach, and which may be deleted while no checkpoint names them.
+func ArchiveID(journal string) string { return journal + archiveSuffix }
 
 // Mark writes value durably unless the mark exists, and returns what is stored. A mark is a small named
 // value that outlasts the run's journals, such as the record that an effect has started.
