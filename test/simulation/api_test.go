@@ -38,8 +38,12 @@ type run struct {
 	key         types.NamespacedName
 	object      *v1alpha1.WorkflowRun
 	checkpoints []*v1alpha1.RunCheckpoint
-	// damaged says that the chain has been tampered with.
+	// replaced holds what the API server has in place of some of those checkpoints: the one that names the archive, nil
+	// for one that compaction has deleted, or what a former leader has written to that free name.
+	replaced map[string]*v1alpha1.RunCheckpoint
+	// damaged says that the chain has been tampered with, and intact then holds it as it was.
 	damaged bool
+	intact  []*v1alpha1.RunCheckpoint
 	// erased says that spec.clean has had the checkpoints deleted.
 	erased bool
 	user
@@ -66,6 +70,9 @@ func (w *world) store(r *run, object *v1alpha1.WorkflowRun) {
 }
 
 func (r *run) checkpoint(name string) *v1alpha1.RunCheckpoint {
+	if object, replaced := r.replaced[name]; replaced {
+		return object
+	}
 	if i := slices.IndexFunc(r.checkpoints, func(c *v1alpha1.RunCheckpoint) bool { return c.Name == name }); i >= 0 {
 		return r.checkpoints[i]
 	}
@@ -88,6 +95,7 @@ func (a *api) Get(_ context.Context, key client.ObjectKey, into client.Object, _
 		}
 		return a.m.read(func() error { return found(into, a.m.run(key.Name).object) })
 	case *v1alpha1.RunCheckpoint:
+		a.m.stall()
 		return a.m.read(func() error {
 			return found(into, a.m.run(key.Name[:len(key.Name)-len("-000001")]).checkpoint(key.Name))
 		})
@@ -122,7 +130,7 @@ func (a *api) List(_ context.Context, into client.ObjectList, options ...client.
 		return nil
 	case *v1alpha1.RunCheckpointList:
 		return a.m.read(func() error {
-			for _, checkpoint := range a.m.runSelected(new(client.ListOptions).ApplyOptions(options).LabelSelector).checkpoints {
+			for _, checkpoint := range a.m.runSelected(new(client.ListOptions).ApplyOptions(options).LabelSelector).objects() {
 				into.Items = append(into.Items, *checkpoint)
 			}
 			return nil
@@ -137,9 +145,15 @@ func (a *api) Create(_ context.Context, object client.Object, _ ...client.Create
 	}
 	checkpoint := object.(*v1alpha1.RunCheckpoint)
 	r := a.m.run(checkpoint.Spec.Run)
+	checkpoint.UID, checkpoint.ResourceVersion = types.UID(checkpoint.Spec.Digest), checkpoint.Spec.Digest
+	a.m.stall()
 	return a.m.write(func() error {
 		if r.checkpoint(checkpoint.Name) != nil {
 			return errExists
+		} else if _, freed := r.replaced[checkpoint.Name]; freed {
+			a.m.count("commit to a freed name", checkpoint.Name)
+			r.replaced[checkpoint.Name] = checkpoint
+			return nil
 		}
 		r.checkpoints = append(r.checkpoints, checkpoint)
 		a.m.tell("%s writes %s: %s", a.m.name, checkpoint.Name, checkpoint.Spec.Summary)
@@ -172,8 +186,11 @@ func (a *api) Delete(ctx context.Context, object client.Object, options ...clien
 	if ctx.Value(byPool{}) != nil {
 		return a.deleteForPool(object.GetName(), options)
 	}
-	if run, ok := object.(*v1alpha1.WorkflowRun); ok {
-		return a.deleteRun(run)
+	switch object := object.(type) {
+	case *v1alpha1.WorkflowRun:
+		return a.deleteRun(object)
+	case *v1alpha1.RunCheckpoint:
+		return a.deleteCheckpoint(object.Name, options)
 	}
 	m, name := a.m, object.(*corev1.Pod).Name
 	m.mu.Lock()
@@ -217,6 +234,7 @@ func (s statusWriter) Patch(_ context.Context, target client.Object, patch clien
 		s.m.store(r, &object)
 		target.SetResourceVersion(object.ResourceVersion)
 		s.m.tell("%s shows %s as %s %s, generation %d, head %v", s.m.name, r.key.Name, object.Status.Phase, object.Status.Reason, object.Status.ObservedGeneration, sequenceOf(object.Status.Head))
+		r.checkHead()
 		s.m.witnessStatus(r)
 		return nil
 	})

@@ -154,8 +154,12 @@ func (b bucket) NewTypedWriter(_ context.Context, key, _ string, options *driver
 		if strings.Contains(key, "/marks/") {
 			return b.m.write(func() error { return b.request(func() error { return put(data) }) })
 		}
+		name := path.Base(key)
+		if strings.Contains(key, archiveFolder) {
+			name = archiveFolder // the digest of a part depends on the journal's random ID
+		}
 		return b.request(func() error {
-			if err := put(data); err != nil || *b.opening || !b.m.mishapOf(path.Base(key), b.m.climate.request) {
+			if err := put(data); err != nil || *b.opening || !b.m.mishapOf(name, b.m.climate.request) {
 				return err
 			}
 			return errTimeout

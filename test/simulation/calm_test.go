@@ -103,6 +103,7 @@ func (w *world) seeThrough(r *run) {
 		}
 		if status.Phase.Finished() {
 			w.count("end "+string(status.Phase), r.key.Name)
+			w.checkCompacted(r)
 			return
 		}
 		if r.polls() && r.state.Fork == nil && r.object.Spec.Parent != nil && r.object.Spec.Parent.Mode == v1alpha1.ModeReproduce && !w.runs[0].state.Succeeded() {
@@ -174,7 +175,10 @@ func (w *world) tamper(r *run) {
 	w.count("chain damaged", r.key.Name)
 	w.managers[0].die()
 	intact, i := r.checkpoints, w.random.IntN(len(r.checkpoints))
-	if r.damaged, r.checkpoints = true, slices.Clone(intact); w.chance(0.5) {
+	r.damaged, r.intact, r.checkpoints = true, intact, slices.Clone(intact)
+	if intact[i].Spec.Sequence <= r.archived() {
+		w.loseArchive(r)
+	} else if w.chance(0.5) {
 		r.checkpoints = slices.Delete(r.checkpoints, i, i+1)
 	} else {
 		r.checkpoints[i] = intact[i].DeepCopy()
@@ -183,6 +187,7 @@ func (w *world) tamper(r *run) {
 	w.settle()
 	require(r.object.Status.Reason == v1alpha1.ReasonQuarantined, "doubt: with %s damaged the run is %s", intact[i].Name, r.object.Status.Reason)
 	r.damaged, r.checkpoints = false, intact
+	w.restoreBlobs()
 	w.awaitPoll()
 	require(r.object.Status.Reason != v1alpha1.ReasonQuarantined, "wedged: the quarantine outlasts the damage")
 }

@@ -41,7 +41,7 @@ func (a *api) DeleteAllOf(_ context.Context, _ client.Object, options ...client.
 	return a.m.write(func() error {
 		require(r.object == nil || r.object.Spec.Clean, "lost result: the checkpoints of %s are deleted unasked", r.key.Name)
 		a.m.tell("%s deletes the checkpoints of %s", a.m.name, r.key.Name)
-		r.checkpoints, r.erased = nil, true
+		r.checkpoints, r.replaced, r.erased = nil, nil, true
 		a.m.erasures++
 		return nil
 	})

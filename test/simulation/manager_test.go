@@ -36,8 +36,9 @@ type manager struct {
 	reconciler *controllers.WorkflowRunReconciler
 	dead, busy bool
 	// poolDue and poolBusy are due and busy for the pool's reconciler.
-	poolDue  time.Time
-	poolBusy bool
+	poolDue    time.Time
+	poolBusy   bool
+	compaction compaction
 
 	cache map[types.NamespacedName]*v1alpha1.WorkflowRun
 	// runNews, podNews and templateNews hold what each watch has yet to deliver.
@@ -62,6 +63,7 @@ func (w *world) startManager() {
 	}
 	m.reconciler.Cache = &cacheindex.Index{Store: m.reconciler.Store, SizeLimit: cacheindex.DefaultSizeLimit}
 	m.watchLocks()
+	m.startCompaction(cached, direct)
 	m.reconciler.Fleet.Pools.Wake = func(types.NamespacedName) { m.wakePool(250 * time.Millisecond) }
 	m.wakePool(0)
 	for _, r := range w.runs {
@@ -97,6 +99,7 @@ func (m *manager) seeRun(key types.NamespacedName, object *v1alpha1.WorkflowRun)
 	}
 	m.cache[key] = object
 	m.wakeSuperseded(before, object)
+	m.wakeCompaction(key, before, object)
 	if before == nil || object == nil || m.reconciler.NeedsReconcile(event.UpdateEvent{ObjectOld: before, ObjectNew: object}) {
 		m.wake(key)
 	}
@@ -127,7 +130,7 @@ func (m *manager) moves(moves []func()) []func() {
 	if !m.poolBusy && reached(m.poolDue) {
 		moves = append(moves, m.reconcilePool)
 	}
-	return moves
+	return m.compactionMoves(moves)
 }
 
 // deliver has a watch catch up, which in a storm may be only in part.

@@ -20,6 +20,7 @@ type backup struct {
 type savedRun struct {
 	object         *v1alpha1.WorkflowRun
 	checkpoints    []*v1alpha1.RunCheckpoint
+	replaced       map[string]*v1alpha1.RunCheckpoint
 	specs          []*v1alpha1.WorkflowRunSpec
 	invalid        bool
 	judged, pauses map[string]bool
@@ -39,7 +40,7 @@ func (w *world) backUpOrRestore() {
 		p.backedUp = p.object
 	}
 	for _, r := range w.runs {
-		w.backup.runs[r] = savedRun{r.object, slices.Clone(r.checkpoints), slices.Clone(r.specs), r.invalid, maps.Clone(r.judged), maps.Clone(r.pauses)}
+		w.backup.runs[r] = savedRun{r.object, slices.Clone(r.checkpoints), maps.Clone(r.replaced), slices.Clone(r.specs), r.invalid, maps.Clone(r.judged), maps.Clone(r.pauses)}
 	}
 }
 
@@ -51,6 +52,7 @@ func (w *world) restore() {
 	}
 	w.late = nil
 	for _, r := range w.runs {
+		w.countIf(map[string]bool{"compaction undone by a restore": len(r.replaced) > len(w.backup.runs[r].replaced)})
 		r.turnBack(w.backup.runs[r])
 	}
 	for _, p := range w.pods {
@@ -67,7 +69,7 @@ func (w *world) restore() {
 
 // turnBack makes the witness forget what the journal has forgotten, but not which effects have begun.
 func (r *run) turnBack(saved savedRun) {
-	r.object, r.checkpoints, r.state = saved.object, saved.checkpoints, record.NewState()
+	r.object, r.checkpoints, r.replaced, r.state = saved.object, saved.checkpoints, saved.replaced, record.NewState()
 	if saved.specs != nil {
 		r.specs, r.invalid = saved.specs, saved.invalid
 	}

@@ -45,6 +45,7 @@ var features = []string{
 	"cache from an ancestor", "cache from parallel ancestors", "cache saved before its report", "cache save lost",
 	"result Memoized", "hit from another run", "hit in a group", "tag moved",
 	"pause StoreLimit", "stray upload released",
+	"compaction of a finished run", "compaction of an unfinished run", "compaction left half done", "commit to a freed name", "compaction undone by a restore",
 	"end Succeeded", "end Abandoned", "cancel",
 	"start in a group in a group", "start in a loop", "start in a parallel item", "start in a sequential item", "start in a template", "start with set",
 	"effect in a group", "recheck in a group", "fix round in a group", "fix round to a group", "fix round to an outer step",

@@ -47,6 +47,8 @@ type world struct {
 	config int
 	// debugs says that the user opens shells and leaves notes.
 	debugs bool
+	// compacts says that managers compact journals, and stalled that one of them stands still.
+	compacts, stalled bool
 	// nests says that runs have groups. templates holds the stored ones, of which the API server lacks those in missing.
 	nests     bool
 	templates outline.Templates
@@ -81,6 +83,7 @@ func newWorld(seed uint64, verbose bool) *world {
 		journalled: fnv.New64(), lost: map[string][]byte{}, templates: outline.Templates{}, missing: map[string]bool{}, versions: map[string][]string{},
 	}
 	w.memos = memos{memoizes: seed%4 == 2, work: map[string][]memoWork{}}
+	w.compacts = seed%5 == 1
 	some := func(most float64) float64 { return max(0, most*(1.5*w.random.Float64()-0.5)) }
 	w.climate = climate{
 		request: some(0.12), crash: some(0.04), leader: some(0.04), overtake: some(0.25), lag: some(0.9),
@@ -220,6 +223,9 @@ func (w *world) awaitTimer() bool {
 	var due []time.Time
 	for _, m := range w.managers {
 		for _, r := range w.runs {
+			if at := m.compaction.due[r.key]; w.stormy || !r.expires(at) {
+				due = append(due, at)
+			}
 			if !r.polls() && !m.watchesConfig[r.key] && (w.stormy || !r.expires(m.due[r.key])) {
 				due = append(due, m.due[r.key])
 			}

@@ -22,7 +22,11 @@ func ArchiveIn(first *v1alpha1.RunCheckpoint, run types.NamespacedName) *v1alpha
 	if first == nil || first.Spec.Archive == nil || first.Spec.Sequence != 1 || first.Spec.Format > Format || !isIntact(first, run) {
 		return nil
 	}
-	return first.Spec.Archive
+	archive := first.Spec.Archive
+	if len(archive.Parts) == 0 || archive.Parts[len(archive.Parts)-1].Through != archive.Through {
+		return nil
+	}
+	return archive
 }
 
 // archiveBeyond returns a run's first checkpoint if its archive goes beyond a number, or else nil.
