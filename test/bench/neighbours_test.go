@@ -16,9 +16,6 @@ import (
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 )
 
-// managerTicks prints the processor time that the manager has used, in hundredths of a second.
-const managerTicks = `awk '{print $14 + $15}' /proc/$(pgrep -nf '^/bin/manager ')/stat`
-
 // BenchmarkNeighbours times a run of two steps beside each kind of greedy namespace, against its time alone.
 func BenchmarkNeighbours(b *testing.B) {
 	// This is the default limit on a volume of 300 MB.
