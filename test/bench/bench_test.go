@@ -170,6 +170,7 @@ func (c cluster) quiet(namespace string) {
 // BenchmarkLength sets the time and the bytes of a step in a run of 2,000 against those in one of 20.
 // Time runs from the first step's command to the last's. Bytes are those of all objects written to etcd.
 func BenchmarkLength(b *testing.B) {
+	setValue(b, "compactAfter", "0") // so that every checkpoint is there to be counted
 	c := local(b)
 	var seconds, bytes [2]float64
 	for b.Loop() {

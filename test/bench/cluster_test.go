@@ -211,3 +211,9 @@ func createAndAwait[T client.Object](c cluster, object T, list client.ObjectList
 	}
 	return object, fmt.Errorf("%s never got there: %w", object.GetName(), ctx.Err())
 }
+
+// setValue sets a value of the chart for the rest of a benchmark.
+func setValue(b *testing.B, name, value string) {
+	shell(b, `helm upgrade reprise charts/reprise -n reprise-system --reuse-values --force-conflicts --wait --set-string "$1=$2"`, name, value)
+	b.Cleanup(func() { shell(b, "helm rollback reprise -n reprise-system --force-conflicts --wait") })
+}

@@ -172,6 +172,33 @@ func BenchmarkHeavyThroughput(b *testing.B) {
 	b.ReportMetric(0, "ns/op")
 }
 
+// BenchmarkHeavyHistory counts the bytes that finished runs of 300 steps leave in etcd, before and after compaction.
+// Their runners are simulated. Bytes are those of the objects as JSON, which is how etcd holds them.
+func BenchmarkHeavyHistory(b *testing.B) {
+	const runs, steps = 34, 300
+	for b.Loop() {
+		f := newFleet(b)
+		stop := f.simulateRunners()
+		f.complete(runs, func(i int) *v1alpha1.WorkflowRun { return row(f.namespace, fmt.Sprint("run-", i), steps, "true") })
+		var objects v1alpha1.WorkflowRunList
+		var checkpoints v1alpha1.RunCheckpointList
+		report := func(when string) {
+			check(b, errors.Join(f.List(b.Context(), &objects), f.List(b.Context(), &checkpoints)))
+			b.ReportMetric(float64(jsonSize(b, objects)+jsonSize(b, checkpoints))/(runs*steps)/10, "MB/100k-steps-"+when)
+		}
+		report("before")
+		b.ReportMetric(timed(func() {
+			f.until(func() bool {
+				return f.List(b.Context(), &checkpoints, client.Limit(runs+1)) == nil && len(checkpoints.Items) <= runs
+			})
+		}), "s-to-compact")
+		report("after")
+		b.ReportMetric(float64(jsonSize(b, checkpoints))/(runs*steps)/10, "MB/100k-steps-checkpoints")
+		stop()
+	}
+	b.ReportMetric(0, "ns/op")
+}
+
 // simulateRunners plays the runner of each new pod, until the function that it returns is called.
 func (f *fleet) simulateRunners() func() {
 	ctx, stop := context.WithCancel(f.b.Context())

@@ -32,6 +32,7 @@ const managerTicks = `awk '{print $14 + $15}' /proc/$(pgrep -nf '^/bin/manager '
 // BenchmarkHeavyGroups sets the time and the bytes of a step in 5,000 items of a three-step group against those in 500.
 // Bytes are those of the checkpoints, and of the run at its largest for each write of status.
 func BenchmarkHeavyGroups(b *testing.B) {
+	setValue(b, "compactAfter", "0") // so that every checkpoint is there to be counted
 	c := local(b)
 	var seconds, cpu, bytes, status [2]float64
 	for b.Loop() {

@@ -19,9 +19,7 @@ import (
 // BenchmarkNeighbours times a run of two steps beside each kind of greedy namespace, against its time alone.
 func BenchmarkNeighbours(b *testing.B) {
 	// This is the default limit on a volume of 300 MB.
-	const upgrade = "helm upgrade reprise charts/reprise -n reprise-system --reuse-values --wait --set-string storage.namespaceLimit="
-	shell(b, upgrade+"150M")
-	b.Cleanup(func() { shell(b, upgrade) })
+	setValue(b, "storage.namespaceLimit", "150M")
 	var alone float64
 	for _, neighbour := range []struct {
 		name string
