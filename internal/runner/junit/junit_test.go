@@ -3,6 +3,7 @@ package junit
 import (
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -48,4 +49,25 @@ func TestAllFailuresAreCountedAndTheFirstKept(t *testing.T) {
 	if err := got.Add([]byte(strings.Repeat(`<testcase name="a"><failure/></testcase>`, 500))); err != nil || got.Counts.Failed != 500 || len(got.Failures) != protocol.MaxFailedTests {
 		t.Errorf("got %v, %d names and the error %v", got.Counts, len(got.Failures), err)
 	}
+}
+
+// FuzzAdd checks that any file gives counts that it can account for, and failures that can be shown.
+func FuzzAdd(f *testing.F) {
+	f.Add([]byte(`<testsuite><testcase name="a"/><testcase classname="c"><failure message="m">text</failure></testcase></testsuite>`))
+	f.Add([]byte("<?xml version=\"1.0\" encoding=\"latin1\"?><testcase name=\"\xe9\"><skipped/><error><![CDATA[\x1b[31m]]></error></testcase>"))
+	f.Fuzz(func(t *testing.T, file []byte) {
+		var got Results
+		_ = got.Add(file) // what comes before a fault counts too
+		if total := got.Counts.Passed + got.Counts.Failed + got.Counts.Skipped; total > len(file)/len("<testcase/>") {
+			t.Errorf("%d tests in %d bytes", total, len(file))
+		}
+		if len(got.Failures) != min(got.Counts.Failed, protocol.MaxFailedTests) {
+			t.Errorf("%d of %d failures are named", len(got.Failures), got.Counts.Failed)
+		}
+		for _, failure := range got.Failures {
+			if failure.Name == "" || !utf8.ValidString(failure.Class+failure.Name+failure.Message) {
+				t.Errorf("cannot show %q", failure)
+			}
+		}
+	})
 }
