@@ -90,12 +90,24 @@ bench-heavy: cluster ## Time the largest workspaces, fleets and pages. Needs 40 
 .PHONY: chaos
 chaos: export CLUSTER_DIR = /var/tmp/cluster-chaos
 chaos: export CLUSTER_PORT = 16543
+chaos: export CLUSTER_NODES = 3
 chaos: export CLUSTER_VOLUMES_SIZE = 512m
 chaos: export CLUSTER_RESTART_DELAY = 1s
-chaos: ## Inject FAULTS (300) real faults, drawn from SEED (1), into runs on a new local cluster.
+chaos: ## Inject FAULTS (300) real faults, drawn from SEED (1), into runs on a new local cluster of three nodes.
 	hack/cluster down
 	$(MAKE) --no-print-directory cluster
 	$(WITH_CLUSTER) go test -count=1 -timeout 0 -tags e2e ./test/chaos -v -faults $(or $(FAULTS),300) -seed $(or $(SEED),1)
+	hack/cluster down
+
+# A cluster of its own, as for chaos.
+.PHONY: nodes
+nodes: export CLUSTER_DIR = /var/tmp/cluster-nodes
+nodes: export CLUSTER_PORT = 16643
+nodes: export CLUSTER_NODES = 3
+nodes: ## Drain, cut off and lose nodes under runs, on a new local cluster of three.
+	hack/cluster down
+	$(MAKE) --no-print-directory cluster
+	$(WITH_CLUSTER) $(WITH_S3) go test -count=1 -timeout 20m -tags e2e ./test/nodes -v -ginkgo.v
 	hack/cluster down
 
 RELEASED ?= 74f6a1c

@@ -6,11 +6,14 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
+	"sync"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/apimachinery/pkg/util/wait"
 	"sigs.k8s.io/controller-runtime/pkg/client"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
@@ -24,31 +27,46 @@ var (
 
 // archive holds, by digest, every checkpoint that was ever written. Restores make those of a run a
 // tree, of which each path is a history that the run had for a while.
-type archive map[string]*checkpoint
+type archive struct {
+	mu       sync.Mutex
+	byDigest map[string]*checkpoint
+}
 
 type checkpoint struct {
 	v1alpha1.RunCheckpointSpec
 	commit record.Commit
 }
 
-func (a archive) collect(ctx context.Context, api client.Reader, namespace string) error {
+// keepUp collects checkpoints until the context ends, much more often than compaction takes them away.
+func (a *archive) keepUp(ctx context.Context, api client.Reader, namespace string) {
+	wait.UntilWithContext(ctx, func(ctx context.Context) {
+		_ = a.collect(ctx, api, namespace) // the faults make it fail, and a gap would fail the audit
+	}, 3*time.Second)
+}
+
+func (a *archive) collect(ctx context.Context, api client.Reader, namespace string) error {
 	var all v1alpha1.RunCheckpointList
 	if err := api.List(ctx, &all, client.InNamespace(namespace)); err != nil {
 		return err
 	}
+	a.mu.Lock()
+	defer a.mu.Unlock()
 	for _, item := range all.Items {
+		if item.Spec.Archive != nil || a.byDigest[item.Spec.Digest] != nil {
+			continue
+		}
 		c := &checkpoint{RunCheckpointSpec: item.Spec}
 		if err := json.Unmarshal([]byte(c.Events), &c.commit); err != nil {
 			return err
 		}
-		a[c.Digest] = c
+		a.byDigest[c.Digest] = c
 	}
 	return nil
 }
 
 // after returns the checkpoints of a run that follow a digest, the oldest first.
-func (a archive) after(run, digest string) (next []*checkpoint) {
-	for _, c := range a {
+func (a *archive) after(run, digest string) (next []*checkpoint) {
+	for _, c := range a.byDigest {
 		if c.Run == run && c.Previous == digest {
 			next = append(next, c)
 		}
@@ -58,7 +76,7 @@ func (a archive) after(run, digest string) (next []*checkpoint) {
 }
 
 // histories returns every path that follows a digest. The last is the one that stands.
-func (a archive) histories(run, digest string) (paths [][]*checkpoint) {
+func (a *archive) histories(run, digest string) (paths [][]*checkpoint) {
 	for _, c := range a.after(run, digest) {
 		for _, rest := range a.histories(run, c.Digest) {
 			paths = append(paths, append([]*checkpoint{c}, rest...))

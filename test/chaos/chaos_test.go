@@ -60,6 +60,7 @@ func TestChaos(t *testing.T) {
 	ctx, stop := context.WithCancel(t.Context())
 	var driving sync.WaitGroup
 	driving.Go(func() { w.driver.drive(ctx) })
+	driving.Go(func() { w.archive.keepUp(ctx, w.api, w.namespace) })
 
 	began := time.Now()
 	hits := w.storm(ctx, *faultCount, *seed, began.Add(*limit))
@@ -94,7 +95,7 @@ func newWorld(t *testing.T) *world {
 	RegisterTestingT(t)
 	dir := os.Getenv("CLUSTER_DIR")
 	Expect(dir).NotTo(BeEmpty(), "this needs a cluster of its own")
-	w := &world{T: t, volumes: filepath.Join(dir, "volumes"), archive: archive{}}
+	w := &world{T: t, volumes: filepath.Join(dir, "volumes"), archive: archive{byDigest: map[string]*checkpoint{}}}
 	Expect(inNode("stat", "--file-system", "--format=%T", w.volumes)).To(Equal("tmpfs"), "only a bounded store may be filled")
 
 	config, err := clientcmd.BuildConfigFromFlags("", filepath.Join(dir, "kubeconfig"))
@@ -123,7 +124,7 @@ func cluster(args ...string) (string, error) {
 	return execute(filepath.Join(rig.Root(), "hack", "cluster"), args...)
 }
 
-// inNode runs a command in the node's own network, mount and process namespaces.
+// inNode runs a command in the first node's own network, mount and process namespaces.
 func inNode(command ...string) (string, error) {
 	return cluster(append([]string{"exec"}, command...)...)
 }

@@ -130,12 +130,13 @@ func (d *driver) tend(ctx context.Context, key types.NamespacedName) error {
 	return nil
 }
 
-// processesGone makes sure of what Reprise cannot: that nothing runs in a pod that the API server has
-// forgotten, and that an effect is over before it is judged.
+// processesGone makes sure of what Reprise cannot: that nothing runs in a pod that has been
+// deleted, and that an effect is over before it is judged.
 func (d *driver) processesGone(ctx context.Context, run string, pause v1alpha1.Pause) bool {
 	return !slices.ContainsFunc(d.witness.living(), func(e *execution) bool {
+		pod := &corev1.Pod{}
 		return e.run == run && (pause.Reason == v1alpha1.ReasonUnconfirmed ||
-			d.api.Get(ctx, types.NamespacedName{Namespace: d.namespace, Name: e.pod}, &corev1.Pod{}) != nil)
+			d.api.Get(ctx, types.NamespacedName{Namespace: d.namespace, Name: e.pod}, pod) != nil || pod.DeletionTimestamp != nil)
 	})
 }
 

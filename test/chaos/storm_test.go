@@ -28,15 +28,18 @@ type fault struct {
 
 // The faults of a lane follow one another, and overlap with those of the other lanes.
 var lanes = [][]fault{
-	{{"restart etcd", 10, restart("etcd")}, {"restart the API server", 8, restart("kube-apiserver")}, {"restore an older snapshot", 6, (*world).restoreEtcd}},
+	{
+		{"restart etcd", 10, restart("etcd")}, {"restart the API server", 8, restart("kube-apiserver")}, {"restore an older snapshot", 6, (*world).restoreEtcd},
+		{"drain a node", 4, onBusyNode((*world).drainNode)}, {"cut a node off", 4, onBusyNode((*world).cutOffNode)}, {"delete a node", 4, onBusyNode((*world).deleteNode)},
+	},
 	{{"kill the manager", 24, (*world).killManager}},
 	{{"fill the store", 18, (*world).fillStore}},
 	{{"delete a pod", 40, deletePod(false)}, {"delete a pod by force", 24, deletePod(true)}},
 	{{"evict a pod", 50, (*world).evictPod}},
-	{{"cut a pod off", 30, (*world).cutOff}},
-	{{"cut a pod off", 30, (*world).cutOff}},
-	{{"cut a pod off", 30, (*world).cutOff}},
-	{{"cut a pod off", 30, (*world).cutOff}},
+	{{"cut a pod off", 27, (*world).cutOff}},
+	{{"cut a pod off", 27, (*world).cutOff}},
+	{{"cut a pod off", 27, (*world).cutOff}},
+	{{"cut a pod off", 27, (*world).cutOff}},
 }
 
 // storm injects that many faults unless the time runs out, and returns those that hit.

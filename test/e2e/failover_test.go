@@ -6,37 +6,21 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
-	"path/filepath"
 	"strings"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
-	corev1 "k8s.io/api/core/v1"
 
 	"github.com/reprise-dev/reprise/test/rig"
-	"github.com/reprise-dev/reprise/test/seaweed"
 )
 
 // nodeIP is the local cluster's, in a network namespace of its own.
-const nodeIP = "10.244.0.1"
+const nodeIP = rig.FirstNodeIP
 
 var _ = Describe("Two replicas on S3, over HTTPS with a private CA,", Serial, func() {
 	It("both carry files, and lose and repeat nothing when the leader is killed during a step", func(ctx context.Context) {
-		enter, err := filepath.Abs(filepath.Join(rig.Root(), "hack", "cluster"))
-		Expect(err).NotTo(HaveOccurred())
-		server, err := seaweed.Start(ctx, nodeIP, GinkgoT().TempDir(), enter, "exec")
-		Expect(err).NotTo(HaveOccurred())
-		DeferCleanup(server.Stop)
-		var env []corev1.EnvVar
-		for name, value := range seaweed.Env {
-			env = append(env, corev1.EnvVar{Name: name, Value: value})
-		}
-		const upgrade = "helm upgrade reprise charts/reprise -n " + ownNamespace + " --reuse-values --force-conflicts --wait --timeout 3m "
-		DeferCleanup(space.Sh, upgrade+"--set storage.url=,storage.ca=,replicas=1 --set-json env=[]")
-		space.Sh(upgrade + fmt.Sprintf("--set replicas=2 --set-literal 'storage.url=%s' --set-literal 'storage.ca=%s' --set-json 'env=%s'",
-			server.SecureURL("tests/e2e"), server.CA, rig.JSON(env)))
-
+		space.UseBucket(ctx, "{}")
 		run := start(`
 steps:
 - {name: make, run: head -c 9000000 /dev/urandom > data; md5sum data > sum}

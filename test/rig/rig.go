@@ -21,6 +21,7 @@ import (
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/content"
+	"github.com/reprise-dev/reprise/internal/plugin/remote"
 )
 
 // Cluster is a cluster with Reprise installed.
@@ -30,6 +31,8 @@ type Cluster struct {
 	Kubeconfig, Programs string
 	// Blobs returns the blobs of a run's journal.
 	Blobs func(namespace, run, journal string) content.Reader
+	// remote takes the place of Blobs, if it is set.
+	remote *remote.Cluster
 }
 
 // NewClient returns a client that knows the kinds of Reprise and is not rate-limited.

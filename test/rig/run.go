@@ -133,6 +133,9 @@ func (r *Run) Events() (events []record.Event) {
 func (r *Run) load(observe func(int64, record.Commit, *record.State)) (content.Reader, *record.State) {
 	GinkgoHelper()
 	source := journal.Source{API: r.Client, Observe: observe, Blobs: func(id string) content.Reader { return r.Blobs(r.Namespace, r.Name, id) }}
+	if r.remote != nil {
+		source = r.remote.Store(r.Key()).JournalSource(observe)
+	}
 	chain, state, err := source.Load(context.Background(), r.Key(), nil)
 	Expect(err).NotTo(HaveOccurred())
 	return source.Blobs(chain.ID), state

@@ -7,9 +7,6 @@ package upgrade
 import (
 	"flag"
 	"fmt"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -17,10 +14,8 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
-	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
-	"github.com/reprise-dev/reprise/internal/core/content"
 	"github.com/reprise-dev/reprise/test/rig"
 )
 
@@ -61,7 +56,8 @@ var _ = Describe("After an upgrade from the last release", Ordered, ContinueOnFa
 	}
 
 	BeforeAll(func() {
-		space, samplesBefore, samplesAfter = enter("runs"), enter("samples-before"), enter("samples-after")
+		cluster := rig.Connect()
+		space, samplesBefore, samplesAfter = cluster.Create("runs"), cluster.Create("samples-before"), cluster.Create("samples-after")
 		start := func(name, middle string) *rig.Run {
 			space.Apply(rig.Manifest(name, fmt.Sprintf(pipeline, middle)))
 			return space.Run(name)
@@ -114,24 +110,6 @@ var _ = Describe("After an upgrade from the last release", Ordered, ContinueOnFa
 		}
 	})
 })
-
-// enter creates a namespace.
-func enter(namespace string) *rig.Space {
-	GinkgoHelper()
-	kubeconfig := os.Getenv("KUBECONFIG")
-	config, err := clientcmd.BuildConfigFromFlags("", kubeconfig)
-	Expect(err).NotTo(HaveOccurred())
-	kubectl, err := exec.LookPath("kubectl")
-	Expect(err).NotTo(HaveOccurred())
-	cluster := &rig.Cluster{
-		Client: rig.NewClient(config), Kubeconfig: kubeconfig, Programs: filepath.Dir(kubectl),
-		// These runs are too small to keep events in the store, and their files are read with the plugin.
-		Blobs: func(string, string, string) content.Reader { return &content.Memory{} },
-	}
-	space := cluster.Enter(namespace)
-	space.Sh("kubectl create namespace " + namespace + "; kubectl wait --for=create serviceaccount/default")
-	return space
-}
 
 // runSamples applies the release's samples, and returns their restingPlaces.
 func runSamples(space *rig.Space) []string {

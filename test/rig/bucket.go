@@ -1,0 +1,37 @@
+//go:build unix
+
+package rig
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/reprise-dev/reprise/test/seaweed"
+)
+
+// FirstNodeIP is that of the local cluster's first node, in a network namespace of its own.
+const FirstNodeIP = "10.244.0.1"
+
+// UseBucket starts an S3 server with a private CA on the local cluster's first node, and has two replicas of the
+// manager use it over HTTPS for the rest of the spec. affinity is the JSON of the chart's value.
+func (s *Space) UseBucket(ctx context.Context, affinity string) {
+	GinkgoHelper()
+	enter, err := filepath.Abs(filepath.Join(Root(), "hack", "cluster"))
+	Expect(err).NotTo(HaveOccurred())
+	server, err := seaweed.Start(ctx, FirstNodeIP, GinkgoT().TempDir(), enter, "exec")
+	Expect(err).NotTo(HaveOccurred())
+	DeferCleanup(server.Stop)
+	var env []corev1.EnvVar
+	for name, value := range seaweed.Env {
+		env = append(env, corev1.EnvVar{Name: name, Value: value})
+	}
+	const upgrade = "helm upgrade reprise charts/reprise -n reprise-system --reuse-values --force-conflicts --wait --timeout 3m "
+	DeferCleanup(s.Sh, upgrade+"--set storage.url=,storage.ca=,replicas=1,affinity=null --set-json env=[]")
+	s.Sh(upgrade + fmt.Sprintf("--set replicas=2 --set-literal 'storage.url=%s' --set-literal 'storage.ca=%s' --set-json 'env=%s' --set-json 'affinity=%s'",
+		server.SecureURL("tests/e2e"), server.CA, JSON(env), affinity))
+}
