@@ -41,7 +41,7 @@ func TestAReconcileLeavesExpressionsBeyondItsAllowanceToTheNext(t *testing.T) {
 		"lists":            steps("run: x, forEach: {items: '[" + costly + "]'}"),
 		"values":           "steps: [{name: each, run: x, forEach: {items: lists.range(10), parallelism: 10}, with: {SIZE: '" + costly + "'}}]",
 		"outputs":          steps("steps: [" + skipped + "], outputs: [{name: size, value: '" + costly + "'}]"),
-		"arguments":        "templates: {t: {parameters: [{name: size, type: number}], steps: [" + skipped + "]}}\n" + steps("uses: t, with: {size: '"+costly+"'}"),
+		"arguments":        "templates: [{name: t, parameters: [{name: size, type: number}], steps: [" + skipped + "]}]\n" + steps("uses: t, with: {size: '"+costly+"'}"),
 	} {
 		t.Run(name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {

@@ -108,7 +108,7 @@ var _ = Describe("Approvers and operators, set up as in the docs,", func() {
 		question()
 		Expect(eve.exits(65, "resume run --choice ship --inspect"+inTeam)).To(ContainSubstring("would be refused (NotApprover)"))
 		Expect(eve.exits(65, "resume run --choice ship"+inTeam)).To(ContainSubstring("NotApprover"))
-		Expect(eve.presses(ctx, question().ID, "choose ship", "team")).To(ContainSubstring("an answer from"))
+		Expect(eve.presses(ctx, question().ID, "choose ship", "team")).To(ContainSubstring("needs the same answer from 2 people"))
 		Expect(eve.callsPage(ctx, http.MethodGet, "runs/"+space.Namespace+"/run", "", "team")).To(SatisfyAll(
 			ContainSubstring("You are not among this question's approvers."), ContainSubstring(`"change":true,"files":false,"confined":true`)))
 		Expect(eve.callsPage(ctx, http.MethodGet, "namespaces/"+space.Namespace+"/templates", "", "team")).To(ContainSubstring(`"mayStart":true`))

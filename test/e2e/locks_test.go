@@ -7,6 +7,7 @@ import (
 	"flag"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -86,7 +87,8 @@ var _ = Describe("A lock", func() {
 		first, second, third := space.Run("first"), space.Run("second"), space.Run("third")
 		space.Apply(rig.Manifest(first.Name, spec))
 		old := first.Running("a")
-		space.Apply(rig.Manifest(second.Name, spec))
+		// A command that ended at once might be reported before the manager sees that its pod has gone.
+		space.Apply(rig.Manifest(second.Name, strings.Replace(spec, "reprise note", `trap "" TERM; reprise note`, 1)))
 		Expect(second.Waits(v1alpha1.ReasonWaitingForLock)).To(Equal("Step a waits for lock db, which is held by step a of run first."))
 		space.Apply(rig.Manifest(third.Name, spec))
 		third.Waits(v1alpha1.ReasonWaitingForLock)

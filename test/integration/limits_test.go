@@ -41,6 +41,7 @@ var limitSources = map[string][]string{
 	"`locks` of a step, a group or a run; a lock's `limit`":     {"spec.steps.locks", "spec.steps.locks.limit"},
 	"The value of a lock's `key`; of `supersede`":               {"internal/core/graph/locks.go MaxLockKey", "internal/core/graph/supersede.go MaxSupersede"},
 	"The lock table of a namespace":                             {"internal/core/locktable/journal.go MaxSize"},
+	"A run's waiting requests for the same locks":               {"internal/core/engine/admit/locks.go queueShare"},
 	"Locks in status":                                           {"internal/core/engine/status/locks.go maxLocks"},
 	"Approvers: `users`; `groups`; `count`":                     {"spec.steps.ask.approvers.users", "spec.steps.ask.approvers.groups", "spec.steps.ask.approvers.count"},
 	"An expression":                                             {"internal/core/expr/expr.go MaxLength"},

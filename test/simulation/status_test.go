@@ -122,14 +122,13 @@ func (r *run) notePreview(pause v1alpha1.Pause) {
 // checkPreview checks that a resume has kept just the results that status said it would.
 func (w *world) checkPreview(r *run, resume v1alpha1.Resume, before map[string]int64, commit record.Commit) {
 	shown, known := r.previews[resume.Pause]
-	verdicts, refused := 0, false
+	verdicts := 0
 	for _, event := range commit.Events {
-		// No preview can know of a check's refusal that comes with the resume, or of one that a reproduction replays.
-		if refused = refused || (event.Refused != nil && (event.Refused.Attempt != 0 || r.state.Reproducing())); event.Judged != nil && event.Judged.Accepted() {
+		if event.Judged != nil && event.Judged.Accepted() {
 			verdicts++
 		}
 	}
-	if !known || resume.Fresh || resume.From != "" || resume.Abandon || resume.Refresh || verdicts > 1 || refused || !maps.Equal(shown.results, before) {
+	if !known || resume.Fresh || resume.From != "" || resume.Abandon || resume.Refresh || verdicts > 1 || !maps.Equal(shown.results, before) {
 		return
 	}
 	w.counts["preview checked"]++

@@ -180,6 +180,8 @@ func (w *world) witnessCheckpoint(r *run, checkpoint *v1alpha1.RunCheckpoint) {
 			w.checkPinned(r, event.Accepted, commit)
 		case event.Invalidated != nil:
 			r.witnessDiscard(event.Invalidated, resume, commit)
+		case event.Refused != nil && (event.Refused.Attempt != 0 || r.state.Reproducing()):
+			clear(r.previews) // none could know of a check's later refusal, or of one that a reproduction replays
 		}
 		w.witnessGates(r, event)
 		w.witnessShell(r, event)

@@ -2,6 +2,7 @@ package ui
 
 import (
 	"bytes"
+	"html"
 	"image"
 	"image/color"
 	"image/png"
@@ -112,7 +113,7 @@ steps:
 		name, picture := download(".files a", "Download")
 		Expect([]any{name, picture}).To(Equal([]any{"plot.png", plot}))
 		task(page("run") + "?step=draw&tab=files&file=out/notes.md")
-		sees(".files .markdown", markup)
+		sees(".files .markdown", html.UnescapeString(markup)) // Markdown has entities too
 		loaded(".files .markdown img")
 		Expect(text(".files .markdown a")).To(Equal("the scores"))
 		review("markdown")
