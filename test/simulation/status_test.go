@@ -58,11 +58,8 @@ func (r *run) checkWhen(step *outline.Task, message string) {
 	}
 	checkNamed(r.state.Task(record.TaskID{Step: step.ID.Step}), message)
 	skipped := result.Origin == v1alpha1.OriginSkipped
-	// A step that has refused is not skipped any more, nor is a group around a question that has. A reproduction follows its parent's record.
-	refusedInside := step.When != nil && slices.ContainsFunc(r.tasks(), func(inner *outline.Task) bool {
-		return inner.Ask != nil && outline.Covers(step.ID.Step, inner.ID.Step) && len(r.state.Task(inner.ID).Review.Findings) > 0
-	})
-	exempt := (!skipped && (step.Ask != nil || step.Check != nil || refusedInside)) || r.state.Reproducing()
+	// A step that has refused is not skipped any more. A reproduction follows its parent's record.
+	exempt := (!skipped && (step.Ask != nil || step.Check != nil)) || r.state.Reproducing()
 	require(skipped == (step.When != nil) || exempt, "false Ready: %s does not follow its when", step.ID.Step)
 }
 

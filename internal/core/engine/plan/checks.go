@@ -1,11 +1,13 @@
 package plan
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/internal/core/engine/checks"
+	"github.com/reprise-dev/reprise/internal/core/engine/facts"
 	"github.com/reprise-dev/reprise/internal/core/graph"
 	"github.com/reprise-dev/reprise/internal/core/phrase"
 )
@@ -69,6 +71,9 @@ func (b *builder) planFixRounds() {
 func (b *builder) planOverrides() error {
 	for _, check := range b.Judges(b.Accepted, b.State.Refusing) {
 		if check.Check == nil {
+			if err := b.dismissIfTurnedOff(check); err != nil {
+				return err
+			}
 			continue
 		}
 		how, err := b.override(check)
@@ -80,14 +85,37 @@ func (b *builder) planOverrides() error {
 		}
 		b.plan.Overrides = append(b.plan.Overrides, fmt.Sprintf("%s (%s)", check.Name, how))
 		if b.mayNotJudgeAgain(check) {
-			planned := b.plan.byName[check.Name]
-			if planned == nil {
-				planned = b.plan.append(&Step{Name: check.Name, Removed: true})
-			}
-			planned.DiscardAll, planned.Dismiss, planned.Cause = true, true, how
+			b.dismiss(check, how)
 		}
 	}
 	return nil
+}
+
+// dismissIfTurnedOff drops a question's refusal if the edit makes the condition of a group around it false. The
+// refusal would otherwise keep that group running.
+func (b *builder) dismissIfTurnedOff(ask *graph.Step) error {
+	for before := ask.Scope.Group; before != nil && !b.SpecAccepted(); before = before.Scope.Group {
+		group := b.Desired.Step(before.Name)
+		if group == nil || !slices.Contains(b.Changed(group.Name), graph.FieldWhen) {
+			continue
+		}
+		if holds, err := b.Expand.Holds(group); errors.Is(err, facts.ErrWanted) {
+			return err
+		} else if err == nil && !holds {
+			b.dismiss(ask, group.Name+" changed")
+			break
+		}
+	}
+	return nil
+}
+
+// dismiss plans to drop what a check or a question has found.
+func (b *builder) dismiss(judge *graph.Step, cause string) {
+	planned := b.plan.byName[judge.Name]
+	if planned == nil {
+		planned = b.plan.append(&Step{Name: judge.Name, Removed: true})
+	}
+	planned.DiscardAll, planned.Dismiss, planned.Cause = true, true, cause
 }
 
 // mayNotJudgeAgain reports whether the desired spec has no place for a check, or another condition for it or a group around it.
