@@ -34,7 +34,8 @@ var _ = Describe("A finished run of 300 steps", func() {
 		Expect(output).To(ContainSubstring("immutable"))
 
 		space.Sh("kubectl reprise fork run --name fork --from s299")
-		Expect(space.Run("fork").Starts()).To(Equal([]string{"s299"}))
+		Expect(space.Run("fork").Succeeds().Steps).To(ContainElement(SatisfyAll(HaveField("Name", "s298"), HaveField("Result", v1alpha1.OriginReused))))
+		Expect(editor.exits(0, "cp fork s299:ran -", "")).To(HaveSuffix("\n298\n299\n"))
 
 		export := GinkgoT().TempDir() + "/runs.yaml"
 		space.Sh(fmt.Sprintf("kubectl get wfr/run rcp/run-000001 -o yaml > %s; kubectl delete -f %[1]s; kubectl create -f %[1]s", export))

@@ -16,7 +16,7 @@ var _ = Describe("A control plane that reaches pods only on 443 and 10250", Seri
 		rule := fmt.Sprintf("OUTPUT --destination %s --protocol tcp --match multiport --dports 1024:8080,8082:10249 --jump REJECT", manager)
 		space.Sh("hack/cluster exec iptables --insert " + rule)
 		DeferCleanup(space.Sh, "hack/cluster exec iptables --delete "+rule)
-		Expect(space.Try("hack/cluster exec curl -sS --noproxy '*' http://"+manager+":8080/metrics", "")).Error().To(HaveOccurred())
+		Expect(space.Sh("! hack/cluster exec curl -sS --noproxy '*' http://" + manager + ":8080/metrics")).To(ContainSubstring("Failed to connect"))
 
 		start("steps: [{name: a, run: seq 5000}]").Succeeds()
 		Expect(space.Sh("kubectl reprise logs run a")).To(ContainSubstring("\n5000"))

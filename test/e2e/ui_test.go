@@ -22,7 +22,7 @@ var _ = Describe("The web page", func() {
 			read -r address <&"${COPROC[0]}"
 			get() { curl -fsS --noproxy '*' "${address}api/$1" "${@:2}"; }
 			get runs; get 'runs/%[1]s/run/log?step=build'; get runs/%[1]s/run/act -d '{"pause":"%[3]s","purpose":"run it on the files that it left"}'`,
-			space.Namespace, editor.name, pause.ID))).To(SatisfyAll(ContainSubstring(`"needsYou":true`), ContainSubstring(`\n5000\n`), ContainSubstring("1 step reused")))
+			space.Namespace, editor.name, pause.ID))).To(SatisfyAll(ContainSubstring(`"needsYou":true`), ContainSubstring(`"text":"5000"`), ContainSubstring("1 step reused")))
 		Expect(space.Run("run").Succeeds().Resumes).To(ConsistOf(HaveField("By", editor.name)))
 	})
 })

@@ -78,8 +78,8 @@ func (l listing) removeAdditions(path string, now *unix.Stat_t) error {
 	if now.Mode != l.stat.Mode || now.Uid != l.stat.Uid || now.Gid != l.stat.Gid {
 		return fmt.Errorf("the mode or the owner of %s has changed", path)
 	}
-	// The files of a folder that was renamed to this place look as old as they are.
-	if now.Ino != l.stat.Ino || attributesOf(path) != l.attributes {
+	// The files of a folder that was renamed to this place look as old as they are. An empty one may be made anew, as after a cache.
+	if (now.Ino != l.stat.Ino && len(l.names) > 0) || attributesOf(path) != l.attributes {
 		return fmt.Errorf("%s was replaced, or has other extended attributes", path)
 	}
 	for _, name := range l.names {
