@@ -30,7 +30,7 @@ LINTER_VERSION := v2.15.0
 LINTER := bin/tools/golangci-lint-$(LINTER_VERSION)/golangci-lint
 
 MARKED := $(wildcard api controllers internal/manager)
-GENERATED := config/schema.json docs/api.md api/v1alpha1/zz_generated.deepcopy.go config/crd/bases config/rbac/role.yaml config/default/manager.yaml $(CHART)/generated
+GENERATED := config/schema.json docs/reference/api.md api/v1alpha1/zz_generated.deepcopy.go config/crd/bases config/rbac/role.yaml config/default/manager.yaml $(CHART)/generated
 # These are written by hand, but for the passages that come from the table of reasons.
 PARTLY_GENERATED = $(shell go run ./hack/reasons -list)
 
@@ -67,7 +67,7 @@ simulate: ## Play HISTORIES simulated histories with faults, from SEED on.
 
 .PHONY: e2e
 e2e: cluster build ## Run the end-to-end tests on the local cluster.
-	$(WITH_CLUSTER) $(WITH_S3) go tool ginkgo --procs $(E2E_PROCS) --timeout 25m --tags e2e ./test/e2e
+	$(WITH_CLUSTER) $(WITH_S3) go tool ginkgo --procs $(E2E_PROCS) --timeout 25m --tags e2e --label-filter '!addons' ./test/e2e
 
 # Only our own packages guide the search. go test -fuzz would compile all of Kubernetes a second time.
 .PHONY: fuzz
@@ -110,6 +110,17 @@ nodes: ## Drain, cut off and lose nodes under runs, on a new local cluster of th
 	$(WITH_CLUSTER) $(WITH_S3) go test -count=1 -timeout 20m -tags e2e ./test/nodes -v -ginkgo.v
 	hack/cluster down
 
+# A cluster of its own, since Kueue's webhook sees every pod.
+.PHONY: addons
+addons: export CLUSTER_DIR = /var/tmp/cluster-addons
+addons: export CLUSTER_PORT = 16843
+addons: ## Test runs under the real Kueue and Flux, on a new local cluster.
+	hack/cluster down
+	$(MAKE) --no-print-directory cluster
+	$(WITH_CLUSTER) hack/addons install
+	$(WITH_CLUSTER) go tool ginkgo --procs $(E2E_PROCS) --timeout 15m --tags e2e --label-filter addons ./test/e2e
+	hack/cluster down
+
 RELEASED ?= 74f6a1c
 
 # A cluster of its own, as for chaos.
@@ -140,7 +151,7 @@ generate: ## Generate deep copies, CRDs, the API reference, the schema for edito
 	bin/tools/controller-gen object crd paths=./api/... output:crd:dir=config/crd/bases
 	go run ./hack/reasons
 	bin/tools/patchcrd api/v1alpha1 config/crd/bases/*.yaml
-	go -C hack/tools run ./apidoc ../../config/crd/bases/reprise.dev_{workflowruns,runtemplates,runtriggers,runnerpools,runcheckpoints,runlocktables}.yaml > docs/api.md
+	go -C hack/tools run ./apidoc ../../config/crd/bases/reprise.dev_{workflowruns,runtemplates,runtriggers,runnerpools,runcheckpoints,runlocktables}.yaml > docs/reference/api.md
 	go -C hack/tools run ./jsonschema ../../config/crd/bases/reprise.dev_{workflowruns,runtemplates,clusterruntemplates,runtriggers,runnerpools}.yaml > config/schema.json
 	bin/tools/controller-gen rbac:roleName=reprise-manager $(MARKED:%=paths=./%/...)
 	cp config/crd/bases/*.yaml config/rbac/{role,user_roles}.yaml $(CHART)/generated/

@@ -36,7 +36,7 @@ type ReasonInfo struct {
 	Phrase string
 }
 
-// PauseCase is a row of the runbook in docs/pauses.md. Its fields are Markdown.
+// PauseCase is a row of the runbook in docs/reference/pauses.md. Its fields are Markdown.
 // +kubebuilder:object:generate=false
 type PauseCase struct {
 	// Symptom quotes the words by which the pause's message is recognised.

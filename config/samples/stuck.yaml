@@ -1,4 +1,4 @@
-# A step that fails until someone gives it a file. docs/debug.md looks inside it and mends it:
+# A step that fails until someone gives it a file. docs/reference/debug.md looks inside it and mends it:
 #   kubectl reprise debug stuck build --keep -- touch config
 apiVersion: reprise.dev/v1alpha1
 kind: WorkflowRun

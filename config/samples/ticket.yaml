@@ -1,7 +1,7 @@
 # Takes a ticket through plan, implement, test, review, approval and publish.
 #
 # The "agent" here is a stand-in: a few lines of shell that run out of quota once, and write a bug
-# that they mend when the test finds it. docs/checks.md shows where a real agent and its key go.
+# that they mend when the test finds it. docs/reference/checks.md shows where a real agent and its key go.
 apiVersion: reprise.dev/v1alpha1
 kind: WorkflowRun
 metadata:

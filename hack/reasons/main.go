@@ -31,13 +31,13 @@ func passages() []passage {
 	return []passage{
 		{"charts/reprise/files/alerts.yaml", `reason!~"(.*?)"`, join(byDesign, "", "|")},
 		{"config/gitops/flux-accepted.yaml", `p\.reason in \[(.*?)\]`, join(holdingSpec, "'", ", ")},
-		{"docs/gitops.md", `\| waits by design: (.*?) \|`, join(byDesign, "`", ", ")},
-		{"docs/gitops.md", `\| cannot run what is in git: (.*?) \|`, join(holdingSpec, "`", ", ")},
-		{"docs/spec.md", `\| waiting by design: (.*?) \|`, join(byDesign, "`", ", ")},
-		{"docs/plugin.md", `\| the run is paused, other than as (.*?);`, exitCodes()},
-		{"docs/pauses.md", rowsUnder("| Reason | Symptom |"), pauseRows()},
-		{"docs/pauses.md", rowsUnder("| Reason | The run waits for |"), rows(func(info v1alpha1.ReasonInfo) string { return info.WaitsFor })},
-		{"docs/pauses.md", rowsUnder("| Reason | Why the resume is rejected |"), rows(func(info v1alpha1.ReasonInfo) string { return info.Rejects })},
+		{"docs/operating/gitops.md", `\| waits by design: (.*?) \|`, join(byDesign, "`", ", ")},
+		{"docs/operating/gitops.md", `\| cannot run what is in git: (.*?) \|`, join(holdingSpec, "`", ", ")},
+		{"docs/reference/spec.md", `\| waiting by design: (.*?) \|`, join(byDesign, "`", ", ")},
+		{"docs/reference/plugin.md", `\| the run is paused, other than as (.*?);`, exitCodes()},
+		{"docs/reference/pauses.md", rowsUnder("| Reason | Symptom |"), pauseRows()},
+		{"docs/reference/pauses.md", rowsUnder("| Reason | The run waits for |"), rows(func(info v1alpha1.ReasonInfo) string { return info.WaitsFor })},
+		{"docs/reference/pauses.md", rowsUnder("| Reason | Why the resume is rejected |"), rows(func(info v1alpha1.ReasonInfo) string { return info.Rejects })},
 	}
 }
 

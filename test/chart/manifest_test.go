@@ -48,7 +48,7 @@ var _ = Describe("The kustomization", func() {
 
 	It("moves to another namespace and image with the documented overlay", func() {
 		folder := GinkgoT().TempDir()
-		overlay := regexp.MustCompile("(?s)```yaml\n(resources: .*?)```").FindStringSubmatch(read("docs/install.md"))[1]
+		overlay := regexp.MustCompile("(?s)```yaml\n(resources: .*?)```").FindStringSubmatch(read("docs/operating/install.md"))[1]
 		output, err := space.Try(fmt.Sprintf("mkdir %s/{reprise,overlay}; cp -R config %[1]s/reprise; cat > %[1]s/overlay/kustomization.yaml", folder), overlay)
 		Expect(err).NotTo(HaveOccurred(), output)
 		built := space.Sh("command kubectl kustomize " + folder + "/overlay")
@@ -95,7 +95,7 @@ var _ = Describe("The chart", func() {
 		var values map[string]any
 		Expect(yaml.Unmarshal([]byte(read("charts/reprise/values.yaml")), &values)).To(Succeed())
 		for name := range values {
-			Expect(strings.Contains(read("docs/install.md"), "`"+name)).To(BeTrue(), name)
+			Expect(strings.Contains(read("docs/operating/install.md"), "`"+name)).To(BeTrue(), name)
 		}
 	})
 

@@ -21,7 +21,7 @@ import (
 	"github.com/reprise-dev/reprise/test/rig"
 )
 
-// The flags that make a person a member of the groups in docs/approvals.md.
+// The flags that make a person a member of the groups in docs/reference/approvals.md.
 const (
 	inTeam    = " --as-group team"
 	inRelease = inTeam + " --as-group release"
@@ -84,7 +84,7 @@ var _ = Describe("Approvers and operators, set up as in the docs,", func() {
 		DeferCleanup(func() { space.Sh(deleteService) })
 		runManager(manager.Options{Store: GinkgoT().TempDir(), RunnerImage: "reprise", Namespace: ownNamespace, WatchNamespace: space.Namespace, GatewayBindAddress: address})
 
-		blocks := regexp.MustCompile("(?s)```(?:yaml|sh)\n(.*?)```").FindAllStringSubmatch(read("docs/approvals.md"), -1)
+		blocks := regexp.MustCompile("(?s)```(?:yaml|sh)\n(.*?)```").FindAllStringSubmatch(read("docs/reference/approvals.md"), -1)
 		space.Apply(blocks[0][1])
 		space.Sh(blocks[1][1])
 		// The API server takes a moment to load the bindings and the policies.

@@ -81,8 +81,8 @@ steps:
 		Expect(run.Output("next", "files")).To(Equal("edits"))
 	})
 
-	It("keeps its session through its budget's pause, as docs/agents.md shows", func() {
-		page, err := os.ReadFile(filepath.Join(rig.Root(), "docs", "agents.md"))
+	It("keeps its session through its budget's pause, as docs/reference/agents.md shows", func() {
+		page, err := os.ReadFile(filepath.Join(rig.Root(), "docs/reference/agents.md"))
 		Expect(err).NotTo(HaveOccurred())
 		block := func(language string) string {
 			return strings.Split(strings.Split(string(page), "```"+language+"\n")[1], "```")[0]

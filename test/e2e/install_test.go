@@ -120,7 +120,7 @@ steps:
 
 	It("runs scripts of every kind under that level, with the documented defaults", func() {
 		space.Sh("kubectl label namespace " + space.Namespace + " " + enforceRestricted)
-		defaults := regexp.MustCompile("(?s)```yaml\n(defaults:.*?)```").FindStringSubmatch(space.Sh("cat docs/security.md"))[1]
+		defaults := regexp.MustCompile("(?s)```yaml\n(defaults:.*?)```").FindStringSubmatch(space.Sh("cat docs/operating/security.md"))[1]
 		run := space.Start(defaults + `  image: busybox:1.35
 anchors: [{name: world, read: echo still}]
 hooks: [{name: tell, events: [succeeded], run: echo told}]
@@ -144,7 +144,7 @@ steps: [{name: a, run: id -u > $REPRISE_OUTPUTS/user}]`)
 	})
 
 	It("is backed up and restored as the docs say", func() {
-		page := strings.ReplaceAll(space.Sh("cat docs/backup.md"), " -A ", " -n "+space.Namespace+" ")
+		page := strings.ReplaceAll(space.Sh("cat docs/operating/backup.md"), " -A ", " -n "+space.Namespace+" ")
 		blocks := regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(page, -1)
 		Expect(blocks).To(HaveLen(3))
 		stopAndExport, startManager, apply := blocks[0][1], blocks[1][1], blocks[2][1]

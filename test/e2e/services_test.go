@@ -38,7 +38,7 @@ services: [{name: db, image: "redis:local", command: [redis-server, --protected-
 	})
 
 	It("keeps its state from step to step, as the docs show", func() {
-		page, err := os.ReadFile(filepath.Join(rig.Root(), "docs", "services.md"))
+		page, err := os.ReadFile(filepath.Join(rig.Root(), "docs/reference/services.md"))
 		Expect(err).NotTo(HaveOccurred())
 		sample := strings.TrimPrefix(strings.Split(string(page), "```")[1], "yaml")
 		space.Apply(strings.ReplaceAll(sample, "redis:7", "redis:local"))

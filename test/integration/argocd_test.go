@@ -155,7 +155,7 @@ var _ = Describe("GitOps: an action of Argo CD", func() {
 
 	It("is installed by the command in the docs, beside other settings", func() {
 		space.Sh("kubectl create configmap argocd-cm --from-literal=url=kept")
-		space.Sh(blocks("docs/gitops.md", "sh")[0]) // the later -n of the rig wins
+		space.Sh(blocks("docs/operating/gitops.md", "sh")[0]) // the later -n of the rig wins
 		var settings corev1.ConfigMap
 		Expect(cluster.Client.Get(context.Background(), client.ObjectKey{Namespace: space.Namespace, Name: "argocd-cm"}, &settings)).To(Succeed())
 		Expect(settings.Data).To(SatisfyAll(HaveLen(5), HaveKeyWithValue("url", "kept"), ContainElement(argo.healthScript)))

@@ -146,7 +146,7 @@ steps:
 	It("runs the sample of the docs", func() {
 		for name, log := range []string{"computing\n", ""} {
 			run := space.Run(fmt.Sprint("cached-", name))
-			space.Apply(strings.Replace(blocks("docs/caches.md", "yaml")[0], "name: cached", "name: "+run.Name, 1))
+			space.Apply(strings.Replace(blocks("docs/reference/caches.md", "yaml")[0], "name: cached", "name: "+run.Name, 1))
 			run.Succeeds()
 			Expect(run.Text(lastAttemptOf(run, "compute").End.Log) + run.Text(lastAttemptOf(run, "show").End.Log)).To(Equal(log + "144\n"))
 		}

@@ -9,7 +9,7 @@ import (
 
 var _ = Describe("The embedded node", func() {
 	It("runs the sample of init containers and outputs from stdout", func() {
-		space.Apply(blocks("docs/images.md", "yaml")[2])
+		space.Apply(blocks("docs/reference/images.md", "yaml")[2])
 		run := space.Run("shared-files")
 		run.Succeeds()
 		Expect(run.Output("read", "page")).To(Equal("HELLO"))

@@ -55,8 +55,8 @@ func anchors(page string) (names []string) {
 
 var _ = Describe("The docs", func() {
 	It("repair a run as they say", func() {
-		output := space.Sh(strings.Join(blocks("docs/repair.md", "sh"), "\n"))
-		promised := blocks("docs/repair.md", "text")
+		output := space.Sh(strings.Join(blocks("docs/guides/repair.md", "sh"), "\n"))
+		promised := blocks("docs/guides/repair.md", "text")
 		Expect(promised).To(HaveLen(3))
 		for _, text := range promised {
 			Expect(output).To(ContainSubstring(text))
@@ -78,7 +78,7 @@ var _ = Describe("The docs", func() {
 	It("give commands for a pause that work", func() {
 		run := start(`steps: [{name: a, run: '[ $REPRISE_ATTEMPT = 2 ]'}]`)
 		pause := run.Pauses(v1alpha1.ReasonStepFailed)
-		script := strings.NewReplacer("NAME", run.Name, `"ID"`, `"`+pause.ID+`"`).Replace(strings.Join(blocks("docs/pauses.md", "sh"), "\n"))
+		script := strings.NewReplacer("NAME", run.Name, `"ID"`, `"`+pause.ID+`"`).Replace(strings.Join(blocks("docs/reference/pauses.md", "sh"), "\n"))
 		Expect(space.Sh(script)).To(SatisfyAll(ContainSubstring(pause.Message), ContainSubstring("reuseCount")))
 		run.Succeeds()
 	})
@@ -92,8 +92,8 @@ var _ = Describe("The docs", func() {
 			Expect(rig.JSON(status.Outputs)).To(MatchJSON(promised[i]))
 		}
 	},
-		Entry("groups.md", "docs/groups.md", "lengths"),
-		Entry("templates.md", "docs/templates.md", "greet-ada", "greet-all"),
+		Entry("groups.md", "docs/reference/groups.md", "lengths"),
+		Entry("templates.md", "docs/reference/templates.md", "greet-ada", "greet-all"),
 	)
 
 	It("show only runs and steps that are valid", func(ctx SpecContext) {

@@ -21,7 +21,7 @@ func filesAfter(run *rig.Run, step string) map[string]string {
 
 var _ = Describe("A step with files", func() {
 	It("runs the docs' sample", func() {
-		space.Apply(blocks("docs/files.md", "yaml")[0])
+		space.Apply(blocks("docs/reference/files.md", "yaml")[0])
 		run := space.Run("some-files")
 		run.Succeeds()
 		Expect(run.Output("report", "counts")).To(Equal("5\n4"))

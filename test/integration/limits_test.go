@@ -16,7 +16,7 @@ import (
 	"github.com/reprise-dev/reprise/test/rig"
 )
 
-// limitSources says where each figure in a row of docs/limits.md is set: in a field of the CRD, in
+// limitSources says where each figure in a row of docs/reference/limits.md is set: in a field of the CRD, in
 // one of its rules, or in a file's constant.
 var limitSources = map[string][]string{
 	"A run's name":                                              {"rule self.metadata.name.size()"},
@@ -137,7 +137,7 @@ var _ = Describe("The table of limits", func() {
 	It("has the figures of the code", func() {
 		var crd apiextensionsv1.CustomResourceDefinition
 		Expect(yaml.Unmarshal([]byte(read("config", "crd", "bases", "reprise.dev_workflowruns.yaml")), &crd)).To(Succeed())
-		rows := regexp.MustCompile(`(?m)^\| (.*) \| (.*) \| .* \|$`).FindAllStringSubmatch(read("docs", "limits.md"), -1)[1:]
+		rows := regexp.MustCompile(`(?m)^\| (.*) \| (.*) \| .* \|$`).FindAllStringSubmatch(read("docs/reference/limits.md"), -1)[1:]
 		Expect(rows).To(HaveLen(len(limitSources)))
 		for _, row := range rows {
 			Expect(limitSources).To(HaveKey(row[1]))

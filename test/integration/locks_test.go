@@ -108,13 +108,13 @@ var _ = Describe("A lock", func() {
 		watched := options
 		watched.MetricsBindAddress, watched.WatchNamespace = freeAddress(), space.Namespace
 		useManager(plane.Config, watched)
-		manifest := blocks("docs/locks.md", "yaml")[0]
+		manifest := blocks("docs/reference/locks.md", "yaml")[0]
 		space.Apply(manifest)
 		first := space.Run("release-7")
 		question := first.Pauses(v1alpha1.ReasonDecisionRequired)
 		space.Apply(strings.Replace(manifest, "release-7", "release-8", 1))
 		second := space.Run("release-8")
-		Expect(second.Waits(v1alpha1.ReasonWaitingForLock) + "\n").To(Equal(blocks("docs/locks.md", "text")[0]))
+		Expect(second.Waits(v1alpha1.ReasonWaitingForLock) + "\n").To(Equal(blocks("docs/reference/locks.md", "text")[0]))
 		Eventually(get).WithArguments(watched.MetricsBindAddress, "/metrics").Should(SatisfyAll(
 			ContainSubstring(`reprise_lock_requests{state="Held"} 1`), ContainSubstring(`reprise_lock_requests{state="Waiting"} 1`),
 			ContainSubstring("reprise_lock_wait_seconds_count 3\n")))

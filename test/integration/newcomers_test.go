@@ -13,7 +13,7 @@ var _ = Describe("The example for those who come from", func() {
 	toldOnce := HaveField("Hooks", ConsistOf(HaveField("Delivered", BeEquivalentTo(1))))
 
 	It("Argo Workflows runs", func() {
-		space.Apply(blocks("docs/from-argo.md", "yaml")[0])
+		space.Apply(blocks("docs/guides/from-argo.md", "yaml")[0])
 		run := space.Run("from-argo")
 		run.Resume(run.Pauses(v1alpha1.ReasonDecisionRequired))
 		run.Succeeds()
@@ -22,7 +22,7 @@ var _ = Describe("The example for those who come from", func() {
 	})
 
 	It("Tekton runs", func() {
-		space.Apply(blocks("docs/from-tekton.md", "yaml")[0])
+		space.Apply(blocks("docs/guides/from-tekton.md", "yaml")[0])
 		run := space.Run("from-tekton")
 		run.Succeeds()
 		Expect(run.Output("publish", "published")).To(Equal("app 1.4.0"))
@@ -30,7 +30,7 @@ var _ = Describe("The example for those who come from", func() {
 	})
 
 	It("Tekton ends on a failure, and runs its last hook", func() {
-		space.Apply(strings.Replace(blocks("docs/from-tekton.md", "yaml")[0], "1.4.0", "2.0.0", 1))
+		space.Apply(strings.Replace(blocks("docs/guides/from-tekton.md", "yaml")[0], "1.4.0", "2.0.0", 1))
 		run := space.Run("from-tekton")
 		run.Await(SatisfyAll(HaveField("Phase", v1alpha1.PhaseAbandoned), toldOnce))
 		Expect(run.Starts()).NotTo(ContainElement("publish"))

@@ -57,7 +57,7 @@ steps:
 		Expect(strings.Split(served, "\n")).To(ContainElements(
 			`reprise_spend_total{meter="usd"} 3.5`, `reprise_spend_total{meter="other"} 6`, `reprise_reused_steps_total 1`, `reprise_handover_seconds_count 1`,
 			`reprise_step_duration_seconds_count{outcome="StepFailed"} 2`, `reprise_pauses_total{reason="StepFailed"} 2`, `reprise_resumes_total{verdict="Accepted"} 1`))
-		for _, file := range []string{"charts/reprise/files/dashboard.json", "charts/reprise/files/alerts.yaml", "docs/monitoring.md"} {
+		for _, file := range []string{"charts/reprise/files/dashboard.json", "charts/reprise/files/alerts.yaml", "docs/operating/monitoring.md"} {
 			names := regexp.MustCompile(`\b(?:reprise|controller_runtime)_\w+`).FindAllString(read(file), -1)
 			Expect(names).NotTo(BeEmpty())
 			for _, name := range names {

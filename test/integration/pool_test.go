@@ -34,14 +34,14 @@ var _ = Describe("A RunnerPool", func() {
 	}
 
 	It("works as the docs say", func() {
-		manifests := blocks("docs/pools.md", "yaml")
+		manifests := blocks("docs/reference/pools.md", "yaml")
 		space.Apply(manifests[0])
 		waiting := space.Pool("tools").Full()
 		space.Apply(manifests[1])
 		run := space.Run("quick")
 		run.Succeeds()
 		Expect(waiting).To(ContainElement(run.PodOf("greet")))
-		space.Sh(blocks("docs/pools.md", "sh")[0])
+		space.Sh(blocks("docs/reference/pools.md", "sh")[0])
 		Eventually(space.Pods).Should(BeEmpty())
 		Expect(space.Sh("kubectl get runnerpools")).To(MatchRegexp(`NAME +SIZE +WAITING +REASON +IMAGE +AGE\ntools +0 +0 +ScaledToZero +busybox:1.35 `))
 	})

@@ -22,7 +22,7 @@ import (
 var _ = Describe("Stored runs", func() {
 	It("go on from an export, whose runs arrive before their checkpoints", func() {
 		run, _ := atGate()
-		commands := regexp.MustCompile(`(?m)^\$ (.*)$`).FindAllStringSubmatch(blocks("docs/integrity.md", "console")[0], -1)
+		commands := regexp.MustCompile(`(?m)^\$ (.*)$`).FindAllStringSubmatch(blocks("docs/reference/integrity.md", "console")[0], -1)
 		space.Sh("cd " + scratch + "; " + commands[0][1] + "; kubectl get wfr -o yaml > alone.yaml")
 		uid := run.Get().UID
 		space.Sh("kubectl delete wfr,rcp --all")

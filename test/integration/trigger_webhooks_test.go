@@ -157,9 +157,9 @@ var _ = Describe("A trigger with a webhook", func() {
 
 	It("takes the script of its page, whose triggers are valid", func() {
 		_, url := listen("HMAC", askingRun)
-		Expect(space.Sh(fmt.Sprintf("SECRET='%s' URL=%s\n%s", webhookSecret, url, blocks("docs/triggers.md", "sh")[0]))).To(ContainSubstring(`"outcome":"Created"`))
+		Expect(space.Sh(fmt.Sprintf("SECRET='%s' URL=%s\n%s", webhookSecret, url, blocks("docs/reference/triggers.md", "sh")[0]))).To(ContainSubstring(`"outcome":"Created"`))
 		var sample, shown v1alpha1.RunTrigger
-		manifests := blocks("docs/triggers.md", "yaml")
+		manifests := blocks("docs/reference/triggers.md", "yaml")
 		_, inSample, _ := strings.Cut(read("config", "samples", "triggers", "github-ci.yaml"), "\n---\n")
 		Expect(errors.Join(yaml.UnmarshalStrict([]byte(inSample), &sample), yaml.UnmarshalStrict([]byte(manifests[1]), &shown))).To(Succeed())
 		Expect(shown).To(Equal(sample))
