@@ -78,10 +78,11 @@ func (r *run) polls() bool {
 		(r.object.Status.Reason == v1alpha1.ReasonQuarantined || (r.object.Status.Reason == v1alpha1.ReasonInvalidSpec && r.object.Spec.Parent != nil))
 }
 
-// expires reports whether a question would have expired by then. In the calm the user is quicker.
+// expires reports whether a question would have expired by then. In the calm the user is quicker, unless
+// less is left than the second that progress may take to show.
 func (r *run) expires(by time.Time) bool {
 	return r.object != nil && r.object.Status.Phase == v1alpha1.PhasePaused && slices.ContainsFunc(r.object.Status.Pauses, func(pause v1alpha1.Pause) bool {
-		return pause.Reason == v1alpha1.ReasonDecisionRequired && pause.Until != nil && !by.Before(pause.Until.Time) && !reached(pause.Until.Time)
+		return pause.Reason == v1alpha1.ReasonDecisionRequired && pause.Until != nil && !by.Before(pause.Until.Time) && time.Until(pause.Until.Time) > time.Second
 	})
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
+	"github.com/reprise-dev/reprise/internal/core/audit"
 	"github.com/reprise-dev/reprise/internal/core/content"
 	"github.com/reprise-dev/reprise/internal/core/engine/expand"
 	"github.com/reprise-dev/reprise/internal/core/engine/facts"
@@ -45,6 +46,14 @@ func (p *pass) settleEffect(l *expand.Layout, t *expand.Task) (standing, error) 
 			return standing{held: &hold.Hold{Reason: v1alpha1.ReasonStepFailed}}, nil // going on repeats nothing
 		}
 		return unconfirmed(task, "", ""), nil
+	}
+	// A confirmed result would take the old attempt's files, and so bring back the damage that a resume has just gone past.
+	if left := changeOfEffect(task); task.Last == nil && left.To != left.From {
+		if damage, err := p.Facts.Audit(audit.Subject{Ref: left.To, Tree: true}, facts.Depth{}); err != nil {
+			return standing{}, err
+		} else if damage != nil {
+			return unconfirmed(task, "Its confirm is not asked, because the files that it left are damaged", ""), nil
+		}
 	}
 	// Each resume of the task asks anew.
 	start := record.Started{Task: t.ID.As(record.RoleConfirm), Key: graph.Key(fmt.Sprintf("%d/%d/%d", task.PossibleEffect.ID, task.Round, task.Releases))}
