@@ -31,11 +31,7 @@ import (
 
 func TestUI(t *testing.T) {
 	RegisterFailHandler(Fail)
-	patience, err := time.ParseDuration(cmp.Or(os.Getenv("PATIENCE"), "1m"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	SetDefaultEventuallyTimeout(patience)
+	SetDefaultEventuallyTimeout(time.Minute)
 	SetDefaultEventuallyPollingInterval(50 * time.Millisecond)
 	RunSpecs(t, "Web page")
 }

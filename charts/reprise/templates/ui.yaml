@@ -20,7 +20,7 @@ spec:
     spec:
       # The page has no rights of its own. It acts with each viewer's token.
       automountServiceAccountToken: false
-      securityContext: {{- toYaml .Values.podSecurityContext | nindent 8 }}
+      securityContext: {{- include "reprise.podSecurityContext" . | nindent 8 }}
       {{- range $field := list "imagePullSecrets" "nodeSelector" "tolerations" }}
       {{- with get $.Values $field }}
       {{ $field }}: {{- toYaml . | nindent 8 }}
