@@ -81,12 +81,13 @@ func (r *WorkflowRunReconciler) decide(ctx context.Context, run *v1alpha1.Workfl
 		Locks:           r.knownLocks(loaded),
 	}}
 	r.recallTemplates(run, loaded.templates, &p.known.Answers)
-	stopped, err := facts.Resolve(p.known, r.answerer(ctx, run, p), func() (stopped error, _ *facts.Wants) {
+	var stopped error
+	p.decision, err = facts.Resolve(p.known, r.answerer(ctx, run, p), func() (*engine.Decision, *facts.Wants) {
 		if p.decision, stopped = r.compute(ctx, run, p); stopped != nil {
-			return stopped, &facts.Wants{}
+			return nil, &facts.Wants{}
 		}
 		p.events = append(p.events, p.decision.Events...)
-		return nil, &p.decision.Wants
+		return p.decision, &p.decision.Wants
 	})
 	if err = cmp.Or(err, stopped); err == nil {
 		err = r.commit(ctx, p)

@@ -57,12 +57,7 @@ func (a *attempt) execute(command process.Command) error {
 		output.close()
 		return startError(command.Args[0], err)
 	}
-	go a.progress.publish(ctx)
-	go every(ctx, steplog.StreamInterval, a.log.Streamer(a.putLog))
-	go every(ctx, secretsInterval, func(context.Context) { a.secrets.Current() })
-	saving, stopSaving := context.WithCancel(ctx)
-	go a.savePeriodically(saving)
-
+	stopSaving := a.startBackgroundWork(ctx)
 	settled := a.await(exited)
 	stopSaving()
 	a.report.Duration = time.Since(began)
@@ -91,6 +86,16 @@ func (a *attempt) execute(command process.Command) error {
 	a.reportStopped(leftovers)
 	a.reportMemo(ctx)
 	return nil
+}
+
+// startBackgroundWork starts what goes on beside the command. All of it ends with the context, and periodic saves sooner if asked.
+func (a *attempt) startBackgroundWork(ctx context.Context) (stopSaving context.CancelFunc) {
+	go a.progress.publish(ctx)
+	go every(ctx, steplog.StreamInterval, a.log.Streamer(a.putLog))
+	go every(ctx, secretsInterval, func(context.Context) { a.secrets.Current() })
+	saving, stopSaving := context.WithCancel(ctx)
+	go a.savePeriodically(saving)
+	return stopSaving
 }
 
 // noteDisturbances keeps a pod from being reused in which more than the command may have been at work.

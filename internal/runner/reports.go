@@ -44,7 +44,7 @@ func (a *attempt) junitFiles() map[string]time.Time {
 				found[path] = info.ModTime()
 			}
 		}
-		return nil
+		return nil //nolint:nilerr // the walk goes on
 	})
 	return found
 }

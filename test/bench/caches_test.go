@@ -47,7 +47,7 @@ func nodeProject(b *testing.B) project {
 			echo '{"name": "app", "private": true, "dependencies": {"react": "18.3.1", "react-dom": "18.3.1", "react-scripts": "5.0.1", "typescript": "4.9.5"}}' > package.json
 			echo 'export const twice = (n: number): number => 2 * n;' > src/twice.ts
 			echo '{"compilerOptions": {"types": [], "outDir": "dist"}, "include": ["src"]}' > tsconfig.json
-			[ -e package-lock.json ] || npm install --cache ../cache --ignore-scripts --no-audit --no-fund
+			[ -e package-lock.json ] || npm install --cache ../cache --omit-lockfile-registry-resolved=false --ignore-scripts --no-audit --no-fund
 			rm -rf node_modules)
 		build ci-node "$(command -v tar) $(command -v zstd) $(command -v node)" "$1 $2"`, folder, npm)
 	return project{

@@ -15,9 +15,6 @@ import (
 	"github.com/reprise-dev/reprise/test/rig"
 )
 
-// nodeIP is the local cluster's, in a network namespace of its own.
-const nodeIP = rig.FirstNodeIP
-
 var _ = Describe("Two replicas on S3, over HTTPS with a private CA,", Serial, func() {
 	It("both carry files, and lose and repeat nothing when the leader is killed during a step", func(ctx context.Context) {
 		space.UseBucket(ctx, "{}")

@@ -142,7 +142,7 @@ var _ = Describe("The store", func() {
 		Expect(space.Run("fork").Pauses(v1alpha1.ReasonStoreLimit).Message).To(HavePrefix("The parent old cannot be copied"))
 		for _, name := range []string{"fork", "old"} {
 			space.Run(name).Patch("{clean: true}")
-			Eventually(filepath.Join(own.Store, space.Namespace, name)).ShouldNot(BeADirectory())
+			Eventually(filepath.Join).WithArguments(own.Store, space.Namespace, name).ShouldNot(BeADirectory())
 		}
 		space.Sh("command " + pause.Commands[0].Run)
 		run.Succeeds()

@@ -14,8 +14,8 @@ import (
 	"github.com/reprise-dev/reprise/test/seaweed"
 )
 
-// FirstNodeIP is that of the local cluster's first node, in a network namespace of its own.
-const FirstNodeIP = "10.244.0.1"
+// firstNodeIP is that of the local cluster's first node, in a network namespace of its own.
+const firstNodeIP = "10.244.0.1"
 
 // UseBucket starts an S3 server with a private CA on the local cluster's first node, and has two replicas of the
 // manager use it over HTTPS for the rest of the spec. affinity is the JSON of the chart's value.
@@ -23,7 +23,7 @@ func (s *Space) UseBucket(ctx context.Context, affinity string) {
 	GinkgoHelper()
 	enter, err := filepath.Abs(filepath.Join(Root(), "hack", "cluster"))
 	Expect(err).NotTo(HaveOccurred())
-	server, err := seaweed.Start(ctx, FirstNodeIP, GinkgoT().TempDir(), enter, "exec")
+	server, err := seaweed.Start(ctx, firstNodeIP, GinkgoT().TempDir(), enter, "exec")
 	Expect(err).NotTo(HaveOccurred())
 	DeferCleanup(server.Stop)
 	var env []corev1.EnvVar

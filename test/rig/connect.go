@@ -8,6 +8,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	"k8s.io/client-go/tools/clientcmd"
+	ctrllog "sigs.k8s.io/controller-runtime/pkg/log"
 
 	"github.com/reprise-dev/reprise/internal/plugin/remote"
 )
@@ -15,6 +16,7 @@ import (
 // Connect returns the cluster that KUBECONFIG names. It reads journals and blobs as the plugin does, whatever the store.
 func Connect() *Cluster {
 	GinkgoHelper()
+	ctrllog.SetLogger(GinkgoLogr)
 	kubeconfig := os.Getenv("KUBECONFIG")
 	config, err := clientcmd.BuildConfigFromFlags("", kubeconfig)
 	Expect(err).NotTo(HaveOccurred())

@@ -177,11 +177,12 @@ func (w *world) tamper(r *run) {
 	w.managers[0].die()
 	intact, i := r.checkpoints, w.random.IntN(len(r.checkpoints))
 	r.damaged, r.intact, r.checkpoints = true, intact, slices.Clone(intact)
-	if intact[i].Spec.Sequence <= r.archived() {
+	switch {
+	case intact[i].Spec.Sequence <= r.archived():
 		w.loseArchive(r)
-	} else if w.chance(0.5) {
+	case w.chance(0.5):
 		r.checkpoints = slices.Delete(r.checkpoints, i, i+1)
-	} else {
+	default:
 		r.checkpoints[i] = intact[i].DeepCopy()
 		r.checkpoints[i].Spec.Events += " "
 	}

@@ -26,8 +26,8 @@ func (c Commit) Named() (subjects []audit.Subject) {
 			}
 		case reflect.Struct:
 			if subject, names := subjectOf(v); !names {
-				for i := range v.NumField() {
-					visit(v.Field(i))
+				for _, field := range v.Fields() {
+					visit(field)
 				}
 			} else if !subject.Ref.IsZero() {
 				subjects = append(subjects, subject)

@@ -52,7 +52,7 @@ func (p *plugin) serveUI(ctx context.Context, options ui.Options, args []string)
 		options.Namespace = namespace
 		err = mayList()
 	}
-	if _, isLink := linkIn(args); err != nil && !(isLink && apierrors.IsForbidden(err)) { // a link names its own namespace
+	if _, isLink := linkIn(args); err != nil && (!isLink || !apierrors.IsForbidden(err)) { // a link names its own namespace
 		return err
 	}
 	address, err := p.addressIn(ctx, args)

@@ -90,7 +90,7 @@ func (s Source) Status(ctx context.Context, key types.NamespacedName) (*Status, 
 		return nil, cmp.Or(err, BadRequest("run %s has just been cleaned", key.Name))
 	}
 	return &Status{
-		Summary: orphan(key, first.ObjectMeta),
+		Summary: orphan(key, first.CreationTimestamp),
 		Message: "The run was deleted. Its history, logs and files remain, and a new run of this name can go on from them.",
 	}, nil
 }
@@ -147,8 +147,8 @@ func summarize(run *v1alpha1.WorkflowRun) Summary {
 	return summary
 }
 
-func orphan(key types.NamespacedName, first metav1.ObjectMeta) Summary {
-	return Summary{Namespace: key.Namespace, Name: key.Name, Created: first.CreationTimestamp, Phase: PhaseOrphaned}
+func orphan(key types.NamespacedName, created metav1.Time) Summary {
+	return Summary{Namespace: key.Namespace, Name: key.Name, Created: created, Phase: PhaseOrphaned}
 }
 
 // List returns the runs of a namespace, or of all if it is empty: those that need a person, other
@@ -156,7 +156,7 @@ func orphan(key types.NamespacedName, first metav1.ObjectMeta) Summary {
 // Orphans have no labels.
 func (s Source) List(ctx context.Context, namespace string, selector labels.Selector) ([]Summary, error) {
 	var runs v1alpha1.WorkflowRunList
-	var journals map[types.NamespacedName]metav1.ObjectMeta
+	var journals map[types.NamespacedName]metav1.Time
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error {
 		return s.API.List(ctx, &runs, client.InNamespace(namespace), client.MatchingLabelsSelector{Selector: selector})
@@ -175,8 +175,8 @@ func (s Source) List(ctx context.Context, namespace string, selector labels.Sele
 		summaries = append(summaries, summarize(&runs.Items[i]))
 		delete(journals, client.ObjectKeyFromObject(&runs.Items[i]))
 	}
-	for key, first := range journals {
-		summaries = append(summaries, orphan(key, first))
+	for key, created := range journals {
+		summaries = append(summaries, orphan(key, created))
 	}
 	sortSummaries(summaries)
 	return summaries, nil

@@ -110,18 +110,24 @@ func First(ctx context.Context, api client.Reader, run types.NamespacedName) (*v
 	return &page.Items[0], nil
 }
 
-// List returns the first checkpoint's metadata for each journal in a namespace, or in all if it is empty.
-func List(ctx context.Context, api client.Reader, namespace string) (map[types.NamespacedName]metav1.ObjectMeta, error) {
-	firsts := &metav1.PartialObjectMetadataList{}
-	firsts.SetGroupVersionKind(v1alpha1.GroupVersion.WithKind("RunCheckpointList"))
-	if err := api.List(ctx, firsts, client.InNamespace(namespace), client.HasLabels{v1alpha1.FirstLabel}); err != nil {
-		return nil, err
+// List returns when each journal in a namespace began, or in all if it is empty. It holds one page of objects at a time.
+func List(ctx context.Context, api client.Reader, namespace string) (map[types.NamespacedName]metav1.Time, error) {
+	const pageSize = 1000
+	journals := map[types.NamespacedName]metav1.Time{}
+	for next := ""; ; {
+		firsts := &metav1.PartialObjectMetadataList{}
+		firsts.SetGroupVersionKind(v1alpha1.GroupVersion.WithKind("RunCheckpointList"))
+		err := api.List(ctx, firsts, client.InNamespace(namespace), client.HasLabels{v1alpha1.FirstLabel}, client.Limit(pageSize), client.Continue(next))
+		if err != nil {
+			return nil, err
+		}
+		for _, first := range firsts.Items {
+			journals[types.NamespacedName{Namespace: first.Namespace, Name: first.Labels[v1alpha1.RunLabel]}] = first.CreationTimestamp
+		}
+		if next = firsts.Continue; next == "" {
+			return journals, nil
+		}
 	}
-	journals := make(map[types.NamespacedName]metav1.ObjectMeta, len(firsts.Items))
-	for _, first := range firsts.Items {
-		journals[types.NamespacedName{Namespace: first.Namespace, Name: first.Labels[v1alpha1.RunLabel]}] = first.ObjectMeta
-	}
-	return journals, nil
 }
 
 // Delete removes all checkpoints of a run.

@@ -52,7 +52,7 @@ func (p *pass) settleEffect(l *expand.Layout, t *expand.Task) (standing, error) 
 		if damage, err := p.Facts.Audit(audit.Subject{Ref: left.To, Tree: true}, facts.Depth{}); err != nil {
 			return standing{}, err
 		} else if damage != nil {
-			return unconfirmed(task, "Its confirm is not asked, because the files that it left are damaged", ""), nil
+			return unconfirmed(task, "Its confirm is not asked, because the files that it left are damaged", ""), nil //nolint:nilerr // damage is a finding
 		}
 	}
 	// Each resume of the task asks anew.
