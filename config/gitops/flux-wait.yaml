@@ -1,5 +1,6 @@
 # Ready once its runs have succeeded, so other Kustomizations can name it in dependsOn.
 # Set sourceRef and path, and a timeout that is longer than the runs.
+# A resume in git arrives during the wait only with the feature gate CancelHealthCheckOnNewRevision.
 apiVersion: kustomize.toolkit.fluxcd.io/v1
 kind: Kustomization
 metadata:

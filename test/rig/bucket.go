@@ -30,8 +30,10 @@ func (s *Space) UseBucket(ctx context.Context, affinity string) {
 	for name, value := range seaweed.Env {
 		env = append(env, corev1.EnvVar{Name: name, Value: value})
 	}
-	const upgrade = "helm upgrade reprise charts/reprise -n reprise-system --reuse-values --force-conflicts --wait --timeout 3m "
-	DeferCleanup(s.Sh, upgrade+"--set storage.url=,storage.ca=,replicas=1,affinity=null --set-json env=[]")
-	s.Sh(upgrade + fmt.Sprintf("--set replicas=2 --set-literal 'storage.url=%s' --set-literal 'storage.ca=%s' --set-json 'env=%s' --set-json 'affinity=%s'",
+	const upgrade = "helm upgrade reprise charts/reprise -n reprise-system --force-conflicts --wait --timeout 3m "
+	before := filepath.Join(GinkgoT().TempDir(), "values.yaml")
+	s.Sh("helm get values reprise -n reprise-system -o yaml > " + before)
+	DeferCleanup(s.Sh, upgrade+"--values "+before)
+	s.Sh(upgrade + fmt.Sprintf("--reuse-values --set replicas=2 --set-literal 'storage.url=%s' --set-literal 'storage.ca=%s' --set-json 'env=%s' --set-json 'affinity=%s'",
 		server.SecureURL("tests/e2e"), server.CA, JSON(env), affinity))
 }
