@@ -61,9 +61,11 @@ test: ## Run the tests that need no cluster.
 HISTORIES ?= 100000
 SEED ?= 1
 
+# Some of each history's memory is never freed, so each process plays at most 10,000.
 .PHONY: simulate
 simulate: ## Play HISTORIES simulated histories with faults, from SEED on.
-	go test -count=1 -timeout 0 -v ./test/simulation -run TestHistories -seed $(SEED) -histories $(HISTORIES)
+	for ((first = $(SEED), left = $(HISTORIES); left > 0; first += 10000, left -= 10000)); do \
+		go test -count=1 -timeout 0 -v ./test/simulation -run TestHistories -seed $$first -histories $$((left < 10000 ? left : 10000)); done
 
 .PHONY: e2e
 e2e: cluster build ## Run the end-to-end tests on the local cluster.

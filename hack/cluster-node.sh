@@ -59,7 +59,7 @@ enter_cgroups() {
     [[ $controllers || ! -d /sys/fs/cgroup/unified ]] || root=/sys/fs/cgroup/unified
     [[ -d $root$path ]] || continue
     mkdir -p "$root$path/$CGROUP"
-    echo "$root$path/$CGROUP" >>"$DIR/cgroups"
+    echo "$root$path/$CGROUP" >>"$NODE_DIR/cgroups"
     if [[ $controllers == cpuset ]]; then
       for file in cpuset.cpus cpuset.mems; do cat "$root$path/$file" >"$root$path/$CGROUP/$file"; done
     fi
@@ -144,11 +144,17 @@ power_on() {
   [[ $NODE == node ]] || link
 }
 
+# The cgroups go too. A kubelet that found those of dead containers would take too long to start.
 power_off() {
-  local pid
-  pid=$(node_pid) || return 0
-  kill -KILL "$pid"
-  await 60 test ! -e "/proc/$pid"
+  local pid group
+  if pid=$(node_pid); then
+    kill -KILL "$pid"
+    await 60 test ! -e "/proc/$pid"
+  fi
+  [[ -f $NODE_DIR/cgroups ]] || return 0
+  while read -r group; do
+    [[ ! -d $group ]] || await 10 find "$group" -depth -type d -delete
+  done <"$NODE_DIR/cgroups"
 }
 
 # Joins the node to the first, which routes between all. The link has the node's name at both ends.

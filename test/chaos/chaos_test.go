@@ -50,6 +50,8 @@ type world struct {
 	// victims holds the names of the pods that a fault has destroyed, or may have.
 	victims sync.Map
 	figures tally
+	// stop ends the storm and the driver.
+	stop context.CancelFunc
 }
 
 func TestChaos(t *testing.T) {
@@ -58,6 +60,7 @@ func TestChaos(t *testing.T) {
 	}
 	w := newWorld(t)
 	ctx, stop := context.WithCancel(t.Context())
+	w.stop = stop
 	var driving sync.WaitGroup
 	driving.Go(func() { w.driver.drive(ctx) })
 	driving.Go(func() { w.archive.keepUp(ctx, w.api, w.namespace) })

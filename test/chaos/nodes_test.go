@@ -76,6 +76,9 @@ func (w *world) deleteNode(ctx context.Context, node string, random *rand.Rand) 
 	_, listErr := w.doom(ctx, node)
 	_, deleteErr := execute("kubectl", "delete", "node", node)
 	time.Sleep(between(random, time.Second, 8*time.Second))
-	_, startErr := cluster("start", node)
-	return errors.Join(listErr, deleteErr, startErr)
+	if _, err := cluster("start", node); err != nil {
+		w.Errorf("a node has not come back: %v", err)
+		w.stop()
+	}
+	return errors.Join(listErr, deleteErr)
 }
