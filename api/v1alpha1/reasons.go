@@ -107,7 +107,7 @@ var reasons = []ReasonInfo{
 		Rejects: "It needs `repeat` or `import`",
 		Pauses: []PauseCase{{
 			Symptom: `"may have happened"`,
-			Cause:   "An effect began and did not succeed, is due to run again, or may have started before a [restore](backup.md)",
+			Cause:   "An effect began and did not succeed, is due to run again, or may have started before a [restore](../operating/backup.md)",
 			Cost:    "None",
 			WayOn:   "Look at the outside world. Then `repeat` if it did not happen, or `import` if it did. A plain resume runs `confirm` again",
 		}},
@@ -185,7 +185,7 @@ var reasons = []ReasonInfo{
 		Reason: ReasonStoreLimit, Phrase: "has no room in the store",
 		Pauses: []PauseCase{{
 			Symptom: `"has no room in the store"`,
-			Cause:   "What the step left would take its namespace past its [limit](tenants.md#the-store). The message says what the run and the namespace hold",
+			Cause:   "What the step left would take its namespace past its [limit](../operating/tenants.md#the-store). The message says what the run and the namespace hold",
 			Cost:    "No attempt, but the step runs again",
 			WayOn:   "Clean runs that `kubectl reprise du` lists, add to `workspace.exclude`, or have the limit raised. Then resume",
 		}, {
@@ -244,7 +244,7 @@ var reasons = []ReasonInfo{
 			Symptom: `"Going on would"`,
 			Cause:   "An edit touches finished or running work, reopens a finished run, would get past a check that refuses, or changes an [approval](approvals.md#edits)",
 			Cost:    "What `status.plan` lists, if you adopt it",
-			WayOn:   "Revert the edit, or resume with `adopt`. Changed inputs need `fresh`. See [Repairing a run](repair.md)",
+			WayOn:   "Revert the edit, or resume with `adopt`. Changed inputs need `fresh`. See [Repairing a run](../guides/repair.md)",
 		}},
 	},
 	{

@@ -82,7 +82,8 @@ var limitSources = map[string][]string{
 	"An attempt's summary; its JUnit files together":                                  {"internal/protocol/reports.go MaxSummarySize", "internal/protocol/reports.go MaxJUnitSize"},
 	"Failed tests of an attempt that are named; the message of each":                  {"internal/protocol/reports.go MaxFailedTests", "internal/protocol/reports.go MaxTestMessageSize"},
 	"A step's `caches`; a cache's `keyFiles`":                                         {"spec.steps.caches", "spec.steps.caches.keyFiles"},
-	"A namespace's caches and memoized results, unless `cache.sizeLimit` is set":      {"internal/storage/cacheindex/index.go DefaultSizeLimit", "internal/storage/cacheindex/index.go maxEntries"},
+	"A namespace's caches and memoized results, unless `cache.sizeLimit` is set":      {"internal/storage/cacheindex/index.go DefaultSizeLimit"},
+	"The records of all namespaces' entries":                                          {"internal/storage/cacheindex/index.go defaultRecordLimit"},
 	"Minutes to save a step's caches":                                                 {"internal/protocol/cache.go cacheSaveMinutes"},
 	"Parallel ancestors whose caches a step gets; results that are searched for them": {"internal/core/engine/caches/ancestors.go maxMerged", "internal/core/engine/caches/ancestors.go maxVisited"},
 }
