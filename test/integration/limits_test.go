@@ -73,7 +73,7 @@ var limitSources = map[string][]string{
 	"Findings; gaps; differences; meters in status":             {"internal/core/engine/status/status.go maxFindings", "internal/core/engine/checks/passes.go maxGaps", "internal/core/engine/status/status.go maxDifferences", "internal/core/engine/status/status.go maxMeters"},
 	"A pause's message":                                         {"internal/core/phrase/text.go MaxMessage"},
 	"A webhook's body":                                          {"internal/protocol/delivery.go MaxDeliverySize", "internal/protocol/delivery.go MaxDeliveryValues"},
-	"Signed deliveries to one trigger":                          {"internal/runner/listener/listener.go Burst", "internal/runner/listener/listener.go Rate", "internal/runner/listener/listener.go memoryBudget"},
+	"Signed deliveries to one trigger":                          {"internal/runner/listener/listener.go Burst", "internal/runner/listener/listener.go Rate", "internal/runner/listener/room.go memoryBudget"},
 	"A trigger's `with`, for one event":                         {"internal/core/trigger/fire.go MaxValuesSize", "internal/core/trigger/fire.go MaxCost"},
 	"A blob in the store":                                       {"internal/core/content/content.go MaxBlobSize"},
 
@@ -85,7 +85,7 @@ var limitSources = map[string][]string{
 	"A namespace's caches and memoized results, unless `cache.sizeLimit` is set":      {"internal/storage/cacheindex/index.go DefaultSizeLimit"},
 	"The records of all namespaces' entries":                                          {"internal/storage/cacheindex/index.go defaultRecordLimit"},
 	"Minutes to save a step's caches":                                                 {"internal/protocol/cache.go cacheSaveMinutes"},
-	"Parallel ancestors whose caches a step gets; results that are searched for them": {"internal/core/engine/caches/ancestors.go maxMerged", "internal/core/engine/caches/ancestors.go maxVisited"},
+	"Parallel ancestors whose caches a step gets; results that are searched for them": {"internal/core/engine/caches/ancestors.go MaxMerged", "internal/core/engine/caches/ancestors.go maxVisited"},
 }
 
 func limitIn(schema apiextensionsv1.JSONSchemaProps, source string) int64 {
