@@ -23,6 +23,8 @@ const (
 	maxDepth = 40
 	// maxLineMarks bounds the brackets and quote marks of a line, with whose square the parser's work can grow.
 	maxLineMarks = 2000
+	// maxFilledCells bounds what the parser may make of tables, in which it fills each short row to the header's width.
+	maxFilledCells = 10 * maxNodes
 )
 
 // Node is an element, or text if it has no Tag.
@@ -46,10 +48,8 @@ var tags = map[ast.NodeKind]string{
 // Markdown reads GitHub's dialect. HTML in it stays text. Relative links start from a folder of the workspace.
 func Markdown(source []byte, folder string) []Node {
 	asWritten := []Node{{Tag: "pre", Text: string(source)}}
-	for line := range strings.Lines(string(source)) {
-		if strings.Count(line, "[")+strings.Count(line, ">") > maxLineMarks {
-			return asWritten
-		}
+	if costlyToParse(string(source)) {
+		return asWritten
 	}
 	c := converter{source: source, folder: folder}
 	nodes := c.children(goldmark.New(goldmark.WithExtensions(extension.GFM)).Parser().Parse(text.NewReader(source)), 0)
@@ -57,6 +57,19 @@ func Markdown(source []byte, folder string) []Node {
 		return asWritten
 	}
 	return nodes
+}
+
+func costlyToParse(source string) bool {
+	columns, cells := 0, 0
+	for line := range strings.Lines(source) {
+		if columns = max(columns, strings.Count(line, "|")); strings.Trim(line, " \t\r\n") == "" { // a blank line ends a table
+			columns = 0
+		}
+		if cells += columns; cells > maxFilledCells || strings.Count(line, "[")+strings.Count(line, ">") > maxLineMarks {
+			return true
+		}
+	}
+	return false
 }
 
 type converter struct {

@@ -42,6 +42,14 @@ func TestMarkdown(t *testing.T) {
 	}
 }
 
+func TestATableOfShortRowsIsNotFilledIn(t *testing.T) {
+	source := []byte(strings.Repeat("|a", 300) + "\n" + strings.Repeat("|-", 300) + "\n" + strings.Repeat("x\n", 3000))
+	var got []Node
+	if made := testing.AllocsPerRun(1, func() { got = Markdown(source, "") }); made > 100 || got[0].Tag != "pre" {
+		t.Errorf("got a %s with %v allocations", got[0].Tag, made)
+	}
+}
+
 func TestSeparated(t *testing.T) {
 	if got := fmt.Sprintf("%v", Separated([]byte("\ufeffa,\"b,c\"\n1\n2,3"), ',', true)); got != "{[[a b,c] [1]] true}" {
 		t.Errorf("got %s", got)
