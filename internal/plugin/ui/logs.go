@@ -32,7 +32,8 @@ type openLog struct {
 	head, ending []byte
 
 	// counted is its share of logCache.size.
-	counted int
+	counted            int
+	stopWatchingViewer func() bool
 }
 
 // logGap is the part of a long log that was dropped.
@@ -83,16 +84,21 @@ type logCache struct {
 
 func newLogCache() *logCache {
 	c := &logCache{}
-	c.logs = lru.NewWithEvictionFunc(logsKept, func(_ lru.Key, evicted any) { c.size -= evicted.(*openLog).counted })
+	c.logs = lru.NewWithEvictionFunc(logsKept, func(_ lru.Key, evicted any) {
+		log := evicted.(*openLog)
+		c.size -= log.counted
+		log.stopWatchingViewer()
+	})
 	return c
 }
 
-func (c *logCache) open(reader *view.LogReader) *openLog {
+// open returns the log of a viewer's reader, which is dropped when they leave.
+func (c *logCache) open(of *viewer, reader *view.LogReader) *openLog {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	log, kept := c.logs.Get(reader.Key())
 	if !kept {
-		log = &openLog{reader: reader, screen: terminal.New()}
+		log = &openLog{reader: reader, screen: terminal.New(), stopWatchingViewer: of.onLeaving(&c.mu, func() { c.logs.Remove(reader.Key()) })}
 		c.logs.Add(reader.Key(), log)
 	}
 	return log.(*openLog)
@@ -117,7 +123,7 @@ func (s *site) withLog(r request, read func(*openLog)) error {
 	if err != nil {
 		return err
 	}
-	log := s.logs.open(reader)
+	log := s.logs.open(r.viewer, reader)
 	log.mu.Lock()
 	defer log.mu.Unlock()
 	if err := log.update(r.Context()); err != nil {

@@ -61,7 +61,8 @@ type about struct {
 
 // newSite returns one that keeps the journals of some runs in memory.
 func newSite(sessionsKept int, served about, viewerOf func(*http.Request) (*viewer, error)) *site {
-	return &site{viewerOf: viewerOf, about: served, sessions: lru.New(sessionsKept), layouts: lru.New(layoutsKept), logs: newLogCache()}
+	sessions := lru.NewWithEvictionFunc(sessionsKept, func(_ lru.Key, evicted any) { evicted.(keptSession).stopWatchingViewer() })
+	return &site{viewerOf: viewerOf, about: served, sessions: sessions, layouts: lru.New(layoutsKept), logs: newLogCache()}
 }
 
 // mux returns the page's files and its API.
@@ -119,7 +120,12 @@ func serve(ctx context.Context, listener net.Listener, handler http.Handler) err
 	return nil
 }
 
-// session returns a viewer's own, since what it holds was read with their rights.
+type keptSession struct {
+	*view.Session
+	stopWatchingViewer func() bool
+}
+
+// session returns a viewer's own, since what it holds was read with their rights. It is dropped when they leave.
 func (s *site) session(of *viewer, run types.NamespacedName) *view.Session {
 	type key struct {
 		*viewer
@@ -129,8 +135,8 @@ func (s *site) session(of *viewer, run types.NamespacedName) *view.Session {
 	defer s.mu.Unlock()
 	session, kept := s.sessions.Get(key{of, run})
 	if !kept {
-		session = of.runs.Session(run)
+		session = keptSession{of.runs.Session(run), of.onLeaving(&s.mu, func() { s.sessions.Remove(key{of, run}) })}
 		s.sessions.Add(key{of, run}, session)
 	}
-	return session.(*view.Session)
+	return session.(keptSession).Session
 }

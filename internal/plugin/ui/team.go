@@ -54,7 +54,7 @@ func ServeTeam(ctx context.Context, listener net.Listener, config *rest.Config, 
 		return t.viewerWith(r.Context(), tokenOf(r))
 	}).mux()
 	mux.HandleFunc("POST /api/sign-in", t.signIn)
-	mux.HandleFunc("POST /api/sign-out", func(w http.ResponseWriter, _ *http.Request) { replyWithCookie(w, "", -1) })
+	mux.HandleFunc("POST /api/sign-out", t.signOut)
 	return serve(ctx, listener, protect(mux, "/"))
 }
 
@@ -120,6 +120,11 @@ func (t *team) signIn(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	replyWithError(w, err)
+}
+
+func (t *team) signOut(w http.ResponseWriter, r *http.Request) {
+	t.viewers.Remove(sha256.Sum256([]byte(tokenOf(r))))
+	replyWithCookie(w, "", -1)
 }
 
 func replyWithCookie(w http.ResponseWriter, token string, maxAge int) {

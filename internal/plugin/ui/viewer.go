@@ -54,6 +54,15 @@ func newViewer(ctx context.Context, cluster *remote.Cluster, user authentication
 	return v
 }
 
+// onLeaving has forget called under a lock once the viewer has left, unless stop is called first.
+func (v *viewer) onLeaving(lock sync.Locker, forget func()) (stop func() bool) {
+	return context.AfterFunc(v.lifetime, func() {
+		lock.Lock()
+		defer lock.Unlock()
+		forget()
+	})
+}
+
 // rightsIn returns the viewer's rights in a namespace, or in all if it is empty.
 func (v *viewer) rightsIn(ctx context.Context, namespace string) (view.Rights, error) {
 	if known, ok := v.rights.Get(namespace); ok {
