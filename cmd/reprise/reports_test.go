@@ -20,7 +20,7 @@ echo '<testcase name="elsewhere"/>' > other.xml; ln -s ../other.xml out/link.xml
 	equal(t, "failures", p.text(report.Reports.Failures), `[{"name":"b","message":"got ***"}]`)
 
 	for command, problem := range map[string]string{
-		"true":                        "the command wrote no file that reports matches",
+		"true":                        "the command wrote no file that matches the patterns in `reports`",
 		"echo nonsense > out/two.xml": "out/two.xml cannot be read as JUnit XML: it has no testsuite or testcase",
 		`head -c 300000 /dev/zero > "$REPRISE_SUMMARY"`: "the summary is left out, because it is larger than 256 KiB",
 	} {

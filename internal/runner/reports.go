@@ -61,7 +61,7 @@ func (a *attempt) readReports() (written writtenReports) {
 	files, room := a.junitFiles(), protocol.MaxJUnitSize
 	maps.DeleteFunc(files, func(path string, written time.Time) bool { return written.Equal(a.givenJUnit[path]) })
 	if len(files) == 0 && len(a.assignment.Reports) > 0 {
-		written.problem = cmp.Or(written.problem, errors.New("the command wrote no file that reports matches"))
+		written.problem = cmp.Or(written.problem, errors.New("the command wrote no file that matches the patterns in `reports`"))
 	}
 	for _, path := range slices.Sorted(maps.Keys(files)) {
 		data, err := readAtMost(filepath.Join(a.layout.workspace.Path, path), room)

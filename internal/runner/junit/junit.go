@@ -8,6 +8,7 @@ import (
 	"encoding/xml"
 	"errors"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -60,19 +61,30 @@ func (r *Results) Add(file []byte) error {
 	}
 }
 
-// allowedInXML drops the control characters that tools copy from a test's output.
+// allowedInXML drops the control characters that tools copy from a test's output. An escape becomes its symbol, so
+// that withoutColours can tell a colour code from text such as [5m].
 func allowedInXML(r rune) rune {
-	if r < ' ' && r != '\t' && r != '\n' && r != '\r' {
+	switch {
+	case r == '\x1b':
+		return '␛'
+	case r < ' ' && r != '\t' && r != '\n' && r != '\r':
 		return -1
 	}
 	return r
 }
 
+// colourCode also matches pytest's way to write an escape.
+var colourCode = regexp.MustCompile(`(␛|#x1B)\[[0-9;]*m`)
+
+func withoutColours(text string) string { return colourCode.ReplaceAllString(text, "") }
+
 func (r *Results) count(test testCase) {
 	switch failures := slices.Concat(test.Failures, test.Errors); {
 	case len(failures) > 0:
 		if r.Counts.Failed++; len(r.Failures) < protocol.MaxFailedTests {
-			r.Failures = append(r.Failures, protocol.FailedTest{Class: test.Class, Name: cmp.Or(test.Name, "(no name)"), Message: failures[0].String()})
+			r.Failures = append(r.Failures, protocol.FailedTest{
+				Class: test.Class, Name: cmp.Or(withoutColours(test.Name), "(no name)"), Message: withoutColours(failures[0].String()),
+			})
 		}
 	case test.Skipped != nil:
 		r.Counts.Skipped++

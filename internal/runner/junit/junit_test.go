@@ -27,6 +27,10 @@ func TestAdd(t *testing.T) {
 			file: "<?xml version=\"1.0\" encoding=\"ISO-8859-1\"?><testsuite><testcase name=\"caf\xe9\"><failure>a\x00b</failure></testcase></testsuite>",
 			want: Results{protocol.TestCounts{Failed: 1}, []protocol.FailedTest{{Name: "caf\ufffd", Message: "ab"}}},
 		},
+		"colours, and text that looks like them": {
+			file: "<testcase name=\"a\"><failure>\x1b[31mrate(x[5m])\x1b[39m took #x1B[1m[250ms]#x1B[0m</failure></testcase>",
+			want: Results{protocol.TestCounts{Failed: 1}, []protocol.FailedTest{{Name: "a", Message: "rate(x[5m]) took [250ms]"}}},
+		},
 		"no tests":        {file: `<testsuites/>`},
 		"cut short":       {file: `<testsuite><testcase name="a"/><testcase na`, problem: "unexpected EOF", want: Results{Counts: protocol.TestCounts{Passed: 1}}},
 		"other XML":       {file: `<project/>`, problem: "it has no testsuite"},

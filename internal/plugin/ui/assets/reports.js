@@ -6,9 +6,6 @@ import { markdown } from './markdown.js';
 // openAtFirst is how many failures or summaries there may be for them to start unfolded.
 const openAtFirst = 3;
 
-// plain drops the colours that a test's output had.
-const plain = text => text.replace(/\x1b?\[[0-9;]+m/g, '');
-
 // reports draws those of a run, or of the attempt that `task` numbers. What is unfolded in `former` stays so.
 export function reports({ tests, failures = [], summaries, summaryCount = 0, problems = [] }, run, task, former) {
   const wasOpen = new Map([...former?.querySelectorAll('details') ?? []].map(fold => [fold.dataset.key, fold.open]));
@@ -23,7 +20,7 @@ export function reports({ tests, failures = [], summaries, summaryCount = 0, pro
     tests && h('p.tally', h('strong', count(tests.failed + tests.passed + tests.skipped, 'test')),
       [['failed', 'bad'], ['passed', 'good'], ['skipped', 'idle']].map(([how, tone]) => tests[how] > 0 && badge(`${tests[how].toLocaleString()} ${how}`, tone))),
     failures.length > 0 && h('div.failures', failures.map(({ path, class: suite, name, message }) => fold('failure', `${path} ${suite} ${name}`, failures.length <= openAtFirst,
-      h('summary', h('strong', name), suite && h('span.faint', suite), source(path)), h('pre', plain(message ?? 'It gave no message.'))))),
+      h('summary', h('strong', name), suite && h('span.faint', suite), source(path)), h('pre', message ?? 'It gave no message.')))),
     tests?.failed > failures.length && empty(`${count(tests.failed - failures.length, 'more failed test')} not named here.`),
     problems.map(({ path, text }) => h('p.notice', source(path), ` ${task.attempt ? capital(text) : text}.`)),
     shown.map(({ path, nodes }) => task.attempt ? markdown(nodes, filesOf(path)) :
