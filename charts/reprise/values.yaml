@@ -31,7 +31,7 @@ storage:
 
 # Caches and memoized results, which lie in the store.
 cache:
-  # The most that one namespace keeps. The least recently used go first. Leave room for it in storage.size.
+  # The most that one namespace keeps. The least recently used go first, and sooner if the volume is nearly full.
   sizeLimit: 5Gi
 
 # The image that checks out spec.git, unless a run names its own. It needs git, and ssh for SSH.

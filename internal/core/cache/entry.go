@@ -96,7 +96,7 @@ type Query struct {
 type Match struct {
 	// Entry has the query's key, or else is the nearest one of its name. It is nil if the query may read neither.
 	Entry *Stored
-	// Lacking names the Secrets for want of which the query may not read a better entry.
+	// Lacking is set if a better entry exists, and names the Secrets which that entry needs and the run has not used.
 	Lacking Secrets
 }
 

@@ -28,7 +28,7 @@ import (
 const (
 	// DefaultSizeLimit is the size limit of a namespace unless the installation gives another.
 	DefaultSizeLimit = 5 << 30
-	// defaultRecordLimit is enough for about 50,000 memoized results.
+	// defaultRecordLimit is enough for about 60,000 memoized results.
 	defaultRecordLimit = 64 << 20
 	// loadTimeout is how long the records of a namespace may take to read.
 	loadTimeout = 5 * time.Minute

@@ -42,7 +42,7 @@ type Lease struct {
 	n      *namespace
 	holder Holder
 	access cache.Access
-	hold   *hold
+	pin    *pin
 
 	mu sync.Mutex
 	// sizes holds the blobs that may be read.
@@ -66,7 +66,7 @@ func (x *Index) Lease(ctx context.Context, holder Holder, access cache.Access) (
 	}
 	leases := n.leases[holder.Run.Name]
 	if leases[holder] == nil {
-		leases[holder] = &Lease{n: n, holder: holder, access: access, hold: n.newHold(nil), sizes: map[content.Digest]int64{}, sent: map[content.Ref]bool{}}
+		leases[holder] = &Lease{n: n, holder: holder, access: access, pin: n.newPin(nil), sizes: map[content.Digest]int64{}, sent: map[content.Ref]bool{}}
 	}
 	return leases[holder], nil
 }
@@ -82,7 +82,7 @@ func (x *Index) Release(run types.NamespacedName, keep func(protocol.AttemptID) 
 	defer n.mu.Unlock()
 	for holder, lease := range n.leases[run.Name] {
 		if !keep(holder.Attempt) {
-			delete(n.holds, lease.hold)
+			delete(n.pins, lease.pin)
 			delete(n.leases[run.Name], holder)
 		}
 	}
@@ -115,7 +115,7 @@ func (l *Lease) Find(ctx context.Context, key content.Digest, left []content.Dig
 	}
 	for _, e := range found {
 		for _, blob := range e.Blobs {
-			l.hold.blobs[blob.Digest] = true
+			l.pin.blobs[blob.Digest] = true
 		}
 	}
 	n.mu.Unlock()
@@ -176,7 +176,7 @@ func (l *Lease) Put(ctx context.Context, blob content.Ref, body io.Reader) error
 	if !l.makeRoom(blob) {
 		return ErrTooLarge
 	}
-	l.n.reserve(l.hold, blob.Digest)
+	l.n.reserve(l.pin, blob.Digest)
 	if err := l.n.store.PutStream(ctx, blob.Digest, body); err != nil {
 		return err
 	}

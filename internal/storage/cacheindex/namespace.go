@@ -35,7 +35,7 @@ type namespace struct {
 	// mu guards the rest, and is never held during I/O.
 	mu      sync.Mutex
 	catalog *catalog
-	holds   map[*hold]bool
+	pins    map[*pin]bool
 	// leases holds those of each run, by its name.
 	leases map[string]map[Holder]*Lease
 	// uid is that of the namespace, as it was read at identifiedAt.
@@ -45,12 +45,12 @@ type namespace struct {
 	staleRecords, unusedBlobs map[content.Digest]bool
 }
 
-// hold keeps blobs from being deleted.
-type hold struct{ blobs map[content.Digest]bool }
+// pin keeps blobs from being deleted.
+type pin struct{ blobs map[content.Digest]bool }
 
 func newNamespace(x *Index, name string) *namespace {
 	return &namespace{
-		index: x, name: name, store: x.Store.Cache(name), catalog: newCatalog(), holds: map[*hold]bool{}, leases: map[string]map[Holder]*Lease{},
+		index: x, name: name, store: x.Store.Cache(name), catalog: newCatalog(), pins: map[*pin]bool{}, leases: map[string]map[Holder]*Lease{},
 		staleRecords: map[content.Digest]bool{}, unusedBlobs: map[content.Digest]bool{},
 	}
 }
@@ -117,35 +117,35 @@ func (n *namespace) has(e *entry) bool {
 	return n.catalog.entries[e.id] == e
 }
 
-// newHold keeps blobs that an entry needs, until release. It needs the lock.
-func (n *namespace) newHold(blobs []content.Ref) *hold {
-	h := &hold{blobs: map[content.Digest]bool{}}
+// newPin keeps blobs that an entry needs, until release. It needs the lock.
+func (n *namespace) newPin(blobs []content.Ref) *pin {
+	p := &pin{blobs: map[content.Digest]bool{}}
 	for _, blob := range blobs {
-		h.blobs[blob.Digest] = true
+		p.blobs[blob.Digest] = true
 	}
-	n.holds[h] = true
-	return h
+	n.pins[p] = true
+	return p
 }
 
-func (n *namespace) release(h *hold) {
+func (n *namespace) release(p *pin) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	delete(n.holds, h)
+	delete(n.pins, p)
 }
 
-// reserve adds a blob to a hold before it is written, and reports whether an entry has it already.
-func (n *namespace) reserve(h *hold, blob content.Digest) (present bool) {
+// reserve adds a blob to a pin before it is written, and reports whether an entry has it already.
+func (n *namespace) reserve(p *pin, blob content.Digest) (present bool) {
 	n.deleting.RLock()
 	defer n.deleting.RUnlock()
 	n.mu.Lock()
 	defer n.mu.Unlock()
-	if h.blobs[blob], present = true, n.catalog.users[blob] > 0; !present {
+	if p.blobs[blob], present = true, n.catalog.users[blob] > 0; !present {
 		n.unusedBlobs[blob] = true
 	}
 	return present
 }
 
-// publish writes the record of an entry whose blobs are held and stored, and evicts what no longer fits.
+// publish writes the record of an entry whose blobs are pinned and stored, and evicts what no longer fits.
 func (n *namespace) publish(ctx context.Context, r record) (*entry, error) {
 	n.mu.Lock()
 	r.Namespace, r.NamespaceUID = n.name, n.uid
@@ -196,7 +196,7 @@ func (n *namespace) use(ctx context.Context, e *entry) {
 	}
 }
 
-// drop takes entries out of the index, and then deletes all that belongs to no entry and is not held.
+// drop takes entries out of the index, and then deletes all that belongs to no entry and is not pinned.
 func (n *namespace) drop(ctx context.Context, choose func(*catalog) []*entry) error {
 	n.mu.Lock()
 	n.forget(choose(n.catalog))
@@ -210,11 +210,11 @@ func (n *namespace) drop(ctx context.Context, choose func(*catalog) []*entry) er
 
 // garbage needs the lock.
 func (n *namespace) garbage() (records, blobs []content.Digest) {
-	unheld := maps.Clone(n.unusedBlobs)
-	for h := range n.holds {
-		maps.DeleteFunc(unheld, func(blob content.Digest, _ bool) bool { return h.blobs[blob] })
+	unpinned := maps.Clone(n.unusedBlobs)
+	for p := range n.pins {
+		maps.DeleteFunc(unpinned, func(blob content.Digest, _ bool) bool { return p.blobs[blob] })
 	}
-	return slices.Collect(maps.Keys(n.staleRecords)), slices.Collect(maps.Keys(unheld))
+	return slices.Collect(maps.Keys(n.staleRecords)), slices.Collect(maps.Keys(unpinned))
 }
 
 // deleteGarbage deletes records first, so that none outlives a blob that it lists.

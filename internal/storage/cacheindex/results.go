@@ -32,11 +32,11 @@ func (x *Index) Save(ctx context.Context, namespace string, saved cache.Entry, f
 		return "", ErrTooLarge
 	}
 	n.mu.Lock()
-	h := n.newHold(nil)
+	p := n.newPin(nil)
 	n.mu.Unlock()
-	defer n.release(h)
+	defer n.release(p)
 	err = each(ctx, blobs, func(ctx context.Context, blob content.Ref) error {
-		if n.reserve(h, blob.Digest) {
+		if n.reserve(p, blob.Digest) {
 			return nil
 		}
 		return n.store.Link(ctx, from, blob)
@@ -64,12 +64,12 @@ func (x *Index) Take(ctx context.Context, namespace string, id content.Digest, t
 		n.mu.Unlock()
 		return fmt.Errorf("the entry has been evicted: %w", content.ErrMissing)
 	}
-	h := n.newHold(e.Blobs)
+	p := n.newPin(e.Blobs)
 	n.mu.Unlock()
 	if err = n.reread(ctx, e); err == nil {
 		err = each(ctx, e.Blobs, func(ctx context.Context, blob content.Ref) error { return to.Link(ctx, &n.store.Area, blob) })
 	}
-	n.release(h)
+	n.release(p)
 	if blob := content.DamagedBlob(err); blob != "" {
 		return errors.Join(err, x.removeDamaged(ctx, namespace, blob))
 	} else if err != nil {

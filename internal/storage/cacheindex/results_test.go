@@ -1,6 +1,7 @@
 package cacheindex_test
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -102,6 +103,24 @@ func TestTheLeastRecentlyUsedGoFirst(t *testing.T) {
 		r.restart()
 		r.Expect(r.keys()).To(Equal([]string{"d", "c", "a"}))
 	})
+}
+
+func TestEntriesGiveWayOnAFullVolume(t *testing.T) {
+	r := newRig(t, t.TempDir())
+	r.Expect(r.Save(r.ctx, "modest", r.result("m", noise(100_000)), r.area("m"))).Error().NotTo(HaveOccurred())
+	for _, key := range []string{"a", "b", "c", "d"} {
+		r.save(r.result(key, noise(100_000)))
+	}
+	roomFor := func(bytes int64) func(context.Context) (int64, error) {
+		return func(context.Context) (int64, error) { return max(0, r.Usage().Bytes-bytes), nil }
+	}
+	r.Expect(r.MakeRoom(r.ctx, roomFor(350_000))).To(Succeed())
+	r.Expect(r.keys()).To(Equal([]string{"d", "c"}))
+	r.Expect(r.storedBytes()).To(BeNumerically("<", 250_000))
+	r.Expect(r.List(r.ctx, "modest")).To(HaveField("Entries", HaveLen(1)))
+
+	r.Expect(r.MakeRoom(r.ctx, func(context.Context) (int64, error) { return 1 << 30, nil })).To(Succeed())
+	r.Expect(r.Usage().Entries).To(BeZero())
 }
 
 func TestManyEntriesCostOnlyTheirOwnNamespaceItsRecords(t *testing.T) {

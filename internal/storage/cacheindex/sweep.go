@@ -15,13 +15,17 @@ import (
 
 const (
 	sweepInterval = 10 * time.Minute
+	roomInterval  = 2 * time.Second
 	// replacedLifetime is how long an entry that a newer one has replaced is kept after its last use. The run
 	// that left it may still have steps to come, which are to find it.
 	replacedLifetime = time.Hour
 )
 
-// Start sweeps until the context ends. It implements manager.Runnable.
+// Start sweeps and makes room until the context ends. It implements manager.Runnable.
 func (x *Index) Start(ctx context.Context) error {
+	go wait.UntilWithContext(ctx, func(ctx context.Context) {
+		_ = x.MakeRoom(ctx, x.Store.Shortfall) // a store that fails is reported by the runs that wait for it
+	}, roomInterval)
 	wait.UntilWithContext(ctx, func(ctx context.Context) {
 		if err := x.Sweep(ctx); err != nil && ctx.Err() == nil && !errors.Is(err, store.ErrNotOwner) {
 			logr.FromContextOrDiscard(ctx).Error(err, "Cannot sweep the caches")
@@ -45,13 +49,51 @@ func (x *Index) Sweep(ctx context.Context) error {
 	return err
 }
 
+// MakeRoom evicts entries while the volume lacks room, since runs need it more. It takes them from the namespace that has most.
+func (x *Index) MakeRoom(ctx context.Context, shortfall func(context.Context) (int64, error)) error {
+	for {
+		largest := x.largest()
+		if largest == nil {
+			return nil
+		}
+		lacking, err := shortfall(ctx)
+		if err != nil || lacking == 0 {
+			return err
+		}
+		if err := x.Store.CheckOwner(ctx); err != nil {
+			return err
+		}
+		// Another namespace may have most before this one has given all that is lacking.
+		err = largest.drop(ctx, func(c *catalog) []*entry { return x.evictTo(c, c.size-min(lacking, c.size/8+1)) })
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// largest returns the namespace whose entries take the most bytes, or nil if none has any.
+func (x *Index) largest() (found *namespace) {
+	var most int64
+	for _, loaded := range x.namespaces.Range {
+		n := loaded.(*namespace)
+		n.mu.Lock()
+		if n.catalog.size > most {
+			found, most = n, n.catalog.size
+		}
+		n.mu.Unlock()
+	}
+	return found
+}
+
 func (x *Index) expired(c *catalog) []*entry {
 	usedBefore := x.now().Add(-replacedLifetime)
 	return slices.DeleteFunc(c.all(), func(e *entry) bool { return e.usedAt.After(usedBefore) || !c.replaced(e) })
 }
 
-func (x *Index) evicted(c *catalog) []*entry {
-	surplus := c.surplus(x.SizeLimit, x.recordShare(c))
+func (x *Index) evicted(c *catalog) []*entry { return x.evictTo(c, x.SizeLimit) }
+
+func (x *Index) evictTo(c *catalog, size int64) []*entry {
+	surplus := c.surplus(size, x.recordShare(c))
 	x.evictions.Add(int64(len(surplus)))
 	return surplus
 }

@@ -15,7 +15,7 @@ import (
 )
 
 // ledger counts the bytes of each run and each namespace. It is kept in memory: writes add to it, and listing the
-// store corrects it. In between it errs on the high side, since a write may replace an object.
+// store corrects it. In between it is an estimate: too high after an object is replaced, and too low after a hard link to one is removed.
 type ledger struct {
 	backend backend
 

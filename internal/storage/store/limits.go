@@ -109,6 +109,13 @@ func (l *ledger) checkVolume(ctx context.Context, size int64) error {
 	return err
 }
 
+// Shortfall returns how many bytes must be freed for a volume to stay well clear of the margin at which it refuses large
+// writes. A bucket has none.
+func (s *Store) Shortfall(ctx context.Context) (int64, error) {
+	now, err := s.ledger.readVolume(ctx)
+	return max(0, 2*marginOf(now.size)-now.free), err
+}
+
 func (l *ledger) reserve(folder types.NamespacedName, size int64) *LimitError {
 	l.mu.Lock()
 	defer l.mu.Unlock()

@@ -112,10 +112,13 @@ func TestOneNamespaceGetsHalfOfAVolumeAndSmallWritesTheLastOfIt(t *testing.T) {
 	g.Expect(written).To(Equal(5))
 	g.Expect(err).To(MatchError(HavePrefix("namespace a has reached its limit of 5.0 MiB in the store")))
 
+	g.Expect(s.Shortfall(ctx)).To(BeZero())
+
 	written, err = fill("b")
 	g.Expect(written).To(Equal(4))
 	g.Expect(err).To(MatchError(ContainSubstring("no space left on its volume of 10.0 MiB")))
 	_, over := errors.AsType[*LimitError](err)
 	g.Expect(over).To(BeFalse(), "a full volume is nobody's fault, and runs wait for it")
 	g.Expect(areaOf(s, "c", "run").Put(ctx, noise(smallWriteSize))).To(BeAssignableToTypeOf(content.Ref{}))
+	g.Expect(s.Shortfall(ctx)).To(BeEquivalentTo(smallWriteSize))
 }
