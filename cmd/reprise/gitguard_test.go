@@ -102,6 +102,19 @@ func TestLaterStepsGetTheirGitSettingsBack(t *testing.T) {
 	equal(t, "settings of both", f.step("git config alias.st; git config --get-all user.name; git remote"), "status \"-s\"\nC\nfork\norigin")
 }
 
+func TestASaveDuringAnEffectKeepsTheGitSettings(t *testing.T) {
+	const state = "cat .git/config .git/hooks/pre-push; readlink .git/link"
+	f := startForge(t)
+	f.checkout()
+	before := f.step(plantShell + "plant .git/hooks/pre-push; ln -s planted .git/link; git config alias.st status; " + state)
+
+	f.tree = *f.run(f.effect("reprise save; exit 1")).SavePoint
+	equal(t, "state", f.step(state), before)
+
+	f.tree = *f.run(f.effect("rm -r .git/hooks; git remote add fork https://git.example/fork; reprise save; exit 1")).SavePoint
+	equal(t, "settings of both", f.step("git config alias.st; git remote; [ ! -e .git/hooks ]"), "status\nfork\norigin")
+}
+
 func TestAnEffectCanUseWorktreesAndItsOwnClone(t *testing.T) {
 	f := startForge(t)
 	f.checkout()

@@ -30,6 +30,13 @@ func TestProcessesThatFinishTheOutputAreWaitedFor(t *testing.T) {
 	}
 }
 
+func TestAWriterOfAKeptPathIsWaitedFor(t *testing.T) {
+	p := startPod(t)
+	report := p.succeed(longStep(`{ end=$(($(date +%s) + 2)); while [ "$(date +%s)" -lt $end ]; do i=0; while [ $((i += 1)) -lt 50000 ]; do :; done; done; echo whole; } > ~/session &`,
+		protocol.LongStep{KeepHome: []string{"session"}}))
+	equal(t, "the session", p.files(new(report.Home["session"]))["session"], "whole\n")
+}
+
 func TestAFileThatWasCutShortIsNoSuccess(t *testing.T) {
 	p := startPod(t)
 	report := p.run(protocol.Assignment{Script: `{ while :; do :; done; } > out &`, Timeout: 2 * time.Second})

@@ -8,6 +8,7 @@ import (
 	"github.com/reprise-dev/reprise/internal/core/content"
 	"github.com/reprise-dev/reprise/internal/protocol"
 	"github.com/reprise-dev/reprise/internal/runner/caches"
+	"github.com/reprise-dev/reprise/internal/runner/gitguard"
 	"github.com/reprise-dev/reprise/internal/runner/steplog"
 )
 
@@ -26,6 +27,8 @@ type attempt struct {
 	report     protocol.Report
 	// keptHome holds the paths of keepHome.
 	keptHome map[string]keptPath
+	// gitGuard is set if git's hooks and settings are disabled for the command.
+	gitGuard *gitguard.Guard
 	// givenJUnit holds the files that matched reports before the command began.
 	givenJUnit map[string]time.Time
 	// overBudget is told when the attempt has spent its allowance of a meter.
@@ -75,7 +78,7 @@ func (a *attempt) perform() error {
 		return a.searchPath().require(a.assignment.Requires)
 	}
 	began := time.Now()
-	command, err := within(a.shutdown.running, a.prepare)
+	command, err := untilDone(a.shutdown.running, a.prepare)
 	a.report.Restore = time.Since(began).Round(time.Millisecond)
 	if err = cmp.Or(err, a.shutdown.running.Err()); err == nil && a.assignment.Shell {
 		err = a.hostShell(command)

@@ -18,7 +18,7 @@ func (a *attempt) saveWhileRunning(ctx context.Context, chosen bool) error {
 	if a.assignment.DiscardFiles && len(a.keptHome) == 0 {
 		return nil
 	}
-	_, err := within(ctx, func() (struct{}, error) {
+	_, err := untilDone(ctx, func() (struct{}, error) {
 		a.saveLock.Lock()
 		defer a.saveLock.Unlock()
 		snapshot, err := a.snapshot(ctx)
@@ -36,7 +36,11 @@ func (a *attempt) snapshot(ctx context.Context) (snapshot protocol.Snapshot, err
 		return snapshot, err
 	}
 	tree, err := a.save(ctx, gitLocks)
-	snapshot.Files = &tree.whole
+	if err != nil {
+		return snapshot, err
+	}
+	files, err := a.gitGuard.ReleaseIn(ctx, a.gateway, tree.whole, a.assignment.Files)
+	snapshot.Files = &files
 	return snapshot, err
 }
 

@@ -20,7 +20,7 @@ type baseline struct {
 // restoreBaseline returns the folder that holds the baseline, and fills it on first use.
 func (a *attempt) restoreBaseline(ctx context.Context) (string, error) {
 	dir := a.layout.baseline()
-	_, err := within(ctx, func() (_ struct{}, err error) {
+	_, err := untilDone(ctx, func() (_ struct{}, err error) {
 		a.baseline.mu.Lock()
 		defer a.baseline.mu.Unlock()
 		if !a.baseline.restored {

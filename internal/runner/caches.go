@@ -27,19 +27,22 @@ func (a *attempt) placeCaches() {
 	a.caches.Place(caches.Site{Workspace: a.layout.workspace.Path, Home: a.variables["HOME"], Claim: a.claimCachePath})
 }
 
-// claimCachePath refuses a path that others may use, and keeps one in the image from costing the pod its reuse.
-func (r *runner) claimCachePath(path string) error {
+// claimCachePath refuses a path that is saved in another way or shared. For a path in the image, it has the folders that
+// are added on the way removed later, so that the pod can be reused.
+func (a *attempt) claimCachePath(path string) error {
 	holds := func(folder string) bool { return tree.Within(path, withoutLinks(folder)) }
 	switch {
-	case slices.ContainsFunc(r.config.Volumes, holds):
+	case a.keeps(path):
+		return errors.New("the folder lies in a path of keepHome")
+	case slices.ContainsFunc(a.config.Volumes, holds):
 		return errors.New("the folder is on a volume of the step's own")
-	case slices.ContainsFunc(r.layout.owned(), holds):
+	case slices.ContainsFunc(a.layout.owned(), holds):
 		return nil
-	case r.container == nil:
-		return errors.New("the folder lies outside the pod's own")
+	case a.container == nil:
+		return errors.New("on a shared host, a cache must be in the workspace or under ~/")
 	}
-	if container, err := r.container(); err == nil { // otherwise the pod is not reused anyway
-		container.Lend(path)
+	if container, err := a.container(); err == nil { // otherwise the pod is not reused anyway
+		container.CleanAlong(path)
 	}
 	return nil
 }
@@ -54,7 +57,7 @@ func withoutLinks(path string) string {
 var patternSyntax = regexp.MustCompile(`[\\*?\[ ]`)
 
 // excluded returns the patterns for what a save leaves out, which while the command runs includes its caches.
-// The caller holds saveLock.
+// From takeBackCaches on, the caller must hold saveLock.
 func (a *attempt) excluded() []string {
 	patterns := slices.Clip(a.assignment.Exclude)
 	for _, path := range a.caches.Paths() {
@@ -71,9 +74,10 @@ func (a *attempt) takeBackCaches(ctx context.Context) {
 	if a.caches == nil {
 		return
 	}
-	// Other runs would take on whatever a person has done to them in a shell.
+	// A cache that a debug shell could have changed is not saved, since other runs would restore it.
 	toSave := a.report.Outcome == protocol.Succeeded && !a.assignment.Shell && !a.shutdown.begun() && !a.shells.wereEntered()
-	a.report.Caches, _ = within(ctx, func() ([]protocol.CacheUse, error) { // without the time for this, no files are saved either
+	// If ctx ends first, the workspace is not saved either, so no cache ends up in it.
+	a.report.Caches, _ = untilDone(ctx, func() ([]protocol.CacheUse, error) {
 		a.saveLock.Lock()
 		defer a.saveLock.Unlock()
 		return a.caches.TakeBack(toSave), nil

@@ -70,7 +70,7 @@ func (a *attempt) saveFiles(ctx context.Context) (*content.Ref, error) {
 	if a.assignment.DiscardFiles {
 		return nil, nil
 	}
-	return within(ctx, func() (*content.Ref, error) {
+	return untilDone(ctx, func() (*content.Ref, error) {
 		a.saveLock.Lock()
 		defer a.saveLock.Unlock()
 		saved, err := a.save(ctx)

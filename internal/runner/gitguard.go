@@ -15,7 +15,7 @@ import (
 const maxNamedDisabled = 10
 
 // guardGit disables the hooks and settings in the workspace's repositories, if the step asks for that.
-// Call release before the files are saved.
+// Call release once the command has ended, before the files are saved.
 func (a *attempt) guardGit(command *process.Command) (release func(), _ error) {
 	if a.variables[protocol.GuardGitVariable] == "" {
 		return func() {}, nil
@@ -24,7 +24,7 @@ func (a *attempt) guardGit(command *process.Command) (release func(), _ error) {
 	if err != nil {
 		return nil, fmt.Errorf("the git hooks and settings in the workspace could not be disabled: %w", err)
 	}
-	if len(guard.Disabled) > 0 {
+	if a.gitGuard = guard; len(guard.Disabled) > 0 {
 		note := "[reprise: disabled for git in this step: " + phrase.List(guard.Disabled, maxNamedDisabled) + "]"
 		fmt.Fprintln(a.log, maskAndTruncate(a.secrets, note, protocol.MaxMessageSize))
 	}

@@ -12,13 +12,15 @@ import (
 	"github.com/moby/sys/mountinfo"
 
 	"github.com/reprise-dev/reprise/internal/core/content"
+	"github.com/reprise-dev/reprise/internal/core/tree"
 	"github.com/reprise-dev/reprise/internal/protocol"
 	"github.com/reprise-dev/reprise/internal/storage/workspace"
 )
 
 // keptPath is a file or a folder under $HOME that travels with the workspace.
 type keptPath struct {
-	name string
+	// path is absolute, and has no links before its last name.
+	path string
 	// parent is the folder that holds it, of which nothing else is saved.
 	parent *workspace.Workspace
 }
@@ -45,7 +47,7 @@ func (a *attempt) restoreHome(ctx context.Context) error {
 	return nil
 }
 
-func (a *attempt) restoreKept(ctx context.Context, target string, tree content.Ref) (keptPath, error) {
+func (a *attempt) restoreKept(ctx context.Context, target string, saved content.Ref) (keptPath, error) {
 	dir, name := filepath.Split(target)
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return keptPath{}, err
@@ -57,8 +59,8 @@ func (a *attempt) restoreKept(ctx context.Context, target string, tree content.R
 	if isMount(filepath.Join(dir, name)) {
 		return keptPath{}, errors.New("a volume is mounted there, and volumes are never saved; take it out of keepHome or volumeMounts")
 	}
-	kept := keptPath{name: name, parent: workspace.New(dir, a.gateway)}
-	if tree.IsZero() {
+	kept := keptPath{path: filepath.Join(dir, name), parent: workspace.New(dir, a.gateway)}
+	if saved.IsZero() {
 		return kept, nil
 	}
 	// A restore removes all else from its folder, so it gets one of its own.
@@ -67,13 +69,23 @@ func (a *attempt) restoreKept(ctx context.Context, target string, tree content.R
 		return kept, err
 	}
 	defer os.RemoveAll(staging)
-	if err := workspace.New(staging, a.gateway).Restore(ctx, tree); err != nil {
+	if err := workspace.New(staging, a.gateway).Restore(ctx, saved); err != nil {
 		return kept, err
 	}
-	if err := replace(filepath.Join(dir, name), filepath.Join(staging, name)); err != nil {
+	if err := replace(kept.path, filepath.Join(staging, name)); err != nil {
 		return kept, err
 	}
-	return kept, kept.parent.Adopt(ctx, tree)
+	return kept, kept.parent.Adopt(ctx, saved)
+}
+
+// keeps reports whether a path, named without symbolic links, is a kept one or lies in one.
+func (a *attempt) keeps(path string) bool {
+	for _, kept := range a.keptHome {
+		if tree.Within(path, kept.path) {
+			return true
+		}
+	}
+	return false
 }
 
 func isMount(path string) bool {
@@ -114,7 +126,7 @@ func (a *attempt) saveFinalHome(ctx context.Context) (protocol.Home, error) {
 	if len(a.keptHome) == 0 {
 		return nil, nil
 	}
-	return within(ctx, func() (protocol.Home, error) {
+	return untilDone(ctx, func() (protocol.Home, error) {
 		a.saveLock.Lock()
 		defer a.saveLock.Unlock()
 		return a.saveHome(ctx)
@@ -128,7 +140,7 @@ func (a *attempt) saveHome(ctx context.Context) (home protocol.Home, err error) 
 	}
 	home = protocol.Home{}
 	for path, kept := range a.keptHome {
-		only := workspace.Options{Exclude: []string{"/*", "!/" + kept.name}, SizeLimit: a.assignment.SizeLimit}
+		only := workspace.Options{Exclude: []string{"/*", "!/" + filepath.Base(kept.path)}, SizeLimit: a.assignment.SizeLimit}
 		if home[path], err = kept.parent.Save(ctx, only); err != nil {
 			return nil, fmt.Errorf("~/%s of keepHome: %w", path, err)
 		}

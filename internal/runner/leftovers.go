@@ -2,7 +2,6 @@ package runner
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"io"
 	"maps"
@@ -132,11 +131,13 @@ func savedFiles(p process.Leftover, isSaved func(path string) bool) []string {
 
 // savedPaths returns a test of whether a file, named without symbolic links, is part of the attempt's result.
 func (a *attempt) savedPaths() func(path string) bool {
-	outputs, _ := filepath.EvalSymlinks(a.layout.outputs.Path)
-	workspace, _ := filepath.EvalSymlinks(a.layout.workspace.Path)
-	exclude, _ := gitignore.Parse(a.assignment.Exclude) // the save reports a bad pattern
+	outputs, workspace := withoutLinks(a.layout.outputs.Path), withoutLinks(a.layout.workspace.Path)
+	exclude, _ := gitignore.Parse(a.excluded()) // the save reports a bad pattern
 	return func(path string) bool {
-		inside, inWorkspace := strings.CutPrefix(path, cmp.Or(workspace, a.layout.workspace.Path)+"/")
+		if a.keeps(path) {
+			return true
+		}
+		inside, inWorkspace := strings.CutPrefix(path, workspace+"/")
 		if !inWorkspace || a.assignment.DiscardFiles {
 			return filepath.Dir(path) == outputs
 		}

@@ -25,7 +25,7 @@ func (a *attempt) reportMemo(ctx context.Context) {
 	if !a.assignment.Memoize || a.report.Outcome != protocol.Succeeded {
 		return
 	}
-	report, err := within(ctx, func() (*protocol.MemoReport, error) { return a.describeWork(ctx) })
+	report, err := untilDone(ctx, func() (*protocol.MemoReport, error) { return a.describeWork(ctx) })
 	if err != nil {
 		report = &protocol.MemoReport{Withheld: maskAndTruncate(a.secrets, err.Error(), protocol.MaxMessageSize)}
 	}
@@ -52,8 +52,8 @@ func (a *attempt) describeWork(ctx context.Context) (_ *protocol.MemoReport, err
 	return report, err
 }
 
-// privateTrees returns the trees whose blobs no other run may have. Those that the step was given also hold what it was
-// not. Those that it saved on its way may hold a Secret's value in a file that it has deleted since.
+// privateTrees returns the trees whose blobs no other run may have. The blobs of the step's input also hold files that its
+// patterns did not select. A tree that it saved on its way may hold a Secret's value in a file that it has deleted since.
 func (a *attempt) privateTrees() []content.Ref {
 	a.saveLock.Lock()
 	defer a.saveLock.Unlock()

@@ -22,7 +22,7 @@ func (r *runner) clean() error {
 	ctx, cancel := context.WithTimeoutCause(r.shutdown.running, cleanLimit,
 		fmt.Errorf("it could not be cleaned within %v", cleanLimit))
 	defer cancel()
-	_, err := within(ctx, func() (struct{}, error) {
+	_, err := untilDone(ctx, func() (struct{}, error) {
 		if err := r.cleanContainer(ctx); err != nil {
 			return struct{}{}, err
 		}

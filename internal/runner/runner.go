@@ -135,9 +135,9 @@ func notBegunReport(id protocol.AttemptID) *protocol.Report {
 	}
 }
 
-// within returns the result of work, or abandons it when ctx ends. A disk can hang, and a report
+// untilDone returns the result of work, or abandons it when ctx ends. A disk can hang, and a report
 // must not wait for it.
-func within[T any](ctx context.Context, work func() (T, error)) (T, error) {
+func untilDone[T any](ctx context.Context, work func() (T, error)) (T, error) {
 	type result struct {
 		value T
 		err   error

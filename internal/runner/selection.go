@@ -63,6 +63,6 @@ func (a *attempt) save(ctx context.Context, exclude ...string) (s saved, err err
 // logReplaced tells in the log which files the attempt has written over without seeing them.
 func (a *attempt) logReplaced(replaced sample) {
 	if replaced.count > 0 {
-		a.logRemark("the step replaced what files did not give it: " + replaced.describe(a.secrets))
+		a.logRemark("the step overwrote files that its `files` patterns do not select: " + replaced.describe(a.secrets))
 	}
 }

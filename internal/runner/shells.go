@@ -34,8 +34,8 @@ type shells struct {
 type shell struct {
 	control.Shell
 	lastBeat time.Time
-	// listener is the process that passes its heartbeats on, or zero.
-	listener int
+	// heartbeatPID is the process that passes its heartbeats on, or zero.
+	heartbeatPID int
 }
 
 func newShells() *shells {
@@ -74,7 +74,7 @@ func (s *shells) beat(heartbeat control.Heartbeat) {
 	defer s.mu.Unlock()
 	for open := range s.open {
 		if open.ID == heartbeat.ID {
-			open.lastBeat, open.listener = time.Now(), heartbeat.PID
+			open.lastBeat, open.heartbeatPID = time.Now(), heartbeat.PID
 		}
 	}
 }
@@ -90,7 +90,7 @@ func (s *shells) watch(ctx context.Context, watched *shell) {
 		case !s.open[watched]:
 			return
 		// The client ends its heartbeats once it has read all of the shell's output, which the pod's end could cut short.
-		case !exists(watched.PID) && !exists(watched.listener):
+		case !exists(watched.PID) && !exists(watched.heartbeatPID):
 		case time.Since(watched.lastBeat) > watched.Patience:
 			cause = fmt.Errorf("its client was silent for %v", watched.Patience)
 			watched.hangUp()

@@ -46,7 +46,7 @@ var _ = Describe("A step with files", func() {
 		}))
 		Expect(run.PodsUsed()).To(Equal(1))
 		Expect(filesAfter(run, "after")).To(Equal(map[string]string{"app": "new\n", "src/notes": "old\n", ".git/a.go": "old\n"}))
-		Expect(run.Text(run.State().Step("build").Attempts[1].End.Log)).To(ContainSubstring(`replaced what files did not give it: "app"`))
+		Expect(run.Text(run.State().Step("build").Attempts[1].End.Log)).To(ContainSubstring(`patterns do not select: "app"`))
 	})
 
 	It("shares only those with an init container", func() {

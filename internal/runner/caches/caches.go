@@ -108,7 +108,7 @@ func (u *use) restore(ctx context.Context) error {
 	entries := match.Entries
 	if len(entries) == 0 {
 		if u.report.Outcome = protocol.CacheMiss; err != nil {
-			u.remark(withoutContext(err).Error())
+			u.remark(causeOf(err).Error())
 		}
 		return u.folder.empty(ctx)
 	}

@@ -35,8 +35,8 @@ type folder struct {
 	lock chan struct{}
 
 	gateway Gateway
-	// shares says that a save may build on blobs that are stored already.
-	shares bool
+	// incremental says that a save may build on blobs that are stored already.
+	incremental bool
 	// saved is the tree that the folder was last saved as, unless a command has run in the pod since.
 	saved          content.Ref
 	received, sent atomic.Int64
@@ -49,7 +49,7 @@ func newFolder(root, name string) *folder {
 }
 
 // forget drops what is known of the files, so that the next save stores them all.
-func (f *folder) forget() { f.files, f.shares = workspace.New(f.dir, f), false }
+func (f *folder) forget() { f.files, f.incremental = workspace.New(f.dir, f), false }
 
 // take locks the folder, which waits for an earlier attempt's save. untouched says that no command has run in the pod since that attempt.
 func (f *folder) take(ctx context.Context, gateway Gateway, untouched bool) error {
@@ -113,7 +113,7 @@ func (f *folder) restoreOnce(ctx context.Context, query protocol.CacheQuery) (pr
 	if err != nil {
 		return protocol.CacheMatch{}, err
 	}
-	if f.shares = true; match.Entries[0].Repack {
+	if f.incremental = true; match.Entries[0].Repack {
 		f.forget()
 	}
 	return match, nil
@@ -147,7 +147,7 @@ func (f *folder) empty(ctx context.Context) error {
 // and no longer holds the old blobs for this attempt, it stores everything.
 func (f *folder) save(ctx context.Context, key content.Digest) (content.Digest, error) {
 	id, err := f.saveOnce(ctx, key)
-	if err != nil && f.shares && ctx.Err() == nil {
+	if err != nil && f.incremental && ctx.Err() == nil {
 		f.forget()
 		return f.saveOnce(ctx, key)
 	}
@@ -157,7 +157,7 @@ func (f *folder) save(ctx context.Context, key content.Digest) (content.Digest, 
 func (f *folder) saveOnce(ctx context.Context, key content.Digest) (content.Digest, error) {
 	files, err := f.files.Save(ctx, workspace.Options{})
 	if err != nil {
-		return "", withoutContext(err)
+		return "", causeOf(err)
 	}
 	if files.IsZero() {
 		return "", errors.New("the folder is empty")
@@ -166,8 +166,8 @@ func (f *folder) saveOnce(ctx context.Context, key content.Digest) (content.Dige
 	return f.gateway.Save(ctx, protocol.CacheTree{Key: key, Files: files})
 }
 
-// withoutContext drops the start of a Workspace's error, such as "saving the workspace", which would mislead here.
-func withoutContext(err error) error {
+// causeOf drops the start of a Workspace's error, such as "saving the workspace", which would mislead here.
+func causeOf(err error) error {
 	if cause := errors.Unwrap(err); cause != nil {
 		return cause
 	}

@@ -72,25 +72,26 @@ func (g *Guard) replaceConfig(gitDir, name string) error {
 	}
 	g.noteDropped(path, without(original, safe), syntaxErr)
 
-	written := formatConfig(safe)
-	g.undo = append(g.undo, func() error {
-		current, err := os.ReadFile(path)
-		if err != nil {
-			return err
-		}
-		if bytes.Equal(current, written) {
-			if err := os.Remove(path); err != nil {
-				return err
-			}
-			return putBack()
-		}
-		changed, err := parseConfig(current)
-		if err != nil {
-			return fmt.Errorf("%s: %w", g.relative(path), err)
-		}
-		return os.WriteFile(path, formatConfig(append(without(original, without(safe, changed)), without(changed, safe)...)), 0o644)
-	})
-	return os.WriteFile(path, written, 0o644)
+	g.taken = append(g.taken, takenFile{path, putBack, &safeCopy{g.relative(path), original, safe}})
+	return os.WriteFile(path, formatConfig(safe), 0o644)
+}
+
+// safeCopy is a configuration file that holds the safe ones of its original entries.
+type safeCopy struct {
+	name           string
+	original, safe []entry
+}
+
+// merge returns the original configuration with the edits that the command has made to the copy, if it has made any.
+func (c *safeCopy) merge(current []byte) (merged []byte, edited bool, _ error) {
+	if bytes.Equal(current, formatConfig(c.safe)) {
+		return nil, false, nil
+	}
+	changed, err := parseConfig(current)
+	if err != nil {
+		return nil, true, fmt.Errorf("%s: %w", c.name, err)
+	}
+	return formatConfig(append(without(c.original, without(c.safe, changed)), without(changed, c.safe)...)), true, nil
 }
 
 func (g *Guard) noteDropped(path string, dropped []entry, syntaxErr error) {

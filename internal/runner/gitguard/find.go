@@ -81,7 +81,7 @@ func (g *Guard) unlock(dir string, write bool) error {
 	if err != nil {
 		return err
 	}
-	g.undo = append(g.undo, func() error { return os.Chmod(dir, info.Mode()) })
+	g.unlocked = append(g.unlocked, unlockedFolder{dir, info.Mode()})
 	return os.Chmod(dir, info.Mode()|0o700)
 }
 

@@ -27,10 +27,46 @@ type Guard struct {
 
 	root string
 	// url is that of the run's repository, if it has one.
-	url  string
-	undo []func() error
-	// hiddenSize counts the bytes that undo holds.
+	url   string
+	taken []takenFile
+	// hiddenSize counts the bytes that taken holds.
 	hiddenSize int64
+	unlocked   []unlockedFolder
+}
+
+// unlockedFolder is a folder whose mode the guard has widened, with the mode that it had.
+type unlockedFolder struct {
+	path string
+	mode fs.FileMode
+}
+
+// takenFile is a file or a link that the guard has removed.
+type takenFile struct {
+	path string
+	// putBack makes it again, if its name is free.
+	putBack func() error
+	// config is set if a safe configuration stands in its place.
+	config *safeCopy
+}
+
+func (f takenFile) release() error {
+	if f.config == nil {
+		return f.putBack()
+	}
+	current, err := os.ReadFile(f.path)
+	if err != nil {
+		return err
+	}
+	switch merged, edited, err := f.config.merge(current); {
+	case err != nil:
+		return err
+	case edited:
+		return os.WriteFile(f.path, merged, 0o644)
+	}
+	if err := os.Remove(f.path); err != nil {
+		return err
+	}
+	return f.putBack()
 }
 
 // programFolders are the parts of a git folder, beside its configuration, that hold programs or URLs.
@@ -92,16 +128,20 @@ func (g *Guard) disablePrograms(gitDir string) error {
 	return nil
 }
 
-// Release gives the repositories back what was taken from them, and keeps what the command changed.
+// Release gives the repositories back what was taken from them, and keeps what the command changed. Call it once.
 func (g *Guard) Release() error {
 	var errs []error
-	for _, undo := range slices.Backward(g.undo) {
+	for _, file := range slices.Backward(g.taken) {
 		// The command may have deleted a repository, or written a hook of its own.
-		if err := undo(); !isAbsent(err) && !errors.Is(err, os.ErrExist) {
+		if err := file.release(); !isAbsent(err) && !errors.Is(err, os.ErrExist) {
 			errs = append(errs, err)
 		}
 	}
-	g.undo = nil
+	for _, folder := range slices.Backward(g.unlocked) {
+		if err := os.Chmod(folder.path, folder.mode); !isAbsent(err) {
+			errs = append(errs, err)
+		}
+	}
 	if err := errors.Join(errs...); err != nil {
 		return fmt.Errorf("git's hooks and settings could not be put back: %w", err)
 	}

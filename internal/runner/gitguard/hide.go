@@ -20,7 +20,7 @@ const (
 func (g *Guard) disable(path string) error {
 	putBack, err := g.take(path)
 	if err == nil {
-		g.undo, g.Disabled = append(g.undo, putBack), append(g.Disabled, g.relative(path))
+		g.taken, g.Disabled = append(g.taken, takenFile{path: path, putBack: putBack}), append(g.Disabled, g.relative(path))
 	}
 	return err
 }

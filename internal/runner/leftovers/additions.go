@@ -57,9 +57,9 @@ func (l listings) addOne(path string) []os.DirEntry {
 	return entries
 }
 
-// Lend is called before a step begins, when the runner itself is about to put something at a path that is free of
+// CleanAlong is called before a step begins, when the runner itself is about to put something at a path that is free of
 // links. Additions to the folders on the way there are then removed too. No other mount is listed, since it may be shared.
-func (c *Container) Lend(path string) {
+func (c *Container) CleanAlong(path string) {
 	dir := c.system
 	for name := range strings.SplitSeq(strings.TrimPrefix(strings.TrimPrefix(path, dir), "/")+"/", "/") {
 		if _, listed := c.walk.listings[dir]; !listed {

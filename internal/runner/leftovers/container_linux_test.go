@@ -47,22 +47,22 @@ func shell(t *testing.T, dir, script string) {
 
 func TestClean(t *testing.T) {
 	for name, c := range map[string]struct {
-		setup, lent, step string
+		setup, cache, step string
 		// doubt is part of the error; after is a script that must pass if there is none.
 		doubt, after string
 	}{
-		"reading":                    {step: "cat usr/lib/deep/file; ls -R usr"},
-		"a lent path":                {lent: "usr/lib/new/cache", step: "mkdir usr/lib/new; ln -s /x usr/lib/new/cache", after: "test ! -e usr/lib/new"},
-		"a write beside a lent path": {lent: "usr/lib/cache", step: "touch usr/lib/deep/x", doubt: "deep/x has changed"},
-		"a lent path on a mount":     {setup: "mount /usr/lib rw disk", lent: "usr/lib/cache", step: "touch usr/lib/x", doubt: "lib/x has changed", after: "test -e usr/lib/x"},
-		"owned folders":              {step: "touch run/root/x"},
-		"a user's volume":            {step: "touch 'data dir/x'", after: "test -e 'data dir/x'"},
-		"scratch":                    {step: "mkdir tmp/a dev/shm/b; touch tmp/a/x; chmod 500 tmp/a tmp", after: "test -k tmp; rmdir tmp dev/shm"},
-		"gVisor's tmp":               {setup: "mount /tmp rw tmpfs", step: "touch tmp/x", after: "rmdir tmp"},
-		"a mounted shm":              {setup: "mount /dev/shm rw tmpfs", step: "touch dev/shm/x", after: "rmdir dev/shm"},
-		"an empty VOLUME":            {setup: "volume /data", step: "touch data/x", after: "rmdir data"},
-		"an unused sudo":             {setup: "unprivileged 0", step: "ls -l usr/bin"},
-		"a powerless sudo":           {setup: "unprivileged 1", step: "sh usr/bin/sudo"},
+		"reading":                       {step: "cat usr/lib/deep/file; ls -R usr"},
+		"a cache's path":                {cache: "usr/lib/new/cache", step: "mkdir usr/lib/new; ln -s /x usr/lib/new/cache", after: "test ! -e usr/lib/new"},
+		"a write beside a cache's path": {cache: "usr/lib/cache", step: "touch usr/lib/deep/x", doubt: "deep/x has changed"},
+		"a cache's path on a mount":     {setup: "mount /usr/lib rw disk", cache: "usr/lib/cache", step: "touch usr/lib/x", doubt: "lib/x has changed", after: "test -e usr/lib/x"},
+		"owned folders":                 {step: "touch run/root/x"},
+		"a user's volume":               {step: "touch 'data dir/x'", after: "test -e 'data dir/x'"},
+		"scratch":                       {step: "mkdir tmp/a dev/shm/b; touch tmp/a/x; chmod 500 tmp/a tmp", after: "test -k tmp; rmdir tmp dev/shm"},
+		"gVisor's tmp":                  {setup: "mount /tmp rw tmpfs", step: "touch tmp/x", after: "rmdir tmp"},
+		"a mounted shm":                 {setup: "mount /dev/shm rw tmpfs", step: "touch dev/shm/x", after: "rmdir dev/shm"},
+		"an empty VOLUME":               {setup: "volume /data", step: "touch data/x", after: "rmdir data"},
+		"an unused sudo":                {setup: "unprivileged 0", step: "ls -l usr/bin"},
+		"a powerless sudo":              {setup: "unprivileged 1", step: "sh usr/bin/sudo"},
 		"additions to the home": {
 			step:  "mkdir -p root/.cache/go; touch root/.cache/go/x root/.config/new var/tmp/x; chmod 500 root/.cache/go; ln -s ../usr root/link",
 			after: `test "$(find root var/tmp | sort | xargs)" = "root root/.config root/.config/tool root/.profile var/tmp"; test -e usr/lib`,
@@ -110,8 +110,8 @@ func TestClean(t *testing.T) {
 			}
 			container, err := snapshot(system, mounts, filepath.Join(system, "run/bin"), filepath.Join(system, "root"), []string{filepath.Join(system, "run/root")}, []string{filepath.Join(system, "data link")})
 			if err == nil {
-				if c.lent != "" {
-					container.Lend(filepath.Join(system, c.lent))
+				if c.cache != "" {
+					container.CleanAlong(filepath.Join(system, c.cache))
 				}
 				shell(t, system, c.step)
 				err = container.Clean(t.Context())

@@ -2,6 +2,7 @@ package leftovers
 
 import (
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 
@@ -77,8 +78,8 @@ func isEmptyFolder(path string) bool {
 		return false
 	}
 	defer folder.Close()
-	names, err := folder.Readdirnames(-1)
-	return err == nil && len(names) == 0
+	_, err = folder.Readdirnames(1)
+	return errors.Is(err, io.EOF)
 }
 
 func pathError(op, path string, err error) error {

@@ -152,7 +152,7 @@ func (l *Listener) take(w http.ResponseWriter, r *http.Request) (receipt protoco
 	}
 	receipt, err := l.passOn(r.Context(), l.sender.delivery(r.Header, body))
 	if err != nil {
-		return receipt, refuse(http.StatusServiceUnavailable, "the delivery is not known to have a run, so send it again; the trigger's status may say why: %w", err)
+		return receipt, refuse(http.StatusServiceUnavailable, "the manager did not confirm this delivery, so send it again; the trigger's status may say why: %w", err)
 	}
 	return receipt, nil
 }

@@ -131,7 +131,7 @@ func unlessVanished(err error) error {
 	return err
 }
 
-// formatSize writes a size as a Kubernetes quantity, the way that a limit is given.
+// formatSize writes a size as a Kubernetes quantity, the way that a limit is given. resource.Quantity would make the runner larger.
 func formatSize(size int64) string {
 	unit := " bytes"
 	for _, larger := range []string{"Ki", "Mi", "Gi", "Ti"} {
