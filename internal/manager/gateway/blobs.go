@@ -99,10 +99,14 @@ func (g *Gateway) noteWrite(w http.ResponseWriter, r *http.Request, from caller,
 
 // areaToRead returns the area of a caller that has been assigned work, or is preparing for it.
 func (g *Gateway) areaToRead(ctx context.Context, from caller) (*store.Area, error) {
-	area, _, err := g.areaOf(from)
-	if errors.Is(err, errDismissed) {
-		return g.areaToPrepareFrom(ctx, from)
+	access := g.Inbox.accessOf(from.run) // read once, since work may be bound to the pod at any moment
+	if access != nil && access.Runners[from.pod] == nil {
+		if err := g.checkPreparing(ctx, from); err != nil {
+			return nil, err
+		}
+		return g.Store.Run(from.run.Namespace, from.run.Name).Area(access.Journal), nil
 	}
+	area, _, err := g.areaOf(from)
 	return area, err
 }
 

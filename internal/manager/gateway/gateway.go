@@ -76,7 +76,7 @@ func (g *Gateway) routes() http.Handler {
 	mux.Handle(routeGrantWrite, g.forRunner(g.grantWrite))
 	mux.Handle(protocol.RoutePutLog, g.forRunner(g.putLog))
 	mux.Handle(protocol.RouteImage, g.forPod(g.image))
-	mux.Handle(protocol.RouteStandby, g.forPod(g.standby))
+	mux.Handle(protocol.RouteStandby, g.forPod(g.awaitTaker))
 	mux.Handle(protocol.RouteDeliver, g.forPod(g.deliver))
 	mux.Handle(protocol.RouteReadUsage, g.forNamespace(g.usage))
 	mux.Handle(protocol.RouteAllUsage, g.Readers.proxied(func(w http.ResponseWriter, r *http.Request) error { return g.usage(w, r, "") }))

@@ -9,7 +9,6 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/reprise-dev/reprise/internal/manager/pods"
-	"github.com/reprise-dev/reprise/internal/storage/store"
 )
 
 // This file serves a pod before any work is bound to it.
@@ -40,15 +39,18 @@ func (g *Gateway) image(w http.ResponseWriter, r *http.Request, from caller) err
 	return err
 }
 
-// areaToPrepareFrom returns the store for a pod that restores files for its sidecars, or ahead of its step.
-func (g *Gateway) areaToPrepareFrom(ctx context.Context, from caller) (*store.Area, error) {
+// checkPreparing refuses a pod unless it restores files for its sidecars, or ahead of its step.
+func (g *Gateway) checkPreparing(ctx context.Context, from caller) error {
 	pod, err := g.podOf(ctx, from)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	access := g.Inbox.accessOf(from.run)
-	if access == nil || access.Runners[from.pod] != nil || (!pods.Preparing(pod) && !pods.StartedAhead(pod)) {
-		return nil, errDismissed
+	switch _, taken := pods.RunOf(pod); {
+	case pods.Preparing(pod) || pods.StartedAhead(pod):
+		return nil
+	case from.pooled && !taken:
+		return errLater // the cache has yet to see that a run took it
+	default:
+		return errDismissed
 	}
-	return g.Store.Run(from.run.Namespace, from.run.Name).Area(access.Journal), nil
 }

@@ -72,7 +72,7 @@ func (t *trackedPod) deletionOverdue() bool {
 	return !t.deletedAt.IsZero() && time.Since(t.deletedAt) > watchLag
 }
 
-// with calls use on a run's squad, under the lock.
+// with passes a run's pods to use, under the lock.
 func (f *Fleet) with(run types.NamespacedName, use func(*runPods)) {
 	f.mu.Lock()
 	defer f.mu.Unlock()

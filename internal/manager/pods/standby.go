@@ -46,7 +46,7 @@ func (p *Pools) Taker(namespace string, pod types.UID) (taker protocol.Taker) {
 }
 
 // ReportOutdated withdraws all pods of a pool, because one of them has seen a Secret change. Otherwise a step would
-// try them one after another. Each pod is heard once, since its step can read its token.
+// try them one after another. Only a pod's first report counts, or its step could use the pod's token to empty the pool again and again.
 func (p *Pools) ReportOutdated(namespace string, pod types.UID) {
 	p.with(namespace, func(n *pooledNamespace) {
 		reporter := n.pods[pod]

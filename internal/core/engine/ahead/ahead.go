@@ -55,11 +55,12 @@ func Decide(w *run.Writer, q *admit.Queue, fanOuts map[string]*expand.Layout) (p
 		return plan
 	}
 	for _, next := range nextSteps(w, q, fanOuts) {
-		if next.step = firstToStart(w.View, next); next.step == nil || len(plan.Jobs) == maxPods || !mayStart(w.View, next.step, risks) || !isDue(w, next) {
+		var role record.Role
+		if next.step, role = firstToStart(w.View, next); next.step == nil || len(plan.Jobs) == maxPods || !mayStart(w.View, next.step, risks) || !isDue(w, next) {
 			continue
 		}
 		// A ConfigMap that cannot be read is reported when the step is ready.
-		if job, err := q.JobFor(next.step, record.Started{Task: record.TaskID{Step: next.step.Name}, Files: knownFiles(next)}); err == nil {
+		if job, err := q.JobFor(next.step, record.Started{Task: record.TaskID{Step: next.step.Name, Role: role}, Files: knownFiles(next)}); err == nil {
 			plan.Jobs = append(plan.Jobs, Job{job, notBefore(next)})
 			w.Clock.Wake(w.Clock.Now.Add(roomPoll))
 		}
@@ -87,16 +88,16 @@ func notBefore(next nextStep) (at time.Time) {
 
 // firstToStart returns the step whose pod is needed first for a step, or nil. A memoized one may need none of its
 // own, but its look-up needs one that tells what its tag means, unless the work before it does.
-func firstToStart(v *run.View, next nextStep) *graph.Step {
+func firstToStart(v *run.View, next nextStep) (*graph.Step, record.Role) {
 	step := next.step
 	if step.Memoize == nil {
-		return step
+		return step, record.RoleStep
 	}
 	if memo.PinnedDigest(step.Shape.Container.Image) != "" || memoize.KnownImage(v, step) != "" ||
 		slices.ContainsFunc(next.after, func(before work) bool { return before.step.Shape.ID == step.Shape.ID }) {
-		return nil
+		return nil, record.RoleStep
 	}
-	return step.ImageProbe()
+	return step.ImageProbe(), record.RoleImage
 }
 
 // risks says what the work under way may change of what a pod reads as it starts.

@@ -40,8 +40,8 @@ func (s Stage) free(pod *facts.Pod) bool {
 	return latest.End != nil && !latest.End.PodSpent && latest.JoinedBy == nil && int64(latest.ID) > s.State.LastResume
 }
 
-// keep reports whether a pod has a use, and counts it in the pool of its kind.
-func (s Stage) keep(pod *facts.Pod, p *pool, outlook *Outlook) bool {
+// keep reports whether a pod has a use, and counts it among those of its kind.
+func (s Stage) keep(pod *facts.Pod, p *kindSupply, outlook *Outlook) bool {
 	switch latest, call := s.State.Pods[pod.UID], s.syncOf(pod); {
 	case outlook.Services[pod.UID]:
 		return true

@@ -34,8 +34,8 @@ const (
 	longCommand = 2 * time.Second
 )
 
-// pool is the pods of one kind, and the jobs that wait for them.
-type pool struct {
+// kindSupply is the pods of one kind, and the jobs that wait for them.
+type kindSupply struct {
 	first *admit.Job
 	jobs  int
 	// coming counts the pods that will ask for work.
@@ -50,7 +50,7 @@ type pool struct {
 }
 
 // count adds a pod to those that are coming. Pods are counted oldest first.
-func (p *pool) count(pod *facts.Pod) {
+func (p *kindSupply) count(pod *facts.Pod) {
 	if p.coming++; p.coming == 1 {
 		p.since = pod.Created
 	}
@@ -59,18 +59,18 @@ func (p *pool) count(pod *facts.Pod) {
 
 // Scale keeps the pods that have a use, deletes the others, and asks for those that are lacking.
 func (s Stage) Scale(outlook Outlook) {
-	pools := map[facts.PodKind]*pool{}
+	supplies := map[facts.PodKind]*kindSupply{}
 	for _, job := range s.Queue.Jobs() {
-		pools[job.Kind] = cmp.Or(pools[job.Kind], &pool{first: job})
-		pools[job.Kind].jobs++
+		supplies[job.Kind] = cmp.Or(supplies[job.Kind], &kindSupply{first: job})
+		supplies[job.Kind].jobs++
 	}
 	for i := range s.Facts.Pods {
-		if pod := &s.Facts.Pods[i]; !s.Actions.Deletes(pod) && !s.keep(pod, cmp.Or(pools[pod.Kind], &pool{}), &outlook) && !caches.Saving(s.State, pod.UID) {
+		if pod := &s.Facts.Pods[i]; !s.Actions.Deletes(pod) && !s.keep(pod, cmp.Or(supplies[pod.Kind], &kindSupply{}), &outlook) && !caches.Saving(s.State, pod.UID) {
 			s.Actions.DeletePod(pod)
 		}
 	}
 	for _, job := range s.Queue.Jobs() {
-		if p := pools[job.Kind]; p.first == job {
+		if p := supplies[job.Kind]; p.first == job {
 			s.Actions.Demand = append(s.Actions.Demand, actions.Demand{Kind: job.Kind, Shape: job.Shape, Create: s.batch(p)})
 		}
 	}
@@ -78,8 +78,8 @@ func (s Stage) Scale(outlook Outlook) {
 	s.dismiss()
 }
 
-// batch returns how many pods to add to a pool now.
-func (s Stage) batch(p *pool) int {
+// batch returns how many pods of a kind to add now.
+func (s Stage) batch(p *kindSupply) int {
 	if failure, failed := s.Facts.CreateFailures[p.first.Kind]; failed && !failure.Ahead && !s.Clock.Reached(failure.At.Add(podstart.RetryAfter)) {
 		return 0
 	}
@@ -101,7 +101,7 @@ func (s Stage) batch(p *pool) int {
 }
 
 // roomOnNodes returns how many more pods the nodes that the run has can start without delaying the others.
-func (s Stage) roomOnNodes(p *pool) int {
+func (s Stage) roomOnNodes(p *kindSupply) int {
 	nodes := sets.New[string]()
 	for i := range s.Facts.Pods {
 		nodes.Insert(s.Facts.Pods[i].Node)
@@ -109,8 +109,8 @@ func (s Stage) roomOnNodes(p *pool) int {
 	return startingPerNode*max(1, nodes.Delete("").Len()) - p.starting
 }
 
-// slow reports whether waiting for a pool's pods to come free would take longer than making more.
-func (s Stage) slow(p *pool, history *record.ShapeHistory) bool {
+// slow reports whether waiting for the pods of a kind to come free would take longer than making more.
+func (s Stage) slow(p *kindSupply, history *record.ShapeHistory) bool {
 	if latest := history.Latest; latest != nil && (latest.End.PodSpent || latest.End.Duration >= slowCommand) {
 		return true
 	}

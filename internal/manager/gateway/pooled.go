@@ -8,8 +8,8 @@ import (
 	"github.com/reprise-dev/reprise/internal/protocol"
 )
 
-// standby holds the call of a runner in a pool's pod until a run has taken the pod, or it is time to call again.
-func (g *Gateway) standby(w http.ResponseWriter, r *http.Request, from caller) error {
+// awaitTaker holds the call of a runner in a pool's pod until a run has taken the pod, or it is time to call again.
+func (g *Gateway) awaitTaker(w http.ResponseWriter, r *http.Request, from caller) error {
 	if !from.pooled {
 		return errDismissed
 	}
