@@ -70,7 +70,7 @@ func (r *WorkflowRunReconciler) noteEndings(run types.NamespacedName, events []r
 	}
 }
 
-// noteLoaded makes up for what a former manager expected, and had no time to release.
+// noteLoaded expects stray uploads again, since a manager may have stopped before it released them.
 func (r *WorkflowRunReconciler) noteLoaded(run types.NamespacedName, state *record.State) {
 	for _, attempt := range state.Attempts {
 		if attempt.End != nil && attempt.End.MayLeaveUploads() {

@@ -87,7 +87,7 @@ func (j Journal) sizeLimit(open *record.LockRequest, requests []Request) int {
 	switch {
 	case len(open.Within) > 0: // a holder waits for it, so a full table would otherwise never empty
 		return 2 * MaxSize
-	case len(j.State.Locks.Open) == 1 && !slices.ContainsFunc(requests, sharesLock): // the queues of other locks must not stall its run
+	case len(j.State.Locks.Open) == 1 && !slices.ContainsFunc(requests, sharesLock): // a run that wants only an unused lock gets in even when the table is full
 		return MaxSize + MaxSize/2
 	default:
 		return MaxSize

@@ -76,6 +76,7 @@ func (a *Attempt) ForChild(run string, firstOwner types.UID) *PastAttempt {
 		Ended: *cmp.Or(a.End, &Ended{Attempt: a.ID, Reason: v1alpha1.ReasonInterrupted, MayLive: true, Message: "it was still running in " + run}),
 	}
 	past.Ended.Image, past.Started.Runner = a.Image, Runner{Pod: a.Runner.Pod, Node: a.Runner.Node}
+	past.Ended.Memo = nil // its trees are only for making an entry, and are not copied to the child
 	return past
 }
 
