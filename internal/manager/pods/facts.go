@@ -94,7 +94,23 @@ func disruption(pod *corev1.Pod) string {
 	if pod.Status.Reason != "" {
 		return explain(pod.Status.Reason, pod.Status.Message)
 	}
+	if lostSandbox(pod) {
+		return "its sandbox stopped before the step's container started, as when a node restarts"
+	}
 	return ""
+}
+
+// lostSandbox reports whether a pod's sandbox has stopped between two of its containers. The kubelet makes no second
+// sandbox for a pod that never restarts, and does not fail the pod either, so it would stay Pending forever.
+func lostSandbox(pod *corev1.Pod) bool {
+	if pod.DeletionTimestamp != nil || conditionOf(pod, corev1.PodReadyToStartContainers).Status != corev1.ConditionFalse ||
+		statusOf(pod.Status.ContainerStatuses, mainContainer(pod)).State.Waiting == nil {
+		return false
+	}
+	begun := slices.DeleteFunc(slices.Clone(pod.Status.InitContainerStatuses), func(status corev1.ContainerStatus) bool { return status.State.Waiting != nil })
+	return len(begun) > 0 && !slices.ContainsFunc(begun, func(status corev1.ContainerStatus) bool {
+		return status.State.Terminated == nil || status.State.Terminated.ExitCode != 0
+	})
 }
 
 // exit says how the runner ended. Other containers do not count: an injected one may never end.

@@ -17,6 +17,7 @@ import (
 
 func TestAPodsEndIsReadFromWhereverItShows(t *testing.T) {
 	const running = "containerStatuses: [{name: step, state: {running: {}}}]"
+	const noSandbox = `phase: Pending, conditions: [{type: PodReadyToStartContainers, status: "False"}], containerStatuses: [{name: step, state: {waiting: {}}}]`
 	for name, test := range map[string]struct {
 		status, disruption string
 		exit               *facts.Exit
@@ -36,6 +37,16 @@ func TestAPodsEndIsReadFromWhereverItShows(t *testing.T) {
 		"the collection of a deleted node's pod": {
 			status:     `{phase: Failed, conditions: [{type: DisruptionTarget, status: "True", reason: DeletionByPodGC}], ` + running + `}`,
 			disruption: "DeletionByPodGC", exit: &facts.Exit{Message: "the pod failed"},
+		},
+		"a node that restarted after the init container": {
+			status:     `{` + noSandbox + `, initContainerStatuses: [{name: install, state: {terminated: {exitCode: 0}}}]}`,
+			disruption: "its sandbox stopped before the step's container started, as when a node restarts",
+		},
+		"a sandbox that is still to be made": {
+			status: `{` + noSandbox + `, initContainerStatuses: [{name: install, state: {waiting: {}}}]}`,
+		},
+		"a failed init container that the phase has yet to follow": {
+			status: `{` + noSandbox + `, initContainerStatuses: [{name: install, state: {terminated: {exitCode: 0}}}, {name: own, state: {terminated: {exitCode: 1}}}]}`,
 		},
 		"the whole container out of memory": {
 			status: `containerStatuses: [{name: step, state: {terminated: {exitCode: 137, reason: OOMKilled}}}]`,
