@@ -6,11 +6,14 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/spf13/cobra"
+	"k8s.io/cli-runtime/pkg/resource"
 
 	"github.com/reprise-dev/reprise/internal/plugin/manifest"
 	"github.com/reprise-dev/reprise/internal/plugin/operate"
@@ -76,6 +79,27 @@ func addUpdateTemplatesFlag(command *cobra.Command, update *bool) {
 
 func addNameFlag(command *cobra.Command, overrides *manifest.Overrides) {
 	command.Flags().StringVar(&overrides.Name, "name", "", "The run's `NAME`, in place of the file's")
+}
+
+// manifestsIn replaces each folder among the paths with the files in it that kubectl apply would read.
+func manifestsIn(paths []string) (files []string, _ error) {
+	for _, path := range paths {
+		entries, err := os.ReadDir(path)
+		if err != nil || path == standardStream {
+			files = append(files, path) // reading it as a file reports any error
+			continue
+		}
+		entries = slices.DeleteFunc(entries, func(entry fs.DirEntry) bool {
+			return entry.IsDir() || !slices.Contains(resource.FileExtensions, filepath.Ext(entry.Name()))
+		})
+		if len(entries) == 0 {
+			return nil, view.BadRequest("the folder %s has no file that ends in %s", path, strings.Join(resource.FileExtensions, ", "))
+		}
+		for _, entry := range entries {
+			files = append(files, filepath.Join(path, entry.Name()))
+		}
+	}
+	return files, nil
 }
 
 func (p *plugin) parseFile(path string) (*manifest.File, error) {

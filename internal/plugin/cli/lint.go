@@ -51,7 +51,7 @@ and a warning does not.`,
 			return err
 		},
 	}
-	command.Flags().StringArrayVarP(&paths, "filename", "f", nil, "A `FILE` to check, or - for standard input")
+	command.Flags().StringArrayVarP(&paths, "filename", "f", nil, "A `FILE` or a folder of them to check, or - for standard input")
 	must(command.MarkFlagRequired("filename"))
 	addNameFlag(command, &overrides)
 	addInputFlag(command, &overrides)
@@ -60,9 +60,12 @@ and a warning does not.`,
 }
 
 func (p *plugin) lint(paths []string, overrides manifest.Overrides) (*lintReport, error) {
+	paths, err := manifestsIn(paths)
+	if err != nil {
+		return nil, err
+	}
 	files := make([]*manifest.File, len(paths))
 	for i, path := range paths {
-		var err error
 		if files[i], err = p.parseFile(path); err != nil {
 			return nil, err
 		}
