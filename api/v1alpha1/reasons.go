@@ -210,7 +210,7 @@ var reasons = []ReasonInfo{
 			Symptom: `"cannot merge its files"`,
 			Cause:   "Unrelated steps left one path differently",
 			Cost:    "None",
-			WayOn:   "Resume with `prefer`; or order the steps with `needs`",
+			WayOn:   "Resume with `prefer`; or order the steps with `needs`; or add the path to `workspace.exclude`, and resume `from` one of the steps",
 		}, {
 			Symptom: `"conflicts with the drift"`,
 			Cause:   "The run's work and accepted drift touch the same lines",

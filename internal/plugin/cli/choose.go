@@ -17,7 +17,9 @@ import (
 
 func (p *plugin) findPause(run *v1alpha1.WorkflowRun, all []v1alpha1.Pause, o *resumeOptions) (string, error) {
 	choices := operate.Choices(run, all)
-	if len(choices) == 0 {
+	if len(choices) == 0 && run.Status.Phase.Finished() {
+		return "", operate.StalePause("Run %s is %s, and has no open pause. To go on from its work, or to run a step again, see kubectl reprise fork --help.", run.Name, run.Status.Phase)
+	} else if len(choices) == 0 {
 		return "", operate.StalePause("Run %s is %s, and has no open pause.", run.Name, run.Status.Phase)
 	}
 	if pauses := o.meant(run, all); len(pauses) > 0 {

@@ -134,7 +134,7 @@ func (c *copyJob) copyOutput(ctx context.Context, outputs map[string]content.Val
 
 func (c *copyJob) copyOutputs(ctx context.Context, outputs map[string]content.Value) error {
 	if c.destination == standardStream {
-		return view.BadRequest("only one output can go to standard output; name it as %s:NAME", c.selector.Task.Step)
+		return view.BadRequest("name the output that goes to standard output, as in %s:NAME; it left %q", c.selector.Task, slices.Sorted(maps.Keys(outputs)))
 	}
 	open := maps.Clone(outputs)
 	for _, name := range slices.Sorted(maps.Keys(outputs)) {

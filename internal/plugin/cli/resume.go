@@ -63,7 +63,7 @@ A STEP is a path, such as sample[s1]/align. With -l, answer the pause of each ma
 	addInputFlag(command, &o.overrides)
 	addUpdateTemplatesFlag(command, &o.updateTemplates)
 	flags.BoolVar(&o.entry.Refresh, "refresh", false, "Read the run's templates again, and judge what has changed like an edit")
-	flags.BoolVar(&o.entry.AllItems, "all-items", false, "Also answer the like pauses of the same step in other items")
+	flags.BoolVar(&o.entry.AllItems, "all-items", false, "Also resume the other items that paused at this step for the same reason")
 	flags.BoolVar(&o.entry.Adopt, "adopt", false, "Accept an edit that discards finished or running work")
 	flags.BoolVar(&o.entry.AcceptDrift, "accept-drift", false, "Go on although an anchor, such as the branch's head, has moved")
 	flags.StringVar(&o.entry.From, "from", "", "Run again from this `STEP`")

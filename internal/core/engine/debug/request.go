@@ -74,6 +74,8 @@ func noAttempt(v *run.View, id record.TaskID) string {
 		return fmt.Sprintf("the run has no step %q", id.Step)
 	case step.Group != nil:
 		return fmt.Sprintf("%s is a group; name a step inside it", id)
+	case step.Ask != nil:
+		return fmt.Sprintf("%s is a question and runs no command; name a step before it", id)
 	case id.Item == "" && len(attempts) > 0:
 		return fmt.Sprintf("%s is a fan-out; name an item, such as %s", id, attempts[len(attempts)-1].Task)
 	case task.Result != nil:

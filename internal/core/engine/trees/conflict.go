@@ -12,7 +12,10 @@ import (
 
 // conflict returns the hold of a merge that has conflicts.
 func conflict(join tree.Join, merged tree.Merged) *hold.Hold {
-	held := &hold.Hold{Reason: v1alpha1.ReasonWorkspaceConflict}
+	held := &hold.Hold{
+		Reason:  v1alpha1.ReasonWorkspaceConflict,
+		Details: " A path that no later step needs can go in workspace.exclude, which applies to the steps that run from then on.",
+	}
 	var paths []string
 	for _, conflict := range merged.Conflicts[:min(len(merged.Conflicts), phrase.MaxNames)] {
 		paths = append(paths, fmt.Sprintf("%q (%s and %s)", phrase.Clip(conflict.Path, phrase.MaxCause/4), conflict.Writers[0], conflict.Writers[1]))
