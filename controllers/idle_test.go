@@ -141,7 +141,7 @@ func (h *harness) append(name string, changes ...record.Change) {
 	for _, change := range changes {
 		commit.Events = append(commit.Events, change.Event())
 	}
-	h.Expect(stored.Append(h.ctx, h.api, stored.Blobs(), commit, "")).To(Succeed())
+	h.Expect(stored.Append(h.ctx, h.api, stored.Blobs(), commit, "")).Error().NotTo(HaveOccurred())
 }
 
 // createLarge makes a paused run whose journal holds 5 MB of results.

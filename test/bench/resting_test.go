@@ -132,7 +132,8 @@ func (f *fleet) createWithJournal(run *v1alpha1.WorkflowRun, events []record.Eve
 	check(f.b, errors.Join(os.MkdirAll(blobs.shared, 0o700), os.MkdirAll(blobs.own, 0o700)))
 	commits := [][]record.Event{{(&record.Claimed{Owner: run.UID}).Event()}}
 	for _, commit := range slices.AppendSeq(commits, slices.Chunk(events, perCommit)) {
-		check(f.b, chain.Append(f.b.Context(), f, blobs, record.Commit{Time: time.Unix(1e9, 0), Events: commit}, "copied"))
+		_, err := chain.Append(f.b.Context(), f, blobs, record.Commit{Time: time.Unix(1e9, 0), Events: commit}, "copied")
+		check(f.b, err)
 	}
 }
 

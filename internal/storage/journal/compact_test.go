@@ -176,7 +176,7 @@ func TestAReaderCatchesUpThroughTheArchive(t *testing.T) {
 	s.Expect(err).NotTo(HaveOccurred())
 	s.write(3, "")
 	s.Expect(s.compact(s.api)).To(Succeed())
-	s.Expect(former.Append(s.ctx, s.api, former.Blobs(), record.Commit{}, "a leftover that follows the reader's head")).To(Succeed())
+	s.Expect(former.Append(s.ctx, s.api, former.Blobs(), record.Commit{}, "a leftover that follows the reader's head")).Error().NotTo(HaveOccurred())
 	s.write(2, "")
 	s.Expect(s.writer.source.CatchUp(s.ctx, reader, state)).To(Succeed())
 	s.Expect(reader).To(Equal(s.writer.Journal))

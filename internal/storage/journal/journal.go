@@ -37,17 +37,11 @@ func newJournal(run types.NamespacedName) *Journal {
 // Name returns the name of a run's checkpoint.
 func Name(run string, sequence int64) string { return fmt.Sprintf("%s-%06d", run, sequence) }
 
-// Append writes the next checkpoint. Creating its name is the lock: of two writers, one gets an
-// AlreadyExists error. After any error the commit may or may not have landed, so the journal must
-// be loaded again. Appending to a damaged chain sets all after its head aside.
+// Append writes the next checkpoint, and returns its resource version. Creating its name is the lock: of two
+// writers, one gets an AlreadyExists error. After any error the commit may or may not have landed, so the
+// journal must be loaded again. Appending to a damaged chain sets all after its head aside.
 // Compaction frees names, so whoever acts on a commit must use Stored.Commit, which allows for that.
-func (j *Journal) Append(ctx context.Context, api client.Writer, blobs content.Store, commit record.Commit, summary string) error {
-	_, err := j.create(ctx, api, blobs, commit, summary)
-	return err
-}
-
-// create is Append, and returns the checkpoint's resource version.
-func (j *Journal) create(ctx context.Context, api client.Writer, blobs content.Store, commit record.Commit, summary string) (string, error) {
+func (j *Journal) Append(ctx context.Context, api client.Writer, blobs content.Store, commit record.Commit, summary string) (string, error) {
 	spec := v1alpha1.RunCheckpointSpec{
 		Format: Format, Run: j.Run.Name, Journal: j.ID, Sequence: j.Tail + 1, Previous: j.Head.Digest, Skips: j.Tail - j.Head.Sequence,
 		Summary: summary,

@@ -40,7 +40,8 @@ func newFixture(t *testing.T) *fixture {
 }
 
 func (f *fixture) append(journal *Journal, change record.Change) error {
-	return journal.Append(f.t.Context(), f.api, f.blobs, record.Commit{Time: time.Now(), Events: []record.Event{change.Event()}}, "summary")
+	_, err := journal.Append(f.t.Context(), f.api, f.blobs, record.Commit{Time: time.Now(), Events: []record.Event{change.Event()}}, "summary")
+	return err
 }
 
 func (f *fixture) load() (*Journal, *record.State, error) {

@@ -61,7 +61,7 @@ func TestACommitLargerThanABlobIsWrittenInBoundedMemory(t *testing.T) {
 	key := run
 	key.Name = "fork"
 	forked, before := forkOf(300), liveHeap()
-	f.Expect(newJournal(key).Append(t.Context(), f.api, blobs, record.Commit{Events: []record.Event{forked.Event()}}, "")).To(Succeed())
+	f.Expect(newJournal(key).Append(t.Context(), f.api, blobs, record.Commit{Events: []record.Event{forked.Event()}}, "")).Error().NotTo(HaveOccurred())
 	f.Expect(blobs.peak - before).To(BeNumerically("<", 3*spillBlobSize))
 
 	_, state, err := Source{API: f.api, Blobs: func(string) content.Reader { return blobs }}.Load(t.Context(), key)

@@ -77,7 +77,7 @@ func (s *Stored) Blobs() *store.Area { return s.Store.Area(s.ID) }
 func (s *Stored) Commit(ctx context.Context, api client.Writer, commit record.Commit, summary string) (err error) {
 	tail := s.Tail
 	s.committedAt = time.Now()
-	if s.committedVersion, err = s.create(ctx, api, s.Blobs(), commit, summary); err != nil {
+	if s.committedVersion, err = s.Append(ctx, api, s.Blobs(), commit, summary); err != nil {
 		return err
 	}
 	return s.confirmUnused(ctx, tail, s.committedAt)
