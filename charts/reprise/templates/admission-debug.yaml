@@ -20,10 +20,7 @@ spec:
       expression: object.spec.?debug.orValue([]).filter(e, oldObject == null || !(e in oldObject.spec.?debug.orValue([])))
     - name: notes
       expression: object.spec.?notes.orValue([]).filter(e, oldObject == null || !(e in oldObject.spec.?notes.orValue([])))
-    - name: delegate
-      expression: |-
-        request.userInfo.username in {{ toJson .Values.admission.delegates.users }} ||
-        request.userInfo.?groups.orValue([]).exists(group, group in {{ toJson .Values.admission.delegates.groups }})
+    {{- include "reprise.delegateVariable" . | nindent 4 }}
   validations:
     - expression: >-
         size(variables.shells) == 0 ||

@@ -25,10 +25,7 @@ spec:
         object.spec.?resume.orValue([]).filter(e,
           !oldObject.spec.?resume.orValue([]).exists(old, old.pause == e.pause && old == e) &&
           (e.pause in variables.open || !(e.pause in variables.judged)))
-    - name: delegate
-      expression: |-
-        request.userInfo.username in {{ toJson .Values.admission.delegates.users }} ||
-        request.userInfo.?groups.orValue([]).exists(group, group in {{ toJson .Values.admission.delegates.groups }})
+    {{- include "reprise.delegateVariable" . | nindent 4 }}
   validations:
     - expression: variables.delegate || variables.live.all(e, e.?by.orValue("") in ["", request.userInfo.username])
       reason: Forbidden
