@@ -3,6 +3,8 @@ package controllers
 import (
 	"context"
 	"errors"
+	"maps"
+	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/types"
@@ -46,8 +48,9 @@ func (r *WorkflowRunReconciler) answer(ctx context.Context, run *v1alpha1.Workfl
 	ctx, cancel := context.WithTimeout(ctx, answerTimeout)
 	defer cancel()
 	wants := &p.decision.Wants
-	for effect, mark := range wants.Marks {
-		stored, err := p.journal.MarkStart(ctx, effect, mark)
+	// Wants are answered in order, so that the same failure of the store leaves the same ones unanswered.
+	for _, effect := range slices.Sorted(maps.Keys(wants.Marks)) {
+		stored, err := p.journal.MarkStart(ctx, effect, wants.Marks[effect])
 		if err != nil {
 			return err
 		}
@@ -61,7 +64,7 @@ func (r *WorkflowRunReconciler) answer(ctx context.Context, run *v1alpha1.Workfl
 		}
 		p.known.ChainVerified = true
 	}
-	for attempt := range wants.Pasts {
+	for _, attempt := range slices.Sorted(maps.Keys(wants.Pasts)) {
 		past, err := p.journal.StateAt(ctx, int64(attempt))
 		if err != nil {
 			return err
