@@ -96,7 +96,7 @@ var _ = Describe("The docs", func() {
 		Entry("templates.md", "docs/reference/templates.md", "greet-ada", "greet-all"),
 	)
 
-	It("show only runs and steps that are valid", func(ctx SpecContext) {
+	It("show only runs, templates and steps that are valid", func(ctx SpecContext) {
 		space.Sh("kubectl apply -f config/catalog")
 		environment := graph.Environment{Template: func(name string) (*v1alpha1.TemplateSpec, error) {
 			template, err := lookup.Sources{API: space.Client, Namespace: space.Namespace}.Template(ctx, name)
@@ -107,6 +107,10 @@ var _ = Describe("The docs", func() {
 			for manifest := range strings.SplitSeq(strings.Join(blocks(page, "yaml"), "---\n"), "---\n") {
 				if strings.Contains(manifest, "kind: RunTemplate") {
 					space.Apply(manifest)
+					var template v1alpha1.RunTemplate
+					Expect(yaml.Unmarshal([]byte(manifest), &template)).To(Succeed())
+					_, problems := graph.AdmitTemplate(template.Name, environment)
+					Expect(problems).To(BeEmpty(), page)
 				}
 				if strings.HasPrefix(manifest, "- name:") {
 					manifest = rig.Manifest("example", "defaults: {image: any}\nsteps:\n"+manifest)
