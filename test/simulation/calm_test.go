@@ -40,7 +40,7 @@ func (w *world) calm() {
 	w.awaitConfigPoll()
 	first := w.runs[0]
 	if len(w.runs) == 1 && first.object.Status.Phase == v1alpha1.PhasePaused && !first.polls() && first.state.HasWork() && len(w.lost) == 0 && w.chance(0.1) {
-		w.tamper(first)
+		w.tamper(first, w.random.IntN(len(first.checkpoints)))
 	}
 	if len(w.runs) == 1 && w.chance(0.06) {
 		w.clean(first)
@@ -171,11 +171,11 @@ func (w *world) checkAtRest(r *run) {
 	}
 }
 
-// tamper removes or alters a checkpoint while no manager runs. The run must stop until it is back.
-func (w *world) tamper(r *run) {
+// tamper removes or alters the checkpoint at an index while no manager runs. The run must stop until it is back.
+func (w *world) tamper(r *run, i int) {
 	w.count("chain damaged", r.key.Name)
 	w.managers[0].die()
-	intact, i := r.checkpoints, w.random.IntN(len(r.checkpoints))
+	intact := r.checkpoints
 	r.damaged, r.intact, r.checkpoints = true, intact, slices.Clone(intact)
 	switch {
 	case intact[i].Spec.Sequence <= r.archived():

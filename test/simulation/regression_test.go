@@ -9,7 +9,7 @@ import (
 	"github.com/reprise-dev/reprise/internal/core/engine/status"
 )
 
-// TestRegressions stages faults that random histories have found, since any change to the model gives a seed another meaning.
+// TestRegressions stages faults that random histories have found or do not reach, since any change to the model gives a seed another meaning.
 func TestRegressions(t *testing.T) {
 	for name, story := range map[string]func(*world){
 		"a leader that has been overtaken does not turn a report away":      overtakenLeader,
@@ -22,6 +22,7 @@ func TestRegressions(t *testing.T) {
 		"a finished run is not put away with a step shown as running":       stoppedStep,
 		"a deleted object in a cache does not take its successor's journal": deletedClaimant,
 		"an item whose probe waits for a ConfigMap is not taken for done":   lateProbe,
+		"a chain with a gap is compacted only once it is whole again":       gapBeforeCompaction,
 	} {
 		t.Run(name, func(t *testing.T) {
 			if _, err := play(t, 0, false, story); err != nil {
@@ -178,4 +179,15 @@ func lateProbe(w *world) {
 	r := w.stage(step)
 	w.settle()
 	require(r.object.Status.Phase == v1alpha1.PhaseSucceeded, "the run is %s", r.object.Status.Phase)
+}
+
+func gapBeforeCompaction(w *world) {
+	r := w.stage(workStep, askStep)
+	w.settle()
+	w.compacts = true
+	w.tamper(r, 1)
+	require(r.archived() == 0, "the run was compacted too soon")
+	w.managers[0].die()
+	w.settle()
+	require(r.archived() == int64(r.head()), "%d of %d checkpoints are compacted", r.archived(), r.head())
 }
