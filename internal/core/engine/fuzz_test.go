@@ -114,6 +114,7 @@ func FuzzJournal(f *testing.F) {
 		f.Add(bytes.Join(w.journal[:i+1], []byte("\n")))
 		f.Add(bytes.Join(slices.Delete(slices.Clone(w.journal), i, i+1), []byte("\n")))
 	}
+	f.Add([]byte(`{"events":[{"started":{"visit":{"step":"of-no-workflow"}}}]}`))
 	object, store := w.object, w.store
 	f.Fuzz(func(t *testing.T, text []byte) {
 		w := newWorld(t)

@@ -77,7 +77,7 @@ func Claim(w *run.Writer) {
 	if w.State.Position == 0 {
 		claimed.TakeOvers = w.Facts.TakeOvers
 	}
-	if w.Emit(claimed); !w.State.HasWork() {
+	if w.Emit(claimed); w.Accepted == nil || !w.State.HasWork() {
 		return
 	}
 	done := 0
