@@ -41,6 +41,10 @@ func (r *WorkflowRunReconciler) act(ctx context.Context, run *v1alpha1.WorkflowR
 	p.broken = nil
 
 	lockErr := r.settleLocks(ctx, run, p) // before all else that takes time, since other runs wait for it
+	// Commands are running now, and a restore of etcd must not hide that. Pods and status can take the API server a while.
+	if state.Foreground > 0 && state.HasWork() && p.journal.HeadDue() {
+		saveHead(ctx, p.journal)
+	}
 	rejected := r.Fleet.Supply(ctx, run, p.known.Pods, p.decision)
 	p.decision.Status.Head = new(p.journal.Head)
 	statusDue, statusErr := r.firstStatusDue(run, p), error(nil)

@@ -66,6 +66,9 @@ func (r *WorkflowRunReconciler) decide(ctx context.Context, run *v1alpha1.Workfl
 	if current, err := r.mayDecide(ctx, run, loaded); !current {
 		return nil, err
 	}
+	if !kept && loaded.broken == nil && loaded.engine.State().HasWork() {
+		saveHead(ctx, loaded.journal) // the last manager may have ended before it could
+	}
 	// Pods are read before calls: a runner reports before it ends, so its end is never seen first.
 	observed, err := r.Fleet.Observe(ctx, run, loaded.engine.State().BoundPods())
 	if err != nil {

@@ -52,6 +52,8 @@ type harness struct {
 	woken []string
 	// duringWrite, if set, is called once, while the next checkpoint is being written.
 	duringWrite func()
+	// beforeStatus, if set, is called before each write of status.
+	beforeStatus func()
 }
 
 func newHarness(t *testing.T) *harness {
@@ -86,6 +88,9 @@ func (h *harness) restart() {
 			return api.Create(ctx, object, options...)
 		},
 		SubResourcePatch: func(ctx context.Context, api client.Client, _ string, target client.Object, patch client.Patch, _ ...client.SubResourcePatchOption) error {
+			if h.beforeStatus != nil {
+				h.beforeStatus()
+			}
 			run := h.get(target.GetName()) // the fake cannot patch through mere metadata
 			err := api.Status().Patch(ctx, run, patch)
 			target.SetResourceVersion(run.ResourceVersion)

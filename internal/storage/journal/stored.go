@@ -20,6 +20,9 @@ import (
 // restore of etcd turns it back together with the chain.
 const headMark = "head"
 
+// headInterval is the time after which a run that keeps moving has its head saved again.
+const headInterval = time.Second
+
 // ErrOvertaken reports checkpoints beyond those that were loaded: another leader's, or one that timed out and landed later.
 var ErrOvertaken = errors.New("the journal has gone on since it was loaded")
 
@@ -28,8 +31,9 @@ type Stored struct {
 	*Journal
 	Store  store.Run
 	source Source
-	// SavedHead is the latest head that was saved in the store.
+	// SavedHead is the latest head that was saved in the store. This process last tried to save one at savedAt.
 	SavedHead *v1alpha1.Head
+	savedAt   time.Time
 	// lastEffectMark holds the highest number among each effect's marks, once they have been listed.
 	lastEffectMark map[string]int
 	// committedVersion is the resource version of the checkpoint that Commit last wrote, at committedAt.
@@ -117,11 +121,15 @@ func (s *Stored) Latest(ctx context.Context) error {
 // HeadBusy reports whether SaveHead would have to wait for the store.
 func (s *Stored) HeadBusy() bool { return s.Store.MarkBusy(headMark) }
 
+// HeadDue reports whether it is long enough since the last SaveHead for a moving run to afford another.
+func (s *Stored) HeadDue() bool { return time.Since(s.savedAt) >= headInterval && !s.HeadBusy() }
+
 // SaveHead saves the current head in the store.
 func (s *Stored) SaveHead(ctx context.Context) error {
 	if s.SavedHead != nil && *s.SavedHead == s.Head {
 		return nil
 	}
+	s.savedAt = time.Now()
 	mark, err := json.Marshal(s.Head)
 	if err = cmp.Or(err, s.Store.SetMark(ctx, headMark, mark)); err == nil {
 		s.SavedHead = new(s.Head)
