@@ -122,6 +122,7 @@ func TestStopWithoutTimeToSave(t *testing.T) {
 			report := p.report()
 			equal(t, "outcome", report.Outcome, c.outcome)
 			equal(t, "files", report.Files, nil)
+			equal(t, "out of time", report.OutOfTime, true)
 			contains(t, report.Message, "grace period ran out")
 			contains(t, p.text(report.Log), "1000\nready\n")
 		})

@@ -298,6 +298,8 @@ type Report struct {
 	Damaged content.Digest `json:"damaged,omitempty"`
 	// OverLimit says that the store refused some of what the attempt left, because its namespace is at its limit.
 	OverLimit bool `json:"overLimit,omitempty"`
+	// OutOfTime says that the pod was told to stop, and its grace period ended the saving. The API server may not show that.
+	OutOfTime bool `json:"outOfTime,omitempty"`
 	// Restore is how long it took to put the files and inputs in place.
 	Restore time.Duration `json:"restore,omitempty"`
 	// Duration is how long the command ran.

@@ -57,6 +57,7 @@ func (a *attempt) finish(ctx context.Context) {
 	}
 	a.noteUnsaved("files", cmp.Or(filesErr, homeErr))
 	a.noteUnsaved("outputs", outputsErr)
+	a.report.OutOfTime = a.shutdown.saving.Err() != nil
 }
 
 func (a *attempt) noteUnsaved(what string, cause error) {

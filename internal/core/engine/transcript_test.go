@@ -172,6 +172,7 @@ type doings struct {
 	Pause          *protocol.PauseRequest
 	Dirty, Damaged bool
 	OverLimit      bool
+	OutOfTime      bool
 	Findings       []protocol.Finding
 	Untouched      []string
 
@@ -226,7 +227,7 @@ func (w *world) finish(p *pod, does doings) {
 	report := protocol.Report{
 		Outcome: cmp.Or(does.Outcome, protocol.Succeeded), ExitCode: does.Exit, Message: does.Message, LogTail: does.Log,
 		Stdout: does.Verdict, Pause: does.Pause, Findings: does.Findings, Untouched: does.Untouched, Outputs: map[string]content.Value{},
-		Duration: w.now.Sub(p.workingSince), OverLimit: does.OverLimit,
+		Duration: w.now.Sub(p.workingSince), OverLimit: does.OverLimit, OutOfTime: does.OutOfTime,
 	}
 	if does.Exit != 0 && does.Outcome == "" {
 		report.Outcome, report.Message = protocol.Failed, fmt.Sprint("exit code ", does.Exit)

@@ -44,7 +44,7 @@ func reported(v *run.View, attempt *record.Attempt, report *protocol.Report) *re
 		ending.Reason, ending.NoRestart, ending.Message = v1alpha1.ReasonStepFailed, true, "its command succeeded, but "+report.Message
 		if report.OverLimit {
 			ending.Reason = v1alpha1.ReasonStoreLimit
-		} else if pod.Leaving() || pod.Disruption != "" {
+		} else if report.OutOfTime || pod.Leaving() || pod.Disruption != "" {
 			ending.Reason, ending.Message = v1alpha1.ReasonInterrupted, filesNeverArrived+": "+takenAway(pod)
 		}
 	default:
