@@ -97,7 +97,17 @@ func disruption(pod *corev1.Pod) string {
 	if lostSandbox(pod) {
 		return "its sandbox stopped before the step's container started, as when a node restarts"
 	}
+	if pod.Status.Phase == corev1.PodFailed && slices.ContainsFunc(slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses), startCancelled) {
+		return "the kubelet cancelled the start of a container"
+	}
 	return ""
+}
+
+// startCancelled reports whether the kubelet gave up a container's start, as it does when it restarts or the pod is deleted.
+// That says nothing about the container. Only the runtime's message tells it from a start that failed.
+func startCancelled(status corev1.ContainerStatus) bool {
+	ended := status.State.Terminated
+	return ended != nil && ended.Reason == "StartError" && strings.Contains(ended.Message, "context canceled")
 }
 
 // lostSandbox reports whether a pod's sandbox has stopped between two of its containers. The kubelet makes no second

@@ -42,6 +42,11 @@ func TestAPodsEndIsReadFromWhereverItShows(t *testing.T) {
 			status:     `{` + noSandbox + `, initContainerStatuses: [{name: install, state: {terminated: {exitCode: 0}}}]}`,
 			disruption: "its sandbox stopped before the step's container started, as when a node restarts",
 		},
+		"a start that the kubelet cancelled": {
+			status:     `{phase: Failed, initContainerStatuses: [{name: install, state: {terminated: {exitCode: 128, reason: StartError, message: "shim task: context canceled"}}}]}`,
+			disruption: "the kubelet cancelled the start of a container",
+			exit:       &facts.Exit{Message: "container install exited with 128 (StartError: shim task: context canceled)"},
+		},
 		"a sandbox that is still to be made": {
 			status: `{` + noSandbox + `, initContainerStatuses: [{name: install, state: {waiting: {}}}]}`,
 		},
