@@ -1,6 +1,7 @@
 package store
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -64,6 +65,9 @@ func (f *folder) present() error {
 }
 
 func (f *folder) write(ctx context.Context, key string, body io.Reader, mode writeMode) error {
+	if mode == update {
+		return f.update(ctx, key, body)
+	}
 	path := f.path(key)
 	file, err := f.createTemporary(filepath.Dir(path))
 	if err != nil {
@@ -86,6 +90,27 @@ func (f *folder) write(ctx context.Context, key string, body io.Reader, mode wri
 		return err
 	}
 	return published
+}
+
+// update writes over the old file if there is no room for a new one. That is not atomic, so it is the second choice.
+func (f *folder) update(ctx context.Context, key string, body io.Reader) error {
+	value, err := io.ReadAll(body)
+	if err != nil {
+		return err
+	}
+	full := f.write(ctx, key, bytes.NewReader(value), replace)
+	if !errors.Is(full, syscall.ENOSPC) && !errors.Is(full, syscall.EDQUOT) {
+		return full
+	}
+	file, err := os.OpenFile(f.path(key), os.O_WRONLY, 0)
+	if err != nil {
+		return full
+	}
+	// The file is cut only afterwards, so that it never gives up the block that it has.
+	if _, err = file.Write(value); err == nil {
+		err = errors.Join(file.Truncate(int64(len(value))), file.Sync())
+	}
+	return errors.Join(err, file.Close())
 }
 
 func (f *folder) createTemporary(dir string) (*os.File, error) {

@@ -62,6 +62,8 @@ const (
 	replace writeMode = iota
 	// exclusive fails with fs.ErrExist if the key is taken.
 	exclusive
+	// update is replace for a few bytes that change often. It works on a full disk too, if the key is there already.
+	update
 )
 
 // Store holds the data of all runs. It is safe for concurrent use.
@@ -180,7 +182,7 @@ func (r Run) Mark(ctx context.Context, name, value string) (stored string, err e
 
 // SetMark writes a mark, in place of any earlier value.
 func (r Run) SetMark(ctx context.Context, name string, value []byte) error {
-	return r.backend.write(ctx, r.markKey(name), bytes.NewReader(value), replace)
+	return r.backend.write(ctx, r.markKey(name), bytes.NewReader(value), update)
 }
 
 // ReadMark returns a mark's value, or nil if it does not exist.
