@@ -29,6 +29,8 @@ type witness struct {
 	answers        answers
 	// mixed says that a fix round or a fork may have given steps the files of others than their ancestors.
 	mixed, keptFiles bool
+	// confirmedAs holds the name under which each confirmed effect ran. Its file has that name, even if an edit has moved the step since.
+	confirmedAs map[record.TaskID]record.TaskID
 	// keptAfter holds the files that a shell has kept last after each attempt.
 	keptAfter map[protocol.AttemptID]*content.Ref
 	// driftAcceptedAt is the position at which a person last accepted drift.
@@ -64,7 +66,7 @@ type start struct {
 
 func newWitness() witness {
 	return witness{
-		answers: answers{}, keptAfter: map[protocol.AttemptID]*content.Ref{},
+		answers: answers{}, keptAfter: map[protocol.AttemptID]*content.Ref{}, confirmedAs: map[record.TaskID]record.TaskID{},
 		state: record.NewState(), starts: map[protocol.AttemptID]*start{}, tries: map[record.TaskID]*int{},
 		spent: map[record.TaskID]bool{}, happened: map[record.TaskID]bool{}, judged: map[string]bool{}, pauses: map[string]bool{},
 	}
@@ -142,7 +144,10 @@ func (r *run) checkView(s *start, assignment *protocol.Assignment, files map[str
 	}
 	for path := range files {
 		own := r.keptFiles && strings.HasPrefix(path, fileOf(tokenFile, record.TaskID{Step: s.task.Step}))
-		before := slices.ContainsFunc(s.step.Before, func(task *outline.Task) bool { return fileOf(tokenFile, task.ID) == path })
+		before := slices.ContainsFunc(s.step.Before, func(task *outline.Task) bool {
+			ranAs, confirmed := r.confirmedAs[task.ID]
+			return fileOf(tokenFile, task.ID) == path || (confirmed && fileOf(tokenFile, ranAs) == path)
+		})
 		require(!strings.HasPrefix(path, tokenFile) || r.mixed || before || own, "wrong files: %s sees the file %s", assignment.Title, path)
 		require(path != debrisFile || r.keptFiles, "wrong files: %s sees what a failed attempt left", assignment.Title)
 	}
@@ -176,6 +181,10 @@ func (w *world) witnessCheckpoint(r *run, checkpoint *v1alpha1.RunCheckpoint) {
 		case event.Started != nil:
 			done := event.Started.Task.Role == record.RoleStep && r.state.Task(event.Started.Task).Result != nil
 			require(!done, "second start: %s has a result, and starts again", event.Started.Task)
+		case event.Resolved != nil && event.Resolved.Origin == v1alpha1.OriginConfirmed:
+			if attempt := r.state.Task(event.Resolved.Task).PossibleEffect; attempt != nil {
+				r.confirmedAs[event.Resolved.Task] = attempt.Task
+			}
 		case event.Accepted != nil:
 			w.checkPinned(r, event.Accepted, commit)
 		case event.Invalidated != nil:
