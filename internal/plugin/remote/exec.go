@@ -2,13 +2,17 @@ package remote
 
 import (
 	"context"
+	"errors"
+	"net"
 	"net/http"
 	"net/url"
 	"strconv"
 
+	"github.com/go-logr/logr"
 	authorizationv1 "k8s.io/api/authorization/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/tools/remotecommand"
+	"k8s.io/klog/v2"
 	"k8s.io/streaming/pkg/httpstream"
 )
 
@@ -38,5 +42,26 @@ func (c *Cluster) Exec(ctx context.Context, pod types.NamespacedName, container 
 	if err != nil {
 		return err
 	}
-	return executor.StreamWithContext(ctx, streams)
+	return executor.StreamWithContext(withoutClosedErrors(ctx), streams)
+}
+
+// withoutClosedErrors keeps one kind of error out of the log. When a command has ended, client-go closes its
+// connection, and at times logs that it can no longer read from it. That line would stand in the user's terminal.
+func withoutClosedErrors(ctx context.Context) context.Context {
+	return klog.NewContext(ctx, logr.New(closedFilter{klog.FromContext(ctx).GetSink()}))
+}
+
+type closedFilter struct{ logr.LogSink }
+
+// Init does nothing, because the inner sink is shared and has been set up already.
+func (closedFilter) Init(logr.RuntimeInfo) {}
+
+func (f closedFilter) WithName(name string) logr.LogSink {
+	return closedFilter{f.LogSink.WithName(name)}
+}
+
+func (f closedFilter) Error(err error, message string, keysAndValues ...any) {
+	if !errors.Is(err, net.ErrClosed) {
+		f.LogSink.Error(err, message, keysAndValues...)
+	}
 }
