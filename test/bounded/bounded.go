@@ -4,6 +4,7 @@ package bounded
 import (
 	"fmt"
 	"runtime"
+	"runtime/debug"
 	"runtime/metrics"
 	"testing"
 	"time"
@@ -19,6 +20,8 @@ const (
 // Run calls work, and ends the process as soon as the heap or the time is past its cap: a goroutine
 // cannot be stopped, and a failed guard must not take the machine with it.
 func Run(t testing.TB, work func()) {
+	// The cap counts garbage too, so it is collected as in the manager, whatever GOGC says.
+	defer debug.SetGCPercent(debug.SetGCPercent(100))
 	runtime.GC()
 	done, name, start := make(chan struct{}), t.Name(), time.Now()
 	defer close(done)
