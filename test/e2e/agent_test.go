@@ -56,7 +56,7 @@ steps:
 
 	It("loses at most one saveEvery to a SIGKILL, and no edit to an eviction", func(ctx context.Context) {
 		run, pod := start(agent), &corev1.Pod{}
-		Expect(cluster.Client.Get(ctx, run.Running("work"), pod)).To(Succeed())
+		Expect(cluster.Client.Get(ctx, runningPod(run, "work"), pod)).To(Succeed())
 		Expect(pod.Annotations).To(SatisfyAll(
 			HaveKeyWithValue("karpenter.sh/do-not-disrupt", "true"), HaveKeyWithValue("cluster-autoscaler.kubernetes.io/safe-to-evict", "false")))
 		Eventually(func() bool { return run.State().Step("work").Attempts[0].Snapshot.Files != nil }).Should(BeTrue())
@@ -65,7 +65,7 @@ steps:
 			kubectl logs --follow ` + pod.Name + ` | { read -r; hack/cluster exec ctr -n k8s.io tasks kill --all --signal KILL "${id#*://}"; cat; }`))
 
 		run.Await(HaveField("Steps", ContainElement(HaveField("Attempts", BeEquivalentTo(2)))))
-		Expect(cluster.Client.Get(ctx, run.Running("work"), pod)).To(Succeed())
+		Expect(cluster.Client.Get(ctx, runningPod(run, "work"), pod)).To(Succeed())
 		Expect(cluster.Client.SubResource("eviction").Create(ctx, pod, &policyv1.Eviction{})).To(Succeed())
 		run.Succeeds()
 
