@@ -75,7 +75,7 @@ var _ = Describe("A debug shell", func() {
 
 		By("joining a running attempt, and ending with it")
 		run.Resume(run.Pauses(v1alpha1.ReasonStepFailed))
-		pod := runningPod(run, "wait")
+		pod := run.Running("wait")
 		shell = debugInTerminal("run", "wait")
 		shell.answers("hostname\r", pod.Name)
 		shell.answers("touch open\r", "The attempt has ended")

@@ -94,7 +94,7 @@ var _ = Describe("A lock", func() {
 		third.Waits(v1alpha1.ReasonWaitingForLock)
 
 		space.Sh("kubectl delete wfr first")
-		pod := runningPod(second, "a")
+		pod := second.Running("a")
 		Expect(space.Pods()).NotTo(ContainElement(SatisfyAll(HaveField("Name", old.Name), HaveField("Status.Phase", BeEquivalentTo("Running")))))
 
 		space.Sh("kubectl delete pod --force --grace-period 0 " + pod.Name)
