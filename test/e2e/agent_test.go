@@ -12,7 +12,6 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
-	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
@@ -55,8 +54,8 @@ steps:
 	}
 
 	It("loses at most one saveEvery to a SIGKILL, and no edit to an eviction", func(ctx context.Context) {
-		run, pod := start(agent), &corev1.Pod{}
-		Expect(cluster.Client.Get(ctx, runningPod(run, "work"), pod)).To(Succeed())
+		run := start(agent)
+		pod := run.RunningPod("work")
 		Expect(pod.Annotations).To(SatisfyAll(
 			HaveKeyWithValue("karpenter.sh/do-not-disrupt", "true"), HaveKeyWithValue("cluster-autoscaler.kubernetes.io/safe-to-evict", "false")))
 		Eventually(func() bool { return run.State().Step("work").Attempts[0].Snapshot.Files != nil }).Should(BeTrue())
@@ -65,7 +64,7 @@ steps:
 			kubectl logs --follow ` + pod.Name + ` | { read -r; hack/cluster exec ctr -n k8s.io tasks kill --all --signal KILL "${id#*://}"; cat; }`))
 
 		run.Await(HaveField("Steps", ContainElement(HaveField("Attempts", BeEquivalentTo(2)))))
-		Expect(cluster.Client.Get(ctx, runningPod(run, "work"), pod)).To(Succeed())
+		pod = run.RunningPod("work")
 		Expect(cluster.Client.SubResource("eviction").Create(ctx, pod, &policyv1.Eviction{})).To(Succeed())
 		run.Succeeds()
 

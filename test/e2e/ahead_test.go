@@ -21,7 +21,7 @@ steps:
 
 	It("starts while this one runs, fetches the known files, and then takes the last changes", func() {
 		run := start(steps)
-		pod := runningPod(run, "second")
+		pod := run.RunningPod("second")
 		exec := func(pod, command string) (string, error) {
 			return space.Try("command kubectl -n "+space.Namespace+" exec "+pod+" -c step -- "+command, "")
 		}

@@ -44,7 +44,7 @@ steps:
 - {name: push, needs: [], effect: true, run: 'reprise note begun; until [ -e /tmp/go ]; do sleep 0.1; done; touch pushed'}
 - {name: later, run: "true"}`)
 		run.Running("work")
-		effect := runningPod(run, "push")
+		effect := run.RunningPod("push")
 		Expect(space.Sh("kubectl reprise cancel run --reason superseded")).To(ContainSubstring("Abandoned (Cancelled)\n  superseded"))
 		run.Await(SatisfyAll(cancelled, hasPhases(v1alpha1.StepCancelled, v1alpha1.StepRunning, v1alpha1.StepPending), hookDelivered(0)))
 
@@ -63,7 +63,7 @@ steps:
 - {name: bad, needs: [], run: 'reprise note begun; until [ -e /tmp/go ]; do sleep 0.1; done; exit 3'}
 - {name: later, needs: [slow], run: "true"}`)
 		run.Running("slow")
-		space.Sh("command kubectl -n " + space.Namespace + " exec " + runningPod(run, "bad").Name + " -- sh -c '(sleep 0.2; touch /tmp/go) >/dev/null 2>&1 &'")
+		space.Sh("command kubectl -n " + space.Namespace + " exec " + run.RunningPod("bad").Name + " -- sh -c '(sleep 0.2; touch /tmp/go) >/dev/null 2>&1 &'")
 		status := run.Await(SatisfyAll(cancelled, hasPhases(v1alpha1.StepCancelled, v1alpha1.StepFailed, v1alpha1.StepPending)))
 		Expect(rig.Message(status)).To(ContainSubstring("spec.failFast. Step bad failed after 1 attempt: exit code 3"))
 		Eventually(space.Pods).Should(BeEmpty())

@@ -23,7 +23,7 @@ steps:
 - {name: make, run: head -c 9000000 /dev/urandom > data; md5sum data > sum}
 - {name: long, pod: {reuse: false}, run: 'reprise note began; until [ -e /tmp/go ]; do sleep 0.1; done; seq 5000'}
 - {name: use, run: md5sum -c sum}`)
-		pod := runningPod(run, "long")
+		pod := run.RunningPod("long")
 		leader := func() string {
 			_, address, _ := strings.Cut(space.Sh("command kubectl get lease reprise-manager -n "+ownNamespace+" -o jsonpath='{.spec.holderIdentity}'"), "@")
 			return strings.TrimSuffix(address, ":10250")

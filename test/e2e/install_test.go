@@ -69,7 +69,7 @@ steps:
 - {name: before, run: echo before > ran}
 - {name: during, run: 'echo begun | tee -a ran; reprise note begun; until [ -e /tmp/go ]; do sleep 0.1; done; echo ended | tee -a ran'}
 - {name: after, pod: {labels: {own: pod}}, run: cp ran $REPRISE_OUTPUTS}`)
-	pod := runningPod(run, "during")
+	pod := run.RunningPod("during")
 	disturb(func() { space.Sh("command kubectl -n " + pod.Namespace + " exec " + pod.Name + " -- touch /tmp/go") })
 	run.Succeeds()
 	Expect(run.Starts()).To(Equal([]string{"before", "during", "after"}))

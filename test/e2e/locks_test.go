@@ -86,7 +86,7 @@ var _ = Describe("A lock", func() {
 		const spec = `{defaults: {image: "busybox:1.35"}, steps: [{name: a, locks: [{name: db}], run: 'reprise note begun; sleep 600'}]}`
 		first, second, third := space.Run("first"), space.Run("second"), space.Run("third")
 		space.Apply(rig.Manifest(first.Name, spec))
-		old := runningPod(first, "a")
+		old := first.RunningPod("a")
 		// A command that ended at once might be reported before the manager sees that its pod has gone.
 		space.Apply(rig.Manifest(second.Name, strings.Replace(spec, "reprise note", `trap "" TERM; reprise note`, 1)))
 		Expect(second.Waits(v1alpha1.ReasonWaitingForLock)).To(Equal("Step a waits for lock db, which is held by step a of run first."))

@@ -18,7 +18,7 @@ steps:
 - name: hungry
   pauseOn: [{exitCodes: [137], match: loading, reason: EnvironmentFault}]
   run: echo loading the model; reprise note begun; sleep 600`)
-		pod := runningPod(run, "hungry")
+		pod := run.RunningPod("hungry")
 		Eventually(space.Try).WithArguments("kubectl logs "+pod.Name, "").Should(ContainSubstring("loading the model"))
 		space.Sh(`
 			id=$(kubectl get pod ` + pod.Name + ` -o jsonpath='{.status.containerStatuses[0].containerID}')

@@ -45,7 +45,7 @@ steps:
     seq 1000000 1012499 > /tmp/100kB; cat $(seq 100 | sed "s,.*,/tmp/100kB,") > /tmp/10MB; reprise note begun
     for i in $(seq %d); do cat /tmp/10MB; done; reprise note printed
     until [ -e /tmp/go ]; do cat /tmp/10MB; done; echo the end`, megabytes/10))
-		pod := runningPod(flood, "flood")
+		pod := flood.RunningPod("flood")
 		var took []time.Duration
 		timed("the flood", func() {
 			for printed := false; !printed; printed = len(flood.State().Notes) == 2 {

@@ -25,7 +25,7 @@ steps:
     sleep 600 & wait`
 
 	evict := func(ctx context.Context) {
-		key := runningPod(space.Run("run"), "train")
+		key := space.Run("run").Running("train")
 		pod := &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Namespace: key.Namespace, Name: key.Name}}
 		Expect(cluster.Client.SubResource("eviction").Create(ctx, pod, &policyv1.Eviction{})).To(Succeed())
 	}

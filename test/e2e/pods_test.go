@@ -87,7 +87,7 @@ steps:
   volumeMounts: [{name: key, mountPath: key}]
   pod: {volumes: [{name: key, secret: {secretName: key}}]}
   run: touch file; rm file; echo "the key is $(cat key/key)."; reprise note begun; sleep 600`)
-		pod := runningPod(run, "talk")
+		pod := run.RunningPod("talk")
 		Eventually(space.Try).WithArguments("kubectl logs "+pod.Name, "").Should(ContainSubstring("the key is ***."))
 		space.Sh("kubectl delete pod " + pod.Name)
 		run.Pauses(v1alpha1.ReasonInterrupted)
@@ -127,7 +127,7 @@ steps:
 	It("ends with its command, though an injected proxy never exits", func(ctx context.Context) {
 		mutatePods(ctx, "/spec/containers/-", `Object.spec.containers{name: "proxy", image: "busybox:1.35", command: ["sleep", "86400"]}`)
 		run := start(`steps: [{name: a, pod: {terminationGracePeriodSeconds: 2}, run: 'reprise note begun; until [ -e /tmp/go ]; do sleep 0.1; done'}]`)
-		pod := runningPod(run, "a")
+		pod := run.RunningPod("a")
 		Expect(space.Pods()).To(ConsistOf(HaveField("Spec.Containers", HaveLen(2))))
 		space.Sh("command kubectl -n " + pod.Namespace + " exec " + pod.Name + " -- touch /tmp/go || :")
 		run.Succeeds()

@@ -91,19 +91,6 @@ func start(spec string) *rig.Run {
 	return space.Start("defaults: {image: \"busybox:1.35\"}\n" + spec)
 }
 
-// runningPod is Run.Running, and also waits until the kubelet has reported the container. A runner is at work
-// before that, when the container has no ID yet and takes no exec.
-func runningPod(run *rig.Run, step string) client.ObjectKey {
-	GinkgoHelper()
-	key := run.Running(step)
-	Eventually(func() (corev1.PodPhase, error) {
-		var pod corev1.Pod
-		err := cluster.Client.Get(context.Background(), key, &pod)
-		return pod.Status.Phase, err
-	}).Should(Equal(corev1.PodRunning))
-	return key
-}
-
 // loadImage runs the script that puts an image on the node, once for all processes of the suite.
 // A second build would move the tag under the specs that use it.
 func loadImage(name, script string) {

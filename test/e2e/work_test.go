@@ -88,7 +88,7 @@ steps:
 steps:
 - {name: long, run: 'reprise note begun; until [ -e /tmp/go ]; do sleep 0.1; done; echo made > file'}
 - {name: next, run: cp file $REPRISE_OUTPUTS}`)
-		pod := runningPod(run, "long")
+		pod := run.RunningPod("long")
 		killManager()
 		space.Sh("command kubectl -n " + pod.Namespace + " exec " + pod.Name + " -- touch /tmp/go || :")
 		run.Succeeds()

@@ -14,7 +14,6 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
-	corev1 "k8s.io/api/core/v1"
 
 	"github.com/reprise-dev/reprise/api/v1alpha1"
 	"github.com/reprise-dev/reprise/test/rig"
@@ -61,11 +60,7 @@ type busy struct {
 func startBusy(nodes string) busy {
 	GinkgoHelper()
 	run := space.Start(fmt.Sprintf(pipeline, nodes))
-	pod := &corev1.Pod{}
-	Eventually(func(g Gomega) {
-		g.Expect(space.Client.Get(context.Background(), run.Running("long"), pod)).To(Succeed())
-		g.Expect(pod.Status.Phase).To(Equal(corev1.PodRunning))
-	}).Should(Succeed())
+	pod := run.RunningPod("long")
 	return busy{run, pod.Name, pod.Spec.NodeName, strings.TrimPrefix(pod.Status.ContainerStatuses[0].ContainerID, "containerd://")}
 }
 

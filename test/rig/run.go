@@ -9,6 +9,7 @@ import (
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/controller-runtime/pkg/client"
@@ -193,6 +194,18 @@ func (r *Run) Running(step string) (pod types.NamespacedName) {
 		g.Expect(latest.End).To(BeNil())
 		g.Expect(latest.Notes).NotTo(BeZero())
 		pod = types.NamespacedName{Namespace: r.Namespace, Name: latest.Runner.Pod}
+	}).Should(Succeed())
+	return pod
+}
+
+// RunningPod is Running, and also waits until the kubelet has reported the container. A runner is at work
+// before that, when the container has no ID yet and takes no exec.
+func (r *Run) RunningPod(step string) *corev1.Pod {
+	GinkgoHelper()
+	pod := &corev1.Pod{}
+	Eventually(func(g Gomega) {
+		g.Expect(r.Client.Get(context.Background(), r.Running(step), pod)).To(Succeed())
+		g.Expect(pod.Status.Phase).To(Equal(corev1.PodRunning))
 	}).Should(Succeed())
 	return pod
 }
